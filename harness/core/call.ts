@@ -1,0 +1,42 @@
+export interface Call {
+  skill: string
+  args: unknown
+}
+
+/** Something asked of a library: a call, or one of its adapter's optional members. */
+export type Request =
+  | ({ kind: 'call' } & Call)
+  | { kind: 'parse'; text: string }
+  | { kind: 'parseArguments'; text: string; skill: string }
+  | { kind: 'bridge'; platform: string; payload: unknown; skill: string }
+  | { kind: 'fault'; name: string; on: boolean }
+  | { kind: 'reset' }
+
+/**
+ * How a request ended. `text` is always what a model would read, or our account of why there is none.
+ *
+ * `value` is the result as data: on MCP the structured content, else the text parsed as JSON, else the
+ * text. From a parser or a bridge, what JSON cannot hold is tagged: `{ $bigint: '12' }`, `{ $number: 'NaN' }`.
+ */
+export type Outcome =
+  | {
+      kind: 'ok'
+      text: string
+      value: unknown
+      /** The whole MCP result. */
+      envelope?: unknown
+      /** Damage that only the library's own process can see. */
+      flaw?: { kind: 'unserialisable' | 'not-finite' | 'polluted-prototype'; detail: string }
+    }
+  /** `rpcCode` is set when the refusal was a JSON-RPC error and not a result. */
+  | { kind: 'refused'; text: string; value: unknown; envelope?: unknown; rpcCode?: number }
+  | { kind: 'threw'; text: string; errorName: string; stack?: string; rpcCode?: number }
+  | { kind: 'crashed'; text: string }
+  | { kind: 'timed-out'; text: string }
+  /** A safe default kept the call back or cut it short. It proves nothing about the library. */
+  | { kind: 'withheld'; text: string }
+
+export interface Exchange {
+  call: Call
+  outcome: Outcome
+}

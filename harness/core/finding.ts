@@ -1,0 +1,54 @@
+import type { Call } from './call.ts'
+
+/** An error is a defect that a reproduction shows. A doubt is a warning. */
+export type Severity = 'error' | 'warning'
+
+/** What `skillgate explain` and the reference of codes say about a kind of finding. */
+export interface CodeInfo {
+  severity: Severity
+  title: string
+  /** What it means and why it hurts. */
+  meaning: string
+  /** How to fix it: a finding's hint, unless the finding brings its own. */
+  fix: string
+}
+
+export interface Reproduction {
+  /** Calls that must come first, in order. */
+  before?: Call[]
+  /** Calls that must be sent at once. */
+  together?: Call[]
+}
+
+export interface Side {
+  label: string
+  text: string
+}
+
+/** What a suite reports. Drafts with the same code, skill and place are one finding; the first is kept. */
+export interface FindingDraft<Code extends string = string> {
+  code: Code
+  skill?: string
+  /** Where in the schema, or on which platform. Part of the id, so it must not depend on the seed. */
+  place?: string
+  severity?: Severity
+  /** What broke. */
+  message: string
+  hint?: string
+  /** The smallest input; for a call, its arguments. */
+  input?: unknown
+  /** What came back. */
+  observed?: string
+  diff?: [Side, Side]
+  reproduction?: Reproduction
+}
+
+export interface Finding extends FindingDraft {
+  id: string
+  suite: string
+  severity: Severity
+  hint: string
+  replay?: string
+  /** Set when the accepted-findings file covers it, so that it does not fail the gate. */
+  accepted?: { reason: string; expires?: string }
+}

@@ -1,0 +1,4 @@
+/** The configured language model. */
+export interface Model {
+  readonly name: string
+}

@@ -1,0 +1,5 @@
+import { z } from 'zod'
+
+export const adapterSettings = {
+  python: z.string().optional(),
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod'
+import { choice, oneOrMany } from './values.ts'
+
+const outcome = choice(['ok', 'refused'])
+
+const expectation = z.strictObject({
+  outcome: outcome.default('ok'),
+  contains: oneOrMany(z.string()).optional().describe('Text that the answer must hold.'),
+  matches: z.string().optional().describe('A regular expression that the answer must match.'),
+  result: z.unknown().optional().describe('Data that the result must hold. Other properties are ignored.'),
+})
+
+const step = z.strictObject({
+  skill: z.string(),
+  args: z.unknown().default({}).describe('"{{NAME.path}}" stands for part of the result of an earlier step.'),
+  expect: z
+    .union([outcome, expectation])
+    .transform((value): Expectation => (typeof value === 'string' ? { outcome: value } : value))
+    .optional(),
+  as: z.string().optional().describe('The NAME by which later steps refer to this result.'),
+})
+
+const about = {
+  name: z.string().optional(),
+  weight: z.number().positive().optional().describe('Its share of the load test, where the default is 1.'),
+}
+
+export const caseSchema = z
+  .union([step.extend(about), z.strictObject({ ...about, steps: z.array(step).min(1) })])
+  .transform((written): Case => {
+    if ('steps' in written) return written
+    const { name, weight, ...only } = written
+    return { name, weight, steps: [only] }
+  })
+
+export type Expectation = z.output<typeof expectation>
+export type Step = z.output<typeof step>
+
+/** One of the user's cases. A single call is a case of one step. */
+export interface Case {
+  name?: string
+  weight?: number
+  steps: Step[]
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod'
+import { adapterSettings } from './adapter.ts'
+import type { Case } from './cases.ts'
+import { contractSettings } from './contract.ts'
+import { driftSettings } from './drift.ts'
+import { loadSettings } from './load.ts'
+import { modelSettings } from './model.ts'
+import { parserSettings } from './parser.ts'
+import { platformSettings } from './platform.ts'
+import { rollbackSettings } from './rollback.ts'
+import { runSettings } from './run.ts'
+import { stateSettings } from './state.ts'
+import { upstreamSettings } from './upstream.ts'
+
+export const configSchema = z.strictObject({
+  ...runSettings,
+  ...adapterSettings,
+  ...contractSettings,
+  ...parserSettings,
+  ...stateSettings,
+  ...platformSettings,
+  ...upstreamSettings,
+  ...modelSettings,
+  ...loadSettings,
+  ...driftSettings,
+  ...rollbackSettings,
+})
+
+/** A config as the user writes it. */
+export type Config = z.input<typeof configSchema>
+
+/** A checked config, with its defaults filled in and its case files read. */
+export interface Settings extends Omit<z.output<typeof configSchema>, 'cases' | 'env' | 'seed' | 'shard'> {
+  /** The config's folder. Relative paths and commands start there. */
+  root: string
+  /** The config file, if there is one. */
+  configFile?: string
+  cases: Case[]
+  env: Record<string, string>
+  seed: number
+  shard?: { index: number; count: number }
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod'
+import { isObject } from '../json.ts'
+import type { Suite } from '../suite.ts'
+import { caseSchema } from './cases.ts'
+import { choice, command, duration, oneOrMany } from './values.ts'
+
+const names = oneOrMany(z.string())
+const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String)
+
+export const runSettings = {
+  $schema: z.string().optional(),
+  target: z
+    .union([z.string().min(1), z.strictObject({ command, cwd: z.string().optional() })])
+    .optional()
+    .describe(
+      'A module, a folder, a declarations file, the URL of an MCP server, or a command that speaks MCP.',
+    ),
+  suites: names.optional().describe('Run only these suites.'),
+  all: z.boolean().default(false).describe('Run every suite that the config makes possible.'),
+  customSuites: z
+    .array(
+      z.custom<Suite>(
+        (value) => isObject(value) && typeof value.run === 'function',
+        'expected a suite from defineSuite',
+      ),
+    )
+    .default([]),
+  allow: names.default([]).describe('Globs of more skills that may be called.'),
+  skip: names.default([]).describe('Globs of skills that are never called. Wins over allow and cases.'),
+  require: names.default([]).describe('Globs of skills that must succeed at least once.'),
+  allowHosts: names.default([]).describe('Outside hosts that the library may reach.'),
+  hostBudget: z
+    .int()
+    .nonnegative()
+    .default(0)
+    .describe('Generated calls for each skill that reaches an allowed host.'),
+  allowRemote: z
+    .boolean()
+    .default(false)
+    .describe('Send generated calls and load to a target on another machine.'),
+  headers: z.record(z.string(), z.string()).default({}).describe('Sent to a URL target.'),
+  auth: z
+    .strictObject({ command })
+    .optional()
+    .describe('Prints a bearer token. Runs again when the token expires.'),
+  env: z
+    .union([z.record(z.string(), scalar.optional()), z.array(z.string())])
+    .default({})
+    .describe('Variables for the library: an object, or a list of NAME=VALUE and of NAMEs to pass on.'),
+  seed: z.int().optional().describe('The same seed gives the same inputs.'),
+  runs: z
+    .int()
+    .nonnegative()
+    .max(10_000_000)
+    .default(100)
+    .describe('Random inputs for each skill, on top of the systematic ones.'),
+  timeout: duration.default(10_000).describe('Deadline of one call, unless the skill declares its own.'),
+  startTimeout: duration.default(30_000).describe('How long the library may take to start.'),
+  cases: oneOrMany(z.union([z.string(), caseSchema]))
+    .default([])
+    .describe('Cases, and YAML or JSON files of them.'),
+  strict: z.boolean().default(false).describe('Warnings fail the gate too.'),
+  severity: z
+    .array(
+      z.strictObject({
+        code: z.string().default('*'),
+        skill: z.string().optional(),
+        level: choice(['error', 'warning', 'off']),
+      }),
+    )
+    .default([])
+    .describe('Changes the severity of findings by globs of code and skill. The last rule that fits wins.'),
+  accepted: z
+    .string()
+    .default('skillgate.accepted.json')
+    .describe('The file that `skillgate accept` writes.'),
+  out: z.string().default('reports').describe('The folder for reports.'),
+  trace: z.boolean().default(false).describe('Write every call to trace.jsonl in that folder.'),
+  shard: z
+    .string()
+    .regex(/^[1-9]\d*\/[1-9]\d*$/, 'expected INDEX/COUNT, such as 1/4')
+    .optional(),
+  chromium: z.string().optional().describe('The browser to use, when it is not on PATH.'),
+}

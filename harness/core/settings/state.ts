@@ -1,0 +1,5 @@
+import { z } from 'zod'
+
+export const stateSettings = {
+  state: z.strictObject({}).prefault({}),
+}

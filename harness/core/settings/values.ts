@@ -1,0 +1,31 @@
+import ms, { type StringValue } from 'ms'
+import { z } from 'zod'
+
+/** "10s", "1.5m" or a number of milliseconds, read as milliseconds. */
+export const duration = z.union([z.number(), z.string()]).transform((value, context) => {
+  const milliseconds = typeof value === 'number' ? value : value.trim() && ms(value.trim() as StringValue)
+  if (milliseconds && milliseconds > 0 && milliseconds < 2 ** 31) return milliseconds
+  context.addIssue(`expected a duration such as "500ms", "10s" or "2m", but got ${JSON.stringify(value)}`)
+  return z.NEVER
+})
+
+export const command = z
+  .array(z.string(), 'expected the program and its arguments as a list, such as ["node", "server.js"]')
+  .min(1)
+
+/** A list, or its only item. */
+export function oneOrMany<Item extends z.ZodType>(
+  item: Item,
+): z.ZodType<z.output<Item>[], z.input<Item> | z.input<Item>[]> {
+  return z
+    .union([z.array(item), item])
+    .transform((value) => (Array.isArray(value) ? value : [value])) as never
+}
+
+/** A name from a fixed list, in any letter case. */
+export function choice<const Name extends string>(names: readonly [Name, ...Name[]]): z.ZodType<Name, Name> {
+  return z.preprocess(
+    (value) => (typeof value === 'string' ? value.trim().toLowerCase() : value),
+    z.enum(names),
+  ) as never
+}

@@ -1,0 +1,33 @@
+import type { JsonObject } from './json.ts'
+
+/** MCP's hints about what a skill does. */
+export interface Annotations {
+  readOnlyHint?: boolean
+  destructiveHint?: boolean
+  idempotentHint?: boolean
+  openWorldHint?: boolean
+}
+
+/** A declaration in one shape, whichever provider's shape it came in. */
+export interface Skill {
+  name: string
+  description: string
+  /** As declared, so it may be missing or no schema at all. */
+  inputSchema: unknown
+  outputSchema?: unknown
+  annotations: Annotations
+  /** Whole sets of arguments that the declaration gives as examples. */
+  examples: unknown[]
+  /** The skill's own deadline, which takes the place of the run's. */
+  timeoutMs?: number
+  /** Declared, but switched off: a call must be refused. */
+  disabled: boolean
+  /** The package that declares it, when the target is a folder of packages. */
+  package?: string
+  declaration: JsonObject
+}
+
+/** Without the promise of `readOnlyHint`, a skill is taken to write. */
+export function mayWrite(skill: Skill): boolean {
+  return skill.annotations.readOnlyHint !== true
+}

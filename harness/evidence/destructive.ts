@@ -1,0 +1,18 @@
+import type { Skill } from '../core/skill.ts'
+import { wordsOf } from './text.ts'
+
+const harmfulVerbs = new Set(
+  `delete remove rm drop destroy erase wipe purge truncate clear reset kill terminate revoke cancel overwrite
+   uninstall unlink ban send pay charge refund transfer deploy exec shutdown reboot`.split(/\s+/),
+)
+const readingVerbs = new Set(
+  'get list read search find show describe count check is has can preview estimate'.split(' '),
+)
+
+/** Whether a skill's annotation or name suggests an effect that cannot be undone. */
+export function looksDestructive({ name, annotations }: Skill): boolean {
+  if (annotations.readOnlyHint === true) return false
+  if (annotations.destructiveHint !== undefined) return annotations.destructiveHint
+  const verb = wordsOf(name).find((word) => harmfulVerbs.has(word) || readingVerbs.has(word))
+  return verb !== undefined && harmfulVerbs.has(verb)
+}

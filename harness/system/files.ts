@@ -1,0 +1,46 @@
+import { mkdir, readFile } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { dirname, extname, join } from 'node:path'
+import { GateError, messageOf } from '../core/errors.ts'
+
+const manifest = createRequire(import.meta.url).resolve('skillgate/package.json')
+
+/** A file that ships with skillgate, such as `loadtests/x.js` or `dist/harness/…`. */
+export function packageFile(...parts: string[]): string {
+  return join(dirname(manifest), ...parts)
+}
+
+/** A user's text file, without its byte-order mark. */
+export async function readText(file: string): Promise<string> {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file))
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'ENOENT') throw new GateError(`${file} does not exist.`)
+    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      throw new GateError(`${file} is not UTF-8 text. Save it as UTF-8.`)
+    throw new GateError(`${file} cannot be read: ${messageOf(error)}`)
+  }
+}
+
+/** A user's JSON or YAML file, told apart by its extension. */
+export async function readData(file: string): Promise<unknown> {
+  const text = await readText(file)
+  const isYaml = /^\.ya?ml$/i.test(extname(file))
+  try {
+    return isYaml ? (await import('yaml')).parse(text) : JSON.parse(text)
+  } catch (error) {
+    throw new GateError(`${file} is not valid ${isYaml ? 'YAML' : 'JSON'}: ${messageOf(error)}`)
+  }
+}
+
+/** Replaces the file whole or not at all, and makes its folder. */
+export async function writeText(file: string, text: string): Promise<void> {
+  const { default: writeAtomically } = await import('write-file-atomic')
+  try {
+    await mkdir(dirname(file), { recursive: true })
+    await writeAtomically(file, text)
+  } catch (error) {
+    throw new GateError(`${file} cannot be written: ${messageOf(error)}`)
+  }
+}

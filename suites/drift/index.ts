@@ -1,0 +1,8 @@
+import { defineSuite } from '../../harness/core/suite.ts'
+
+export const driftSuite = defineSuite({
+  name: 'drift',
+  codes: {},
+  unavailable: () => 'it is not built yet',
+  run() {},
+})
