@@ -31,7 +31,8 @@ export type Outcome =
   /** `rpcCode` is set when the refusal was a JSON-RPC error and not a result. */
   | { kind: 'refused'; text: string; value: unknown; envelope?: unknown; rpcCode?: number }
   | { kind: 'threw'; text: string; errorName: string; stack?: string; rpcCode?: number }
-  | { kind: 'crashed'; text: string }
+  /** With `oversized`, it was skillgate that ended the library, for an answer past its limit. */
+  | { kind: 'crashed'; text: string; oversized?: boolean }
   | { kind: 'timed-out'; text: string }
   /** A safe default kept the call back or cut it short. It proves nothing about the library. */
   | { kind: 'withheld'; text: string }

@@ -13,9 +13,14 @@ export interface CodeInfo {
   fix: string
 }
 
+/** A call that creates something. Made again, it may return other ids, which then take the place of these. */
+export interface EarlierCall extends Call {
+  yields?: { key: string; value: string | number }[]
+}
+
 export interface Reproduction {
   /** Calls that must come first, in order. */
-  before?: Call[]
+  before?: EarlierCall[]
   /** Calls that must be sent at once. */
   together?: Call[]
 }

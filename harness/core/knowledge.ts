@@ -1,6 +1,14 @@
-import type { Call, Exchange } from './call.ts'
+import type { Exchange } from './call.ts'
+import type { EarlierCall } from './finding.ts'
+import type { Step } from './settings/cases.ts'
 import type { JsonObject } from './json.ts'
 import type { Skill } from './skill.ts'
+
+export interface PlayedStep extends Exchange {
+  step: Step
+  /** How the answer fell short of the step's `expect`, or of what a later step needs from it. */
+  unmet?: string
+}
 
 /** What several suites need to know about a library. It is learnt on demand, so any suite runs alone. */
 export interface Knowledge {
@@ -15,7 +23,11 @@ export interface Knowledge {
    */
   fresh(skill: Skill): Promise<JsonObject | undefined>
   /** The earlier calls that created what these arguments refer to. */
-  prerequisites(args: unknown): Call[]
+  prerequisites(args: unknown): EarlierCall[]
+  /** Makes those calls again, as after a crash, and returns the arguments with the new ids in them. */
+  recreate(before: readonly EarlierCall[], args: unknown): Promise<unknown>
+  /** How each of the user's cases went. They are played once, before anything else is learnt. */
+  playedCases(): Promise<PlayedStep[][]>
   /** A sample of the distinct refusals and exceptions seen so far in the run, in any suite. */
   failures(): readonly Exchange[]
   /** Whether skillgate sent this text during the run, whole or as part of a string. */

@@ -27,6 +27,8 @@ export interface Library {
   readonly callable: readonly Skill[]
   skill(name: string): Skill | undefined
   access(skill: Skill): Access
+  /** Why the safe defaults keep this call back, if they do. */
+  permits(call: Call): string | undefined
   deadlineMs(skill: Skill): number
   call(call: Call, options?: SendOptions): Promise<Outcome>
   /** Reads are pipelined and writes go one at a time. A crash or hang is blamed on the call that causes it. */
@@ -37,6 +39,8 @@ export interface Library {
   sendEach(requests: readonly Request[]): Promise<Outcome[]>
   /** Lines on an MCP server's stdout that were not protocol, since this was last asked. */
   takeNoise(): string[]
+  /** How the library died, each time since this was last asked, whether or not a call was to blame. */
+  takeCrashes(): string[]
   /** The library's processes that skillgate started. Their descendants are not listed. */
   pids(): number[]
 }

@@ -65,8 +65,8 @@ export interface Report {
   target: string
   library?: { name?: string; version?: string }
   shard?: { index: number; count: number }
-  /** What `replay` needs to start the same library again. Secrets are masked. */
-  invocation: { configFile?: string; overrides: JsonObject }
+  /** What `replay` needs to start the same library again: `root` from the report's folder, the rest from `root`. */
+  invocation: { root: string; configFile?: string; overrides: JsonObject }
   suites: SuiteReport[]
   skills: SkillReport[]
   findings: Finding[]

@@ -24,3 +24,8 @@ export function wordsOf(name: string): string[] {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }
+
+/** A message with its numbers and quoted values taken out, so that its repeats can be counted as one. */
+export function templateOf(message: string): string {
+  return message.slice(0, 300).replace(/\d+/g, '0').replace(/'[^']*'/g, "''")
+}

@@ -1,0 +1,35 @@
+import { GateError } from '../core/errors.ts'
+import { isObject, type JsonObject } from '../core/json.ts'
+import type { Skill } from '../core/skill.ts'
+import { preview } from '../evidence/text.ts'
+
+export const maxSkills = 10_000
+
+function readDeclaration(declaration: unknown, index: number): Skill {
+  // Chat Completions nests the declaration under `function`; our own keys may sit at either level.
+  const fields: JsonObject = isObject(declaration) ? { ...declaration, ...(isObject(declaration.function) ? declaration.function : {}) } : {}
+  if (!isObject(declaration) || typeof fields.name !== 'string') {
+    throw new GateError(`Declaration ${index + 1} has no name: ${preview(declaration, 200)}`)
+  }
+  const schemaKey = ['inputSchema', 'input_schema', 'parameters', 'parametersJsonSchema'].find((key) => fields[key] != null)
+  const timeoutMs = fields.timeoutMs
+  return {
+    name: fields.name,
+    description: typeof fields.description === 'string' ? fields.description : '',
+    // OpenAI lets a function with no arguments leave `parameters` out.
+    inputSchema: schemaKey ? fields[schemaKey] : { type: 'object', properties: {} },
+    outputSchema: fields.outputSchema ?? fields.output_schema ?? undefined,
+    annotations: isObject(fields.annotations) ? fields.annotations : {},
+    examples: [fields.input_examples, fields.examples].filter(Array.isArray).flat(),
+    timeoutMs: typeof timeoutMs === 'number' && timeoutMs > 0 ? timeoutMs : undefined,
+    disabled: fields.disabled === true || fields.enabled === false,
+    declaration,
+  }
+}
+
+/** Skills from declarations in OpenAI's, Anthropic's, MCP's or the bare shape. */
+export function readDeclarations(declarations: unknown): Skill[] {
+  if (!Array.isArray(declarations)) throw new GateError(`Expected a list of declarations, but got ${preview(declarations, 200)}.`)
+  if (declarations.length > maxSkills) throw new GateError(`The library declares more skills than the limit of ${maxSkills}.`)
+  return declarations.map(readDeclaration)
+}

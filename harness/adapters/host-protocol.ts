@@ -1,0 +1,30 @@
+import type { Outcome } from '../core/call.ts'
+import type { Abilities } from '../core/connection.ts'
+
+/*
+ * A host is the program in which a module runs. It speaks JSON-RPC, a message a line, on file descriptor 3,
+ * which leaves stdout to the library. Requests run concurrently. Its methods are:
+ *
+ *   load      HostTarget  ->  HostDescription, or an error with the library's own message
+ *   send      Request     ->  HostAnswer
+ *   teardown              ->  null
+ */
+
+export interface HostTarget {
+  file: string
+  /** Offer this one function as `parse`. */
+  exportName?: string
+}
+
+export interface HostDescription {
+  name?: string
+  version?: string
+  framework?: string
+  declarations: unknown
+  abilities: Abilities
+}
+
+export type HostAnswer =
+  /** `verdict` is what the library's `classify` said. */
+  | { kind: 'returned'; value?: unknown; verdict?: 'ok' | 'refused'; flaw?: Extract<Outcome, { kind: 'ok' }>['flaw'] }
+  | Extract<Outcome, { kind: 'threw' }>

@@ -1,0 +1,56 @@
+import { inspect } from 'node:util'
+import { messageOf } from '../../core/errors.ts'
+import { forEachLeaf, placeOf } from '../../core/json.ts'
+import type { HostAnswer } from '../host-protocol.ts'
+
+type Returned = Extract<HostAnswer, { kind: 'returned' }>
+
+const cleanPrototypeKeys = new Set(Reflect.ownKeys(Object.prototype))
+
+/** Undoes what was added to `Object.prototype`, so that only one request is blamed for it. */
+function takePollution(): Returned['flaw'] {
+  const added = Object.keys(Object.prototype).filter((key) => !cleanPrototypeKeys.has(key))
+  for (const key of added) Reflect.deleteProperty(Object.prototype, key)
+  return added.length > 0 ? { kind: 'polluted-prototype', detail: `Object.prototype gained ${added.join(', ')}` } : undefined
+}
+
+function findNotFinite(value: unknown): Returned['flaw'] {
+  let flaw: Returned['flaw']
+  forEachLeaf(value, (leaf, path) => {
+    if (typeof leaf === 'number' && !Number.isFinite(leaf)) flaw ??= { kind: 'not-finite', detail: `${placeOf(path) || 'the result'} is ${leaf}` }
+  })
+  return flaw
+}
+
+function tagInexpressible(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return { $bigint: String(value) }
+  return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : value
+}
+
+function returned(json: string | undefined, rest: Pick<Returned, 'verdict' | 'flaw'>): string {
+  const head = JSON.stringify({ kind: 'returned', ...rest })
+  return json === undefined ? head : `${head.slice(0, -1)},"value":${json}}`
+}
+
+/** A skill's result as the JSON of a `HostAnswer`, with whatever JSON would hide or choke on noted. */
+export function encodeResult(value: unknown, verdict: Returned['verdict']): string {
+  try {
+    const json = JSON.stringify(value instanceof Error ? { error: value.message } : value)
+    return returned(json, { verdict, flaw: takePollution() ?? (json?.includes('null') ? findNotFinite(value) : undefined) })
+  } catch (error) {
+    return returned(JSON.stringify(inspect(value)), { verdict, flaw: { kind: 'unserialisable', detail: messageOf(error) } })
+  }
+}
+
+/** What a parser or a bridge returned, exactly. */
+export function encodeExactly(value: unknown): string {
+  return returned(JSON.stringify(value, tagInexpressible), { flaw: takePollution() })
+}
+
+export function encodeThrown(error: unknown): string {
+  const answer: HostAnswer =
+    error instanceof Error
+      ? { kind: 'threw', text: String(error.message), errorName: error.name }
+      : { kind: 'threw', text: typeof error === 'string' ? error : inspect(error), errorName: typeof error }
+  return JSON.stringify(answer)
+}

@@ -1,0 +1,41 @@
+// The program in which a JavaScript or TypeScript module runs. See ../host-protocol.ts.
+import { Socket } from 'node:net'
+import { createInterface } from 'node:readline'
+import type { Request } from '../../core/call.ts'
+import { messageOf } from '../../core/errors.ts'
+import type { HostTarget } from '../host-protocol.ts'
+import { HostedLibrary } from './library.ts'
+
+type Message = { id: number } & ({ method: 'load'; params: HostTarget } | { method: 'send'; params: Request } | { method: 'teardown' })
+
+const channel = new Socket({ fd: 3 })
+let library: HostedLibrary
+let outgoing = ''
+
+/** Waiting for the turn of the loop joins replies, and lets an unhandled rejection crash the call that caused it. */
+function reply(id: number, member: 'result' | 'error', json: string): void {
+  if (outgoing === '') {
+    setImmediate(() => {
+      channel.write(outgoing)
+      outgoing = ''
+    })
+  }
+  outgoing += `{"jsonrpc":"2.0","id":${id},"${member}":${json}}\n`
+}
+
+async function manage(message: Exclude<Message, { method: 'send' }>): Promise<string> {
+  if (message.method === 'teardown') return library.teardown().then(() => 'null')
+  const loaded = await HostedLibrary.load(message.params)
+  library = loaded.library
+  return JSON.stringify(loaded.description)
+}
+
+createInterface({ input: channel })
+  .on('line', (line) => {
+    const message = JSON.parse(line) as Message
+    void (message.method === 'send' ? library.answer(message.params) : manage(message)).then(
+      (json) => reply(message.id, 'result', json),
+      (error) => reply(message.id, 'error', JSON.stringify({ code: -32603, message: messageOf(error) })),
+    )
+  })
+  .on('close', () => process.exit())

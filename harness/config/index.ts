@@ -1,0 +1,33 @@
+import { randomInt } from 'node:crypto'
+import { GateError } from '../core/errors.ts'
+import { configSchema, type Settings } from '../core/settings/index.ts'
+import { readCases } from './case-files.ts'
+import { checked } from './issues.ts'
+import { readConfig, type SettingsSource, type WrittenConfig } from './read.ts'
+
+/** Shards must agree on the seed to give the findings of a single run. */
+const seedOfShards = 1
+
+function readShard(text: string): Settings['shard'] {
+  const [index = 0, count = 0] = text.split('/').map(Number)
+  if (index > count) throw new GateError(`There is no shard ${index} of ${count}.`)
+  return { index, count }
+}
+
+export async function checkConfig({ root, configFile, merged }: WrittenConfig): Promise<Settings> {
+  const config = checked(configSchema, merged, configFile ?? 'The config')
+  const env = Object.entries(config.env).filter((entry): entry is [string, string] => entry[1] !== undefined)
+  return {
+    ...config,
+    root,
+    configFile,
+    env: Object.fromEntries(env),
+    cases: await readCases(root, config.cases),
+    seed: config.seed ?? (config.shard ? seedOfShards : randomInt(2 ** 31)),
+    shard: config.shard === undefined ? undefined : readShard(config.shard),
+  }
+}
+
+export async function loadSettings(source: SettingsSource): Promise<Settings> {
+  return checkConfig(await readConfig(source))
+}

@@ -1,0 +1,96 @@
+/** Wording that only a runtime, a database or a shell uses, so that it is known however it was wrapped. */
+export interface RawError {
+  origin: 'JavaScript' | 'Python' | 'runtime' | 'database' | 'shell' | 'system'
+  /** The words that gave it away. */
+  excerpt: string
+}
+
+const javascript = [
+  /Cannot (?:read|set) propert(?:y|ies) (?:of (?:undefined|null)|'[^']*' of (?:undefined|null))(?: \((?:reading|setting) [^)]{0,80}\))?/,
+  /Cannot destructure property|Cannot convert (?:undefined or null to object|object to primitive value|a (?:Symbol|BigInt) value|\S{1,80} to a BigInt)/,
+  /Cannot use 'in' operator|Cannot create property '|Cannot assign to read only property|Cannot mix BigInt|Cannot access '\w+' before initialization/,
+  /[\w$)\]] is not (?:a function|a constructor|(?:async )?iterable)\b/,
+  /ReferenceError: \S+ is not defined|(?:^|": ?"|Error: )[A-Za-z_$][\w$]* is not defined(?:$|")/,
+  /Maximum call stack size exceeded|Invalid (?:array|string|typed array) length|Invalid count value|Invalid time value|Invalid code point/,
+  /Array buffer allocation failed|Reduce of empty array with no initial value|Assignment to constant variable|URI malformed/,
+  /to(?:Fixed|Precision|Exponential|String)\(\) (?:digits |radix )?argument must be|cannot be converted to a BigInt|Do not know how to serialize a BigInt/,
+  /Converting circular structure to JSON|RangeError: Division by zero|called on (?:null or undefined|incompatible receiver)|(?:Digits|timeStyle|dateStyle) value is out of range/,
+  /Invalid regular expression: \/|Incorrect locale information provided|Invalid time zone specified: /,
+  /Unexpected end of JSON input|Unexpected token [^]{0,80}is not valid JSON|" is not valid JSON|(?:in|after) JSON at position \d+/,
+  /The "[\w.[\]]+" (?:argument|property) must be (?:of type|an instance of)|The argument '\w+' must be|The value of "\w+" is out of range|\bERR_(?:INVALID_ARG_\w+|OUT_OF_RANGE|UNESCAPED_CHARACTERS|INVALID_CHAR)\b/,
+  /Cannot convert argument to a ByteString|Request path contains unescaped characters|Invalid character in header content/,
+  /\b(?:SyntaxError: (?:Unexpected|Invalid or unexpected|missing \))|ReferenceError: )/,
+]
+
+const python = [
+  /'[\w.]+' object (?:has no attribute|is not (?:subscriptable|iterable|callable)|does not support item|cannot be interpreted as an integer)/,
+  /unsupported operand type\(s\)|can only concatenate \w+ \(not|not supported between instances of|unhashable type: |bad operand type for/,
+  /\b(?:list|string|tuple)(?: assignment)? index out of range|\b(?:list|string|tuple) indices must be integers|pop from (?:an )?empty \w+/,
+  /invalid literal for int\(\)|could not convert string to float|cannot convert float (?:NaN|infinity) to integer|int\(\) argument must be|float\(\) argument must be/,
+  /\b(?:float|integer) (?:floor )?(?:division|modulo)(?: or modulo)? by zero|(?:^|Error: |tool '?\w+'?: )division by zero(?:$|")|math (?:domain|range) error/,
+  /maximum recursion depth exceeded|(?:too many|not enough) values to unpack|object of type '\w+' has no len\(\)|argument of type '\w+' is not iterable/,
+  /(?:min|max)\(\) (?:arg is an empty sequence|iterable argument is empty)|codec can't (?:en|de)code|is not JSON serializable|embedded null byte/,
+  /int too (?:large|big) to convert|too large to convert to (?:C|float)|cannot fit 'int' into an index|date value out of range|Numerical result out of range/,
+  /can't (?:compare|subtract) offset-naive and offset-aware|expected string or bytes-like object|can't multiply sequence by non-int|argument after \*\* must be a mapping/,
+  /(?:unterminated (?:character set|subpattern)|nothing to repeat|unbalanced parenthesis|multiple repeat|bad escape[^\n]{0,30}|bad character range[^\n]{0,30}) at position \d+/,
+  /Expecting (?:value|property name[^:]{0,40}|'.' delimiter): line \d+ column \d+|cannot access local variable|referenced before assignment/,
+  /Single '[{}]' encountered in format string|Replacement index \d+ out of range|not (?:all|enough) arguments (?:converted during string formatting|for format string)/,
+  /\b(?:KeyError|IndexError|AttributeError|NameError|ZeroDivisionError|OverflowError|UnboundLocalError|RecursionError|MemoryError|StopIteration|UnicodeEncodeError|UnicodeDecodeError)(?:: |\()/,
+]
+
+const otherRuntimes = [
+  /runtime error: (?:index out of range|invalid memory address|slice bounds|integer divide)|interface conversion: interface/,
+  /java\.lang\.\w+(?:Exception|Error)\b|System\.(?:NullReference|IndexOutOfRange|InvalidCast)Exception|Object reference not set to an instance/,
+  /panicked at |called `(?:Option|Result)::unwrap\(\)`|undefined method [`']\S+' for /,
+]
+
+const database = [
+  /\bSQLITE_[A-Z]{4,}|sqlite3\.\w+Error|near \\?"[^]{0,60}?": syntax error|unrecognized token: |fts5: syntax error|no such (?:table|column): /,
+  /(?:UNIQUE|NOT NULL|CHECK|FOREIGN KEY) constraint failed|Error binding parameter|SQLite3 can only bind|too large to convert to SQLite|datatype mismatch\b/,
+  /syntax error at (?:or near|end of input)|unterminated quoted (?:string|identifier)|violates (?:unique|not-null|foreign key|check) constraint|invalid input syntax for (?:type )?\w+/,
+  /value too long for type character|invalid byte sequence for encoding|psycopg2?\.\w+|sqlalchemy\.exc\.|SQLSTATE\[/,
+  /You have an error in your SQL syntax|\bER_[A-Z]{3,}_[A-Z_]+\b|\bORA-\d{5}|Unclosed quotation mark after/,
+  /E11000 duplicate key|Mongo(?:Server)?Error|Cast to \w+ failed for value|Invalid `prisma\.|WRONGTYPE Operation against a key/,
+]
+
+const shell = [
+  /\b(?:ba|da|z)?sh: (?:-c: )?(?:line )?\d+: [^\n]{0,80}|\b(?:ba|z)?sh: [^\n]{1,80}: (?:command )?not found/,
+  /Unterminated quoted string|unexpected EOF while looking for matching|syntax error near unexpected token/,
+  /Command failed: [^\n]{0,80}|returned non-zero exit status \d+|\bspawn(?:Sync)? \S{0,80} ?(?:ENOENT|E2BIG)/,
+]
+
+// File errors are left out: they are about a path that the caller chose.
+const system = [/\b(?:connect|read|write|getaddrinfo) E(?:CONNREFUSED|CONNRESET|TIMEDOUT|PIPE|NOTFOUND|AI_AGAIN)\b|\[Errno (?:111|104|-2|-3)\]|\bEMFILE\b/]
+
+const sourcesOf = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|')
+
+const signatures = Object.entries({ JavaScript: javascript, Python: python, runtime: otherRuntimes, database, shell, system }).map(
+  ([origin, patterns]) => ({ origin: origin as RawError['origin'], pattern: new RegExp(sourcesOf(patterns)) }),
+)
+
+const stackTrace = new RegExp(
+  sourcesOf([
+    /(?:^|\n|\\n|")\s*at (?:[^\n()]{1,120} \()?(?:file:|node:|\/|[A-Z]:\\|[\w.-]+[/.])[^\n()]{0,300}?:\d+:\d+\)?/,
+    /Traceback \(most recent call last\)|File \\?"[^"\n]{1,300}", line \d+, in /,
+    /goroutine \d+ \[running\]|\bat [\w$.]{1,200}\(\w+\.(?:java|kt|scala):\d+\)|\.cs:line \d+|\.rb:\d+:in /,
+  ]),
+)
+
+/** Errors sit at the start or the end of an answer, and scanning megabytes between them would be slow. */
+function ends(text: string): string {
+  return text.length <= 4000 ? text : `${text.slice(0, 2000)}\n${text.slice(-2000)}`
+}
+
+export function findRawError(text: string): RawError | undefined {
+  const scanned = ends(text)
+  for (const { origin, pattern } of signatures) {
+    const excerpt = pattern.exec(scanned)?.[0]
+    if (excerpt) return { origin, excerpt }
+  }
+  return undefined
+}
+
+/** The first frame of a stack trace in the text. */
+export function findStackTrace(text: string): string | undefined {
+  return stackTrace.exec(ends(text))?.[0].replace(/^(?:\\n|")?\s*/, '')
+}

@@ -1,0 +1,70 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import type { Duplex } from 'node:stream'
+import type { Child, Exit } from '../core/launcher.ts'
+import { within } from './wait.ts'
+
+const stderrTailLength = 8192
+/** A descendant may hold the pipes open, so their last output is awaited only this long. */
+const drainMs = 100
+
+/** Starts a command in a process group of its own, so that it can be ended with all its descendants. */
+export function spawnChild(command: readonly string[], options: { cwd: string; env: Record<string, string>; channel: boolean }): Child {
+  const [program = '', ...args] = command
+  const child = spawn(program, args, {
+    cwd: options.cwd,
+    env: options.env,
+    detached: true,
+    stdio: options.channel ? ['pipe', 'pipe', 'pipe', 'pipe'] : 'pipe',
+  })
+  const channel = child.stdio[3] as Duplex | undefined
+  // A write to a child that has gone fails; `exited` is what tells of that.
+  for (const stream of [child.stdin, channel]) stream?.on('error', () => {})
+
+  let tail = ''
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (tail = (tail + text).slice(-stderrTailLength)))
+
+  const closed = once(child, 'close').catch(() => {})
+  const exited = once(child, 'exit').then(
+    async ([code, signal]): Promise<Exit> => {
+      await within(drainMs, closed)
+      return { code, description: signal ? `was killed by ${signal}` : `exited with code ${code}` }
+    },
+    (error: NodeJS.ErrnoException): Exit => ({
+      code: null,
+      description: `could not be started: ${error.code === 'ENOENT' ? `the program "${program}" was not found` : error.message}`,
+    }),
+  )
+
+  const signalGroup = (signal: NodeJS.Signals): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, signal)
+    } catch {
+      // The group is already empty.
+    }
+  }
+
+  return {
+    pid: child.pid,
+    stdin: child.stdin,
+    stdout: child.stdout,
+    channel,
+    exited,
+    stderrTail: () => tail,
+    async stop(graceMs = 500) {
+      if (graceMs > 0) {
+        signalGroup('SIGTERM')
+        await within(graceMs, exited)
+      }
+      signalGroup('SIGKILL')
+      await exited
+      for (const stream of child.stdio) stream?.destroy()
+    },
+  }
+}
+
+/** How a child ended, with the last of what it wrote to stderr. */
+export function describeExit(child: Child, exit: Exit): string {
+  const lastWords = child.stderrTail().trim().split('\n').slice(-25).join('\n')
+  return lastWords ? `${exit.description}:\n${lastWords}` : `${exit.description}.`
+}

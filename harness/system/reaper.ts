@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+
+// It acts when its input closes, so it works even if skillgate is killed. Where /proc shows environments,
+// the mark finds descendants that have left their process group.
+const script = `
+while read -r line; do groups=$line; done
+for group in $groups; do kill -s KILL -- "-$group"; done
+for file in $(grep -las "SKILLGATE_SESSION=$1" /proc/[0-9]*/environ); do
+  pid=\${file#/proc/}; kill -s KILL "\${pid%/environ}"
+done`
+
+/** A watcher outside our process that kills whatever children are left. */
+export interface Reaper {
+  /** Environment variables that mark a process and its descendants as ours. */
+  mark: Record<string, string>
+  watch(processGroup: number): void
+  forget(processGroup: number): void
+  reap(): Promise<void>
+}
+
+export function startReaper(): Reaper {
+  const id = randomUUID()
+  const shell = spawn('/bin/sh', ['-c', script, 'skillgate-reaper', id], { stdio: ['pipe', 'ignore', 'ignore'], detached: true })
+  const exited = once(shell, 'exit')
+  const groups = new Set<number>()
+  const publish = (): void => {
+    if (shell.stdin.writable) shell.stdin.write(`${[...groups].join(' ')}\n`)
+  }
+  shell.stdin.on('error', () => {})
+  return {
+    mark: { SKILLGATE_SESSION: id },
+    watch(group) {
+      groups.add(group)
+      publish()
+    },
+    forget(group) {
+      groups.delete(group)
+      publish()
+    },
+    async reap() {
+      shell.stdin.end()
+      await exited
+    },
+  }
+}
