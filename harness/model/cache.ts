@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { z } from 'zod'
+import { GateError } from '../core/errors.ts'
+import { isObject } from '../core/json.ts'
+import { readData, writeText } from '../system/files.ts'
+
+const formatVersion = 1
+const stored = z.object({
+  formatVersion: z.literal(formatVersion),
+  answers: z.record(z.string(), z.unknown()),
+})
+
+/** A model's answers by the hash of their question, so that the file holds no prompt. */
+export interface AnswerCache {
+  get(key: string): unknown
+  set(key: string, answer: unknown): void
+  save(): Promise<void>
+}
+
+export function keyOf(question: unknown): string {
+  return createHash('sha256').update(JSON.stringify(question)).digest('hex').slice(0, 32)
+}
+
+async function readAnswers(file: string | undefined): Promise<Record<string, unknown>> {
+  if (!file || !existsSync(file)) return {}
+  const content = await readData(file)
+  if (isObject(content) && Number(content.formatVersion) > formatVersion)
+    throw new GateError(
+      `${file} was written by a newer skillgate. Upgrade, or set judge.cache to another file.`,
+    )
+  const parsed = stored.safeParse(content)
+  if (parsed.success) return parsed.data.answers
+  throw new GateError(`${file} is not a cache of a model's answers. Restore it, or delete it to ask again.`)
+}
+
+/** Without a file, answers are kept for this run only. */
+export async function openCache(file: string | undefined): Promise<AnswerCache> {
+  const answers = new Map(Object.entries(await readAnswers(file)))
+  let changed = false
+  return {
+    get: (key) => answers.get(key),
+    set(key, answer) {
+      answers.set(key, answer)
+      changed = true
+    },
+    async save() {
+      if (!file || !changed) return
+      // Another shard may have written since we read. Sorted keys keep the file's diffs small.
+      const merged = Object.entries({ ...(await readAnswers(file)), ...Object.fromEntries(answers) })
+      const sorted = Object.fromEntries(merged.sort(([a], [b]) => (a < b ? -1 : 1)))
+      await writeText(file, `${JSON.stringify({ formatVersion, answers: sorted }, null, 2)}\n`)
+      changed = false
+    },
+  }
+}
