@@ -1,7 +1,88 @@
-import { GateError } from '../core/errors.ts'
-import type { InputOptions, SkillInputs } from '../core/inputs.ts'
-import type { Skill } from '../core/skill.ts'
+import type { Field, InputOptions, SkillInputs } from '../core/inputs.ts'
+import { isObject, type JsonObject } from '../core/json.ts'
+import { mayWrite, type Skill } from '../core/skill.ts'
+import { looksDestructive } from '../evidence/destructive.ts'
+import { hashOf } from './dice.ts'
+import { invalidInputs } from './passes/invalid.ts'
+import { plausibleArguments } from './passes/plausible.ts'
+import { randomInputs } from './passes/random.ts'
+import { simplerArguments } from './passes/simpler.ts'
+import { validInputs } from './passes/valid.ts'
+import { Site } from './site.ts'
+import { compileSchema } from './validator.ts'
+import { Workshop } from './workshop.ts'
 
-export function createInputs(_skill: Skill, _options: InputOptions): SkillInputs {
-  throw new GateError('The generator is not built yet.')
+/** Arguments for one skill. A skill that declares no schema takes any object. */
+export function createInputs(skill: Skill, { seed, scratch }: InputOptions): SkillInputs {
+  const validator = compileSchema(skill.inputSchema ?? {})
+  if (!validator.ok) return noInputs(`its schema cannot be used: ${validator.reason}`)
+  const roots = Site.roots(validator).filter(({ type }) => type === 'object')
+  if (roots.length === 0) return noInputs('its schema allows no object')
+
+  const policy = { scratch, writes: mayWrite(skill), destroys: looksDestructive(skill) }
+  const workshop = new Workshop(validator, policy, hashOf(seed, skill.name), roots)
+  const builder = workshop.builder()
+  const built = builder.any(roots)
+  const minimal =
+    isObject(built) && workshop.isValid(built) ? built : plausibleArguments(workshop, skill.examples, 1)[0]
+  const judging: Pick<SkillInputs, 'isValid' | 'violations'> = {
+    isValid: (args) => isObject(args) && workshop.isValid(args),
+    violations: (args) =>
+      isObject(args)
+        ? validator.violations(args)
+        : [{ path: [], keyword: 'type', expected: 'object', schema: roots[0]!.schema }],
+  }
+  if (!minimal)
+    return { ...noInputs(builder.obstacle ?? 'no arguments were found that fit its schema'), ...judging }
+
+  let fields: Field[] | undefined
+  return {
+    ...judging,
+    unusable: undefined,
+    get fields() {
+      return (fields ??= fieldsOf(workshop))
+    },
+    minimal: () => structuredClone(minimal),
+    plausible: (count) => plausibleArguments(workshop, skill.examples, count),
+    valid: (base = minimal) => validInputs(workshop, base, minimal),
+    invalid: (base = minimal) => invalidInputs(workshop, base),
+    random: (count, base = minimal) => randomInputs(workshop, base, count),
+    simpler: (args) => simplerArguments(workshop, args),
+    withField(base, path, value) {
+      for (const site of workshop.sitesAt(path)) {
+        const args = workshop.put(base, site, value, 0, path)
+        if (judging.isValid(args)) return args as JsonObject
+      }
+      return undefined
+    },
+  }
+}
+
+function noInputs(unusable: string): SkillInputs {
+  return {
+    unusable,
+    fields: [],
+    isValid: () => false,
+    violations: () => [],
+    minimal: () => undefined,
+    plausible: () => [],
+    valid: () => [],
+    invalid: () => [],
+    random: () => [],
+    withField: () => undefined,
+    simpler: () => [],
+  }
+}
+
+/** One field for each place, described by its first shape. */
+function fieldsOf({ sites }: Workshop): Field[] {
+  const fields = new Map<string, Field>()
+  for (const { path, name, schema, type, required, role } of sites) {
+    if (path.length === 0) continue
+    const key = JSON.stringify(path)
+    const field = fields.get(key)
+    if (!field) fields.set(key, { path, name, schema, types: [type], required, role })
+    else if (!field.types.includes(type)) field.types.push(type)
+  }
+  return [...fields.values()]
 }

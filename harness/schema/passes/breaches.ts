@@ -1,0 +1,200 @@
+import { isObject, type JsonObject, withValueAt } from '../../core/json.ts'
+import { dependentsOf, itemsOf, namesOf, numberOf, textOf } from '../reading/keywords.ts'
+import type { Site } from '../site.ts'
+import { fullStyle, maxItems } from '../values/builder.ts'
+import { beyond, nearest, stepOf } from '../values/numbers.ts'
+import { framed, lengthsOf, resized, sampleHost } from '../values/strings.ts'
+import type { Workshop } from '../workshop.ts'
+import { undeclaredName } from './valid.ts'
+
+/** A way to break a constraint. The first of its values that is safe and breaks nothing else is used. */
+export interface Breach {
+  keyword: string
+  purpose: string
+  values: unknown[]
+}
+
+/** Wrong to the most lenient validator. A format that is not listed is not broken. */
+const malformed: Record<string, string[]> = {
+  'date-time': ['not a date', '2031-13-45T25:61:00Z'],
+  date: ['not a date', '2031-13-45'],
+  time: ['not a time', '25:61:00Z'],
+  duration: ['not a duration'],
+  email: [sampleHost],
+  hostname: ['not a host!.invalid'],
+  ipv4: ['192.0.2.256'],
+  ipv6: ['2001:db8::zq'],
+  uri: ['not a url'],
+  url: ['not a url'],
+  uuid: ['not-a-uuid'],
+  regex: ['zq(['],
+}
+
+/** Stands in where a small number could name a record. */
+const farNumber = 987_654_321
+
+export function* breachesAt(workshop: Workshop, site: Site, present: unknown): Generator<Breach> {
+  yield* wrongTypes(site)
+  if (site.choices) yield* wrongChoices(site.choices, present)
+  else if (typeof present === 'string') yield* wrongTexts(workshop, site, present)
+  else if (typeof present === 'number') yield* wrongNumbers(site, present)
+  else if (Array.isArray(present)) yield* wrongArrays(workshop, site, present)
+  else if (isObject(present)) yield* wrongObjects(workshop, site, present)
+  if ('not' in site.schema && site.parent) {
+    const forbidden = site.parent.childAs(site.path.at(-1)!, site.schema.not)
+    yield { keyword: 'not', purpose: 'a forbidden value', values: [workshop.builder().any(forbidden)] }
+  }
+}
+
+/** Values that no library could take for a coercion between scalars. */
+function* wrongTypes(site: Site): Generator<Breach> {
+  const keyword = 'type'
+  const [text, object, list] = ['zq text', { zq: 'zq text' }, ['zq text', 'zq text']]
+  if (site.path.length === 0) {
+    for (const value of [null, text, list, farNumber, true])
+      yield { keyword, purpose: 'arguments that are no object', values: [value] }
+    return
+  }
+  if (site !== site.alternatives[0]) return
+  const values = site.type === 'string' ? [object, list] : [text, object, list]
+  yield { keyword, purpose: 'the wrong type', values }
+  if (site.type === 'array') yield { keyword, purpose: 'an object for a list', values: [object] }
+  if (site.type === 'object') yield { keyword, purpose: 'a list for an object', values: [list] }
+  yield { keyword, purpose: 'null where it is not allowed', values: [null] }
+}
+
+function* wrongChoices(choices: unknown[], present: unknown): Generator<Breach> {
+  const keyword = 'enum'
+  const purpose = 'a value that is not listed'
+  if (typeof present === 'string') {
+    yield { keyword, purpose, values: [`${present}q`, 'zq'] }
+    yield { keyword, purpose: 'the name of an inherited property', values: ['constructor'] }
+  } else if (typeof present === 'number') {
+    const greatest = choices.reduce<number>((most, choice) => Math.max(most, Number(choice)), present)
+    yield { keyword, purpose, values: [greatest + 1, farNumber] }
+  } else yield { keyword, purpose, values: [!present, { zq: 'zq' }, ['zq']] }
+}
+
+function* wrongTexts({ policy: { scratch } }: Workshop, site: Site, present: string): Generator<Breach> {
+  const { least, most } = lengthsOf(site)
+  yield {
+    keyword: 'minLength',
+    purpose: 'one character too few',
+    values: resized(site, scratch, present, least - 1),
+  }
+  yield {
+    keyword: 'maxLength',
+    purpose: 'one character too many',
+    values: resized(site, scratch, present, most + 1),
+  }
+  const format = textOf(site.schema.format)
+  if (Object.hasOwn(malformed, format))
+    for (const text of malformed[format]!)
+      yield { keyword: 'format', purpose: `text that is no ${format}`, values: [text] }
+  else if ('pattern' in site.schema) {
+    const nearMisses = [
+      `${present}!`,
+      `${present.slice(0, -1)}!`,
+      `!${present.slice(1)}`,
+      present.slice(0, -1),
+    ]
+    const others = ['zq !', 'zqzq', '987654'].map((text) => framed(site, scratch, text))
+    yield { keyword: 'pattern', purpose: 'text that misses the pattern', values: [...nearMisses, ...others] }
+  }
+}
+
+function* wrongNumbers(site: Site, present: number): Generator<Breach> {
+  const bounds = [
+    ['minimum', -1, 'just below the lower bound'],
+    ['maximum', 1, 'just above the upper bound'],
+    ['exclusiveMinimum', -1, 'the excluded lower bound'],
+    ['exclusiveMaximum', 1, 'the excluded upper bound'],
+  ] as const
+  for (const [keyword, outward, purpose] of bounds) {
+    const bound = site.schema[keyword]
+    if (typeof bound !== 'number') continue
+    const values = [beyond(site, bound, outward), outward * farNumber]
+    yield { keyword, purpose, values: keyword.startsWith('exclusive') ? [bound, ...values] : values }
+  }
+  const around = (gap: number): number[] => [present + gap, present - gap, nearest(site, 0) + gap]
+  if ('multipleOf' in site.schema)
+    yield {
+      keyword: 'multipleOf',
+      purpose: 'a number between two multiples',
+      values: around(site.type === 'integer' ? 1 : stepOf(site) / 2),
+    }
+  if (site.type === 'integer')
+    yield { keyword: 'type', purpose: 'a fraction for an integer', values: around(0.5) }
+}
+
+function* wrongArrays(workshop: Workshop, site: Site, present: unknown[]): Generator<Breach> {
+  const { schema } = site
+  const least = numberOf(schema.minItems, 0)
+  const most = numberOf(schema.maxItems, Infinity)
+  const { leading, rest } = itemsOf(schema)
+  const lengthened = (length: number): unknown[] => [
+    workshop.builder().items(site, length),
+    workshop
+      .builder()
+      .items(site, length - 1)
+      ?.concat('zq'),
+  ]
+  if (least > 0)
+    yield { keyword: 'minItems', purpose: 'one item too few', values: [present.slice(0, least - 1)] }
+  if (most <= maxItems)
+    yield { keyword: 'maxItems', purpose: 'one item too many', values: lengthened(most + 1) }
+  if (rest === false) {
+    const keyword = Array.isArray(schema.items) ? 'additionalItems' : 'items'
+    yield { keyword, purpose: 'an item after the last', values: lengthened(leading.length + 1) }
+  }
+  if (schema.uniqueItems === true && present.length > 0) {
+    const values = [[...present, present[0]], present.with(-1, present[0])]
+    yield { keyword: 'uniqueItems', purpose: 'an item twice', values }
+  }
+  if ('contains' in schema) {
+    const others = present.filter((item) => workshop.validator.judge(item, schema.contains) === 'invalid')
+    const plain = workshop.builder(1).any(site.child(0))
+    yield {
+      keyword: 'contains',
+      purpose: 'a list without the item that it needs',
+      values: [others, [plain ?? null]],
+    }
+  }
+}
+
+function* wrongObjects(workshop: Workshop, site: Site, present: JsonObject): Generator<Breach> {
+  const { schema } = site
+  const without = (object: unknown, name: string): unknown => withValueAt(object, [name], undefined)
+  for (const name of namesOf(schema.required))
+    yield { keyword: 'required', purpose: 'a required field left out', values: [without(present, name)] }
+  const keyword = 'additionalProperties'
+  yield { keyword, purpose: 'an undeclared property', values: [{ ...present, [undeclaredName]: 'zq' }] }
+
+  const builder = workshop.builder(0, fullStyle)
+  const added = (object: JsonObject, name: string): JsonObject =>
+    withValueAt(object, [name], object[name] ?? builder.any(site.child(name))) as JsonObject
+  for (const name of site.propertyNames)
+    for (const needed of dependentsOf(schema, name)) {
+      const values = [without([name, ...dependentsOf(schema, name)].reduce(added, present), needed)]
+      yield { keyword: 'required', purpose: `${name} without ${needed}`, values }
+    }
+  if ('propertyNames' in schema) {
+    const values = ['zq !', 'q'.repeat(300), 'q'].map((name) => added(present, name))
+    yield { keyword: 'propertyNames', purpose: 'a key that is not allowed', values }
+  }
+  const least = numberOf(schema.minProperties, 0)
+  if (least > 0) {
+    const values = [Object.fromEntries(Object.entries(present).slice(0, least - 1))]
+    yield { keyword: 'minProperties', purpose: 'one property too few', values }
+  }
+  const most = numberOf(schema.maxProperties, Infinity)
+  if (most <= maxItems) {
+    const names = new Set([
+      ...Object.keys(present),
+      ...site.propertyNames,
+      ...builder.extraNames(site, most + 1),
+    ])
+    const values = [[...names].slice(0, most + 1).reduce(added, present)]
+    yield { keyword: 'maxProperties', purpose: 'one property too many', values }
+  }
+}

@@ -1,0 +1,70 @@
+import { isObject, valueAt, withValueAt } from '../../core/json.ts'
+import { type Site, siteFor } from '../site.ts'
+import { frameOf } from '../values/strings.ts'
+import type { Workshop } from '../workshop.ts'
+
+const maxRemovalsOfOne = 24
+
+/** Arguments with one part removed or made smaller, outer parts first. Each step is strictly smaller. */
+export function* simplerArguments(workshop: Workshop, args: unknown): Generator<unknown> {
+  const [root] = workshop.roots
+  if (!root) return
+  const queue: { path: (string | number)[]; site: Site }[] = [
+    { path: [], site: siteFor(workshop.roots, args) ?? root },
+  ]
+  for (const { path, site } of queue) {
+    const present = valueAt(args, path)
+    for (const value of smaller(workshop, site, present)) {
+      if (!workshop.isSafe(site, value, present)) continue
+      const simpler = withValueAt(args, path, value)
+      if (workshop.validator.judge(simpler) !== 'undecided') yield simpler
+    }
+    const steps = Array.isArray(present) ? present.keys() : isObject(present) ? Object.keys(present) : []
+    for (const step of steps) {
+      const sites = site.child(step)
+      queue.push({
+        path: [...path, step],
+        site: siteFor(sites, valueAt(present, [step])) ?? sites[0] ?? site,
+      })
+    }
+  }
+}
+
+function* smaller({ policy }: Workshop, site: Site, value: unknown): Generator<unknown> {
+  if (Array.isArray(value)) yield* shorter(value)
+  else if (isObject(value)) {
+    const entries = Object.entries(value)
+    const required = entries.filter(([name]) => site.child(name)[0]?.required)
+    if (entries.length - required.length > 1) yield Object.fromEntries(required)
+    for (const [name] of entries) yield withValueAt(value, [name], undefined)
+  } else if (site.choices) return
+  else if (typeof value === 'number') yield* nearerZero(value)
+  else if (typeof value === 'string') {
+    const [before, after] = frameOf(site, policy.scratch)
+    const start = value.startsWith(before) ? before.length : 0
+    const end = value.endsWith(after) ? value.length - after.length : value.length
+    for (const kept of shorter(Array.from(value.slice(start, end)))) {
+      const text = value.slice(0, start) + kept.join('') + value.slice(end)
+      // Cutting a number or a word out of our text could leave the name of something real.
+      if (!policy.destroys || text.includes('zq') || text.length >= 12) yield text
+    }
+  }
+}
+
+/** The list without ever smaller slices of it. */
+function* shorter<Item>(items: Item[]): Generator<Item[]> {
+  for (let size = items.length; size >= 1; size = size === 1 ? 0 : Math.ceil(size / 2)) {
+    if (items.length / size > maxRemovalsOfOne) {
+      yield items.slice(0, -size)
+      yield items.slice(size)
+    } else for (let at = 0; at < items.length; at += size) yield items.toSpliced(at, size)
+  }
+}
+
+function nearerZero(value: number): number[] {
+  const sign = Math.sign(value)
+  const roundRoot = sign * 10 ** Math.floor(Math.log10(Math.abs(value)) / 2)
+  const steps = [0, sign, roundRoot, Math.trunc(value / 10), Math.trunc(value / 2), Math.trunc(value)]
+  if (Math.abs(value) <= 100) steps.push(Math.trunc(value - sign))
+  return [...new Set(steps.map((step) => step + 0))].filter((step) => Math.abs(step) < Math.abs(value))
+}

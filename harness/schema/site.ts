@@ -1,0 +1,118 @@
+import type { FieldRole } from '../core/inputs.ts'
+import { isObject, type JsonObject, type Path, valueAt } from '../core/json.ts'
+import { choicesOf, hasType, itemsOf, type JsonType, namesOf, objectOf } from './reading/keywords.ts'
+import { matches } from './reading/patterns.ts'
+import type { Shape } from './reading/resolver.ts'
+import type { Validator } from './validator.ts'
+import { type Meaning, meaningOf, roleOf } from './values/meaning.ts'
+
+/** One place in a value, in one of the shapes that the schema allows there. Its children are read on demand. */
+export class Site {
+  readonly validator: Validator
+  readonly parent: Site | undefined
+  readonly path: Path
+  /** The nearest property name. */
+  readonly name: string
+  /** The subschema of this place, which all its shapes share. */
+  readonly declared: unknown
+  readonly shape: Shape
+  readonly type: JsonType
+  readonly schema: JsonObject
+  /** What `enum` or `const` allows in this shape. */
+  readonly choices: unknown[] | undefined
+  /** How many of its ancestors have the same schema. */
+  readonly recursions: number
+  readonly #children = new Map<string | number, Site[]>()
+  #meaning: Meaning | undefined
+
+  private constructor(validator: Validator, declared: unknown, shape: Shape, path: Path, parent?: Site) {
+    this.validator = validator
+    this.parent = parent
+    this.path = path
+    this.name = path.findLast((step) => typeof step === 'string') ?? ''
+    this.declared = declared
+    this.shape = shape
+    this.type = shape.type
+    this.schema = shape.schema
+    this.choices = choicesOf(shape.schema)?.filter((choice) => hasType(choice, shape.type))
+    let twin = isObject(declared) ? parent : undefined
+    while (twin && twin.declared !== declared) twin = twin.parent
+    this.recursions = twin ? twin.recursions + 1 : 0
+  }
+
+  static roots(validator: Validator): Site[] {
+    const { root, resolver } = validator
+    return resolver.shapes(root).map((shape) => new Site(validator, root, shape, []))
+  }
+
+  get meaning(): Meaning {
+    return (this.#meaning ??= meaningOf(this))
+  }
+
+  get role(): FieldRole {
+    return roleOf(this.meaning, this)
+  }
+
+  get required(): boolean {
+    const step = this.path.at(-1)
+    return typeof step !== 'string' || namesOf(this.parent?.schema.required).includes(step)
+  }
+
+  /** The shapes of this place, this one among them. */
+  get alternatives(): Site[] {
+    return this.parent?.child(this.path.at(-1)!) ?? [this]
+  }
+
+  /** The names of the properties that an object declares or requires. */
+  get propertyNames(): string[] {
+    return [...new Set([...Object.keys(objectOf(this.schema.properties)), ...namesOf(this.schema.required)])]
+  }
+
+  /** The shapes of a property or an item. All the items after a tuple's own share one place. */
+  child(at: string | number): Site[] {
+    const step = typeof at === 'number' ? Math.min(at, itemsOf(this.schema).leading.length) : at
+    let sites = this.#children.get(step)
+    if (!sites) {
+      sites = this.childAs(step, typeof step === 'number' ? this.#item(step) : this.#property(step))
+      this.#children.set(step, sites)
+    }
+    return sites
+  }
+
+  /** The shapes of a child that has to satisfy `declared`. */
+  childAs(step: string | number, declared: unknown): Site[] {
+    const { validator } = this
+    const path = [...this.path, step]
+    return validator.resolver
+      .shapes(declared)
+      .map((shape) => new Site(validator, declared, shape, path, this))
+  }
+
+  /** Whether a value is of this shape rather than of one of its alternatives. It may still be invalid. */
+  holds(value: unknown): boolean {
+    if (!hasType(value, this.type)) return false
+    return this.shape.branches.every((branch) => this.validator.judge(value, branch) === 'valid')
+  }
+
+  #item(index: number): unknown {
+    const { leading, rest } = itemsOf(this.schema)
+    return leading[index] ?? rest
+  }
+
+  #property(name: string): unknown {
+    const { properties, patternProperties, additionalProperties, unevaluatedProperties } = this.schema
+    const parts = Object.entries(objectOf(patternProperties))
+      .filter(([pattern]) => matches(pattern, name))
+      .map(([, schema]) => schema)
+    const own = valueAt(properties, [name])
+    if (own !== undefined) parts.unshift(own)
+    if (parts.length > 1) return { allOf: parts }
+    return parts[0] ?? additionalProperties ?? unevaluatedProperties ?? true
+  }
+}
+
+/** The shape among `sites` that a value has, or the nearest. */
+export function siteFor(sites: readonly Site[], value: unknown): Site | undefined {
+  const typed = sites.filter((site) => hasType(value, site.type))
+  return (typed.length > 1 ? typed.find((site) => site.holds(value)) : undefined) ?? typed[0]
+}

@@ -1,0 +1,37 @@
+import { parseJson } from '../../core/json.ts'
+import { hasType, listOf, textOf } from '../reading/keywords.ts'
+import type { Site } from '../site.ts'
+import { descriptionOf } from './meaning.ts'
+
+const quoted =
+  /(?<![\w])(?:'([^'\n]{1,120})'|"([^"\n]{1,120})"|`([^`\n]{1,120})`|[“「]([^”」\n]{1,120})[”」])(?!\w)/g
+const listed =
+  /(?:\be\.g\.?|\bfor example|\bexamples?:|\bsuch as|\bone of|\blike\b|\bdefaults? (?:to|is)|\bdefault:|例如|例：)[,:：]?\s*((?:[^\n;().]|\.(?=\S))+)/gi
+/** The shape of a value, not a value. */
+const placeholder = /yyyy|hh:mm|\.\.\.|…|<\w[\w -]*>|\bxxx|^etc$/i
+
+/** The values that the schema itself offers: examples and the default. */
+export function declaredValues({ schema, parent, type }: Site): unknown[] {
+  const offered = (holder: typeof schema): unknown[] => [
+    ...listOf(holder.examples),
+    holder.example,
+    holder.default,
+  ]
+  const lent = parent?.type === 'array' ? offered(parent.schema).flatMap(listOf) : []
+  return [...offered(schema), ...lent].filter((value) => value !== undefined && hasType(value, type))
+}
+
+/** The values that a description quotes or lists after "e.g.". */
+export function describedValues(site: Site): unknown[] {
+  const description = descriptionOf(site)
+  let texts = [...description.matchAll(quoted)].map((match) => textOf(match.slice(1).find(Boolean)))
+  if (texts.length === 0)
+    texts = [...description.matchAll(listed)].flatMap(([, list = '']) =>
+      /^[[{]/.test(list) ? [list] : list.split(/,\s+(?:or\s+)?|\s+or\s+|\s*[|、，]\s*/),
+    )
+  return texts
+    .map((text) => text.trim())
+    .filter((text) => text && !placeholder.test(text))
+    .map((text) => (site.type === 'string' ? text : parseJson(text)))
+    .filter((value) => value !== undefined && hasType(value, site.type))
+}

@@ -1,0 +1,88 @@
+import { wordsOf } from '../../evidence/text.ts'
+import { numberOf } from '../reading/keywords.ts'
+import type { Site } from '../site.ts'
+import { descriptionOf } from './meaning.ts'
+import { isLater, momentFor } from './moments.ts'
+
+/** The least and the greatest number that a schema allows. */
+export interface Range {
+  least: number
+  most: number
+}
+
+/** The distance between neighbouring values: 0 where any fraction will do. */
+export function stepOf({ type, schema }: Site): number {
+  const step = numberOf(schema.multipleOf, 0)
+  if (type !== 'integer') return step
+  const whole = [1, 2, 4, 5, 10, 100, 1000].map((times) => step * times).find(Number.isInteger)
+  return whole || 1
+}
+
+/** The nearest value beyond a bound that survives being written as JSON and read as a 64-bit float. */
+export function beyond(site: Site, bound: number, direction: 1 | -1): number {
+  const gap = Math.max(stepOf(site) || 0.001, Math.abs(bound) * Number.EPSILON)
+  const next = onStep(site, bound, direction)
+  return next === bound ? tidy(bound + direction * gap) : next
+}
+
+function onStep(site: Site, value: number, direction: 1 | -1): number {
+  const step = stepOf(site)
+  return step ? tidy(Math[direction > 0 ? 'ceil' : 'floor'](tidy(value / step)) * step) : value
+}
+
+/** Without the noise of binary fractions, and without a negative zero, which JSON cannot carry. */
+function tidy(value: number): number {
+  return (Math.abs(value) < 1e12 ? Number(value.toPrecision(15)) : value) + 0
+}
+
+export function rangeOf(site: Site): Range {
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, format } = site.schema
+  const end = (closed: unknown, open: unknown, inward: 1 | -1): number[] => [
+    ...(typeof closed === 'number' ? [onStep(site, closed, inward)] : []),
+    ...(typeof open === 'number' ? [beyond(site, open, inward)] : []),
+  ]
+  const width = format === 'int32' ? 2 ** 31 - 1 : Infinity
+  const least = Math.max(-width, ...end(minimum, exclusiveMinimum, 1))
+  const most = Math.min(width, ...end(maximum, exclusiveMaximum, -1))
+  if (least <= most || stepOf(site)) return { least, most }
+  // The open interval is narrower than our smallest step.
+  const middle = (numberOf(exclusiveMinimum, least) + numberOf(exclusiveMaximum, most)) / 2
+  return { least: middle, most: middle }
+}
+
+/** The allowed number that is closest to `wanted`. */
+export function nearest(site: Site, wanted: number): number {
+  const { least, most } = rangeOf(site)
+  return Math.min(most, Math.max(least, onStep(site, wanted, 1)))
+}
+
+export function fitsNumber(site: Site, value: number): boolean {
+  return Number.isFinite(value) && nearest(site, value) === value && rangeOf(site).least <= value
+}
+
+const usualNumbers: [name: RegExp, values: number[]][] = [
+  [/\b(lat|latitude)$/, [48.85, 35.68]],
+  [/\b(lon|lng|longitude)$/, [2.35, 139.69]],
+  [/\b(offset|skip|index)$/, [0, 1]],
+  [/\b(timeout|ttl)\b/, [1000, 30]],
+  [/\b(delay|sleep|wait|seconds|ms)\b/, [1, 2]],
+  [/\b(minutes|duration)\b/, [30, 60]],
+  [/\b(limit|max|top|size|total|end|last)\b/, [10, 5]],
+  [/\b(amount|price|cents|cost|width|height)\b/, [100, 25]],
+  [/\bage$/, [30, 45]],
+  [/\bport$/, [49_151, 49_150]],
+  [/\b(page|id|number|start|min|first|line)\b/, [1, 2]],
+  [/\b(ratio|rate|probability|threshold|temperature|confidence)\b/, [0.5, 0.25]],
+]
+
+/** Ordinary numbers for a field, going by its name. */
+export function usualNumbersFor(site: Site): number[] {
+  const words = wordsOf(site.name).join(' ')
+  const description = descriptionOf(site)
+  if (/\b(timestamp|epoch)\b/.test(words) || /\b(unix|epoch)\b/i.test(description)) {
+    const unit = /\bms\b|millis/i.test(`${words} ${description}`) ? 1 : 1000
+    return [momentFor(site, 0).getTime() / unit]
+  }
+  if (/\byear$/.test(words)) return [momentFor(site, 0).getUTCFullYear()]
+  return usualNumbers.find(([name]) => name.test(words))?.[1] ?? (isLater(site) ? [5, 7] : [2, 3, 1])
+}

@@ -1,0 +1,105 @@
+import { resolve, sep } from 'node:path'
+import { isObject, valueAt } from '../../core/json.ts'
+import { wordsOf } from '../../evidence/text.ts'
+import { type Site, siteFor } from '../site.ts'
+import { declaredValues, describedValues } from './hints.ts'
+import { rangeOf } from './numbers.ts'
+
+/** What decides which values a skill may get. */
+export interface Policy {
+  scratch: string
+  writes: boolean
+  destroys: boolean
+}
+
+const reservedAddress = /^(192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$|^\[?2001:db8:/i
+const hostsInText =
+  /(?:\/\/(?:[^\s/@]{0,64}@)?)(\[[^\]]*\]|[\w.-]+)|@([\w-]+\.[\w.-]+)|(?<![\w.])(\d+\.\d+\.\d+\.\d+)|(?<![\w-])([\w-]+\.(?:com|org|net|io|dev|ai|edu|gov)|localhost)(?![\w.-])/gi
+/** As a path or a pattern, such a word stands for far more than one thing of ours. */
+const sweepingWord =
+  /^[.*%?_+^$/\\]*[.*%/\\][.*%?_+^$/\\]*$|^~|^([a-z]:)?[/\\]|^\$\{?HOME|^\*|(^|[/\\])\.\.([/\\]|$)/i
+const sweepingText = /^\s*(all|any|[?_^$]+)?\s*$|\bor\s+\S+\s*=|^\||\|$/i
+const harmfulText =
+  /\b(rm|rmdir|sudo|kill|shutdown|mkfs|dd|curl|wget)\s|\b(drop|truncate|alter)\s+(table|database)|\bdelete\s+from|\bupdate\s+\S+\s+set\b/i
+const likelyId =
+  /^[\s+-]*0*\d{1,3}(?![\da-f-])|^\D{0,12}0*\d{1,3}$|^.{0,2}$|^(admin|root|default|main|test|me|self)$/i
+const quantity =
+  /\b(count|size|bytes|length|times|repeats?|copies|n|num|number|rows|lines|width|height|[kmg]b)\b/
+const selection = /\b(filters?|where|query|criteria|conditions?|selector|match)$/
+
+/** Whether a value that we made up keeps the safe defaults at this place. Containers are looked into. */
+export function isSafe(site: Site, value: unknown, policy: Policy, present?: unknown): boolean {
+  if (value === present) return true
+  if (site.choices?.includes(value)) return !policy.destroys || !isSweeping(String(value), policy)
+  if (typeof value === 'string') return isSafeText(site, value, policy)
+  if (typeof value === 'number') return !policy.writes || isSafeNumber(site, value, policy)
+  if (!isObject(value) && !Array.isArray(value)) return true
+  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value)
+  if (entries.length === 0) return !mustSelect(site, policy)
+  return entries.every(([step, item]) => {
+    if (Array.isArray(present) && present.includes(item)) return true
+    const sites = site.child(step)
+    return isSafe(siteFor(sites, item) ?? sites[0] ?? site, item, policy, valueAt(present, [step]))
+  })
+}
+
+/** An empty filter selects everything. */
+export function mustSelect(site: Site, policy: Policy): boolean {
+  return policy.writes && selection.test(wordsOf(site.name).join(' '))
+}
+
+/** Whether a number here picks out a record that a writing skill would change. */
+export function namesRecord(site: Site, policy: Policy): boolean {
+  if (!policy.writes) return false
+  return site.role === 'id' || (policy.destroys && /\b(index|position)$/.test(wordsOf(site.name).join(' ')))
+}
+
+function isSafeText(site: Site, text: string, policy: Policy): boolean {
+  const { role } = site
+  const outsideScratch = text.startsWith(policy.scratch) ? text.slice(policy.scratch.length + 1) : text
+  if (harmfulText.test(text) || !hostsOf(outsideScratch).every(isReserved)) return false
+  if (role === 'path') {
+    if (!liesInScratch(text, policy)) return !policy.writes && text === ''
+    return outsideScratch === '' ? !policy.destroys : !policy.writes || !isSweeping(outsideScratch, policy)
+  }
+  if (role === 'url' || role === 'host' || role === 'email') {
+    const namesNoHost = /^\W*$|^not an? /.test(text)
+    if (!namesNoHost && !/\.invalid(?![\w.-])/.test(text) && !reservedAddress.test(text)) return false
+  }
+  if (!policy.writes) return true
+  if (isSweeping(text, policy) && site.meaning !== 'cron') return false
+  return role !== 'id' || !(likelyId.test(text) || isOffered(site, text))
+}
+
+function hostsOf(text: string): string[] {
+  if (!/[./]|localhost/i.test(text)) return []
+  return [...text.matchAll(hostsInText)].map((match) => match.slice(1).find(Boolean) ?? '')
+}
+
+function isReserved(host: string): boolean {
+  return /\.invalid\.?$/i.test(host) || reservedAddress.test(host)
+}
+
+function liesInScratch(path: string, { scratch }: Policy): boolean {
+  return path.startsWith(scratch) && `${resolve(path)}${sep}`.startsWith(`${resolve(scratch)}${sep}`)
+}
+
+/** Word by word, because a library may hand the text to a shell. */
+function isSweeping(text: string, policy: Policy): boolean {
+  if (sweepingText.test(text)) return true
+  return text.split(/[\s'"`;&|]+/).some((word) => sweepingWord.test(word) && !liesInScratch(word, policy))
+}
+
+function isOffered(site: Site, value: unknown): boolean {
+  return declaredValues(site).includes(value) || describedValues(site).includes(value)
+}
+
+function isSafeNumber(site: Site, value: number, policy: Policy): boolean {
+  if (namesRecord(site, policy)) {
+    const unlikelyFrom = Math.max(1000, Math.min(1e8, rangeOf(site).most * 0.9))
+    return Math.abs(value) >= unlikelyFrom && !isOffered(site, value)
+  }
+  // A size of billions can fill a disk. One beyond any disk is refused at once, and shows overflow as well.
+  const couldFillDisk = value > 100_000 && value < Number.MAX_SAFE_INTEGER
+  return !couldFillDisk || !quantity.test(wordsOf(site.name).join(' '))
+}

@@ -1,0 +1,113 @@
+import { basename, join } from 'node:path'
+import type { Dice } from '../dice.ts'
+import { textOf } from '../reading/keywords.ts'
+import type { Site } from '../site.ts'
+import { declaredValues, describedValues } from './hints.ts'
+import { stringsMatching } from './matching.ts'
+import type { Meaning } from './meaning.ts'
+import { isLater } from './moments.ts'
+import { fitsNumber, nearest, rangeOf, stepOf, usualNumbersFor } from './numbers.ts'
+import { isSafe, namesRecord, type Policy } from './safety.ts'
+import { fitsText, framed, lengthsOf, resized, sampleHost } from './strings.ts'
+import { hasStock, usualTextFor } from './usual-text.ts'
+
+/** What one value is made with. Each variant prefers other candidates. */
+export interface Draw {
+  policy: Policy
+  variant: number
+  dice: Dice
+}
+
+/** An example of these would be run, or has gone stale, or was never a real one. */
+const ownValueFirst = new Set<Meaning>(['date', 'date-time', 'prose', 'file', 'folder', 'sql'])
+const neverFromExamples = new Set<Meaning>(['command', 'code'])
+
+/** Whether a scalar keeps the constraints of its own type. */
+export function fitsShape(site: Site, value: unknown): boolean {
+  if (typeof value === 'string') return fitsText(site, value)
+  return typeof value !== 'number' || site.choices !== undefined || fitsNumber(site, value)
+}
+
+/** Safe values that fit a scalar or an enum, the likeliest first. Later ones are made only if asked for. */
+export function* plausibleScalars(site: Site, draw: Draw): Generator<unknown> {
+  for (const tier of tiersFor(site, draw)) {
+    const fitting = [...new Set(tier)].filter(
+      (value) => fitsShape(site, value) && isSafe(site, value, draw.policy),
+    )
+    for (let at = 0; at < fitting.length; at++) yield fitting[(at + draw.variant) % fitting.length]
+  }
+}
+
+function* tiersFor(site: Site, draw: Draw): Generator<unknown[]> {
+  if (site.choices) {
+    const offered = declaredValues(site).filter((value) => site.choices!.includes(value))
+    const turn = isLater(site) ? 1 : 0
+    yield [...offered, ...site.choices.slice(turn, 32)]
+    yield site.choices
+  } else if (site.type === 'null') yield [null]
+  else if (site.type === 'boolean') yield booleans(site)
+  else if (site.type === 'string') yield* texts(site, draw)
+  else yield* numbers(site, draw)
+}
+
+function booleans(site: Site): unknown[] {
+  return /confirm|accept|agree/i.test(site.name) ? [true, false] : [...declaredValues(site), false, true]
+}
+
+function* numbers(site: Site, { policy, dice }: Draw): Generator<unknown[]> {
+  const { least, most } = rangeOf(site)
+  if (namesRecord(site, policy))
+    yield [nearest(site, Math.min(most, 999_999_999) * (1 - dice.fraction() / 20))]
+  const usual = usualNumbersFor(site).map((value) => nearest(site, value))
+  yield [...declaredValues(site), ...describedValues(site), ...usual]
+  const start = nearest(site, 1)
+  const step = stepOf(site) || 0.25
+  yield [least, most, 0, -1, ...Array.from({ length: 12 }, (_, at) => nearest(site, start + at * step))]
+  yield [nearest(site, dice.between(-1000, 100_000))]
+}
+
+function* texts(site: Site, { policy, variant, dice }: Draw): Generator<unknown[]> {
+  const usual = usualTextFor(site, policy, variant, dice)
+  const offered = offeredTexts(site, policy)
+  // With a format, the first spelling that fits is the one that every validator accepts.
+  const own =
+    'format' in site.schema && site.role === 'time'
+      ? [usual.find((text) => fitsText(site, text)) ?? '']
+      : usual
+  const isOwnFirst = ownValueFirst.has(site.meaning)
+  yield (isOwnFirst ? [own[0], ...offered, ...own.slice(1)] : [...offered, ...own]).filter(Boolean)
+
+  const mark = dice.text(8)
+  if (!hasStock(site.meaning) || !('pattern' in site.schema))
+    yield [...usual, mark].map((text) =>
+      framed(site, policy.scratch, text === usual[0] && site.role !== 'text' ? mark : basename(text)),
+    )
+  const pattern = textOf(site.schema.pattern)
+  if (!pattern) return yield ['']
+  const samples = stringsMatching(pattern)
+  const varied = samples.map((text) => text.replace(/\d/g, () => dice.text(1, '6789')))
+  const length = Math.min(Math.max(lengthsOf(site).least, 8), lengthsOf(site).most)
+  for (const drawn of [varied, samples]) {
+    const placed = drawn.map((text) => relocated(site, policy, text))
+    yield placed.filter((text) => text.length >= 4).slice(0, 8)
+    yield placed
+  }
+  yield [...samples.slice(0, 8), 'Sample-7q!'].flatMap((text) => resized(site, policy.scratch, text, length))
+}
+
+function offeredTexts(site: Site, policy: Policy): string[] {
+  // An example name, given to a skill that destroys, may well name something real.
+  const mayNameData = policy.destroys && !hasStock(site.meaning) && site.role !== 'time'
+  if (mayNameData || neverFromExamples.has(site.meaning)) return []
+  return [...declaredValues(site), ...describedValues(site)]
+    .map((text) => relocated(site, policy, String(text)))
+    .filter((text) => site.meaning !== 'sql' || /^\s*select\b/i.test(text))
+}
+
+/** An example with its host or its folder replaced by a safe one. */
+function relocated(site: Site, { scratch }: Policy, text: string): string {
+  if (site.role === 'path') return join(scratch, basename(text))
+  if (site.role === 'email') return text.replace(/@.*/s, `@${sampleHost}`)
+  if (site.role === 'url') return text.replace(/(?<=:\/\/)[^/?#]*/, sampleHost)
+  return site.meaning === 'host' ? `${text}.invalid` : text
+}

@@ -1,0 +1,77 @@
+import { join } from 'node:path'
+import { numberOf, textOf } from '../reading/keywords.ts'
+import { matches } from '../reading/patterns.ts'
+import type { Site } from '../site.ts'
+import { descriptionOf } from './meaning.ts'
+
+export const maxTextLength = 100_000
+export const sampleHost = 'sample.invalid'
+
+export function lengthsOf({ schema }: Site): { least: number; most: number } {
+  return { least: numberOf(schema.minLength, 0), most: numberOf(schema.maxLength, Infinity) }
+}
+
+/** Length is counted both in code points, as the standard says, and in UTF-16 units, as zod does. */
+export function fitsText(site: Site, text: string): boolean {
+  const { least, most } = lengthsOf(site)
+  if (text.length > most || (text.length < least * 2 && [...text].length < least)) return false
+  const { pattern, format } = site.schema
+  if (typeof pattern === 'string' && !matches(pattern, text)) return false
+  return format === undefined || site.validator.judge(text, site.declared) === 'valid'
+}
+
+/** The file name extension that a field's pattern, description or name asks for. */
+export function extensionOf(site: Site): string {
+  const said = `${textOf(site.schema.pattern)} ${site.name} ${descriptionOf(site)}`.toLowerCase()
+  const known = /(?<![a-z])(json|csv|md|ya?ml|xml|html|pdf|png|jpg|xlsx|docx|pptx|zip|sqlite|db)(?![a-z])/
+  return `.${known.exec(said)?.[1] ?? 'txt'}`
+}
+
+/** What must stand around free text for it to be a safe path, URL, host or address. */
+export function frameOf(site: Site, scratch: string): [before: string, after: string] {
+  switch (site.role) {
+    case 'path':
+      return [join(scratch, '/'), site.meaning === 'file' ? extensionOf(site) : '']
+    case 'url':
+      return [`https://${sampleHost}/`, '']
+    case 'email':
+      return ['', `@${sampleHost}`]
+    case 'host':
+      return ['', '.invalid']
+    default:
+      return ['', '']
+  }
+}
+
+/** `text` in its frame, cut or padded so that the whole has an allowed length. */
+export function framed(site: Site, scratch: string, text: string): string {
+  const [before, after] = frameOf(site, scratch)
+  const { least, most } = lengthsOf(site)
+  const around = before.length + after.length
+  // File systems allow 255 bytes in a name.
+  const core = site.role === 'path' ? cut(text.replace(/[/\\\p{Cc}]/gu, ''), 60) : text
+  const kept = cut(core, most - around)
+  const missing = least > around ? Math.min(least, maxTextLength) - around - [...kept].length : 0
+  return before + kept + 'q'.repeat(Math.max(0, missing)) + after
+}
+
+function cut(text: string, length: number): string {
+  return text.length <= length ? text : text.slice(0, Math.max(0, length)).replace(/[\ud800-\udbff]$/, '')
+}
+
+/** Strings of exactly this length that resemble `model`, the likeliest to keep its pattern first. */
+export function resized(site: Site, scratch: string, model: string, length: number): string[] {
+  if (length < 0 || length > maxTextLength) return []
+  const [before, after] = frameOf(site, scratch)
+  const room = length - before.length - after.length
+  const plain = room > 0 ? before + 'q'.repeat(room) + after : 'q'.repeat(length)
+  const extra = length - model.length
+  const places = [...new Set([model.length - 1, model.length >> 1, 1, 0])].filter((at) => model[at])
+  const edits = places.map((at) =>
+    extra >= 0
+      ? model.slice(0, at) + model[at]!.repeat(extra) + model.slice(at)
+      : model.slice(0, Math.min(at + 1, length)) + model.slice(Math.min(at + 1, length) - extra),
+  )
+  const all = 'pattern' in site.schema ? [...edits, plain] : [plain, ...edits]
+  return all.filter((text) => text.length === length && text.isWellFormed())
+}

@@ -1,0 +1,111 @@
+import { isObject, type JsonObject, type Path, valueAt, withValueAt } from '../core/json.ts'
+import { Dice } from './dice.ts'
+import { dependentsOf, hasType, itemsOf, numberOf } from './reading/keywords.ts'
+import { Site, siteFor } from './site.ts'
+import type { Validator } from './validator.ts'
+import { Builder, minimalStyle, type Style } from './values/builder.ts'
+import { isSafe, type Policy } from './values/safety.ts'
+
+const maxSites = 500
+const maxSiteDepth = 16
+
+/** What the passes over one schema share: its places, and ways to make a value and to put it in one. */
+export class Workshop {
+  readonly validator: Validator
+  readonly policy: Policy
+  readonly seed: number
+  readonly roots: Site[]
+  #sites: Site[] | undefined
+
+  constructor(validator: Validator, policy: Policy, seed: number, roots = Site.roots(validator)) {
+    this.validator = validator
+    this.policy = policy
+    this.seed = seed
+    this.roots = roots
+  }
+
+  /** Every place in each of its shapes, outermost first. A recursive schema is entered twice. */
+  get sites(): Site[] {
+    if (this.#sites) return this.#sites
+    const sites = [...this.roots]
+    for (const site of sites) {
+      if (site.choices || site.recursions > 0 || site.path.length >= maxSiteDepth) continue
+      for (const step of this.#stepsInto(site))
+        if (sites.length < maxSites) sites.push(...site.child(step).filter(({ shape }) => !shape.incidental))
+    }
+    return (this.#sites = sites)
+  }
+
+  builder(variant = 0, style: Style = minimalStyle, dice = new Dice(this.seed, variant)): Builder {
+    return new Builder({ policy: this.policy, variant, dice }, style)
+  }
+
+  isValid(value: unknown): boolean {
+    return this.validator.judge(value) === 'valid'
+  }
+
+  /** `present` is what the value replaces. The parts that it keeps of that are not ours to judge. */
+  isSafe(site: Site, value: unknown, present?: unknown): boolean {
+    const shaped = hasType(value, site.type) ? site : siteFor(site.alternatives, value)
+    return isSafe(shaped ?? site, value, this.policy, present)
+  }
+
+  /** Valid arguments, as close to `base` as may be, that have a value of this site's shape in its place. */
+  reach(base: unknown, site: Site): unknown {
+    if (site.holds(valueAt(base, site.path))) return base
+    for (let variant = 0; variant < 3; variant++) {
+      const value = this.#builderAt(site, variant).value(site)
+      const args = value === undefined ? undefined : this.put(base, site, value, variant)
+      if (args !== undefined && this.isValid(args)) return args
+    }
+    return undefined
+  }
+
+  /** `base` with a value at a site, and with whatever the containers on the way need. It may be invalid. */
+  put(base: unknown, site: Site, value: unknown, variant = 0, path = site.path): unknown {
+    const { parent } = site
+    const step = path.at(-1)
+    if (!parent || step === undefined) return value
+    const builder = this.#builderAt(parent, variant)
+    const outer = path.slice(0, -1)
+    const present = valueAt(base, outer)
+    let holder = parent.holds(present) ? present : builder.value(parent)
+    if (Array.isArray(holder) && holder.length < Number(step)) holder = builder.items(parent, Number(step))
+    if (!hasType(holder, parent.type)) return undefined
+    for (const name of isObject(holder) ? dependentsOf(parent.schema, String(step)) : [])
+      if (valueAt(holder, [name]) === undefined)
+        holder = withValueAt(holder, [name], builder.any(parent.child(name)))
+    return this.put(base, parent, withValueAt(holder, [step], value), variant, outer)
+  }
+
+  /** The sites at a path, through every alternative on the way. */
+  sitesAt(path: Path): Site[] {
+    return path.reduce<Site[]>(
+      (sites, step) =>
+        sites
+          .filter(({ type }) => type === (typeof step === 'number' ? 'array' : 'object'))
+          .flatMap((site) => site.child(step))
+          .slice(0, maxSites),
+      this.roots,
+    )
+  }
+
+  #builderAt(site: Site, variant: number): Builder {
+    return this.builder(variant, minimalStyle, new Dice(this.seed, variant, ...site.path))
+  }
+
+  #stepsInto(site: Site): (string | number)[] {
+    const { schema } = site
+    if (site.type === 'array') {
+      const count = Math.min(itemsOf(schema).leading.length + 1, numberOf(schema.maxItems, Infinity))
+      return Array.from({ length: count }, (_, index) => index)
+    }
+    if (site.type !== 'object') return []
+    const isMap = [schema.additionalProperties, schema.patternProperties].some(hasKeywords)
+    return [...site.propertyNames, ...(isMap ? this.builder().extraNames(site, 1) : [])]
+  }
+}
+
+function hasKeywords(schema: unknown): schema is JsonObject {
+  return isObject(schema) && Object.keys(schema).length > 0
+}
