@@ -21,8 +21,9 @@ export interface Validator {
   resolver: Resolver
   /** Whether no constraint is known to be broken. */
   isValid(value: unknown): boolean
-  violations(value: unknown): Violation[]
-  /** Against `root` or a subschema of it. `undecided` when a pattern or a cycle of references does not end. */
+  /** Against `root` or a subschema of it. */
+  violations(value: unknown, subschema?: unknown): Violation[]
+  /** `undecided` when a pattern or a cycle of references does not end. */
   judge(value: unknown, subschema?: unknown): 'valid' | 'invalid' | 'undecided'
 }
 
@@ -111,7 +112,8 @@ function compile(text: string): Validator | Uncompiled {
     resolver,
     judge,
     isValid: (value) => judge(value) !== 'invalid',
-    violations: (value) => unlessEndless(() => violationsOf({ resolver, errors }, root, value), []),
+    violations: (value, schema = root) =>
+      unlessEndless(() => violationsOf({ resolver, errors }, schema, value), []),
   }
 }
 

@@ -1,8 +1,15 @@
 import { defineSuite } from '../../harness/core/suite.ts'
+import { codes } from './codes.ts'
 
 export const contractSuite = defineSuite({
   name: 'contract',
-  codes: {},
-  unavailable: () => 'it is not built yet',
-  run() {},
+  codes,
+  unavailable: ({ library }) =>
+    library.skills.length === 0 && !library.info.packages?.length
+      ? 'the library declares no skills'
+      : undefined,
+  async run(context) {
+    const { runContract } = await import('./run.ts')
+    await runContract(context)
+  },
 })

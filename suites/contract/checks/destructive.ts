@@ -1,0 +1,22 @@
+import type { JsonObject } from '../../../harness/core/json.ts'
+import { looksDestructive } from '../../../harness/evidence/destructive.ts'
+import type { Draft } from '../codes.ts'
+import type { Subject } from '../subject.ts'
+
+const confirmation = /confirm|approv|consent|dry.?run|acknowledg/i
+
+export function* unguardedDestructive({ skill, places }: Subject): Generator<Draft> {
+  if (skill.annotations.destructiveHint !== undefined || !looksDestructive(skill)) return
+  const hasParameter = places.some(({ path }) => confirmation.test(path.join(' ')))
+  if (hasParameter || asksForApproval(skill.declaration) || confirmation.test(skill.description)) return
+  yield {
+    code: 'unguarded-destructive',
+    message:
+      'Its name suggests an effect that cannot be undone, and it declares no annotation or confirmation.',
+  }
+}
+
+/** Such as `needsApproval` or `requiresConfirmation`. */
+function asksForApproval(declaration: JsonObject): boolean {
+  return Object.entries(declaration).some(([key, value]) => Boolean(value) && confirmation.test(key))
+}

@@ -1,0 +1,59 @@
+import type { JsonObject } from '../../../harness/core/json.ts'
+import { choicesOf, listOf, namesOf, objectOf } from '../../../harness/schema/reading/keywords.ts'
+import { arraysWithoutItems, isObjectSchema, rootCombinators, strictFaults, strictFormats } from './common.ts'
+import { gathered, type Objection, overLimit, type Provider, subschemasIn } from './provider.ts'
+
+const refusedWhenStrict = `allOf oneOf not if then else dependentRequired dependentSchemas dependencies
+  uniqueItems contains minContains maxContains prefixItems additionalItems patternProperties propertyNames
+  minProperties maxProperties unevaluatedItems unevaluatedProperties $anchor $dynamicAnchor $dynamicRef`.split(
+  /\s+/,
+)
+
+export const openai: Provider = {
+  label: 'OpenAI',
+  name: { pattern: /^[\w-]{1,64}$/, rule: '1 to 64 letters, digits, "_" and "-"' },
+  schema: arraysWithoutItems,
+  request: (roots) => overLimit('skills', roots.length, 128),
+}
+
+export const openaiStrict: Provider = {
+  ...openai,
+  label: 'OpenAI in strict mode',
+  *schema(root) {
+    yield* openai.schema(root)
+    yield* rootCombinators(root, ['anyOf'])
+    yield* gathered(root, function* ({ schema }) {
+      yield* strictFaults(schema, refusedWhenStrict, strictFormats)
+      const required = new Set(namesOf(schema.required))
+      if (Object.keys(objectOf(schema.properties)).some((name) => !required.has(name)))
+        yield 'a property that is not in "required" (allow null instead)'
+    })
+    yield* strictSizes(root)
+  },
+}
+
+function* strictSizes(root: JsonObject): Generator<Objection> {
+  const all = subschemasIn(root)
+  const lengthOf = (values: unknown[]): number =>
+    values.reduce<number>((sum, value) => sum + String(value).length, 0)
+  const properties = all.flatMap(({ schema }) => Object.keys(objectOf(schema.properties)))
+  const definitions = Object.keys({ ...objectOf(root.$defs), ...objectOf(root.definitions) })
+  const enums = all.map(({ schema }) => listOf(schema.enum))
+  const choices = all.flatMap(({ schema }) => choicesOf(schema) ?? [])
+  const depths = new Map<JsonObject | undefined, number>()
+  for (const { schema, location, parent } of all) {
+    const outer = location.length === 2 && location[0] !== 'properties' ? 0 : (depths.get(parent) ?? 0)
+    depths.set(schema, outer + Number(isObjectSchema(schema)))
+  }
+  const longestLargeEnum = Math.max(0, ...enums.filter(({ length }) => length > 250).map(lengthOf))
+
+  yield* overLimit('properties', properties.length, 5000)
+  yield* overLimit('levels of objects', Math.max(...depths.values()), 10)
+  yield* overLimit('enum values', enums.flat().length, 1000)
+  yield* overLimit(
+    'characters of names and values',
+    lengthOf([...properties, ...definitions, ...choices]),
+    120_000,
+  )
+  yield* overLimit('characters in an enum of over 250 values', longestLargeEnum, 15_000)
+}
