@@ -12,7 +12,10 @@ const refusedWhenStrict = `allOf oneOf not if then else dependentRequired depend
 export const openai: Provider = {
   label: 'OpenAI',
   name: { pattern: /^[\w-]{1,64}$/, rule: '1 to 64 letters, digits, "_" and "-"' },
-  schema: arraysWithoutItems,
+  schema: (root) => [
+    ...rootCombinators(root, ['oneOf', 'anyOf', 'allOf', 'enum', 'not']),
+    ...arraysWithoutItems(root),
+  ],
   request: (roots) => overLimit('skills', roots.length, 128),
 }
 
@@ -21,7 +24,6 @@ export const openaiStrict: Provider = {
   label: 'OpenAI in strict mode',
   *schema(root) {
     yield* openai.schema(root)
-    yield* rootCombinators(root, ['anyOf'])
     yield* gathered(root, function* ({ schema }) {
       yield* strictFaults(schema, refusedWhenStrict, strictFormats)
       const required = new Set(namesOf(schema.required))
