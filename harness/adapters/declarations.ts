@@ -7,11 +7,15 @@ export const maxSkills = 10_000
 
 function readDeclaration(declaration: unknown, index: number): Skill {
   // Chat Completions nests the declaration under `function`; our own keys may sit at either level.
-  const fields: JsonObject = isObject(declaration) ? { ...declaration, ...(isObject(declaration.function) ? declaration.function : {}) } : {}
+  const fields: JsonObject = isObject(declaration)
+    ? { ...declaration, ...(isObject(declaration.function) ? declaration.function : {}) }
+    : {}
   if (!isObject(declaration) || typeof fields.name !== 'string') {
     throw new GateError(`Declaration ${index + 1} has no name: ${preview(declaration, 200)}`)
   }
-  const schemaKey = ['inputSchema', 'input_schema', 'parameters', 'parametersJsonSchema'].find((key) => fields[key] != null)
+  const schemaKey = ['inputSchema', 'input_schema', 'parameters', 'parametersJsonSchema'].find(
+    (key) => fields[key] != null,
+  )
   const timeoutMs = fields.timeoutMs
   return {
     name: fields.name,
@@ -29,7 +33,9 @@ function readDeclaration(declaration: unknown, index: number): Skill {
 
 /** Skills from declarations in OpenAI's, Anthropic's, MCP's or the bare shape. */
 export function readDeclarations(declarations: unknown): Skill[] {
-  if (!Array.isArray(declarations)) throw new GateError(`Expected a list of declarations, but got ${preview(declarations, 200)}.`)
-  if (declarations.length > maxSkills) throw new GateError(`The library declares more skills than the limit of ${maxSkills}.`)
+  if (!Array.isArray(declarations))
+    throw new GateError(`Expected a list of declarations, but got ${preview(declarations, 200)}.`)
+  if (declarations.length > maxSkills)
+    throw new GateError(`The library declares more skills than the limit of ${maxSkills}.`)
   return declarations.map(readDeclaration)
 }

@@ -26,5 +26,10 @@ export interface HostDescription {
 
 export type HostAnswer =
   /** `verdict` is what the library's `classify` said. */
-  | { kind: 'returned'; value?: unknown; verdict?: 'ok' | 'refused'; flaw?: Extract<Outcome, { kind: 'ok' }>['flaw'] }
+  | {
+      kind: 'returned'
+      value?: unknown
+      verdict?: 'ok' | 'refused'
+      flaw?: Extract<Outcome, { kind: 'ok' }>['flaw']
+    }
   | Extract<Outcome, { kind: 'threw' }>

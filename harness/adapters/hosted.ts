@@ -14,7 +14,12 @@ import { awaitStart, peerOf } from './start.ts'
 const teardownMs = 5000
 
 function isToolResult(value: unknown): boolean {
-  return isObject(value) && Array.isArray(value.content) && isObject(value.content[0]) && value.content[0].type === 'text'
+  return (
+    isObject(value) &&
+    Array.isArray(value.content) &&
+    isObject(value.content[0]) &&
+    value.content[0].type === 'text'
+  )
 }
 
 function outcomeOf(request: Request, reply: Reply): Outcome {
@@ -24,17 +29,25 @@ function outcomeOf(request: Request, reply: Reply): Outcome {
   if (answer.kind === 'threw') return answer
   const { value, verdict, flaw } = answer
   if (request.kind !== 'call') return { kind: 'ok', text: JSON.stringify(value) ?? '', value, flaw }
-  const outcome = !verdict && isToolResult(value) ? outcomeOfToolResult(value) : outcomeOfResult(value, verdict)
+  const outcome =
+    !verdict && isToolResult(value) ? outcomeOfToolResult(value) : outcomeOfResult(value, verdict)
   return flaw && outcome.kind === 'ok' ? { ...outcome, flaw } : outcome
 }
 
 /** Loads a module in a host that was started with a channel. */
-export async function connectHost(child: Child, target: HostTarget, startTimeoutMs: number): Promise<Connection> {
+export async function connectHost(
+  child: Child,
+  target: HostTarget,
+  startTimeoutMs: number,
+): Promise<Connection> {
   if (!child.channel) throw new Error('A host needs a channel.')
   child.stdout.resume()
   const peer = peerOf(child, child.channel, child.channel)
   const loaded = await awaitStart(peer.request('load', target), startTimeoutMs, child.stderrTail)
-  if (loaded.kind !== 'result') throw new GateError(`The library does not start. ${loaded.kind === 'error' ? loaded.message : loaded.text}`)
+  if (loaded.kind !== 'result')
+    throw new GateError(
+      `The library does not start. ${loaded.kind === 'error' ? loaded.message : loaded.text}`,
+    )
   const { name, version, framework, declarations, abilities } = loaded.result as HostDescription
   return {
     info: { name, version, framework, remote: false },

@@ -23,14 +23,22 @@ async function readDeclarationsFile(file: string): Promise<Connection> {
 
 /** Starts whatever kind of library the target names. */
 export const connect: Connector = async (launcher, { target, headers, auth, startTimeout }) => {
-  if (target === undefined) throw new GateError('No target. Name one, as in "skillgate run ./tools.ts", or run "skillgate init".')
+  if (target === undefined)
+    throw new GateError('No target. Name one, as in "skillgate run ./tools.ts", or run "skillgate init".')
   if (typeof target !== 'string') return connectMcpStdio(launcher, target, startTimeout)
-  if (isUrl(target)) return (await import('./mcp/http.ts')).connectMcpHttp(launcher, { url: target, headers, auth }, startTimeout)
+  if (isUrl(target))
+    return (await import('./mcp/http.ts')).connectMcpHttp(
+      launcher,
+      { url: target, headers, auth },
+      startTimeout,
+    )
 
   const { path, exportName } = splitExport(target)
   const file = resolve(launcher.root, path)
   if (!existsSync(file)) throw new GateError(`The target ${file} does not exist.`)
   if (/^\.(json|ya?ml)$/i.test(extname(file))) return readDeclarationsFile(file)
-  const host = launcher.start([process.execPath, packageFile('dist/harness/adapters/node/host.js')], { channel: true })
+  const host = launcher.start([process.execPath, packageFile('dist/harness/adapters/node/host.js')], {
+    channel: true,
+  })
   return connectHost(host, { file, exportName }, startTimeout)
 }

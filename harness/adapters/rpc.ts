@@ -13,7 +13,10 @@ const maxNoiseLines = 200_000
 const keptNoiseLines = 5
 
 export type Lost = Extract<Outcome, { kind: 'crashed' }>
-export type Reply = { kind: 'result'; result: unknown } | { kind: 'error'; code: number; message: string; data?: unknown } | Lost
+export type Reply =
+  | { kind: 'result'; result: unknown }
+  | { kind: 'error'; code: number; message: string; data?: unknown }
+  | Lost
 
 /** One side of a JSON-RPC conversation. */
 export interface RpcPeer {
@@ -111,7 +114,10 @@ export class LinePeer implements RpcPeer {
   }
 
   #flooded(sample: string): void {
-    this.abandon({ kind: 'crashed', text: `The library floods stdout with text that is not protocol: ${clip(sample, 200)}` })
+    this.abandon({
+      kind: 'crashed',
+      text: `The library floods stdout with text that is not protocol: ${clip(sample, 200)}`,
+    })
   }
 
   #dispatch(message: JsonObject): void {

@@ -2,27 +2,41 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Call, Outcome } from '../core/call.ts'
 import { isObject, mapStrings, valueAt } from '../core/json.ts'
 import type { PlayedStep } from '../core/knowledge.ts'
-import type { Case, Expectation, Step } from '../core/settings/cases.ts'
+import type { Case, Expectation } from '../core/settings/cases.ts'
 import { preview } from '../evidence/text.ts'
 
 const reference = /\{\{\s*([\w-]+)((?:\.[^.{}\s[\]]+|\[\d+\])*)\s*\}\}/g
 
 /** Whether `actual` holds all of `expected`. Objects may have more properties; lists must be as long. */
-function holds(actual: unknown, expected: unknown, anything: (expected: string) => boolean = () => false): boolean {
+function holds(
+  actual: unknown,
+  expected: unknown,
+  anything: (expected: string) => boolean = () => false,
+): boolean {
   if (typeof expected === 'string' && anything(expected)) return true
   if (Array.isArray(expected)) {
-    return Array.isArray(actual) && actual.length === expected.length && expected.every((item, at) => holds(actual[at], item, anything))
+    return (
+      Array.isArray(actual) &&
+      actual.length === expected.length &&
+      expected.every((item, at) => holds(actual[at], item, anything))
+    )
   }
   if (!isObject(expected)) return isDeepStrictEqual(actual, expected)
-  return isObject(actual) && Object.entries(expected).every(([key, item]) => holds(actual[key], item, anything))
+  return (
+    isObject(actual) && Object.entries(expected).every(([key, item]) => holds(actual[key], item, anything))
+  )
 }
 
 export function unmetExpectation(expect: Expectation, outcome: Outcome): string | undefined {
   const ended = outcome.kind === 'threw' ? 'refused' : outcome.kind
-  if (ended !== expect.outcome) return `it was expected to end as ${expect.outcome}, but ended as ${outcome.kind}`
-  const missing = expect.contains?.find((text) => !outcome.text.includes(text) && !outcome.text.includes(JSON.stringify(text).slice(1, -1)))
+  if (ended !== expect.outcome)
+    return `it was expected to end as ${expect.outcome}, but ended as ${outcome.kind}`
+  const missing = expect.contains?.find(
+    (text) => !outcome.text.includes(text) && !outcome.text.includes(JSON.stringify(text).slice(1, -1)),
+  )
   if (missing !== undefined) return `the answer does not contain ${preview(missing)}`
-  if (expect.matches && !new RegExp(expect.matches).test(outcome.text)) return `the answer does not match /${expect.matches}/`
+  if (expect.matches && !new RegExp(expect.matches).test(outcome.text))
+    return `the answer does not match /${expect.matches}/`
   if (expect.result !== undefined && !holds('value' in outcome ? outcome.value : undefined, expect.result)) {
     return `the result does not hold ${preview(expect.result, 200)}`
   }
@@ -39,12 +53,17 @@ function fillReferences(args: unknown, results: Map<string, unknown>, missing: s
   }
   return mapStrings(args, (text) => {
     const [first] = text.matchAll(reference)
-    return first?.[0] === text ? lookUp(first) : text.replace(reference, (...match: string[]) => String(lookUp(match)))
+    return first?.[0] === text
+      ? lookUp(first)
+      : text.replace(reference, (...match: string[]) => String(lookUp(match)))
   })
 }
 
 /** Runs a case's steps in order, and stops at the first that is withheld or falls short. */
-export async function playCase({ steps }: Case, send: (call: Call) => Promise<Outcome>): Promise<PlayedStep[]> {
+export async function playCase(
+  { steps }: Case,
+  send: (call: Call) => Promise<Outcome>,
+): Promise<PlayedStep[]> {
   const results = new Map<string, unknown>()
   const played: PlayedStep[] = []
   for (const step of steps) {
@@ -56,7 +75,8 @@ export async function playCase({ steps }: Case, send: (call: Call) => Promise<Ou
       break
     }
     const outcome = await send(call)
-    const unmet = step.expect && outcome.kind !== 'withheld' ? unmetExpectation(step.expect, outcome) : undefined
+    const unmet =
+      step.expect && outcome.kind !== 'withheld' ? unmetExpectation(step.expect, outcome) : undefined
     played.push({ step, call, outcome, unmet })
     if (unmet || outcome.kind === 'withheld') break
     if (step.as) results.set(step.as, 'value' in outcome ? outcome.value : undefined)
@@ -69,5 +89,8 @@ export function isStepOf({ steps }: Case, call: Call): boolean {
   const names = new Set(steps.map((step) => step.as))
   const refers = (text: string): boolean => [...text.matchAll(reference)].some(([, name]) => names.has(name))
   const keyCount = (args: unknown): number => (isObject(args) ? Object.keys(args).length : 0)
-  return steps.some(({ skill, args }) => skill === call.skill && keyCount(args) === keyCount(call.args) && holds(call.args, args, refers))
+  return steps.some(
+    ({ skill, args }) =>
+      skill === call.skill && keyCount(args) === keyCount(call.args) && holds(call.args, args, refers),
+  )
 }

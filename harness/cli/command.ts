@@ -4,8 +4,8 @@ export interface Flag {
   /** As `--help` shows it: `--seed <n>`, or `--strict` for a switch. */
   usage: string
   description: string
-  /** How its text is read. A `path` is made absolute. The default is `text`. */
-  type?: 'text' | 'number' | 'path'
+  /** How its text is read. A `path` is made absolute; a `list` is split at commas and repeatable. */
+  type?: 'number' | 'path' | 'list' | 'header'
   /** It may be given several times, and its value is a list. */
   repeatable?: boolean
   /** The config key that it sets, such as `load.duration`. */
@@ -16,7 +16,7 @@ export interface Invocation {
   positionals: string[]
   /** By long name, as typed: `flags['allow-host']`. */
   flags: JsonObject
-  /** What to give `loadSettings` or `runGate`: the config file, and what the flags and `-- command` set. */
+  /** What to give `loadSettings` or `executeRun`: the config file, and what the flags and `-- command` set. */
   source: { configFile?: string; overrides: JsonObject }
 }
 
@@ -30,4 +30,6 @@ export interface Command {
   flags?: Flag[]
   /** Returns the exit code. A thrown `GateError` is printed and exits 2. Heavy modules are imported in here. */
   run(invocation: Invocation): Promise<number>
+  /** Called when its flags cannot be read, before it exits 2. */
+  onUsageError?(error: unknown, args: string[]): Promise<void>
 }

@@ -14,7 +14,10 @@ export const savedCasesFile = 'skillgate.cases.json'
 const caseList = z.array(caseSchema)
 
 /** A case file is a list, or an object that holds one so that it can name its `$schema`. */
-export const caseFileSchema = z.union([caseList, z.strictObject({ $schema: z.string().optional(), cases: caseList })])
+export const caseFileSchema = z.union([
+  caseList,
+  z.strictObject({ $schema: z.string().optional(), cases: caseList }),
+])
 
 /** The files that a path, a folder or a glob names. */
 function filesOf(root: string, entry: string): string[] {
@@ -22,7 +25,9 @@ function filesOf(root: string, entry: string): string[] {
   const { base, glob } = exact ? { base: entry, glob: '**/*.{json,yaml,yml}' } : picomatch.scan(entry)
   const folder = resolve(root, base)
   if (!glob || exact?.isFile()) return [folder]
-  const names = statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []
+  const names = statSync(folder, { throwIfNoEntry: false })
+    ? readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    : []
   const matches = picomatch(glob, { nocase: true })
   const files = names.filter((name) => matches(name)).sort()
   if (files.length === 0) throw new GateError(`"${entry}" in "cases" matches no file.`)
@@ -32,7 +37,11 @@ function filesOf(root: string, entry: string): string[] {
 async function readCaseFile(file: string): Promise<Case[]> {
   const data = (await readData(file)) ?? []
   // YAML reads a dash with nothing after it as null.
-  const cases = checked(caseFileSchema, Array.isArray(data) ? data.filter((entry) => entry !== null) : data, file)
+  const cases = checked(
+    caseFileSchema,
+    Array.isArray(data) ? data.filter((entry) => entry !== null) : data,
+    file,
+  )
   return isObject(cases) ? cases.cases : cases
 }
 
@@ -41,8 +50,12 @@ export async function readCases(root: string, entries: readonly (string | Case)[
   const saved = resolve(root, savedCasesFile)
   const sources = new Set([
     ...(statSync(saved, { throwIfNoEntry: false }) ? [saved] : []),
-    ...entries.flatMap((entry): (string | Case)[] => (typeof entry === 'string' ? filesOf(root, entry) : [entry])),
+    ...entries.flatMap((entry): (string | Case)[] =>
+      typeof entry === 'string' ? filesOf(root, entry) : [entry],
+    ),
   ])
-  const lists = await Promise.all([...sources].map((source) => (typeof source === 'string' ? readCaseFile(source) : [source])))
+  const lists = await Promise.all(
+    [...sources].map((source) => (typeof source === 'string' ? readCaseFile(source) : [source])),
+  )
   return lists.flat()
 }

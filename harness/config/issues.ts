@@ -10,7 +10,9 @@ type Issue = z.core.$ZodIssue
 export function didYouMean(typed: string, names: readonly string[]): string {
   if (names.length === 0) return ''
   const best = names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? closest(typed, [...names])
-  return distance(typed.toLowerCase(), best.toLowerCase()) <= Math.max(2, typed.length / 3) ? ` Did you mean "${best}"?` : ''
+  return distance(typed.toLowerCase(), best.toLowerCase()) <= Math.max(2, typed.length / 3)
+    ? ` Did you mean "${best}"?`
+    : ''
 }
 
 /** Every property name anywhere in the schema. */
@@ -25,18 +27,29 @@ function keysOf(schema: z.ZodType): string[] {
 /** Of a union's alternatives, the user most likely meant the one of the right type with the fewest faults. */
 function flatten(issue: Issue): Issue[] {
   if (issue.code !== 'invalid_union') return [issue]
-  const isWrongKind = (issues: Issue[]): boolean => issues.every(({ code, path }) => path.length === 0 && (code === 'invalid_type' || code === 'invalid_union'))
+  const isWrongKind = (issues: Issue[]): boolean =>
+    issues.every(
+      ({ code, path }) => path.length === 0 && (code === 'invalid_type' || code === 'invalid_union'),
+    )
   const alternatives = issue.errors.map((issues) => issues.flatMap(flatten))
   const [meant] = alternatives.filter((issues) => !isWrongKind(issues)).sort((a, b) => a.length - b.length)
   if (meant) return meant.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] }))
-  const kinds = new Set(alternatives.flat().flatMap((inner) => (inner.code === 'invalid_type' ? [inner.expected] : [])))
+  const kinds = new Set(
+    alternatives.flat().flatMap((inner) => (inner.code === 'invalid_type' ? [inner.expected] : [])),
+  )
   return [kinds.size > 0 ? { ...issue, message: `expected ${[...kinds].join(' or ')}` } : issue]
 }
 
 function describe(issue: Issue, data: unknown, schema: z.ZodType): string[] {
   if (issue.code === 'unrecognized_keys') {
     const known = keysOf(schema)
-    return issue.keys.map((key) => `"${z.core.toDotPath([...issue.path, key])}" is not a known key.${didYouMean(key, known.filter((name) => name !== key))}`)
+    return issue.keys.map(
+      (key) =>
+        `"${z.core.toDotPath([...issue.path, key])}" is not a known key.${didYouMean(
+          key,
+          known.filter((name) => name !== key),
+        )}`,
+    )
   }
   const where = issue.path.length > 0 ? `"${z.core.toDotPath(issue.path)}"` : 'The whole of it'
   const value = valueAt(data, issue.path as Path)
@@ -47,9 +60,18 @@ function describe(issue: Issue, data: unknown, schema: z.ZodType): string[] {
 }
 
 /** The data as the schema reads it, or a `GateError` that lists what is wrong with `what`. */
-export function checked<Schema extends z.ZodType>(schema: Schema, data: unknown, what: string): z.output<Schema> {
+export function checked<Schema extends z.ZodType>(
+  schema: Schema,
+  data: unknown,
+  what: string,
+): z.output<Schema> {
   const result = schema.safeParse(data)
   if (result.success) return result.data
   const lines = result.error.issues.flatMap(flatten).flatMap((issue) => describe(issue, data, schema))
-  throw new GateError(`${what} is not valid:\n${lines.slice(0, 10).map((line) => `  ${line}`).join('\n')}`)
+  throw new GateError(
+    `${what} is not valid:\n${lines
+      .slice(0, 10)
+      .map((line) => `  ${line}`)
+      .join('\n')}`,
+  )
 }

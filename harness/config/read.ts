@@ -30,7 +30,8 @@ const additiveKeys = new Set(['allow', 'skip', 'allowHosts', 'require'])
 
 function findConfig(folder: string): string | undefined {
   const [found, ...others] = configNames.filter((name) => existsSync(resolve(folder, name)))
-  if (others.length > 0) throw new GateError(`Both ${found} and ${others[0]} exist. Remove one, or choose with --config.`)
+  if (others.length > 0)
+    throw new GateError(`Both ${found} and ${others[0]} exist. Remove one, or choose with --config.`)
   return found && resolve(folder, found)
 }
 
@@ -42,7 +43,8 @@ async function readConfigFile(file: string): Promise<JsonObject> {
         (exports) => exports.default,
         (error) => Promise.reject(new GateError(`${file} cannot be loaded: ${messageOf(error)}`)),
       )
-  if (!isObject(config)) throw new GateError(`${file} must hold an object; in a module, as its default export.`)
+  if (!isObject(config))
+    throw new GateError(`${file} must hold an object; in a module, as its default export.`)
   return config
 }
 
@@ -53,7 +55,8 @@ export function envAsObject(env: unknown): unknown {
     env.map(String).map((entry) => {
       const at = entry.indexOf('=')
       if (at > 0) return [entry.slice(0, at), entry.slice(at + 1)]
-      if (process.env[entry] === undefined) throw new GateError(`The variable ${entry} is to be passed to the library, but it is not set.`)
+      if (process.env[entry] === undefined)
+        throw new GateError(`The variable ${entry} is to be passed to the library, but it is not set.`)
       return [entry, process.env[entry]]
     }),
   )
@@ -72,7 +75,8 @@ function merge(config: JsonObject, overrides: JsonObject): JsonObject {
 
 /** A target that starts from the root can be found again in another checkout. */
 function fromRoot(target: unknown, root: string): unknown {
-  const shorten = (path: unknown): unknown => (typeof path === 'string' && isAbsolute(path) ? relative(root, path) || '.' : path)
+  const shorten = (path: unknown): unknown =>
+    typeof path === 'string' && isAbsolute(path) ? relative(root, path) || '.' : path
   return isObject(target) && target.cwd ? { ...target, cwd: shorten(target.cwd) } : shorten(target)
 }
 

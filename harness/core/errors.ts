@@ -6,3 +6,10 @@ export class GateError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+/** A `GateError` explains itself. Anything else is a bug, and its stack is what a bug report needs. */
+export function describeFailure(error: unknown): string {
+  return error instanceof GateError || !(error instanceof Error)
+    ? messageOf(error)
+    : `Unexpected error: ${error.stack}`
+}

@@ -60,13 +60,23 @@ const shell = [
 ]
 
 // File errors are left out: they are about a path that the caller chose.
-const system = [/\b(?:connect|read|write|getaddrinfo) E(?:CONNREFUSED|CONNRESET|TIMEDOUT|PIPE|NOTFOUND|AI_AGAIN)\b|\[Errno (?:111|104|-2|-3)\]|\bEMFILE\b/]
+const system = [
+  /\b(?:connect|read|write|getaddrinfo) E(?:CONNREFUSED|CONNRESET|TIMEDOUT|PIPE|NOTFOUND|AI_AGAIN)\b|\[Errno (?:111|104|-2|-3)\]|\bEMFILE\b/,
+]
 
 const sourcesOf = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|')
 
-const signatures = Object.entries({ JavaScript: javascript, Python: python, runtime: otherRuntimes, database, shell, system }).map(
-  ([origin, patterns]) => ({ origin: origin as RawError['origin'], pattern: new RegExp(sourcesOf(patterns)) }),
-)
+const signatures = Object.entries({
+  JavaScript: javascript,
+  Python: python,
+  runtime: otherRuntimes,
+  database,
+  shell,
+  system,
+}).map(([origin, patterns]) => ({
+  origin: origin as RawError['origin'],
+  pattern: new RegExp(sourcesOf(patterns)),
+}))
 
 const stackTrace = new RegExp(
   sourcesOf([

@@ -23,7 +23,10 @@ export function readResult(result: unknown): { text: string; value: unknown } {
 }
 
 /** The outcome of a call that returned. `verdict` is the library's own word on it, if it has one. */
-export function outcomeOfResult(result: unknown, verdict?: 'ok' | 'refused'): Extract<Outcome, { kind: 'ok' | 'refused' }> {
+export function outcomeOfResult(
+  result: unknown,
+  verdict?: 'ok' | 'refused',
+): Extract<Outcome, { kind: 'ok' | 'refused' }> {
   const { text, value } = readResult(result)
   return { kind: verdict ?? (isRefusal(value) ? 'refused' : 'ok'), text, value }
 }

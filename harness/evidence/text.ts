@@ -27,5 +27,25 @@ export function escapeRegExp(text: string): string {
 
 /** A message with its numbers and quoted values taken out, so that its repeats can be counted as one. */
 export function templateOf(message: string): string {
-  return message.slice(0, 300).replace(/\d+/g, '0').replace(/'[^']*'/g, "''")
+  return message
+    .slice(0, 300)
+    .replace(/\d+/g, '0')
+    .replace(/'[^']*'/g, "''")
+}
+
+/** The text as one word of a shell command. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
+}
+
+/** Text that cannot move a terminal's cursor, recolour it, reorder a line or start a CI command. */
+export function printable(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(
+      /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+      (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    )
+    .replace(/^(\s*):(?=:)/gm, '$1\\u003a')
+    .replaceAll('##[', '#\\u0023[')
 }

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import type { Socket } from 'node:net'
 import type { Duplex } from 'node:stream'
 import type { Child, Exit } from '../core/launcher.ts'
 import { within } from './wait.ts'
@@ -9,7 +10,10 @@ const stderrTailLength = 8192
 const drainMs = 100
 
 /** Starts a command in a process group of its own, so that it can be ended with all its descendants. */
-export function spawnChild(command: readonly string[], options: { cwd: string; env: Record<string, string>; channel: boolean }): Child {
+export function spawnChild(
+  command: readonly string[],
+  options: { cwd: string; env: Record<string, string>; channel: boolean },
+): Child & { letGo(): void } {
   const [program = '', ...args] = command
   const child = spawn(program, args, {
     cwd: options.cwd,
@@ -22,7 +26,9 @@ export function spawnChild(command: readonly string[], options: { cwd: string; e
   for (const stream of [child.stdin, channel]) stream?.on('error', () => {})
 
   let tail = ''
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (tail = (tail + text).slice(-stderrTailLength)))
+  child.stderr
+    .setEncoding('utf8')
+    .on('data', (text: string) => (tail = (tail + text).slice(-stderrTailLength)))
 
   const closed = once(child, 'close').catch(() => {})
   const exited = once(child, 'exit').then(
@@ -51,6 +57,10 @@ export function spawnChild(command: readonly string[], options: { cwd: string; e
     channel,
     exited,
     stderrTail: () => tail,
+    letGo() {
+      // Pipes that a descendant still holds must neither keep us alive nor break under it.
+      for (const stream of child.stdio) (stream as Socket | null)?.unref()
+    },
     async stop(graceMs = 500) {
       if (graceMs > 0) {
         signalGroup('SIGTERM')

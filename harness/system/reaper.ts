@@ -22,7 +22,10 @@ export interface Reaper {
 
 export function startReaper(): Reaper {
   const id = randomUUID()
-  const shell = spawn('/bin/sh', ['-c', script, 'skillgate-reaper', id], { stdio: ['pipe', 'ignore', 'ignore'], detached: true })
+  const shell = spawn('/bin/sh', ['-c', script, 'skillgate-reaper', id], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  })
   const exited = once(shell, 'exit')
   const groups = new Set<number>()
   const publish = (): void => {

@@ -40,11 +40,16 @@ export class Credentials {
 
   async #obtain(): Promise<Record<string, string>> {
     const { headers, auth } = this.#settings
-    const fixed = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]))
+    const fixed = Object.fromEntries(
+      Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]),
+    )
     if (!auth) return fixed
     const ran = await this.#launcher.run(auth.command, { role: 'tool', timeoutMs: commandTimeoutMs })
     const token = ran.stdout.trim().replace(/^Bearer /i, '')
-    if (ran.code !== 0) throw new GateError(`auth.command ${ran.timedOut ? 'did not end' : ran.description}. ${ran.stderr}`.trim())
+    if (ran.code !== 0)
+      throw new GateError(
+        `auth.command ${ran.timedOut ? 'did not end' : ran.description}. ${ran.stderr}`.trim(),
+      )
     if (!/^\S+$/.test(token)) throw new GateError('auth.command must print a token and nothing else.')
     this.#launcher.addSecret('auth token', token)
     return { ...fixed, authorization: `Bearer ${token}` }

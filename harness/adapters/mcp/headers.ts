@@ -14,11 +14,17 @@ function mirroredParameters(schema: unknown, value: unknown): [string, string][]
     return [[`mcp-param-${header}`, headerValue(String(value))]]
   }
   if (!isObject(schema.properties) || !isObject(value)) return []
-  return Object.entries(schema.properties).flatMap(([name, property]) => mirroredParameters(property, value[name]))
+  return Object.entries(schema.properties).flatMap(([name, property]) =>
+    mirroredParameters(property, value[name]),
+  )
 }
 
 /** The headers that the stateless revision requires on a POST. */
-export function routingHeaders(method: string, params: JsonObject, inputSchema: unknown): Record<string, string> {
+export function routingHeaders(
+  method: string,
+  params: JsonObject,
+  inputSchema: unknown,
+): Record<string, string> {
   if (method !== 'tools/call') return { 'mcp-method': method }
   return {
     'mcp-method': method,

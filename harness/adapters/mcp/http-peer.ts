@@ -23,7 +23,11 @@ export class HttpPeer implements RpcPeer {
     this.#url = new URL(url)
     this.#credentials = credentials
     // The engine keeps the deadlines.
-    this.#pool = new Pool(this.#url.origin, { maxResponseSize: maxAnswerBytes, headersTimeout: 0, bodyTimeout: 0 })
+    this.#pool = new Pool(this.#url.origin, {
+      maxResponseSize: maxAnswerBytes,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    })
   }
 
   async request(method: string, params?: unknown): Promise<Reply> {
@@ -47,14 +51,20 @@ export class HttpPeer implements RpcPeer {
   async close(): Promise<void> {
     if (this.#session['mcp-session-id']) {
       const ending = this.#credentials.headers().then((headers) => this.#fetch('DELETE', headers))
-      await within(1000, ending.then(({ body }) => body.dump()).catch(() => {}))
+      await within(
+        1000,
+        ending.then(({ body }) => body.dump()).catch(() => {}),
+      )
     }
     await this.#pool.destroy()
   }
 
   #routing(method: string, params: unknown): Record<string, string> {
     if (!isObject(params) || !params._meta) return {}
-    return { 'mcp-protocol-version': statelessRevision, ...routingHeaders(method, params, this.schemas.get(params.name)) }
+    return {
+      'mcp-protocol-version': statelessRevision,
+      ...routingHeaders(method, params, this.schemas.get(params.name)),
+    }
   }
 
   #join({ headers }: Dispatcher.ResponseData, reply: Reply): void {
@@ -63,11 +73,20 @@ export class HttpPeer implements RpcPeer {
     if (headers['mcp-session-id']) this.#session['mcp-session-id'] = String(headers['mcp-session-id'])
   }
 
-  #fetch(method: 'POST' | 'DELETE', headers: Record<string, string>, body?: string): Promise<Dispatcher.ResponseData> {
+  #fetch(
+    method: 'POST' | 'DELETE',
+    headers: Record<string, string>,
+    body?: string,
+  ): Promise<Dispatcher.ResponseData> {
     return this.#pool.request({
       path: this.#url.pathname + this.#url.search,
       method,
-      headers: { 'content-type': 'application/json', accept: 'application/json, text/event-stream', ...this.#session, ...headers },
+      headers: {
+        'content-type': 'application/json',
+        accept: 'application/json, text/event-stream',
+        ...this.#session,
+        ...headers,
+      },
       body,
     })
   }
@@ -75,7 +94,11 @@ export class HttpPeer implements RpcPeer {
   async #post(message: JsonObject, routing: Record<string, string> = {}): Promise<Dispatcher.ResponseData> {
     for (;;) {
       const credentials = this.#credentials.headers()
-      const response = await this.#fetch('POST', { ...(await credentials), ...routing }, JSON.stringify(message))
+      const response = await this.#fetch(
+        'POST',
+        { ...(await credentials), ...routing },
+        JSON.stringify(message),
+      )
       if (response.statusCode !== 401) this.#credentials.accepted()
       if (response.statusCode !== 401 || !this.#credentials.renew(credentials)) return response
       await response.body.dump()
@@ -84,16 +107,23 @@ export class HttpPeer implements RpcPeer {
 
   /** Sends a message that gets no answer. If the server is gone, the next request says so. */
   #tell(message: JsonObject): Promise<void> {
-    return this.#post(message).then(({ body }) => body.dump()).catch(() => {})
+    return this.#post(message)
+      .then(({ body }) => body.dump())
+      .catch(() => {})
   }
 
   async #read(response: Dispatcher.ResponseData, id: number): Promise<Reply> {
-    if (String(response.headers['content-type']).includes('text/event-stream')) return this.#readEvents(response, id)
+    if (String(response.headers['content-type']).includes('text/event-stream'))
+      return this.#readEvents(response, id)
     const text = await response.body.text()
     const message = parseJson(text)
     if (isObject(message) && message.jsonrpc === '2.0') return replyOf(message)
     const moved = response.headers.location ? ` to ${response.headers.location}` : ''
-    return { kind: 'error', code: response.statusCode, message: `HTTP ${response.statusCode}${moved} ${clip(text, 4000)}`.trim() }
+    return {
+      kind: 'error',
+      code: response.statusCode,
+      message: `HTTP ${response.statusCode}${moved} ${clip(text, 4000)}`.trim(),
+    }
   }
 
   #readEvents({ body }: Dispatcher.ResponseData, id: number): Promise<Reply> {
@@ -108,7 +138,9 @@ export class HttpPeer implements RpcPeer {
       })
       const decoder = new TextDecoder()
       body.on('data', (chunk: Buffer) => parser.feed(decoder.decode(chunk, { stream: true })))
-      body.on('error', reject).on('end', () => resolve({ kind: 'crashed', text: 'The event stream ended with no answer.' }))
+      body
+        .on('error', reject)
+        .on('end', () => resolve({ kind: 'crashed', text: 'The event stream ended with no answer.' }))
     })
   }
 }

@@ -10,7 +10,11 @@ export interface HttpServer extends CredentialSettings {
   url: string
 }
 
-export async function connectMcpHttp(launcher: Launcher, server: HttpServer, startTimeoutMs: number): Promise<Connection> {
+export async function connectMcpHttp(
+  launcher: Launcher,
+  server: HttpServer,
+  startTimeoutMs: number,
+): Promise<Connection> {
   const url = launcher.expand(server.url)
   const credentials = new Credentials(launcher, server)
   await credentials.headers()
@@ -19,7 +23,12 @@ export async function connectMcpHttp(launcher: Launcher, server: HttpServer, sta
     const { revision, name, version, skills, send } = await awaitStart(openMcpSession(peer), startTimeoutMs)
     peer.schemas = new Map(skills.map((skill) => [skill.name, skill.inputSchema]))
     return {
-      info: { name, version, remote: !isLocalUrl(url), mcp: { revision, transport: 'http', url, headers: () => credentials.headers() } },
+      info: {
+        name,
+        version,
+        remote: !isLocalUrl(url),
+        mcp: { revision, transport: 'http', url, headers: () => credentials.headers() },
+      },
       abilities: { ...noAbilities, call: true },
       skills,
       pids: [],

@@ -18,10 +18,15 @@ export function outcomeOfToolResult(envelope: unknown): Outcome {
     return { kind: 'withheld', text: 'it asks the user for more input, which skillgate does not give' }
   }
   const blocks = Array.isArray(result.content) ? result.content : []
-  const written = blocks.map(textOfBlock).filter((text) => text !== undefined).join('\n')
+  const written = blocks
+    .map(textOfBlock)
+    .filter((text) => text !== undefined)
+    .join('\n')
   const structured = result.structuredContent ?? undefined
   const { text, value } =
-    structured === undefined ? readResult(written) : { text: written || JSON.stringify(structured), value: structured }
+    structured === undefined
+      ? readResult(written)
+      : { text: written || JSON.stringify(structured), value: structured }
   return { kind: result.isError === true ? 'refused' : 'ok', text, value, envelope }
 }
 

@@ -30,7 +30,8 @@ export interface McpSession {
 
 function resultOf(reply: Reply, method: string): JsonObject {
   if (reply.kind === 'crashed') throw new GateError(`The library does not start. ${reply.text}`)
-  if (reply.kind === 'error') throw new GateError(`The MCP server refused ${method}: ${reply.message} (code ${reply.code})`)
+  if (reply.kind === 'error')
+    throw new GateError(`The MCP server refused ${method}: ${reply.message} (code ${reply.code})`)
   if (!isObject(reply.result)) throw new GateError(`The MCP server's answer to ${method} is not an object.`)
   return reply.result
 }
@@ -57,13 +58,19 @@ async function listTools(peer: RpcPeer, _meta: JsonObject | undefined): Promise<
   let cursor: unknown
   let count = 0
   do {
-    if (cursors.has(cursor)) throw new GateError(`The MCP server's tools/list never ends: it repeats the cursor ${JSON.stringify(cursor)}.`)
+    if (cursors.has(cursor))
+      throw new GateError(
+        `The MCP server's tools/list never ends: it repeats the cursor ${JSON.stringify(cursor)}.`,
+      )
     if (cursors.size === maxPages || count > maxSkills) {
-      throw new GateError(`The MCP server's tools/list goes past the limit of ${maxPages} pages or ${maxSkills} tools.`)
+      throw new GateError(
+        `The MCP server's tools/list goes past the limit of ${maxPages} pages or ${maxSkills} tools.`,
+      )
     }
     cursors.add(cursor)
     const { tools, nextCursor } = resultOf(await peer.request('tools/list', { cursor, _meta }), 'tools/list')
-    if (!Array.isArray(tools)) throw new GateError("The MCP server's answer to tools/list has no list of tools.")
+    if (!Array.isArray(tools))
+      throw new GateError("The MCP server's answer to tools/list has no list of tools.")
     pages.push(tools)
     count += tools.length
     // An empty string is a real cursor.
@@ -85,7 +92,9 @@ export async function openMcpSession(peer: RpcPeer): Promise<McpSession> {
     skills: tools.map((skill) => ({ ...skill, inputSchema: skill.declaration.inputSchema })),
     send: (request) =>
       request.kind === 'call'
-        ? peer.request('tools/call', { name: request.skill, arguments: request.args, _meta: meta }).then(outcomeOfToolReply)
+        ? peer
+            .request('tools/call', { name: request.skill, arguments: request.args, _meta: meta })
+            .then(outcomeOfToolReply)
         : Promise.resolve({ kind: 'withheld', text: `an MCP server has no ${request.kind}` }),
   }
 }

@@ -7,13 +7,26 @@ export interface StdioServer extends Pick<LaunchOptions, 'cwd' | 'env'> {
   command: string[]
 }
 
-export async function connectMcpStdio(launcher: Launcher, { command, cwd, env }: StdioServer, startTimeoutMs: number): Promise<Connection> {
+export async function connectMcpStdio(
+  launcher: Launcher,
+  { command, cwd, env }: StdioServer,
+  startTimeoutMs: number,
+): Promise<Connection> {
   const child = launcher.start(command, { cwd, env })
   const peer = peerOf(child, child.stdout, child.stdin)
   const clues = (): string => [...peer.takeNoise(), child.stderrTail()].join('\n')
-  const { revision, name, version, skills, send } = await awaitStart(openMcpSession(peer), startTimeoutMs, clues)
+  const { revision, name, version, skills, send } = await awaitStart(
+    openMcpSession(peer),
+    startTimeoutMs,
+    clues,
+  )
   return {
-    info: { name, version, remote: false, mcp: { revision, transport: 'stdio', command, cwd: cwd ?? launcher.root } },
+    info: {
+      name,
+      version,
+      remote: false,
+      mcp: { revision, transport: 'stdio', command, cwd: cwd ?? launcher.root },
+    },
     abilities: { ...noAbilities, call: true },
     skills,
     pids: child.pid ? [child.pid] : [],

@@ -11,13 +11,16 @@ const cleanPrototypeKeys = new Set(Reflect.ownKeys(Object.prototype))
 function takePollution(): Returned['flaw'] {
   const added = Object.keys(Object.prototype).filter((key) => !cleanPrototypeKeys.has(key))
   for (const key of added) Reflect.deleteProperty(Object.prototype, key)
-  return added.length > 0 ? { kind: 'polluted-prototype', detail: `Object.prototype gained ${added.join(', ')}` } : undefined
+  return added.length > 0
+    ? { kind: 'polluted-prototype', detail: `Object.prototype gained ${added.join(', ')}` }
+    : undefined
 }
 
 function findNotFinite(value: unknown): Returned['flaw'] {
   let flaw: Returned['flaw']
   forEachLeaf(value, (leaf, path) => {
-    if (typeof leaf === 'number' && !Number.isFinite(leaf)) flaw ??= { kind: 'not-finite', detail: `${placeOf(path) || 'the result'} is ${leaf}` }
+    if (typeof leaf === 'number' && !Number.isFinite(leaf))
+      flaw ??= { kind: 'not-finite', detail: `${placeOf(path) || 'the result'} is ${leaf}` }
   })
   return flaw
 }
@@ -25,6 +28,11 @@ function findNotFinite(value: unknown): Returned['flaw'] {
 function tagInexpressible(_key: string, value: unknown): unknown {
   if (typeof value === 'bigint') return { $bigint: String(value) }
   return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : value
+}
+
+/** A returned `Error` would be written as `{}`. */
+function asData(value: unknown): unknown {
+  return value instanceof Error ? { error: value.message } : value
 }
 
 function returned(json: string | undefined, rest: Pick<Returned, 'verdict' | 'flaw'>): string {
@@ -35,16 +43,22 @@ function returned(json: string | undefined, rest: Pick<Returned, 'verdict' | 'fl
 /** A skill's result as the JSON of a `HostAnswer`, with whatever JSON would hide or choke on noted. */
 export function encodeResult(value: unknown, verdict: Returned['verdict']): string {
   try {
-    const json = JSON.stringify(value instanceof Error ? { error: value.message } : value)
-    return returned(json, { verdict, flaw: takePollution() ?? (json?.includes('null') ? findNotFinite(value) : undefined) })
+    const json = JSON.stringify(asData(value))
+    return returned(json, {
+      verdict,
+      flaw: takePollution() ?? (json?.includes('null') ? findNotFinite(value) : undefined),
+    })
   } catch (error) {
-    return returned(JSON.stringify(inspect(value)), { verdict, flaw: { kind: 'unserialisable', detail: messageOf(error) } })
+    return returned(JSON.stringify(inspect(value)), {
+      verdict,
+      flaw: { kind: 'unserialisable', detail: messageOf(error) },
+    })
   }
 }
 
 /** What a parser or a bridge returned, exactly. */
 export function encodeExactly(value: unknown): string {
-  return returned(JSON.stringify(value, tagInexpressible), { flaw: takePollution() })
+  return returned(JSON.stringify(asData(value), tagInexpressible), { flaw: takePollution() })
 }
 
 export function encodeThrown(error: unknown): string {

@@ -6,7 +6,11 @@ import { messageOf } from '../../core/errors.ts'
 import type { HostTarget } from '../host-protocol.ts'
 import { HostedLibrary } from './library.ts'
 
-type Message = { id: number } & ({ method: 'load'; params: HostTarget } | { method: 'send'; params: Request } | { method: 'teardown' })
+type Message = { id: number } & (
+  | { method: 'load'; params: HostTarget }
+  | { method: 'send'; params: Request }
+  | { method: 'teardown' }
+)
 
 const channel = new Socket({ fd: 3 })
 let library: HostedLibrary

@@ -8,8 +8,13 @@ import { recognise, type Recognised } from './recognise.ts'
 
 function parserAlone(exports: JsonObject, name: string): Recognised {
   // CommonJS exports that Node cannot see by name hang off `default`.
-  const owner = [exports, exports.default as JsonObject | undefined].find((holder) => typeof holder?.[name] === 'function')
-  if (!owner) throw new Error(`It exports no function named "${name}". It exports: ${Object.keys(exports).join(', ') || 'nothing'}.`)
+  const owner = [exports, exports.default as JsonObject | undefined].find(
+    (holder) => typeof holder?.[name] === 'function',
+  )
+  if (!owner)
+    throw new Error(
+      `It exports no function named "${name}". It exports: ${Object.keys(exports).join(', ') || 'nothing'}.`,
+    )
   const parse = (owner[name] as NonNullable<SkillAdapter['parse']>).bind(owner)
   return { adapter: { skills: () => [], call: () => undefined, parse } }
 }
@@ -23,7 +28,10 @@ export class HostedLibrary {
     this.#adapter = adapter
   }
 
-  static async load({ file, exportName }: HostTarget): Promise<{ library: HostedLibrary; description: HostDescription }> {
+  static async load({
+    file,
+    exportName,
+  }: HostTarget): Promise<{ library: HostedLibrary; description: HostDescription }> {
     const exports = await importModule(file)
     const { adapter, framework } = exportName ? parserAlone(exports, exportName) : await recognise(exports)
     await adapter.setup?.()

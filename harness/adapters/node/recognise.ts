@@ -12,5 +12,7 @@ export async function recognise(exports: JsonObject): Promise<Recognised> {
     (value) => isObject(value) && typeof value.skills === 'function' && typeof value.call === 'function',
   )
   if (adapter) return { adapter: adapter as SkillAdapter }
-  throw new Error(`Its default export needs skills() and call(name, args). It exports: ${Object.keys(exports).join(', ') || 'nothing'}.`)
+  throw new Error(
+    `Its default export needs skills() and call(name, args). It exports: ${Object.keys(exports).join(', ') || 'nothing'}.`,
+  )
 }

@@ -1,0 +1,16 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module'
+
+const args = process.argv.slice(2)
+
+// Asking for the version should not cost loading the rest.
+if (args[0] === '--version' || args[0] === '-v') {
+  process.stdout.write(`${createRequire(import.meta.url)('skillgate/package.json').version}\n`)
+} else {
+  const { main } = await import('./main.ts')
+  // A reader such as `head` may close the pipe early, which must not change the verdict.
+  process.stdout.on('error', () => {})
+  const code = await main(args)
+  // A config's own timers, or a suite that was interrupted, must not keep the process alive.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit(code)))
+}

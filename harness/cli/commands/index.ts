@@ -1,0 +1,29 @@
+import type { Command } from '../command.ts'
+import { acceptCommand } from './accept.ts'
+import { doctorCommand } from './doctor.ts'
+import { draftPromptsCommand } from './draft-prompts.ts'
+import { explainCommand } from './explain.ts'
+import { exportLoadCommand } from './export-load.ts'
+import { fuzzCommand } from './fuzz.ts'
+import { gradeCommand } from './grade.ts'
+import { initCommand } from './init.ts'
+import { lockCommand } from './lock.ts'
+import { mergeCommand } from './merge.ts'
+import { replayCommand } from './replay.ts'
+import { runCommand } from './run.ts'
+
+/** In the order in which `--help` lists them. */
+export const commands: readonly Command[] = [
+  runCommand,
+  initCommand,
+  doctorCommand,
+  replayCommand,
+  explainCommand,
+  acceptCommand,
+  lockCommand,
+  fuzzCommand,
+  gradeCommand,
+  draftPromptsCommand,
+  exportLoadCommand,
+  mergeCommand,
+]

@@ -1,0 +1,9 @@
+import { GateError } from '../../core/errors.ts'
+import type { Command } from '../command.ts'
+
+export const initCommand: Command = {
+  usage: 'init',
+  summary: 'Not built yet',
+  examples: [],
+  run: () => Promise.reject(new GateError('This command is not built yet.')),
+}

@@ -1,0 +1,96 @@
+import type { Flag } from './command.ts'
+
+/** The options of every command that starts a library. */
+export const gateFlags: Flag[] = [
+  {
+    usage: '--config <file>',
+    type: 'path',
+    description: 'The config; skillgate.config.{ts,js,mjs,json} is found by itself',
+  },
+  { usage: '--suite <a,b>', key: 'suites', type: 'list', description: 'Run only these suites' },
+  { usage: '--all', key: 'all', description: 'Run every suite that the config makes possible' },
+  { usage: '--allow <glob>', key: 'allow', type: 'list', description: 'More skills that may be called' },
+  {
+    usage: '--skip <glob>',
+    key: 'skip',
+    type: 'list',
+    description: 'Skills that are never called; wins over --allow and cases',
+  },
+  {
+    usage: '--require <glob>',
+    key: 'require',
+    type: 'list',
+    description: 'Skills that must succeed at least once',
+  },
+  {
+    usage: '--cases <file>',
+    key: 'cases',
+    type: 'path',
+    repeatable: true,
+    description: 'A YAML or JSON file of cases',
+  },
+  {
+    usage: '--allow-host <host>',
+    key: 'allowHosts',
+    type: 'list',
+    description: 'An outside host that the library may reach',
+  },
+  {
+    usage: '--allow-remote',
+    key: 'allowRemote',
+    description: 'Send generated calls to a target on another machine',
+  },
+  {
+    usage: '--header <name: value>',
+    key: 'headers',
+    type: 'header',
+    description: 'A header for a URL target',
+  },
+  { usage: '--env <NAME[=VALUE]>', key: 'env', repeatable: true, description: 'A variable for the library' },
+  {
+    usage: '--python <program>',
+    key: 'python',
+    description: "The interpreter for a Python library, if not the project's own",
+  },
+  { usage: '--seed <n>', key: 'seed', type: 'number', description: 'The same seed gives the same inputs' },
+  {
+    usage: '--runs <n>',
+    key: 'runs',
+    type: 'number',
+    description: 'Random inputs for each skill, on top of the systematic ones',
+  },
+  {
+    usage: '--timeout <10s>',
+    key: 'timeout',
+    description: 'Deadline of one call, unless the skill declares its own',
+  },
+  {
+    usage: '--provider <a,b>',
+    key: 'providers',
+    type: 'list',
+    description: 'Providers that must accept the declarations',
+  },
+  {
+    usage: '--judge <model>',
+    key: 'judge.model',
+    description: 'A model to grade error messages and pick skills',
+  },
+  { usage: '--judge-url <url>', key: 'judge.baseUrl', description: 'Its OpenAI-compatible base URL' },
+  { usage: '--duration <30s>', key: 'load.duration', description: 'Length of the load test' },
+  {
+    usage: '--profile <name>',
+    key: 'load.profile',
+    description: '"release" runs the load test for 10 minutes',
+  },
+  {
+    usage: '--lock <file>',
+    key: 'lock',
+    type: 'path',
+    description: 'The lock file; default skillgate.lock.json',
+  },
+  { usage: '--offline', key: 'offline', description: 'drift reads no remote source' },
+  { usage: '--strict', key: 'strict', description: 'Warnings fail the gate too' },
+  { usage: '--shard <i/n>', key: 'shard', description: 'Run one part of the gate; "merge" joins the parts' },
+  { usage: '--trace', key: 'trace', description: 'Write every call to trace.jsonl' },
+  { usage: '--out <dir>', key: 'out', type: 'path', description: 'The folder for reports; default reports' },
+]

@@ -1,0 +1,100 @@
+import { resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { didYouMean } from '../config/issues.ts'
+import { isUrl } from '../config/target.ts'
+import { GateError, messageOf } from '../core/errors.ts'
+import { withValueAt, type JsonObject } from '../core/json.ts'
+import type { Command, Flag, Invocation } from './command.ts'
+import { gateFlags } from './flags.ts'
+
+const nameOf = ({ usage }: Flag): string => usage.slice(2).split(' ')[0] ?? ''
+
+/** A command's own flag takes the place of a shared one with its name. */
+export function flagsOf({ gate, flags = [] }: Command): Flag[] {
+  return [
+    ...flags,
+    ...(gate ? gateFlags.filter((shared) => !flags.some((own) => nameOf(own) === nameOf(shared))) : []),
+  ]
+}
+
+function readHeader(text: string): [string, string] {
+  const [, name, value] = /^\s*([\w-]+)\s*:(.*)$/s.exec(text) ?? []
+  if (name === undefined || value === undefined)
+    throw new GateError("--header takes a name, a colon and a value, as in --header 'X-Team: blue'.")
+  return [name, value.trim()]
+}
+
+function readValue(flag: Flag, texts: string[]): unknown {
+  // Commas inside braces belong to a glob.
+  if (flag.type === 'list')
+    return texts
+      .flatMap((text) => text.split(/,(?![^{]*\})/))
+      .map((item) => item.trim())
+      .filter(Boolean)
+  if (flag.type === 'header') return Object.fromEntries(texts.map(readHeader))
+  const values = texts.map((text) => {
+    if (flag.type === 'path') return resolve(text)
+    if (flag.type !== 'number') return text
+    if (text.trim() === '' || Number.isNaN(Number(text)))
+      throw new GateError(`--${nameOf(flag)} takes a number, but got "${text}".`)
+    return Number(text)
+  })
+  return flag.repeatable ? values : values.at(-1)
+}
+
+function tokenise(args: string[], flags: Flag[]): { values: JsonObject; positionals: string[] } {
+  const options = Object.fromEntries(
+    flags.map((flag) => [
+      nameOf(flag),
+      flag.usage.includes(' ') ? { type: 'string' as const, multiple: true } : { type: 'boolean' as const },
+    ]),
+  )
+  try {
+    return parseArgs({ args, options, allowPositionals: true })
+  } catch (error) {
+    const unknown = /^Unknown option '(.+?)'/.exec(messageOf(error))?.[1]
+    throw new GateError(
+      unknown
+        ? `There is no option ${unknown}.${didYouMean(
+            unknown,
+            Object.keys(options).map((name) => `--${name}`),
+          )}`
+        : messageOf(error),
+    )
+  }
+}
+
+function checkWordCount({ usage }: Command, positionals: string[]): void {
+  const words = (usage.match(/<[^>]*>|\[[^\]]*\]/g) ?? []).filter((word) => !/^\[(?:options|--)/.test(word))
+  const missing = words.filter((word) => word.startsWith('<'))[positionals.length]
+  if (missing) throw new GateError(`${missing} is missing. Usage: skillgate ${usage}`)
+  if (positionals.length <= words.length || words.some((word) => word.includes('...'))) return
+  throw new GateError(
+    `"${positionals[words.length]}" was not expected. Quote a glob, and put a server's command after "--". Usage: skillgate ${usage}`,
+  )
+}
+
+function readTarget(named: unknown, command: string[]): unknown {
+  if (named !== undefined && command.length > 0)
+    throw new GateError('Name a target or give a command after "--", not both.')
+  if (command.length > 0) return { command, cwd: resolve('.') }
+  return typeof named === 'string' && !isUrl(named) ? resolve(named) : named
+}
+
+export function parseInvocation(command: Command, args: string[]): Invocation {
+  const dashes = args.includes('--') ? args.indexOf('--') : args.length
+  const known = flagsOf(command)
+  const { values, positionals } = tokenise(args.slice(0, dashes), known)
+  checkWordCount(command, positionals)
+  const flags: JsonObject = {}
+  let overrides: JsonObject = {}
+  for (const flag of known) {
+    const given = values[nameOf(flag)]
+    if (given === undefined) continue
+    flags[nameOf(flag)] = Array.isArray(given) ? readValue(flag, given) : given
+    if (flag.key) overrides = withValueAt(overrides, flag.key.split('.'), flags[nameOf(flag)]) as JsonObject
+  }
+  const target = readTarget(command.gate === 'target' ? positionals[0] : flags.target, args.slice(dashes + 1))
+  if (target !== undefined) overrides.target = target
+  return { positionals, flags, source: { configFile: flags.config as string | undefined, overrides } }
+}

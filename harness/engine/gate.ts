@@ -1,0 +1,108 @@
+import { resolve } from 'node:path'
+import { describeFailure } from '../core/errors.ts'
+import type { Finding } from '../core/finding.ts'
+import type { Library } from '../core/library.ts'
+import type { Report } from '../core/report.ts'
+import type { Suite } from '../core/suite.ts'
+import { acceptanceNotes, markAccepted, readAccepted, type Acceptance } from './accepted.ts'
+import { situationOf } from './context.ts'
+import { coverageProblems, idleGlobNotes, reportSkills } from './coverage.ts'
+import { openTrace } from './outputs.ts'
+import { excuse, isNamed, knownSuites } from './plan.ts'
+import type { RunState } from './run-state.ts'
+import { Session } from './session.ts'
+import { interrupted, runSuite, unlessInterrupted } from './suite-run.ts'
+import { reweigh, withStatus } from './verdict.ts'
+
+const unguarded =
+  'The network guard was not enforced: it reaches only Node and Python processes that skillgate starts. Calls may have reached outside hosts.'
+
+/** Runs the suites one after another, each on an instance of the library that no other has changed, into `report`. */
+export class Gate {
+  readonly #run: RunState
+  readonly #report: Report
+  #session: Session | undefined
+  #spoilt = false
+  /** The library as it first started. */
+  #library: Library | undefined
+  #suiteName = ''
+
+  constructor(run: RunState, report: Report) {
+    this.#run = run
+    this.#report = report
+  }
+
+  async runSuites(out: string): Promise<void> {
+    const { settings, ledger, secrets } = this.#run
+    const suites = knownSuites(settings)
+    const accepted = await readAccepted(resolve(settings.root, settings.accepted))
+    const trace = settings.trace ? openTrace(out, secrets.mask) : undefined
+    ledger.trace = trace && ((call) => trace.write({ suite: this.#suiteName, ...call }))
+    try {
+      const first = await this.#freshSession()
+      for (const suite of suites) await this.#runSuite(suite, first, accepted)
+    } catch (error) {
+      this.#report.problems.push(describeFailure(error))
+      for (const suite of suites.slice(this.#report.suites.length))
+        this.#report.suites.push(excuse(suite, settings, undefined)!)
+    } finally {
+      await this.#closeSession()
+      ledger.trace = undefined
+      trace?.close()
+    }
+    this.#sumUp(accepted)
+  }
+
+  async #runSuite(suite: Suite, first: Session, accepted: readonly Acceptance[]): Promise<void> {
+    const { settings, emit, signal } = this.#run
+    const named = isNamed(suite, settings)
+    let report = excuse(suite, settings, signal.aborted ? undefined : situationOf(this.#run, first, named))
+    let findings: Finding[] = []
+    if (!report) {
+      this.#suiteName = suite.name
+      emit({ kind: 'suite-started', suite: suite.name })
+      const session = await this.#freshSession()
+      ;({ report, findings } = await runSuite(this.#run, session, { suite, named }))
+      // A library with a defect may have been changed by calls that claim to change nothing.
+      this.#spoilt =
+        session.isSpoilt ||
+        (session.library.wasCalled && findings.some(({ severity }) => severity === 'error'))
+    }
+    if (report.status === 'errored') {
+      this.#report.problems.push(
+        report.reason === interrupted ? interrupted : `${suite.name} could not be checked: ${report.reason}`,
+      )
+    }
+    findings = markAccepted(reweigh(findings, settings.severity), accepted)
+    report = withStatus(report, findings, settings.strict)
+    this.#report.findings = this.#report.findings.concat(findings)
+    this.#report.suites.push(report)
+    emit({ kind: 'suite-finished', report })
+  }
+
+  async #freshSession(): Promise<Session> {
+    if (this.#session && !this.#spoilt) return this.#session
+    await this.#closeSession()
+    const session = (this.#session = await Session.create(this.#run))
+    await unlessInterrupted(this.#run.signal, session.start())
+    this.#spoilt = false
+    this.#library ??= session.library
+    return session
+  }
+
+  async #closeSession(): Promise<void> {
+    const session = this.#session
+    if (session?.library.wasCalled && !session.instruments.attached()) this.#run.notes.add(unguarded)
+    await session?.close()
+  }
+
+  #sumUp(accepted: readonly Acceptance[]): void {
+    const [run, report, library] = [this.#run, this.#report, this.#library]
+    if (run.signal.aborted && !report.problems.includes(interrupted)) report.problems.push(interrupted)
+    if (!library) return
+    report.library = { name: library.info.name, version: library.info.version }
+    report.skills = reportSkills(run, library)
+    if (!run.signal.aborted) report.problems.push(...coverageProblems(run, library, report.skills))
+    report.notes = [...run.notes, ...idleGlobNotes(run, library), ...acceptanceNotes(report, accepted)]
+  }
+}

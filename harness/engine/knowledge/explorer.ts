@@ -1,0 +1,200 @@
+import type { Outcome } from '../../core/call.ts'
+import type { EarlierCall } from '../../core/finding.ts'
+import type { Field, SkillInputs } from '../../core/inputs.ts'
+import type { JsonObject } from '../../core/json.ts'
+import type { Library } from '../../core/library.ts'
+import { mayWrite, type Skill } from '../../core/skill.ts'
+import { looksDestructive } from '../../evidence/destructive.ts'
+import {
+  directAttempts,
+  linkedAttempts,
+  placedAttempts,
+  suggestedAttempts,
+  withReference,
+  type Attempt,
+} from './attempts.ts'
+import { creates } from './names.ts'
+import { Origins } from './origins.ts'
+import { Pool, type Reference } from './pool.ts'
+import { place, variableFields, vary } from './variation.ts'
+
+/** How to make a skill succeed. */
+interface Recipe extends Attempt {
+  /** The fields that get new values each time. */
+  varying: Field[]
+  generation: number
+}
+
+export interface Ground {
+  library: Library
+  scratch: string
+  inputs(skill: Skill): SkillInputs
+  /** Changes when the library restarts and forgets what it held in memory. */
+  generation(): number
+}
+
+const maxRounds = 4
+const maxAttemptsPerSkill = 48
+const maxChainLength = 4
+
+/** Finds, for each skill, arguments with which it succeeds, by passing what one skill made or showed to the next. */
+export class Explorer {
+  readonly origins = new Origins()
+  readonly #ground: Ground
+  readonly #pool: Pool
+  readonly #recipes = new Map<string, Recipe>()
+  readonly #successes = new Map<string, JsonObject[]>()
+  readonly #tried = new Map<string, Set<string>>()
+  readonly #lastRefusal = new Map<string, { attempt: Attempt; text: string }>()
+  #serial = 0
+
+  constructor(ground: Ground) {
+    this.#ground = ground
+    this.#pool = new Pool(ground.scratch)
+  }
+
+  successes({ name }: Skill): JsonObject[] {
+    return this.#successes.get(name) ?? []
+  }
+
+  /** Takes in a step of the user's that succeeded, after the earlier steps of its case. */
+  learnCase(skill: Skill, args: JsonObject, result: unknown, before: EarlierCall[]): EarlierCall {
+    const call: EarlierCall = { skill: skill.name, args }
+    const references = this.#pool.learn(skill, call, result, before, true)
+    this.#pool.add(references)
+    for (const { value } of call.yields ?? []) this.origins.remember(value, [...before, call])
+    this.#successes.set(skill.name, [...this.successes(skill), args])
+    if (!this.#recipes.has(skill.name))
+      this.#recipes.set(skill.name, { args, links: [], varying: [], generation: this.#ground.generation() })
+    return call
+  }
+
+  async explore(): Promise<void> {
+    // Reads come first, to tell what was there before, and what deletes comes last.
+    const rank = (skill: Skill): number =>
+      !mayWrite(skill) ? 0 : creates(skill) ? 1 : looksDestructive(skill) ? 3 : 2
+    const skills = this.#ground.library.callable.toSorted((a, b) => rank(a) - rank(b))
+    const byCase = new Set(this.#recipes.keys())
+    for (const skill of skills) {
+      const recipe = this.#recipes.get(skill.name)
+      if (recipe) await this.#learnToRepeat(skill, recipe)
+      else await this.#tryAll(skill, directAttempts(skill, this.#ground.inputs(skill)))
+    }
+    for (let round = 0, known = -1; round < maxRounds && known < this.#recipes.size; round++) {
+      known = this.#recipes.size
+      for (const skill of skills) await this.#improve(skill, round, byCase.has(skill.name))
+    }
+  }
+
+  /** Arguments that should succeed now, with what they refer to made anew where it may be gone. */
+  async fresh(skill: Skill, depth = 0): Promise<JsonObject | undefined> {
+    const recipe = this.#recipes.get(skill.name)
+    if (!recipe) return undefined
+    if (!mayWrite(skill) && recipe.generation === this.#ground.generation()) return recipe.args
+    const args = await this.#renew(skill, recipe, depth)
+    if (!mayWrite(skill)) Object.assign(recipe, { args, generation: this.#ground.generation() })
+    return args
+  }
+
+  async #renew(skill: Skill, recipe: Recipe, depth: number): Promise<JsonObject> {
+    const inputs = this.#ground.inputs(skill)
+    let args = vary(inputs, recipe.args, recipe.varying, ++this.#serial)
+    const remade = new Map<unknown, Reference[]>()
+    for (const { path, reference } of depth < maxChainLength ? recipe.links : []) {
+      if (!reference.ours || reference.madeBy.length === 0) continue
+      const references = remade.get(reference.madeBy) ?? (await this.#make(reference.skill, depth + 1))
+      remade.set(reference.madeBy, references)
+      const renewed = references.find(
+        ({ key, from, ours }) => ours && key === reference.key && from === reference.from,
+      )
+      args = (renewed && withReference(inputs, args, path, renewed.value)) ?? args
+      if (renewed) this.origins.remember(renewed.value, renewed.madeBy)
+    }
+    if (recipe.placed) place(this.#ground.scratch, args, recipe.placed)
+    return args
+  }
+
+  async #make(skill: Skill, depth: number): Promise<Reference[]> {
+    const args = await this.fresh(skill, depth)
+    return args ? (await this.#call(skill, args)).references : []
+  }
+
+  async #call(skill: Skill, args: JsonObject): Promise<{ outcome: Outcome; references: Reference[] }> {
+    const call = { skill: skill.name, args }
+    const outcome = await this.#ground.library.call(call)
+    return {
+      outcome,
+      references:
+        outcome.kind === 'ok'
+          ? this.#pool.learn(skill, call, outcome.value, this.origins.of(args), false)
+          : [],
+    }
+  }
+
+  async #improve(skill: Skill, round: number, hasCase: boolean): Promise<void> {
+    const inputs = this.#ground.inputs(skill)
+    const recipe = this.#recipes.get(skill.name)
+    if (recipe) {
+      // "Nothing found" is a success too, but a shallow one.
+      if (!hasCase && recipe.links.length === 0)
+        await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#pool, recipe.args, true))
+      return
+    }
+    const [base] = inputs.plausible(1)
+    if (!base || (await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#pool, base, false)))) return
+    const refusal = this.#lastRefusal.get(skill.name)
+    if (
+      refusal &&
+      (await this.#tryAll(skill, suggestedAttempts(skill, inputs, refusal.attempt, refusal.text)))
+    )
+      return
+    if (round === 0) await this.#tryAll(skill, placedAttempts(inputs, base))
+  }
+
+  async #tryAll(skill: Skill, attempts: Iterable<Attempt>): Promise<boolean> {
+    const tried = this.#tried.get(skill.name) ?? new Set()
+    this.#tried.set(skill.name, tried)
+    for (const attempt of attempts) {
+      const identity = JSON.stringify([attempt.args, attempt.placed])
+      if (tried.has(identity) || tried.size >= maxAttemptsPerSkill) continue
+      tried.add(identity)
+      const { kind } = await this.#try(skill, attempt)
+      if (kind === 'ok') return true
+      if (kind === 'withheld') break
+    }
+    return false
+  }
+
+  async #try(skill: Skill, attempt: Attempt): Promise<Outcome> {
+    const recipe: Recipe = { ...attempt, varying: [], generation: this.#ground.generation() }
+    for (const { reference } of attempt.links)
+      if (reference.ours) this.origins.remember(reference.value, reference.madeBy)
+    // A write gets things of its own, so that it cannot use up what other skills rely on.
+    const args = mayWrite(skill) || attempt.placed ? await this.#renew(skill, recipe, 0) : attempt.args
+    const { outcome, references } = await this.#call(skill, args)
+    if (outcome.kind !== 'ok') {
+      this.#lastRefusal.set(skill.name, { attempt, text: outcome.text })
+      return outcome
+    }
+    this.#pool.add(references)
+    this.#recipes.set(skill.name, recipe)
+    this.#successes.set(skill.name, [args, ...this.successes(skill)])
+    await this.#learnToRepeat(skill, recipe)
+    return outcome
+  }
+
+  /** Finds the fields that must change for a write to succeed again. That also makes a second thing to refer to. */
+  async #learnToRepeat(skill: Skill, recipe: Recipe): Promise<void> {
+    if (!mayWrite(skill)) return
+    for (const varying of variableFields(this.#ground.inputs(skill), recipe)) {
+      const { outcome, references } = await this.#call(
+        skill,
+        await this.#renew(skill, { ...recipe, varying }, 0),
+      )
+      if (outcome.kind !== 'ok') continue
+      this.#pool.add(references)
+      recipe.varying = varying
+      return
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import { playCase } from '../../cases/index.ts'
+import type { Exchange } from '../../core/call.ts'
+import type { EarlierCall } from '../../core/finding.ts'
+import { isObject, type JsonObject } from '../../core/json.ts'
+import type { Knowledge, PlayedStep } from '../../core/knowledge.ts'
+import type { Case } from '../../core/settings/cases.ts'
+import { mayWrite, type Skill } from '../../core/skill.ts'
+import type { RunState } from '../run-state.ts'
+import { Explorer, type Ground } from './explorer.ts'
+import { recreate } from './origins.ts'
+
+interface Parts extends Ground {
+  run: RunState
+  cases: readonly Case[]
+}
+
+/** What is known about one instance of the library. Each part is learnt when it is first asked for. */
+export class LibraryKnowledge implements Knowledge {
+  readonly #parts: Parts
+  readonly #explorer: Explorer
+  #played: Promise<PlayedStep[][]> | undefined
+  #explored: Promise<void> | undefined
+
+  constructor(parts: Parts) {
+    this.#parts = parts
+    this.#explorer = new Explorer(parts)
+  }
+
+  playedCases = (): Promise<PlayedStep[][]> => (this.#played ??= this.#playCases())
+
+  successes = async (skill: Skill): Promise<JsonObject[]> => {
+    await this.#explore()
+    return this.#explorer.successes(skill)
+  }
+
+  fresh = async (skill: Skill): Promise<JsonObject | undefined> => {
+    await this.#explore()
+    return this.#explorer.fresh(skill)
+  }
+
+  prerequisites = (args: unknown): EarlierCall[] => this.#explorer.origins.of(args)
+  recreate = (before: readonly EarlierCall[], args: unknown): Promise<unknown> =>
+    recreate(this.#parts.library, before, args)
+  failures = (): Exchange[] => this.#parts.run.ledger.failures()
+  wasSent = (text: string): boolean => this.#parts.run.ledger.sent.includes(text)
+
+  #explore(): Promise<void> {
+    this.#parts.run.explored = true
+    return (this.#explored ??= this.playedCases().then(() => this.#explorer.explore()))
+  }
+
+  async #playCases(): Promise<PlayedStep[][]> {
+    const { library, cases } = this.#parts
+    const all: PlayedStep[][] = []
+    for (const written of cases) {
+      const played = await playCase(written, (call) => library.call(call))
+      const before: EarlierCall[] = []
+      for (const { call, outcome } of played) {
+        const skill = library.skill(call.skill)
+        if (!skill || outcome.kind !== 'ok' || !isObject(call.args)) continue
+        const earlier = this.#explorer.learnCase(skill, call.args, outcome.value, [...before])
+        if (mayWrite(skill)) before.push(earlier)
+      }
+      all.push(played)
+    }
+    return all
+  }
+}

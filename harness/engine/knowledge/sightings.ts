@@ -1,0 +1,69 @@
+import { isObject, parseJson, type Path } from '../../core/json.ts'
+
+/** A value in arguments or in a result that another skill might take. */
+export interface Sighting {
+  key: string
+  value: string | number
+  path: Path
+  /** The object that holds it, or the sentence. */
+  holder: unknown
+}
+
+const maxSightings = 120
+const maxItems = 4
+const maxDepth = 6
+const maxValueLength = 300
+
+const inProse = [
+  /\b(?<key>\w*(?:id|key|ref|slug|handle|code|number))\b["'*`]*\s*(?:is|[:=#])?\s*["'*`]*(?<value>[\w-]*\d[\w-]*)/gi,
+  /\b(?<key>\w*(?:id|key|slug))\b["'*`]*\s*[:=]\s*["'*`]*(?<value>[a-z_-]{2,})\b/gi,
+  /\b(?<value>[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z]+[-_][a-z]*\d[\w-]*)/gi,
+  /(?:#|\b(?:created|added|saved|booked|opened) [a-z]+ |^\W{0,3})(?<value>\d+)\b(?![-:/]\d)/gim,
+]
+
+function readProse(text: string, path: Path, found: Sighting[]): void {
+  const start = text.slice(0, 2000)
+  for (const pattern of inProse) {
+    for (const { groups } of [...start.matchAll(pattern)].slice(0, maxItems)) {
+      const value = groups?.value ?? ''
+      if (!found.some((seen) => seen.value === value))
+        found.push({ key: groups?.key ?? 'id', value, path, holder: text })
+    }
+  }
+}
+
+function walk(value: unknown, path: Path, holder: unknown, found: Sighting[], prose: boolean): void {
+  if (found.length >= maxSightings || path.length > maxDepth) return
+  if (Array.isArray(value)) {
+    // New records tend to come last.
+    const indexes = new Set(
+      [0, 1, value.length - 2, value.length - 1].filter((index) => index >= 0 && index < value.length),
+    )
+    for (const index of indexes) walk(value[index], [...path, index], holder, found, prose)
+  } else if (isObject(value)) {
+    for (const key of Object.keys(value).slice(0, maxSightings))
+      walk(value[key], [...path, key], value, found, prose)
+  } else if (typeof value === 'number' || (typeof value === 'string' && value !== '')) {
+    // MCP servers often wrap text, or JSON text, in one property.
+    const inner = prose && typeof value === 'string' && /^\s*[[{]/.test(value) ? parseJson(value) : undefined
+    if (inner !== undefined) return walk(inner, path, holder, found, prose)
+    const key = path.findLast((step) => typeof step === 'string')
+    const isSentence = typeof value === 'string' && /\s/.test(value)
+    const isWrapped = key === undefined || /^(?:result|content|text|message|output)$/.test(key)
+    if (prose && isSentence && isWrapped) readProse(value, path, found)
+    else if (String(value).length <= maxValueLength)
+      found.push({ key: prose && isWrapped ? 'id' : (key ?? ''), value, path, holder })
+  }
+}
+
+export function sightingsInResult(result: unknown): Sighting[] {
+  const found: Sighting[] = []
+  walk(result, [], result, found, true)
+  return found
+}
+
+export function sightingsInArguments(args: unknown): Sighting[] {
+  const found: Sighting[] = []
+  walk(args, [], args, found, false)
+  return found
+}

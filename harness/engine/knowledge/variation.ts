@@ -1,0 +1,92 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, extname, resolve } from 'node:path'
+import type { Field, SkillInputs } from '../../core/inputs.ts'
+import { valueAt, type JsonObject } from '../../core/json.ts'
+import type { Attempt } from './attempts.ts'
+
+const dayMs = 86_400_000
+const sampleFiles: Record<string, string> = {
+  '.json': '{"name":"sample"}\n',
+  '.csv': 'name,count\nsample,1\n',
+}
+
+/** Sets of fields that may have to change for a write to succeed again, the likeliest and smallest first. */
+export function variableFields(inputs: SkillInputs, { args, links }: Attempt): Field[][] {
+  const free = inputs.fields.filter(
+    (field) =>
+      !field.schema.enum &&
+      typeof valueAt(args, field.path) !== 'object' &&
+      valueAt(args, field.path) !== undefined &&
+      !links.some(({ path }) => path === field.path),
+  )
+  const names = free.filter(
+    ({ role, name }) =>
+      ['id', 'path', 'email'].includes(role) || (role === 'text' && /name|title|key|slug|label/i.test(name)),
+  )
+  const times = free.filter(({ role }) => role === 'time')
+  const texts = free.filter((field) => field.role === 'text' && !names.includes(field))
+  const sets = [names, [...names, ...times], [...names, ...times, ...texts], times]
+  return sets.filter(
+    (set, at) =>
+      set.length > 0 && sets.findIndex((other) => other.length === set.length && other[0] === set[0]) === at,
+  )
+}
+
+function variantsOf(value: unknown, { role }: Field, serial: number): unknown[] {
+  if (typeof value === 'number') return [value + serial]
+  if (typeof value !== 'string') return []
+  const day = role === 'time' ? Date.parse(value.slice(0, 10)) : NaN
+  if (!Number.isNaN(day)) return [new Date(day + serial * dayMs).toISOString().slice(0, 10) + value.slice(10)]
+  const tag = serial.toString(36)
+  if (role === 'email') return [`${tag}${value}`]
+  const ending = role === 'path' ? extname(value) : ''
+  const stem = value.slice(0, value.length - ending.length)
+  const renumbered = stem.replace(/\d+(?=\D*$)/, (digits) =>
+    String(Number(digits.slice(-12)) + serial)
+      .padStart(digits.length, '0')
+      .slice(-digits.length),
+  )
+  return [
+    `${stem}-${tag}${ending}`,
+    `${stem}${tag}${ending}`,
+    renumbered + ending,
+    stem.slice(0, -tag.length) + tag + ending,
+  ]
+}
+
+/** The arguments with new values, which no other `serial` gives, in those fields. */
+export function vary(
+  inputs: SkillInputs,
+  args: JsonObject,
+  fields: readonly Field[],
+  serial: number,
+): JsonObject {
+  let varied = args
+  for (const field of fields) {
+    for (const value of variantsOf(valueAt(args, field.path), field, serial)) {
+      const changed = inputs.withField(varied, field.path, value)
+      if (!changed) continue
+      varied = changed
+      break
+    }
+  }
+  return varied
+}
+
+/** Puts a sample file, or a folder that holds one, at a path inside `{scratch}`. */
+export function place(
+  scratch: string,
+  args: JsonObject,
+  { path, kind }: NonNullable<Attempt['placed']>,
+): void {
+  const target = resolve(scratch, String(valueAt(args, path)))
+  if (!target.startsWith(`${scratch}/`)) return
+  const file = kind === 'file' ? target : resolve(target, 'sample.txt')
+  try {
+    rmSync(target, { recursive: true, force: true })
+    mkdirSync(dirname(file), { recursive: true })
+    writeFileSync(file, sampleFiles[extname(file)] ?? 'Sample text\nwith two lines\n')
+  } catch {
+    // Something else is in the way, so the attempt will fail and the next be tried.
+  }
+}

@@ -1,0 +1,103 @@
+import { delimiter, join, resolve } from 'node:path'
+import { GateError } from '../core/errors.ts'
+import type { Child, Completed, Launcher, LaunchOptions } from '../core/launcher.ts'
+import { spawnChild } from '../system/child.ts'
+import { startReaper } from '../system/reaper.ts'
+import { within } from '../system/wait.ts'
+import type { Placeholders } from './placeholders.ts'
+import type { SecretStore } from './secrets.ts'
+
+/** What a program needs to run at all, and to trust the certificates that the machine trusts. */
+const inherited =
+  /^(?:PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|LANG|LC_\w+|TZ|VIRTUAL_ENV|CONDA_PREFIX|NODE_EXTRA_CA_CERTS|SSL_CERT_(?:FILE|DIR))$/
+const maxOutputLength = 8 * 1024 * 1024
+
+export interface LauncherParts {
+  root: string
+  env: Record<string, string>
+  placeholders: Placeholders
+  secrets: SecretStore
+  /** The variables that preload the instruments. */
+  instrument(environment: Record<string, string>): Record<string, string>
+}
+
+function defined(environment: Record<string, string | undefined>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(environment).filter((entry): entry is [string, string] => entry[1] !== undefined),
+  )
+}
+
+export class SessionLauncher implements Launcher {
+  root: string
+  readonly scratch: string
+  readonly expand: (text: string) => string
+  readonly #parts: LauncherParts
+  readonly #reaper = startReaper()
+  readonly #children = new Set<Child>()
+  #closed = false
+
+  constructor(parts: LauncherParts) {
+    this.#parts = parts
+    this.root = parts.root
+    this.scratch = parts.placeholders.scratch
+    this.expand = parts.placeholders.expand
+  }
+
+  addSecret(name: string, value: string): void {
+    this.#parts.secrets.add(name, value)
+  }
+
+  start(command: readonly string[], options: LaunchOptions = {}): Child {
+    if (this.#closed) throw new GateError('The run is ending, so nothing more can be started.')
+    const child = spawnChild(command.map(this.expand), {
+      cwd: resolve(this.root, this.expand(options.cwd ?? '.')),
+      env: this.#environment(options),
+      channel: options.channel ?? false,
+    })
+    const release = (): void => {
+      this.#children.delete(tracked)
+      if (child.pid) this.#reaper.forget(child.pid)
+    }
+    const tracked: Child = { ...child, stop: (graceMs) => child.stop(graceMs).then(release) }
+    this.#children.add(tracked)
+    if (child.pid) this.#reaper.watch(child.pid)
+    // A deploy command that ends well may have started a server that is meant to stay.
+    if (options.role === 'tool') void child.exited.then(release).then(child.letGo)
+    return tracked
+  }
+
+  async run(
+    command: readonly string[],
+    options: LaunchOptions & { timeoutMs: number; input?: string },
+  ): Promise<Completed> {
+    const child = this.start(command, options)
+    let stdout = ''
+    child.stdout
+      .setEncoding('utf8')
+      .on('data', (text: string) => (stdout += stdout.length < maxOutputLength ? text : ''))
+    child.stdin.end(options.input)
+    const timedOut = (await within(options.timeoutMs, child.exited)) === undefined
+    if (timedOut || options.role !== 'tool') await child.stop(timedOut ? undefined : 0)
+    return { ...(await child.exited), stdout, stderr: child.stderrTail(), timedOut }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true
+    await Promise.all([...this.#children].map((child) => child.stop()))
+    await this.#reaper.reap()
+  }
+
+  #environment({ role, env }: LaunchOptions): Record<string, string> {
+    const own = Object.entries(process.env).filter(([name]) => role === 'tool' || inherited.test(name))
+    const given = Object.entries({ ...this.#parts.env, ...env }).map(([name, value]) => [
+      name,
+      value && this.expand(value),
+    ])
+    const environment = defined(Object.fromEntries([...own, ...given]))
+    environment.PATH = [join(this.root, 'node_modules', '.bin'), environment.PATH]
+      .filter(Boolean)
+      .join(delimiter)
+    if (role === 'tool') return environment
+    return { ...environment, ...this.#parts.instrument(environment), ...this.#reaper.mark }
+  }
+}

@@ -1,0 +1,106 @@
+import type { Call, Exchange, Outcome } from '../core/call.ts'
+import { mapStrings } from '../core/json.ts'
+import type { TracedCall } from '../core/report.ts'
+import { clip, templateOf } from '../evidence/text.ts'
+import type { SecretStore } from './secrets.ts'
+import { SentTexts } from './sent-texts.ts'
+
+const keptFailuresPerSkill = 12
+const keptFailureLength = 4000
+
+export interface Tally {
+  calls: number
+  succeeded: number
+  /** Why the last withheld call was. */
+  withheld?: string
+  /** By template. */
+  failures: Map<string, Exchange & { count: number }>
+}
+
+export interface Leak extends Exchange {
+  secret: string
+}
+
+/** Sees every call of a run, to count it, trace it and keep secrets out of what comes back. */
+export class Ledger {
+  readonly sent = new SentTexts()
+  readonly tallies = new Map<string, Tally>()
+  trace: ((call: Omit<TracedCall, 'suite'>) => void) | undefined
+  readonly #secrets: SecretStore
+  readonly #leaking = new Set<string>()
+  #leaks: Leak[] = []
+
+  constructor(secrets: SecretStore) {
+    this.#secrets = secrets
+  }
+
+  /** Returns the outcome with its secrets masked. */
+  observe({ skill, args }: Call, received: Outcome, durationMs: number): Outcome {
+    const tally = this.#tallyOf(skill)
+    if (received.kind === 'withheld') {
+      tally.withheld = received.text
+      return received
+    }
+    const outcome = this.#secrets.isEmpty ? received : this.#screen({ skill, args }, received)
+    this.sent.add(args)
+    tally.calls++
+    if (outcome.kind === 'ok') tally.succeeded++
+    else if (tally.succeeded === 0 || tally.failures.size < keptFailuresPerSkill)
+      noteFailure(tally, { skill, args }, outcome)
+    this.trace?.({ skill, args, outcome: outcome.kind, text: outcome.text, durationMs })
+    return outcome
+  }
+
+  /** The first leak of each secret by each skill, since this was last asked. */
+  takeLeaks(): Leak[] {
+    return this.#leaks.splice(0)
+  }
+
+  failures(): Exchange[] {
+    const all = [...this.tallies.values()].flatMap((tally) => [...tally.failures.values()])
+    return all.filter(({ outcome }) => outcome.kind === 'refused' || outcome.kind === 'threw')
+  }
+
+  #tallyOf(skill: string): Tally {
+    let tally = this.tallies.get(skill)
+    if (!tally) this.tallies.set(skill, (tally = { calls: 0, succeeded: 0, failures: new Map() }))
+    return tally
+  }
+
+  #screen(call: Call, outcome: Outcome): Outcome {
+    const whole = 'envelope' in outcome ? JSON.stringify(outcome.envelope) : ''
+    const secret = this.#secrets.find(outcome.text) ?? this.#secrets.find(whole)
+    if (!secret) return outcome
+    // A crash's text is the library's stderr, which no model sees. An echo of the user's own case is no leak.
+    if (this.#secrets.find(JSON.stringify(call.args) ?? '') === secret) return outcome
+    const masked = mapStrings(outcome, this.#secrets.mask)
+    const identity = `${call.skill} ${secret}`
+    if (outcome.kind !== 'crashed' && !this.#leaking.has(identity)) {
+      this.#leaking.add(identity)
+      this.#leaks.push({ call, outcome: masked, secret })
+    }
+    return masked
+  }
+}
+
+function noteFailure({ failures }: Tally, call: Call, outcome: Outcome): void {
+  const template = templateOf(outcome.text)
+  const known = failures.get(template)
+  if (known) known.count++
+  else if (failures.size < keptFailuresPerSkill) {
+    const kept =
+      outcome.text.length > keptFailureLength
+        ? { ...outcome, text: clip(outcome.text, keptFailureLength), value: undefined, envelope: undefined }
+        : outcome
+    failures.set(template, { call, outcome: kept, count: 1 })
+  }
+}
+
+export function commonestFailure(tallies: readonly Tally[]): string | undefined {
+  const counts = new Map<string, { text: string; count: number }>()
+  for (const [template, { outcome, count }] of tallies.flatMap(({ failures }) => [...failures])) {
+    counts.set(template, { text: outcome.text, count: count + (counts.get(template)?.count ?? 0) })
+  }
+  const [commonest] = [...counts.values()].sort((a, b) => b.count - a.count)
+  return commonest && clip(commonest.text, 300)
+}

@@ -1,0 +1,189 @@
+import type { Call, Outcome, Request } from '../core/call.ts'
+import { noAbilities, type Abilities, type Connection, type LibraryInfo } from '../core/connection.ts'
+import type { Access, Library, SendOptions } from '../core/library.ts'
+import type { Case } from '../core/settings/cases.ts'
+import { mayWrite, type Skill } from '../core/skill.ts'
+import type { NetworkGate } from './network.ts'
+import { Policy } from './policy.ts'
+import type { RunState } from './run-state.ts'
+import type { Supervisor } from './supervisor.ts'
+
+/** Requests in flight. Over HTTP each is a connection, and small servers queue few of those. */
+const pipeWindow = 64
+const httpWindow = 16
+
+const asRequest = ({ skill, args }: Call): Request => ({ kind: 'call', skill, args })
+const subjectOf = (request: Request): string =>
+  request.kind === 'call' ? request.skill : `${request.kind}()`
+
+/** The `Library` that suites get: the safe defaults, pipelining and blame, on top of a supervisor. */
+export class GuardedLibrary implements Library {
+  info: LibraryInfo = { remote: false }
+  abilities: Abilities = noAbilities
+  skills: readonly Skill[] = []
+  callable: readonly Skill[] = []
+  /** Whether anything has been sent that may have changed it. */
+  written = false
+  /** The skill that was last sent a call. */
+  calling: string | undefined
+  readonly #run: RunState
+  readonly #supervisor: Supervisor
+  readonly #network: NetworkGate
+  #policy!: Policy
+  #inFlight = 0
+
+  constructor(run: RunState, supervisor: Supervisor, network: NetworkGate) {
+    this.#run = run
+    this.#supervisor = supervisor
+    this.#network = network
+  }
+
+  /** Takes on the declarations of a library that has just started. */
+  adopt(connection: Connection, hasDoor: boolean, cases: readonly Case[]): void {
+    this.#policy = new Policy(connection, hasDoor, this.#run.settings, cases)
+    this.info = connection.info
+    this.abilities = { ...connection.abilities, call: hasDoor }
+    this.skills = connection.skills
+    this.callable = this.#policy.callable
+  }
+
+  get wasCalled(): boolean {
+    return this.calling !== undefined
+  }
+
+  skill = (name: string): Skill | undefined => this.#policy.skill(name)
+  access = (skill: Skill): Access => this.#policy.access(skill)
+  permits = (call: Call): string | undefined => this.#policy.objection(call)
+  deadlineMs = (skill: Skill | undefined): number => skill?.timeoutMs ?? this.#run.settings.timeout
+  takeNoise = (): string[] => this.#supervisor.takeNoise()
+  takeCrashes = (): string[] => this.#supervisor.takeCrashes()
+  pids = (): number[] => this.#supervisor.connection?.pids ?? []
+  call = (call: Call, options?: SendOptions): Promise<Outcome> => this.send(asRequest(call), options)
+  callEach = (calls: readonly Call[]): Promise<Outcome[]> => this.sendEach(calls.map(asRequest))
+
+  send = async (request: Request, options: SendOptions = {}): Promise<Outcome> => {
+    const objection = this.#objection(request)
+    if (objection) return this.#observe(request, { kind: 'withheld', text: objection }, 0)
+    const started = performance.now()
+    const [outcome] = await this.#sendTogether([request], options.timeoutMs)
+    if (options.timeoutMs === undefined) this.#run.strikes.note(subjectOf(request), outcome as Outcome)
+    return this.#observe(request, outcome as Outcome, performance.now() - started)
+  }
+
+  callAtOnce = async (calls: readonly Call[]): Promise<Outcome[]> => {
+    const requests = calls.map(asRequest)
+    const objections = requests.map((request) => this.#objection(request))
+    const started = performance.now()
+    const outcomes = await this.#sendTogether(requests.filter((_, index) => !objections[index]))
+    return requests.map((request, index) => {
+      const outcome: Outcome = objections[index]
+        ? { kind: 'withheld', text: objections[index] }
+        : (outcomes.shift() as Outcome)
+      return this.#observe(request, outcome, performance.now() - started)
+    })
+  }
+
+  sendEach = async (requests: readonly Request[]): Promise<Outcome[]> => {
+    const outcomes: Outcome[] = []
+    while (outcomes.length < requests.length) {
+      let end = outcomes.length
+      while (end < requests.length && this.#mayPipeline(requests[end] as Request)) end++
+      if (end - outcomes.length < 2) outcomes.push(await this.send(requests[outcomes.length] as Request))
+      else
+        for (const outcome of await this.#pipeline(requests.slice(outcomes.length, end)))
+          outcomes.push(outcome)
+    }
+    return outcomes
+  }
+
+  #objection(request: Request): string | undefined {
+    return (
+      (request.kind === 'call' ? this.#policy.objection(request) : undefined) ??
+      this.#run.strikes.objection(subjectOf(request))
+    )
+  }
+
+  #writes(request: Request): boolean {
+    if (request.kind !== 'call') return request.kind === 'reset' || request.kind === 'fault'
+    const skill = this.skill(request.skill)
+    return skill !== undefined && mayWrite(skill)
+  }
+
+  #mayPipeline(request: Request): boolean {
+    if (this.#writes(request) || this.#objection(request) || this.#network.isNetworked(subjectOf(request)))
+      return false
+    return (
+      request.kind !== 'call' || this.#run.settings.allowHosts.length === 0 || !this.#policy.isCase(request)
+    )
+  }
+
+  #deadlineOf(requests: readonly Request[]): number {
+    return requests.reduce(
+      (longest, request) => Math.max(longest, this.deadlineMs(this.skill(subjectOf(request)))),
+      0,
+    )
+  }
+
+  /** Whether the library runs, with the network guard set as asked. */
+  async #prepare(open: boolean): Promise<boolean> {
+    if (this.#network.needsRestart(open)) this.#supervisor.retire()
+    if (!(await this.#supervisor.revive())) return false
+    this.#network.set(open)
+    // Attempts made while nothing was in flight belong to no call.
+    if (this.#inFlight === 0) this.#network.takeAttempts()
+    return true
+  }
+
+  async #sendTogether(
+    requests: readonly Request[],
+    timeoutMs = this.#deadlineOf(requests),
+  ): Promise<Outcome[]> {
+    const [first] = requests
+    if (!first) return []
+    const open = requests.every(
+      (request) =>
+        request.kind === 'call' && this.#network.grant(request.skill, () => this.#policy.isCase(request)),
+    )
+    if (!(await this.#prepare(open)))
+      return requests.map(() => ({
+        kind: 'withheld',
+        text: this.#supervisor.failure ?? 'the library is down',
+      }))
+    this.written ||= requests.some((request) => this.#writes(request))
+    if (first.kind === 'call') this.calling = first.skill
+    this.#inFlight++
+    const outcomes = (await this.#supervisor.attempt(requests, timeoutMs, requests.length)) as Outcome[]
+    this.#inFlight--
+    const passage = this.#network.passage(subjectOf(first), open)
+    if (passage.kind === 'retry') return this.#sendTogether(requests, timeoutMs)
+    return passage.kind === 'clear'
+      ? outcomes
+      : requests.map(() => ({ kind: 'withheld', text: passage.reason }))
+  }
+
+  /** The outcomes of the first requests, at least one. Whatever a crash, hang or connection leaves in doubt goes again alone. */
+  async #pipeline(requests: readonly Request[]): Promise<Outcome[]> {
+    if (!(await this.#prepare(false))) return [await this.send(requests[0] as Request)]
+    const window =
+      this.info.mcp?.transport === 'http' || !this.#supervisor.connection?.abilities.call
+        ? httpWindow
+        : pipeWindow
+    if (requests[0]?.kind === 'call') this.calling = requests[0].skill
+    const started = performance.now()
+    const attempted = await this.#supervisor.attempt(requests, this.#deadlineOf(requests), window)
+    const shareMs = (performance.now() - started) / requests.length
+    const connected = this.#network.takeAttempts()
+    const outcomes: Outcome[] = []
+    for (const [index, outcome] of attempted.entries()) {
+      if (!outcome) break
+      const request = requests[index] as Request
+      const inDoubt = connected || outcome.kind === 'crashed' || outcome.kind === 'timed-out'
+      outcomes.push(inDoubt ? await this.send(request) : this.#observe(request, outcome, shareMs))
+    }
+    return outcomes
+  }
+
+  #observe(request: Request, outcome: Outcome, durationMs: number): Outcome {
+    return request.kind === 'call' ? this.#run.ledger.observe(request, outcome, durationMs) : outcome
+  }
+}

@@ -1,0 +1,96 @@
+import type { Instruments } from '../core/instruments.ts'
+import type { Settings } from '../core/settings/index.ts'
+
+/** Cases are repeated to confirm findings and under load; an outside host must not feel that. */
+const outsideCasesPerSkill = 25
+
+export type Passage = { kind: 'clear' } | { kind: 'retry' } | { kind: 'blocked'; reason: string }
+
+/** How many calls of each skill have gone to allowed hosts in this run. */
+export type HostSpending = Map<string, { cases: number; generated: number }>
+
+/**
+ * Opens the network guard to `allowHosts` only around the user's cases and budgeted calls, so that not even
+ * the first generated call reaches an outside host.
+ */
+export class NetworkGate {
+  readonly #instruments: Instruments
+  readonly #settings: Settings
+  readonly #spending: HostSpending
+  /** Skills that have tried to connect outside. Their calls go alone, so that each attempt has an owner. */
+  readonly #networked = new Map<string, { allowed: boolean }>()
+  #open = false
+  /** The library may keep such a connection alive, and use it with no new attempt to see. */
+  #holdsConnection = false
+
+  constructor(instruments: Instruments, settings: Settings, spending: HostSpending) {
+    this.#instruments = instruments
+    this.#settings = settings
+    this.#spending = spending
+  }
+
+  /** Runs a start of the library with the guard off. */
+  async duringStart<Started>(start: () => Promise<Started>): Promise<Started> {
+    // @ts-ignore PENDING
+    this.#instruments.guard('off')
+    try {
+      return await start()
+    } finally {
+      // @ts-ignore PENDING
+      this.#instruments.guard('loopback')
+      this.#instruments.takeConnections()
+      this.#open = this.#holdsConnection = false
+    }
+  }
+
+  isNetworked(skill: string): boolean {
+    return this.#networked.has(skill)
+  }
+
+  /** Whether this call may reach allowed hosts. It is counted against the skill's budget. */
+  grant(skill: string, isCase: () => boolean): boolean {
+    if (this.#settings.allowHosts.length === 0) return false
+    const spent = this.#spending.get(skill) ?? { cases: 0, generated: 0 }
+    this.#spending.set(skill, spent)
+    if (isCase()) return !this.#holdsConnection || spent.cases++ < outsideCasesPerSkill
+    return this.#networked.get(skill)?.allowed === true && spent.generated++ < this.#settings.hostBudget
+  }
+
+  /** Whether only a restart can cut the library off from allowed hosts. */
+  needsRestart(open: boolean): boolean {
+    return !open && this.#holdsConnection
+  }
+
+  set(open: boolean): void {
+    // @ts-ignore PENDING
+    if (open !== this.#open) this.#instruments.guard(open ? 'allowed-hosts' : 'loopback')
+    this.#open = open
+  }
+
+  /** Forgets attempts so far, and says whether there were any. */
+  takeAttempts(): boolean {
+    return this.#instruments.takeConnections().length > 0
+  }
+
+  /** What became of the connections that a call attempted. */
+  passage(skill: string, open: boolean): Passage {
+    const connections = this.#instruments.takeConnections()
+    if (connections.length === 0) return { kind: 'clear' }
+    const firstTime = !this.#networked.has(skill)
+    const refused = connections.find(({ allowed }) => !allowed) ?? (open ? undefined : connections[0])
+    this.#networked.set(skill, { allowed: refused?.allowed ?? true })
+    this.#holdsConnection ||= open && connections.some(({ allowed }) => allowed)
+    if (!refused) return { kind: 'clear' }
+    if (!refused.allowed) {
+      return {
+        kind: 'blocked',
+        reason: `it connects to ${refused.host}; mock that in "upstreams", or pass --allow-host ${refused.host}`,
+      }
+    }
+    if (firstTime && this.#settings.hostBudget > 0) return { kind: 'retry' }
+    return {
+      kind: 'blocked',
+      reason: `it connects to ${refused.host}, which gets only your cases and "hostBudget" generated calls`,
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import { mkdtemp, realpath } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { forEachLeaf } from '../core/json.ts'
+import type { Settings } from '../core/settings/index.ts'
+
+const portPlaceholder = /\{port:([\w-]+)\}/g
+
+/** What `{scratch}` and `{port:NAME}` stand for in one session. */
+export interface Placeholders {
+  scratch: string
+  expand(text: string): string
+  /** Puts `{scratch}` back, so that a report reads the same in every run and can be replayed. */
+  contract(text: string): string
+}
+
+async function reservePorts({
+  customSuites: _code,
+  upstreams: _handlers,
+  ...settings
+}: Settings): Promise<Map<string, number>> {
+  const names = new Set<string>()
+  forEachLeaf(settings, (leaf) => {
+    if (typeof leaf === 'string')
+      for (const [placeholder] of leaf.matchAll(portPlaceholder)) names.add(placeholder)
+  })
+  const ports = new Map<string, number>()
+  for (const name of names) ports.set(name, await (await import('get-port')).default({ host: '127.0.0.1' }))
+  return ports
+}
+
+export async function createPlaceholders(settings: Settings): Promise<Placeholders> {
+  const ports = await reservePorts(settings)
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'skillgate-')))
+  return {
+    scratch,
+    expand: (text) =>
+      text
+        .replaceAll('{scratch}', () => scratch)
+        .replace(portPlaceholder, (placeholder) => String(ports.get(placeholder) ?? placeholder)),
+    contract: (text) => text.replaceAll(scratch, '{scratch}'),
+  }
+}

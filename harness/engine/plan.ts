@@ -1,0 +1,52 @@
+import { builtInSuites } from '../../suites/index.ts'
+import { didYouMean } from '../config/issues.ts'
+import { GateError } from '../core/errors.ts'
+import type { SuiteReport } from '../core/report.ts'
+import type { Settings } from '../core/settings/index.ts'
+import type { Situation, Suite } from '../core/suite.ts'
+import { isInShard } from './shards.ts'
+
+export const inAnotherShard = 'another shard runs it'
+
+/** Every suite that this config knows, in the order in which they run. */
+export function knownSuites({
+  customSuites,
+  suites: named = [],
+}: Pick<Settings, 'customSuites' | 'suites'>): Suite[] {
+  const suites = [...builtInSuites, ...customSuites]
+  const names = suites.map(({ name }) => name)
+  const twice = names.find((name, at) => names.indexOf(name) !== at)
+  if (twice) throw new GateError(`Two suites are named "${twice}".`)
+  const unknown = named.find((name) => !names.includes(name))
+  if (unknown !== undefined)
+    throw new GateError(
+      `There is no suite "${unknown}".${didYouMean(unknown, names)} The suites are ${names.join(', ')}.`,
+    )
+  return suites
+}
+
+export function isNamed({ name }: Suite, { suites, all }: Settings): boolean {
+  return suites ? suites.includes(name) : all
+}
+
+function notRun({ name }: Suite, status: 'skipped' | 'errored', reason: string): SuiteReport {
+  return { name, status, reason, cases: 0, durationMs: 0, skills: {}, gaps: [], exhibits: [] }
+}
+
+/** The report of a suite that will not run, or `undefined` if it will. Without a situation, the run has ended early. */
+export function excuse(
+  suite: Suite,
+  settings: Settings,
+  situation: Situation | undefined,
+): SuiteReport | undefined {
+  const named = isNamed(suite, settings)
+  if (settings.suites && !named) return notRun(suite, 'skipped', 'it was not named')
+  if (suite.onlyWhenNamed && !named)
+    return notRun(suite, 'skipped', `it runs only when named: --suite ${suite.name}`)
+  if (!situation) return notRun(suite, 'skipped', 'the run ended before it')
+  const lack = suite.unavailable?.(situation)
+  if (lack) return notRun(suite, settings.suites ? 'errored' : 'skipped', lack)
+  return suite.bySkill || isInShard(suite.name, settings.shard)
+    ? undefined
+    : notRun(suite, 'skipped', inAnotherShard)
+}

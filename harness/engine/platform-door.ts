@@ -1,0 +1,29 @@
+import type { Call, Outcome } from '../core/call.ts'
+import type { Connection } from '../core/connection.ts'
+import { GateError } from '../core/errors.ts'
+import type { Platforms } from '../core/platform.ts'
+
+/** The supervisor keeps the real deadline. */
+const neverMs = 2 ** 31 - 1
+
+/** Calls that come from the library's door. The engine has seen these, so the platform's report is not counted. */
+export const callsThroughDoor = new WeakSet<Call>()
+
+/** Gives declarations that have no handlers a live platform as their door. */
+export async function withPlatformDoor(declared: Connection, platforms: Platforms): Promise<Connection> {
+  const live = await platforms.live()
+  const door = live.find(({ name }) => name === 'web') ?? live[0]
+  if (!door) throw new GateError('No platform is live.')
+  return {
+    ...declared,
+    get pids() {
+      return platforms.pids()
+    },
+    async send(request): Promise<Outcome> {
+      if (request.kind !== 'call') return declared.send(request)
+      callsThroughDoor.add(request)
+      return door.call(request, neverMs)
+    },
+    close: () => platforms.stop(),
+  }
+}

@@ -1,0 +1,86 @@
+import picomatch from 'picomatch'
+import { isStepOf } from '../cases/index.ts'
+import type { Call } from '../core/call.ts'
+import type { Connection } from '../core/connection.ts'
+import type { Access } from '../core/library.ts'
+import type { Case } from '../core/settings/cases.ts'
+import type { Settings } from '../core/settings/index.ts'
+import type { Skill } from '../core/skill.ts'
+
+export const notAllowed = 'it is not annotated as read-only and closed-world, and no --allow names it'
+const remote = 'the target is on another machine; --allow-remote sends it generated calls'
+
+/** Whether a name fits any of the globs. A star crosses slashes, since a skill's name is no path. */
+export function globMatcher(globs: readonly string[]): (name: string) => boolean {
+  const patterns = globs.filter(Boolean)
+  const matches = picomatch(patterns, { dot: true, bash: true })
+  return (name) => patterns.includes(name) || matches(name)
+}
+
+/** The cases that `skip` leaves. */
+export function casesToPlay({ cases, skip }: Settings): Case[] {
+  const skipped = globMatcher(skip)
+  return cases.filter(({ steps }) => !steps.some((step) => skipped(step.skill)))
+}
+
+/** Decides which calls the safe defaults let through, for one set of declarations. */
+export class Policy {
+  readonly callable: Skill[]
+  readonly #skills = new Map<string, Skill>()
+  readonly #access = new Map<string, Access>()
+  readonly #cases = new Map<string, Case[]>()
+  readonly #undeclared: Access
+
+  constructor(connection: Connection, hasDoor: boolean, settings: Settings, cases: readonly Case[]) {
+    for (const played of cases) {
+      for (const { skill } of played.steps)
+        this.#cases.set(skill, [...(this.#cases.get(skill) ?? []), played])
+    }
+    const isRemote = connection.info.remote && !settings.allowRemote
+    const [allowed, skipped] = [globMatcher(settings.allow), globMatcher(settings.skip)]
+    const decide = ({ name, annotations }: Skill): Access => {
+      if (!hasDoor) return { level: 'none', reason: 'the target has no handlers' }
+      if (skipped(name)) return { level: 'none', reason: 'it is in "skip"' }
+      const harmless = annotations.readOnlyHint === true && annotations.openWorldHint === false
+      const reason = harmless || allowed(name) ? isRemote && remote : notAllowed
+      if (!reason) return { level: 'generated' }
+      return { level: this.#cases.has(name) ? 'cases' : 'none', reason }
+    }
+    for (const skill of connection.skills) {
+      // Of two declarations with one name, either handler may run, so the more guarded one counts.
+      if (
+        this.#skills.has(skill.name) &&
+        skill.annotations.readOnlyHint === true &&
+        decide(skill).level === 'generated'
+      )
+        continue
+      if (this.#skills.has(skill.name) && this.access(skill).level !== 'generated') continue
+      this.#skills.set(skill.name, skill)
+      this.#access.set(skill.name, decide(skill))
+    }
+    this.#undeclared = isRemote ? { level: 'cases', reason: remote } : { level: 'generated' }
+    this.callable = [...this.#skills.values()].filter(
+      (skill) => !skill.disabled && this.access(skill).level === 'generated',
+    )
+  }
+
+  skill(name: string): Skill | undefined {
+    return this.#skills.get(name)
+  }
+
+  access({ name }: Pick<Skill, 'name'>): Access {
+    return this.#access.get(name) ?? this.#undeclared
+  }
+
+  isCase(call: Call): boolean {
+    return this.#cases.get(call.skill)?.some((played) => isStepOf(played, call)) ?? false
+  }
+
+  /** Why the call may not be sent, if it may not. */
+  objection(call: Call): string | undefined {
+    const access = this.access({ name: call.skill })
+    return access.level === 'generated' || (access.level === 'cases' && this.isCase(call))
+      ? undefined
+      : access.reason
+  }
+}

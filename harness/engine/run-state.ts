@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto'
+import type { Model } from '../core/model.ts'
+import type { GateEvent } from '../core/report.ts'
+import type { Settings } from '../core/settings/index.ts'
+import { Ledger } from './ledger.ts'
+import type { HostSpending } from './network.ts'
+import { SecretStore } from './secrets.ts'
+import { Strikes } from './strikes.ts'
+
+export interface RunHooks {
+  onEvent?(event: GateEvent): void
+  /** Ends the run early. Its report then says that it was interrupted. */
+  signal?: AbortSignal
+}
+
+export function secretsOf({
+  env,
+  headers,
+  target,
+}: {
+  env?: unknown
+  headers?: unknown
+  target?: unknown
+}): SecretStore {
+  const secrets = new SecretStore()
+  secrets.addFrom({ ...(env as object), ...(headers as object), 'target URL': target })
+  // `--api-key VALUE` and `--token=VALUE` in a command.
+  const words = (target as { command?: unknown } | undefined)?.command
+  for (const [at, word] of Array.isArray(words) ? words.entries() : []) {
+    const [, flag = 'command', value = flag === 'command' ? word : (words as unknown[])[at + 1]] =
+      /^--([\w-]+)(?:=(.*))?$/s.exec(String(word)) ?? []
+    secrets.addFrom({ [flag]: value })
+  }
+  return secrets
+}
+
+/** What the sessions of one run share. */
+export class RunState {
+  readonly settings: Settings
+  readonly secrets: SecretStore
+  readonly ledger: Ledger
+  readonly strikes = new Strikes()
+  readonly hostSpending: HostSpending = new Map()
+  readonly signal: AbortSignal
+  readonly emit: (event: GateEvent) => void
+  readonly notes = new Set<string>()
+  /** Whether some suite has tried to make calls succeed. */
+  explored = false
+  #model: Promise<Model | undefined> | undefined
+
+  constructor(settings: Settings, { onEvent, signal }: RunHooks) {
+    this.settings = settings
+    this.secrets = secretsOf(settings)
+    this.ledger = new Ledger(this.secrets)
+    this.signal = signal ?? new AbortController().signal
+    this.emit = (event) => onEvent?.(event)
+  }
+
+  /** A seed for one part of the run, which does not depend on what else runs. */
+  seedFor(...parts: string[]): number {
+    return (
+      createHash('sha1')
+        .update(JSON.stringify([this.settings.seed, ...parts]))
+        .digest()
+        .readUInt32BE(0) >>> 1
+    )
+  }
+
+  model = async (): Promise<Model | undefined> => {
+    if (!this.settings.judge) return undefined
+    return (this.#model ??= import('../model/index.ts').then(({ openModel }) =>
+      openModel(this.settings, this.secrets),
+    ))
+  }
+}

@@ -1,0 +1,100 @@
+import { relative, resolve } from 'node:path'
+import { checkConfig } from '../config/index.ts'
+import { readConfig, type SettingsSource, type WrittenConfig } from '../config/read.ts'
+import { describeTarget } from '../config/target.ts'
+import { describeFailure } from '../core/errors.ts'
+import { isObject, mapStrings, type JsonObject } from '../core/json.ts'
+import type { Report } from '../core/report.ts'
+import { Gate } from './gate.ts'
+import { writeReports, writeUnfinished } from './outputs.ts'
+import { replayCommand } from './replay-command.ts'
+import { RunState, secretsOf, type RunHooks } from './run-state.ts'
+import { verdictOf } from './verdict.ts'
+
+export interface GateResult {
+  report: Report
+  /** The folder that holds the reports. */
+  out: string
+}
+
+function emptyReport(): Report {
+  return {
+    formatVersion: 1,
+    verdict: 'error',
+    problems: [],
+    notes: [],
+    seed: 0,
+    strict: false,
+    startedAt: new Date().toISOString(),
+    durationMs: 0,
+    target: '',
+    invocation: { root: '.', overrides: {} },
+    suites: [],
+    skills: [],
+    findings: [],
+  }
+}
+
+function outOf(root: string, { out }: JsonObject): string {
+  return resolve(root, typeof out === 'string' ? out : 'reports')
+}
+
+function invocationOf({ root, configFile, overrides }: WrittenConfig, out: string): Report['invocation'] {
+  // Code cannot be stored, and where the reports go is for the replay to say.
+  const { out: _out, customSuites: _suites, shard: _shard, trace: _trace, ...kept } = overrides
+  const storable = JSON.parse(
+    JSON.stringify(kept, (_, value) => (isObject(value) && value.constructor !== Object ? undefined : value)),
+  )
+  return {
+    root: relative(out, root) || '.',
+    configFile: configFile && relative(root, configFile),
+    overrides: storable,
+  }
+}
+
+/** Reports a run that could not even begin, in place of whatever an earlier one left. */
+export async function reportFalseStart(source: SettingsSource, error: unknown): Promise<void> {
+  const { root = '.', merged = source.overrides } = await readConfig(source).catch(
+    (): Partial<WrittenConfig> => ({}),
+  )
+  await writeReports(outOf(root, merged), { ...emptyReport(), problems: [describeFailure(error)] })
+}
+
+/**
+ * Runs the gate and writes its reports. Whatever goes wrong, a bad config included, ends as a report whose
+ * verdict is `error`; only a report that cannot be written is thrown.
+ */
+export async function executeGate(source: SettingsSource, hooks: RunHooks = {}): Promise<GateResult> {
+  const started = performance.now()
+  const draft = emptyReport()
+  let out = outOf(source.root ?? '.', source.overrides)
+  let secrets = secretsOf({})
+  try {
+    const written = await readConfig(source)
+    out = outOf(written.root, written.merged)
+    secrets = secretsOf(written.merged)
+    const run = new RunState(await checkConfig(written), hooks)
+    const { seed, strict, shard, target } = run.settings
+    secrets = run.secrets
+    Object.assign(draft, {
+      seed,
+      strict,
+      shard,
+      target: describeTarget(target),
+      invocation: invocationOf(written, out),
+    })
+    await writeUnfinished(
+      out,
+      mapStrings({ ...draft, problems: ['The run was interrupted, or has not finished.'] }, secrets.mask),
+    )
+    await new Gate(run, draft).runSuites(out)
+  } catch (error) {
+    draft.problems.push(describeFailure(error))
+  }
+  const report = mapStrings(draft, secrets.mask)
+  for (const finding of report.findings) finding.replay = replayCommand(finding.id, report, out)
+  report.verdict = verdictOf(report)
+  report.durationMs = Math.round(performance.now() - started)
+  await writeReports(out, report)
+  return { report, out }
+}

@@ -1,0 +1,64 @@
+import type { Secrets } from '../core/suite.ts'
+import { wordsOf } from '../evidence/text.ts'
+
+const minimumLength = 8
+const secretWord =
+  /(?:key|token|secret|password|passwd|passphrase|credential)s?$|^(?:pass|pwd|pat|auth|authorization|cookie|signature|dsn|bearer)$/
+/** `KEY_FILE` and `AUTH_URL` name a place, and `PUBLIC_KEY` is meant to be seen. */
+const openWord = /^(?:file|path|dir|folder|url|uri|endpoint|host|name|mode|type|method|prefix|header|public)$/
+
+function looksSecret(name: string): boolean {
+  const words = wordsOf(name)
+  return (
+    words.some((word) => secretWord.test(word)) &&
+    !openWord.test(words.at(-1) ?? '') &&
+    !words.includes('public')
+  )
+}
+
+/** The secrets of a run, in each form in which a library may hand one back. */
+export class SecretStore implements Secrets {
+  readonly #names = new Map<string, string>()
+  #longestFirst: [form: string, name: string][] = []
+
+  add(name: string, value: string): void {
+    if (value.length < minimumLength) return
+    const wellFormed = value.toWellFormed()
+    const base64 = Buffer.from(value).toString('base64').replace(/=+$/, '')
+    for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(wellFormed), base64])
+      this.#names.set(form, name)
+    this.#longestFirst = [...this.#names].sort(([a], [b]) => b.length - a.length)
+  }
+
+  /** Adds the values of secret-looking variables or headers, and the secrets inside any URL. */
+  addFrom(values: Record<string, unknown>): void {
+    for (const [name, value] of Object.entries(values)) {
+      if (typeof value !== 'string' || value.includes('{scratch}')) continue
+      if (looksSecret(name)) this.add(name, value.replace(/^(?:Bearer|Basic|Token|Bot) +/i, ''))
+      const url = URL.parse(value)
+      if (!url) continue
+      this.add(name, url.password)
+      for (const [key, item] of url.searchParams) if (looksSecret(key)) this.add(name, item)
+    }
+  }
+
+  /** Answers are masked as they arrive, so a mask counts as the secret that it stands for. */
+  find(text: string): string | undefined {
+    return this.#longestFirst.find(([form, name]) => text.includes(form) || text.includes(maskOf(name)))?.[1]
+  }
+
+  mask = (text: string): string =>
+    this.#longestFirst.reduce((masked, [form, name]) => masked.replaceAll(form, () => maskOf(name)), text)
+
+  get isEmpty(): boolean {
+    return this.#longestFirst.length === 0
+  }
+}
+
+function maskOf(name: string): string {
+  return `[secret ${name}]`
+}
+
+export function holdsMask(text: string): boolean {
+  return /\[secret [^\]]+\]/.test(text)
+}

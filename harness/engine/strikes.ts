@@ -1,0 +1,32 @@
+import type { Outcome } from '../core/call.ts'
+
+const maxHangs = 2
+const maxCrashes = 12
+
+/** Stops sending to a skill that keeps hanging or crashing, so that it costs a few deadlines and restarts. */
+export class Strikes {
+  readonly #strikes = new Map<string, { hangs: number; crashes: number }>()
+
+  note(subject: string, { kind }: Outcome): void {
+    if (kind !== 'timed-out' && kind !== 'crashed') return
+    const strikes = this.#strikes.get(subject) ?? { hangs: 0, crashes: 0 }
+    strikes[kind === 'crashed' ? 'crashes' : 'hangs']++
+    this.#strikes.set(subject, strikes)
+  }
+
+  objection(subject: string): string | undefined {
+    const strikes = this.#strikes.get(subject)
+    if (!strikes) return undefined
+    if (strikes.hangs >= maxHangs) return 'it kept hanging, so it was sent nothing more'
+    return strikes.crashes >= maxCrashes ? 'it kept crashing, so it was sent nothing more' : undefined
+  }
+
+  /** For a new suite, gives one more chance to whatever has been seen to work. */
+  pardon(hasWorked: (subject: string) => boolean): void {
+    for (const [subject, strikes] of this.#strikes) {
+      if (!hasWorked(subject)) continue
+      strikes.hangs = Math.min(strikes.hangs, maxHangs - 1)
+      strikes.crashes = Math.min(strikes.crashes, maxCrashes / 2)
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { Exhibit } from '../../core/report.ts'
+import { hanging, inline, paint, seconds } from './style.ts'
+
+const maxRows = 20
+const maxCellLength = 60
+
+export function renderTable(columns: readonly string[], rows: readonly (string | number)[][]): string[] {
+  const cell = (value: string | number): string => {
+    const text = inline(typeof value === 'number' ? value.toLocaleString('en-US') : value)
+    return text.length > maxCellLength ? `${text.slice(0, maxCellLength - 1).toWellFormed()}…` : text
+  }
+  const shown = [columns, ...rows.slice(0, maxRows)].map((row) => row.map(cell))
+  const widths = columns.map((_, at) => Math.max(...shown.map((row) => row[at]?.length ?? 0)))
+  const align = (text: string, at: number): string =>
+    typeof rows[0]?.[at] === 'number' ? text.padStart(widths[at] ?? 0) : text.padEnd(widths[at] ?? 0)
+  const [head = '', ...body] = shown.map((row) => `  ${row.map(align).join('  ')}`.trimEnd())
+  return [
+    paint.dim(head),
+    ...body,
+    ...(rows.length > maxRows ? [paint.dim(`  and ${rows.length - maxRows} more in the reports`)] : []),
+  ]
+}
+
+/** Charts are left to the HTML report. */
+export function renderExhibit(suite: string, exhibit: Exhibit): string | undefined {
+  if (exhibit.kind === 'chart') return undefined
+  const lead = paint.bold(`${inline(suite)}: `)
+  if (exhibit.kind === 'note') return lead + hanging(exhibit.text, 2)
+  const table =
+    exhibit.kind === 'table'
+      ? renderTable(exhibit.columns, exhibit.rows)
+      : renderTable(
+          ['At', 'Step', 'Took', ''],
+          exhibit.events.map(({ startMs, label, durationMs, ok }) => [
+            seconds(Math.round(startMs)),
+            label,
+            seconds(Math.round(durationMs)),
+            ok ? '' : 'failed',
+          ]),
+        )
+  return [lead + inline(exhibit.title), ...table].join('\n')
+}

@@ -1,0 +1,83 @@
+import type { Finding } from '../../core/finding.ts'
+import type { Report, SuiteReport } from '../../core/report.ts'
+import { plural } from '../../evidence/text.ts'
+import { renderExhibit } from './exhibits.ts'
+import { renderBriefly, renderFinding } from './finding.ts'
+import { renderGaps } from './gaps.ts'
+import { hanging, inline, paint, seconds, someOf } from './style.ts'
+
+const maxInFull = 40
+const warningsPerCode = 3
+
+const marks: Record<SuiteReport['status'], string> = {
+  passed: paint.green('pass'),
+  failed: paint.red('FAIL'),
+  errored: paint.yellow('STOP'),
+  skipped: paint.dim('skip'),
+}
+
+/** Warnings of one code often come by the dozen, and would bury the errors. */
+function renderWarnings(warnings: readonly Finding[]): string[] {
+  return [...new Set(warnings.map(({ code }) => code))].map((code) => {
+    const alike = warnings.filter((warning) => warning.code === code)
+    const rest = alike.slice(warningsPerCode)
+    const more =
+      rest.length > 0
+        ? [
+            paint.dim(
+              `  and ${rest.length} more: ${someOf([...new Set(rest.map(({ skill, id }) => skill ?? id))])}`,
+            ),
+          ]
+        : []
+    return [...alike.slice(0, warningsPerCode).map(renderBriefly), ...more].join('\n')
+  })
+}
+
+function renderSuites({ suites }: Report): string {
+  const rows = suites
+    .filter(({ reason }) => reason !== 'it was not named')
+    .map(({ name, status, reason, cases, durationMs }) => {
+      const detail =
+        status === 'skipped'
+          ? paint.dim(inline(reason ?? ''))
+          : `${plural(cases, 'case')} in ${seconds(durationMs)}`
+      return `  ${marks[status]}  ${inline(name).padEnd(12)} ${detail}`
+    })
+  return rows.length > 0 ? [paint.bold('Suites'), ...rows].join('\n') : ''
+}
+
+function renderVerdict(report: Report, errors: number, warnings: number, out: string): string {
+  const accepted = report.findings.length - errors - warnings
+  const counts = [
+    plural(errors, 'error'),
+    plural(warnings, 'warning'),
+    ...(accepted > 0 ? [`${accepted} accepted`] : []),
+  ].join(', ')
+  const word = {
+    pass: paint.green('SHIP'),
+    fail: paint.red('DO NOT SHIP'),
+    error: paint.yellow('NO VERDICT'),
+  }[report.verdict]
+  return [
+    ...report.problems.map((problem) => `${paint.yellow('problem')} ${hanging(problem, 2)}`),
+    `${paint.bold(word)}  ${counts}  ${paint.dim(`seed ${report.seed}, ${seconds(report.durationMs)}, reports in ${inline(out)}`)}`,
+  ].join('\n')
+}
+
+/** The most important things come last, where the eye lands. */
+export function renderTerminal(report: Report, out: string): string {
+  const open = report.findings.filter(({ accepted }) => !accepted)
+  const errors = open.filter(({ severity }) => severity === 'error')
+  const warnings = open.filter(({ severity }) => severity === 'warning')
+  const failing = report.strict ? [...warnings, ...errors] : errors
+  const blocks = [
+    ...report.suites.flatMap(({ name, exhibits }) => exhibits.map((exhibit) => renderExhibit(name, exhibit))),
+    ...(report.strict ? [] : renderWarnings(warnings)),
+    ...failing.slice(0, -maxInFull).map(renderBriefly),
+    ...failing.slice(-maxInFull).map(renderFinding),
+    renderGaps(report),
+    renderSuites(report),
+    renderVerdict(report, errors.length, warnings.length, out),
+  ]
+  return `${blocks.filter(Boolean).join('\n\n')}\n`
+}
