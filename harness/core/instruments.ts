@@ -36,6 +36,8 @@ export interface OutsideConnection {
   host: string
   /** Let through by `allowHosts`, or refused. */
   allowed: boolean
+  /** Set when the host is mocked but this request was not: "GET /v1/users matches no handler in …". */
+  unmocked?: string
 }
 
 /** Code of ours that is preloaded into every Node and Python process of the library. */

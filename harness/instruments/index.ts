@@ -1,24 +1,85 @@
-import { GateError } from '../core/errors.ts'
-import type { Instruments } from '../core/instruments.ts'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Instruments, OutsideConnection } from '../core/instruments.ts'
 import type { Launcher } from '../core/launcher.ts'
 import type { Settings } from '../core/settings/index.ts'
+import { packageFile } from '../system/files.ts'
+import { loopback } from './addresses.ts'
+import { sparedPattern } from './faults.ts'
+import { openJournal } from './journal.ts'
+import { openMemoryMeter } from './memory.ts'
+import { anyOf, globSource, splitOrigin } from './patterns.ts'
+import { type Setup, setupVariable } from './protocol.ts'
+import { createRecorder } from './recorder.ts'
+
+const nodePreload = `--import=${pathToFileURL(packageFile('dist/harness/instruments/node/preload.js'))}`
+const pythonPreload = packageFile('harness/instruments/python')
 
 /** `currentSkill` names the skill that is being called, for outbound requests. */
 export async function openInstruments(
-  _settings: Settings,
-  _expand: Launcher['expand'],
-  _currentSkill: () => string | undefined,
+  settings: Settings,
+  expand: Launcher['expand'],
+  currentSkill: () => string | undefined,
 ): Promise<Instruments> {
-  const notBuilt = (): never => {
-    throw new GateError('The instruments are not built yet.')
+  let attached = false
+  const connections = new Map<string, OutsideConnection>()
+  const mocks =
+    settings.upstreams.length > 0
+      ? await (
+          await import('./mocks/server.ts')
+        ).serveMocks(settings, expand, (connection) => connections.set(connection.host, connection))
+      : undefined
+  const memory = await openMemoryMeter()
+  const folder = mkdtempSync(join(tmpdir(), 'skillgate-instruments-'))
+  const setup: Setup = {
+    guardFile: join(folder, 'guard'),
+    watchFile: join(folder, 'watch'),
+    journalFile: join(folder, 'journal'),
+    memoryPort: memory.port,
+    loopback: loopback.source,
+    allowed: anyOf(settings.allowHosts.map((host) => globSource(splitOrigin(host).host))),
+    mocks: mocks?.setup,
   }
+  const journal = openJournal(setup.journalFile, (entry) => {
+    if (entry.kind === 'attached') attached = true
+    else if (entry.kind === 'connection')
+      connections.set(entry.host, { host: entry.host, allowed: entry.allowed })
+    else recorder.take(entry)
+  })
+  const recorder = createRecorder({
+    watchFile: setup.watchFile,
+    spared: sparedPattern(settings.faultTokenEndpoints.map(expand)),
+    drain: journal.drain,
+    currentSkill,
+  })
+
   return {
-    environment: () => ({}),
-    attached: () => false,
-    guard() {},
-    takeConnections: () => [],
-    upstreams: { record: notBuilt, withFault: notBuilt },
-    retainedMemory: notBuilt,
-    async close() {},
+    environment: (base) => ({
+      [setupVariable]: JSON.stringify(setup),
+      NODE_OPTIONS: [nodePreload, base.NODE_OPTIONS].filter(Boolean).join(' '),
+      PYTHONPATH: [pythonPreload, base.PYTHONPATH].filter(Boolean).join(delimiter),
+      PYTHONDONTWRITEBYTECODE: '1',
+    }),
+    attached() {
+      journal.drain()
+      return attached
+    },
+    guard: (on) => (on ? writeFileSync(setup.guardFile, '') : rmSync(setup.guardFile, { force: true })),
+    takeConnections() {
+      journal.drain()
+      const taken = [...connections.values()]
+      connections.clear()
+      return taken
+    },
+    upstreams: recorder,
+    retainedMemory: memory.read,
+    async close() {
+      mocks?.close()
+      memory.close()
+      journal.close()
+      rmSync(folder, { recursive: true, force: true })
+    },
   }
 }

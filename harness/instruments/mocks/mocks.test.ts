@@ -1,0 +1,92 @@
+import { expect, it } from 'vitest'
+import { project } from '../../../tests/support/gate.ts'
+import { startProbe } from '../../../tests/support/probe.ts'
+
+const spec = `openapi: 3.0.3
+servers:
+  - url: https://{region}.pets.invalid/v1/
+    variables: { region: { default: eu } }
+paths:
+  /pets/{pet-id}:
+    get:
+      responses:
+        '404': { description: none }
+        '200': { $ref: '#/components/responses/Pet' }
+  /pets/mine:
+    get:
+      responses:
+        '200': { content: { application/json: { examples: { one: { value: [Rex] } } } } }
+  /pets:import:
+    post:
+      responses: { '204': { description: done } }
+components:
+  responses:
+    Pet: { content: { application/json: { schema: { $ref: '#/components/schemas/Pet' } } } }
+  schemas:
+    Pet:
+      type: object
+      properties:
+        name: { type: string, example: Rex }
+        age: { type: integer, minimum: 1, maximum: 20 }
+        parent: { $ref: '#/components/schemas/Pet' }
+`
+
+it('answers from an OpenAPI file, saved with a byte-order mark and CRLF', async () => {
+  const root = project({ 'pets.YAML': `\ufeff${spec.replaceAll('\n', '\r\n')}` })
+  const { ask } = await startProbe('node', { upstreams: 'pets.YAML' }, root)
+  const faked = await ask('get', 'https://eu.pets.invalid/v1/pets/7')
+  expect(JSON.parse(faked.slice(4))).toMatchObject({
+    name: 'Rex',
+    age: expect.toSatisfy((age) => age >= 1 && age <= 20),
+  })
+  expect(await ask('get', 'https://eu.pets.invalid/v1/pets/7')).toBe(faked)
+  expect(await ask('get', 'https://eu.pets.invalid/v1/pets/mine')).toBe('200 ["Rex"]')
+  expect(await ask('fetch', 'https://eu.pets.invalid/v1/pets:import')).toBe('204 ')
+  expect(await ask('fetch', 'https://eu.pets.invalid/v1/pets-other')).toMatch(/^501/)
+})
+
+it('answers from a Swagger 2 file at another URL, on loopback too', async () => {
+  const paths = { '/ping': { get: { responses: { 200: { schema: { type: 'string', enum: ['pong'] } } } } } }
+  const root = project({ 'api.json': { swagger: '2.0', host: 'api.invalid', paths } })
+  const { ask } = await startProbe(
+    'node',
+    { upstreams: { openapi: 'api.json', url: 'http://localhost:4999' } },
+    root,
+  )
+  expect(await ask('get', 'http://localhost:4999/ping')).toBe('200 "pong"')
+})
+
+it.each(['node', 'python'])(
+  'takes handlers from a module, with no host or with a GraphQL link (%s)',
+  async (runtime) => {
+    const root = project({
+      'mocks.ts': `import { graphql, http, HttpResponse } from 'msw'
+      export const handlers = [
+        http.post('*/anywhere', () => HttpResponse.text('here')),
+        http.post(/broken$/, () => { throw new Error('typo') }),
+        http.post('https://down.invalid/', () => HttpResponse.error()),
+        graphql.link('https://graph.invalid/').query('Me', () => HttpResponse.json({ data: {} })),
+      ]`,
+    })
+    const { ask, instruments } = await startProbe(runtime, { upstreams: ['mocks.ts'] }, root)
+    const client = runtime === 'node' ? 'fetch' : 'urllib'
+    expect(await ask(client, 'https://any.invalid/anywhere')).toBe('200 here')
+    expect(await ask(client, 'https://down.invalid/')).toMatch(/^failed/)
+    await ask(client, 'https://any.invalid/broken')
+    expect(instruments.takeConnections()).toMatchObject([
+      { host: 'any.invalid', unmocked: expect.stringContaining('typo') },
+    ])
+  },
+)
+
+it.each([
+  ['missing.yaml', undefined, /missing\.yaml does not exist/],
+  ['a.json', { name: 'x' }, /not an OpenAPI document/],
+  ['a.json', { servers: [{ url: '/v1' }], paths: { '/': { get: {} } } }, /no absolute server URL/],
+  ['a.json', { paths: { '/': { $ref: '#/paths/~1' } } }, /refers to #\/paths\/~1/],
+  ['a.mjs', 'export const other = 1', /must export a list of msw handlers/],
+  ['a.mjs', 'throw new Error("boom")', /do not load: boom/],
+])('says what is wrong with %s holding %j', async (name, content, message) => {
+  const root = project(content ? { [name]: content } : {})
+  await expect(startProbe('node', { upstreams: name }, root)).rejects.toThrow(message)
+})

@@ -1,0 +1,47 @@
+// What skillgate and its preloads, in Node and in Python, tell each other. They talk through files, since a
+// file is read or written before the next line runs: nothing can race with a call or with its answer.
+
+export const setupVariable = 'SKILLGATE_INSTRUMENTS'
+
+/** The JSON in that variable. Patterns are regular expressions that both languages read alike, in any case. */
+export interface Setup {
+  /** Exists while the guard is on. */
+  guardFile: string
+  /** Holds a `Watch` while requests are recorded. */
+  watchFile: string
+  /** Takes one `Entry` a line. */
+  journalFile: string
+  /** Where a process connects to be asked for its retained memory. */
+  memoryPort: number
+  /** Matches the hosts that are this machine. */
+  loopback: string
+  /** Matches the hosts in `allowHosts`. */
+  allowed: string
+  mocks?: {
+    /** Where connections to mocked hosts go, without TLS. */
+    port: number
+    /** Matches `host:port`. */
+    origins: string
+    /** Some handler names no host, so whatever the guard would refuse goes to the mocks. */
+    anyHost: boolean
+  }
+}
+
+export interface Watch {
+  fault?: {
+    /** Differs from one fault to the next, so that a process knows when to count anew. */
+    id: number
+    /** `reset`, `hang` or a whole HTTP response. */
+    answer: string
+    times: number
+    /** Matches the URLs, without their query, that are left alone. */
+    spared: string
+  }
+}
+
+export type Entry =
+  | { kind: 'attached' }
+  | { kind: 'connection'; host: string; allowed: boolean }
+  | { kind: 'request'; id: string; url: string; faulted: boolean }
+  /** More of a request's bytes, head included. */
+  | { kind: 'bytes'; id: string; base64: string }

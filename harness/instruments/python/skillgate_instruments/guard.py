@@ -1,0 +1,107 @@
+"""Puts the routes between the library and the network. asyncio and every HTTP client end in these calls."""
+
+from __future__ import annotations
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from . import tap
+from .link import SETUP
+from .routes import MOCK_ADDRESS, bare_host, check, is_local, is_mocked, names
+
+INTERNET = (socket.AF_INET, socket.AF_INET6)
+
+
+def wrap(owner: object, method_names: str, around: Callable[..., Any]) -> None:
+    """Replaces each method by one that calls `around(original, *arguments)`."""
+
+    def wrapper(original: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda *args, **options: around(original, *args, **options)
+
+    for name in method_names.split():
+        if hasattr(owner, name):
+            setattr(owner, name, wrapper(getattr(owner, name)))
+
+
+def guard_sockets() -> None:
+    def connect(original: Callable[..., Any], sock: socket.socket, address: Any) -> Any:
+        if sock.family not in INTERNET:
+            return original(sock, address)
+        host = bare_host(address[0])
+        scheme = "https" if address[1] == 443 else "http"
+        if is_mocked(host, address[1]):
+            host = "127.0.0.1" if sock.family == socket.AF_INET else "::ffff:127.0.0.1"
+            address = (host, SETUP["mocks"]["port"])
+        check(host)
+        tap.taps[sock] = tap.Tap(scheme, None if is_local(host) else host)
+        return original(sock, address)
+
+    def connect_ex(original: Callable[..., Any], sock: socket.socket, address: Any) -> Any:
+        try:
+            return connect(original, sock, address)
+        except ConnectionRefusedError as refusal:
+            return refusal.errno
+
+    def send_to(original: Callable[..., Any], sock: socket.socket, *args: Any) -> Any:
+        if sock.family in INTERNET:
+            check(bare_host(args[-1][0]))
+        return original(sock, *args)
+
+    def send(original: Callable[..., Any], sock: socket.socket, data: Any, *flags: int) -> Any:
+        return len(data) if tap.swallows(sock, data) else original(sock, data, *flags)
+
+    def send_message(original: Callable[..., Any], sock: socket.socket, buffers: Any, *rest: Any) -> Any:
+        if len(rest) == 3 and rest[2]:
+            return send_to(original, sock, buffers, *rest)
+        if sock not in tap.taps:
+            return original(sock, buffers, *rest)
+        data = b"".join(buffers)
+        return len(data) if tap.swallows(sock, data) else original(sock, [data], *rest)
+
+    wrap(socket.socket, "connect", connect)
+    wrap(socket.socket, "connect_ex", connect_ex)
+    wrap(socket.socket, "sendto", send_to)
+    wrap(socket.socket, "send sendall", send)
+    wrap(socket.socket, "sendmsg", send_message)
+
+
+def guard_look_ups() -> None:
+    """A name that is sent to a resolver has left the machine."""
+
+    def look_up(original: Callable[..., Any], host: Any, *args: Any, **options: Any) -> Any:
+        name = bare_host(host)
+        if not is_local(name) and is_mocked(name):
+            return original(MOCK_ADDRESS, *args, **options)
+        check(name)
+        found = original(host, *args, **options)
+        if not is_local(name) and name not in names:
+            addresses = [info[4][0] for info in found] if isinstance(found, list) else [str(found)]
+            names.update(dict.fromkeys(addresses, name))
+        return found
+
+    def name_of(original: Callable[..., Any], address: Any, flags: int) -> Any:
+        if not flags & socket.NI_NUMERICHOST:
+            check(bare_host(address[0]))
+        return original(address, flags)
+
+    wrap(socket, "getaddrinfo gethostbyname gethostbyname_ex gethostbyaddr", look_up)
+    wrap(socket, "getnameinfo", name_of)
+
+
+def guard_tls_writes(ssl: Any) -> None:
+    """A TLS socket writes past `socket.send`, and may have been opened before the guard was switched on."""
+
+    def write(original: Callable[..., Any], sock: socket.socket, *args: Any, **options: Any) -> Any:
+        if sock.family in INTERNET and not getattr(sock, "server_side"):
+            check(bare_host(sock.getpeername()[0]))
+        return original(sock, *args, **options)
+
+    wrap(ssl.SSLSocket, "send write", write)
+
+
+def guard_uvloop(uvloop: Any) -> None:
+    """uvloop opens its sockets in C, out of sight, so the library gets the standard event loop in its place."""
+    import asyncio
+
+    uvloop.Loop = asyncio.SelectorEventLoop
