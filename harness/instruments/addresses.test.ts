@@ -42,7 +42,7 @@ it('reads a host however the user wrote it', () => {
 })
 
 it('tells token endpoints from other URLs', () => {
-  const spared = (path) => new RegExp(sparedPattern([]), 'i').test(`https://token.invalid${path}`)
+  const spared = (path) => new RegExp(sparedPattern([]), 'i').test(`POST https://token.invalid${path}`)
   const endpoints = [
     '/token',
     '/oauth2/v2.0/authorize',

@@ -1,4 +1,4 @@
-import type { UpstreamFault } from '../core/instruments.ts'
+import type { FaultOptions, UpstreamFault } from '../core/instruments.ts'
 import { globSource } from './patterns.ts'
 
 function response(status: string, type: string, body: string, ...headers: string[]): string {
@@ -37,6 +37,7 @@ export const faultAnswers: Record<UpstreamFault, string> = {
 const tokenEndpoint = String.raw`[^/]*//[^/]*(?:/.*)?(?:/oauth2?[/.]|/(?:\w+_|get|access)?token(?:/internal|\.json)?/?$)`
 
 /** Matches token endpoints, whose failure would hide the request under test, except those that the user names. */
-export function sparedPattern(named: readonly string[]): string {
-  return `^${named.map((glob) => `(?!${globSource(glob)}$)`).join('')}${tokenEndpoint}`
+export function sparedPattern(named: readonly string[], only?: FaultOptions['only']): string {
+  const reads = only === 'writes' ? '^(?:GET|HEAD|OPTIONS) |' : ''
+  return `${reads}^[A-Z]+ ${named.map((glob) => `(?!${globSource(glob)}$)`).join('')}${tokenEndpoint}`
 }

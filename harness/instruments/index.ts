@@ -7,7 +7,6 @@ import type { Launcher } from '../core/launcher.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { packageFile } from '../system/files.ts'
 import { loopback } from './addresses.ts'
-import { sparedPattern } from './faults.ts'
 import { openJournal } from './journal.ts'
 import { openMemoryMeter } from './memory.ts'
 import { anyOf, globSource, splitOrigin } from './patterns.ts'
@@ -16,6 +15,11 @@ import { createRecorder } from './recorder.ts'
 
 const nodePreload = `--import=${pathToFileURL(packageFile('dist/harness/instruments/node/preload.js'))}`
 const pythonPreload = packageFile('harness/instruments/python')
+
+function flag(file: string, on: boolean): void {
+  if (on) writeFileSync(file, '')
+  else rmSync(file, { force: true })
+}
 
 /** `currentSkill` names the skill that is being called, for outbound requests. */
 export async function openInstruments(
@@ -35,6 +39,7 @@ export async function openInstruments(
   const folder = mkdtempSync(join(tmpdir(), 'skillgate-instruments-'))
   const setup: Setup = {
     guardFile: join(folder, 'guard'),
+    openFile: join(folder, 'open'),
     watchFile: join(folder, 'watch'),
     journalFile: join(folder, 'journal'),
     memoryPort: memory.port,
@@ -50,7 +55,7 @@ export async function openInstruments(
   })
   const recorder = createRecorder({
     watchFile: setup.watchFile,
-    spared: sparedPattern(settings.faultTokenEndpoints.map(expand)),
+    namedEndpoints: settings.faultTokenEndpoints.map(expand),
     drain: journal.drain,
     currentSkill,
   })
@@ -66,7 +71,10 @@ export async function openInstruments(
       journal.drain()
       return attached
     },
-    guard: (on) => (on ? writeFileSync(setup.guardFile, '') : rmSync(setup.guardFile, { force: true })),
+    guard(mode) {
+      flag(setup.openFile, mode === 'allowed-hosts')
+      flag(setup.guardFile, mode !== 'off')
+    },
     takeConnections() {
       journal.drain()
       const taken = [...connections.values()]

@@ -47,11 +47,13 @@ describe.each(runtimes)('$runtime', ({ runtime, clients, others }) => {
 
   it('refuses nothing while the guard is off, and records an allowed host', async () => {
     const { instruments, ask } = await startProbe(runtime, { allowHosts: ['https://*.Open.invalid:443/'] })
+    expect(await ask('lookup', 'https://api.open.invalid')).toMatch(/guard/)
+    instruments.guard('allowed-hosts')
     expect(await ask('lookup', 'https://api.open.invalid')).not.toMatch(/guard/)
     expect(instruments.takeConnections()).toEqual([{ host: 'api.open.invalid', allowed: true }])
     expect(await ask('lookup', 'https://other.invalid')).toMatch(/guard/)
     instruments.takeConnections()
-    instruments.guard(false)
+    instruments.guard('off')
     expect(await ask('lookup', 'https://other.invalid')).not.toMatch(/guard/)
     expect(instruments.takeConnections()).toEqual([])
   })
@@ -59,7 +61,7 @@ describe.each(runtimes)('$runtime', ({ runtime, clients, others }) => {
   it('answers a mocked host, guard or no guard, and records the request', async () => {
     const { instruments, ask } = await startProbe(runtime, { upstreams: [echo] })
     for (const client of clients) {
-      instruments.guard(client !== clients[0])
+      instruments.guard(client === clients[0] ? 'off' : 'loopback')
       const { result, requests } = await instruments.upstreams.record(() =>
         ask(client, 'https://api.shop.invalid/orders?a=1'),
       )
@@ -125,6 +127,14 @@ describe.each(runtimes)('$runtime', ({ runtime, clients, others }) => {
       requests: [{ faulted: true }],
     })
     expect(seen).not.toContain('/hung')
+  })
+
+  it('lets reads through a fault that is only for writes', async () => {
+    const { url } = await loopbackService()
+    const { instruments, ask } = await startProbe(runtime)
+    const both = async () => [await ask('get', url), await ask(clients[0], url)]
+    const { result } = await instruments.upstreams.withFault('503', both, { only: 'writes' })
+    expect(result.map((answer) => answer.slice(0, 3))).toEqual(['200', '503'])
   })
 
   it('shows retained memory, and not garbage', async () => {

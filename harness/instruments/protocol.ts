@@ -7,6 +7,8 @@ export const setupVariable = 'SKILLGATE_INSTRUMENTS'
 export interface Setup {
   /** Exists while the guard is on. */
   guardFile: string
+  /** Exists while the guard lets `allowHosts` through. */
+  openFile: string
   /** Holds a `Watch` while requests are recorded. */
   watchFile: string
   /** Takes one `Entry` a line. */
@@ -34,7 +36,7 @@ export interface Watch {
     /** `reset`, `hang` or a whole HTTP response. */
     answer: string
     times: number
-    /** Matches the URLs, without their query, that are left alone. */
+    /** Matches the requests that are left alone, as `METHOD url` with no query. */
     spared: string
   }
 }

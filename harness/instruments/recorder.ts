@@ -1,6 +1,6 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs'
 import type { OutboundRequest, Upstreams } from '../core/instruments.ts'
-import { faultAnswers } from './faults.ts'
+import { faultAnswers, sparedPattern } from './faults.ts'
 import type { Entry, Watch } from './protocol.ts'
 import { readRequest } from './read-request.ts'
 
@@ -17,7 +17,8 @@ interface Recording extends Watch {
 
 export interface RecorderOptions {
   watchFile: string
-  spared: string
+  /** Token endpoints that faults hit too. */
+  namedEndpoints: string[]
   /** Brings the journal's new entries to `take`. */
   drain(): void
   currentSkill(): string | undefined
@@ -27,7 +28,12 @@ export interface Recorder extends Upstreams {
   take(entry: Extract<Entry, { id: string }>): void
 }
 
-export function createRecorder({ watchFile, spared, drain, currentSkill }: RecorderOptions): Recorder {
+export function createRecorder({
+  watchFile,
+  namedEndpoints,
+  drain,
+  currentSkill,
+}: RecorderOptions): Recorder {
   const recordings = new Set<Recording>()
   let faults = 0
 
@@ -62,8 +68,13 @@ export function createRecorder({ watchFile, spared, drain, currentSkill }: Recor
 
   return {
     record: (work) => during(work),
-    withFault: (fault, work, { times = Number.MAX_SAFE_INTEGER } = {}) =>
-      during(work, { id: ++faults, answer: faultAnswers[fault], times, spared }),
+    withFault: (fault, work, { times = Number.MAX_SAFE_INTEGER, only } = {}) =>
+      during(work, {
+        id: ++faults,
+        answer: faultAnswers[fault],
+        times,
+        spared: sparedPattern(namedEndpoints, only),
+      }),
     take(entry) {
       for (const { captured } of recordings) {
         if (entry.kind === 'bytes') captured.get(entry.id)?.chunks.push(Buffer.from(entry.base64, 'base64'))

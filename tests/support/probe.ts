@@ -25,7 +25,7 @@ export async function startProbe(runtime: keyof typeof commands, config = {}, ro
   onTestFinished(() => (child.kill(), instruments.close()))
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
   await lines.next()
-  instruments.guard(true)
+  instruments.guard('loopback')
   return {
     instruments,
     pid: child.pid,

@@ -4,6 +4,7 @@ import { GateError, messageOf } from '../../core/errors.ts'
 import type { Launcher } from '../../core/launcher.ts'
 import type { Settings } from '../../core/settings/index.ts'
 import { isHandler, type MockHandler } from '../../core/settings/upstream.ts'
+import { importModule } from '../../system/modules.ts'
 import { isLoopback } from '../addresses.ts'
 import { anyOf, globSource, splitOrigin } from '../patterns.ts'
 
@@ -24,12 +25,9 @@ export async function loadHandlers(
 }
 
 async function importHandlers(file: string): Promise<MockHandler[]> {
-  const { createJiti } = await import('jiti')
-  const exported = await createJiti(import.meta.url, { interopDefault: false })
-    .import<Record<string, unknown>>(file)
-    .catch((error: unknown) => {
-      throw new GateError(`The upstream mocks in ${file} do not load: ${messageOf(error)}`)
-    })
+  const exported = await importModule(file).catch((error: unknown) => {
+    throw new GateError(`The upstream mocks in ${file} do not load: ${messageOf(error)}`)
+  })
   const handlers = [exported.handlers ?? exported.default].flat(2)
   if (handlers.every(isHandler)) return handlers
   throw new GateError(`${file} must export a list of msw handlers, as "handlers" or as its default export.`)

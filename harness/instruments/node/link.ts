@@ -12,6 +12,10 @@ export function guardIsOn(): boolean {
   return existsSync(setup.guardFile)
 }
 
+export function allowedHostsAreOpen(): boolean {
+  return existsSync(setup.openFile)
+}
+
 export function currentWatch(): Watch | undefined {
   if (!existsSync(setup.watchFile)) return undefined
   try {

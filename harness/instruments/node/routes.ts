@@ -1,6 +1,6 @@
 import { hostname } from 'node:os'
 import { bareHost, isLoopback } from '../addresses.ts'
-import { guardIsOn, note, setup } from './link.ts'
+import { allowedHostsAreOpen, guardIsOn, note, setup } from './link.ts'
 
 const allowed = new RegExp(setup.allowed, 'i')
 const mockedOrigins = setup.mocks && new RegExp(setup.mocks.origins, 'i')
@@ -21,7 +21,7 @@ export function refusalOf(address: string): Error | undefined {
   const host = bareHost(address)
   const isAllowed = allowed.test(host)
   note({ kind: 'connection', host, allowed: isAllowed })
-  if (isAllowed) return undefined
+  if (isAllowed && allowedHostsAreOpen()) return undefined
   const message = `connect ECONNREFUSED ${host} (refused by skillgate's network guard)`
   return Object.assign(new Error(message), { code: 'ECONNREFUSED', syscall: 'connect', address: host })
 }

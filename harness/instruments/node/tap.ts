@@ -4,7 +4,7 @@ import type { Watch } from '../protocol.ts'
 import { currentWatch, note } from './link.ts'
 import { isLocal, refusalOf } from './routes.ts'
 
-const requestLine = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) (\S+) HTTP\/1\.[01]\r\n/
+const requestLine = /^(\w+) (\S+) HTTP\/1\.[01]\r\n/
 const requestStart = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) /
 
 /** A request's body follows its head in further writes, which must be recorded before the client gives up. */
@@ -54,19 +54,19 @@ function bytesOf(chunk: string | Uint8Array, encoding: unknown): Buffer {
 }
 
 function begin(socket: Socket, head: string, { fault }: Watch): WatchedRequest | undefined {
-  const path = requestLine.exec(head)?.[1]
+  const [, method, path] = requestLine.exec(head) ?? []
   if (!path || /\r\nupgrade:/i.test(head)) return undefined
   const host = /\r\nhost: *(\S+)/i.exec(head)?.[1] ?? 'localhost'
   const url = path.startsWith('/') ? `${'encrypted' in socket ? 'https' : 'http'}://${host}${path}` : path
   const id = `${process.pid}.${threadId}.${++requests}`
-  const answer = fault && takeHit(fault, url) ? fault.answer : undefined
+  const answer = fault && takeHit(fault, `${method} ${url}`) ? fault.answer : undefined
   note({ kind: 'request', id, url, faulted: answer !== undefined })
   return answer === undefined ? { id } : { id, answer: setTimeout(fail, faultDelayMs, socket, answer) }
 }
 
-function takeHit(fault: NonNullable<Watch['fault']>, url: string): boolean {
+function takeHit(fault: NonNullable<Watch['fault']>, request: string): boolean {
   const used = hits.get(fault.id) ?? 0
-  if (used >= fault.times || new RegExp(fault.spared, 'i').test(url.replace(/\?.*/, ''))) return false
+  if (used >= fault.times || new RegExp(fault.spared, 'i').test(request.replace(/\?.*/, ''))) return false
   hits.set(fault.id, used + 1)
   return true
 }

@@ -14,6 +14,10 @@ def guard_is_on() -> bool:
     return os.access(SETUP["guardFile"], os.F_OK)
 
 
+def allowed_hosts_are_open() -> bool:
+    return os.access(SETUP["openFile"], os.F_OK)
+
+
 def current_watch() -> dict[str, Any] | None:
     try:
         with open(SETUP["watchFile"], "rb") as file:

@@ -6,7 +6,7 @@ import errno
 import re
 import socket
 
-from .link import SETUP, guard_is_on, note
+from .link import SETUP, allowed_hosts_are_open, guard_is_on, note
 
 # Clients look a host up and then connect to the address, so a mocked host needs an address that tells.
 MOCK_ADDRESS = "127.83.71.1"
@@ -44,5 +44,5 @@ def check(address: str) -> None:
     host = address if is_allowed(address) else names.get(address, address)
     allowed = is_allowed(host)
     note(kind="connection", host=host, allowed=allowed)
-    if not allowed:
+    if not (allowed and allowed_hosts_are_open()):
         raise ConnectionRefusedError(errno.ECONNREFUSED, f"{host} (refused by skillgate's network guard)")

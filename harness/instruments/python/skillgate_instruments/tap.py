@@ -51,13 +51,13 @@ def begin(sock: socket.socket, tap: Tap, data: Any) -> None:
     if watch is None:
         return
     head = bytes(data).decode("latin-1")
-    line = re.match(r"\w+ (\S+) HTTP/1\.[01]\r\n", head)
+    line = re.match(r"(\w+) (\S+) HTTP/1\.[01]\r\n", head)
     if not line or "\r\nupgrade:" in head.lower():
         return
     host = re.search(r"\r\nhost: *(\S+)", head, re.IGNORECASE)
-    url = f"{tap.scheme}://{host[1] if host else 'localhost'}{line[1]}" if line[1][0] == "/" else line[1]
+    url = f"{tap.scheme}://{host[1] if host else 'localhost'}{line[2]}" if line[2][0] == "/" else line[2]
     fault = watch.get("fault")
-    if fault and take_hit(fault, url):
+    if fault and take_hit(fault, f"{line[1]} {url}"):
         tap.answer = fault["answer"].encode()
         if fault["answer"] != "hang":
             answer_from_tap(sock)
@@ -65,9 +65,9 @@ def begin(sock: socket.socket, tap: Tap, data: Any) -> None:
     note(kind="request", id=tap.request_id, url=url, faulted=tap.answer is not None)
 
 
-def take_hit(fault: dict[str, Any], url: str) -> bool:
+def take_hit(fault: dict[str, Any], request: str) -> bool:
     used = hits.get(fault["id"], 0)
-    if used >= fault["times"] or re.match(fault["spared"], url.partition("?")[0], re.IGNORECASE):
+    if used >= fault["times"] or re.match(fault["spared"], request.partition("?")[0], re.IGNORECASE):
         return False
     hits[fault["id"]] = used + 1
     return True
