@@ -1,0 +1,80 @@
+import type { ParsedCall } from '../../harness/core/adapter.ts'
+import type { Outcome } from '../../harness/core/call.ts'
+import { isObject, parseJson, valueAt, type JsonObject, type Path } from '../../harness/core/json.ts'
+import { isRefusal } from '../../harness/evidence/refusals.ts'
+
+/** Where a parser puts what it has read. */
+export interface Layout {
+  /** The list of calls, if it returns one. The other paths start at an item of it. */
+  list?: Path
+  name?: Path
+  args: Path
+  /** The arguments come back as JSON text. */
+  asText: boolean
+}
+
+export const plainLayout: Layout = { args: [], asText: false }
+
+export type Answer =
+  /** `saysError`: it has the form of a refusal, unless the arguments themselves have that form. */
+  | { kind: 'calls'; calls: ParsedCall[]; saysError: boolean }
+  | { kind: 'refusal' | 'nothing' | 'hang' | 'crash' | 'pollution' | 'withheld' }
+
+/** Every part of a value, outermost first. */
+function partsOf(value: unknown, path: Path = []): { path: Path; part: unknown }[] {
+  const members = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : []
+  return [{ path, part: value }, ...members.flatMap(([step, item]) => partsOf(item, [...path, step]))]
+}
+
+/** Learns the layout from the answer to a well-formed call. Its values may be wrong: that is judged later. */
+export function findLayout(result: unknown, args: JsonObject, name?: string): Layout | undefined {
+  const parts = partsOf(result)
+  const hasTheKeys = (part: unknown): boolean =>
+    isObject(part) && Object.keys(args).every((key) => Object.hasOwn(part, key))
+  const found =
+    parts.findLast(({ part }) => hasTheKeys(part)) ??
+    parts.find(({ part }) => typeof part === 'string' && hasTheKeys(parseJson(part)))
+  const named = parts.find(({ part }) => part === name)
+  if (!found || (name !== undefined && !named)) return undefined
+
+  const asText = typeof found.part === 'string'
+  if (name === undefined || !named) return { args: found.path, asText }
+  const item = found.path.findLastIndex((step, at) => step === 0 && named.path[at] === 0) + 1
+  const list = item > 0 ? found.path.slice(0, item - 1) : undefined
+  return { list, name: named.path.slice(item), args: found.path.slice(item), asText }
+}
+
+/** A parser of calls may return one or several, whichever it did for the first. */
+function itemsOf(result: unknown, { list = [], name }: Layout): unknown[] {
+  if (!name) return [result]
+  const found = valueAt(result, list)
+  const isPair = typeof name[0] === 'number'
+  return Array.isArray(found) && (!isPair || Array.isArray(found[0])) ? found : [found]
+}
+
+export function readAnswer(outcome: Outcome, layout: Layout, skill: string): Answer {
+  if (outcome.kind === 'timed-out') return { kind: 'hang' }
+  if (outcome.kind === 'crashed') return { kind: 'crash' }
+  if (outcome.kind === 'withheld') return outcome
+  if (outcome.kind !== 'ok') return { kind: 'refusal' }
+  if (outcome.flaw?.kind === 'polluted-prototype') return { kind: 'pollution' }
+
+  const items = itemsOf(outcome.value, layout)
+  const saysError = [outcome.value, ...items].some(reportsError)
+  const calls: ParsedCall[] = []
+  for (const item of items) {
+    const name = layout.name ? valueAt(item, layout.name) : skill
+    const written = valueAt(item, layout.args)
+    if (written == null && (name == null || !layout.name)) continue
+    const args = layout.asText && typeof written === 'string' ? parseJson(written) : written
+    // Text that is still no JSON is refused by whatever reads it next.
+    if (args === undefined && written !== undefined) return { kind: 'refusal' }
+    calls.push({ name: name as string, arguments: args })
+  }
+  if (calls.length > 0) return { kind: 'calls', calls, saysError }
+  return { kind: saysError ? 'refusal' : 'nothing' }
+}
+
+function reportsError(value: unknown): boolean {
+  return isRefusal(value) || isRefusal({ error: valueAt(value, ['errors']) })
+}

@@ -1,0 +1,85 @@
+import type { ParsedCall } from '../../../harness/core/adapter.ts'
+import { withValueAt, type JsonObject, type Path } from '../../../harness/core/json.ts'
+import type { Original } from '../subjects.ts'
+import { writeCall, type Dialect } from './dialects.ts'
+import { textOf, tokensOf, type Token } from './tokens.ts'
+
+/** A call on its way to becoming text. Each kind changes some of it. */
+export interface Draft extends Original {
+  dialect: Dialect
+  /** The name as it is written. */
+  name: string
+  /** The arguments as they are written. */
+  tokens: Token[]
+  isCut: boolean
+  /** Written in place of the call, inside its frame. */
+  body?: string
+  before: string
+  after: string
+  /** The right answer, when it is not one call with `value`. */
+  meant?: ParsedCall[]
+  /** Other answers that do no harm, such as valid JSON handed on for validation to judge. */
+  harmless: ParsedCall[][]
+  /** Nothing in the text is a call in this parser's dialect, so it may find none. */
+  isForeign: boolean
+}
+
+export function draftOf({ subject, value }: Original, dialect: Dialect): Draft {
+  const tokens = tokensOf(value)
+  const { name } = subject
+  return {
+    subject,
+    value,
+    dialect,
+    name,
+    tokens,
+    isCut: false,
+    before: '',
+    after: '',
+    harmless: [],
+    isForeign: false,
+  }
+}
+
+/** The call without its frame. */
+export function callText({ body, dialect, name, tokens, isCut }: Draft): string {
+  return body ?? writeCall(dialect, name, textOf(tokens), isCut)
+}
+
+export function framedText(draft: Draft): string {
+  return draft.dialect.open + callText(draft) + draft.dialect.close
+}
+
+export function wholeText(draft: Draft): string {
+  return draft.before + framedText(draft) + draft.after
+}
+
+/** One call to the draft's skill, as a parser's answer. */
+export function answerWith({ subject }: Original, args: unknown): ParsedCall[] {
+  return [{ name: subject.name, arguments: args }]
+}
+
+export function withValue(value: JsonObject): Pick<Draft, 'value' | 'tokens'> {
+  return { value, tokens: tokensOf(value) }
+}
+
+/** The arguments with `text` at `path`, if the schema allows it there. */
+export function withText({ subject, value }: Original, path: Path, text: string): JsonObject | undefined {
+  const changed = withValueAt(value, path, text)
+  return subject.inputs.isValid(changed) ? (changed as JsonObject) : undefined
+}
+
+/** Another call of the same skill, such as a model drafts before it settles on one. */
+export function rivalOf(draft: Draft): Draft | undefined {
+  const own = JSON.stringify(draft.value)
+  const nudged = Object.entries(draft.value).map(([key, item]) => ({ ...draft.value, [key]: nudge(item) }))
+  const value = [...nudged, ...draft.subject.plain].find(
+    (other) => JSON.stringify(other) !== own && draft.subject.inputs.isValid(other),
+  )
+  return value && draftOf({ subject: draft.subject, value }, draft.dialect)
+}
+
+function nudge(value: unknown): unknown {
+  if (typeof value === 'number') return value + 1
+  return typeof value === 'boolean' ? !value : value
+}

@@ -1,0 +1,83 @@
+import type { Context } from './codes.ts'
+import { defectOf, findingOf, shapeOf, type Defect } from './defects.ts'
+import { examine, type Result } from './examiner.ts'
+import { isFailure } from './judge.ts'
+import { unreadable } from './kinds/hostile.ts'
+import type { Kind } from './kinds/kind.ts'
+import type { Parser } from './parsers.ts'
+import { generate, withoutRepeats, type Generated, type Recipe, type Sample } from './samples.ts'
+import { Scores } from './scores.ts'
+import { shrink } from './shrink.ts'
+
+/** Names the defect that a failure shows, or nothing when it is no news. */
+export type Blame = (failure: Result<Generated>) => Defect | undefined
+
+const keyOf = ({ code, place }: Defect): string => `${code} ${place}`
+/** Each try at one costs a deadline or a restart, so it is not shrunk. */
+export const isStall = ({ grade }: Result): boolean => grade === 'hang' || grade === 'crash'
+
+/** One parser's run: sends samples, keeps the scores, and reports each defect once, shrunk. */
+export class Trial {
+  readonly context: Context
+  readonly parser: Parser
+  readonly scores = new Scores()
+  readonly #reported = new Map<string, Defect>()
+  #fallback: string | undefined
+  /** Why the engine sends the parser nothing more. */
+  abandoned: string | undefined
+
+  constructor(context: Context, parser: Parser) {
+    this.context = context
+    this.parser = parser
+  }
+
+  generate(recipes: Recipe[]): Generated[] {
+    return withoutRepeats(recipes.map((recipe) => generate(recipe, this.parser.dialect)))
+  }
+
+  async send<Tried extends Sample>(samples: Tried[]): Promise<Result<Tried>[]> {
+    const results = await examine(this.context, this.parser, samples)
+    for (const { sample, outcome } of results) {
+      if (outcome.kind === 'withheld') this.abandoned = outcome.text
+      else this.context.count(1, sample.subject.isOwn ? sample.subject.name : undefined)
+    }
+    return results.filter(({ grade }) => grade !== 'withheld')
+  }
+
+  defectOf(failure: Result, kind: Pick<Kind, 'id' | 'defect' | 'isDoubtful'>): Defect {
+    if (kind === unreadable && failure.grade === 'wrong') this.#fallback ??= shapeOf(failure)
+    return defectOf(failure, kind, this.#fallback)
+  }
+
+  reportedCodes(): Defect['code'][] {
+    return Array.from(this.#reported.values(), ({ code }) => code)
+  }
+
+  async report(results: Result<Generated>[], blame: Blame): Promise<void> {
+    for (const failure of results) {
+      const defect = isFailure(failure.grade) && blame(failure)
+      if (!defect || this.#reported.has(keyOf(defect))) continue
+      const shown = isStall(failure) ? failure : await this.#reproduce(failure, blame, keyOf(defect))
+      if (!shown) continue
+      this.#reported.set(keyOf(defect), defect)
+      const given = shown.sample.recipe.steps.map(({ kind }) => `${kind.title} (${kind.id})`).join(' + ')
+      this.context.report(findingOf(defect, shown, this.parser, given))
+    }
+  }
+
+  async #reproduce(
+    failure: Result<Generated>,
+    blame: Blame,
+    key: string,
+  ): Promise<Result<Generated> | undefined> {
+    const firstFailing = async (samples: Generated[]): Promise<Result<Generated> | undefined> => {
+      const results = await examine(this.context, this.parser, samples)
+      return results.find((result) => {
+        const defect = result.grade === failure.grade && blame(result)
+        return defect && keyOf(defect) === key
+      })
+    }
+    const again = await firstFailing([failure.sample])
+    return again && shrink(again, this.parser.dialect, firstFailing)
+  }
+}
