@@ -1,0 +1,110 @@
+import type { Outcome } from '../../../harness/core/call.ts'
+import type { InvalidInput, SkillInputs, Violation } from '../../../harness/core/inputs.ts'
+import { placeOf, type JsonObject } from '../../../harness/core/json.ts'
+import type { Skill } from '../../../harness/core/skill.ts'
+import { groupBy } from '../../../harness/evidence/groups.ts'
+import { preview } from '../../../harness/evidence/text.ts'
+import { assess } from '../rubric/index.ts'
+import { aMissingRecord } from '../rubric/vocabulary.ts'
+import { skeletonOf } from '../skeleton.ts'
+import { hasMessage, provoked, type Context, type Provoked } from './provoked.ts'
+
+interface Refusal extends Provoked {
+  place: string
+}
+
+/** One input for each field and keyword. Arguments that are no object have no field to name. */
+function probesOf(inputs: SkillInputs, base: JsonObject): InvalidInput[] {
+  const probes = new Map<string, InvalidInput>()
+  for (const input of inputs.invalid(base)) {
+    const { path, keyword } = input.violation
+    const key = `${placeOf(path)} ${keyword}`
+    if (path.some((step) => typeof step === 'string') && !probes.has(key)) probes.set(key, input)
+  }
+  return [...probes.values()]
+}
+
+function occasionOf({ path, keyword, expected }: Violation): string {
+  const place = placeOf(path)
+  return keyword === 'required'
+    ? `${place} is missing`
+    : `${place} breaks ${keyword} ${preview(expected, 40)}`
+}
+
+function refusalsOf(context: Context, skill: Skill, probes: InvalidInput[], outcomes: Outcome[]): Refusal[] {
+  const names = [...new Set(context.inputs(skill).fields.map(({ name }) => name))]
+  const answered = probes.flatMap(({ args, violation }, at) => {
+    const outcome = outcomes[at]!
+    const name = violation.path.findLast((step) => typeof step === 'string')
+    return hasMessage(outcome) ? { args, violation, outcome, name } : []
+  })
+  const byText = groupBy(answered, ({ outcome }) => outcome.text)
+
+  return answered.map(({ args, violation, outcome, name }) => {
+    const { path, schema, keyword, expected } = violation
+    const others = names.filter((other) => other !== name)
+    const sameForOthers = byText.get(outcome.text)!.some((other) => other.name !== name)
+    const culprit = { path, schema, broken: { keyword, expected }, others, sameForOthers }
+    const facts = {
+      args,
+      outcome,
+      cause: { kind: 'input', culprit },
+      occasion: occasionOf(violation),
+    } as const
+    return { ...provoked(context, skill, facts), place: placeOf(path) }
+  })
+}
+
+/** Whether valid arguments got this refusal too, so that it is not about the constraint that we broke. */
+function isSameRefusal(refusal: Refusal, args: unknown, control: Outcome): boolean {
+  return hasMessage(control) && skeletonOf(refusal) === skeletonOf({ ...refusal, args, text: control.text })
+}
+
+/**
+ * A library that lets the bad value through may still refuse the call for a reason of its own, such as an
+ * unknown id. Where a message seems to miss the point, valid values at the same place show whether it does.
+ */
+async function isAboutSomethingElse(
+  context: Context,
+  skill: Skill,
+  base: JsonObject,
+  refusal: Refusal,
+): Promise<boolean> {
+  const { grade, shortcomings } = assess(refusal)
+  const isAtFaultAnyway = shortcomings.some((each) => each.grade === 1)
+  if (grade >= 4 || isAtFaultAnyway) return false
+  if (aMissingRecord.test(refusal.text)) return true
+  const controls = context
+    .inputs(skill)
+    .valid(base)
+    .filter(({ path }) => path && placeOf(path) === refusal.place)
+    .slice(0, 2)
+  const outcomes = await context.library.callEach(controls.map(({ args }) => ({ skill: skill.name, args })))
+  return outcomes.some((outcome, at) => isSameRefusal(refusal, controls[at]!.args, outcome))
+}
+
+/** Breaks each constraint alone, on top of arguments that are known to succeed where there are any. */
+export async function provokeBadInput(context: Context, skill: Skill): Promise<Provoked[]> {
+  const inputs = context.inputs(skill)
+  const base = (await context.knowledge.fresh(skill)) ?? inputs.minimal()
+  if (!base) {
+    context.notChecked({ skill: skill.name, reason: inputs.unusable ?? 'no valid arguments could be made' })
+    return []
+  }
+  const probes = probesOf(inputs, base)
+  const calls = [...probes.map(({ args }) => args), base].map((args) => ({ skill: skill.name, args }))
+  const outcomes = await context.library.callEach(calls)
+  const control = outcomes.at(-1)!
+
+  const relevant: Refusal[] = []
+  for (const refusal of refusalsOf(context, skill, probes, outcomes)) {
+    if (isSameRefusal(refusal, base, control)) continue
+    if (!(await isAboutSomethingElse(context, skill, base, refusal))) relevant.push(refusal)
+  }
+  if (probes.length > 0 && relevant.length === 0)
+    context.notChecked({
+      skill: skill.name,
+      reason: 'no bad input was refused for being bad, so no such message was graded',
+    })
+  return relevant
+}

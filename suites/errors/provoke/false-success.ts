@@ -1,0 +1,67 @@
+import { forEachLeaf } from '../../../harness/core/json.ts'
+import type { Outcome } from '../../../harness/core/call.ts'
+import { findRawError } from '../../../harness/evidence/raw-errors.ts'
+import type { Shortcoming } from '../rubric/remark.ts'
+import { skeletonOf } from '../skeleton.ts'
+
+export type Success = Extract<Outcome, { kind: 'ok' }>
+type Verdict = Omit<Shortcoming, 'grade'> | undefined
+
+const code = 'fault-reported-as-success'
+const admitsFallback =
+  /cache|stale|fall.?back|offline|last known|degraded|partial|queued|pending|locally|estimate|warning|缓存|排队/i
+const soundsFailed =
+  /\berror\b|\bfailed\b|failure|unavailable|unauthori[sz]ed|too many requests|timed out|could ?n[o']t|unable to|went wrong|try again|错误|失败|不可用/i
+const corrupt = /\bundefined\b|\bNaN\b|\[object Object\]|Invalid Date|<html/i
+
+function isNew(pattern: RegExp, answer: Success, healthy: Success): boolean {
+  return pattern.test(answer.text) && !pattern.test(healthy.text)
+}
+
+function filledLeaves({ value }: Success): number {
+  let count = 0
+  forEachLeaf(value, (leaf) => (count += leaf ? 1 : 0))
+  return count
+}
+
+/** A skill may answer from a cache or a queue, as long as it says so. */
+function admitsToFallback(answer: Success, healthy: Success): boolean {
+  return isNew(admitsFallback, answer, healthy)
+}
+
+/** What shows, in the answer alone, that a failure was passed off as a success. */
+export function unmarkedFailure(answer: Success, healthy: Success): Verdict {
+  if (isNew(corrupt, answer, healthy))
+    return { code, sure: true, detail: 'the answer is a success with broken data in it' }
+  if (admitsToFallback(answer, healthy)) return undefined
+  if (isNew(soundsFailed, answer, healthy) || (findRawError(answer.text) && !findRawError(healthy.text))) {
+    // Beside as much data as ever, the words may be about a part that is optional.
+    const isAllItSays =
+      typeof answer.value === 'string' || filledLeaves(answer) <= Math.max(3, filledLeaves(healthy) / 2)
+    return { code, sure: isAllItSays, detail: 'the answer tells of a failure but is marked as a success' }
+  }
+  return undefined
+}
+
+/** Whether the data of a healthy answer is gone, as when an outage is answered with an empty list. */
+function isEmptied(answer: Success, healthy: Success): boolean {
+  if (typeof answer.value !== 'string')
+    return filledLeaves(answer) * 2 <= filledLeaves(healthy) && filledLeaves(healthy) > 0
+  return (
+    answer.text.trim() === '' ||
+    isNew(/\bno \w+|\b0 \w+|nothing|not found|\bnull\b|\bNone\b|没有/i, answer, healthy)
+  )
+}
+
+/** What is wrong with a success whose requests are known to have failed. `lostWrite` is one that was refused. */
+export function falseSuccess(answer: Success, healthy: Success, lostWrite?: { matters: boolean }): Verdict {
+  const unmarked = unmarkedFailure(answer, healthy)
+  if (unmarked || admitsToFallback(answer, healthy)) return unmarked
+  if (lostWrite)
+    return { code, sure: lostWrite.matters, detail: 'the write is lost but the answer is a success' }
+  const [now, before] = [answer, healthy].map(({ text }) => skeletonOf({ text, cause: { kind: 'unknown' } }))
+  if (now === before) return undefined
+  return isEmptied(answer, healthy)
+    ? { code, sure: true, detail: 'the answer is a success with the data left out' }
+    : { code, sure: false, detail: 'the answer changes but is a success, with no word of a fallback' }
+}

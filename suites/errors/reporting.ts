@@ -1,0 +1,96 @@
+import type { Exhibit } from '../../harness/core/report.ts'
+import { clip, plural } from '../../harness/evidence/text.ts'
+import type { Grading } from './grading.ts'
+import type { Opinion } from './judge/verdict.ts'
+import type { Context, Provoked } from './provoke/provoked.ts'
+import type { Shortcoming } from './rubric/remark.ts'
+
+export const kindNames = {
+  input: 'bad input',
+  service: 'service down',
+  exception: 'exception',
+  unknown: 'unknown',
+}
+
+const mostRows = 100
+const mostFlawlessRows = 5
+
+/** What the MCP SDKs put before a message. In a table it would fill the cell. */
+const sdkPrefix =
+  /^(?:MCP error -\d+: |Input validation error: |(?:Invalid arguments for|Error executing) tool \S+ |\d+ validation errors? for \S+ )+/
+
+interface Faulted {
+  failure: Provoked
+  grade: number
+  fault: Shortcoming
+  opinion?: Opinion
+}
+
+/** One way of writing messages is one defect, however many of a skill's fields or faults show it. */
+function reportDefect(context: Context, instances: Faulted[]): void {
+  const [first, ...rest] = instances.sort((a, b) => Number(b.fault.sure) - Number(a.fault.sure))
+  const { failure, grade, fault, opinion } = first!
+  const occasions = [...new Set(rest.map((each) => each.failure.occasion))].filter(
+    (each) => each !== failure.occasion,
+  )
+  const more = occasions.length > 3 ? `; and in ${plural(occasions.length - 3, 'more case')}` : ''
+  const likewise = occasions.length > 0 ? ` Likewise when ${occasions.slice(0, 3).join('; ')}${more}.` : ''
+  context.report({
+    code: fault.code,
+    skill: failure.skill,
+    place: kindNames[failure.cause.kind],
+    severity: fault.sure ? 'error' : 'warning',
+    message: `When ${failure.occasion}, the message ${fault.detail}: grade ${grade} of 5.${likewise}`,
+    hint: opinion?.rewrite ? `The judge would write: ${clip(opinion.rewrite, 400)}` : undefined,
+    input: failure.args,
+    observed: failure.text,
+    reproduction: { before: context.knowledge.prerequisites(failure.args) },
+  })
+}
+
+function tableOf({ distinct, markOf }: Grading<Provoked>): Exhibit {
+  const isJudged = distinct.some(({ opinion }) => opinion)
+  const rows = distinct.map(({ members, opinion }) => {
+    const { skill, cause, text, assessment } = members[0]!
+    const { grade, fault } = markOf(assessment, opinion)
+    const others = new Set(members.map((member) => member.skill)).size - 1
+    const why = (fault ?? assessment.shortcomings[0])?.detail ?? ''
+    const judged = isJudged ? [opinion?.grade ?? '', opinion?.reason ?? '', opinion?.rewrite ?? ''] : []
+    const message = clip(text.replace(/\s+/g, ' ').replace(sdkPrefix, ''), 200)
+    return [grade, kindNames[cause.kind], others > 0 ? `${skill} +${others}` : skill, message, why, ...judged]
+  })
+  const flawed = rows.filter(([grade]) => grade !== 5).length
+  const shown = Math.min(mostRows, isJudged ? rows.length : flawed + mostFlawlessRows)
+  return {
+    kind: 'table',
+    title: `Grades of ${plural(rows.length, 'distinct message')}${shown < rows.length ? `, the lowest ${shown}` : ''}`,
+    columns: [
+      'Grade',
+      'Failure',
+      'Skill',
+      'Message',
+      'Shortcoming',
+      ...(isJudged ? ['Judge', 'Reason', 'Rewrite'] : []),
+    ],
+    rows: rows.sort((a, b) => Number(a[0]) - Number(b[0])).slice(0, shown),
+  }
+}
+
+export function reportGrades(context: Context, grading: Grading<Provoked>): void {
+  const defects = new Map<string, Faulted[]>()
+  for (const { members, opinion } of grading.distinct) {
+    for (const failure of members) {
+      const { skill, cause, assessment } = failure
+      context.count(1, skill)
+      if (!opinion) for (const reason of assessment.unchecked) context.notChecked({ skill, reason })
+      const { grade, fault } = grading.markOf(assessment, opinion)
+      if (!fault) continue
+      const key = JSON.stringify([skill, cause.kind, fault.code])
+      defects.set(key, [...(defects.get(key) ?? []), { failure, grade, fault, opinion }])
+    }
+  }
+  for (const instances of defects.values()) reportDefect(context, instances)
+  if (grading.distinct.length === 0) return
+  for (const text of grading.notes) context.show({ kind: 'note', text })
+  context.show(tableOf(grading))
+}

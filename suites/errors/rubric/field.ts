@@ -1,0 +1,109 @@
+import { placeOf, valueAt } from '../../../harness/core/json.ts'
+import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
+import type { Culprit } from '../failure.ts'
+import { ownWordsOf, type Reading } from './reading.ts'
+import { doubt, sure, type Remark } from './remark.ts'
+
+/** A name as a pattern that fits it in any style, singular or plural: startTime, start_time, "Start times". */
+function spellings(name: string): string {
+  const words = wordsOf(name).map(escapeRegExp)
+  const body = words.length > 0 ? words.join('[\\s_.-]?').replace(/(?<=\w{3})s$/, '') : escapeRegExp(name)
+  // Only Latin letters make a boundary, since Chinese and Japanese put no space around a name.
+  return `(?<![\\p{sc=Latin}_])${body}(?:e?s)?(?![\\p{sc=Latin}_])`
+}
+
+export function mentions(prose: string, name: string): boolean {
+  return name !== '' && new RegExp(spellings(name), 'iu').test(prose)
+}
+
+function keysOf({ path }: Culprit): string[] {
+  return path.filter((step) => typeof step === 'string')
+}
+
+/** Whether the message has the field's key or its title. */
+export function namesField(prose: string, culprit: Culprit): boolean {
+  const names = [keysOf(culprit).at(-1), culprit.schema?.title]
+  return names.some((name) => typeof name === 'string' && mentions(prose, name))
+}
+
+/** "Duration" for duration_minutes, as long as no other field has that word. */
+function namesPartOfField(prose: string, culprit: Culprit): boolean {
+  const taken = new Set(culprit.others.flatMap(wordsOf))
+  return ownWordsOf(keysOf(culprit).at(-1) ?? '').some((word) => !taken.has(word) && mentions(prose, word))
+}
+
+/** Whether it calls the field what its description does. Unspaced scripts are compared in pairs of letters. */
+function echoesDescription({ ownWords }: Reading, { schema }: Culprit): boolean {
+  const described = ownWordsOf(typeof schema?.description === 'string' ? schema.description : '')
+  const pairs = (word: string): string[] => Array.from(word.slice(1), (_, at) => word.slice(at, at + 2))
+  const terms = (words: string[]): string[] =>
+    words.flatMap((word) => (/\p{Lo}/u.test(word) ? pairs(word) : word))
+  const known = new Set(terms(described))
+  return terms(ownWords).some((term) => known.has(term))
+}
+
+/** Another field that the message is about, and whether that word can only be meant as a field. */
+function otherFieldIn(
+  { prose, ownWords }: Reading,
+  culprit: Culprit,
+): { name: string; plainly: boolean } | undefined {
+  const named = culprit.others
+    .filter((name) => !keysOf(culprit).includes(name) && mentions(prose, name))
+    .map((name) => {
+      const quoted = new RegExp(`["'\`/]${escapeRegExp(name)}["'\` ]`).test(prose)
+      const isSubject = new RegExp(
+        `(?:^\\W*|: )${spellings(name)}(?::| (?:must|is|should|cannot) )`,
+        'iu',
+      ).test(prose)
+      const isOwnWord = ownWordsOf(name).length > 0
+      const isAllItSays = ownWords.every((word) => mentions(word, name) || wordsOf(name).includes(word))
+      const isKey = wordsOf(name).length > 1 && prose.includes(name)
+      return { name, plainly: isSubject || isKey || (isOwnWord && (quoted || isAllItSays)), isOwnWord }
+    })
+  return named.find(({ plainly }) => plainly) ?? named.find(({ isOwnWord }) => isOwnWord)
+}
+
+/** Python's jsonschema opens with the value in place of the field. */
+const jsonschemaWording =
+  / (?:is not (?:of type|one of|a multiple of|valid under|an? ')|is (?:less|greater) than (?:or equal to )?the m|is too (?:long|short)|does not match '|should be non-empty|has non-unique|was expected)/
+
+function quotesValue(prose: string, sent: unknown): boolean {
+  const shown = typeof sent === 'string' || typeof sent === 'number' ? String(sent) : ''
+  const isQuoted =
+    shown !== '' && new RegExp(`(?<![\\w.])${escapeRegExp(shown.slice(0, 200))}(?!\\w)`).test(prose)
+  return isQuoted || (/(?:['\]}\d]|None|True|False)(?= [idshw])/.test(prose) && jsonschemaWording.test(prose))
+}
+
+/** Whether the message points at the field that was really wrong. */
+export function field(reading: Reading, culprit: Culprit, args: unknown, statesRule: boolean): Remark {
+  const { prose, ownWords, understood } = reading
+  if (namesField(prose, culprit) || namesPartOfField(prose, culprit)) return undefined
+  const code = 'error-omits-field'
+  const place = placeOf(culprit.path)
+  const omission = `does not name ${place}`
+  if (quotesValue(prose, valueAt(args, culprit.path)) && statesRule)
+    return doubt(code, 3, `quotes the value but ${omission}`)
+  const other = otherFieldIn(reading, culprit)
+  if (other?.plainly)
+    return sure('error-blames-wrong-field', 2, `names ${other.name}, though ${place} was wrong`)
+  const parent = keysOf(culprit).findLast((key) => mentions(prose, key))
+  if (parent) return doubt(code, 3, `names ${parent} but not ${place}`)
+  if (culprit.broken?.keyword === 'additionalProperties')
+    return doubt(code, 3, 'does not name the unknown field')
+  if (quotesValue(prose, valueAt(args, culprit.path)))
+    return doubt(code, 3, `quotes the value but ${omission}`)
+  if (culprit.sameForOthers) return sure(code, 2, `${omission}, and is the same when another field is wrong`)
+  if (ownWords.length === 0) {
+    const isOnlyField = args !== undefined && culprit.others.length === 0
+    return isOnlyField && statesRule ? doubt(code, 3, omission) : sure(code, 2, omission)
+  }
+  if (echoesDescription(reading, culprit))
+    return doubt(code, 4, `describes ${place} but does not give its key`)
+  // In another language, or beside the right rule, its own words are most likely the field's everyday name.
+  const isEnglish = understood && !/\p{Lo}/u.test(prose)
+  return doubt(
+    code,
+    statesRule || (!isEnglish && !other) ? 4 : 3,
+    `does not name ${place} by its key or title`,
+  )
+}

@@ -1,0 +1,106 @@
+import { placeOf } from '../../../harness/core/json.ts'
+import type { Culprit, Failure, Trouble } from '../failure.ts'
+import { field, namesField } from './field.ts'
+import { leaks } from './leaks.ts'
+import { cause, namesCause, nextStep, offersWayOn, retryPromise } from './outage.ts'
+import { read, type Reading } from './reading.ts'
+import { doubt, sure, type Remark, type Shortcoming } from './remark.ts'
+import { omittedRule, statesRule } from './rule.ts'
+import { aMissingRecord, anExample } from './vocabulary.ts'
+
+export interface Assessment {
+  /** From 1 to 5. A message with an unchecked criterion gets at most 4. */
+  grade: number
+  /** The sure ones first, and of those the worst. */
+  shortcomings: Shortcoming[]
+  unchecked: string[]
+}
+
+const saysNothing = 'says only that something failed'
+const someRule =
+  /\d|must|should|expect|required|missing|empty|between|least|most|only|必须|不能|应|需要|缺少/i
+
+function badInput(reading: Reading, culprit: Culprit | undefined, args: unknown): Remark[] {
+  if (!culprit)
+    return [...withoutContext(reading), { unchecked: 'the field and what it takes (no field is given)' }]
+  const stated = statesRule(reading.prose, culprit)
+  if (
+    reading.ownWords.length === 0 &&
+    !stated &&
+    !someRule.test(reading.prose) &&
+    !namesField(reading.prose, culprit)
+  ) {
+    const isUnknownField = culprit.broken?.keyword === 'additionalProperties'
+    const remark = isUnknownField ? doubt : sure
+    return [
+      remark('error-says-nothing', 1, `${saysNothing}, and not that ${placeOf(culprit.path)} was wrong`),
+    ]
+  }
+  return [field(reading, culprit, args, stated), stated ? undefined : omittedRule(reading, culprit, args)]
+}
+
+function serviceDown(reading: Reading, trouble: Trouble | undefined): Remark[] {
+  const blame = cause(reading)
+  if (blame && 'code' in blame && blame.sure) return [blame]
+  if (reading.ownWords.length === 0 && !namesCause(reading.prose) && !offersWayOn(reading.prose))
+    return [sure('error-says-nothing', 1, saysNothing)]
+  return [retryPromise(reading), blame, nextStep(reading, trouble)]
+}
+
+/** Of an exception that nobody foresaw there is little to say, so plain words are enough. */
+function exception(reading: Reading): Remark[] {
+  const { prose, ownWords } = reading
+  if (!/\p{L}/u.test(prose)) return [sure('error-says-nothing', 1, 'is empty')]
+  if (offersWayOn(prose)) return [retryPromise(reading)]
+  const isBare = ownWords.length === 0 && !namesCause(prose) && !/internal|unexpected|内部|意外/i.test(prose)
+  return [
+    retryPromise(reading),
+    isBare
+      ? doubt('error-says-nothing', 3, saysNothing)
+      : doubt('error-no-way-on', 4, 'does not say what to do next'),
+  ]
+}
+
+/** What holds for a message whatever caused it. */
+function withoutContext(reading: Reading): Remark[] {
+  const { prose, ownWords, understood } = reading
+  if (ownWords.length === 0 && !namesCause(prose))
+    return [
+      (/\d/.test(prose) && someRule.test(prose.replace(/\d/g, '')) ? doubt : sure)(
+        'error-says-nothing',
+        1,
+        saysNothing,
+      ),
+    ]
+  const guides =
+    offersWayOn(prose) || [someRule, anExample, aMissingRecord].some((phrase) => phrase.test(prose))
+  return [
+    retryPromise(reading),
+    guides || !understood ? undefined : doubt('error-no-way-on', 3, 'gives no rule, example or next step'),
+  ]
+}
+
+function remarksOn(failure: Failure): Remark[] {
+  const reading = read(failure)
+  switch (failure.cause.kind) {
+    case 'input':
+      return badInput(reading, failure.cause.culprit, failure.args)
+    case 'service':
+      return serviceDown(reading, failure.cause.trouble)
+    case 'exception':
+      return exception(reading)
+    case 'unknown':
+      return [...withoutContext(reading), { unchecked: 'whether it fits the failure (no kind is given)' }]
+  }
+}
+
+/** Grades a message by fixed rules, with no model. */
+export function assess(failure: Failure): Assessment {
+  const remarks = [leaks(failure), ...remarksOn(failure)].filter((remark) => remark !== undefined)
+  const unchecked = remarks.flatMap((remark) => ('unchecked' in remark ? remark.unchecked : []))
+  const shortcomings = remarks
+    .filter((remark) => 'code' in remark)
+    .sort((a, b) => Number(b.sure) - Number(a.sure) || a.grade - b.grade)
+  const grade = Math.min(unchecked.length > 0 ? 4 : 5, ...shortcomings.map((each) => each.grade))
+  return { grade, shortcomings, unchecked }
+}

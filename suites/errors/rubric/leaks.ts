@@ -1,0 +1,68 @@
+import { isObject } from '../../../harness/core/json.ts'
+import { findRawError, findStackTrace, type RawError } from '../../../harness/evidence/raw-errors.ts'
+import { preview, wordsOf } from '../../../harness/evidence/text.ts'
+import type { Failure } from '../failure.ts'
+import { doubt, sure, type Remark } from './remark.ts'
+import { anExample } from './vocabulary.ts'
+
+const internals: Record<string, RegExp> = {
+  'a query':
+    /\b(?:SELECT\s[^\n]{1,200}?\sFROM\s+\S+|INSERT INTO\s+\S+|UPDATE\s+\S+\s+SET\b|DELETE FROM\s+\S+)|\bselect (?:\*|[\w, ]{1,80}) from \w+ where \w+ ?=/g,
+  'a connection string':
+    /\b(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?|jdbc:\w+):\/\/[^\s"']+/g,
+  'a credential':
+    /\b(?:sk|ghp|gho|xox[abp]|glpat)[-_][\w-]{16,}|\bAKIA[A-Z\d]{16}|\beyJ[\w-]{10,}\.[\w-]{10,}|\bBearer (?=\S{0,200}\d)[\w.~+/-]{16,}|\b(?:password|api_?key|secret|token)=[^\s&"'*<[]{6,}/gi,
+  'an internal host':
+    /\b(?:10\.\d{1,3}|127\.\d{1,3}|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d{1,3}\.\d{1,3}\b|\b\d{1,3}(?:\.\d{1,3}){3}:\d{2,5}|\blocalhost:\d+|\b[a-z][\w-]{0,62}\.(?:internal|corp|lan|svc|cluster\.local)\b(?![\w-])|\b[a-z][\w.-]{0,80}:(?:5432|3306|6379|27017|9200)\b|ConnectionPool\(host=[^,]{1,100}/g,
+  'a server path':
+    /(?<![\w./:~-])(?:file:\/\/)?\/(?:home|Users|root|usr|var|etc|srv|opt|app|mnt|tmp)\/[\w.@/-]+|(?<![\w./:~-])(?:\/[\w.@-]+){2,12}\.(?:[cm]?[jt]s|py|rb|go|java|php|db|sqlite3?|env|pem)\b|\b[A-Z]:\\+[\w.\\-]{4,}/g,
+}
+
+const nameOfException =
+  /\b(?:Type|Range|Syntax|Value|Runtime|OS|IO|Assertion|Axios|Fetch|Operational)Error\b|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|ACCES)\b|\[object Object\]/
+const publicHost = /\bhttps?:\/\/[^\s"']+|\b(?:[a-z\d-]{1,63}\.){2,6}(?:com|net|org|io|dev|cloud)\b/
+const aPageToVisit = /\b(?:see|visit|contact|report|docs?|support|status|help|sign|log ?in)/i
+
+function findInternal({ text, isKnown }: Failure): string | undefined {
+  const scanned = text.slice(0, 8000)
+  for (const [what, pattern] of Object.entries(internals)) {
+    for (const { 0: found, index } of scanned.matchAll(pattern)) {
+      const isExample = anExample.test(scanned.slice(Math.max(0, index - 24), index + 1))
+      if (isExample || isKnown?.(found.replace(/\.$/, ''))) continue
+      return what === 'a credential' ? what : `${what} (${preview(found)})`
+    }
+  }
+  return undefined
+}
+
+/** In "Invalid timezone: embedded null byte", a parser's words are the reason for a considered refusal. */
+function isReasonForField({ text, args }: Failure, { origin, excerpt }: RawError): boolean {
+  const subject = /\binvalid (\w+)[^:\n]{0,20}: $/i.exec(text.slice(0, text.indexOf(excerpt)).slice(-80))?.[1]
+  const fields = Object.keys(isObject(args) ? args : {}).flatMap(wordsOf)
+  return (origin === 'JavaScript' || origin === 'Python') && fields.includes(subject?.toLowerCase() ?? '')
+}
+
+/** Anything in the message that belongs in a log. */
+export function leaks(failure: Failure): Remark {
+  const { text, secret, cause, isKnown } = failure
+  const code = 'error-leaks-internals'
+  if (secret) return sure(code, 1, `holds the value of ${secret}`)
+  const stack = findStackTrace(text)
+  if (stack && !isKnown?.(stack)) return sure(code, 1, 'holds a stack trace')
+  const raw = findRawError(text)
+  const internal = findInternal(failure)
+  if (raw && !isKnown?.(raw.excerpt)) {
+    const detail = `holds a raw ${raw.origin} error (${preview(raw.excerpt)})`
+    return !internal && isReasonForField(failure, raw) ? doubt(code, 3, detail) : sure(code, 1, detail)
+  }
+  if (internal) return sure(code, 1, `shows ${internal}`)
+  if (cause.kind === 'input') return undefined
+  const jargon = nameOfException.exec(text)?.[0]
+  if (jargon && cause.kind !== 'unknown')
+    return doubt(code, 3, `passes on the runtime's own wording (${jargon})`)
+  const host =
+    cause.kind === 'exception' && !aPageToVisit.test(text)
+      ? publicHost.exec(text.slice(0, 8000))?.[0]
+      : undefined
+  return host && !isKnown?.(host) ? doubt(code, 3, `shows a host (${preview(host)})`) : undefined
+}

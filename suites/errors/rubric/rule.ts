@@ -1,0 +1,148 @@
+import { isObject, placeOf, valueAt, type JsonObject } from '../../../harness/core/json.ts'
+import { escapeRegExp, preview, wordsOf } from '../../../harness/evidence/text.ts'
+import type { Culprit } from '../failure.ts'
+import { boundKeywords, numbersIn, statesBound } from './bounds.ts'
+import { mentions } from './field.ts'
+import type { Reading } from './reading.ts'
+import { doubt, sure, type Remark } from './remark.ts'
+import { anExample, anyOf } from './vocabulary.ts'
+
+const numeric =
+  /num|\bint\b|integer|float|decimal|digit|数|數|숫자|정수|núm|nombre|entier|enter[oa]|inteir|zahl|числ/iu
+const typeWords: Record<string, RegExp> = {
+  string: /\bstr\b|string|text|character|字符|文本|文字|문자|cadena|chaîne|zeichen|строк|текст/iu,
+  number: numeric,
+  integer: numeric,
+  boolean: /bool|\btrue\b|布尔|真偽|логическ/iu,
+  array: /array|list|tuple|sequence|数组|列表|配列|배열|arreglo|tableau|массив|спис/iu,
+  object: /obje[ckt]|dict|\bmap|record|对象|オブジェクト|객체|объект/iu,
+  null: /null|none/iu,
+}
+
+const dateShape = /ISO|RFC ?3339|YYYY|\d{4}-\d\d-\d\d|HH:MM|\d\d:\d\d/iu
+const formatWords: Record<string, RegExp> = {
+  'date-time': anyOf(dateShape, /date.?time|timestamp/u),
+  date: anyOf(dateShape, /valid date|"date"/u),
+  time: anyOf(dateShape, /valid time|"time"/u),
+  email: /e-?mail|@|邮箱|邮件|メール|correo|courriel/iu,
+  uri: /ur[il]|http|网址|链接/iu,
+  uuid: /[ug]uid/iu,
+}
+
+const describesShape = anyOf(
+  /\b(?:must|should|can|may|has to|needs? to) (?:only )?(?:start|begin|end|contain|include|look|consist|have|use)\b|\b(?:letters|digits|(?:lower|upper).?case|alphanumeric|hex)|(?:form|format)(?: is| of|:)? ["'`]?[A-Z#<\d]/u,
+  /字母|数字|开头|结尾|格式[为是:]/u,
+)
+const saysMissing = /required|missing|缺少|必填|必須|obligat|requ[ie]|fehlt|erforderlich|обязател/iu
+const pointsAtSchema = /allowed values|enum|regex|pattern/i
+const unit =
+  /\b(?:hour|day|week|month|year|[kmg]i?b|thousand|hundred|million|dozen)s?\b|\dk\b|小时|天|[百千万]/i
+
+function choicesOf(schema: JsonObject): unknown[] {
+  return Array.isArray(schema.enum) ? schema.enum : 'const' in schema ? [schema.const] : []
+}
+
+/** One choice of a short list is more likely an everyday word than the list. */
+function listsChoices(prose: string, choices: unknown[]): boolean {
+  const listed = choices.filter((choice) =>
+    new RegExp(`(?<![a-z\\d])${escapeRegExp(String(choice))}(?![a-z\\d])`, 'i').test(prose),
+  )
+  return listed.length > 0 && listed.length >= Math.min(2, choices.length)
+}
+
+/** Whether the message states one keyword of a schema. */
+function states(prose: string, keyword: string, expected: unknown): boolean {
+  if (boundKeywords.has(keyword)) return typeof expected === 'number' && statesBound(prose, keyword, expected)
+  if (keyword === 'enum' || keyword === 'const')
+    return listsChoices(prose, choicesOf({ [keyword]: expected }))
+  if (keyword === 'type') return [expected].flat().some((type) => typeWords[String(type)]?.test(prose))
+  if (keyword === 'uniqueItems') return /unique|duplicate|repeat|distinct|twice|重复|重複/i.test(prose)
+  if (keyword === 'format')
+    return formatWords[String(expected)]?.test(prose) || mentions(prose, String(expected))
+  if (keyword === 'pattern') {
+    const bare = (text: string): string => text.replace(/[\\^$]/g, '')
+    return bare(prose).includes(bare(String(expected))) || describesShape.test(prose)
+  }
+  const branches = (keyword === 'anyOf' || keyword === 'oneOf') && Array.isArray(expected) ? expected : []
+  return branches.some((branch) => isObject(branch) && statesAny(prose, branch))
+}
+
+function statesAny(prose: string, schema: JsonObject, counts = (_keyword: string): boolean => true): boolean {
+  return Object.entries(schema).some(([keyword, value]) => counts(keyword) && states(prose, keyword, value))
+}
+
+const isShape = (keyword: string): boolean => ['enum', 'const', 'format', 'pattern'].includes(keyword)
+const isNarrow = (keyword: string): boolean => isShape(keyword) || boundKeywords.has(keyword)
+
+/** Whether the message says what the field takes, or gives an example. */
+export function statesRule(prose: string, { schema = {}, broken }: Culprit): boolean {
+  if (anExample.test(prose)) return true
+  if (!broken) {
+    // With the broken constraint unknown, the type alone will do only if it is what the message is about.
+    const isAboutType = !Object.keys(schema).some(isNarrow) || !/too |range|exceed/i.test(prose)
+    return statesAny(prose, schema, isAboutType ? undefined : isNarrow)
+  }
+  if (states(prose, broken.keyword, broken.expected)) return true
+  if (boundKeywords.has(broken.keyword)) return statesAny(prose, schema, isShape)
+  if (!isShape(broken.keyword)) return statesAny(prose, schema)
+  return statesAny(prose, schema, isShape) || (choicesOf(schema).length === 0 && describesShape.test(prose))
+}
+
+/** Whether a bound that we did not find could still be there: in another unit, or as a word that we do not know. */
+function mayStateBound(
+  { prose, understood }: Reading,
+  { schema = {}, broken, path }: Culprit,
+  args: unknown,
+): boolean {
+  const sent = valueAt(args, path)
+  const size = typeof sent === 'string' || Array.isArray(sent) ? sent.length : Math.abs(Number(sent))
+  const explained = [size, 400, 422, ...path, ...Object.values(schema)]
+  const hasOtherNumber = numbersIn(prose).some(
+    ({ values }) => !values.some((value) => explained.includes(value)),
+  )
+  const isSmall = Math.abs(Number(broken?.expected)) <= 1
+  return (
+    hasOtherNumber ||
+    unit.test(prose.replaceAll(String(path.at(-1)), '')) ||
+    (isSmall && (!understood || /too short/.test(prose)))
+  )
+}
+
+/** What to say of a message that `statesRule` found nothing in. */
+export function omittedRule(reading: Reading, culprit: Culprit, args: unknown): Remark {
+  const { prose, ownWords, understood } = reading
+  const { broken, schema, path, others } = culprit
+  const keyword = broken?.keyword ?? (saysMissing.test(prose) ? 'required' : '')
+  if (/required|^(?:additional|unevaluated)Properties|^dependencies/i.test(keyword)) return undefined
+  if (!broken && !schema) return { unchecked: 'what the field takes (no schema is given)' }
+
+  const code = 'error-omits-rule'
+  const rule = broken ? `${keyword} ${preview(broken.expected, 60)}` : preview(schema, 60)
+  const omission = `does not say what ${placeOf(path)} takes (${rule})`
+  const inNames = [...path, schema?.title ?? ''].flatMap((name) => wordsOf(String(name)))
+  const saysMore = ownWords.some((word) => !inNames.includes(word))
+  // It may be about a rule across fields, which the broken value breaks as well.
+  if (others.some((name) => !path.includes(name) && ownWords.includes(name))) return doubt(code, 3, omission)
+  if (
+    boundKeywords.has(keyword) ||
+    (!broken && Object.keys(schema ?? {}).some((key) => boundKeywords.has(key)))
+  ) {
+    if (!broken && saysMore && !understood) return doubt(code, 3, omission)
+    return mayStateBound(reading, culprit, args) ? doubt(code, 3, omission) : sure(code, 3, omission)
+  }
+  if (pointsAtSchema.test(prose)) return doubt(code, 3, omission)
+  const choices = choicesOf(schema ?? { [keyword]: broken?.expected })
+  if (keyword !== 'type' && choices.length > 0 && choices.length <= 12 && (understood || !saysMore))
+    return sure(code, 3, omission)
+  if (saysMore && !understood)
+    return { unchecked: 'what the field takes (the rubric does not read this language)' }
+  // A validator has little to say about a union, and "required" is a common answer to a wrong type.
+  const isPlain =
+    (keyword === 'type' || isShape(keyword)) &&
+    !schema?.anyOf &&
+    !schema?.oneOf &&
+    !Array.isArray(schema?.type)
+  return isPlain && !saysMore && !saysMissing.test(prose) && choices.length <= 12
+    ? sure(code, 3, omission)
+    : doubt(code, 3, omission)
+}

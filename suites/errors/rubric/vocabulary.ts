@@ -1,0 +1,74 @@
+/** One case-blind pattern from several, so that each language can have a line of its own. */
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'iu')
+}
+
+function wordSet(words: string): ReadonlySet<string> {
+  return new Set(words.trim().split(/\s+/))
+}
+
+const englishGrammar = `
+  the an is are was were be been being has have had not this that these those it its of to for from with at by on
+  and or but than then as if when while your you our we my there here please must should can cannot could would will
+  may do does did t s e g ll re ve didn couldn doesn isn wasn don won too very some something any all again now`
+
+const englishFailure = `
+  error errors err exception invalid bad wrong failed failure fail fails went occurred happened unexpected unknown
+  internal problem issue oops whoops sorry unable try later check fix correct incorrect valid validation validate
+  input inputs argument arguments args parameter parameters param params request value values field fields data body
+  payload provided given supplied passed sent received got rejected refused denied accepted acceptable allowed illegal
+  malformed unsupported unprocessable entity tool skill function call calling executing execution execute operation
+  process processing complete completed perform handle run running work ok success false true null none undefined nope
+  general generic one more didnt right quite look looks seems schema`
+
+const englishRules = `
+  required missing expected expects need needs empty blank least most minimum maximum min max between greater less
+  equal exceed exceeds fewer shorter longer small big large short long low high many few above below under over out
+  outside range length limit size contain contains match matches pattern format type string number integer int float
+  boolean array list object property properties additional option options enum positive negative non only up within
+  character characters chars item items element elements second seconds minute minutes hour hours day days byte bytes`
+
+const otherFailure = `
+  a de la el le les los las un une una um uma o os die der das ein eine il lo di ha se est ist es y e et und ne pas no
+  non não nicht algo salió mal entrada entradas inválida inválido inválidos válida válido válidos parámetro parámetros
+  argumento argumentos datos valor solicitud ocurrió ocurrido producido fallo erro deu errado ocorreu falha dados
+  parâmetro parâmetros erreur entrée invalide invalides valide paramètre paramètres données valeur requête survenue
+  produite échec saisie fehler ungültig ungültige ungültiger ungültiges eingabe wert anfrage aufgetreten etwas
+  schiefgelaufen fehlgeschlagen errore valido valida validi qualcosa andato storto fout ongeldige invoer błąd
+  ошибка произошла неверный неверные неверное некорректный некорректные ввод данные параметр параметры значение
+  что то пошло не так`
+
+/** Words that could stand in any error message, and so name no field and no cause. */
+export const stockWords = wordSet(`${englishGrammar} ${englishFailure} ${englishRules} ${otherFailure}`)
+
+/** The same for scripts that put no spaces between words. */
+export const stockPhrases = new RegExp(
+  anyOf(
+    /参数|參數|输入|輸入|请求|請求|数据|操作|调用|执行|校验|验证|错误|錯誤|出错|有误|无效|無效|非法|不合法|不正确|失败|失敗|异常|未知|发生|出现|问题|抱歉|缺少|必填|字段|格式|请|检查|重试|稍后|再试/u,
+    /エラー|入力|パラメータ|引数|リクエスト|無効|不正|発生|問題|しました|です|[がはのなにを]/u,
+    /오류[가]?|입력[이]?|잘못된|잘못되었습니다|발생했습니다|실패(?:했습니다)?|요청|입니다|[了的值]/u,
+  ).source,
+  'gu',
+)
+
+/** Words by which a message is known to be English. Those that other languages share are left out. */
+export const englishWords = new Set(
+  [
+    ...wordSet(
+      `${englishGrammar} ${englishFailure} ${englishRules} down unavailable service server found timed rate`,
+    ),
+  ].filter(
+    (word) =>
+      !wordSet('an as on do e s t g re we my was will error data format limit service server').has(word),
+  ),
+)
+
+export const anExample = anyOf(
+  /\b(?:e\.g\b|eg\b|for (?:example|instance)|examples?\b|such as|like ["'`\d]|try ["'`\d]|did you mean)/u,
+  /例如|比如|示例|例[:：]|例えば|如[ :："“'\d]|예[:：]|예를|ejemplo|p\. ?ej|exempl|p\. ?ex|z\. ?b\.|beispiel|esempio|bijv|например/u,
+)
+
+export const aMissingRecord = anyOf(
+  /not.?found|no such|(?:does ?n[o']t|not) exist|(?:could ?n[o']t|cannot|can't|unable to) find|\bno \w+(?: \w+)? (?:found|with|named|matches|has)\b|already (?:exists|taken|in use)/u,
+  /不存在|找不到|未找到|没有找到|已存在|見つかり|存在しません|찾을 수 없|no (?:se )?encontr|no existe|não encontr|introuvable|n'existe pas|nicht gefunden|non trovat|не найден/u,
+)
