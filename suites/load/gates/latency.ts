@@ -1,0 +1,39 @@
+import { plural } from '../../../harness/evidence/text.ts'
+import type { LoadContext } from '../codes.ts'
+import { formatShare } from '../format.ts'
+import type { Traffic } from '../traffic/drive.ts'
+import { sumOf, type Cell } from '../traffic/tally.ts'
+import { breachesOf, subjectOf, type Breach, type Gate } from './blame.ts'
+
+export const latencyGate: Gate = {
+  calls: (cell) => cell.counts.calls - cell.counts.failed,
+  bad: (cell) => cell.slow,
+  allowedShare: () => 0.05,
+}
+
+/** Past this, answers wait for skillgate to read them, and that wait would be charged to the library. */
+const saturated = 0.95
+
+const slowestOf = (cells: Cell[]): Cell =>
+  cells.reduce((a, b) => (b.counts.percentileMs(95) > a.counts.percentileMs(95) ? b : a))
+
+export function describeSlowness({ cells }: Breach): string {
+  const { skill, counts, limits } = slowestOf(cells)
+  const calls = sumOf(cells, latencyGate.calls)
+  const share = formatShare(sumOf(cells, latencyGate.bad) / calls)
+  return `${share} of ${plural(calls, 'call')} were too slow. The p95 of ${skill} is ${Math.round(counts.percentileMs(95))} ms, and its limit ${limits.p95} ms`
+}
+
+export function judgeLatency(context: LoadContext, { tally, ownLoad }: Traffic): void {
+  for (const breach of breachesOf(latencyGate, tally.cells)) {
+    const message = `Under load on ${subjectOf(breach)}, ${describeSlowness(breach)}.`
+    if (ownLoad > saturated) {
+      context.inconclusive(
+        `${message} But skillgate itself had no time to spare, so the delay may be its own.`,
+      )
+    } else {
+      const input = slowestOf(breach.cells).example.call.args
+      context.report({ code: 'high-latency', skill: breach.skill, place: breach.place, message, input })
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { plural } from '../../../harness/evidence/text.ts'
+import type { LoadContext } from '../codes.ts'
+import { formatBytes, formatShare } from '../format.ts'
+import { gauges, type Gauge } from '../memory/reading.ts'
+import { findLeaks, type Leak } from '../memory/search.ts'
+import type { MemoryWatch, TimedReading } from '../memory/watch.ts'
+import { createMeter } from '../memory/window.ts'
+import type { Task } from '../mix/task.ts'
+import { sumOf, type Tally } from '../traffic/tally.ts'
+
+/** How one gauge moved from the end of the warm-up to the end of the run. */
+interface Trend {
+  gauge: Gauge
+  from: number
+  to: number
+  calls: number
+  /** Readings in the run include the calls in flight and the last does not, which can hide growth. */
+  grew: boolean
+}
+
+function trendOf(gauge: Gauge, readings: TimedReading[]): Trend {
+  const [first, last] = [readings[0], readings.at(-1)] as [TimedReading, TimedReading]
+  const values = readings.map((reading) => reading[gauge.key])
+  const lowest = values.indexOf(Math.min(...values))
+  const rise = Math.max(...values.slice(lowest).slice(-2)) - Math.min(...values)
+  const lateRise = (values.at(-2) ?? 0) - first[gauge.key]
+  const grew = Math.max(rise, lateRise) > 2 * gauge.noiseBytes
+  return { gauge, from: first[gauge.key], to: last[gauge.key], calls: last.calls - first.calls, grew }
+}
+
+function describeTrend({ gauge, from, to, calls }: Trend): string {
+  const perCall = formatBytes((to - from) / Math.max(calls, 1))
+  return `After warm-up, ${gauge.label} went from ${formatBytes(from)} to ${formatBytes(to)} (${formatShare(Number(((to - from) / from).toFixed(3)))}, ${perCall} a call).`
+}
+
+function reportLeak(context: LoadContext, { tasks, windows }: Leak, trend: Trend, tally: Tally): void {
+  const { memory } = context.settings.load
+  const skills = [...new Set(tasks.flatMap((task) => task.skills))]
+  const calls = sumOf(windows, (window) => window.calls)
+  const perCall = sumOf(windows, (window) => window.grownBytes) / calls
+  const stored = sumOf(windows, (window) => window.storedBytes) / calls
+
+  const shareOfMix =
+    sumOf(
+      tally.cells.filter((cell) => skills.includes(cell.skill)),
+      (cell) => cell.counts.calls,
+    ) / tally.total.calls
+  const growthInRun = ((perCall - stored) * trend.calls * shareOfMix) / trend.from
+  const subject = skills.length <= 4 ? skills.join(', ') : plural(skills.length, 'skill')
+  const beyond = stored > 0 ? `, where stored data explains at most ${formatBytes(stored)}` : ''
+  context.report({
+    code: 'memory-leak',
+    skill: skills.length === 1 ? skills[0] : undefined,
+    severity: perCall >= memory.bytesPerCall || growthInRun > memory.growth ? 'error' : 'warning',
+    message: `Calls to ${subject} keep ${formatBytes(perCall)} a call${beyond}. The growth went on through all of ${windows.length} further windows (${plural(calls, 'call')}). ${describeTrend(trend)}`,
+    input: windows[0]?.example?.call.args,
+  })
+}
+
+function whyNotJudged(watch: MemoryWatch): string | undefined {
+  if (watch.roots.length === 0) return 'skillgate did not start the processes under load'
+  return watch.restarted ? 'the library was restarted during the test' : undefined
+}
+
+export async function judgeMemory(
+  context: LoadContext,
+  watch: MemoryWatch,
+  tasks: Task[],
+  tally: Tally,
+): Promise<void> {
+  const budgetMs = Math.min(context.settings.load.duration / 2, 60_000)
+  const trends = whyNotJudged(watch) ? [] : gauges.map((gauge) => trendOf(gauge, watch.afterWarmUp))
+  for (const trend of trends.filter(({ from }) => from > 0)) {
+    if (trend.grew) context.progress(`${trend.gauge.label} grew; looking for a leak`)
+    const meter = createMeter(context, trend.gauge, () => watch.read())
+    const leaks = trend.grew ? await findLeaks(meter, tasks, budgetMs) : []
+    if (watch.restarted) break
+    for (const leak of leaks) reportLeak(context, leak, trend, tally)
+    const explained =
+      trend.grew && leaks.length === 0
+        ? ' In further windows of calls it stopped growing, or grew only by what was stored.'
+        : ''
+    if (leaks.length === 0) context.show({ kind: 'note', text: describeTrend(trend) + explained })
+  }
+  const why = whyNotJudged(watch)
+  if (why) context.notChecked({ reason: `memory was not judged: ${why}` })
+}

@@ -1,0 +1,86 @@
+import { clip, plural } from '../../../harness/evidence/text.ts'
+import type { LoadContext } from '../codes.ts'
+import { formatShare } from '../format.ts'
+import { whyNotRepeatable } from '../mix/rehearse.ts'
+import { commonestCause, sumOf, type Cause, type Cell } from '../traffic/tally.ts'
+import { breachesOf, breachOf, hasEnoughCalls, subjectOf, type Breach, type Gate } from './blame.ts'
+
+export const successGate: Gate = {
+  calls: (cell) => cell.counts.calls,
+  bad: (cell) => cell.counts.failed,
+  allowedShare: (cell) => 1 - cell.limits.successRate,
+}
+
+/** A refusal that blames the library's own resources, and not the data or the request. */
+const overload =
+  /pool|connection|socket|handle|worker|exhaust|busy|overload|unavailable|timed? ?out|try again|retry|internal|memory|\bE[A-Z]{4,}\b/i
+
+/** A quota, a stock or a capped store that our own writes used up refuses at rest too, and is right to. */
+async function isUsedUp({ task, example: { outcome } }: Cause): Promise<boolean> {
+  if (!task.exhaustible || outcome.kind !== 'refused' || overload.test(outcome.text)) return false
+  return (await whyNotRepeatable(task.play, 1)) !== undefined
+}
+
+/** Takes the refusals that the load brought on itself out of the cell. */
+async function excuseUsedUp(context: LoadContext, cell: Cell): Promise<void> {
+  const cause = commonestCause([cell])
+  // Once a thing is used up every call is refused, so what succeeded since the first refusal was already in flight.
+  if (!cause || cell.succeededSinceFailure > cell.counts.failed || !(await isUsedUp(cause))) return
+  const { call, outcome } = cause.example
+  context.report({
+    code: 'used-up-by-load',
+    skill: cell.skill,
+    message: `${cell.skill} succeeded ${plural(cell.counts.calls - cell.counts.failed, 'time')} and has refused ever since, at rest too.`,
+    input: call.args,
+    observed: clip(outcome.text, 500),
+  })
+  for (const [wording, { count, example }] of cell.causes) {
+    if (example.outcome.kind !== 'refused') continue
+    cell.counts.calls -= count
+    cell.counts.failed -= count
+    cell.causes.delete(wording)
+  }
+}
+
+export function describeFailures({ cells }: Breach): string {
+  const [calls, failed] = [sumOf(cells, successGate.calls), sumOf(cells, successGate.bad)]
+  const limit = Math.min(...cells.map((cell) => cell.limits.successRate))
+  return `${failed.toLocaleString('en-US')} of ${plural(calls, 'call')} failed, so ${formatShare(1 - failed / calls)} succeeded where ${formatShare(limit)} must`
+}
+
+/**
+ * When most users wait in vain, the library has stopped for good, as with a pool that is never given back. The
+ * rate can miss that: a waiting user sends nothing more, and skillgate restarts a library that hangs.
+ */
+function stallIn(context: LoadContext, cells: Cell[]): Breach[] {
+  const hangsIn = (cell: Cell): number =>
+    sumOf([...cell.causes.values()], (cause) =>
+      cause.example.outcome.kind === 'timed-out' ? cause.count : 0,
+    )
+  return sumOf(cells, hangsIn) < context.settings.load.users / 2
+    ? []
+    : [breachOf(cells.filter(hangsIn), cells)]
+}
+
+export async function judgeSuccess(context: LoadContext, cells: Cell[], anyWrites: boolean): Promise<void> {
+  if (anyWrites) for (const cell of cells) await excuseUsedUp(context, cell)
+  const breaches = breachesOf(successGate, cells)
+  for (const breach of breaches.length > 0 ? breaches : stallIn(context, cells)) {
+    const what = breaches.length > 0 ? describeFailures(breach) : 'the library stopped answering'
+    const { example, count } = commonestCause(breach.cells) as Cause
+    context.report({
+      code: 'low-success-rate',
+      skill: breach.skill,
+      place: breach.place,
+      message: `Under load on ${subjectOf(breach)}, ${what}. The commonest failure (${example.call.skill}, ${example.outcome.kind}) came ${plural(count, 'time')}.`,
+      input: example.call.args,
+      observed: clip(example.outcome.text, 500),
+    })
+  }
+  if (!hasEnoughCalls(successGate, cells)) {
+    const { successRate } = context.settings.load
+    context.inconclusive(
+      `${plural(sumOf(cells, successGate.calls), 'call')} are too few to show a success rate of ${formatShare(successRate)}. Run for longer with --duration.`,
+    )
+  }
+}

@@ -1,0 +1,80 @@
+import type { Task } from '../mix/task.ts'
+import { grew, type Meter, type Window } from './window.ts'
+
+export interface Leak {
+  tasks: Task[]
+  /** The windows that confirmed it. Each grew. */
+  windows: Window[]
+}
+
+const mostGroups = 12
+const mostSuspects = 4
+const screeningMs = 1500
+
+/** A bounded cache may hold this much before it counts as a leak. The bytes also keep the machine safe. */
+const mostCalls = 250_000
+const mostBytes = 256e6
+
+/** One group for each skill, or fewer for a large mix. Reads stay apart, lest what writers may store hide a leak. */
+function split(tasks: Task[]): Task[][] {
+  const keyOf = (task: Task): string => `${task.writes} ${task.skills.join()}`
+  const keys = [...new Set(tasks.map(keyOf))].sort()
+  const groupOfKey = new Map(
+    keys.map((key, at) => [
+      key,
+      keys.length <= mostGroups ? at : Math.floor((at * mostGroups) / keys.length),
+    ]),
+  )
+  const groups = Array.from({ length: mostGroups }, (_, at) =>
+    tasks.filter((task) => groupOfKey.get(keyOf(task)) === at),
+  )
+  return groups
+    .flatMap((group) => [group.filter((task) => !task.writes), group.filter((task) => task.writes)])
+    .filter((group) => group.length > 0)
+}
+
+/** The smallest groups whose calls make memory grow. When most do, the cause is shared and they stay one. */
+async function suspectsAmong(meter: Meter, groups: Task[][]): Promise<Task[][]> {
+  const growing: Task[][] = []
+  for (const group of groups) {
+    if (grew(meter.gauge, await meter.measure(group, meter.gauge.calls, screeningMs))) growing.push(group)
+  }
+  if (growing.length > 1 && growing.length > groups.length / 2) return [growing.flat()]
+  const suspects: Task[][] = []
+  for (const group of growing.slice(0, mostSuspects)) {
+    const parts = split(group)
+    const narrowed = parts.length > 1 ? await suspectsAmong(meter, parts) : []
+    suspects.push(...(narrowed.length > 0 ? narrowed : [group]))
+  }
+  return suspects
+}
+
+/** A cache stops growing once it is full, and a leak never does. So the windows go on until one is flat. */
+async function confirm(meter: Meter, tasks: Task[], budgetMs: number): Promise<Leak | undefined> {
+  const deadline = performance.now() + budgetMs
+  const windows: Window[] = []
+  let [calls, bytes] = [0, 0]
+  while (windows.length < 2 || (performance.now() < deadline && calls < mostCalls && bytes < mostBytes)) {
+    // Each is a quarter of all before it, so the last window is late enough to see a cache full.
+    const window = await meter.measure(
+      tasks,
+      Math.max(meter.gauge.calls, calls / 4),
+      Math.max(screeningMs, budgetMs / 4),
+    )
+    if (!grew(meter.gauge, window)) return undefined
+    windows.push(window)
+    calls += window.calls
+    bytes += window.grownBytes
+  }
+  return { tasks, windows }
+}
+
+/** Calls the skills one by one, to learn which of them the growth comes from and whether it ever stops. */
+export async function findLeaks(meter: Meter, tasks: Task[], budgetMs: number): Promise<Leak[]> {
+  const leaks: Leak[] = []
+  for (const suspect of (await suspectsAmong(meter, split(tasks))).slice(0, mostSuspects)) {
+    const leak = await confirm(meter, suspect, budgetMs)
+    if (leak) leaks.push(leak)
+  }
+  return leaks
+}

@@ -1,0 +1,66 @@
+import type { SuiteContext } from '../../../harness/core/suite.ts'
+import { warmUpMs } from '../limits.ts'
+import type { Task } from '../mix/task.ts'
+import type { Tick } from '../traffic/drive.ts'
+import { readMemory, type Reading } from './reading.ts'
+
+export interface TimedReading extends Reading {
+  seconds: number
+  /** Calls answered so far. */
+  calls: number
+  /** The RSS of skillgate itself. */
+  own: number
+}
+
+/** Each reading stops the library for a collection, so there are few. */
+const readingsInRun = 20
+const leastSecondsApart = 2
+
+/** Reads the memory of the processes under load, before, during and after the run. */
+export class MemoryWatch {
+  readonly readings: TimedReading[] = []
+  readonly roots: number[]
+  readonly #context: SuiteContext
+  readonly #currentRoots: () => number[]
+  #pending: Promise<void> = Promise.resolve()
+  #dueSeconds = 0
+
+  constructor(context: SuiteContext, tasks: Task[]) {
+    const owner = tasks.some((task) => task.door.platform) ? context.platforms : context.library
+    this.#context = context
+    this.#currentRoots = () => owner.pids()
+    this.roots = [...owner.pids()]
+  }
+
+  /** Readings of different processes cannot be compared. */
+  get restarted(): boolean {
+    return this.#currentRoots().join() !== this.roots.join()
+  }
+
+  /** The readings that are judged. A run too short to have any between its ends is judged by those. */
+  get afterWarmUp(): TimedReading[] {
+    const warm = this.readings.filter(
+      ({ seconds }) => seconds * 1000 >= warmUpMs(this.#context.settings.load),
+    )
+    return warm.length > 1 ? warm : this.readings.slice(-2)
+  }
+
+  read(): Promise<Reading> {
+    return readMemory(this.#context, this.roots)
+  }
+
+  async record(seconds: number, calls: () => number): Promise<void> {
+    if (this.roots.length === 0 || this.restarted) return
+    await (this.#pending = this.#pending.then(async () => {
+      this.readings.push({ ...(await this.read()), seconds, calls: calls(), own: process.memoryUsage.rss() })
+    }))
+  }
+
+  onTick({ seconds, total }: Tick): void {
+    if (seconds < this.#dueSeconds) return
+    this.#dueSeconds =
+      seconds + Math.max(leastSecondsApart, this.#context.settings.load.duration / 1000 / readingsInRun) - 0.5
+    // A failure stays in the chain, and comes out of the last reading.
+    this.record(seconds, () => total.calls).catch(() => {})
+  }
+}

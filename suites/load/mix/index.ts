@@ -1,0 +1,100 @@
+import { doorsOf, type Door } from '../../../harness/cases/doors.ts'
+import { GateError } from '../../../harness/core/errors.ts'
+import type { Gap } from '../../../harness/core/report.ts'
+import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
+import type { SuiteContext } from '../../../harness/core/suite.ts'
+import { looksDestructive } from '../../../harness/evidence/destructive.ts'
+import { rehearseCase, rehearseSkill, whyNotRepeatable, type Rehearsed } from './rehearse.ts'
+import type { Task } from './task.ts'
+
+export interface Mix {
+  tasks: Task[]
+  gaps: Gap[]
+}
+
+interface Candidate {
+  skills: Skill[]
+  rehearse(door: Door): Promise<Rehearsed>
+}
+
+/** A CLI starts a process for each call, so 100 users of it would measure the machine. */
+async function chooseDoors(context: SuiteContext): Promise<Door[]> {
+  const { configured } = context.platforms
+  const names = context.settings.load.platforms ?? configured.filter((name) => name !== 'cli')
+  const unknown = names.find((name) => !configured.includes(name))
+  if (unknown)
+    throw new GateError(`load.platforms names "${unknown}", which is not in the config's platforms.`)
+  const { library, platforms } = doorsOf(context)
+  return names.length === 0 ? [library] : (await platforms()).filter((door) => names.includes(door.name))
+}
+
+/** The user's cases, and generated calls for each skill that has no case to itself. Writers come first. */
+function candidatesOf(context: SuiteContext): Candidate[] {
+  const { library, settings } = context
+  const unknown = Object.keys(settings.load.skills).find((name) => !library.skill(name))
+  if (unknown) throw new GateError(`load.skills names "${unknown}", which the library does not declare.`)
+  const loadable = library.callable.filter((skill) => settings.load.skills[skill.name]?.weight !== 0)
+  const byName = new Map(loadable.map((skill) => [skill.name, skill]))
+
+  const covered = new Set<Skill>()
+  const cases = context.cases.flatMap((userCase): Candidate[] => {
+    const skills = userCase.steps.map((step) => byName.get(step.skill))
+    if (!skills.every((skill) => skill !== undefined)) return []
+    if (skills.length === 1 && userCase.steps[0]?.expect?.outcome !== 'refused')
+      covered.add(skills[0] as Skill)
+    return [{ skills, rehearse: (door) => rehearseCase(context, door, userCase, skills) }]
+  })
+  const generated = loadable
+    .filter((skill) => !covered.has(skill))
+    .map((skill): Candidate => ({ skills: [skill], rehearse: (door) => rehearseSkill(context, door, skill) }))
+  const writes = (candidate: Candidate): number => Number(candidate.skills.some(mayWrite))
+  return [...cases, ...generated].sort((a, b) => writes(b) - writes(a))
+}
+
+/** Rehearses each candidate alone, and then each again after all the others have had their turn. */
+async function rehearseAll(
+  context: SuiteContext,
+  doors: Door[],
+  candidates: Candidate[],
+): Promise<Mix & { spoilt: boolean }> {
+  const gaps: Gap[] = []
+  const leaveOut = (door: Door, skill: string | undefined, why: string): void => {
+    gaps.push({ skill, reason: `no load${door.platform ? ` on ${door.name}` : ''}: ${why}` })
+  }
+  const alone: Task[] = []
+  for (const door of doors) {
+    for (const { skills, rehearse } of candidates) {
+      context.signal.throwIfAborted()
+      context.progress(`rehearsing ${skills[0]?.name}`)
+      const rehearsed = await rehearse(door)
+      if (typeof rehearsed === 'string') leaveOut(door, skills[0]?.name, rehearsed)
+      else alone.push(rehearsed)
+    }
+  }
+
+  const writers = alone.filter((task) => task.writes)
+  for (const writer of writers) await writer.play()
+  const tasks: Task[] = []
+  for (const task of alone) {
+    const answer = writers.length > 0 ? await whyNotRepeatable(task.play, 1) : undefined
+    if (answer === undefined) tasks.push(task)
+    else leaveOut(task.door, task.skills[0], `other calls of the mix make it fail (${answer})`)
+  }
+  return { tasks, gaps, spoilt: tasks.length < alone.length }
+}
+
+/** Calls that are known to succeed over and over, and beside each other. Any failure under load is then real. */
+export async function buildMix(context: SuiteContext): Promise<Mix> {
+  const doors = await chooseDoors(context)
+  const candidates = candidatesOf(context)
+  const isDestructive = ({ skills }: Candidate): boolean =>
+    skills.length === 1 && skills.some(looksDestructive)
+  const destructive = candidates.filter(isDestructive)
+  const others = candidates.filter((candidate) => !isDestructive(candidate))
+
+  const whole = await rehearseAll(context, doors, [...destructive, ...others])
+  if (!whole.spoilt || destructive.length === 0) return whole
+  const { tasks, gaps } = await rehearseAll(context, doors, others)
+  const reason = 'no load: it may destroy what other calls of the mix need'
+  return { tasks, gaps: [...gaps, ...destructive.map(({ skills }) => ({ skill: skills[0]?.name, reason }))] }
+}

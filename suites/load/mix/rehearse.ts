@@ -1,0 +1,106 @@
+import pLimit from 'p-limit'
+import type { Door } from '../../../harness/cases/doors.ts'
+import { isObject, type JsonObject } from '../../../harness/core/json.ts'
+import type { Case } from '../../../harness/core/settings/cases.ts'
+import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
+import type { SuiteContext } from '../../../harness/core/suite.ts'
+import { clip } from '../../../harness/evidence/text.ts'
+import { allSucceeded, casePlayer, sendTimed, type Sample, type Task } from './task.ts'
+
+/** A task that can be repeated, or why there is none. */
+export type Rehearsed = Task | string
+
+const mostArgumentSets = 8
+const tries = 4
+
+/**
+ * What it answered, if it cannot be repeated. One more success is enough: a skill that fails now and then
+ * belongs in the mix, where the gate will see it.
+ */
+export async function whyNotRepeatable(play: Task['play'], successesNeeded = 2): Promise<string | undefined> {
+  let successes = 0
+  let answer = ''
+  for (let attempt = 0; attempt < tries; attempt++) {
+    const failed = (await play()).find((sample) => !sample.succeeded)
+    if (!failed && ++successes === successesNeeded) return undefined
+    if (failed) answer = clip(failed.outcome.text, 120)
+    if (failed?.outcome.kind === 'timed-out') break
+  }
+  return answer
+}
+
+/** Repeats known arguments as they are. A write that refuses that, as a taken name must, gets new ones each time. */
+async function rehearseArguments(
+  context: SuiteContext,
+  door: Door,
+  skill: Skill,
+  known: JsonObject[],
+): Promise<Rehearsed> {
+  const { knowledge, settings } = context
+  const [base] = known
+  if (!base) return 'no call to it is known to succeed; give it a case'
+  const send = async (args: unknown): Promise<Sample[]> => [
+    await sendTimed(door, { skill: skill.name, args }),
+  ]
+  const task = (play: Task['play'], renews = false): Task => ({
+    door,
+    skills: [skill.name],
+    weight: settings.load.skills[skill.name]?.weight ?? 1,
+    writes: mayWrite(skill),
+    exhaustible: mayWrite(skill) || known.some((args) => knowledge.prerequisites(args).length > 0),
+    renews,
+    takesTurns: false,
+    play,
+  })
+
+  const carried = known.filter((args) => !door.cannotCarry(skill, args)).slice(0, mostArgumentSets)
+  if (carried.length === 0) return door.cannotCarry(skill, base) ?? ''
+  const repeatable: JsonObject[] = []
+  for (const args of carried)
+    if ((await whyNotRepeatable(() => send(args))) === undefined) repeatable.push(args)
+  let turn = 0
+  if (repeatable.length > 0) return task(() => send(repeatable[turn++ % repeatable.length]))
+
+  const renewed = async (): Promise<Sample[]> => send((await knowledge.fresh(skill)) ?? base)
+  const answer = await whyNotRepeatable(renewed)
+  if (answer === undefined) return task(renewed, true)
+  return `it does not succeed over and over (${answer}); give it a case whose steps create what it needs`
+}
+
+export async function rehearseSkill(context: SuiteContext, door: Door, skill: Skill): Promise<Rehearsed> {
+  return rehearseArguments(context, door, skill, await context.knowledge.successes(skill))
+}
+
+export async function rehearseCase(
+  context: SuiteContext,
+  door: Door,
+  userCase: Case,
+  skills: Skill[],
+): Promise<Rehearsed> {
+  const { steps, weight = 1 } = userCase
+  const [first] = steps
+  if (steps.length === 1 && skills[0] && isObject(first?.args) && first.expect?.outcome !== 'refused') {
+    const rehearsed = await rehearseArguments(context, door, skills[0], [first.args])
+    return typeof rehearsed === 'string' ? rehearsed : { ...rehearsed, weight: rehearsed.weight * weight }
+  }
+
+  const play = casePlayer(door, userCase)
+  const answer = await whyNotRepeatable(play)
+  if (answer !== undefined) return `its case does not succeed over and over (${answer})`
+  const writes = skills.some(mayWrite)
+  // Copies keep apart when each works on a record of its own, which later steps refer to.
+  const keepsApart = async (): Promise<boolean> =>
+    steps.some((step) => step.as) && (await Promise.all([play(), play(), play()])).every(allSucceeded)
+  const takesTurns = writes && steps.length > 1 && !(await keepsApart())
+  const inTurn = pLimit(1)
+  return {
+    door,
+    skills: [...new Set(skills.map((skill) => skill.name))],
+    weight,
+    writes,
+    exhaustible: writes,
+    renews: false,
+    takesTurns,
+    play: takesTurns ? () => inTurn(play) : play,
+  }
+}

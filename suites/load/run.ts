@@ -1,0 +1,80 @@
+import { clip, plural } from '../../harness/evidence/text.ts'
+import { ensureK6 } from '../../harness/system/k6.ts'
+import type { LoadContext } from './codes.ts'
+import { chartsOf, pointOf, progressOf, tableOf, type Point } from './exhibits.ts'
+import { judgeGenerator } from './gates/generator.ts'
+import { judgeIsolation, spikeCrowds } from './gates/isolation.ts'
+import { judgeLatency } from './gates/latency.ts'
+import { judgeMemory } from './gates/memory.ts'
+import { judgeSuccess } from './gates/success.ts'
+import { MemoryWatch } from './memory/watch.ts'
+import { buildMix } from './mix/index.ts'
+import { drive, type Death, type Tick, type Traffic } from './traffic/drive.ts'
+import { crowdsOf } from './traffic/k6.ts'
+
+function reportDeath(context: LoadContext, { text, platform, afterCalls, afterMs }: Death): void {
+  const subject = platform ? `The ${platform} app` : 'The library'
+  context.report({
+    code: 'died-under-load',
+    place: platform,
+    message: `${subject} died ${(afterMs / 1000).toFixed(1)} s into the load, after ${plural(afterCalls, 'call')}.`,
+    observed: clip(text, 2000),
+  })
+  context.notChecked({ reason: 'the load test ended when the library died' })
+}
+
+function account(context: LoadContext, title: string, traffic: Traffic): void {
+  for (const { counts, skill } of traffic.tally.cells) context.count(counts.calls, skill)
+  context.show(tableOf(title, traffic))
+  if (traffic.ending.kind === 'died') reportDeath(context, traffic.ending.death)
+}
+
+export async function runLoad(context: LoadContext): Promise<void> {
+  const { load } = context.settings
+  const k6 = await ensureK6(context.launcher, load.k6, context.notice)
+  const { tasks, gaps } = await buildMix(context)
+  for (const gap of gaps) context.notChecked(gap)
+  if (tasks.length === 0)
+    return context.inconclusive('no call is known to succeed over and over, so there is no load to send')
+  const crowds = crowdsOf(context, tasks)
+  const spike = spikeCrowds(context, crowds, tasks)
+  // A crash in rehearsal is for other suites to report.
+  context.library.takeCrashes()
+
+  const watch = new MemoryWatch(context, tasks)
+  const points: Point[] = []
+  const onTick = (tick: Tick): void => {
+    context.progress(progressOf(tick, load.duration))
+    points.push(pointOf(tick))
+    watch.onTick(tick)
+  }
+  await watch.record(0, () => 0)
+  const steady = await drive(context, { k6, tasks, crowds, onTick })
+  await watch.record(steady.elapsedMs / 1000, () => steady.tally.total.calls)
+  account(context, load.rate ? `${plural(load.rate, 'call')} a second` : plural(load.users, 'user'), steady)
+  for (const chart of chartsOf(points, watch.readings)) context.show(chart)
+  if (steady.ending.kind === 'died') return
+
+  await judgeSuccess(
+    context,
+    steady.tally.cells,
+    tasks.some((task) => task.writes),
+  )
+  judgeLatency(context, steady)
+  judgeGenerator(context, steady, steady.ending.summary)
+  const retired = new Set(
+    steady.dealers.flatMap((dealer) => [...dealer.retired('swollen'), ...dealer.retired('withheld')]),
+  )
+  const active = tasks.filter((task) => !retired.has(task))
+  await judgeMemory(context, watch, active, steady.tally)
+  if (!spike) return
+
+  const spiked = await drive(context, {
+    k6,
+    tasks: active,
+    crowds: spike,
+    onTick: () => context.progress(`spike on ${load.isolation?.spike}`),
+  })
+  account(context, `Spike on ${load.isolation?.spike}`, spiked)
+  judgeIsolation(context, steady.tally.cells, spiked.tally.cells)
+}

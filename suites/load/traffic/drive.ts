@@ -1,0 +1,93 @@
+import type { SuiteContext } from '../../../harness/core/suite.ts'
+import type { Crowd, Summary } from '../../../loadtests/plan.ts'
+import type { Sample, Task } from '../mix/task.ts'
+import type { Dealer } from './dealer.ts'
+import { openFront } from './front.ts'
+import { runK6 } from './k6.ts'
+import { Tally, type Counts } from './tally.ts'
+
+export interface Death {
+  text: string
+  platform?: string
+  afterCalls: number
+  afterMs: number
+}
+
+export interface Tick {
+  seconds: number
+  lengthMs: number
+  recent: Counts
+  total: Counts
+}
+
+export interface Traffic {
+  tally: Tally
+  elapsedMs: number
+  dealers: Dealer[]
+  /** The share of the time for which skillgate's own event loop was busy. */
+  ownLoad: number
+  ending: { kind: 'finished'; summary: Summary } | { kind: 'died'; death: Death }
+}
+
+const mostTicks = 120
+
+/** Has k6 drive the mix through a front, and counts what comes back. It ends early if the library dies. */
+export async function drive(
+  context: SuiteContext,
+  { k6, tasks, crowds, onTick }: { k6: string; tasks: Task[]; crowds: Crowd[]; onTick(tick: Tick): void },
+): Promise<Traffic> {
+  const { load } = context.settings
+  const tally = new Tally(load)
+  const dying = new AbortController()
+  let startedAt: number | undefined
+  let lastAnswerAt = 0
+  let death: Death | undefined
+
+  const noteDeath = (text: string, platform?: string): void => {
+    death ??= { text, platform, afterCalls: tally.total.calls, afterMs: lastAnswerAt - (startedAt ?? 0) }
+    dying.abort()
+  }
+  const count = (task: Task, sample: Sample): void => {
+    const { outcome } = sample
+    lastAnswerAt = performance.now()
+    startedAt ??= lastAnswerAt - sample.durationMs
+    if (outcome.kind === 'crashed' && !outcome.oversized) noteDeath(outcome.text, task.door.platform)
+    else if (!death && outcome.kind !== 'withheld') tally.add(task, sample)
+  }
+  const front = await openFront(context, tasks, {
+    onPlayed: (task, samples) => samples.forEach((sample) => count(task, sample)),
+  })
+
+  let lastTickAt = performance.now()
+  const tick = (): void => {
+    const now = performance.now()
+    if (startedAt !== undefined) {
+      const lengthMs = now - Math.max(lastTickAt, startedAt)
+      onTick({ seconds: (now - startedAt) / 1000, lengthMs, recent: tally.takeRecent(), total: tally.total })
+    }
+    lastTickAt = now
+  }
+  const ticker = setInterval(tick, Math.max(1000, load.duration / mostTicks))
+  const loopBefore = performance.eventLoopUtilization()
+  const signal = AbortSignal.any([context.signal, dying.signal])
+  const summary = await runK6({
+    launcher: context.launcher,
+    k6,
+    plan: { front: front.url, crowds },
+    signal,
+  }).finally(() => {
+    clearInterval(ticker)
+    return front.close()
+  })
+  context.signal.throwIfAborted()
+
+  // At a low rate, a library can die between calls and be restarted with no call the wiser.
+  for (const text of context.library.takeCrashes()) noteDeath(text)
+  return {
+    tally,
+    elapsedMs: lastAnswerAt - (startedAt ?? 0),
+    dealers: front.dealers,
+    ownLoad: performance.eventLoopUtilization(loopBefore).utilization,
+    ending: death ? { kind: 'died', death } : { kind: 'finished', summary: summary as Summary },
+  }
+}

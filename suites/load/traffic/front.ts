@@ -1,0 +1,62 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import type { SuiteContext } from '../../../harness/core/suite.ts'
+import type { Answer } from '../../../loadtests/plan.ts'
+import type { Sample, Task } from '../mix/task.ts'
+import { Dealer } from './dealer.ts'
+
+export interface Front {
+  url: string
+  dealers: Dealer[]
+  /** Stops listening, and waits for the calls in flight. */
+  close(): Promise<void>
+}
+
+/**
+ * The loopback server that k6 drives. `POST /DOOR` plays the next task of that door's mix, and is answered when
+ * the skill's final answer is in. Signing happens behind it, as k6 cannot sign with Ed25519.
+ */
+export async function openFront(
+  { settings, seed }: SuiteContext,
+  tasks: Task[],
+  { port = 0, onPlayed }: { port?: number; onPlayed?: (task: Task, samples: Sample[]) => void },
+): Promise<Front> {
+  const dealers = new Map(
+    doorNames(tasks).map((name) => {
+      const own = tasks.filter((task) => task.door.name === name)
+      return [`/${encodeURIComponent(name)}`, new Dealer(own, settings.load, seed)]
+    }),
+  )
+  const inFlight = new Set<Promise<unknown>>()
+
+  const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
+    const dealer = request.method === 'POST' && dealers.get(request.url ?? '')
+    if (!dealer) return response.writeHead(404).end()
+    const playing = dealer.playNext()
+    inFlight.add(playing)
+    const { task, samples } = await playing
+    onPlayed?.(task, samples)
+    inFlight.delete(playing)
+    const answer: Answer = samples.map(({ call, succeeded, durationMs }) => [
+      call.skill,
+      succeeded,
+      durationMs,
+    ])
+    return response.end(JSON.stringify(answer))
+  })
+  await once(server.listen({ port, host: '127.0.0.1', backlog: 4096 }), 'listening')
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    dealers: [...dealers.values()],
+    async close() {
+      server.close().closeAllConnections()
+      await Promise.all(inFlight)
+    },
+  }
+}
+
+export function doorNames(tasks: Task[]): string[] {
+  return [...new Set(tasks.map((task) => task.door.name))]
+}

@@ -1,0 +1,113 @@
+import { createHistogram } from 'node:perf_hooks'
+import type { LoadSettings } from '../../../harness/core/settings/load.ts'
+import { templateOf } from '../../../harness/evidence/text.ts'
+import { limitsOf, type Limits } from '../limits.ts'
+import type { Sample, Task } from '../mix/task.ts'
+
+const mostCausesKept = 20
+const longestMicroseconds = 3.6e9
+
+/** Counts in constant memory. Latency is that of the calls that succeeded, so a failure is counted once. */
+export class Counts {
+  calls = 0
+  failed = 0
+  busyMs = 0
+  readonly #microseconds = createHistogram({ highest: longestMicroseconds, figures: 2 })
+
+  add({ succeeded, durationMs }: Sample): void {
+    this.calls++
+    this.busyMs += durationMs
+    if (succeeded) this.#microseconds.record(Math.min(Math.ceil(durationMs * 1000) || 1, longestMicroseconds))
+    else this.failed++
+  }
+
+  percentileMs(percentile: number): number {
+    return this.#microseconds.percentile(percentile) / 1000
+  }
+}
+
+export interface Cause {
+  count: number
+  example: Sample
+  task: Task
+}
+
+/** One skill through one door. */
+export interface Cell {
+  skill: string
+  platform?: string
+  limits: Limits
+  counts: Counts
+  /** Calls that succeeded, but later than the p95 limit. */
+  slow: number
+  succeededSinceFailure: number
+  example: Sample
+  /** Its failures, by the wording of the answer. */
+  causes: Map<string, Cause>
+}
+
+export class Tally {
+  readonly total = new Counts()
+  readonly #cells = new Map<string, Cell>()
+  readonly #load: LoadSettings
+  #recent = new Counts()
+
+  constructor(load: LoadSettings) {
+    this.#load = load
+  }
+
+  get cells(): Cell[] {
+    return [...this.#cells.values()]
+  }
+
+  add(task: Task, sample: Sample): void {
+    const cell = this.#cellOf(task, sample)
+    for (const counts of [this.total, this.#recent, cell.counts]) counts.add(sample)
+    if (sample.succeeded) {
+      if (sample.durationMs > cell.limits.p95) cell.slow++
+      if (cell.counts.failed > 0) cell.succeededSinceFailure++
+      return
+    }
+    const wording = templateOf(sample.outcome.text)
+    const key = cell.causes.has(wording) || cell.causes.size < mostCausesKept ? wording : sample.outcome.kind
+    const cause = cell.causes.get(key) ?? { count: 0, example: sample, task }
+    cause.count++
+    cell.causes.set(key, cause)
+  }
+
+  /** The calls since this was last asked. */
+  takeRecent(): Counts {
+    const recent = this.#recent
+    this.#recent = new Counts()
+    return recent
+  }
+
+  #cellOf({ door }: Task, example: Sample): Cell {
+    const { skill } = example.call
+    const key = `${door.name} ${skill}`
+    let cell = this.#cells.get(key)
+    if (!cell) {
+      const limits = limitsOf(this.#load, skill)
+      cell = {
+        skill,
+        platform: door.platform,
+        limits,
+        counts: new Counts(),
+        slow: 0,
+        succeededSinceFailure: 0,
+        example,
+        causes: new Map(),
+      }
+      this.#cells.set(key, cell)
+    }
+    return cell
+  }
+}
+
+export function sumOf<Item>(items: readonly Item[], value: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + value(item), 0)
+}
+
+export function commonestCause(cells: Cell[]): Cause | undefined {
+  return cells.flatMap((cell) => [...cell.causes.values()]).sort((a, b) => b.count - a.count)[0]
+}
