@@ -67,8 +67,9 @@ export function handleSummary({
   }
   if (__ENV.SUMMARY) return { [__ENV.SUMMARY]: JSON.stringify(summary) }
   return {
-    stdout: [...Object.entries(metrics).flatMap(verdictsOf).sort(), `${summary.requests} requests\n`].join(
-      '\n',
-    ),
+    stdout: [
+      ...Object.entries(metrics).flatMap(verdictsOf).sort(),
+      `${metrics.vus_max?.values.max} users, ${summary.requests} requests\n`,
+    ].join('\n'),
   }
 }

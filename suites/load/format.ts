@@ -1,3 +1,4 @@
+/** To a thousandth of a per cent, so that 99.89% does not read as the limit of 99.9%. */
 export function formatShare(share: number): string {
   return `${Number((share * 100).toFixed(3))}%`
 }

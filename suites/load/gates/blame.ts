@@ -1,3 +1,4 @@
+import { groupBy } from '../../../harness/evidence/groups.ts'
 import { sumOf, type Cell } from '../traffic/tally.ts'
 
 /** Both gates have one form: no more than a share of the calls may be bad. For p95, that is 5% being slow. */
@@ -39,9 +40,7 @@ export function hasEnoughCalls(gate: Gate, cells: Cell[]): boolean {
 }
 
 function groupsOf(cells: Cell[], key: 'skill' | 'platform'): Cell[][] {
-  const groups = new Map<string | undefined, Cell[]>()
-  for (const cell of cells) groups.set(cell[key], [...(groups.get(cell[key]) ?? []), cell])
-  return [...groups.values()]
+  return [...groupBy(cells, (cell) => cell[key]).values()]
 }
 
 export function breachOf(culprits: Cell[], all: Cell[]): Breach {

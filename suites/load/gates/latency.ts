@@ -1,6 +1,6 @@
+import { percent } from '../../../harness/evidence/percent.ts'
 import { plural } from '../../../harness/evidence/text.ts'
 import type { LoadContext } from '../codes.ts'
-import { formatShare } from '../format.ts'
 import type { Traffic } from '../traffic/drive.ts'
 import { sumOf, type Cell } from '../traffic/tally.ts'
 import { breachesOf, subjectOf, type Breach, type Gate } from './blame.ts'
@@ -20,7 +20,7 @@ const slowestOf = (cells: Cell[]): Cell =>
 export function describeSlowness({ cells }: Breach): string {
   const { skill, counts, limits } = slowestOf(cells)
   const calls = sumOf(cells, latencyGate.calls)
-  const share = formatShare(sumOf(cells, latencyGate.bad) / calls)
+  const share = percent(sumOf(cells, latencyGate.bad) / calls)
   return `${share} of ${plural(calls, 'call')} were too slow. The p95 of ${skill} is ${Math.round(counts.percentileMs(95))} ms, and its limit ${limits.p95} ms`
 }
 

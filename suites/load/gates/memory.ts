@@ -1,6 +1,7 @@
+import { percent } from '../../../harness/evidence/percent.ts'
 import { plural } from '../../../harness/evidence/text.ts'
 import type { LoadContext } from '../codes.ts'
-import { formatBytes, formatShare } from '../format.ts'
+import { formatBytes } from '../format.ts'
 import { gauges, type Gauge } from '../memory/reading.ts'
 import { findLeaks, type Leak } from '../memory/search.ts'
 import type { MemoryWatch, TimedReading } from '../memory/watch.ts'
@@ -14,23 +15,21 @@ interface Trend {
   from: number
   to: number
   calls: number
-  /** Readings in the run include the calls in flight and the last does not, which can hide growth. */
+  /** Either of the last two readings counts, as only the last is free of calls in flight. */
   grew: boolean
 }
 
 function trendOf(gauge: Gauge, readings: TimedReading[]): Trend {
   const [first, last] = [readings[0], readings.at(-1)] as [TimedReading, TimedReading]
   const values = readings.map((reading) => reading[gauge.key])
-  const lowest = values.indexOf(Math.min(...values))
-  const rise = Math.max(...values.slice(lowest).slice(-2)) - Math.min(...values)
-  const lateRise = (values.at(-2) ?? 0) - first[gauge.key]
-  const grew = Math.max(rise, lateRise) > 2 * gauge.noiseBytes
+  const rises = values.map((value, at) => value - Math.min(...values.slice(0, at + 1)))
+  const grew = Math.max(...rises.slice(-2)) > 2 * gauge.noiseBytes
   return { gauge, from: first[gauge.key], to: last[gauge.key], calls: last.calls - first.calls, grew }
 }
 
 function describeTrend({ gauge, from, to, calls }: Trend): string {
   const perCall = formatBytes((to - from) / Math.max(calls, 1))
-  return `After warm-up, ${gauge.label} went from ${formatBytes(from)} to ${formatBytes(to)} (${formatShare(Number(((to - from) / from).toFixed(3)))}, ${perCall} a call).`
+  return `After warm-up, ${gauge.label} went from ${formatBytes(from)} to ${formatBytes(to)} (${percent((to - from) / from)}, ${perCall} a call).`
 }
 
 function reportLeak(context: LoadContext, { tasks, windows }: Leak, trend: Trend, tally: Tally): void {

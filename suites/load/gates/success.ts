@@ -13,7 +13,7 @@ export const successGate: Gate = {
 
 /** A refusal that blames the library's own resources, and not the data or the request. */
 const overload =
-  /pool|connection|socket|handle|worker|exhaust|busy|overload|unavailable|timed? ?out|try again|retry|internal|memory|\bE[A-Z]{4,}\b/i
+  /pool|connection|socket|handle|worker|exhaust|busy|overload|unavailable|timed? ?out|try again|retry|internal|memory|econn|emfile|ebusy|eagain/i
 
 /** A quota, a stock or a capped store that our own writes used up refuses at rest too, and is right to. */
 async function isUsedUp({ task, example: { outcome } }: Cause): Promise<boolean> {
@@ -24,22 +24,20 @@ async function isUsedUp({ task, example: { outcome } }: Cause): Promise<boolean>
 /** Takes the refusals that the load brought on itself out of the cell. */
 async function excuseUsedUp(context: LoadContext, cell: Cell): Promise<void> {
   const cause = commonestCause([cell])
+  const succeeded = cell.counts.calls - cell.counts.failed
   // Once a thing is used up every call is refused, so what succeeded since the first refusal was already in flight.
-  if (!cause || cell.succeededSinceFailure > cell.counts.failed || !(await isUsedUp(cause))) return
+  if (!cause || succeeded - cause.successesBefore > context.settings.load.users || !(await isUsedUp(cause))) return
   const { call, outcome } = cause.example
   context.report({
     code: 'used-up-by-load',
     skill: cell.skill,
-    message: `${cell.skill} succeeded ${plural(cell.counts.calls - cell.counts.failed, 'time')} and has refused ever since, at rest too.`,
+    message: `${cell.skill} succeeded ${plural(succeeded, 'time')} and has refused ever since, at rest too.`,
     input: call.args,
     observed: clip(outcome.text, 500),
   })
-  for (const [wording, { count, example }] of cell.causes) {
-    if (example.outcome.kind !== 'refused') continue
-    cell.counts.calls -= count
-    cell.counts.failed -= count
-    cell.causes.delete(wording)
-  }
+  cell.counts.calls -= cause.count
+  cell.counts.failed -= cause.count
+  cell.causes.delete(cause.wording)
 }
 
 export function describeFailures({ cells }: Breach): string {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../harness/evidence/groups.ts'
 import type { Task } from '../mix/task.ts'
 import { grew, type Meter, type Window } from './window.ts'
 
@@ -17,20 +18,10 @@ const mostBytes = 256e6
 
 /** One group for each skill, or fewer for a large mix. Reads stay apart, lest what writers may store hide a leak. */
 function split(tasks: Task[]): Task[][] {
-  const keyOf = (task: Task): string => `${task.writes} ${task.skills.join()}`
-  const keys = [...new Set(tasks.map(keyOf))].sort()
-  const groupOfKey = new Map(
-    keys.map((key, at) => [
-      key,
-      keys.length <= mostGroups ? at : Math.floor((at * mostGroups) / keys.length),
-    ]),
-  )
-  const groups = Array.from({ length: mostGroups }, (_, at) =>
-    tasks.filter((task) => groupOfKey.get(keyOf(task)) === at),
-  )
-  return groups
-    .flatMap((group) => [group.filter((task) => !task.writes), group.filter((task) => task.writes)])
-    .filter((group) => group.length > 0)
+  const skills = [...groupBy(tasks, (task) => task.skills.join()).values()]
+  const placed = skills.flatMap((own, at) => own.map((task) => ({ task, group: at % mostGroups })))
+  const groups = groupBy(placed, ({ task, group }) => `${task.writes} ${group}`)
+  return [...groups.values()].map((group) => group.map(({ task }) => task))
 }
 
 /** The smallest groups whose calls make memory grow. When most do, the cause is shared and they stay one. */

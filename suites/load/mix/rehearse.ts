@@ -19,10 +19,11 @@ const tries = 4
  */
 export async function whyNotRepeatable(play: Task['play'], successesNeeded = 2): Promise<string | undefined> {
   let successes = 0
-  let answer = ''
+  let answer = 'what it refers to cannot be made anew'
   for (let attempt = 0; attempt < tries; attempt++) {
-    const failed = (await play()).find((sample) => !sample.succeeded)
-    if (!failed && ++successes === successesNeeded) return undefined
+    const samples = await play()
+    const failed = samples.find((sample) => !sample.succeeded)
+    if (samples.length > 0 && !failed && ++successes === successesNeeded) return undefined
     if (failed) answer = clip(failed.outcome.text, 120)
     if (failed?.outcome.kind === 'timed-out') break
   }
@@ -61,7 +62,10 @@ async function rehearseArguments(
   let turn = 0
   if (repeatable.length > 0) return task(() => send(repeatable[turn++ % repeatable.length]))
 
-  const renewed = async (): Promise<Sample[]> => send((await knowledge.fresh(skill)) ?? base)
+  const renewed = async (): Promise<Sample[]> => {
+    const args = await knowledge.fresh(skill)
+    return args ? send(args) : []
+  }
   const answer = await whyNotRepeatable(renewed)
   if (answer === undefined) return task(renewed, true)
   return `it does not succeed over and over (${answer}); give it a case whose steps create what it needs`

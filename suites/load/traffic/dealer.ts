@@ -52,7 +52,7 @@ export class Dealer {
     seat.inFlight--
 
     const length = samples.reduce((sum, sample) => sum + sample.outcome.text.length, 0)
-    seat.firstLength ??= length
+    seat.firstLength ||= length
     if (this.#anyWrites && length > swollenLength && length > 4 * seat.firstLength) seat.retired = 'swollen'
     if (samples.some((sample) => sample.outcome.kind === 'withheld')) seat.retired = 'withheld'
     return { task: seat.task, samples }

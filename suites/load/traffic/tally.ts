@@ -27,6 +27,9 @@ export class Counts {
 }
 
 export interface Cause {
+  wording: string
+  /** The successes of its cell when it first came. */
+  successesBefore: number
   count: number
   example: Sample
   task: Task
@@ -40,7 +43,6 @@ export interface Cell {
   counts: Counts
   /** Calls that succeeded, but later than the p95 limit. */
   slow: number
-  succeededSinceFailure: number
   example: Sample
   /** Its failures, by the wording of the answer. */
   causes: Map<string, Cause>
@@ -65,12 +67,12 @@ export class Tally {
     for (const counts of [this.total, this.#recent, cell.counts]) counts.add(sample)
     if (sample.succeeded) {
       if (sample.durationMs > cell.limits.p95) cell.slow++
-      if (cell.counts.failed > 0) cell.succeededSinceFailure++
       return
     }
     const wording = templateOf(sample.outcome.text)
     const key = cell.causes.has(wording) || cell.causes.size < mostCausesKept ? wording : sample.outcome.kind
-    const cause = cell.causes.get(key) ?? { count: 0, example: sample, task }
+    const successesBefore = cell.counts.calls - cell.counts.failed
+    const cause = cell.causes.get(key) ?? { wording: key, successesBefore, count: 0, example: sample, task }
     cause.count++
     cell.causes.set(key, cause)
   }
@@ -94,7 +96,6 @@ export class Tally {
         limits,
         counts: new Counts(),
         slow: 0,
-        succeededSinceFailure: 0,
         example,
         causes: new Map(),
       }
