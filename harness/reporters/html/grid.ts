@@ -1,0 +1,85 @@
+import type { Finding } from '../../core/finding.ts'
+import type { Report, SuiteReport } from '../../core/report.ts'
+import { clip, plural } from '../../evidence/text.ts'
+import { markup, type Markup } from '../markup.ts'
+import { byStanding, groupBy } from '../summary.ts'
+
+const rowsShown = 20
+
+const signs = { error: '✕', warning: '!', accepted: '○', ok: '✓', partly: '◐', none: '–' }
+const meanings: Record<keyof typeof signs, string> = {
+  error: 'errors',
+  warning: 'warnings',
+  accepted: 'accepted',
+  ok: 'passed',
+  partly: 'partly checked',
+  none: 'not checked',
+}
+
+interface Column extends SuiteReport {
+  withGaps: Set<string | undefined>
+}
+
+/** `skill` is absent in the row for what concerns the library as a whole. */
+interface Row {
+  skill: string | undefined
+  findings: Finding[]
+}
+
+function coverageOf({ skills, status, withGaps }: Column, skill: string | undefined): keyof typeof signs {
+  const isChecked =
+    skill === undefined ? status !== 'errored' : Object.hasOwn(skills, skill) && Boolean(skills[skill])
+  if (!isChecked) return 'none'
+  return withGaps.has(skill) || status === 'errored' ? 'partly' : 'ok'
+}
+
+function cell(column: Column, { skill, findings }: Row): Markup {
+  const own = byStanding(findings.filter(({ suite }) => suite === column.name))
+  const worst = (['error', 'warning', 'accepted'] as const).find((standing) => own[standing].length > 0)
+  if (!worst) {
+    const coverage = coverageOf(column, skill)
+    return markup`<td class="${coverage}" aria-label="${meanings[coverage]}">${signs[coverage]}</td>`
+  }
+  const { length } = own[worst]
+  const label = `${worst === 'accepted' ? `${length} accepted` : plural(length, worst)}: ${skill ?? 'whole library'}, ${column.name}`
+  const target =
+    worst === 'accepted'
+      ? markup`href="#accepted"`
+      : markup`href="#findings" data-suite="${column.name}" data-skill="${skill ?? ''}"`
+  return markup`<td class="${worst}"><a ${target} aria-label="${label}">${signs[worst]} ${length}</a></td>`
+}
+
+/** The worst first. A finding may name a skill that is no longer declared. */
+function rowsOf({ skills, findings }: Report): Row[] {
+  const bySkill = groupBy(findings, ({ skill }) => skill)
+  const names = new Set([
+    ...(bySkill.has(undefined) ? [undefined] : []),
+    ...skills.map(({ name }) => name),
+    ...bySkill.keys(),
+  ])
+  return Array.from(names, (skill) => {
+    const own = bySkill.get(skill) ?? []
+    const { error, warning } = byStanding(own)
+    return { skill, findings: own, errors: error.length, warnings: warning.length }
+  }).sort((one, other) => other.errors - one.errors || other.warnings - one.warnings)
+}
+
+export function gridSection(report: Report): Markup | undefined {
+  const columns = report.suites
+    .filter(({ status }) => status !== 'skipped')
+    .map((suite) => ({ ...suite, withGaps: new Set(suite.gaps.map(({ skill }) => skill)) }))
+  if (columns.length === 0 || report.skills.length === 0) return undefined
+  const rows = rowsOf(report).map((row) => {
+    const name = row.skill === undefined ? markup`<i>whole library</i>` : clip(row.skill, 200)
+    return markup`<tr><th scope="row">${name}</th>${columns.map((column) => cell(column, row))}</tr>\n`
+  })
+  const legend = Object.entries(meanings).map(([key, meaning]) => {
+    return markup`<span><b class="${key}">${signs[key as keyof typeof signs]}</b> ${meaning}</span>`
+  })
+  const hasMore = rows.length > rowsShown
+  return markup`<p class="legend">${legend}${hasMore && markup`<label><input type="checkbox" id="every-skill"> Show all ${plural(report.skills.length, 'skill')}</label>`}</p>
+<div class="scroll" role="region" aria-label="Skills by suites" tabindex="0"><table class="grid">
+<thead><tr><th scope="col">Skill</th>${columns.map(({ name }) => markup`<th scope="col">${name}</th>`)}</tr></thead>
+<tbody>${rows.slice(0, rowsShown)}</tbody>${hasMore && markup`<tbody class="rest">${rows.slice(rowsShown)}</tbody>`}
+</table></div>`
+}

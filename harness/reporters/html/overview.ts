@@ -1,0 +1,75 @@
+import type { Report, SuiteReport } from '../../core/report.ts'
+import { clip, plural } from '../../evidence/text.ts'
+import { markup, type Markup } from '../markup.ts'
+import {
+  countsOf,
+  groupBy,
+  omissionsOf,
+  statusWords,
+  subjectOf,
+  verdictWords,
+  type Omission,
+} from '../summary.ts'
+import { seconds, someOf } from '../terminal/style.ts'
+
+const namesShown = 8
+const omissionsShown = 12
+
+export function verdictHeader(report: Report): Markup {
+  const { verdict, findings, suites, skills, problems, strict, seed, shard, startedAt, durationMs } = report
+  const ran = suites.filter(({ status }) => status !== 'skipped')
+  const cases = ran.reduce((sum, suite) => sum + suite.cases, 0)
+  const succeeded = skills.filter((skill) => skill.succeeded > 0).length
+  const facts = [
+    `${plural(cases, 'case')} in ${plural(ran.length, 'suite')}`,
+    skills.length > 0 && `${succeeded} of ${plural(skills.length, 'skill')} called with success`,
+    shard && `shard ${shard.index} of ${shard.count}`,
+    seconds(durationMs),
+    `seed ${seed}`,
+    `${startedAt.slice(0, 16).replace('T', ' ')} UTC`,
+  ]
+  return markup`<header class="${verdict}">
+<p class="subject">skillgate · ${clip(subjectOf(report), 200)}</p>
+<h1>${verdictWords[verdict]}</h1>
+<p class="counts">${countsOf(findings)}${strict && ' (warnings fail this gate)'}</p>
+${problems.map((problem) => markup`<p class="problem">${clip(problem, 4000)}</p>`)}
+<p class="muted">${facts.filter(Boolean).join(' · ')}</p>
+</header>`
+}
+
+export function suitesSection({ suites, findings }: Report): Markup | undefined {
+  const bySuite = groupBy(findings, ({ suite }) => suite)
+  const card = ({ name, status, reason, cases, durationMs }: SuiteReport): Markup => {
+    const own = bySuite.get(name)
+    return markup`<li class="${status}"><b>${name}</b> <span class="status">${statusWords[status]}</span>
+<p>${plural(cases, 'case')} in ${seconds(durationMs)}</p>
+${own && markup`<p><a href="#findings" data-suite="${name}">${countsOf(own)}</a></p>`}${reason && markup`<p>${clip(reason, 300)}</p>`}</li>`
+  }
+  const ran = suites.filter(({ status }) => status !== 'skipped')
+  return ran.length > 0 ? markup`<ul class="cards">${ran.map(card)}</ul>` : undefined
+}
+
+function omissionItem({ suite, skills, reason }: Omission): Markup {
+  const everyName =
+    skills.length > namesShown &&
+    markup`<details><summary>All ${skills.length}</summary>${skills.join(', ')}</details>`
+  const about = [suite, someOf(skills, namesShown)].filter(Boolean).join(' · ')
+  return markup`<li>${about && markup`<b>${about}</b> `}${clip(reason, 1000)}${everyName}</li>`
+}
+
+export function omissionsSection(report: Report): Markup | undefined {
+  const skipped = groupBy(
+    report.suites.filter(({ status }) => status === 'skipped'),
+    ({ reason }) => reason,
+  )
+  const items = [
+    ...Array.from(skipped, ([reason, suites]): Omission => {
+      return { suite: suites.map(({ name }) => name).join(', '), reason: `skipped: ${reason}`, skills: [] }
+    }),
+    ...omissionsOf(report),
+  ].map(omissionItem)
+  if (items.length === 0) return undefined
+  const rest = items.slice(omissionsShown)
+  return markup`<ul class="omissions">${items.slice(0, omissionsShown)}</ul>
+${rest.length > 0 && markup`<details><summary>${rest.length} more</summary><ul class="omissions">${rest}</ul></details>`}`
+}

@@ -1,0 +1,99 @@
+import type { Finding } from '../core/finding.ts'
+import type { Report, SuiteReport } from '../core/report.ts'
+import { clip } from '../evidence/text.ts'
+import { markup, type Markup } from './markup.ts'
+import { failsGate, groupBy, plainTextOf, standingOf, titleOf } from './summary.ts'
+
+const valueLength = 4000
+const messageLength = 500
+const wholeLibrary = 'the library'
+
+type TestCase = { name: string } & (
+  | { outcome: 'passed'; output: string }
+  | { outcome: 'skipped' | 'error'; message: string }
+  | { outcome: 'failure'; finding: Finding }
+)
+
+interface TestSuite {
+  name: string
+  durationMs: number
+  cases: TestCase[]
+}
+
+/** A test for each finding that fails the gate, for each skill that has none, and for each thing not checked. */
+function casesOf(suite: SuiteReport, findings: Finding[], strict: boolean): TestCase[] {
+  const { status, reason: message = '', skills, gaps } = suite
+  if (status === 'skipped' && findings.length === 0)
+    return [{ name: wholeLibrary, outcome: 'skipped', message }]
+  const bySkill = groupBy(findings, ({ skill }) => skill ?? wholeLibrary)
+  const checked = Object.keys(skills).filter((skill) => skills[skill])
+  const names = new Set([...checked, ...bySkill.keys()])
+  if (names.size === 0 && status === 'passed') names.add(wholeLibrary)
+
+  const cases = [...names].flatMap((name): TestCase[] => {
+    const own = bySkill.get(name) ?? []
+    const failing = own.filter((finding) => failsGate(finding, strict))
+    if (failing.length > 0)
+      return failing.map((finding) => ({
+        name: `${titleOf(finding)} (${finding.id})`,
+        outcome: 'failure',
+        finding,
+      }))
+    const output = own.map(
+      (finding) => `${standingOf(finding)} ${finding.code}: ${plainTextOf(finding, valueLength)}`,
+    )
+    return [{ name, outcome: 'passed', output: output.join('\n\n') }]
+  })
+  for (const [name, alike] of groupBy(gaps, ({ skill }) => skill ?? wholeLibrary))
+    cases.push({
+      name: `${name} (not checked)`,
+      outcome: 'skipped',
+      message: alike.map(({ reason }) => reason).join('; '),
+    })
+  return status === 'errored' ? [...cases, { name: 'the suite finishes', outcome: 'error', message }] : cases
+}
+
+function bodyOf(test: TestCase): Markup | undefined {
+  if (test.outcome === 'passed')
+    return test.output ? markup`<system-out>${test.output}</system-out>` : undefined
+  if (test.outcome !== 'failure')
+    return markup`<${test.outcome} message="${clip(test.message, valueLength)}"/>`
+  const { code, message } = test.finding
+  return markup`<failure type="${code}" message="${clip(message, messageLength)}">${plainTextOf(test.finding, valueLength)}</failure>`
+}
+
+function totalsOf(cases: TestCase[], durationMs: number): Markup {
+  const count = (wanted: TestCase['outcome']): number =>
+    cases.filter(({ outcome }) => outcome === wanted).length
+  return markup`tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}" time="${(durationMs / 1000).toFixed(3)}"`
+}
+
+function renderSuite({ name, durationMs, cases }: TestSuite, { startedAt, seed }: Report): Markup {
+  const tests = cases.map(
+    (test) => markup`    <testcase classname="${name}" name="${test.name}">${bodyOf(test)}</testcase>\n`,
+  )
+  return markup`  <testsuite name="${name}" ${totalsOf(cases, durationMs)} timestamp="${startedAt}">
+    <properties><property name="seed" value="${seed}"/></properties>
+${tests}  </testsuite>\n`
+}
+
+/** The report as JUnit XML. It holds a failure or an error whenever the verdict is not "pass". */
+export function renderJunit(report: Report): string {
+  const bySuite = groupBy(report.findings, ({ suite }) => suite)
+  const suites: TestSuite[] = report.suites.map((suite) => {
+    return { ...suite, cases: casesOf(suite, bySuite.get(suite.name) ?? [], report.strict) }
+  })
+  const problems = report.problems.map((message, at): TestCase => ({
+    name: `problem ${at + 1}`,
+    outcome: 'error',
+    message,
+  }))
+  if (problems.length > 0) suites.push({ name: 'skillgate', durationMs: 0, cases: problems })
+  const totals = totalsOf(
+    suites.flatMap(({ cases }) => cases),
+    report.durationMs,
+  )
+  return markup`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="skillgate" ${totals}>
+${suites.map((suite) => renderSuite(suite, report))}</testsuites>\n`.text
+}
