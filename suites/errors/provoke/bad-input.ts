@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import type { InvalidInput, SkillInputs, Violation } from '../../../harness/core/inputs.ts'
-import { placeOf, type JsonObject } from '../../../harness/core/json.ts'
+import { placeOf, valueAt, type JsonObject } from '../../../harness/core/json.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { preview } from '../../../harness/evidence/text.ts'
@@ -19,7 +19,10 @@ function probesOf(inputs: SkillInputs, base: JsonObject): InvalidInput[] {
   for (const input of inputs.invalid(base)) {
     const { path, keyword } = input.violation
     const key = `${placeOf(path)} ${keyword}`
-    if (path.some((step) => typeof step === 'string') && !probes.has(key)) probes.set(key, input)
+    // Many libraries take null for a missing value, so another wrong type shows more.
+    const earlier = probes.get(key)
+    const isBetter = !earlier || valueAt(earlier.args, earlier.violation.path) === null
+    if (isBetter && path.some((step) => typeof step === 'string')) probes.set(key, input)
   }
   return [...probes.values()]
 }

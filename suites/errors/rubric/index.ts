@@ -1,5 +1,6 @@
 import { placeOf } from '../../../harness/core/json.ts'
 import type { Culprit, Failure, Trouble } from '../failure.ts'
+import { aCode } from './bounds.ts'
 import { field, namesField } from './field.ts'
 import { leaks } from './leaks.ts'
 import { cause, namesCause, nextStep, offersWayOn, retryPromise } from './outage.ts'
@@ -18,7 +19,7 @@ export interface Assessment {
 
 const saysNothing = 'says only that something failed'
 const someRule =
-  /\d|must|should|expect|required|missing|empty|between|least|most|only|必须|不能|应|需要|缺少/i
+  /\d|must|should|expect|required|missing|empty|between|least|most|only|too |必须|不能|应|需要|缺少/i
 
 function badInput(reading: Reading, culprit: Culprit | undefined, args: unknown): Remark[] {
   if (!culprit)
@@ -27,7 +28,7 @@ function badInput(reading: Reading, culprit: Culprit | undefined, args: unknown)
   if (
     reading.ownWords.length === 0 &&
     !stated &&
-    !someRule.test(reading.prose) &&
+    !someRule.test(reading.prose.replace(aCode, '')) &&
     !namesField(reading.prose, culprit)
   ) {
     const isUnknownField = culprit.broken?.keyword === 'additionalProperties'

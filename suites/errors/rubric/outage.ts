@@ -77,6 +77,10 @@ export function nextStep({ prose, understood }: Reading, trouble: Trouble | unde
       : (understood ? sure : doubt)(code, 3, 'does not say how long to wait')
   const needsSignIn = trouble === '401'
   if (needsSignIn ? signIn.test(prose) : offersWayOn(prose)) return undefined
-  if (!understood) return unread('the way on')
+  // In any language it takes a few words to say what failed and what to do.
+  if (!understood)
+    return prose.replace(/\P{L}/gu, '').length < 12
+      ? doubt(code, 3, 'is too short to say what to do next')
+      : unread('the way on')
   return sure(code, 3, needsSignIn ? 'does not say to sign in again' : 'does not say what to do next')
 }

@@ -21,7 +21,7 @@ const wrappers = [
   // pydantic's appendix repeats the input, which for a missing field is every other field.
   /\[type=\w+, input_value=.*?, input_type=\w+\]/g,
   /"(?:status|code|kind|type|name|ok|success|isError|errors?|errorCode|message|msg|text|reason|details?|hint)": ?(?![[{ ])/g,
-  /"(?:error|errors|issues|content|details?|path|loc)": ?(?=[[{])/g,
+  /"(?:error|errors|issues|content|details?)": ?(?=[[{])|"(?:path|loc)": ?(?=\[(?!"[A-Z]\w+ ))/g,
 ]
 
 /** Arabic-Indic, Persian, Devanagari, Bengali and Thai digits, by the code point of their zero. */
@@ -67,7 +67,9 @@ function proseOf({ text, args, skill, cause }: Failure): string {
 function isUnderstood(prose: string): boolean {
   if (/\p{sc=Han}/u.test(prose)) return !/[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(prose)
   // Codes and keys, such as SERVICE_UNAVAILABLE, are English in every language.
-  const words = wordsOf(prose.replace(/\w+_\w+|"\w+":/g, ' ')).filter((word) => !/^\d/.test(word))
+  const words = wordsOf(prose.replace(/\b\w+(?:_|[a-z][A-Z])\w+|"\w+":/g, ' ')).filter(
+    (word) => !/^\d/.test(word),
+  )
   return words.filter((word) => englishWords.has(word)).length >= words.length / 4
 }
 

@@ -1,7 +1,7 @@
 import { isObject, placeOf, valueAt, type JsonObject } from '../../../harness/core/json.ts'
 import { escapeRegExp, preview, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Culprit } from '../failure.ts'
-import { boundKeywords, numbersIn, statesBound } from './bounds.ts'
+import { aCode, boundKeywords, numbersIn, statesBound } from './bounds.ts'
 import { mentions } from './field.ts'
 import type { Reading } from './reading.ts'
 import { doubt, sure, type Remark } from './remark.ts'
@@ -88,61 +88,62 @@ export function statesRule(prose: string, { schema = {}, broken }: Culprit): boo
   return statesAny(prose, schema, isShape) || (choicesOf(schema).length === 0 && describesShape.test(prose))
 }
 
-/** Whether a bound that we did not find could still be there: in another unit, or as a word that we do not know. */
-function mayStateBound(
-  { prose, understood }: Reading,
-  { schema = {}, broken, path }: Culprit,
-  args: unknown,
-): boolean {
+const code = 'error-omits-rule'
+const unread = { unchecked: 'what the field takes (the rubric does not read this language)' }
+const longestList = 12
+
+/** Whether a bound that we did not find could still be there, in another unit or as a stricter one. */
+function mayStateBound(prose: string, { schema = {}, broken, path }: Culprit, args: unknown): boolean {
   const sent = valueAt(args, path)
   const size = typeof sent === 'string' || Array.isArray(sent) ? sent.length : Math.abs(Number(sent))
-  const explained = [size, 400, 422, ...path, ...Object.values(schema)]
-  const hasOtherNumber = numbersIn(prose).some(
-    ({ values }) => !values.some((value) => explained.includes(value)),
-  )
-  const isSmall = Math.abs(Number(broken?.expected)) <= 1
-  return (
-    hasOtherNumber ||
-    unit.test(prose.replaceAll(String(path.at(-1)), '')) ||
-    (isSmall && (!understood || /too short/.test(prose)))
-  )
+  const explained = [size, ...path, ...Object.values(schema)]
+  const numbers = numbersIn(prose.replace(aCode, ''))
+  if (numbers.some(({ values }) => !values.some((value) => explained.includes(value)))) return true
+  if (broken?.keyword === 'minItems' && saysMissing.test(prose)) return true
+  if (broken?.expected === 1 && /too short/.test(prose)) return true
+  return unit.test(prose.replaceAll(String(path.at(-1)), ''))
+}
+
+/** Whether no wording that we have missed could say what the field takes. */
+function surelyOmits(
+  { prose, understood }: Reading,
+  culprit: Culprit,
+  args: unknown,
+  saysMore: boolean,
+): boolean {
+  const { broken, schema = {} } = culprit
+  const keywords = broken ? [broken.keyword] : Object.keys(schema)
+  if (keywords.some((keyword) => boundKeywords.has(keyword))) return !mayStateBound(prose, culprit, args)
+  const choices = choicesOf(schema).length
+  if (pointsAtSchema.test(prose) || choices > longestList) return false
+  if (choices > 0 && broken?.keyword !== 'type') return understood || !saysMore
+  // A validator has little to say about a union, and "required" is a common answer to a wrong type.
+  const isUnion = Boolean(schema.anyOf ?? schema.oneOf) || Array.isArray(schema.type)
+  const isSimple = !isUnion && keywords.some((keyword) => keyword === 'type' || isShape(keyword))
+  return isSimple && !saysMore && !saysMissing.test(prose) && !/\bnull\b/.test(prose)
+}
+
+/** Digits and the values of a list read the same in every language. Types, formats and "not empty" do not. */
+function takesWords({ broken, schema = {} }: Culprit): boolean {
+  if (broken && boundKeywords.has(broken.keyword)) return Math.abs(Number(broken.expected)) <= 1
+  return broken?.keyword === 'type' || choicesOf(schema).length === 0
 }
 
 /** What to say of a message that `statesRule` found nothing in. */
 export function omittedRule(reading: Reading, culprit: Culprit, args: unknown): Remark {
   const { prose, ownWords, understood } = reading
   const { broken, schema, path, others } = culprit
-  const keyword = broken?.keyword ?? (saysMissing.test(prose) ? 'required' : '')
-  if (/required|^(?:additional|unevaluated)Properties|^dependencies/i.test(keyword)) return undefined
+  const nameIsEnough = /required|^(?:additional|unevaluated)Properties|^dependencies/i
+  if (broken ? nameIsEnough.test(broken.keyword) : saysMissing.test(prose)) return undefined
   if (!broken && !schema) return { unchecked: 'what the field takes (no schema is given)' }
 
-  const code = 'error-omits-rule'
-  const rule = broken ? `${keyword} ${preview(broken.expected, 60)}` : preview(schema, 60)
-  const omission = `does not say what ${placeOf(path)} takes (${rule})`
   const inNames = [...path, schema?.title ?? ''].flatMap((name) => wordsOf(String(name)))
   const saysMore = ownWords.some((word) => !inNames.includes(word))
+  if (saysMore && !understood && takesWords(culprit)) return unread
+
+  const rule = broken ? `${broken.keyword} ${preview(broken.expected, 60)}` : preview(schema, 60)
   // It may be about a rule across fields, which the broken value breaks as well.
-  if (others.some((name) => !path.includes(name) && ownWords.includes(name))) return doubt(code, 3, omission)
-  if (
-    boundKeywords.has(keyword) ||
-    (!broken && Object.keys(schema ?? {}).some((key) => boundKeywords.has(key)))
-  ) {
-    if (!broken && saysMore && !understood) return doubt(code, 3, omission)
-    return mayStateBound(reading, culprit, args) ? doubt(code, 3, omission) : sure(code, 3, omission)
-  }
-  if (pointsAtSchema.test(prose)) return doubt(code, 3, omission)
-  const choices = choicesOf(schema ?? { [keyword]: broken?.expected })
-  if (keyword !== 'type' && choices.length > 0 && choices.length <= 12 && (understood || !saysMore))
-    return sure(code, 3, omission)
-  if (saysMore && !understood)
-    return { unchecked: 'what the field takes (the rubric does not read this language)' }
-  // A validator has little to say about a union, and "required" is a common answer to a wrong type.
-  const isPlain =
-    (keyword === 'type' || isShape(keyword)) &&
-    !schema?.anyOf &&
-    !schema?.oneOf &&
-    !Array.isArray(schema?.type)
-  return isPlain && !saysMore && !saysMissing.test(prose) && choices.length <= 12
-    ? sure(code, 3, omission)
-    : doubt(code, 3, omission)
+  const namesAnother = others.some((name) => !path.includes(name) && ownWords.includes(name))
+  const remark = !namesAnother && surelyOmits(reading, culprit, args, saysMore) ? sure : doubt
+  return remark(code, 3, `does not say what ${placeOf(path)} takes (${rule})`)
 }

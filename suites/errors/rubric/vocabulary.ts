@@ -19,7 +19,7 @@ const englishFailure = `
   payload provided given supplied passed sent received got rejected refused denied accepted acceptable allowed illegal
   malformed unsupported unprocessable entity tool skill function call calling executing execution execute operation
   process processing complete completed perform handle run running work ok success false true null none undefined nope
-  general generic one more didnt right quite look looks seems schema`
+  code status http general generic one more didnt right quite look looks seems schema`
 
 const englishRules = `
   required missing expected expects need needs empty blank least most minimum maximum min max between greater less
@@ -27,6 +27,10 @@ const englishRules = `
   outside range length limit size contain contains match matches pattern format type string number integer int float
   boolean array list object property properties additional option options enum positive negative non only up within
   character characters chars item items element elements second seconds minute minutes hour hours day days byte bytes`
+
+const englishOutage = `
+  down unavailable unreachable found timed timeout rate limited upstream gateway socket hang connection network response
+  unauthorized unauthorised forbidden expired terminated aborted fetch requests busy temporarily`
 
 const otherFailure = `
   a de la el le les los las un une una um uma o os die der das ein eine il lo di ha se est ist es y e et und ne pas no
@@ -53,13 +57,9 @@ export const stockPhrases = new RegExp(
 
 /** Words by which a message is known to be English. Those that other languages share are left out. */
 export const englishWords = new Set(
-  [
-    ...wordSet(
-      `${englishGrammar} ${englishFailure} ${englishRules} down unavailable service server found timed rate`,
-    ),
-  ].filter(
+  [...wordSet(`${englishGrammar} ${englishFailure} ${englishRules} ${englishOutage}`)].filter(
     (word) =>
-      !wordSet('an as on do e s t g re we my was will error data format limit service server').has(word),
+      !wordSet('an as on do e s t g re we my was will error data format limit code status http').has(word),
   ),
 )
 
