@@ -1,15 +1,39 @@
 import type { Launcher } from '../core/launcher.ts'
-import type { Library } from '../core/library.ts'
 import type { Platforms } from '../core/platform.ts'
 import type { Settings } from '../core/settings/index.ts'
+import { configuredPlatforms } from './configured.ts'
+import type { Host } from './driver.ts'
+import type { Fleet } from './start.ts'
 
 /** Starts the config's `services` and waits until they are ready. The launcher ends them. */
-export async function startServices(_launcher: Launcher, _settings: Settings): Promise<void> {}
+export async function startServices(launcher: Launcher, settings: Settings): Promise<void> {
+  if (Object.keys(settings.services).length === 0) return
+  await (await import('./services.ts')).startEachService(launcher, settings)
+}
 
 export function createPlatforms(
-  _launcher: Launcher,
-  _settings: Settings,
-  _library: Pick<Library, 'skills' | 'skill' | 'access'>,
+  launcher: Launcher,
+  settings: Settings,
+  library: Host['library'],
+  observe: Host['observe'],
 ): Platforms {
-  return { configured: [], live: async () => [], pids: () => [], async stop() {} }
+  const configured = configuredPlatforms(settings)
+  let starting: Promise<Fleet> | undefined
+  let running: Fleet | undefined
+
+  async function start(): Promise<Fleet> {
+    const { startFleet } = await import('./start.ts')
+    return (running = await startFleet({ launcher, settings, library, observe }))
+  }
+
+  return {
+    configured,
+    live: async () => (configured.length === 0 ? [] : (await (starting ??= start())).platforms),
+    pids: () => running?.platforms.flatMap(({ driver }) => driver.pids) ?? [],
+    async stop() {
+      const fleet = await starting?.catch(() => undefined)
+      starting = running = undefined
+      await fleet?.stop()
+    },
+  }
 }

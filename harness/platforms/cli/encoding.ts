@@ -1,0 +1,18 @@
+import { objectOf } from '../../schema/reading/keywords.ts'
+import type { Encoding } from '../driver.ts'
+import { asText, cannotFlatten } from '../parameters.ts'
+
+/** Linux takes 128 KiB in one argument. */
+const maxArgumentBytes = 100_000
+
+export const cliEncoding: Encoding<string[]> = {
+  encode: ({ args }) => Object.entries(objectOf(args)).map(([name, value]) => `--${name}=${asText(value)}`),
+  cannotCarry: (skill, args) =>
+    cannotFlatten(skill, args, (value, _, name) => {
+      if (!/^[^=\0]+$/.test(name)) return 'a field whose name cannot be an option'
+      if (asText(value).includes('\0')) return 'the NUL character'
+      return Buffer.byteLength(asText(value)) > maxArgumentBytes ? 'a value of more than 100 kB' : undefined
+    }),
+  payload: (argv) => argv,
+  prompt: (text) => [text],
+}

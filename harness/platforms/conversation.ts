@@ -1,0 +1,85 @@
+import type { Outcome } from '../core/call.ts'
+import { parseJson, type JsonObject } from '../core/json.ts'
+import { outcomeOfResult } from '../evidence/refusals.ts'
+import { within } from '../system/wait.ts'
+
+/** A message that an app sent, or an edit of one. */
+export interface Post {
+  /** An edit has the id of the message that it replaces. */
+  id: string
+  body: JsonObject
+  /** What a reader sees. */
+  text: string
+  /** The platform turns it down, so nobody sees it. */
+  rejected?: boolean
+}
+
+export interface ConversationRules {
+  messageLimit: number
+  /** The config's own mark of a "working on it" message. */
+  placeholder?: string
+}
+
+/** How long the next part of a split answer may take. */
+const partGapMs = 1000
+const workingOnIt =
+  /^\W*(?::\w+: *)?(?:working on it|on it|one moment|please wait|hang on|just a (?:moment|sec(?:ond)?))\W*$|^\W*(?::\w+: *)?(?:working|thinking|processing|running|loading|looking|checking|got it)\b[^\n]{0,60}(?:…|\.\.\.)\W*$/i
+
+const unfenced = (text: string): string => /^\s*```(?:\w*\n)?([^]*?)\n?```\s*$/.exec(text)?.[1] ?? text
+
+/** What a chat app says in answer to one request, however it gets there. */
+export class Conversation {
+  readonly posts: Post[] = []
+  readonly #rules: ConversationRules
+  readonly #shown = new Map<string, string>()
+  #wake = (): void => {}
+
+  constructor(rules: ConversationRules) {
+    this.#rules = rules
+  }
+
+  add(post: Post): void {
+    this.posts.push(post)
+    if (!post.rejected) this.#shown.set(post.id, post.text)
+    this.#wake()
+  }
+
+  remove(id: string): void {
+    this.#shown.delete(id)
+  }
+
+  isPlaceholder(text: string): boolean {
+    const { placeholder } = this.#rules
+    return placeholder === undefined
+      ? text.length < 120 && workingOnIt.test(text)
+      : text.includes(placeholder)
+  }
+
+  /** The whole answer, with code fences removed and parts joined, or `undefined` if none comes in time. */
+  async answer(timeoutMs: number): Promise<Outcome | undefined> {
+    const deadline = performance.now() + timeoutMs
+    for (;;) {
+      const parts = [...this.#shown.values()]
+        .filter((text) => text !== '' && !this.isPlaceholder(text))
+        .map(unfenced)
+      const isAnswered = parts.length > 0 || this.posts.some((post) => post.rejected)
+      if (parts.length > 0 && this.#isWhole(parts)) return outcomeOfResult(parts.join(''))
+      const left = deadline - performance.now()
+      if (await this.#next(isAnswered ? Math.min(left, partGapMs) : left)) continue
+      if (parts.length > 0) return outcomeOfResult(parts.join(''))
+      return isAnswered
+        ? { kind: 'threw', text: 'The platform would reject the answer.', errorName: 'rejected message' }
+        : undefined
+    }
+  }
+
+  #isWhole(parts: string[]): boolean {
+    const text = parts.join('')
+    if (/^\s*[[{]/.test(text)) return parseJson(text) !== undefined
+    return parts.at(-1)!.length < this.#rules.messageLimit / 2
+  }
+
+  #next(ms: number): Promise<true | undefined> {
+    return within(Math.max(ms, 0), new Promise<true>((resolve) => (this.#wake = () => resolve(true))))
+  }
+}

@@ -1,0 +1,107 @@
+import type { KeyObject } from 'node:crypto'
+import type { Outcome } from '../../core/call.ts'
+import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
+import type { DiscordCommand } from '../../core/platform.ts'
+import type { DiscordSettings } from '../../core/settings/platform.ts'
+import { startApp, type App } from '../app.ts'
+import type { Driver, Host } from '../driver.ts'
+import { failureOf, HttpDriver, isSuccess, timedOut, type HttpResult } from '../http.ts'
+import { serial } from '../ids.ts'
+import { serveStandIn, withStandIn, type StandIn } from '../stand-in.ts'
+import { suppliesOf } from '../supplies.ts'
+import { answerAsDiscord, Interaction, maxContentLength } from './api.ts'
+import { commandInteraction, discordKeys, discordSignature } from './payloads.ts'
+
+export interface Played {
+  interaction: Interaction
+  outcome: Outcome
+}
+
+export class DiscordDriver extends HttpDriver implements Driver<DiscordCommand> {
+  readonly messageLimit = maxContentLength
+  readonly #privateKey: KeyObject
+  readonly #placeholder: string | undefined
+  readonly #open: Map<string, Interaction>
+
+  private constructor(
+    app: App,
+    api: StandIn,
+    open: Map<string, Interaction>,
+    seed: string,
+    placeholder?: string,
+  ) {
+    super(app, api)
+    this.#open = open
+    this.#privateKey = discordKeys(seed).privateKey
+    this.#placeholder = placeholder
+  }
+
+  static async start(host: Host, settings: DiscordSettings): Promise<DiscordDriver> {
+    const { ports, discordSeed } = suppliesOf(host.launcher, host.settings)
+    const open = new Map<string, Interaction>()
+    const api = await serveStandIn("Discord's API", ports.discord, (request) =>
+      answerAsDiscord(open, request),
+    )
+    const app = await withStandIn(api, startApp(host, 'discord', settings, '/interactions'))
+    return new DiscordDriver(app, api, open, discordSeed, settings.placeholder)
+  }
+
+  /** Apps escape Markdown with backslashes, and defuse mentions and code fences with a zero-width space. */
+  unescape(text: string): string {
+    return text.replace(/\\+(?=[!-/:-@[-`{-~])|\u200b/g, '')
+  }
+
+  sign(body: string): Record<string, string> {
+    return discordSignature(this.#privateKey, body)
+  }
+
+  /** Posts an interaction, with a true signature unless another is given. */
+  post(
+    interaction: JsonObject,
+    timeoutMs: number,
+    sign = (body: string) => this.sign(body),
+  ): Promise<HttpResult> {
+    const body = JSON.stringify(interaction)
+    return this.client.send(
+      { headers: { 'content-type': 'application/json', ...sign(body) }, body },
+      timeoutMs,
+    )
+  }
+
+  /** Runs a command. Follow-ups are taken until `linger` has settled. */
+  async play(
+    command: DiscordCommand,
+    timeoutMs: number,
+    options: { directMessage?: boolean; linger?(): Promise<void> } = {},
+  ): Promise<Played> {
+    const token = `token-${serial()}`
+    const interaction = new Interaction({ messageLimit: maxContentLength, placeholder: this.#placeholder })
+    this.#open.set(token, interaction)
+    try {
+      const result = await this.post(
+        commandInteraction(command, { token, directMessage: options.directMessage }),
+        timeoutMs,
+      )
+      if (!isSuccess(result)) return { interaction, outcome: failureOf(result) }
+      const inline = parseJson(result.text)
+      if (isObject(inline)) interaction.respond(inline)
+      const outcome = (await interaction.answer(timeoutMs - result.durationMs)) ?? this.#noFollowUp(timeoutMs)
+      await options.linger?.()
+      return { interaction, outcome }
+    } finally {
+      this.#open.delete(token)
+    }
+  }
+
+  async deliver(command: DiscordCommand, _skill: string, timeoutMs: number): Promise<Outcome> {
+    return (await this.play(command, timeoutMs)).outcome
+  }
+
+  #noFollowUp(timeoutMs: number): Outcome {
+    const { kind, text } = timedOut('discord', timeoutMs)
+    return {
+      kind,
+      text: `${text} It took the request, but no message reached the stand-in at DISCORD_API_URL.`,
+    }
+  }
+}
