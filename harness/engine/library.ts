@@ -126,7 +126,6 @@ export class GuardedLibrary implements Library {
 
   /** Whether the library runs, with the network guard set as asked. */
   async #prepare(open: boolean): Promise<boolean> {
-    if (this.#network.needsRestart(open)) this.#supervisor.retire()
     if (!(await this.#supervisor.revive())) return false
     this.#network.set(open)
     // Attempts made while nothing was in flight belong to no call.
@@ -178,7 +177,11 @@ export class GuardedLibrary implements Library {
       if (!outcome) break
       const request = requests[index] as Request
       const inDoubt = connected || outcome.kind === 'crashed' || outcome.kind === 'timed-out'
-      outcomes.push(inDoubt ? await this.send(request) : this.#observe(request, outcome, shareMs))
+      // A server that cannot be started again allows no second try, so the first call that it dropped is blamed.
+      const isLastWord = inDoubt && !this.#supervisor.failure && !(await this.#supervisor.revive())
+      outcomes.push(
+        inDoubt && !isLastWord ? await this.send(request) : this.#observe(request, outcome, shareMs),
+      )
     }
     return outcomes
   }

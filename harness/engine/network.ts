@@ -20,8 +20,6 @@ export class NetworkGate {
   /** Skills that have tried to connect outside. Their calls go alone, so that each attempt has an owner. */
   readonly #networked = new Map<string, { allowed: boolean }>()
   #open = false
-  /** The library may keep such a connection alive, and use it with no new attempt to see. */
-  #holdsConnection = false
 
   constructor(instruments: Instruments, settings: Settings, spending: HostSpending) {
     this.#instruments = instruments
@@ -31,15 +29,13 @@ export class NetworkGate {
 
   /** Runs a start of the library with the guard off. */
   async duringStart<Started>(start: () => Promise<Started>): Promise<Started> {
-    // @ts-ignore PENDING
     this.#instruments.guard('off')
     try {
       return await start()
     } finally {
-      // @ts-ignore PENDING
       this.#instruments.guard('loopback')
       this.#instruments.takeConnections()
-      this.#open = this.#holdsConnection = false
+      this.#open = false
     }
   }
 
@@ -52,17 +48,11 @@ export class NetworkGate {
     if (this.#settings.allowHosts.length === 0) return false
     const spent = this.#spending.get(skill) ?? { cases: 0, generated: 0 }
     this.#spending.set(skill, spent)
-    if (isCase()) return !this.#holdsConnection || spent.cases++ < outsideCasesPerSkill
+    if (isCase()) return !this.#networked.has(skill) || spent.cases++ < outsideCasesPerSkill
     return this.#networked.get(skill)?.allowed === true && spent.generated++ < this.#settings.hostBudget
   }
 
-  /** Whether only a restart can cut the library off from allowed hosts. */
-  needsRestart(open: boolean): boolean {
-    return !open && this.#holdsConnection
-  }
-
   set(open: boolean): void {
-    // @ts-ignore PENDING
     if (open !== this.#open) this.#instruments.guard(open ? 'allowed-hosts' : 'loopback')
     this.#open = open
   }
@@ -79,8 +69,9 @@ export class NetworkGate {
     const firstTime = !this.#networked.has(skill)
     const refused = connections.find(({ allowed }) => !allowed) ?? (open ? undefined : connections[0])
     this.#networked.set(skill, { allowed: refused?.allowed ?? true })
-    this.#holdsConnection ||= open && connections.some(({ allowed }) => allowed)
     if (!refused) return { kind: 'clear' }
+    if (refused.unmocked)
+      return { kind: 'blocked', reason: `its request to ${refused.host}, ${refused.unmocked}` }
     if (!refused.allowed) {
       return {
         kind: 'blocked',

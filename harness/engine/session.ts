@@ -51,7 +51,6 @@ export class Session {
     })
     this.#network = new NetworkGate(instruments, settings, run.hostSpending)
     this.library = new GuardedLibrary(run, this.supervisor, this.#network)
-    // @ts-ignore PENDING
     this.platforms = createPlatforms(this.launcher, settings, this.library, (call, outcome, durationMs) => {
       this.library.written = true
       return callsThroughDoor.has(call) ? outcome : ledger.observe(call, outcome, durationMs)

@@ -1,4 +1,3 @@
-import ms from 'ms'
 import type { Outcome, Request } from '../core/call.ts'
 import type { Connection } from '../core/connection.ts'
 import { messageOf } from '../core/errors.ts'
@@ -51,7 +50,7 @@ export class Supervisor {
     await connection?.close(!wasUsable)
   }
 
-  /** Has the library started afresh before the next request. */
+  /** Marks the library as stuck, so that it is ended without waiting. */
   retire(): void {
     this.#usable = false
   }
@@ -99,7 +98,7 @@ export class Supervisor {
       const deadline = setTimeout(() => {
         stopped = true
         this.#lose(connection)
-        const timedOut: Outcome = { kind: 'timed-out', text: `No answer came within ${ms(timeoutMs)}.` }
+        const timedOut: Outcome = { kind: 'timed-out', text: `No answer came within ${timeoutMs / 1000} s.` }
         finish(outcomes.map((outcome, index) => (index < sent ? (outcome ?? timedOut) : undefined)))
       }, timeoutMs)
       const receive = (index: number, outcome: Outcome): void => {

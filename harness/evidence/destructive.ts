@@ -6,7 +6,9 @@ const harmfulVerbs = new Set(
    uninstall unlink ban send pay charge refund transfer deploy exec shutdown reboot`.split(/\s+/),
 )
 const readingVerbs = new Set(
-  'get list read search find show describe count check is has can preview estimate'.split(' '),
+  'get list read search find show describe count check is has can preview estimate lookup fetch query'.split(
+    ' ',
+  ),
 )
 
 /** Whether a skill's annotation or name suggests an effect that cannot be undone. */
@@ -15,4 +17,14 @@ export function looksDestructive({ name, annotations }: Skill): boolean {
   if (annotations.destructiveHint !== undefined) return annotations.destructiveHint
   const verb = wordsOf(name).find((word) => harmfulVerbs.has(word) || readingVerbs.has(word))
   return verb !== undefined && harmfulVerbs.has(verb)
+}
+
+/** Whether a skill reads, by its annotation or else by its name. The name is good for ordering, never for safety. */
+export function looksReadOnly({ name, annotations }: Skill): boolean {
+  return (
+    annotations.readOnlyHint ??
+    wordsOf(name)
+      .slice(0, 2)
+      .some((word) => readingVerbs.has(word))
+  )
 }

@@ -6,6 +6,7 @@ export interface RawError {
 }
 
 const javascript = [
+  /TypeError: (?:Invalid URL|fetch failed|Failed to parse URL)|(?:^|": ?")fetch failed(?:$|")/,
   /Cannot (?:read|set) propert(?:y|ies) (?:of (?:undefined|null)|'[^']*' of (?:undefined|null))(?: \((?:reading|setting) [^)]{0,80}\))?/,
   /Cannot destructure property|Cannot convert (?:undefined or null to object|object to primitive value|a (?:Symbol|BigInt) value|\S{1,80} to a BigInt)/,
   /Cannot use 'in' operator|Cannot create property '|Cannot assign to read only property|Cannot mix BigInt|Cannot access '\w+' before initialization/,
@@ -23,6 +24,8 @@ const javascript = [
 ]
 
 const python = [
+  // A KeyError says nothing but the key.
+  /^Error (?:executing|calling) tool '?[\w.-]+'?: '[^'\n]*'$/,
   /'[\w.]+' object (?:has no attribute|is not (?:subscriptable|iterable|callable)|does not support item|cannot be interpreted as an integer)/,
   /unsupported operand type\(s\)|can only concatenate \w+ \(not|not supported between instances of|unhashable type: |bad operand type for/,
   /\b(?:list|string|tuple)(?: assignment)? index out of range|\b(?:list|string|tuple) indices must be integers|pop from (?:an )?empty \w+/,

@@ -51,7 +51,7 @@ export const runSettings = {
   runs: z
     .int()
     .nonnegative()
-    .max(10_000_000)
+    .max(1_000_000)
     .default(100)
     .describe('Random inputs for each skill, on top of the systematic ones.'),
   timeout: duration.default(10_000).describe('Deadline of one call, unless the skill declares its own.'),

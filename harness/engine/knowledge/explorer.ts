@@ -5,6 +5,7 @@ import type { JsonObject } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { looksDestructive } from '../../evidence/destructive.ts'
+import { reallySucceeded } from '../../evidence/disguised-failures.ts'
 import {
   directAttempts,
   linkedAttempts,
@@ -121,7 +122,9 @@ export class Explorer {
 
   async #call(skill: Skill, args: JsonObject): Promise<{ outcome: Outcome; references: Reference[] }> {
     const call = { skill: skill.name, args }
-    const outcome = await this.#ground.library.call(call)
+    const answer = await this.#ground.library.call(call)
+    const outcome: Outcome =
+      answer.kind === 'ok' && !reallySucceeded(skill, answer) ? { ...answer, kind: 'refused' } : answer
     return {
       outcome,
       references:

@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto'
+import type { PlayedStep } from '../../harness/core/knowledge.ts'
+import type { Case } from '../../harness/core/settings/cases.ts'
+import { diagnose } from './checks/index.ts'
+import { draftOf } from './defects.ts'
+import { subjectOf, trialOf } from './subject.ts'
+import type { Context } from './trial.ts'
+
+/** A case keeps its id when others are added around it. */
+function identityOf({ name, steps }: Case, scratch: string): string {
+  const calls = JSON.stringify(steps.map(({ skill, args }) => [skill, args])).replaceAll(scratch, '')
+  return name ?? createHash('sha1').update(calls).digest('hex').slice(0, 8)
+}
+
+function judgeStep(
+  context: Context,
+  written: Case,
+  { call, outcome, step, unmet }: PlayedStep,
+  earlier: PlayedStep[],
+): void {
+  if (outcome.kind === 'withheld')
+    return context.notChecked({ skill: call.skill, reason: `a case was not exercised: ${outcome.text}` })
+  context.count(1, call.skill)
+  const skill = context.library.skill(call.skill)
+  const title = written.name ? `the case "${written.name}"` : 'one of your cases'
+  const reproduction = earlier.length > 0 ? { before: earlier.map((played) => played.call) } : undefined
+  const shortfall = unmet ?? (skill || step.expect ? undefined : 'the library declares no such skill')
+  if (shortfall) {
+    const place = identityOf(written, context.launcher.scratch)
+    return context.report({
+      code: 'case-failed',
+      skill: call.skill,
+      place,
+      message: `In ${title}, ${shortfall}.`,
+      input: call.args,
+      observed: outcome.text,
+      reproduction,
+    })
+  }
+  if (!skill) return
+  const subject = subjectOf(context, skill)
+  const trial = trialOf(call.args, title, subject)
+  const symptom = diagnose(trial, outcome, subject)
+  // What the user expects of a case is right, and one answer is too little to tell a rule across fields from a defect.
+  const isExpected =
+    step.expect !== undefined && ['invalid-accepted', 'failure-as-success'].includes(symptom?.code ?? '')
+  if (symptom && !isExpected && symptom.code !== 'wrongly-missing')
+    context.report({ ...draftOf(context, skill.name, { trial, outcome, symptom }), reproduction })
+}
+
+export async function checkCases(context: Context): Promise<void> {
+  const mine = new Set(context.skills.map(({ name }) => name))
+  for (const [index, played] of (await context.knowledge.playedCases()).entries()) {
+    for (const [at, step] of played.entries()) {
+      const { skill } = step.call
+      if (mine.has(skill) || !context.library.skill(skill))
+        judgeStep(context, context.cases[index] as Case, step, played.slice(0, at))
+    }
+  }
+}

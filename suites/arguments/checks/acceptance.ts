@@ -1,0 +1,70 @@
+import type { Violation } from '../../../harness/core/inputs.ts'
+import { isObject, placeOf, valueAt } from '../../../harness/core/json.ts'
+import { disguisedFailure } from '../../../harness/evidence/disguised-failures.ts'
+import type { Check, Subject } from '../trial.ts'
+
+const truthWords = /^(?:true|false|yes|no|on|off|[01tfyn])$/i
+
+function isCoercion(value: unknown, types: unknown[]): boolean {
+  if (typeof value === 'object') return false
+  const number = typeof value === 'string' && value.trim() === '' ? NaN : Number(value)
+  return types.some(
+    (type) =>
+      type === 'string' ||
+      (type === 'number' && Number.isFinite(number)) ||
+      (type === 'integer' && Number.isInteger(number)) ||
+      (type === 'boolean' && truthWords.test(String(value))),
+  )
+}
+
+/** Leniency that loses nothing of what the caller meant. */
+function isHarmless(
+  args: unknown,
+  { path, keyword, expected, schema }: Violation,
+  { inputs }: Subject,
+): boolean {
+  if (path.length === 0 && !isObject(args)) return inputs.isValid({})
+  if (keyword === 'additionalProperties' || keyword === 'unevaluatedProperties') return true
+  if (keyword === 'required') return schema.default !== undefined
+  const value = valueAt(args, path)
+  if (value === null) {
+    const field = inputs.fields.find((known) => placeOf(known.path) === placeOf(path))
+    return typeof path.at(-1) === 'string' && (!field?.required || schema.default !== undefined)
+  }
+  const listed = schema.enum ?? (keyword === 'const' ? [expected] : undefined)
+  if (Array.isArray(listed))
+    return (
+      typeof value !== 'object' &&
+      listed.some((item) => String(item).toLowerCase() === String(value).trim().toLowerCase())
+    )
+  return keyword === 'type' && isCoercion(value, [expected].flat())
+}
+
+export const acceptedInvalid: Check = ({ args, violation }, outcome, subject) => {
+  if (!violation || outcome.kind !== 'ok' || isHarmless(args, violation, subject)) return undefined
+  const place = placeOf(violation.path)
+  // pydantic declares a set as uniqueItems, and drops repeats.
+  const severity = violation.keyword === 'uniqueItems' ? 'warning' : undefined
+  return {
+    code: 'invalid-accepted',
+    signature: place,
+    place,
+    what: 'accepted arguments that its schema forbids',
+    severity,
+  }
+}
+
+export const disguisedFailures: Check = ({ violation }, outcome, subject) => {
+  const certainty = disguisedFailure(outcome)
+  if (!certainty || subject.wasSent(outcome.text.slice(0, 24))) return undefined
+  const symptom = {
+    code: 'failure-as-success',
+    signature: '',
+    place: '',
+    what: 'told of a failure in an answer that is marked as a success',
+  } as const
+  const isUsual = subject.successes.some(({ text }) => text === outcome.text)
+  if (violation) return subject.reportsOnErrors && isUsual ? undefined : symptom
+  if (subject.reportsOnErrors) return undefined
+  return certainty === 'sure' ? symptom : { ...symptom, severity: 'warning' }
+}

@@ -1,0 +1,32 @@
+import type { Outcome } from '../../../harness/core/call.ts'
+import type { Check, Subject, Symptom, Trial } from '../trial.ts'
+import { acceptedInvalid, disguisedFailures } from './acceptance.ts'
+import { corruption, evaluation, oversize } from './corruption.ts'
+import { outputSchema } from './output-schema.ts'
+import { rawErrors, stackTraces } from './raw-errors.ts'
+import { undeclaredConstraints, wronglyMissing } from './refusals.ts'
+import { survival } from './survival.ts'
+
+/** The gravest first: an answer has one diagnosis. */
+const checks: Check[] = [
+  survival,
+  evaluation,
+  rawErrors,
+  stackTraces,
+  disguisedFailures,
+  acceptedInvalid,
+  outputSchema,
+  corruption,
+  wronglyMissing,
+  undeclaredConstraints,
+  oversize,
+]
+
+export function diagnose(trial: Trial, outcome: Outcome, subject: Subject): Symptom | undefined {
+  if (outcome.kind === 'withheld') return undefined
+  for (const check of checks) {
+    const symptom = check(trial, outcome, subject)
+    if (symptom) return symptom
+  }
+  return undefined
+}

@@ -1,0 +1,97 @@
+import type { Outcome } from '../../../harness/core/call.ts'
+import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
+import { findRawError, findStackTrace, type RawError } from '../../../harness/evidence/raw-errors.ts'
+import { templateOf, wordsOf } from '../../../harness/evidence/text.ts'
+import type { Check, Subject, Symptom, Trial } from '../trial.ts'
+
+/** A parser's complaint is a fair answer to a field that is meant to be in its language. */
+const languages: [complaint: RegExp, meant: RegExp][] = [
+  [/regular expression|at position \d+$/, /\bregexp?\b|regular expression/],
+  [/JSON|^Expecting /, /\bjson\b/],
+  [
+    /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|quoted (?:string|identifier)/i,
+    /\bsql(?:ite)?\b|select query/,
+  ],
+  [/by zero|math (?:domain|range)/i, /expression|formula|calculat|divi[ds]/],
+  [/time zone|locale/, /time ?zone|\btz\b|locale/],
+  [/sh: |Command failed|exit status/, /\bcommand\b|\bshell\b|\bscript\b/],
+  [/null byte|The argument 'path'/, /\bpath\b|\bfile|director|time ?zone/],
+]
+const messageKeys = /^(?:message|error|reason|details?|warning|result|text|data|output|content|note)$/
+
+function isMeantFor({ excerpt }: RawError, { path }: Trial, { skill, inputs }: Subject): boolean {
+  const fields = inputs.fields.filter((field) => !path?.length || field.path[0] === path[0])
+  const described = fields.map(
+    ({ name, schema }) => `${wordsOf(name).join(' ')} ${schema.description ?? ''} ${schema.format ?? ''}`,
+  )
+  // "Searches the SQLite store" does not make a search term SQL, so the skill's own words count only if they say so.
+  const takes = /\b(?:run|execute|evaluate|calculate|divide|parse|validate|format|match|test)s?\b.*/i.exec(
+    `${wordsOf(skill.name).join(' ')} ${skill.description}`,
+  )
+  const words = `${described.join(' ')} ${takes?.[0] ?? ''}`.toLowerCase()
+  return languages.some(([complaint, meant]) => complaint.test(excerpt) && meant.test(words))
+}
+
+/** In a success, only a short message of the library's own counts: anything else may be data. */
+function rawErrorInSuccess(
+  { text, value }: Extract<Outcome, { kind: 'ok' }>,
+  subject: Subject,
+): RawError | undefined {
+  if (subject.reportsOnErrors || text.length > 1000) return undefined
+  const found = findRawError(text)
+  if (!found) return undefined
+  let isMessage = false
+  forEachLeaf(value, (leaf, path) => {
+    const holder = valueAt(value, path.slice(0, -1))
+    const isOwn =
+      path.length <= 2 &&
+      path.every((step) => messageKeys.test(String(step))) &&
+      (!isObject(holder) || Object.keys(holder).length <= 4)
+    const at =
+      isOwn && typeof leaf === 'string' && !/^\W?\d/.test(leaf)
+        ? leaf.indexOf(findRawError(leaf)?.excerpt ?? '\0')
+        : -1
+    isMessage ||= at >= 0 && at < 80 && !String(leaf).slice(0, at).includes('\n')
+  })
+  const isUsual =
+    subject.successes.length > 1 && subject.successes.every((success) => success.text.includes(found.excerpt))
+  return isMessage && (!isUsual || /^\w*Error|^Cannot /.test(text)) ? found : undefined
+}
+
+function rawErrorIn(outcome: Outcome, subject: Subject): RawError | undefined {
+  if (outcome.kind === 'ok') return rawErrorInSuccess(outcome, subject)
+  if (outcome.kind !== 'threw') return findRawError(outcome.text)
+  // Python code raises KeyError and IndexError on purpose too, with a sentence.
+  const isSentence =
+    /^(?:Key|Index)Error$/.test(outcome.errorName) &&
+    /\w \w+ \S/.test(outcome.text) &&
+    !subject.wasSent(outcome.text.slice(1, -1))
+  return (
+    findRawError(outcome.text) ??
+    (isSentence ? undefined : findRawError(`${outcome.errorName}: ${outcome.text}`))
+  )
+}
+
+export const rawErrors: Check = (trial, outcome, subject) => {
+  const found = rawErrorIn(outcome, subject)
+  if (!found || subject.wasSent(found.excerpt)) return undefined
+  const { origin, excerpt } = found
+  const symptom: Symptom = {
+    code: 'raw-error',
+    // One pasted value makes a database or a shell complain in many ways.
+    signature:
+      origin === 'database' || origin === 'shell'
+        ? origin
+        : templateOf(excerpt.replace(/\(.*|^Unexpected .*|".*/s, '')),
+    what: `answered with a raw ${origin} error`,
+  }
+  if (outcome.kind === 'threw' || trial.violation || !isMeantFor(found, trial, subject)) return symptom
+  return outcome.text.startsWith(excerpt) ? { ...symptom, severity: 'warning' } : undefined
+}
+
+export const stackTraces: Check = (_, outcome, { wasSent }) => {
+  const frame = outcome.kind === 'ok' ? undefined : findStackTrace(outcome.text)
+  return frame && !wasSent(frame)
+    ? { code: 'stack-trace', signature: '', place: '', what: 'refused with a stack trace' }
+    : undefined
+}

@@ -1,0 +1,108 @@
+import type { Field } from '../../../harness/core/inputs.ts'
+import { isObject, placeOf, valueAt } from '../../../harness/core/json.ts'
+import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
+import type { Check, Subject, Symptom, Trial } from '../trial.ts'
+
+const saysMissing =
+  /missing|required|must be (?:provided|given|supplied|specified)|received undefined|缺少|必填/i
+const conditional =
+  /\b(?:when|whenever|if|either|or|unless|with|without|for|one of|at least|together|requires|because|since|to)\b/i
+const statesLimit =
+  /at (?:least|most)|too (?:long|short|large|small|big|many)|must (?:be (?:a )?(?:positive|non-|greater|less|between|one of|[<>≥≤])|not (?:be (?:empty|blank|negative)|exceed))|(?:cannot|can't) be (?:empty|blank|negative)|maximum|minimum|exceeds/i
+
+const patterns = new WeakMap<Field, { named: RegExp; missing: RegExp }>()
+
+function patternsOf(field: Field): { named: RegExp; missing: RegExp } {
+  let known = patterns.get(field)
+  if (known) return known
+  // A handler that reads `order_id` where the schema has `orderId` asks for it in its own spelling.
+  const name = `(?<![\\w-])${wordsOf(field.name).map(escapeRegExp).join('[_ -]?') || escapeRegExp(field.name)}(?![\\w-])`
+  const kind = '(?: (?:field|parameter|param|argument|property|value|key)s?)?'
+  const quote = `\\\\?['"\`]?`
+  const forms = [
+    `(?:missing(?: \\d)?(?: required)?(?: positional)?${kind}|required${kind} missing|缺少\\S{0,4}?)\\s?[:：]? ?${quote}${name}`,
+    `(?<!valid ${quote})${name}${quote}${kind}:?\\s+(?:is |are |was )?(?:a |field )?(?:required|missing|must be (?:provided|given|supplied|specified))(?! and| to be|,| \\(|:)`,
+    `received undefined(?: at |\\s+→ at )${name}`,
+    `${name}\\s?[为是]?必填`,
+  ]
+  patterns.set(field, (known = { named: new RegExp(name, 'i'), missing: new RegExp(forms.join('|'), 'i') }))
+  return known
+}
+
+const isBlank = (value: unknown): boolean =>
+  typeof value === 'string'
+    ? value.trim() === ''
+    : typeof value === 'object' && value !== null && Object.keys(value).length === 0
+
+/** "Either this or that" and "needed when…" are rules across fields, which few schemas can state. */
+function isRuleAcrossFields(field: Field, text: string, { inputs, succeededWithout }: Subject): boolean {
+  const sentence = text.split(/(?<=[.!?])\s|\n/).find((part) => patternsOf(field).named.test(part)) ?? text
+  const namesAnother = inputs.fields.some(
+    (other) =>
+      other.name !== field.name &&
+      other.name.length > 2 &&
+      !field.name.includes(other.name) &&
+      patternsOf(other).named.test(sentence.replace(/"\w+":/g, '')),
+  )
+  return (
+    conditional.test(sentence) ||
+    namesAnother ||
+    succeededWithout.has(field.name) ||
+    /required (?:when|if|for|unless|with)/i.test(String(field.schema.description))
+  )
+}
+
+function judgeField(field: Field, { args }: Trial, text: string, subject: Subject): Symptom | undefined {
+  const place = placeOf(field.path)
+  const value = valueAt(args, field.path)
+  const symptom = { code: 'wrongly-missing', signature: place, place } as const
+  if (value === undefined || (value === null && !field.required)) {
+    const isOptional = field.path.length === 1 && !isRuleAcrossFields(field, text, subject)
+    return isOptional
+      ? { ...symptom, what: `refused the call for lack of ${place}, which the schema makes optional` }
+      : undefined
+  }
+  if (isBlank(value))
+    return {
+      ...symptom,
+      code: 'undeclared-constraint',
+      what: `refused an empty ${place}, which the schema allows`,
+    }
+  const isIgnored = !value || (field.path.length === 1 && !subject.succeededWith.has(field.name))
+  return isIgnored ? { ...symptom, what: `refused the call for lack of ${place}, which was sent` } : undefined
+}
+
+export const wronglyMissing: Check = (trial, outcome, subject) => {
+  if (trial.violation || outcome.kind === 'ok' || !saysMissing.test(outcome.text)) return undefined
+  const text = outcome.text.slice(0, 2000)
+  const [field, ...others] = subject.inputs.fields.filter(
+    (known) =>
+      typeof known.path.at(-1) === 'string' &&
+      isObject(valueAt(trial.args, known.path.slice(0, -1))) &&
+      patternsOf(known).missing.test(text),
+  )
+  // With several fields named, or several of one name, it is not known which is meant.
+  return field && others.length === 0 ? judgeField(field, trial, text, subject) : undefined
+}
+
+export const undeclaredConstraints: Check = ({ violation, path }, outcome, { inputs, successes }) => {
+  if (
+    violation ||
+    outcome.kind === 'ok' ||
+    !path?.length ||
+    successes.length === 0 ||
+    !statesLimit.test(outcome.text)
+  )
+    return undefined
+  const text = outcome.text.slice(0, 500).replace(/"\w+":/g, '')
+  const named = inputs.fields.filter((field) => field.path.length === 1 && patternsOf(field).named.test(text))
+  const field = inputs.fields.find((known) => placeOf(known.path) === placeOf(path))
+  // Validators count the length of an emoji differently, so a declared maximum may be what was enforced.
+  const isDeclared = field?.schema.maxLength !== undefined && text.includes(String(field.schema.maxLength))
+  if (named.length !== 1 || named[0]?.name !== path[0] || isDeclared) return undefined
+  return {
+    code: 'undeclared-constraint',
+    signature: placeOf(path),
+    what: 'refused a value that the schema allows',
+  }
+}

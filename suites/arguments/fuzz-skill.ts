@@ -1,0 +1,110 @@
+import type { Call, Outcome } from '../../harness/core/call.ts'
+import { mayWrite } from '../../harness/core/skill.ts'
+import { findCrossTalk } from './cross-talk.ts'
+import { Suspicions } from './defects.ts'
+import { investigate, type Investigation } from './investigate.ts'
+import { Sender } from './sender.ts'
+import { noteAnswer } from './subject.ts'
+import type { Context, Subject, Trial } from './trial.ts'
+
+/** A slow skill gets this long for each pass, and for each hundred random inputs. */
+const passBudgetMs = 20_000
+const maxChunk = 1024
+const chunkMs = 1000
+const keptCalls = 600
+
+export interface Fuzzed {
+  valid: number
+  validSucceeded: number
+  invalid: number
+  invalidRefused: number
+  /** The first calls that it got. */
+  calls: Call[]
+  crashExplained: boolean
+}
+
+class SkillFuzzer {
+  readonly result: Fuzzed = {
+    valid: 0,
+    validSucceeded: 0,
+    invalid: 0,
+    invalidRefused: 0,
+    calls: [],
+    crashExplained: false,
+  }
+  readonly #investigation: Investigation
+  readonly #suspicions: Suspicions
+
+  constructor(investigation: Investigation) {
+    this.#investigation = investigation
+    this.#suspicions = new Suspicions(investigation.subject)
+  }
+
+  async pass(trials: readonly Trial[], budgetMs: number, isRandom = false): Promise<void> {
+    const { context, subject, sender } = this.#investigation
+    const started = performance.now()
+    const held: Parameters<Suspicions['examine']>[] = []
+    let size = mayWrite(subject.skill) ? 2 : 256
+    for (let sent = 0; sent < trials.length;) {
+      const elapsed = performance.now() - started
+      if (elapsed > budgetMs) {
+        context.notChecked({ skill: subject.skill.name, reason: 'it is slow, so it did not get every input' })
+        break
+      }
+      if (sent > 0)
+        size = Math.max(
+          mayWrite(subject.skill) ? 1 : 64,
+          Math.min(maxChunk, Math.floor((chunkMs * sent) / elapsed)),
+        )
+      const chunk = trials.slice(sent, (sent += size))
+      for (const [at, answered] of (await sender.send(chunk)).entries()) {
+        this.#tally(answered.trial, answered.outcome)
+        held.push([chunk[at] as Trial, answered, isRandom])
+      }
+      // The systematic passes are judged whole, once it is known what the skill ordinarily does.
+      if (isRandom) for (const answer of held.splice(0)) this.#suspicions.examine(...answer)
+    }
+    for (const answer of held) this.#suspicions.examine(...answer)
+    for (const suspicion of this.#suspicions.take()) {
+      const draft = await investigate(this.#investigation, suspicion)
+      if (draft) context.report(draft)
+      this.result.crashExplained ||= draft?.code === 'crash' || draft?.code === 'oversized-result'
+    }
+  }
+
+  #tally(trial: Trial, outcome: Outcome): void {
+    const { context, subject } = this.#investigation
+    const { result } = this
+    const skill = subject.skill.name
+    if (outcome.kind === 'withheld') return context.notChecked({ skill, reason: outcome.text })
+    context.count(1, skill)
+    noteAnswer(subject, trial, outcome)
+    if (result.calls.length < keptCalls) result.calls.push({ skill, args: trial.args })
+    result[trial.violation ? 'invalid' : 'valid']++
+    if (trial.violation)
+      result.invalidRefused += Number(outcome.kind === 'refused' || outcome.kind === 'threw')
+    else result.validSucceeded += Number(outcome.kind === 'ok')
+  }
+}
+
+/** The systematic valid and invalid passes, then random inputs. */
+export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuzzed> {
+  const { inputs } = subject
+  const sender = await Sender.prepare(context, subject)
+  const { base } = sender
+  const investigation = { context, subject, sender }
+  const fuzzer = new SkillFuzzer(investigation)
+  const ordinary = (args: unknown): Trial => ({ args, purpose: 'ordinary arguments' })
+  const { runs } = context.settings
+
+  await fuzzer.pass([ordinary(base), ...inputs.valid(base)], passBudgetMs)
+  const crossTalk = await findCrossTalk(investigation)
+  if (crossTalk) context.report(crossTalk)
+  await fuzzer.pass(inputs.invalid(base), passBudgetMs)
+  await fuzzer.pass(
+    [...inputs.plausible(3).map(ordinary), ...inputs.random(runs, base)],
+    passBudgetMs * Math.max(1, runs / 100),
+    true,
+  )
+  return fuzzer.result
+}

@@ -1,0 +1,140 @@
+import type { FindingDraft } from '../../harness/core/finding.ts'
+import { placeOf, valueAt } from '../../harness/core/json.ts'
+import { mayWrite } from '../../harness/core/skill.ts'
+import { diagnose } from './checks/index.ts'
+import type { Code } from './codes.ts'
+import { draftOf, type Sighting, type Suspicion } from './defects.ts'
+import type { Answered, Sender } from './sender.ts'
+import type { Context, Subject, Trial } from './trial.ts'
+
+const maxShrinkCalls = 150
+/** Each step towards a smaller crash costs a restart. */
+const maxShrinkCrashes = 4
+const maxShrinkMs = 5000
+const repeatsOfFlaky = 8
+/** What has been seen more often than this is a fact, even if it comes and goes. */
+const keptAsDoubt = 2
+
+export interface Investigation {
+  context: Context
+  subject: Subject
+  sender: Sender
+}
+
+function showsAgain(first: Sighting, answered: Answered, subject: Subject): Sighting | undefined {
+  const symptom = diagnose(answered.trial, answered.outcome, subject)
+  const { code, signature, severity } = first.symptom
+  const same = symptom?.code === code && symptom.signature === signature && symptom.severity === severity
+  return same ? { ...answered, original: first.original, symptom } : undefined
+}
+
+/** Valid arguments must stay valid, and invalid ones must go on breaking the one constraint, by the same small step. */
+function keepsItsPoint({ violation, args: original }: Trial, args: unknown, { inputs }: Subject): boolean {
+  if (!violation) return inputs.isValid(args)
+  const atFault = valueAt(original, violation.path)
+  if (typeof atFault !== 'object' && valueAt(args, violation.path) !== atFault) return false
+  const [left, ...others] = inputs.violations(args)
+  return (
+    left?.keyword === violation.keyword &&
+    others.length === 0 &&
+    placeOf(left.path) === placeOf(violation.path)
+  )
+}
+
+async function shrink({ context, subject }: Investigation, found: Sighting): Promise<Sighting> {
+  const deadline = performance.now() + maxShrinkMs
+  let [best, calls, crashes, improved] = [
+    found,
+    0,
+    0,
+    found.symptom.code !== 'hang' && found.symptom.code !== 'oversized-result',
+  ]
+  while (improved) {
+    improved = false
+    for (const args of subject.inputs.simpler(best.trial.args)) {
+      if (!keepsItsPoint(found.trial, args, subject)) continue
+      if (++calls > maxShrinkCalls || crashes >= maxShrinkCrashes || performance.now() > deadline) return best
+      const outcome = await context.library.call({ skill: subject.skill.name, args })
+      if (outcome.kind === 'withheld' || outcome.kind === 'timed-out') return best
+      if (outcome.kind === 'crashed') crashes++
+      const smaller = showsAgain(found, { trial: { ...best.trial, args }, outcome }, subject)
+      if (!smaller) continue
+      best = smaller
+      improved = true
+      break
+    }
+  }
+  return best
+}
+
+/** The sighting as it shows a second time; `withheld` when the library will take no more calls. */
+async function reproduce(
+  { context, subject, sender }: Investigation,
+  { sightings }: Suspicion,
+): Promise<Sighting | 'withheld' | undefined> {
+  const [first] = sightings
+  const isCostly = first.outcome.kind === 'crashed' || first.outcome.kind === 'timed-out'
+  const repeats = isCostly ? [first] : [...sightings, ...Array.from({ length: repeatsOfFlaky }, () => first)]
+  for (const { trial, original } of repeats) {
+    const outcome = await context.library.call({ skill: subject.skill.name, args: trial.args })
+    if (outcome.kind === 'withheld') return 'withheld'
+    // A write cannot always be made twice, and a restart forgets what the arguments refer to.
+    const again =
+      showsAgain(first, { trial, outcome }, subject) ??
+      showsAgain(first, await sender.sendRenewed(original), subject)
+    if (again) return again
+  }
+  return undefined
+}
+
+async function reproduceAtOnce(
+  { context, subject }: Investigation,
+  { sightings }: Suspicion,
+): Promise<FindingDraft<Code> | undefined> {
+  const trials = Array.from(
+    { length: repeatsOfFlaky },
+    (_, at) => (sightings[at % sightings.length] as Sighting).trial,
+  )
+  const together = trials.map(({ args }) => ({ skill: subject.skill.name, args }))
+  const outcomes = await context.library.callAtOnce(together)
+  const again = outcomes
+    .map((outcome, at) => showsAgain(sightings[0], { trial: trials[at] as Trial, outcome }, subject))
+    .find(Boolean)
+  if (!again) return undefined
+  const draft = draftOf(context, subject.skill.name, again)
+  return {
+    ...draft,
+    place: '',
+    message: `When calls overlap, it ${again.symptom.what}.`,
+    reproduction: { ...draft.reproduction, together },
+  }
+}
+
+/** Reproduces a suspected defect and shrinks its input. What shows only once is no more than a doubt. */
+export async function investigate(
+  investigation: Investigation,
+  suspicion: Suspicion,
+): Promise<FindingDraft<Code> | undefined> {
+  const { context, subject } = investigation
+  const [first] = suspicion.sightings
+  const asSeen = draftOf(context, subject.skill.name, first)
+  // A read that hangs has done so in the pipeline and then alone, and each try costs a deadline.
+  if (first.symptom.code === 'hang' && (!mayWrite(subject.skill) || suspicion.count > 1)) return asSeen
+  const again = await reproduce(investigation, suspicion)
+  if (again === 'withheld') return asSeen
+  if (again)
+    return {
+      ...draftOf(context, subject.skill.name, await shrink(investigation, again)),
+      place: asSeen.place,
+    }
+  // The call that a crash hits need not be the one that caused it. The search for late crashes takes over.
+  if (first.symptom.code === 'crash') return undefined
+  const overlapping = mayWrite(subject.skill) ? undefined : await reproduceAtOnce(investigation, suspicion)
+  if (overlapping || suspicion.count > keptAsDoubt) return overlapping ?? asSeen
+  return {
+    ...asSeen,
+    place: `${asSeen.place}?`,
+    severity: 'warning',
+    message: `${asSeen.message} It did not happen again.`,
+  }
+}

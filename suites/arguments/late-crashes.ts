@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Call } from '../../harness/core/call.ts'
+import { causeOfCrash } from './checks/survival.ts'
+import { unknownName } from './names.ts'
+import type { Context } from './trial.ts'
+
+/** How long a forgotten timer or promise is given to go off. */
+const patienceMs = 400
+const lastLookMs = 100
+
+/** How the library died, if it did within `waitMs` of these calls. */
+export async function crashAfter(
+  { library, settings }: Context,
+  send: () => Promise<unknown>,
+  waitMs = patienceMs,
+): Promise<string | undefined> {
+  await send()
+  await sleep(waitMs)
+  await library.call({ skill: unknownName, args: {} }, { timeoutMs: settings.timeout })
+  return library.takeCrashes()[0]
+}
+
+/** Explains deaths that no single call reproduced: a call that answers and then kills the process, or calls that overlap. */
+export class LateCrashes {
+  readonly #context: Context
+  readonly #explained = new Set<string>()
+  /** The calls of the last few skills, the latest first. */
+  #recent: (readonly Call[])[] = []
+
+  constructor(context: Context) {
+    this.#context = context
+  }
+
+  /** `explained` says that a crash of this skill's has been reported. */
+  async after(calls: readonly Call[], explained: boolean): Promise<void> {
+    const crashes = this.#context.library.takeCrashes()
+    if (explained) for (const crash of crashes) this.#explained.add(causeOfCrash(crash))
+    else this.#recent = [calls, ...this.#recent].slice(0, 8)
+    await this.#explain(crashes[0])
+  }
+
+  async finish(): Promise<void> {
+    if (this.#recent.length > 0)
+      await this.#explain(await crashAfter(this.#context, async () => {}, lastLookMs))
+  }
+
+  async #explain(crash: string | undefined): Promise<void> {
+    if (crash === undefined || this.#explained.has(causeOfCrash(crash))) return
+    this.#explained.add(causeOfCrash(crash))
+    const { library, report } = this.#context
+    const diesAlone = await crashAfter(this.#context, async () => {})
+    for (const calls of diesAlone ? [] : this.#recent) {
+      const culprit = await this.#bisect(calls)
+      const together = calls.slice(0, 32)
+      if (culprit)
+        return report({
+          code: 'crash',
+          skill: culprit.skill,
+          place: 'afterwards',
+          message: 'It answers, and then brings the library down.',
+          input: culprit.args,
+          observed: crash,
+        })
+      if (together[0] && (await crashAfter(this.#context, () => library.callAtOnce(together), 0))) {
+        const { skill, args } = together[0]
+        return report({
+          code: 'crash',
+          skill,
+          place: 'at once',
+          message: 'When calls overlap, it brings the library down.',
+          input: args,
+          observed: crash,
+          reproduction: { together },
+        })
+      }
+    }
+    // A connection to a server that we did not start can drop for reasons of its own.
+    const severity = library.pids().length > 0 ? 'error' : 'warning'
+    report({
+      code: 'crash',
+      severity,
+      message: 'The library went down during the run, and no single call brings that about.',
+      observed: crash,
+    })
+  }
+
+  async #bisect(calls: readonly Call[]): Promise<Call | undefined> {
+    const { library, settings } = this.#context
+    const kills = (some: readonly Call[]): Promise<string | undefined> =>
+      crashAfter(this.#context, async () => {
+        for (const call of some)
+          if ((await library.call(call, { timeoutMs: settings.timeout })).kind === 'crashed') return
+      })
+    let suspects = calls
+    if (!(await kills(suspects))) return undefined
+    while (suspects.length > 1) {
+      const half = suspects.slice(0, suspects.length / 2)
+      suspects = (await kills(half)) ? half : suspects.slice(half.length)
+    }
+    return (await kills(suspects)) ? suspects[0] : undefined
+  }
+}

@@ -1,0 +1,60 @@
+import type { Skill } from '../../harness/core/skill.ts'
+import { looksDestructive, looksReadOnly } from '../../harness/evidence/destructive.ts'
+import { checkCases } from './cases.ts'
+import { fuzzSkill } from './fuzz-skill.ts'
+import { LateCrashes } from './late-crashes.ts'
+import { callDisabledSkills, callUnknownSkills } from './names.ts'
+import { NoiseWatch } from './noise.ts'
+import { subjectOf } from './subject.ts'
+import type { Context } from './trial.ts'
+
+/** Reads go first, so that they are not blamed for what fuzzing has stored, and what deletes goes last. */
+function turnOf(skill: Skill): number {
+  return looksReadOnly(skill) ? 0 : looksDestructive(skill) ? 2 : 1
+}
+
+export async function run(context: Context): Promise<void> {
+  const callable = new Set(context.library.callable)
+  const skills = context.skills.filter((skill) => callable.has(skill)).sort((a, b) => turnOf(a) - turnOf(b))
+  const noise = new NoiseWatch(context)
+  const lateCrashes = new LateCrashes(context)
+  const rows: (string | number)[][] = []
+
+  await checkCases(context)
+  context.progress('looking for calls that succeed')
+  const [anySkill] = context.library.skills
+  if (anySkill) await context.knowledge.successes(anySkill)
+  // Whatever happened on the way happens again below, where it has an owner.
+  noise.setAside()
+  context.library.takeCrashes()
+
+  for (const [index, skill] of skills.entries()) {
+    context.progress(`${skill.name} (${index + 1} of ${skills.length})`)
+    const subject = subjectOf(context, skill)
+    if (subject.inputs.unusable) {
+      context.notChecked({ skill: skill.name, reason: `no input could be made: ${subject.inputs.unusable}` })
+      continue
+    }
+    const { valid, validSucceeded, invalid, invalidRefused, calls, crashExplained } = await fuzzSkill(
+      context,
+      subject,
+    )
+    rows.push([skill.name, valid, validSucceeded, invalid, invalidRefused])
+    await noise.blame(calls)
+    await lateCrashes.after(calls, crashExplained)
+  }
+  await lateCrashes.finish()
+  if (rows.length === 0 && skills.length > 0 && context.cases.length === 0 && !context.settings.shard) {
+    return context.inconclusive('no input could be made for any skill')
+  }
+  await callDisabledSkills(context)
+  if (callable.size > 0) await callUnknownSkills(context)
+  noise.finish()
+  if (rows.length > 0)
+    context.show({
+      kind: 'table',
+      title: 'Calls',
+      columns: ['Skill', 'Valid', 'Succeeded', 'Invalid', 'Refused'],
+      rows,
+    })
+}

@@ -1,0 +1,75 @@
+import type { Outcome } from '../../harness/core/call.ts'
+import { forEachLeaf, valueAt, withValueAt, type JsonObject } from '../../harness/core/json.ts'
+import { mayWrite } from '../../harness/core/skill.ts'
+import { looksDestructive } from '../../harness/evidence/destructive.ts'
+import type { Context, Subject, Trial } from './trial.ts'
+
+export interface Answered {
+  trial: Trial
+  outcome: Outcome
+}
+
+/**
+ * Sends trials to one skill. If the skill uses up what it is given (a name is taken, a record is deleted),
+ * each trial gets new values wherever it agrees with the base, or it would be refused before it reached anything.
+ */
+export class Sender {
+  readonly base: JsonObject | undefined
+  readonly #context: Context
+  readonly #subject: Subject
+  #usesUp = false
+
+  private constructor(context: Context, subject: Subject, base: JsonObject | undefined) {
+    this.#context = context
+    this.#subject = subject
+    this.base = base
+  }
+
+  static async prepare(context: Context, subject: Subject): Promise<Sender> {
+    const { skill, inputs } = subject
+    const working = await context.knowledge.fresh(skill)
+    const sender = new Sender(
+      context,
+      subject,
+      working && inputs.isValid(working) ? working : inputs.minimal(),
+    )
+    if (!working || !mayWrite(skill)) return sender
+    const call = { skill: skill.name, args: working }
+    const [, again] = await context.library.callEach([call, call])
+    sender.#usesUp =
+      again?.kind !== 'ok' || (looksDestructive(skill) && context.knowledge.prerequisites(working).length > 0)
+    return sender
+  }
+
+  /** The trial with values that should work now in the place of the base's. */
+  async renew(trial: Trial): Promise<Trial> {
+    const { skill, inputs } = this.#subject
+    const fresh = await this.#context.knowledge.fresh(skill)
+    let { args } = trial
+    forEachLeaf(fresh, (leaf, path) => {
+      const old = valueAt(this.base, path)
+      if (path.length > 0 && old !== leaf && old !== undefined && valueAt(args, path) === old)
+        args = withValueAt(args, path, leaf)
+    })
+    return inputs.isValid(args) === (trial.violation === undefined) ? { ...trial, args } : trial
+  }
+
+  async send(trials: readonly Trial[]): Promise<Answered[]> {
+    const skill = this.#subject.skill.name
+    if (!this.#usesUp) {
+      const outcomes = await this.#context.library.callEach(trials.map(({ args }) => ({ skill, args })))
+      return outcomes.map((outcome, index) => ({ trial: trials[index] as Trial, outcome }))
+    }
+    const answers: Answered[] = []
+    for (const trial of trials) answers.push(await this.sendRenewed(trial))
+    return answers
+  }
+
+  async sendRenewed(original: Trial): Promise<Answered> {
+    const trial = await this.renew(original)
+    return {
+      trial,
+      outcome: await this.#context.library.call({ skill: this.#subject.skill.name, args: trial.args }),
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import type { Outcome } from '../../harness/core/call.ts'
+import { isObject } from '../../harness/core/json.ts'
+import type { Skill } from '../../harness/core/skill.ts'
+import { disguisedFailure, reportsOnErrors } from '../../harness/evidence/disguised-failures.ts'
+import type { Context, Subject, Trial } from './trial.ts'
+
+const keptSuccesses = 12
+
+export function subjectOf(context: Context, skill: Skill): Subject {
+  return {
+    skill,
+    inputs: context.inputs(skill),
+    reportsOnErrors: reportsOnErrors(skill),
+    successes: [],
+    succeededWith: new Set(),
+    succeededWithout: new Set(),
+    wasSent: context.knowledge.wasSent,
+  }
+}
+
+/** Adds an answer to what is known of the skill's ordinary behaviour. */
+export function noteAnswer(subject: Subject, { args, violation }: Trial, outcome: Outcome): void {
+  if (violation || outcome.kind !== 'ok' || !isObject(args)) return
+  if (!subject.reportsOnErrors && disguisedFailure(outcome) === 'sure') return
+  if (subject.successes.length < keptSuccesses) subject.successes.push({ args, text: outcome.text })
+  for (const { path, name } of subject.inputs.fields) {
+    if (path.length === 1)
+      (args[name] === undefined ? subject.succeededWithout : subject.succeededWith).add(name)
+  }
+}
+
+/** Arguments that did not come from the generator, as a trial. */
+export function trialOf(args: unknown, purpose: string, { inputs }: Subject): Trial {
+  return { args, purpose, violation: inputs.violations(args)[0] }
+}
