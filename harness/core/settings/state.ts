@@ -1,5 +1,23 @@
 import { z } from 'zod'
 
+const side = z.union([
+  z.string().transform((skill) => ({ skill, args: undefined })),
+  z.strictObject({ skill: z.string(), args: z.record(z.string(), z.unknown()).optional() }),
+])
+
+const pair = z.strictObject({
+  write: side.describe('The writing skill, or it and its arguments with "{marker}" where text goes.'),
+  read: side.describe(
+    'The reading skill, or it and its arguments, which may be "{write.NAME}" and "{result.NAME}".',
+  ),
+})
+
+export type DeclaredPair = z.output<typeof pair>
+
 export const stateSettings = {
-  state: z.strictObject({}).prefault({}),
+  state: z
+    .strictObject({
+      pairs: z.array(pair).default([]).describe('Write-and-read pairs that are not found by themselves.'),
+    })
+    .prefault({}),
 }

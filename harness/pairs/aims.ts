@@ -1,0 +1,81 @@
+import type { Call, Outcome } from '../core/call.ts'
+import type { EarlierCall } from '../core/finding.ts'
+import { valueAt, withValueAt, type JsonObject } from '../core/json.ts'
+import { isIdentifier, parseKey } from '../engine/knowledge/names.ts'
+import { sightingsInResult, type Sighting } from '../engine/knowledge/sightings.ts'
+import { markersIn } from './markers.ts'
+import type { Aim, Draft, Ground, Source, View, Write } from './types.ts'
+
+const idsByOutcome = new WeakMap<Outcome, Sighting[]>()
+
+/** The ids in a write's answer that name what it made. In a list of records, only the one with its marker does. */
+export function idsIn({ outcome, marks }: Write): Sighting[] {
+  if (outcome.kind !== 'ok') return []
+  const holdsMarker = ({ holder }: Sighting): boolean => {
+    const text = JSON.stringify(holder)?.toLowerCase() ?? ''
+    return [...marks.values()].some((marker) => text.includes(marker))
+  }
+  const namesNewRecord = (sighting: Sighting): boolean =>
+    (isIdentifier(parseKey(sighting.key).head) || /^(path|file|filename|uri)$/i.test(sighting.key)) &&
+    (sighting.path.every((step) => typeof step === 'string') || holdsMarker(sighting))
+  const ids = idsByOutcome.get(outcome) ?? sightingsInResult(outcome.value).filter(namesNewRecord)
+  idsByOutcome.set(outcome, ids)
+  return ids
+}
+
+export function valueFrom(write: Draft | Write, source: Source): unknown {
+  if (source.from === 'arguments') {
+    const value = valueAt(write.call.args, source.path)
+    if (typeof value !== 'string' || !source.part) return value
+    return source.part === 'day' ? value.slice(0, 10) : value.split(' ', 1)[0]
+  }
+  if (!('outcome' in write) || write.outcome.kind !== 'ok') return undefined
+  if (source.from === 'result') return valueAt(write.outcome.value, source.path)
+  return idsIn(write).find(({ key }) => key === source.key)?.value
+}
+
+/** The call that the aim makes on this write, unless the write lacks a value that it needs. */
+export function aimAt(ground: Ground, aim: Aim, write: Draft | Write): Draft['call'] | undefined {
+  const inputs = ground.inputs(aim.skill)
+  let args: unknown = aim.args
+  for (const { path, source } of aim.bindings) {
+    const value = valueFrom(write, source)
+    if (value === undefined) return undefined
+    // An id may come as a number and be taken as text, or the other way round.
+    const types = inputs.fields.find((field) => field.path.join() === path.join())?.types ?? []
+    const spelling =
+      types.length === 0 || types.includes(typeof value)
+        ? value
+        : types.includes('string')
+          ? String(value)
+          : Number(value)
+    args = withValueAt(args, path, spelling)
+  }
+  return inputs.isValid(args) ? { skill: aim.skill.name, args: args as JsonObject } : undefined
+}
+
+const notAsked: Outcome = { kind: 'withheld', text: 'the write gave no value to read it by' }
+
+/** An outcome for each call. The same call is made once. */
+export async function readAll({ library }: Ground, calls: readonly (Call | undefined)[]): Promise<Outcome[]> {
+  const keys = calls.map((call) => call && JSON.stringify(call))
+  const distinct = new Map(calls.flatMap((call, at) => (call ? [[keys[at], call] as const] : [])))
+  const outcomes = await library.callEach([...distinct.values()])
+  const byKey = new Map([...distinct.keys()].map((key, at) => [key, outcomes[at]]))
+  return keys.map((key) => byKey.get(key) ?? notAsked)
+}
+
+/** Whether the view's answer holds every marker of the write that it can show. */
+export function shows(view: View, { marks }: Draft, answer: Outcome): boolean {
+  const counts = markersIn(answer)
+  const visible = [...marks].filter(([field]) => view.echoes.has(field))
+  return (
+    visible.length > 0 &&
+    visible.every(([field, marker]) => (counts.get(marker) ?? 0) > (view.echoes.get(field) ?? 0))
+  )
+}
+
+/** The calls that make this write again, for a reproduction. */
+export function historyOf(write: Write): EarlierCall[] {
+  return [...write.before, { ...write.call, yields: idsIn(write).map(({ key, value }) => ({ key, value })) }]
+}

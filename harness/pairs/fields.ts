@@ -1,0 +1,28 @@
+import type { Field } from '../core/inputs.ts'
+import { wordsOf } from '../evidence/text.ts'
+
+/** A field's name as lower-case words with spaces between them. */
+export function spelt({ name }: Pick<Field, 'name'>): string {
+  return wordsOf(name).join(' ')
+}
+
+/** Whether it says which record is meant, more than what the record holds. */
+export function isKey(field: Field): boolean {
+  return /\b(name|key|title|slug|id|list|user(name)?|owner|account|room|channel|topic|category|namespace|project)s?$/.test(
+    spelt(field),
+  )
+}
+
+/** Whether it holds the text that an editing skill looks for and replaces. */
+export function isSoughtText(field: Field, all: readonly Field[]): boolean {
+  const sought =
+    /^((old|original)( (text|str|string|content|value))?|(search|find|match|target)( (text|str|string|for))?|pattern)$/
+  const replacing = /^(new( (text|str|string|content|value))?|replace(ment)?( \w+)?|with)$/
+  return (
+    field.role === 'text' && sought.test(spelt(field)) && all.some((other) => replacing.test(spelt(other)))
+  )
+}
+
+export function isScalar({ types, schema }: Field): boolean {
+  return !schema.enum && types.some((type) => type === 'string' || type === 'integer' || type === 'number')
+}

@@ -1,0 +1,41 @@
+import type { Outcome } from '../core/call.ts'
+import type { Field } from '../core/inputs.ts'
+import { aimAt, readAll, shows } from './aims.ts'
+import { markersIn } from './markers.ts'
+import type { Aim, Ground, View, Write } from './types.ts'
+import { marked } from './writes.ts'
+
+/** For each reader, the first of its aims that shows the write, and still shows it when asked again. */
+export async function viewsOf(ground: Ground, write: Write, aims: readonly Aim[]): Promise<View[]> {
+  const answers = await readAll(
+    ground,
+    aims.map((aim) => aimAt(ground, aim, write)),
+  )
+  const holdsMarker = (answer: Outcome): boolean =>
+    [...write.marks.values()].some((marker) => markersIn(answer).has(marker))
+  const promising = aims.filter((_, at) => holdsMarker(answers[at] as Outcome))
+
+  // "Nothing found for X" holds X too, so each is also asked for markers that were never written.
+  const unwritten = { ...marked(ground, write, [...write.marks.keys()]), outcome: write.outcome }
+  const echoes = await readAll(
+    ground,
+    promising.map((aim) => aimAt(ground, aim, unwritten)),
+  )
+  const repeats = await readAll(
+    ground,
+    promising.map((aim) => aimAt(ground, aim, write)),
+  )
+  const views = new Map<string, View>()
+  for (const [at, aim] of promising.entries()) {
+    const answer = repeats[at] as Outcome
+    const echoOf = (field: Field): number =>
+      markersIn(echoes[at] as Outcome).get(unwritten.marks.get(field) ?? '') ?? 0
+    const shown = [...write.marks].filter(
+      ([field, marker]) => (markersIn(answer).get(marker) ?? 0) > echoOf(field),
+    )
+    const view = { ...aim, echoes: new Map(shown.map(([field]) => [field, echoOf(field)])) }
+    if (shows(view, write, answer) && view.echoes.size > (views.get(aim.skill.name)?.echoes.size ?? 0))
+      views.set(aim.skill.name, view)
+  }
+  return [...views.values()].toSorted((a, b) => b.echoes.size - a.echoes.size)
+}

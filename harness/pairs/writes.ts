@@ -1,0 +1,90 @@
+import type { Field } from '../core/inputs.ts'
+import { valueAt, withValueAt, type JsonObject } from '../core/json.ts'
+import type { Skill } from '../core/skill.ts'
+import { isSoughtText } from './fields.ts'
+import type { Draft, Ground, Write, Writer } from './types.ts'
+
+const maxMarkedFields = 6
+
+/** The draft with new markers in those fields. */
+export function marked(ground: Ground, base: Omit<Draft, 'marks'>, fields: readonly Field[]): Draft {
+  const inputs = ground.inputs(ground.library.skill(base.call.skill) as Skill)
+  const marks = new Map<Field, string>()
+  let { args } = base.call
+  for (const field of fields) {
+    const marker = ground.markers.next()
+    const changed = inputs.withField(args, field.path, marker)
+    if (changed) marks.set(field, marker)
+    args = changed ?? args
+  }
+  return { call: { skill: base.call.skill, args }, marks, before: base.before }
+}
+
+export async function draft(ground: Ground, writer: Writer): Promise<Draft | undefined> {
+  const base = await writer.base()
+  return base && marked(ground, base, writer.fields)
+}
+
+/** The draft with another value in one place, whether or not its schema allows it. */
+export function amended(original: Draft, { path }: Pick<Field, 'path'>, value: unknown): Draft {
+  return {
+    ...original,
+    call: { ...original.call, args: withValueAt(original.call.args, path, value) as JsonObject },
+  }
+}
+
+export async function send({ library }: Ground, write: Draft): Promise<Write> {
+  return { ...write, outcome: await library.call(write.call) }
+}
+
+/** A new record, if the writer acknowledges it. */
+export async function writeOne(ground: Ground, writer: Writer): Promise<Write | undefined> {
+  const drafted = await draft(ground, writer)
+  const write = drafted && (await send(ground, drafted))
+  return write?.outcome.kind === 'ok' ? write : undefined
+}
+
+/** Arguments from what the engine has learnt. */
+export function learntBase({ knowledge }: Ground, skill: Skill): Writer['base'] {
+  return async () => {
+    const args = await knowledge.fresh(skill)
+    return args && { call: { skill: skill.name, args }, before: knowledge.prerequisites(args) }
+  }
+}
+
+/** Finds the fields in which the skill takes a marker, and gives its first marked write. */
+export async function learnToMark(
+  ground: Ground,
+  skill: Skill,
+  base: Writer['base'],
+): Promise<{ writer: Writer; write: Write } | undefined> {
+  const sample = await base()
+  if (!sample) return undefined
+  const attempt = async (fields: Field[]): Promise<{ writer: Writer; write: Write } | undefined> => {
+    const writer = { skill, fields, base }
+    const write = await writeOne(ground, writer)
+    return write && { writer: { ...writer, fields: [...write.marks.keys()] }, write }
+  }
+  const candidates = freeText(ground, skill, sample.call.args)
+  const all = await attempt(candidates)
+  if (all || candidates.length === 0) return all
+  const accepted: Field[] = []
+  for (const field of candidates) if (await attempt([...accepted, field])) accepted.push(field)
+  return attempt(accepted)
+}
+
+/** Text that refers to nothing: the fields that are filled, then optional ones. */
+function freeText({ inputs, knowledge }: Ground, skill: Skill, args: JsonObject): Field[] {
+  const isFilled = ({ path }: Field): boolean => valueAt(args, path) !== undefined
+  const isFree = (field: Field): boolean =>
+    isFilled(field)
+      ? knowledge.prerequisites({ [field.name]: valueAt(args, field.path) }).length === 0
+      : field.path.length <= 2 && !('default' in field.schema && field.schema.default)
+  const takesText = ({ role, types, schema }: Field): boolean =>
+    role === 'text' || (role === 'other' && types.length > 2 && types.includes('string') && !schema.enum)
+  const { fields } = inputs(skill)
+  return fields
+    .filter((field) => takesText(field) && isFree(field) && !isSoughtText(field, fields))
+    .toSorted((a, b) => Number(isFilled(b)) - Number(isFilled(a)))
+    .slice(0, maxMarkedFields)
+}
