@@ -8,6 +8,8 @@ import type { Abilities } from '../core/connection.ts'
  *   load      HostTarget  ->  HostDescription, or an error with the library's own message
  *   send      Request     ->  HostAnswer
  *   teardown              ->  null
+ *
+ * When the module is an MCP server object, every other message passes to and from that server unchanged.
  */
 
 export interface HostTarget {
@@ -22,6 +24,8 @@ export interface HostDescription {
   framework?: string
   declarations: unknown
   abilities: Abilities
+  /** Skills are listed and called by MCP, on the same channel. */
+  mcp: boolean
 }
 
 export type HostAnswer =
@@ -29,7 +33,7 @@ export type HostAnswer =
   | {
       kind: 'returned'
       value?: unknown
-      verdict?: 'ok' | 'refused'
+      verdict?: 'ok' | 'refused' | null
       flaw?: Extract<Outcome, { kind: 'ok' }>['flaw']
     }
-  | Extract<Outcome, { kind: 'threw' }>
+  | Extract<Outcome, { kind: 'threw' | 'withheld' }>

@@ -1,13 +1,18 @@
+import { dirname } from 'node:path'
 import type { Outcome, Request } from '../core/call.ts'
 import type { Connection } from '../core/connection.ts'
 import { GateError } from '../core/errors.ts'
 import { isObject } from '../core/json.ts'
-import type { Child } from '../core/launcher.ts'
+import type { Child, Launcher, LaunchOptions } from '../core/launcher.ts'
+import type { Settings } from '../core/settings/index.ts'
 import { outcomeOfResult } from '../evidence/refusals.ts'
+import { packageFile } from '../system/files.ts'
 import { within } from '../system/wait.ts'
 import { readDeclarations } from './declarations.ts'
 import type { HostAnswer, HostDescription, HostTarget } from './host-protocol.ts'
 import { outcomeOfToolResult } from './mcp/results.ts'
+import { openMcpSession, type McpSession } from './mcp/session.ts'
+import { findPython } from './python/interpreter.ts'
 import type { Reply } from './rpc.ts'
 import { awaitStart, peerOf } from './start.ts'
 
@@ -26,30 +31,74 @@ function outcomeOf(request: Request, reply: Reply): Outcome {
   if (reply.kind === 'crashed') return reply
   if (reply.kind === 'error') return { kind: 'threw', text: reply.message, errorName: 'Error' }
   const answer = reply.result as HostAnswer
-  if (answer.kind === 'threw') return answer
+  if (answer.kind !== 'returned') return answer
   const { value, verdict, flaw } = answer
   if (request.kind !== 'call') return { kind: 'ok', text: JSON.stringify(value) ?? '', value, flaw }
   const outcome =
-    !verdict && isToolResult(value) ? outcomeOfToolResult(value) : outcomeOfResult(value, verdict)
+    !verdict && isToolResult(value)
+      ? outcomeOfToolResult(value)
+      : outcomeOfResult(value, verdict ?? undefined)
   return flaw && outcome.kind === 'ok' ? { ...outcome, flaw } : outcome
 }
 
-/** Loads a module in a host that was started with a channel. */
-export async function connectHost(
-  child: Child,
+function startHost(launcher: Launcher, { python }: Settings, file: string, env: LaunchOptions['env']): Child {
+  if (!/\.py$/i.test(file)) {
+    const host = packageFile('dist/harness/adapters/node/host.js')
+    return launcher.start([process.execPath, host], { channel: true, env })
+  }
+  const interpreter = findPython(python, launcher.root, dirname(file))
+  const host = packageFile('harness/adapters/python/host.py')
+  const child = launcher.start([interpreter, host], { channel: true, env })
+  // A stdio server that runs on import would wait for input for ever. At its end, the import goes on.
+  child.stdin.end()
+  return child
+}
+
+/** The host's connection, with the skills and the calls taken over by its MCP server. */
+function overMcp(host: Connection, { revision, name, version, skills, send }: McpSession): Connection {
+  // A function that is named like a tool is that tool's handler.
+  const isTool = (...names: string[]): boolean => skills.some((skill) => names.includes(skill.name))
+  const { abilities } = host
+  return {
+    ...host,
+    info: { ...host.info, name, version, mcp: { revision, transport: 'memory' } },
+    abilities: {
+      ...abilities,
+      parse: abilities.parse && !isTool('parse'),
+      parseArguments: abilities.parseArguments && !isTool('parseArguments', 'parse_arguments'),
+    },
+    skills,
+    send: (request) => (request.kind === 'call' ? send(request) : host.send(request)),
+  }
+}
+
+/** Loads a JavaScript, TypeScript or Python module in a process of its own. */
+export async function connectModule(
+  launcher: Launcher,
+  settings: Settings,
   target: HostTarget,
-  startTimeoutMs: number,
+  env?: LaunchOptions['env'],
 ): Promise<Connection> {
+  const child = startHost(launcher, settings, target.file, env)
+  try {
+    return await awaitStart(load(child, target), settings.startTimeout, child.stderrTail)
+  } catch (error) {
+    await child.stop(0)
+    throw error
+  }
+}
+
+async function load(child: Child, target: HostTarget): Promise<Connection> {
   if (!child.channel) throw new Error('A host needs a channel.')
   child.stdout.resume()
   const peer = peerOf(child, child.channel, child.channel)
-  const loaded = await awaitStart(peer.request('load', target), startTimeoutMs, child.stderrTail)
+  const loaded = await peer.request('load', target)
   if (loaded.kind !== 'result')
     throw new GateError(
       `The library does not start. ${loaded.kind === 'error' ? loaded.message : loaded.text}`,
     )
-  const { name, version, framework, declarations, abilities } = loaded.result as HostDescription
-  return {
+  const { name, version, framework, declarations, abilities, mcp } = loaded.result as HostDescription
+  const connection: Connection = {
     info: { name, version, framework, remote: false },
     abilities,
     skills: readDeclarations(declarations),
@@ -60,4 +109,5 @@ export async function connectHost(
       await child.stop(0)
     },
   }
+  return mcp ? overMcp(connection, await openMcpSession(peer)) : connection
 }

@@ -3,9 +3,9 @@ import { extname, resolve } from 'node:path'
 import { noAbilities, type Connection, type Connector } from '../core/connection.ts'
 import { GateError } from '../core/errors.ts'
 import { isObject } from '../core/json.ts'
-import { packageFile, readData } from '../system/files.ts'
+import { readData } from '../system/files.ts'
 import { readDeclarations } from './declarations.ts'
-import { connectHost } from './hosted.ts'
+import { connectModule } from './hosted.ts'
 import { connectMcpStdio } from './mcp/stdio.ts'
 import { isUrl, splitExport } from '../config/target.ts'
 
@@ -22,7 +22,8 @@ async function readDeclarationsFile(file: string): Promise<Connection> {
 }
 
 /** Starts whatever kind of library the target names. */
-export const connect: Connector = async (launcher, { target, headers, auth, startTimeout }) => {
+export const connect: Connector = async (launcher, settings) => {
+  const { target, headers, auth, startTimeout } = settings
   if (target === undefined)
     throw new GateError('No target. Name one, as in "skillgate run ./tools.ts", or run "skillgate init".')
   if (typeof target !== 'string') return connectMcpStdio(launcher, target, startTimeout)
@@ -37,8 +38,5 @@ export const connect: Connector = async (launcher, { target, headers, auth, star
   const file = resolve(launcher.root, path)
   if (!existsSync(file)) throw new GateError(`The target ${file} does not exist.`)
   if (/^\.(json|ya?ml)$/i.test(extname(file))) return readDeclarationsFile(file)
-  const host = launcher.start([process.execPath, packageFile('dist/harness/adapters/node/host.js')], {
-    channel: true,
-  })
-  return connectHost(host, { file, exportName }, startTimeout)
+  return connectModule(launcher, settings, { file, exportName })
 }

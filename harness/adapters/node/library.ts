@@ -40,6 +40,7 @@ export class HostedLibrary {
       name: adapter.name,
       version: adapter.version,
       framework,
+      mcp: false,
       declarations: await adapter.skills(),
       abilities: {
         call: !exportName,

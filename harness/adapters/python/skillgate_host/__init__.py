@@ -1,0 +1,1 @@
+"""Serves a Python module to skillgate, with the standard library alone."""

@@ -1,0 +1,98 @@
+"""A loaded module, which answers requests with the JSON of a `HostAnswer`."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+from .adapter import Adapter, Function, Refusal
+from .answers import as_data, encode, encode_exactly, encode_raised, encode_result
+from .members import accepts, read, without_handlers
+from .runner import Runner
+
+
+class HostedLibrary:
+    def __init__(self, adapter: Adapter, runner: Runner) -> None:
+        self._door = adapter.door
+        self._members = adapter.members
+        self._serves_mcp = adapter.server is not None
+        self._runner = runner
+        self._switch_off: dict[str, Function] = {}
+
+    async def start(self) -> str:
+        """Sets the library up, and returns the JSON of its `HostDescription`."""
+        declarations = await self._declarations()
+        names = [read(read(item, "function") or item, "name") for item in declarations]
+        self._members = without_handlers(self._members, names)
+        if "setup" in self._members:
+            await self._use(self._members["setup"])
+            declarations = await self._declarations()
+        abilities = {
+            "call": self._door is not None or self._serves_mcp,
+            **{name: name in self._members for name in ("parse", "parseArguments", "reset")},
+            **{name: list(self._members.get(name, ())) for name in ("bridges", "faults")},
+        }
+        labels: dict[str, str] = {
+            name: self._members[name] for name in ("name", "version") if name in self._members
+        }
+        if self._door and self._door.framework:
+            labels["framework"] = self._door.framework
+        return encode(
+            {**labels, "declarations": declarations, "abilities": abilities, "mcp": self._serves_mcp}
+        )
+
+    async def answer(self, request: Mapping[str, Any]) -> str:
+        try:
+            if request["kind"] == "call":
+                return await self._call(request["skill"], request.get("args"))
+            return encode_exactly(await self._use_member(request))
+        except SystemExit:
+            raise
+        except BaseException as error:
+            return encode_raised(error)
+
+    async def teardown(self) -> str:
+        if "teardown" in self._members:
+            await self._use(self._members["teardown"])
+        return "null"
+
+    async def _use(self, function: Function, *args: object) -> Any:
+        result = function(*args)
+        return await self._runner.wait_for(result) if inspect.isawaitable(result) else result
+
+    async def _declarations(self) -> list[Any]:
+        declared = await self._use(self._door.skills) if self._door else []
+        if isinstance(declared, Mapping):
+            return [{"name": name, **fields} for name, fields in declared.items()]
+        return [as_data(item) if hasattr(item, "model_dump") else item for item in declared]
+
+    async def _call(self, skill: str, args: object) -> str:
+        assert self._door is not None
+        result = await self._use(self._door.call, skill, args)
+        if isinstance(result, Refusal):
+            return encode_result(result.content, "refused")
+        classify = self._members.get("classify")
+        return encode_result(result, classify and await self._use(classify, result))
+
+    async def _use_member(self, request: Mapping[str, Any]) -> object:
+        kind = request["kind"]
+        if kind == "fault":
+            await self._switch_fault(request["name"], on=request["on"])
+            return None
+        if kind == "reset":
+            await self._use(self._members["reset"])
+            return None
+        if kind == "bridge":
+            function, given = self._members["bridges"][request["platform"]], request.get("payload")
+        else:
+            function, given = self._members[kind], request["text"]
+        # As in JavaScript, a function need not take the skill's name.
+        takes_skill = kind != "parse" and accepts(function, 2)
+        return await self._use(function, *((given, request["skill"]) if takes_skill else (given,)))
+
+    async def _switch_fault(self, name: str, *, on: bool) -> None:
+        if switch_off := self._switch_off.pop(name, None):
+            await self._use(switch_off)
+        if on:
+            self._switch_off[name] = await self._use(self._members["faults"][name])

@@ -1,0 +1,85 @@
+"""The adapter that a module amounts to."""
+
+from __future__ import annotations
+
+from functools import reduce
+from types import ModuleType
+from typing import Any
+
+from .adapter import Adapter, Door, NotRecognisedError, comes_from
+from .langchain_tools import find_tools, langchain_door
+from .members import LIFECYCLE, OBSERVERS, optional_members, read
+
+#: Where there are several servers, these are the names that `mcp run` and `fastmcp run` look for.
+SERVER_NAMES = ("mcp", "server", "app")
+ADAPTER_TO_WRITE = """\
+    def skills():
+        return [{"name": "add", "description": "Adds two numbers.", "parameters": {...}}]
+
+    def call(name, args):
+        return my_library.run(name, args)"""
+
+
+def recognise(module: ModuleType) -> Adapter:
+    for holder in (read(module, "adapter"), module):
+        if door := _own_door(holder):
+            return Adapter(door, optional_members(holder, {**OBSERVERS, **LIFECYCLE}))
+    members = optional_members(module, OBSERVERS)
+    if (server := _find_server(module)) is not None:
+        return Adapter(None, members, server)
+    if tools := find_tools(module):
+        return Adapter(langchain_door(tools), members)
+    raise NotRecognisedError(
+        f"No skills were recognised in it. It defines: {_list_names(module)}.\n"
+        "skillgate knows LangChain tools, an MCP server object, and `tools` with `execute(name, args)`. "
+        f"For anything else, write an adapter:\n\n{ADAPTER_TO_WRITE}\n\n"
+        f"If it is a program that serves MCP, run: skillgate run -- python {module.__file__}"
+    )
+
+
+def parser_alone(module: ModuleType, name: str) -> Adapter:
+    function = reduce(read, name.split("."), module)
+    if not callable(function):
+        raise NotRecognisedError(f'It has no function named "{name}". It defines: {_list_names(module)}.')
+    return Adapter(None, {"parse": function})
+
+
+def _own_door(holder: object) -> Door | None:
+    skills, call = read(holder, "skills"), read(holder, "call")
+    if callable(skills) and callable(call):
+        return Door(skills, call)
+    execute = read(holder, "execute")
+    for tools in (read(holder, "tools"), read(holder, "TOOLS")):
+        if callable(execute) and (callable(tools) or _are_declarations(tools)):
+            return Door(tools if callable(tools) else lambda: tools, execute)  # noqa: B023
+    return None
+
+
+def _are_declarations(tools: object) -> bool:
+    if isinstance(tools, dict):
+        tools = list(tools.values())
+    return isinstance(tools, (list, tuple)) and not any(hasattr(tool, "invoke") for tool in tools)
+
+
+def _find_server(module: ModuleType) -> Any:
+    servers = {
+        name: value
+        for name, value in vars(module).items()
+        if comes_from(value, "mcp", "FastMCP", "MCPServer", "Server")
+        or comes_from(value, "fastmcp", "FastMCP")
+    }
+    named = [servers[name] for name in SERVER_NAMES if name in servers]
+    if not named and len(set(map(id, servers.values()))) > 1:
+        raise NotRecognisedError(
+            f"It has several MCP servers: {', '.join(servers)}. Name the one to check `mcp`."
+        )
+    return next(iter([*named, *servers.values()]), None)
+
+
+def _list_names(module: ModuleType) -> str:
+    names = [
+        name
+        for name, value in vars(module).items()
+        if not name.startswith("_") and not isinstance(value, ModuleType) and name != "annotations"
+    ]
+    return ", ".join(names) or "nothing"
