@@ -8,6 +8,12 @@ export { GateError } from './core/errors.ts'
 export type { CodeInfo, Finding, FindingDraft, Severity } from './core/finding.ts'
 export type { SkillInputs } from './core/inputs.ts'
 export type { Library } from './core/library.ts'
+export {
+  definePlatform,
+  type DiscordCommand,
+  type PlatformDefinition,
+  type SlackCommand,
+} from './core/platform.ts'
 export type { Exhibit, GateEvent, Report, SkillReport, SuiteReport, Verdict } from './core/report.ts'
 export type { Config } from './core/settings/index.ts'
 export type { Skill } from './core/skill.ts'

@@ -1,13 +1,19 @@
+import { appendFile } from 'node:fs/promises'
 import { relative } from 'node:path'
 import type { SettingsSource } from '../config/read.ts'
 import { executeGate, type GateResult } from '../engine/run.ts'
 import { exitCodes } from '../engine/verdict.ts'
+import { renderAnnotations } from '../reporters/github.ts'
+import { renderMarkdown } from '../reporters/markdown.ts'
 import { renderTerminal } from '../reporters/terminal/index.ts'
 import { terminalHooks } from './hooks.ts'
 
-/** Prints a finished run and returns its exit code. */
+/** Prints a finished run, on GitHub's job page too, and returns its exit code. */
 export async function present({ report, out }: GateResult): Promise<number> {
   process.stdout.write(renderTerminal(report, relative('.', out) || '.'))
+  const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env
+  if (GITHUB_ACTIONS === 'true') process.stdout.write(renderAnnotations(report))
+  if (GITHUB_STEP_SUMMARY) await appendFile(GITHUB_STEP_SUMMARY, renderMarkdown(report))
   return exitCodes[report.verdict]
 }
 

@@ -57,3 +57,7 @@ export interface Finding extends FindingDraft {
   /** Set when the accepted-findings file covers it, so that it does not fail the gate. */
   accepted?: { reason: string; expires?: string }
 }
+
+export function failsGate({ severity, accepted }: Finding, strict: boolean): boolean {
+  return !accepted && (strict || severity === 'error')
+}

@@ -152,7 +152,7 @@ export class GuardedLibrary implements Library {
     if (first.kind === 'call') this.calling = first.skill
     this.#inFlight++
     const outcomes = (await this.#supervisor.attempt(requests, timeoutMs, requests.length)) as Outcome[]
-    this.#inFlight--
+    if (--this.#inFlight === 0) this.#network.set(false)
     const passage = this.#network.passage(subjectOf(first), open)
     if (passage.kind === 'retry') return this.#sendTogether(requests, timeoutMs)
     return passage.kind === 'clear'
@@ -163,10 +163,10 @@ export class GuardedLibrary implements Library {
   /** The outcomes of the first requests, at least one. Whatever a crash, hang or connection leaves in doubt goes again alone. */
   async #pipeline(requests: readonly Request[]): Promise<Outcome[]> {
     if (!(await this.#prepare(false))) return [await this.send(requests[0] as Request)]
-    const window =
-      this.info.mcp?.transport === 'http' || !this.#supervisor.connection?.abilities.call
-        ? httpWindow
-        : pipeWindow
+    const isPipe = this.info.mcp
+      ? this.info.mcp.transport !== 'http'
+      : requests[0]?.kind !== 'call' || this.#supervisor.connection?.abilities.call
+    const window = isPipe ? pipeWindow : httpWindow
     if (requests[0]?.kind === 'call') this.calling = requests[0].skill
     const started = performance.now()
     const attempted = await this.#supervisor.attempt(requests, this.#deadlineOf(requests), window)

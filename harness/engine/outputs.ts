@@ -5,13 +5,16 @@ import { GateError } from '../core/errors.ts'
 import { isObject, mapStrings } from '../core/json.ts'
 import type { Report, TracedCall } from '../core/report.ts'
 import { clip } from '../evidence/text.ts'
+import { renderHtml } from '../reporters/html/index.ts'
+import { renderJunit } from '../reporters/junit.ts'
+import { renderMarkdown } from '../reporters/markdown.ts'
 import { readData, writeText } from '../system/files.ts'
 
 export const reportFile = 'report.json'
 const traceFile = 'trace.jsonl'
 const tracedLength = 2000
 
-const renderings: Record<string, (report: Report) => string> = {}
+const renderings = { 'junit.xml': renderJunit, 'summary.md': renderMarkdown, 'report.html': renderHtml }
 
 function writeJson(out: string, report: Report): Promise<void> {
   return writeText(join(out, reportFile), `${JSON.stringify(report, null, 2)}\n`)

@@ -16,7 +16,7 @@ import { SessionLauncher } from './launcher.ts'
 import { GuardedLibrary } from './library.ts'
 import { NetworkGate } from './network.ts'
 import { createPlaceholders, type Placeholders } from './placeholders.ts'
-import { callsThroughDoor, withPlatformDoor } from './platform-door.ts'
+import { callsThroughDoor, startingUnguarded, withPlatformDoor } from './platforms.ts'
 import { casesToPlay } from './policy.ts'
 import type { RunState } from './run-state.ts'
 import { Supervisor } from './supervisor.ts'
@@ -51,10 +51,11 @@ export class Session {
     })
     this.#network = new NetworkGate(instruments, settings, run.hostSpending)
     this.library = new GuardedLibrary(run, this.supervisor, this.#network)
-    this.platforms = createPlatforms(this.launcher, settings, this.library, (call, outcome, durationMs) => {
+    const platforms = createPlatforms(this.launcher, settings, this.library, (call, outcome, durationMs) => {
       this.library.written = true
       return callsThroughDoor.has(call) ? outcome : ledger.observe(call, outcome, durationMs)
     })
+    this.platforms = startingUnguarded(platforms, this.#network)
     this.knowledge = new LibraryKnowledge({
       run,
       library: this.library,

@@ -1,13 +1,9 @@
-import type { Finding } from '../core/finding.ts'
+import { failsGate, type Finding } from '../core/finding.ts'
 import type { Report, SuiteReport, Verdict } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { globMatcher } from './policy.ts'
 
 export const exitCodes: Record<Verdict, number> = { pass: 0, fail: 1, error: 2 }
-
-export function failsGate({ severity, accepted }: Finding, strict: boolean): boolean {
-  return !accepted && (strict || severity === 'error')
-}
 
 /** The findings with the config's `severity` rules applied. */
 export function reweigh(findings: readonly Finding[], rules: Settings['severity']): Finding[] {

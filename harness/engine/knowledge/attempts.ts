@@ -2,7 +2,7 @@ import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { isObject, valueAt, type JsonObject, type Path } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { looksDestructive } from '../../evidence/destructive.ts'
-import { creates, parseKey } from './names.ts'
+import { creates, parseKey } from '../../evidence/names.ts'
 import { strongMatch, type Pool, type Reference } from './pool.ts'
 
 /** Arguments worth trying, and what they need. */

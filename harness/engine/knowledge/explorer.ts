@@ -14,7 +14,7 @@ import {
   withReference,
   type Attempt,
 } from './attempts.ts'
-import { creates } from './names.ts'
+import { creates } from '../../evidence/names.ts'
 import { Origins } from './origins.ts'
 import { Pool, type Reference } from './pool.ts'
 import { place, variableFields, vary } from './variation.ts'
@@ -93,11 +93,11 @@ export class Explorer {
     if (!recipe) return undefined
     if (!mayWrite(skill) && recipe.generation === this.#ground.generation()) return recipe.args
     const args = await this.#renew(skill, recipe, depth)
-    if (!mayWrite(skill)) Object.assign(recipe, { args, generation: this.#ground.generation() })
+    if (args && !mayWrite(skill)) Object.assign(recipe, { args, generation: this.#ground.generation() })
     return args
   }
 
-  async #renew(skill: Skill, recipe: Recipe, depth: number): Promise<JsonObject> {
+  async #renew(skill: Skill, recipe: Recipe, depth: number): Promise<JsonObject | undefined> {
     const inputs = this.#ground.inputs(skill)
     let args = vary(inputs, recipe.args, recipe.varying, ++this.#serial)
     const remade = new Map<unknown, Reference[]>()
@@ -108,7 +108,10 @@ export class Explorer {
       const renewed = references.find(
         ({ key, from, ours }) => ours && key === reference.key && from === reference.from,
       )
+      // A read can do with the old thing. A write might use up what other skills rely on.
+      if (!renewed && mayWrite(skill) && reference.remakable) return undefined
       args = (renewed && withReference(inputs, args, path, renewed.value)) ?? args
+      reference.remakable ||= renewed !== undefined
       if (renewed) this.origins.remember(renewed.value, renewed.madeBy)
     }
     if (recipe.placed) place(this.#ground.scratch, args, recipe.placed)
@@ -116,11 +119,15 @@ export class Explorer {
   }
 
   async #make(skill: Skill, depth: number): Promise<Reference[]> {
-    const args = await this.fresh(skill, depth)
-    return args ? (await this.#call(skill, args)).references : []
+    return (await this.#call(skill, await this.fresh(skill, depth))).references
   }
 
-  async #call(skill: Skill, args: JsonObject): Promise<{ outcome: Outcome; references: Reference[] }> {
+  async #call(
+    skill: Skill,
+    args: JsonObject | undefined,
+  ): Promise<{ outcome: Outcome; references: Reference[] }> {
+    if (!args)
+      return { outcome: { kind: 'withheld', text: 'what it needs could not be made' }, references: [] }
     const call = { skill: skill.name, args }
     const answer = await this.#ground.library.call(call)
     const outcome: Outcome =
@@ -175,7 +182,7 @@ export class Explorer {
     // A write gets things of its own, so that it cannot use up what other skills rely on.
     const args = mayWrite(skill) || attempt.placed ? await this.#renew(skill, recipe, 0) : attempt.args
     const { outcome, references } = await this.#call(skill, args)
-    if (outcome.kind !== 'ok') {
+    if (!args || outcome.kind !== 'ok') {
       this.#lastRefusal.set(skill.name, { attempt, text: outcome.text })
       return outcome
     }

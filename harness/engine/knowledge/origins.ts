@@ -1,8 +1,8 @@
 import type { EarlierCall } from '../../core/finding.ts'
 import { forEachLeaf, valueAt, withValueAt } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
-import { isIdentifier, parseKey } from './names.ts'
-import { sightingsInResult } from './sightings.ts'
+import { isIdentifier, parseKey } from '../../evidence/names.ts'
+import { sightingsInResult } from '../../evidence/sightings.ts'
 
 const maxRemembered = 2000
 

@@ -1,8 +1,8 @@
 import type { EarlierCall } from '../../core/finding.ts'
 import type { Field } from '../../core/inputs.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { creates, isIdentifier, nounsOf, parseKey } from './names.ts'
-import { sightingsInArguments, sightingsInResult, type Sighting } from './sightings.ts'
+import { creates, isIdentifier, nounsOf, parseKey } from '../../evidence/names.ts'
+import { sightingsInArguments, sightingsInResult, type Sighting } from '../../evidence/sightings.ts'
 
 /** A value that a successful call took or returned. */
 export interface Reference extends Pick<Sighting, 'key' | 'value' | 'path'> {
@@ -14,6 +14,8 @@ export interface Reference extends Pick<Sighting, 'key' | 'value' | 'path'> {
   ours: boolean
   /** The calls that made it, the last being the one it came from. */
   madeBy: EarlierCall[]
+  /** Calling its skill again has been seen to give another like it. */
+  remakable?: boolean
 }
 
 export interface Candidate {

@@ -1,6 +1,6 @@
-import type { Call } from '../../core/call.ts'
 import type { Finding, Side } from '../../core/finding.ts'
-import { clip, plural, preview } from '../../evidence/text.ts'
+import { clip } from '../../evidence/text.ts'
+import { evidenceOf } from '../summary.ts'
 import { hanging, inline, paint } from './style.ts'
 
 const labelWidth = 10
@@ -13,14 +13,8 @@ const maxDiffRows = 16
 const runner = process.env.npm_command ? 'npx ' : ''
 
 function brief(text: string): string {
-  const lines = clip(text, valueLength).split('\n')
+  const lines = text.split('\n')
   return (lines.length > maxLines ? [...lines.slice(0, maxLines), '…'] : lines).join('\n')
-}
-
-function describeCalls(calls: readonly Call[] | undefined): string | undefined {
-  if (!calls?.length) return undefined
-  const shown = calls.slice(0, 3).map(({ skill, args }) => `${skill} ${preview(args, 160)}`)
-  return [...shown, ...(calls.length > 3 ? [`and ${plural(calls.length - 3, 'more call')}`] : [])].join('\n')
 }
 
 function sideBySide([left, right]: [Side, Side]): string {
@@ -45,12 +39,12 @@ function heading({ severity, skill, code, suite, id }: Finding): string {
 
 /** Which skill, what broke, the smallest input, what came back, how to fix it, and how to replay it. */
 export function renderFinding(finding: Finding): string {
-  const { message, input, observed, diff, hint, replay, reproduction } = finding
+  const { message, diff, hint, replay } = finding
   const rows: [string, string | undefined][] = [
-    ['after', describeCalls(reproduction?.before)],
-    ['at once', describeCalls(reproduction?.together)],
-    ['input', input === undefined ? undefined : preview(input, valueLength)],
-    ['got', observed === undefined ? undefined : brief(observed) || '(nothing)'],
+    ...evidenceOf(finding, valueLength).map(([label, text]): [string, string] => [
+      label.toLowerCase(),
+      brief(text),
+    ]),
     ['diff', diff && sideBySide(diff)],
     ['fix', hint],
     ['replay', replay && runner + replay],
@@ -63,5 +57,5 @@ export function renderFinding(finding: Finding): string {
 
 /** A warning in two lines. The reports hold the rest. */
 export function renderBriefly(finding: Finding): string {
-  return `${heading(finding)}\n  ${hanging(brief(finding.message), 2)}`
+  return `${heading(finding)}\n  ${hanging(brief(clip(finding.message, valueLength)), 2)}`
 }

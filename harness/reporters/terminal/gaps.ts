@@ -1,4 +1,5 @@
 import type { Report, SkillReport } from '../../core/report.ts'
+import { groupBy } from '../../evidence/groups.ts'
 import { shellWord } from '../../evidence/text.ts'
 import { hanging, inline, paint, someOf } from './style.ts'
 
@@ -12,13 +13,12 @@ function allowFlags(skills: readonly SkillReport[]): string {
 
 /** One line for each reason, with the skills that it applies to. */
 function byReason(entries: readonly { skill?: string; reason: string }[], prefix = ''): string[] {
-  const groups = new Map<string, string[]>()
-  for (const { skill, reason } of entries) {
-    if (!groups.has(reason)) groups.set(reason, [])
-    if (skill !== undefined) groups.get(reason)?.push(skill)
-  }
-  const lines = [...groups].map(
-    ([reason, skills]) => `  ${prefix}${skills.length > 0 ? `${someOf(skills)}: ` : ''}${inline(reason)}`,
+  const lines = Array.from(
+    groupBy(entries, ({ reason }) => reason),
+    ([reason, alike]) => {
+      const skills = alike.flatMap(({ skill }) => skill ?? [])
+      return `  ${prefix}${skills.length > 0 ? `${someOf(skills)}: ` : ''}${inline(reason)}`
+    },
   )
   return lines.length > maxLines
     ? [...lines.slice(0, maxLines), `  and ${lines.length - maxLines} more in the reports`]

@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/finding.ts'
 import type { Report, SuiteReport } from '../../core/report.ts'
 import { plural } from '../../evidence/text.ts'
+import { byStanding, countsOf } from '../summary.ts'
 import { renderExhibit } from './exhibits.ts'
 import { renderBriefly, renderFinding } from './finding.ts'
 import { renderGaps } from './gaps.ts'
@@ -46,13 +47,7 @@ function renderSuites({ suites }: Report): string {
   return rows.length > 0 ? [paint.bold('Suites'), ...rows].join('\n') : ''
 }
 
-function renderVerdict(report: Report, errors: number, warnings: number, out: string): string {
-  const accepted = report.findings.length - errors - warnings
-  const counts = [
-    plural(errors, 'error'),
-    plural(warnings, 'warning'),
-    ...(accepted > 0 ? [`${accepted} accepted`] : []),
-  ].join(', ')
+function renderVerdict(report: Report, out: string): string {
   const word = {
     pass: paint.green('SHIP'),
     fail: paint.red('DO NOT SHIP'),
@@ -60,15 +55,13 @@ function renderVerdict(report: Report, errors: number, warnings: number, out: st
   }[report.verdict]
   return [
     ...report.problems.map((problem) => `${paint.yellow('problem')} ${hanging(problem, 2)}`),
-    `${paint.bold(word)}  ${counts}  ${paint.dim(`seed ${report.seed}, ${seconds(report.durationMs)}, reports in ${inline(out)}`)}`,
+    `${paint.bold(word)}  ${countsOf(report.findings)}  ${paint.dim(`seed ${report.seed}, ${seconds(report.durationMs)}, reports in ${inline(out)}`)}`,
   ].join('\n')
 }
 
 /** The most important things come last, where the eye lands. */
 export function renderTerminal(report: Report, out: string): string {
-  const open = report.findings.filter(({ accepted }) => !accepted)
-  const errors = open.filter(({ severity }) => severity === 'error')
-  const warnings = open.filter(({ severity }) => severity === 'warning')
+  const { error: errors, warning: warnings } = byStanding(report.findings)
   const failing = report.strict ? [...warnings, ...errors] : errors
   const blocks = [
     ...report.suites.flatMap(({ name, exhibits }) => exhibits.map((exhibit) => renderExhibit(name, exhibit))),
@@ -77,7 +70,7 @@ export function renderTerminal(report: Report, out: string): string {
     ...failing.slice(-maxInFull).map(renderFinding),
     renderGaps(report),
     renderSuites(report),
-    renderVerdict(report, errors.length, warnings.length, out),
+    renderVerdict(report, out),
   ]
   return `${blocks.filter(Boolean).join('\n\n')}\n`
 }

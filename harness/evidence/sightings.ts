@@ -1,4 +1,4 @@
-import { isObject, parseJson, type Path } from '../../core/json.ts'
+import { isObject, parseJson, type Path } from '../core/json.ts'
 
 /** A value in arguments or in a result that another skill might take. */
 export interface Sighting {

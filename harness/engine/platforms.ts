@@ -2,6 +2,7 @@ import type { Call, Outcome } from '../core/call.ts'
 import type { Connection } from '../core/connection.ts'
 import { GateError } from '../core/errors.ts'
 import type { Platforms } from '../core/platform.ts'
+import type { NetworkGate } from './network.ts'
 
 /** The supervisor keeps the real deadline. */
 const neverMs = 2 ** 31 - 1
@@ -25,5 +26,18 @@ export async function withPlatformDoor(declared: Connection, platforms: Platform
       return door.call(request, neverMs)
     },
     close: () => platforms.stop(),
+  }
+}
+
+/** Apps start with the network guard off, as the library does. */
+export function startingUnguarded(platforms: Platforms, network: NetworkGate): Platforms {
+  let started: ReturnType<Platforms['live']> | undefined
+  return {
+    ...platforms,
+    live: () => (started ??= network.duringStart(platforms.live)),
+    stop() {
+      started = undefined
+      return platforms.stop()
+    },
   }
 }
