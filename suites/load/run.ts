@@ -48,8 +48,8 @@ export async function runLoad(context: LoadContext): Promise<void> {
     points.push(pointOf(tick))
     watch.onTick(tick)
   }
-  await watch.record(0, () => 0)
-  const steady = await drive(context, { k6, tasks, crowds, onTick })
+  await watch.start()
+  const steady = await drive(context, { k6, tasks, crowds, onTick, pauseWithin: watch.pauseWithin })
   await watch.record(steady.elapsedMs / 1000, () => steady.tally.total.calls)
   account(context, load.rate ? `${plural(load.rate, 'call')} a second` : plural(load.users, 'user'), steady)
   for (const chart of chartsOf(points, watch.readings)) context.show(chart)

@@ -5,7 +5,7 @@ import { formatBytes } from '../format.ts'
 import { gauges, type Gauge } from '../memory/reading.ts'
 import { findLeaks, type Leak } from '../memory/search.ts'
 import type { MemoryWatch, TimedReading } from '../memory/watch.ts'
-import { createMeter } from '../memory/window.ts'
+import { createMeter, type Meter } from '../memory/window.ts'
 import type { Task } from '../mix/task.ts'
 import { sumOf, type Tally } from '../traffic/tally.ts'
 
@@ -15,16 +15,16 @@ interface Trend {
   from: number
   to: number
   calls: number
-  /** Either of the last two readings counts, as only the last is free of calls in flight. */
-  grew: boolean
 }
 
 function trendOf(gauge: Gauge, readings: TimedReading[]): Trend {
   const [first, last] = [readings[0], readings.at(-1)] as [TimedReading, TimedReading]
-  const values = readings.map((reading) => reading[gauge.key])
-  const rises = values.map((value, at) => value - Math.min(...values.slice(0, at + 1)))
-  const grew = Math.max(...rises.slice(-2)) > 2 * gauge.noiseBytes
-  return { gauge, from: first[gauge.key], to: last[gauge.key], calls: last.calls - first.calls, grew }
+  return { gauge, from: first[gauge.key], to: last[gauge.key], calls: last.calls - first.calls }
+}
+
+/** The run's first reading includes calls in flight and its last does not, which can hide growth. A window at rest cannot. */
+async function mayLeak(meter: Meter, { gauge, from, to }: Trend, tasks: Task[], limitMs: number): Promise<boolean> {
+  return to - from > 2 * gauge.noiseBytes || (await meter.measure(tasks, gauge.calls, limitMs)).grownBytes > gauge.noiseBytes
 }
 
 function describeTrend({ gauge, from, to, calls }: Trend): string {
@@ -70,13 +70,14 @@ export async function judgeMemory(
   const budgetMs = Math.min(context.settings.load.duration / 2, 60_000)
   const trends = whyNotJudged(watch) ? [] : gauges.map((gauge) => trendOf(gauge, watch.afterWarmUp))
   for (const trend of trends.filter(({ from }) => from > 0)) {
-    if (trend.grew) context.progress(`${trend.gauge.label} grew; looking for a leak`)
+    context.progress(`looking for a leak in ${trend.gauge.label}`)
     const meter = createMeter(context, trend.gauge, () => watch.read())
-    const leaks = trend.grew ? await findLeaks(meter, tasks, budgetMs) : []
+    const grew = tasks.length > 0 && (await mayLeak(meter, trend, tasks, budgetMs / 4))
+    const leaks = grew ? await findLeaks(meter, tasks, budgetMs) : []
     if (watch.restarted) break
     for (const leak of leaks) reportLeak(context, leak, trend, tally)
     const explained =
-      trend.grew && leaks.length === 0
+      grew && trend.to > trend.from
         ? ' In further windows of calls it stopped growing, or grew only by what was stored.'
         : ''
     if (leaks.length === 0) context.show({ kind: 'note', text: describeTrend(trend) + explained })

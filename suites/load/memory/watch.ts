@@ -14,7 +14,8 @@ export interface TimedReading extends Reading {
 
 /** Each reading stops the library for a collection, so there are few. */
 const readingsInRun = 20
-const leastSecondsApart = 2
+const leastMsApart = 1500
+const mostTimePaused = 0.05
 
 /** Reads the memory of the processes under load, before, during and after the run. */
 export class MemoryWatch {
@@ -23,7 +24,10 @@ export class MemoryWatch {
   readonly #context: SuiteContext
   readonly #currentRoots: () => number[]
   #pending: Promise<void> = Promise.resolve()
-  #dueSeconds = 0
+  #pauseMs = 0
+  #lastTickMs = 0
+  #lastReadAt = 0
+  #lastReadEndedAt = 0
 
   constructor(context: SuiteContext, tasks: Task[]) {
     const owner = tasks.some((task) => task.door.platform) ? context.platforms : context.library
@@ -49,17 +53,35 @@ export class MemoryWatch {
     return readMemory(this.#context, this.roots)
   }
 
+  /** The first reading, which also shows for how long a reading stops the library. */
+  async start(): Promise<void> {
+    const start = performance.now()
+    await this.record(0, () => 0)
+    this.#pauseMs = performance.now() - start
+  }
+
   async record(seconds: number, calls: () => number): Promise<void> {
     if (this.roots.length === 0 || this.restarted) return
     await (this.#pending = this.#pending.then(async () => {
+      this.#lastReadAt = performance.now()
       this.readings.push({ ...(await this.read()), seconds, calls: calls(), own: process.memoryUsage.rss() })
+      this.#lastReadEndedAt = performance.now()
     }))
   }
 
+  /** How much of a call that ends now went on waiting for a reading, which is not the library's doing. */
+  pauseWithin = (durationMs: number): number => {
+    const now = performance.now()
+    const end = this.#lastReadEndedAt < this.#lastReadAt ? now : this.#lastReadEndedAt
+    return Math.min(Math.max(0, end - Math.max(this.#lastReadAt, now - durationMs)), this.#pauseMs)
+  }
+
   onTick({ seconds, total }: Tick): void {
-    if (seconds < this.#dueSeconds) return
-    this.#dueSeconds =
-      seconds + Math.max(leastSecondsApart, this.#context.settings.load.duration / 1000 / readingsInRun) - 0.5
+    const { load } = this.#context.settings
+    const [now, last, warm] = [seconds * 1000, this.#lastTickMs, warmUpMs(load)]
+    const apartMs = Math.max(leastMsApart, load.duration / readingsInRun, this.#pauseMs / mostTimePaused)
+    if (now - last < apartMs && !(last < warm && now >= warm)) return
+    this.#lastTickMs = now
     // A failure stays in the chain, and comes out of the last reading.
     this.record(seconds, () => total.calls).catch(() => {})
   }

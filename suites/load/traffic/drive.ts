@@ -29,13 +29,19 @@ export interface Traffic {
   ending: { kind: 'finished'; summary: Summary } | { kind: 'died'; death: Death }
 }
 
+interface Driving {
+  k6: string
+  tasks: Task[]
+  crowds: Crowd[]
+  onTick(tick: Tick): void
+  /** The part of a call's time for which skillgate had stopped the library. */
+  pauseWithin?(durationMs: number): number
+}
+
 const mostTicks = 120
 
 /** Has k6 drive the mix through a front, and counts what comes back. It ends early if the library dies. */
-export async function drive(
-  context: SuiteContext,
-  { k6, tasks, crowds, onTick }: { k6: string; tasks: Task[]; crowds: Crowd[]; onTick(tick: Tick): void },
-): Promise<Traffic> {
+export async function drive(context: SuiteContext, { k6, tasks, crowds, onTick, pauseWithin }: Driving): Promise<Traffic> {
   const { load } = context.settings
   const tally = new Tally(load)
   const dying = new AbortController()
@@ -51,6 +57,7 @@ export async function drive(
     const { outcome } = sample
     lastAnswerAt = performance.now()
     startedAt ??= lastAnswerAt - sample.durationMs
+    sample.durationMs -= pauseWithin?.(sample.durationMs) ?? 0
     if (outcome.kind === 'crashed' && !outcome.oversized) noteDeath(outcome.text, task.door.platform)
     else if (!death && outcome.kind !== 'withheld') tally.add(task, sample)
   }
