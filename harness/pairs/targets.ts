@@ -25,11 +25,11 @@ export function targetOf(
       typeof value === 'object' ? undefined : ground.knowledge.prerequisites({ [field.name]: value }).at(-1)
     if (!maker || !pairs.has(maker.skill) || isSoughtText(field, fields)) return []
     const id = maker.yields?.find((yielded) => String(yielded.value) === String(value))
-    let source: Source | undefined = id && { from: 'id', key: id.key }
+    const sources: Source[] = id ? [{ from: 'id', key: id.key }] : []
     forEachLeaf(maker.args, (leaf, path) => {
-      if (leaf === value) source ??= { from: 'arguments', path }
+      if (leaf === value) sources.push({ from: 'arguments', path })
     })
-    return source ? [{ maker, binding: { path: field.path, source } }] : []
+    return sources.slice(0, 1).map((source) => ({ maker, binding: { path: field.path, source } }))
   })
   const pair = pairs.get(links[0]?.maker.skill ?? '')
   if (!pair) return undefined

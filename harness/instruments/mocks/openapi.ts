@@ -2,12 +2,8 @@ import { generateSync, type JsonSchema } from 'json-schema-faker'
 import { http, type RequestHandler } from 'msw'
 import { GateError } from '../../core/errors.ts'
 import { isObject, type JsonObject, valueAt } from '../../core/json.ts'
+import { baseUrls, type Follow, follower, methods } from '../../schema/openapi.ts'
 import { readData } from '../../system/files.ts'
-
-const methods = ['get', 'head', 'post', 'put', 'patch', 'delete', 'options'] as const
-
-/** Follows `$ref`s within the document, and gives an empty object for what is no object. */
-type Follow = (value: unknown) => JsonObject
 
 /** A handler for each operation, which gives its first successful response: an example, or else fake data. */
 export async function openApiHandlers(
@@ -39,34 +35,6 @@ export async function openApiHandlers(
       )
     })
   })
-}
-
-function follower(document: JsonObject, file: string): Follow {
-  return (value) => {
-    let current = value
-    for (const seen = new Set<string>(); isObject(current) && typeof current.$ref === 'string';) {
-      const reference = current.$ref
-      const steps = reference
-        .split('/')
-        .map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'))
-      current = steps[0] === '#' && !seen.has(reference) ? valueAt(document, steps.slice(1)) : undefined
-      if (current === undefined)
-        throw new GateError(`${file} refers to ${reference}, which it does not define.`)
-      seen.add(reference)
-    }
-    return isObject(current) ? current : {}
-  }
-}
-
-function baseUrls(servers: unknown, { host, basePath = '' }: JsonObject): string[] {
-  if (typeof host === 'string') return [`https://${host}${basePath}`]
-  return (Array.isArray(servers) ? servers : [])
-    .map((server) =>
-      String(valueAt(server, ['url'])).replace(/\{([^}]*)\}/g, (_, name: string) =>
-        String(valueAt(server, ['variables', name, 'default'])),
-      ),
-    )
-    .filter((base) => /^https?:\/\//i.test(base))
 }
 
 function respond(operation: JsonObject, follow: Follow, seed: number): Response {
