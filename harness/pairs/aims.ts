@@ -1,8 +1,8 @@
 import type { Call, Outcome } from '../core/call.ts'
 import type { EarlierCall } from '../core/finding.ts'
 import { valueAt, withValueAt, type JsonObject } from '../core/json.ts'
-import { isIdentifier, parseKey } from '../engine/knowledge/names.ts'
-import { sightingsInResult, type Sighting } from '../engine/knowledge/sightings.ts'
+import { isIdentifier, parseKey } from '../evidence/names.ts'
+import { sightingsInResult, type Sighting } from '../evidence/sightings.ts'
 import { markersIn } from './markers.ts'
 import type { Aim, Draft, Ground, Source, View, Write } from './types.ts'
 

@@ -1,7 +1,7 @@
 import type { Field } from '../core/inputs.ts'
 import { forEachLeaf, valueAt, type JsonObject } from '../core/json.ts'
 import { mayWrite, type Skill } from '../core/skill.ts'
-import { nounsOf, parseKey } from '../engine/knowledge/names.ts'
+import { nounsOf, parseKey } from '../evidence/names.ts'
 import { idsIn } from './aims.ts'
 import { isScalar, spelt } from './fields.ts'
 import type { Aim, Binding, Ground, Source, Write } from './types.ts'

@@ -1,6 +1,6 @@
 import type { SkillInputs } from '../core/inputs.ts'
 import { mayWrite, type Skill } from '../core/skill.ts'
-import { creates, nounsOf, parseKey } from '../engine/knowledge/names.ts'
+import { creates, nounsOf, parseKey } from '../evidence/names.ts'
 import { looksDestructive } from '../evidence/destructive.ts'
 import { wordsOf } from '../evidence/text.ts'
 
