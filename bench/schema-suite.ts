@@ -33,7 +33,15 @@ function labelledValues(schema: Schema, label: string): Labelled[] {
   const value = isObject(schema) ? { $id: 'https://suite.invalid/schema', allOf: [true], ...schema } : schema
   const inputSchema = { $schema: label, type: 'object', properties: { value }, required: ['value'] }
   const annotations = { readOnlyHint: true }
-  const skill = { name: 'probe', description: '', inputSchema, annotations, examples: [], disabled: false, declaration: {} }
+  const skill = {
+    name: 'probe',
+    description: '',
+    inputSchema,
+    annotations,
+    examples: [],
+    disabled: false,
+    declaration: {},
+  }
   const inputs = createInputs(skill, { seed: 1, scratch: '/scratch' })
   const valid = [...inputs.plausible(4), ...[...inputs.valid(), ...inputs.random(20)].map(({ args }) => args)]
   const invalid = inputs.invalid().map(({ args }) => args)
@@ -44,7 +52,9 @@ function labelledValues(schema: Schema, label: string): Labelled[] {
 
 function plainValidator(schema: Schema, Checker: typeof Ajv): ValidateFunction | undefined {
   try {
-    return new Checker({ strict: false, logger: false, ownProperties: true, formats: fullFormats }).compile(schema)
+    return new Checker({ strict: false, logger: false, ownProperties: true, formats: fullFormats }).compile(
+      schema,
+    )
   } catch {
     return undefined
   }

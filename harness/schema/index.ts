@@ -16,7 +16,7 @@ import { Workshop } from './workshop.ts'
 export function createInputs(skill: Skill, { seed, scratch }: InputOptions): SkillInputs {
   const validator = compileSchema(skill.inputSchema ?? {})
   if (!validator.ok) return noInputs(`its schema cannot be used: ${validator.reason}`)
-  const roots = Site.roots(validator).filter(({ type }) => type === 'object')
+  const roots = Site.roots(validator, skill).filter(({ type }) => type === 'object')
   if (roots.length === 0) return noInputs('its schema allows no object')
 
   const policy = { scratch, writes: mayWrite(skill), destroys: looksDestructive(skill) }

@@ -4,11 +4,18 @@ import { choicesOf, hasType, itemsOf, type JsonType, namesOf, objectOf } from '.
 import { matches } from './reading/patterns.ts'
 import type { Shape } from './reading/resolver.ts'
 import type { Validator } from './validator.ts'
-import { type Meaning, meaningOf, roleOf } from './values/meaning.ts'
+import { descriptionOf, type Meaning, meaningOf, roleOf, type Topic, wordsInName } from './values/meaning.ts'
+
+/** What every place in one schema shares. */
+interface Document {
+  validator: Validator
+  topic: Topic
+}
 
 /** One place in a value, in one of the shapes that the schema allows there. Its children are read on demand. */
 export class Site {
   readonly validator: Validator
+  readonly topic: Topic
   readonly parent: Site | undefined
   readonly path: Path
   /** The nearest property name. */
@@ -23,10 +30,17 @@ export class Site {
   /** How many of its ancestors have the same schema. */
   readonly recursions: number
   readonly #children = new Map<string | number, Site[]>()
-  #meaning: Meaning | undefined
+  readonly #facts = new Map<unknown, unknown>()
 
-  private constructor(validator: Validator, declared: unknown, shape: Shape, path: Path, parent?: Site) {
+  private constructor(
+    { validator, topic }: Document,
+    declared: unknown,
+    shape: Shape,
+    path: Path,
+    parent?: Site,
+  ) {
     this.validator = validator
+    this.topic = topic
     this.parent = parent
     this.path = path
     this.name = path.findLast((step) => typeof step === 'string') ?? ''
@@ -40,17 +54,26 @@ export class Site {
     this.recursions = twin ? twin.recursions + 1 : 0
   }
 
-  static roots(validator: Validator): Site[] {
+  static roots(validator: Validator, topic: Topic = { name: '', description: '' }): Site[] {
     const { root, resolver } = validator
-    return resolver.shapes(root).map((shape) => new Site(validator, root, shape, []))
+    return resolver.shapes(root).map((shape) => new Site({ validator, topic }, root, shape, []))
   }
 
   get meaning(): Meaning {
-    return (this.#meaning ??= meaningOf(this))
+    return this.once(meaningOf)
   }
 
   get role(): FieldRole {
-    return roleOf(this.meaning, this)
+    return this.once(roleOf)
+  }
+
+  get description(): string {
+    return this.once(descriptionOf)
+  }
+
+  /** The words of its name, in lower case and joined by spaces. */
+  get words(): string {
+    return this.once(wordsInName)
   }
 
   get required(): boolean {
@@ -68,6 +91,12 @@ export class Site {
     return [...new Set([...Object.keys(objectOf(this.schema.properties)), ...namesOf(this.schema.required)])]
   }
 
+  /** What a function says of this site, worked out only the first time. */
+  once<Fact>(learn: (site: Site) => Fact): Fact {
+    if (!this.#facts.has(learn)) this.#facts.set(learn, learn(this))
+    return this.#facts.get(learn) as Fact
+  }
+
   /** The shapes of a property or an item. All the items after a tuple's own share one place. */
   child(at: string | number): Site[] {
     const step = typeof at === 'number' ? Math.min(at, itemsOf(this.schema).leading.length) : at
@@ -83,9 +112,7 @@ export class Site {
   childAs(step: string | number, declared: unknown): Site[] {
     const { validator } = this
     const path = [...this.path, step]
-    return validator.resolver
-      .shapes(declared)
-      .map((shape) => new Site(validator, declared, shape, path, this))
+    return validator.resolver.shapes(declared).map((shape) => new Site(this, declared, shape, path, this))
   }
 
   /** Whether a value is of this shape rather than of one of its alternatives. It may still be invalid. */

@@ -6,19 +6,22 @@ import { preview } from '../evidence/text.ts'
 import { createAjv, metaSchemaFault } from './reading/ajv.ts'
 import { type Dialect, dialectOf, modernise } from './reading/dialect.ts'
 import { listOf } from './reading/keywords.ts'
+import { checkReferences, checkSize, PastLimit } from './reading/limits.ts'
 import { PatternTimeout } from './reading/patterns.ts'
 import { createResolver, type Resolver } from './reading/resolver.ts'
 import { violationsOf } from './reading/violations.ts'
 import { forEachSubschema, pointerTo } from './reading/walk.ts'
 
-const maxNesting = 200
-const maxSubschemas = 20_000
+/** Each costs milliseconds, and a schema that causes so many is at fault itself, not the values. */
+const overflowsAllowed = 16
 
 export interface Validator {
   ok: true
   /** The schema as it is read: a copy with `nullable` and draft-04 bounds rewritten. */
   root: Schema
   resolver: Resolver
+  /** Every keyword that occurs anywhere in it. */
+  keywords: ReadonlySet<string>
   /** Whether no constraint is known to be broken. */
   isValid(value: unknown): boolean
   /** Against `root` or a subschema of it. */
@@ -33,8 +36,6 @@ export interface Uncompiled {
   cause: 'invalid' | 'limit'
   reason: string
 }
-
-class PastLimit extends Error {}
 
 const compiled = new Map<string, Validator | Uncompiled>()
 const sharedAjvs: Partial<Record<Dialect, Ajv>> = {}
@@ -68,20 +69,19 @@ function toRefusal(error: unknown): Uncompiled {
 
 function compile(text: string): Validator | Uncompiled {
   const root = JSON.parse(text) as Schema
+  checkSize(root)
   const locations = new Map<unknown, Path>()
-  forEachSubschema(root, (schema, location) => {
-    if (location.length > maxNesting)
-      throw new PastLimit(`the schema nests more than ${maxNesting} keys deep`)
-    if (locations.set(schema, location).size > maxSubschemas)
-      throw new PastLimit(`the schema has more than ${maxSubschemas} subschemas`)
-  })
+  const keywords = new Set<string>()
   const dialect = dialectOf(root)
   forEachSubschema(root, (schema, location) => {
     modernise(schema)
     locations.set(schema, location)
+    for (const keyword of Object.keys(schema)) keywords.add(keyword)
   })
   const fault = metaSchemaFault(root, dialect)
   if (fault) return { ok: false, cause: 'invalid', reason: fault }
+  const resolver = createResolver(root)
+  if (keywords.has('$ref')) checkReferences(root, resolver)
 
   // An `$id` is global to an instance of ajv, and two skills may use the same one.
   const ajv = text.includes('"$id"') ? createAjv(dialect) : (sharedAjvs[dialect] ??= createAjv(dialect))
@@ -103,25 +103,27 @@ function compile(text: string): Validator | Uncompiled {
     return validate(value) ? [] : validate.errors!
   }
 
-  const resolver = createResolver(root)
+  let overflows = 0
+  function unlessEndless<const Result>(work: () => Result, otherwise: Result): Result {
+    try {
+      return overflows < overflowsAllowed ? work() : otherwise
+    } catch (error) {
+      if (error instanceof RangeError) overflows++
+      else if (!(error instanceof PatternTimeout)) throw error
+      return otherwise
+    }
+  }
+
   const judge: Validator['judge'] = (value, schema = root) =>
     unlessEndless(() => (errors(schema, value).length === 0 ? 'valid' : 'invalid'), 'undecided')
   return {
     ok: true,
     root,
     resolver,
+    keywords,
     judge,
     isValid: (value) => judge(value) !== 'invalid',
     violations: (value, schema = root) =>
       unlessEndless(() => violationsOf({ resolver, errors }, schema, value), []),
-  }
-}
-
-function unlessEndless<const Result>(work: () => Result, otherwise: Result): Result {
-  try {
-    return work()
-  } catch (error) {
-    if (error instanceof PatternTimeout || error instanceof RangeError) return otherwise
-    throw error
   }
 }

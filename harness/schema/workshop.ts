@@ -36,8 +36,13 @@ export class Workshop {
     return (this.#sites = sites)
   }
 
-  builder(variant = 0, style: Style = minimalStyle, dice = new Dice(this.seed, variant)): Builder {
-    return new Builder({ policy: this.policy, variant, dice }, style)
+  builder(
+    variant = 0,
+    style: Style = minimalStyle,
+    dice = new Dice(this.seed, variant),
+    scatters = false,
+  ): Builder {
+    return new Builder({ policy: this.policy, variant, dice, scatters }, style)
   }
 
   isValid(value: unknown): boolean {

@@ -32,6 +32,12 @@ export const codes = {
     meaning: 'Its constraints contradict each other, so every call that uses the field is invalid.',
     fix: 'Correct one of the two constraints.',
   },
+  'slow-pattern': {
+    severity: 'warning',
+    title: 'A pattern backtracks',
+    meaning: 'In JavaScript or Python, a few dozen characters that nearly match keep the validator busy for hours.',
+    fix: 'Rewrite it so that no repeated group can match one text in two ways.',
+  },
   'provider-rejects-name': {
     severity: 'error',
     title: 'A provider refuses a name',

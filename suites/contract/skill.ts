@@ -6,6 +6,7 @@ import { unguardedDestructive } from './checks/destructive.ts'
 import { examplesBreakingSchema } from './checks/examples.ts'
 import { missingFormats, undescribedFields } from './checks/fields.ts'
 import { impossibleFields } from './checks/impossible.ts'
+import { slowPatterns } from './checks/patterns.ts'
 import { requiredUndeclared } from './checks/required.ts'
 import { rootNotObject } from './checks/root.ts'
 import type { Draft } from './codes.ts'
@@ -15,6 +16,7 @@ import { type Audience, nameRejections, schemaRejections } from './providers/ind
 const schemaChecks = [
   requiredUndeclared,
   impossibleFields,
+  slowPatterns,
   examplesBreakingSchema,
   undescribedFields,
   missingFormats,

@@ -25,7 +25,7 @@ export function plausibleArguments(workshop: Workshop, examples: unknown[], coun
   for (let turn = 0; found.size < count && turn < count * 3 + 3; turn++) {
     const style = [minimalStyle, fullStyle, minimalStyle, mixedStyle][turn % 4]
     const marks = turn === 0 ? undefined : dice
-    add(workshop.builder(turn >> 1, style, marks).any(workshop.roots))
+    add(workshop.builder(turn >> 1, style, marks, turn >= 6).any(workshop.roots))
   }
   return [...found.values()]
 }

@@ -107,12 +107,9 @@ function* numbers(site: Site): Generator<Trial> {
   yield { value: 1, purpose: 'one' }
   yield { value: -1, purpose: 'a negative number' }
   for (const value of [0.1, nearest(site, 2) + 0.5, 1e-7]) yield { value, purpose: 'a fraction' }
-  const huge = [
-    2 ** 31,
-    Number.MAX_SAFE_INTEGER,
-    -Number.MAX_SAFE_INTEGER,
-    site.type === 'number' ? 1e308 : 1e18,
-  ]
+  const huge = [2 ** 31, Number.MAX_SAFE_INTEGER, -Number.MAX_SAFE_INTEGER]
+  // Validators disagree on whether a number beyond the safe integers is a multiple of anything.
+  if (!site.validator.keywords.has('multipleOf')) huge.push(site.type === 'number' ? 1e308 : 1e18)
   for (const value of huge) yield { value, purpose: 'a huge number' }
 }
 

@@ -3,6 +3,10 @@ import { isObject, type JsonObject } from '../../core/json.ts'
 export const jsonTypes = ['string', 'integer', 'number', 'boolean', 'object', 'array', 'null'] as const
 export type JsonType = (typeof jsonTypes)[number]
 
+export function isJsonType(name: string): name is JsonType {
+  return jsonTypes.some((type) => type === name)
+}
+
 export function typeOf(value: unknown): JsonType {
   if (value === null) return 'null'
   if (Array.isArray(value)) return 'array'
@@ -20,7 +24,7 @@ export function listOf(value: unknown): unknown[] {
 }
 
 export function namesOf(value: unknown): string[] {
-  return [value].flat().filter((item) => typeof item === 'string')
+  return typeof value === 'string' ? [value] : listOf(value).filter((item) => typeof item === 'string')
 }
 
 export function objectOf(value: unknown): JsonObject {

@@ -1,10 +1,10 @@
 import { createContext, Script } from 'node:vm'
 
 const deadlineMs = 200
-const timeoutsAllowed = 3
-/** No pattern backtracks for long on so few characters. */
-const harmlessLength = 12
+/** Fewer optional parts and alternatives than this cannot multiply into a long search. */
+const manyChoices = 12
 const answersKept = 2000
+const longestKept = 300
 
 /** A pattern took too long, so whether the text matches is not known. */
 export class PatternTimeout extends Error {}
@@ -55,33 +55,42 @@ function toRegExp(source: string): RegExp {
   }
 }
 
-/** A repeated group, or several repetitions, can take more than linear time. So can one with no anchor. */
-function mayBacktrack(source: string): boolean {
+/** A repeated group, several repetitions, one with no anchor, or many choices can take more than linear time. */
+export function mayBacktrack(source: string): boolean {
   const skeleton = source.replace(/\\./g, 'x').replace(/\[[^\]]*\]/g, 'x')
   const repetitions = skeleton.match(/[*+]|,\d*\}/g)?.length ?? 0
-  return /\)[*+{]/.test(skeleton) || repetitions > (skeleton.startsWith('^') ? 1 : 0)
+  const choices = skeleton.match(/[?|]/g)?.length ?? 0
+  return /\)[*+{]/.test(skeleton) || repetitions > (skeleton.startsWith('^') ? 1 : 0) || choices >= manyChoices
 }
-
-let sandbox: { expression?: RegExp; text?: string } | undefined
-const testInSandbox = new Script('expression.test(text)')
 
 function withDeadline(expression: RegExp): (text: string) => boolean {
   const answers = new Map<string, boolean>()
   let tooLong = Infinity
-  let timeouts = 0
   return (text) => {
-    if (text.length <= harmlessLength) return expression.test(text)
-    let answer = answers.get(text)
-    if (answer !== undefined) return answer
-    if (text.length >= tooLong) throw new PatternTimeout()
-    try {
-      sandbox = Object.assign(sandbox ?? createContext(), { expression, text })
-      answer = testInSandbox.runInContext(sandbox, { timeout: deadlineMs }) === true
-    } catch {
-      tooLong = ++timeouts < timeoutsAllowed ? text.length : 0
+    const answer = answers.get(text) ?? (text.length < tooLong ? testInTime(expression, text) : undefined)
+    if (answer === undefined) {
+      // Shorter text would be nearly as slow, so the deadline is paid only a few times.
+      if (text.length < tooLong) tooLong = Math.floor(text.length * 0.7)
       throw new PatternTimeout()
     }
-    if (answers.size < answersKept) answers.set(text, answer)
+    if (answers.size < answersKept && text.length < longestKept) answers.set(text, answer)
     return answer
   }
+}
+
+let sandbox: object | undefined
+const testInSandbox = new Script('expression.test(text)')
+
+/** Only the timeout of `node:vm` can interrupt a match. Time lost to other processes does not count. */
+function testInTime(expression: RegExp, text: string): boolean | undefined {
+  sandbox = Object.assign(sandbox ?? createContext(), { expression, text })
+  const start = process.cpuUsage()
+  do {
+    try {
+      return testInSandbox.runInContext(sandbox, { timeout: deadlineMs }) === true
+    } catch {
+      continue
+    }
+  } while (process.cpuUsage(start).user / 1000 < deadlineMs / 2)
+  return undefined
 }

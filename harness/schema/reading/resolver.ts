@@ -1,5 +1,14 @@
 import { isObject, type JsonObject } from '../../core/json.ts'
-import { choicesOf, hasType, type JsonType, jsonTypes, listOf, namesOf, typeOf } from './keywords.ts'
+import {
+  choicesOf,
+  hasType,
+  isJsonType,
+  type JsonType,
+  jsonTypes,
+  listOf,
+  namesOf,
+  typeOf,
+} from './keywords.ts'
 import { mergeSchemas } from './merge.ts'
 import { referenceOf, referencesIn } from './references.ts'
 
@@ -91,8 +100,8 @@ function shapesByType(schema: JsonObject, branches: unknown[]): Shape[] {
   const choices = choicesOf(schema)
   const shape = (type: JsonType, incidental = false): Shape => ({ type, schema, branches, incidental })
   if (schema.type !== undefined)
-    return jsonTypes
-      .filter((type) => namesOf(schema.type).includes(type))
+    return namesOf(schema.type)
+      .filter(isJsonType)
       .filter((type) => choices?.some((choice) => hasType(choice, type)) ?? true)
       .map((type) => shape(type))
   if (choices) return [...new Set(choices.map(typeOf))].map((type) => shape(type))

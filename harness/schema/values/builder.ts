@@ -9,7 +9,8 @@ import { lengthsOf, maxTextLength } from './strings.ts'
 
 export const maxItems = 1000
 const maxDepth = 64
-const maxValues = 20_000
+const maxValues = 10_000
+const charactersPerValue = 50
 const attemptsAtRules = 12
 /** Optional parts end here, or a full value would grow with the power of its depth. */
 const fullDepth = 5
@@ -51,9 +52,7 @@ export class Builder {
 
   /** A value in one of the shapes of a place. */
   any(sites: readonly Site[]): unknown {
-    const usual = sites.filter(({ type, shape }) => type !== 'null' && !shape.incidental).length
-    const turn = usual > 1 ? this.#draw.variant % usual : 0
-    for (const site of [...sites.slice(turn), ...sites.slice(0, turn)]) {
+    for (const site of inOrderOfTrial(sites, this.#draw.variant)) {
       const value = this.value(site)
       if (value !== undefined) return value
     }
@@ -62,7 +61,9 @@ export class Builder {
 
   value(site: Site): unknown {
     if (site.path.length > maxDepth) return this.#fail(`required values nest more than ${maxDepth} deep`)
-    if (--this.#budget < 0) return this.#fail(`the arguments need more than ${maxValues} values`)
+    const cost = site.type === 'string' ? Math.min(lengthsOf(site).least, maxTextLength) / charactersPerValue : 0
+    if ((this.#budget -= 1 + cost) < 0)
+      return this.#fail(`the arguments need more than ${maxValues} values or ${maxValues * charactersPerValue} characters`)
     const isJudged =
       site.shape.branches.length > 0 ||
       site.schema !== site.declared ||
@@ -78,10 +79,12 @@ export class Builder {
       if (value === undefined) break
       if (isAccepted(value)) return value
     }
-    const offered = declaredValues(site).find(
-      (value) =>
-        site.validator.judge(value, site.declared) === 'valid' && isSafe(site, value, this.#draw.policy),
-    )
+    const offered = site
+      .once(declaredValues)
+      .find(
+        (value) =>
+          site.validator.judge(value, site.declared) === 'valid' && isSafe(site, value, this.#draw.policy),
+      )
     return offered ?? this.#failAt(site)
   }
 
@@ -201,4 +204,20 @@ export class Builder {
     this.obstacle ??= reason
     return undefined
   }
+}
+
+/** Variants take turns among the shapes. Deep in a recursive schema, the shapes that end it come first. */
+function inOrderOfTrial(sites: readonly Site[], variant: number): readonly Site[] {
+  const [first, second] = sites
+  if (!first || !second) return sites
+  if (first.recursions > 0 || first.path.length > fullDepth)
+    return sites.toSorted((one, other) => one.once(branching) - other.once(branching))
+  const turn = variant % (sites.filter(({ type, shape }) => type !== 'null' && !shape.incidental).length || 1)
+  return [...sites.slice(turn), ...sites.slice(0, turn)]
+}
+
+/** How many of the properties that a shape requires can hold more objects. */
+function branching(site: Site): number {
+  const required = site.type === 'object' ? namesOf(site.schema.required) : []
+  return required.filter((name) => site.child(name).some(({ type }) => type === 'object' || type === 'array')).length
 }

@@ -1,14 +1,13 @@
 import { parseJson } from '../../core/json.ts'
 import { hasType, listOf, textOf } from '../reading/keywords.ts'
 import type { Site } from '../site.ts'
-import { descriptionOf } from './meaning.ts'
 
 const quoted =
   /(?<![\w])(?:'([^'\n]{1,120})'|"([^"\n]{1,120})"|`([^`\n]{1,120})`|[“「]([^”」\n]{1,120})[”」])(?!\w)/g
 const listed =
-  /(?:\be\.g\.?|\bfor example|\bexamples?:|\bsuch as|\bone of|\blike\b|\bdefaults? (?:to|is)|\bdefault:|例如|例：)[,:：]?\s*((?:[^\n;().]|\.(?=\S))+)/gi
+  /(?:\be\.g\.?|\bfor example|\bexamples?:|\bsuch as|\bone of|\bdefault(?:s to| is|:)(?= ?\S+(?:[),;]|\.?$|\. ))|例如|例：)[,:：]?\s*((?:[^\n;().]|\.(?=\S))+)/gi
 /** The shape of a value, not a value. */
-const placeholder = /yyyy|hh:mm|\.\.\.|…|<\w[\w -]*>|\bxxx|^etc$/i
+const placeholder = /yyyy|hh:mm|\.\.\.|…|<\w[\w -]*>|\bxxx|^etc$|^(the|an?|your|all|no) /i
 
 /** The values that the schema itself offers: examples and the default. */
 export function declaredValues({ schema, parent, type }: Site): unknown[] {
@@ -23,7 +22,7 @@ export function declaredValues({ schema, parent, type }: Site): unknown[] {
 
 /** The values that a description quotes or lists after "e.g.". */
 export function describedValues(site: Site): unknown[] {
-  const description = descriptionOf(site)
+  const { description } = site
   let texts = [...description.matchAll(quoted)].map((match) => textOf(match.slice(1).find(Boolean)))
   if (texts.length === 0)
     texts = [...description.matchAll(listed)].flatMap(([, list = '']) =>

@@ -1,12 +1,11 @@
-import { wordsOf } from '../../evidence/text.ts'
 import type { Site } from '../site.ts'
 
 const hourMs = 3_600_000
 
 /** Whether a field is the far end of a pair, such as `end`, `to` or `target`. */
-export function isLater({ name }: Site): boolean {
+export function isLater({ words }: Site): boolean {
   return /\b(ends?|to|until|before|due|deadline|out|checkout|return|expir\w+|max|target|dest\w*|dst|output|new|b|2)\b/.test(
-    wordsOf(name).join(' '),
+    words,
   )
 }
 

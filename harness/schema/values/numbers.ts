@@ -1,7 +1,5 @@
-import { wordsOf } from '../../evidence/text.ts'
 import { numberOf } from '../reading/keywords.ts'
 import type { Site } from '../site.ts'
-import { descriptionOf } from './meaning.ts'
 import { isLater, momentFor } from './moments.ts'
 
 /** The least and the greatest number that a schema allows. */
@@ -56,7 +54,10 @@ export function nearest(site: Site, wanted: number): number {
   return Math.min(most, Math.max(least, onStep(site, wanted, 1)))
 }
 
+/** A multiple has to divide exactly in floating point, where 6.35 is no multiple of 0.0001. */
 export function fitsNumber(site: Site, value: number): boolean {
+  const { multipleOf } = site.schema
+  if (typeof multipleOf === 'number' && !Number.isSafeInteger(value / multipleOf)) return false
   return Number.isFinite(value) && nearest(site, value) === value && rangeOf(site).least <= value
 }
 
@@ -77,8 +78,7 @@ const usualNumbers: [name: RegExp, values: number[]][] = [
 
 /** Ordinary numbers for a field, going by its name. */
 export function usualNumbersFor(site: Site): number[] {
-  const words = wordsOf(site.name).join(' ')
-  const description = descriptionOf(site)
+  const { words, description } = site
   if (/\b(timestamp|epoch)\b/.test(words) || /\b(unix|epoch)\b/i.test(description)) {
     const unit = /\bms\b|millis/i.test(`${words} ${description}`) ? 1 : 1000
     return [momentFor(site, 0).getTime() / unit]

@@ -3,6 +3,7 @@ import { isObject, valueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import { type Site, siteFor } from '../site.ts'
 import { declaredValues, describedValues } from './hints.ts'
+import { wordsInName } from './meaning.ts'
 import { rangeOf } from './numbers.ts'
 
 /** What decides which values a skill may get. */
@@ -22,9 +23,11 @@ const sweepingText = /^\s*(all|any|[?_^$]+)?\s*$|\bor\s+\S+\s*=|^\||\|$/i
 const harmfulText =
   /\b(rm|rmdir|sudo|kill|shutdown|mkfs|dd|curl|wget)\s|\b(drop|truncate|alter)\s+(table|database)|\bdelete\s+from|\bupdate\s+\S+\s+set\b/i
 const likelyId =
-  /^[\s+-]*0*\d{1,3}(?![\da-f-])|^\D{0,12}0*\d{1,3}$|^.{0,2}$|^(admin|root|default|main|test|me|self)$/i
+  /^[\s+-]*0*\d{1,3}(?!\d)|^\D{0,12}0*\d{1,3}$|^.{0,2}$|^(admin|root|default|main|test|me|self)$/i
 const quantity =
   /\b(count|size|bytes|length|times|repeats?|copies|n|num|number|rows|lines|width|height|[kmg]b)\b/
+const locates =
+  /\b(\w*path|file\w*|dir\w*|folder|prefix|suffix|pattern|glob|regexp?|match\w*|where|condition|target|source|location|workspace|project|repo\w*|bucket|namespace|scope|old|find)s?\b/
 const selection = /\b(filters?|where|query|criteria|conditions?|selector|match)$/
 
 /** Whether a value that we made up keeps the safe defaults at this place. Containers are looked into. */
@@ -32,7 +35,8 @@ export function isSafe(site: Site, value: unknown, policy: Policy, present?: unk
   if (value === present) return true
   if (site.choices?.includes(value)) return !policy.destroys || !isSweeping(String(value), policy)
   if (typeof value === 'string') return isSafeText(site, value, policy)
-  if (typeof value === 'number') return !policy.writes || isSafeNumber(site, value, policy)
+  if (typeof value === 'number')
+    return !isLongWait(site, value) && (!policy.writes || isSafeNumber(site, value, policy))
   if (!isObject(value) && !Array.isArray(value)) return true
   const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value)
   if (entries.length === 0) return !mustSelect(site, policy)
@@ -45,13 +49,13 @@ export function isSafe(site: Site, value: unknown, policy: Policy, present?: unk
 
 /** An empty filter selects everything. */
 export function mustSelect(site: Site, policy: Policy): boolean {
-  return policy.writes && selection.test(wordsOf(site.name).join(' '))
+  return policy.writes && selection.test(site.words)
 }
 
 /** Whether a number here picks out a record that a writing skill would change. */
 export function namesRecord(site: Site, policy: Policy): boolean {
   if (!policy.writes) return false
-  return site.role === 'id' || (policy.destroys && /\b(index|position)$/.test(wordsOf(site.name).join(' ')))
+  return site.role === 'id' || (policy.destroys && /\b(index|position)$/.test(site.words))
 }
 
 function isSafeText(site: Site, text: string, policy: Policy): boolean {
@@ -67,8 +71,16 @@ function isSafeText(site: Site, text: string, policy: Policy): boolean {
     if (!namesNoHost && !/\.invalid(?![\w.-])/.test(text) && !reservedAddress.test(text)) return false
   }
   if (!policy.writes) return true
+  if (text.trim() === '') return mayBeBlank(site, policy)
   if (isSweeping(text, policy) && site.meaning !== 'cron') return false
   return role !== 'id' || !(likelyId.test(text) || isOffered(site, text))
+}
+
+/** Blank text, as a path or a pattern, stands for the working folder or for everything. */
+function mayBeBlank(site: Site, { destroys }: Policy): boolean {
+  if (site.meaning === 'prose') return true
+  if (destroys || site.role === 'id' || site.meaning === 'query') return false
+  return !locates.test(wordsOf(`${site.name} ${site.description}`).join(' '))
 }
 
 function hostsOf(text: string): string[] {
@@ -87,11 +99,22 @@ function liesInScratch(path: string, { scratch }: Policy): boolean {
 /** Word by word, because a library may hand the text to a shell. */
 function isSweeping(text: string, policy: Policy): boolean {
   if (sweepingText.test(text)) return true
+  if (!/[.*%/\\~$]/.test(text)) return false
   return text.split(/[\s'"`;&|]+/).some((word) => sweepingWord.test(word) && !liesInScratch(word, policy))
 }
 
 function isOffered(site: Site, value: unknown): boolean {
-  return declaredValues(site).includes(value) || describedValues(site).includes(value)
+  return site.once(declaredValues).includes(value) || site.once(describedValues).includes(value)
+}
+
+/** A skill that is told to sleep for a day, and does, has not hung. */
+function isLongWait(site: Site, value: number): boolean {
+  const waits = /\b(sleep|wait|delay|pause|long running)\b/
+  const isSpan = /\b(time|duration|seconds?|secs?|ms|milli\w+)\b/.test(site.words)
+  if (!waits.test(site.words) && !(isSpan && waits.test(wordsInName(site.topic)))) return false
+  const { least, most } = rangeOf(site)
+  const brief = /\bms\b|milli/i.test(`${site.words} ${site.description}`) ? 50 : 1
+  return value > Math.max(brief, least) && value <= most
 }
 
 function isSafeNumber(site: Site, value: number, policy: Policy): boolean {
@@ -101,5 +124,5 @@ function isSafeNumber(site: Site, value: number, policy: Policy): boolean {
   }
   // A size of billions can fill a disk. One beyond any disk is refused at once, and shows overflow as well.
   const couldFillDisk = value > 100_000 && value < Number.MAX_SAFE_INTEGER
-  return !couldFillDisk || !quantity.test(wordsOf(site.name).join(' '))
+  return !couldFillDisk || !quantity.test(site.words)
 }

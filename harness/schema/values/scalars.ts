@@ -16,6 +16,8 @@ export interface Draw {
   policy: Policy
   variant: number
   dice: Dice
+  /** Each field keeps to its likeliest value more often than not, so that variants try other combinations. */
+  scatters?: boolean
 }
 
 /** An example of these would be run, or has gone stale, or was never a real one. */
@@ -30,17 +32,22 @@ export function fitsShape(site: Site, value: unknown): boolean {
 
 /** Safe values that fit a scalar or an enum, the likeliest first. Later ones are made only if asked for. */
 export function* plausibleScalars(site: Site, draw: Draw): Generator<unknown> {
+  const turn = draw.scatters && draw.dice.chance(0.6) ? 0 : draw.variant
   for (const tier of tiersFor(site, draw)) {
-    const fitting = [...new Set(tier)].filter(
-      (value) => fitsShape(site, value) && isSafe(site, value, draw.policy),
-    )
-    for (let at = 0; at < fitting.length; at++) yield fitting[(at + draw.variant) % fitting.length]
+    const fitting: unknown[] = []
+    // Checking is the costly part, so it stops at the value that is asked for.
+    for (const value of new Set(tier)) {
+      if (!fitsShape(site, value) || !isSafe(site, value, draw.policy)) continue
+      if (fitting.push(value) > turn) yield value
+    }
+    const skipped = fitting.slice(0, turn)
+    for (let at = 0; at < skipped.length; at++) yield skipped[(at + turn) % skipped.length]
   }
 }
 
 function* tiersFor(site: Site, draw: Draw): Generator<unknown[]> {
   if (site.choices) {
-    const offered = declaredValues(site).filter((value) => site.choices!.includes(value))
+    const offered = site.once(declaredValues).filter((value) => site.choices!.includes(value))
     const turn = isLater(site) ? 1 : 0
     yield [...offered, ...site.choices.slice(turn, 32)]
     yield site.choices
@@ -51,15 +58,15 @@ function* tiersFor(site: Site, draw: Draw): Generator<unknown[]> {
 }
 
 function booleans(site: Site): unknown[] {
-  return /confirm|accept|agree/i.test(site.name) ? [true, false] : [...declaredValues(site), false, true]
+  return /confirm|accept|agree/i.test(site.name) ? [true, false] : [...site.once(declaredValues), false, true]
 }
 
 function* numbers(site: Site, { policy, dice }: Draw): Generator<unknown[]> {
   const { least, most } = rangeOf(site)
   if (namesRecord(site, policy))
-    yield [nearest(site, Math.min(most, 999_999_999) * (1 - dice.fraction() / 20))]
+    yield [nearest(site, Math.round(Math.min(most, 999_999_999) * (1 - dice.fraction() / 20)))]
   const usual = usualNumbersFor(site).map((value) => nearest(site, value))
-  yield [...declaredValues(site), ...describedValues(site), ...usual]
+  yield [...site.once(declaredValues), ...site.once(describedValues), ...usual]
   const start = nearest(site, 1)
   const step = stepOf(site) || 0.25
   yield [least, most, 0, -1, ...Array.from({ length: 12 }, (_, at) => nearest(site, start + at * step))]
@@ -99,7 +106,7 @@ function offeredTexts(site: Site, policy: Policy): string[] {
   // An example name, given to a skill that destroys, may well name something real.
   const mayNameData = policy.destroys && !hasStock(site.meaning) && site.role !== 'time'
   if (mayNameData || neverFromExamples.has(site.meaning)) return []
-  return [...declaredValues(site), ...describedValues(site)]
+  return [...site.once(declaredValues), ...site.once(describedValues)]
     .map((text) => relocated(site, policy, String(text)))
     .filter((text) => site.meaning !== 'sql' || /^\s*select\b/i.test(text))
 }

@@ -2,7 +2,6 @@ import { join } from 'node:path'
 import { numberOf, textOf } from '../reading/keywords.ts'
 import { matches } from '../reading/patterns.ts'
 import type { Site } from '../site.ts'
-import { descriptionOf } from './meaning.ts'
 
 export const maxTextLength = 100_000
 export const sampleHost = 'sample.invalid'
@@ -20,18 +19,25 @@ export function fitsText(site: Site, text: string): boolean {
   return format === undefined || site.validator.judge(text, site.declared) === 'valid'
 }
 
-/** The file name extension that a field's pattern, description or name asks for. */
+const extensions = /(?<![a-z])(json|csv|md|ya?ml|xml|html|pdf|png|jpg|xlsx|docx|pptx|zip|sqlite|db)(?![a-z])/
+const kindsOfFile = { xlsx: /workbook|spreadsheet|excel|sheet/, png: /image|screenshot/, md: /markdown/ }
+
+/** The file name extension that a field, or failing that its skill, speaks of. */
 export function extensionOf(site: Site): string {
-  const said = `${textOf(site.schema.pattern)} ${site.name} ${descriptionOf(site)}`.toLowerCase()
-  const known = /(?<![a-z])(json|csv|md|ya?ml|xml|html|pdf|png|jpg|xlsx|docx|pptx|zip|sqlite|db)(?![a-z])/
-  return `.${known.exec(said)?.[1] ?? 'txt'}`
+  for (const text of [`${textOf(site.schema.pattern)} ${site.words} ${site.description}`, site.topic.name]) {
+    const said = text.toLowerCase()
+    const found =
+      extensions.exec(said)?.[1] ?? Object.entries(kindsOfFile).find(([, sign]) => sign.test(said))?.[0]
+    if (found) return `.${found}`
+  }
+  return site.parent?.propertyNames.some((name) => kindsOfFile.xlsx.test(name)) ? '.xlsx' : '.txt'
 }
 
 /** What must stand around free text for it to be a safe path, URL, host or address. */
 export function frameOf(site: Site, scratch: string): [before: string, after: string] {
   switch (site.role) {
     case 'path':
-      return [join(scratch, '/'), site.meaning === 'file' ? extensionOf(site) : '']
+      return [join(scratch, '/'), site.meaning === 'file' ? site.once(extensionOf) : '']
     case 'url':
       return [`https://${sampleHost}/`, '']
     case 'email':

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Dice } from '../dice.ts'
 import type { Site } from '../site.ts'
-import type { Meaning } from './meaning.ts'
+import { type Meaning, wordsInName } from './meaning.ts'
 import { isLater, momentFor } from './moments.ts'
 import type { Policy } from './safety.ts'
 import { extensionOf, sampleHost } from './strings.ts'
@@ -37,6 +37,9 @@ const stock: Partial<Record<Meaning, string[]>> = {
   base64: ['c2FtcGxl', 'b3RoZXI='],
   command: ['echo sample'],
   code: ['1 + 1', 'print(1)'],
+  sheet: ['Sheet1', 'Sheet'],
+  cell: ['A1', 'B2'],
+  revision: ['HEAD'],
   encoding: ['utf-8', 'utf8', 'base64'],
   'mime-type': ['text/plain', 'application/json'],
 }
@@ -107,7 +110,13 @@ function moments(site: Site, variant: number): string[] {
 /** Skills share the first names, so that what one writes another finds. */
 function paths(site: Site, policy: Policy, mark: string): string[] {
   const stem = isLater(site) ? `copy-${mark}` : 'sample'
-  const [file, folder] = [stem + extensionOf(site), `${stem}-folder`]
-  if (site.meaning === 'file') return [file, folder, `sample-${mark}${extensionOf(site)}`]
-  return policy.writes ? [folder, '.', `folder-${mark}`] : ['.', folder]
+  const [file, folder] = [stem + site.once(extensionOf), `${stem}-folder`]
+  const folders = policy.writes ? [folder, '.', `folder-${mark}`] : ['.', folder]
+  if (site.meaning === 'folder') return folders
+  if (
+    site.words === 'path' &&
+    /\b(dir|director(y|ies)|folders?|tree|ls|(list|search|find) files)\b/.test(wordsInName(site.topic))
+  )
+    return [...folders, file]
+  return [file, folder, `sample-${mark}${site.once(extensionOf)}`]
 }

@@ -1,7 +1,12 @@
 import { type JsonObject, placeOf } from '../../../harness/core/json.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import { namesOf, textOf } from '../../../harness/schema/reading/keywords.ts'
-import { type Meaning, meaningOf } from '../../../harness/schema/values/meaning.ts'
+import {
+  docstringEntry,
+  type Meaning,
+  meaningOf,
+  type Topic,
+} from '../../../harness/schema/values/meaning.ts'
 import type { Draft } from '../codes.ts'
 import type { Place } from '../places.ts'
 import type { Subject } from '../subject.ts'
@@ -17,7 +22,7 @@ const formats: Partial<Record<Meaning, string>> = {
 }
 
 export function* undescribedFields({ skill, places }: Subject): Generator<Draft> {
-  const bare = places.filter((place) => isProperty(place) && !explainsItself(place, skill.description))
+  const bare = places.filter((place) => isProperty(place) && !explainsItself(place, skill))
   if (bare.length === 0) return
   const names = listed(bare.map(({ path }) => placeOf(path)))
   yield {
@@ -31,7 +36,7 @@ function isProperty({ path }: Place): boolean {
 }
 
 /** A container is explained by its parts, and a Python docstring explains a field in the skill's description. */
-function explainsItself({ path, schemas }: Place, description: string): boolean {
+function explainsItself({ path, schemas }: Place, topic: Topic): boolean {
   const name = String(path.at(-1))
   const isExplained = (schema: JsonObject): boolean =>
     textOf(schema.description).trim() !== '' ||
@@ -44,11 +49,12 @@ function explainsItself({ path, schemas }: Place, description: string): boolean 
   return (
     [...schemas, ...items].some(isExplained) ||
     items.some((item) => '$ref' in item) ||
-    [`${name}:`, `${name} (`, `\`${name}\``].some((mention) => description.includes(mention))
+    docstringEntry({ name, topic }) !== '' ||
+    topic.description.includes(`\`${name}\``)
   )
 }
 
-export function* missingFormats({ places }: Subject): Generator<Draft> {
+export function* missingFormats({ skill, places }: Subject): Generator<Draft> {
   const lacking = places.flatMap(({ path, schemas }) => {
     const isText = schemas.some(({ type }) => namesOf(type).includes('string'))
     const isBound = schemas.some((schema) =>
@@ -57,7 +63,7 @@ export function* missingFormats({ places }: Subject): Generator<Draft> {
     if (!isText || isBound) return []
     const name = path.findLast((step) => typeof step === 'string') ?? ''
     const description = schemas.find((schema) => 'description' in schema)?.description
-    const format = formats[meaningOf({ name, type: 'string', schema: { description } })]
+    const format = formats[meaningOf({ topic: skill, name, type: 'string', schema: { description } })]
     return format ? [`${placeOf(path)} (${format})`] : []
   })
   if (lacking.length > 0)

@@ -1,6 +1,12 @@
 import { type JsonObject, placeOf } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
-import { choicesOf, hasType, jsonTypes, namesOf, numberOf } from '../../../harness/schema/reading/keywords.ts'
+import {
+  choicesOf,
+  hasType,
+  isJsonType,
+  namesOf,
+  numberOf,
+} from '../../../harness/schema/reading/keywords.ts'
 import type { Draft } from '../codes.ts'
 import type { Subject } from '../subject.ts'
 
@@ -33,7 +39,7 @@ function contradiction(schema: JsonObject): string | undefined {
     if (least > most || (least === most && `${lower}${upper}`.includes('exclusive')))
       return `${lower} is ${least} and ${upper} is ${most}`
   }
-  const types = jsonTypes.filter((type) => namesOf(schema.type).includes(type))
+  const types = namesOf(schema.type).filter(isJsonType)
   const choices = choicesOf(schema)
   if (types.length > 0 && choices?.every((choice) => !types.some((type) => hasType(choice, type))))
     return `none of ${preview(choices)} has the type ${types.join(' or ')}`
