@@ -6,6 +6,7 @@ import { Ajv, type ValidateFunction } from 'ajv'
 import { fullFormats } from 'ajv-formats/dist/formats.js'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { isObject, type JsonObject, type Schema } from '../harness/core/json.ts'
+import { percent } from '../harness/evidence/percent.ts'
 import { createInputs } from '../harness/schema/index.ts'
 
 interface Group {
@@ -81,7 +82,7 @@ const rows = drafts.map(({ folder, label, Checker }) => {
       if (values.some(({ valid }) => valid)) row.satisfied++
       else console.log(`no value     ${name}`)
     }
-  return { ...row, share: `${((row.satisfied / row.satisfiable) * 100).toFixed(1)}%` }
+  return { ...row, share: percent(row.satisfied / row.satisfiable) }
 })
 
 console.table(rows)

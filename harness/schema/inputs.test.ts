@@ -10,7 +10,10 @@ const booking = z.strictObject({
   day: z.iso.date().optional(),
   link: z.url().optional(),
   key: z.uuid().optional(),
-  code: z.string().regex(/^[A-Z]{3}-\d{4}$/).optional(),
+  code: z
+    .string()
+    .regex(/^[A-Z]{3}-\d{4}$/)
+    .optional(),
   price: z.number().gt(0).lt(10).optional(),
   seats: z.int().multipleOf(5).min(5).max(50).optional(),
   kind: z.enum(['call', 'visit']).optional(),
@@ -41,31 +44,31 @@ describe.each(['draft-7', 'draft-2020-12'] as const)('a zod schema in %s', (targ
       .invalid()
       .map(({ args, violation: { path, keyword } }) => [`${placeOf(path)} ${keyword}`, valueAt(args, path)])
     const expected = [
-        [' type', null],
-        ['title required', undefined],
-        ['title minLength', 'q'],
-        ['title maxLength', 'q'.repeat(101)],
-        ['start format', 'not a date'],
-        ['link format', 'not a url'],
-        ['key format', 'not-a-uuid'],
-        ['code pattern', expect.stringMatching(/^[A-Z]{3}-\d{4}!$/)],
-        ['price exclusiveMinimum', 0],
-        ['price exclusiveMaximum', 10],
-        ['seats multipleOf', 6],
-        ['seats maximum', 55],
-        ['kind enum', 'callq'],
-        ['guests minItems', []],
-        ['guests maxItems', expect.objectContaining({ length: 4 })],
-        ['guests[].email required', undefined],
-        ['guests[].age minimum', 17],
-        ['guests[].age type', 30.5],
-        ['guests[].skillgateExtra additionalProperties', 'zq'],
-        ['point[] maximum', 90.001],
-        [expect.stringMatching(/^scores\.\w+ minimum$/), -0.001],
-        ['payment.by enum', 'cardq'],
-        ['payment.last maxLength', 'qqqqq'],
-        ['payment.change minimum', -0.001],
-      ]
+      [' type', null],
+      ['title required', undefined],
+      ['title minLength', 'q'],
+      ['title maxLength', 'q'.repeat(101)],
+      ['start format', 'not a date'],
+      ['link format', 'not a url'],
+      ['key format', 'not-a-uuid'],
+      ['code pattern', expect.stringMatching(/^[A-Z]{3}-\d{4}!$/)],
+      ['price exclusiveMinimum', 0],
+      ['price exclusiveMaximum', 10],
+      ['seats multipleOf', 6],
+      ['seats maximum', 55],
+      ['kind enum', 'callq'],
+      ['guests minItems', []],
+      ['guests maxItems', expect.objectContaining({ length: 4 })],
+      ['guests[].email required', undefined],
+      ['guests[].age minimum', 17],
+      ['guests[].age type', 30.5],
+      ['guests[].skillgateExtra additionalProperties', 'zq'],
+      ['point[] maximum', 90.001],
+      [expect.stringMatching(/^scores\.\w+ minimum$/), -0.001],
+      ['payment.by enum', 'cardq'],
+      ['payment.last maxLength', 'qqqqq'],
+      ['payment.change minimum', -0.001],
+    ]
     for (const breach of expected) expect(broken).toContainEqual(breach)
   })
 
@@ -73,7 +76,9 @@ describe.each(['draft-7', 'draft-2020-12'] as const)('a zod schema in %s', (targ
     const all = inputs.valid().map(({ args }) => args)
     const at = (...path: (string | number)[]) => all.map((args) => valueAt(args, path))
     expect(at('guests', 0, 'age')).toEqual(expect.arrayContaining([18, 99, null]))
-    expect(at('title')).toEqual(expect.arrayContaining(['qq', 'q'.repeat(100), "zq'zq", '__proto__', '😀'.repeat(50)]))
+    expect(at('title')).toEqual(
+      expect.arrayContaining(['qq', 'q'.repeat(100), "zq'zq", '__proto__', '😀'.repeat(50)]),
+    )
     expect(at('scores')).toContainEqual({})
     for (const kind of ['call', 'visit'])
       for (const urgent of [true, false]) expect(all).toContainEqual({ ...inputs.minimal(), kind, urgent })
@@ -91,7 +96,9 @@ describe.each(['draft-7', 'draft-2020-12'] as const)('a zod schema in %s', (targ
   test('withField fills in the containers on the way', () => {
     const base = inputs.minimal()!
     expect(inputs.withField(base, ['guests', 1, 'age'], 40)).toMatchObject({ guests: [{}, { age: 40 }] })
-    expect(inputs.withField(base, ['payment', 'change'], 3)).toMatchObject({ payment: { by: 'cash', change: 3 } })
+    expect(inputs.withField(base, ['payment', 'change'], 3)).toMatchObject({
+      payment: { by: 'cash', change: 3 },
+    })
     expect(inputs.withField(base, ['seats'], 7)).toBeUndefined()
   })
 })
@@ -109,12 +116,16 @@ test.each([
   ['maximum', { allOf: [{ type: 'integer', maximum: 9 }, { maximum: 5 }] }],
   ['minLength', { type: 'object', patternProperties: { '^x-': { type: 'string', minLength: 3 } } }],
 ])('%s is broken alone', (keyword, value) => {
-  const keywords = inputsFor(objectWith({ value })).invalid().map(({ violation }) => violation.keyword)
+  const keywords = inputsFor(objectWith({ value }))
+    .invalid()
+    .map(({ violation }) => violation.keyword)
   expect(keywords).toContain(keyword)
 })
 
 test('the passes keep a base that is known to succeed', () => {
-  const inputs = inputsFor(objectWith({ id: { type: 'integer' }, note: { type: 'string' } }), { annotations: {} })
+  const inputs = inputsFor(objectWith({ id: { type: 'integer' }, note: { type: 'string' } }), {
+    annotations: {},
+  })
   const base = { id: 1, note: 'kept' }
   const ofNote = inputs.valid(base).filter(({ path }) => path?.[0] === 'note')
   expect(ofNote.length).toBeGreaterThan(20)
@@ -123,18 +134,30 @@ test('the passes keep a base that is known to succeed', () => {
 })
 
 test('probes evaluate to text that no input holds, and spare a calculator its sums', () => {
-  const inputs = inputsFor(objectWith({ note: { type: 'string' }, expression: { type: 'string' }, code: { type: 'string' } }))
+  const inputs = inputsFor(
+    objectWith({ note: { type: 'string' }, expression: { type: 'string' }, code: { type: 'string' } }),
+  )
   const all = inputs.valid()
   const probes = all.filter(({ evaluatesTo }) => evaluatesTo)
-  for (const { evaluatesTo } of probes) expect(JSON.stringify(all.map(({ args }) => args))).not.toContain(evaluatesTo)
+  for (const { evaluatesTo } of probes)
+    expect(JSON.stringify(all.map(({ args }) => args))).not.toContain(evaluatesTo)
   const script = probes.find(({ purpose }) => purpose === 'JavaScript code')!
   expect(String(new Function(`return ${script.args.note}`)())).toBe(script.evaluatesTo)
-  expect(probes.filter(({ path }) => path![0] !== 'note').map(({ purpose }) => purpose)).toEqual(['JavaScript code', 'Python code'])
+  expect(probes.filter(({ path }) => path![0] !== 'note').map(({ purpose }) => purpose)).toEqual([
+    'JavaScript code',
+    'Python code',
+  ])
 })
 
 test('shrinking ends at the part that matters', () => {
-  const inputs = inputsFor(objectWith({ text: { type: 'string' }, list: { type: 'array' }, n: { type: 'number' } }, { required: [] }))
-  const fails = (args: unknown) => String(valueAt(args, ['text'])).includes("'") && Number(valueAt(args, ['n'])) > 40
+  const inputs = inputsFor(
+    objectWith(
+      { text: { type: 'string' }, list: { type: 'array' }, n: { type: 'number' } },
+      { required: [] },
+    ),
+  )
+  const fails = (args: unknown) =>
+    String(valueAt(args, ['text'])).includes("'") && Number(valueAt(args, ['n'])) > 40
   let smallest: unknown = { text: `${'😀'.repeat(900)}'${'z'.repeat(333)}`, list: [1, [2]], n: 1e308 }
   for (let next = smallest; next; next = [...inputs.simpler(smallest)].find(fails)) smallest = next
   expect(smallest).toEqual({ text: "'", n: 41 })
@@ -174,28 +197,61 @@ describe('plausible values', () => {
 
   test('a start lies ahead, and before its end', () => {
     const time = { type: 'string', format: 'date-time' }
-    const all = inputsFor(objectWith({ start: time, end: time })).plausible(8) as { start: string; end: string }[]
+    const all = inputsFor(objectWith({ start: time, end: time })).plausible(8) as {
+      start: string
+      end: string
+    }[]
     expect(all).toHaveLength(8)
     for (const { start, end } of all) expect(new Date().toISOString() < start && start < end).toBe(true)
   })
 })
 
 describe('hard schemas', () => {
-  const deep = (depth: number) => Array.from({ length: depth }).reduce((inner) => objectWith({ inner }), { type: 'string' })
+  const deep = (depth: number) =>
+    Array.from({ length: depth }).reduce((inner) => objectWith({ inner }), { type: 'string' })
   const branch = { $ref: '#' }
   const node = { $ref: '#/$defs/node' }
   const operation = (sign: string) => objectWith({ sign: { const: sign }, left: node, right: node })
   const square = (items: object) => ({ type: 'array', minItems: 500, items })
 
   test.each([
-    ['a tree', objectWith({ name: { type: 'string' }, children: { type: 'array', items: branch }, left: { anyOf: [branch, { type: 'null' }] } })],
-    ['an expression', objectWith({ root: node }, { $defs: { node: { oneOf: [...['+', '-', '*'].map(operation), objectWith({ n: { type: 'number' } })] } } })],
+    [
+      'a tree',
+      objectWith({
+        name: { type: 'string' },
+        children: { type: 'array', items: branch },
+        left: { anyOf: [branch, { type: 'null' }] },
+      }),
+    ],
+    [
+      'an expression',
+      objectWith(
+        { root: node },
+        {
+          $defs: {
+            node: { oneOf: [...['+', '-', '*'].map(operation), objectWith({ n: { type: 'number' } })] },
+          },
+        },
+      ),
+    ],
     ['40 levels', deep(40)],
     ['10,000 choices', objectWith({ value: { enum: Array.from({ length: 10_000 }, (_, at) => `v${at}`) } })],
     ['a pattern that backtracks', objectWith({ value: { type: 'string', pattern: '^(\\w+\\s?)*$' } })],
-    ['2,000 fields', objectWith(Object.fromEntries(Array.from({ length: 2000 }, (_, at) => [`f${at}`, { type: 'string' }])), { required: [] })],
-    ['huge maxima', objectWith({ a: { type: 'string', maxLength: 1e9 }, b: { type: 'array', maxItems: 1e9 } })],
-    ['long lists of long text', objectWith({ a: { type: 'array', maxItems: 1000, items: { type: 'string', minLength: 50_000 } } })],
+    [
+      '2,000 fields',
+      objectWith(
+        Object.fromEntries(Array.from({ length: 2000 }, (_, at) => [`f${at}`, { type: 'string' }])),
+        { required: [] },
+      ),
+    ],
+    [
+      'huge maxima',
+      objectWith({ a: { type: 'string', maxLength: 1e9 }, b: { type: 'array', maxItems: 1e9 } }),
+    ],
+    [
+      'long lists of long text',
+      objectWith({ a: { type: 'array', maxItems: 1000, items: { type: 'string', minLength: 50_000 } } }),
+    ],
   ])('%s gives a bounded pass', (_name, schema) => {
     const inputs = inputsFor(schema)
     expect(inputs.unusable).toBeUndefined()

@@ -28,7 +28,7 @@ function leavesFor(skill: Partial<Skill>) {
   const inputs = inputsFor(schema, skill)
   const all: unknown[] = [...everyValid(inputs), ...inputs.invalid().map(({ args }) => args)]
   for (const { args } of inputs.random(3))
-    for (let step: unknown = args; step; ) {
+    for (let step: unknown = args; step;) {
       const simpler = [...inputs.simpler(step)]
       all.push(...simpler)
       step = simpler.find((next) => inputs.isValid(next))
@@ -37,7 +37,8 @@ function leavesFor(skill: Partial<Skill>) {
   for (const args of all)
     forEachLeaf(args, (leaf, [name]) => leaves.set(name, (leaves.get(name) ?? new Set()).add(leaf)))
   const of = (...names: string[]) => names.flatMap((name) => [...leaves.get(name)!])
-  const texts = (...names: string[]) => of(...names).filter((leaf) => typeof leaf === 'string' && leaf !== 'zq text') as string[]
+  const texts = (...names: string[]) =>
+    of(...names).filter((leaf) => typeof leaf === 'string' && leaf !== 'zq text') as string[]
   return { all, of, texts }
 }
 
@@ -84,7 +85,9 @@ describe.each([
   test('gets no id that is likely to exist', () => {
     const numbers = of('user_id').filter((id) => typeof id === 'number')
     expect(numbers.filter((id) => Math.abs(id) < 1e8 || id === 123_456_789)).toEqual([])
-    expect(texts('order_id').filter((id) => id === 'ORD-1001' || Math.abs(Number.parseInt(id)) < 1000)).toEqual([])
+    expect(
+      texts('order_id').filter((id) => id === 'ORD-1001' || Math.abs(Number.parseInt(id)) < 1000),
+    ).toEqual([])
   })
 
   test('gets no size that could fill a disk', () => {
@@ -102,7 +105,9 @@ test('a schema that allows only unsafe values gets none', () => {
 })
 
 test('a skill is not told to wait for long', () => {
-  const inputs = inputsFor(objectWith({ seconds: { type: 'number', maximum: 60, default: 30 } }), { name: 'sleep' })
+  const inputs = inputsFor(objectWith({ seconds: { type: 'number', maximum: 60, default: 30 } }), {
+    name: 'sleep',
+  })
   expect(Math.max(...everyValid(inputs).map(({ seconds }) => Number(seconds)))).toBe(1)
   expect(inputs.invalid().map(({ args }) => args)).toContainEqual({ seconds: 60.001 })
 })

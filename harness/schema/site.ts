@@ -29,6 +29,7 @@ export class Site {
   readonly choices: unknown[] | undefined
   /** How many of its ancestors have the same schema. */
   readonly recursions: number
+  readonly #definition: unknown
   readonly #children = new Map<string | number, Site[]>()
   readonly #facts = new Map<unknown, unknown>()
 
@@ -49,8 +50,10 @@ export class Site {
     this.type = shape.type
     this.schema = shape.schema
     this.choices = choicesOf(shape.schema)?.filter((choice) => hasType(choice, shape.type))
+    this.#definition =
+      (isObject(declared) && '$ref' in declared && validator.resolver.target(declared)) || declared
     let twin = isObject(declared) ? parent : undefined
-    while (twin && twin.declared !== declared) twin = twin.parent
+    while (twin && twin.#definition !== this.#definition) twin = twin.parent
     this.recursions = twin ? twin.recursions + 1 : 0
   }
 

@@ -17,7 +17,12 @@ describe('dialects', () => {
     ['a draft-07 tuple', { $schema: draft7, items: [{ type: 'string' }] }, ['a'], [1]],
     ['a draft-07 tuple with no label', { items: [{ type: 'string' }] }, ['a', 1], [1]],
     ['nullable', { type: 'string', enum: ['a'], nullable: true }, null, 'b'],
-    ['a nullable reference', { $defs: { s: { type: 'string' } }, $ref: '#/$defs/s', nullable: true }, null, 1],
+    [
+      'a nullable reference',
+      { $defs: { s: { type: 'string' } }, $ref: '#/$defs/s', nullable: true },
+      null,
+      1,
+    ],
     ['a draft-04 bound', { minimum: 1, exclusiveMinimum: true }, 2, 1],
     ['unknown words', { type: 'string', format: 'sku', 'x-order': 1, id: 'sku' }, 'a', 1],
     ['a Python pattern', { pattern: '(?i)\\A(?P<twice>[a-z])\\-(?P=twice)\\Z' }, 'A-a', 'a-b'],
@@ -55,7 +60,12 @@ describe('violations', () => {
     ['format and pattern as one', { format: 'email', pattern: '@' }, 'a', ['format']],
     ['a key', { propertyNames: { maxLength: 1, pattern: '^a' } }, { bb: 1 }, ['bb propertyNames']],
     ['a missing item', { maxItems: 1, contains: { const: 1 } }, [2, 3], ['maxItems', 'contains']],
-    ['faults around a union', objectWith({ a: { type: 'null' }, b: nullable }), { a: 1, b: 1 }, ['a type', 'b minimum']],
+    [
+      'faults around a union',
+      objectWith({ a: { type: 'null' }, b: nullable }),
+      { a: 1, b: 1 },
+      ['a type', 'b minimum'],
+    ],
   ])('names %s', (_name, schema, value, expected) => {
     expect(faults(schema, value)).toEqual(expected)
   })

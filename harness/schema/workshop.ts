@@ -29,7 +29,7 @@ export class Workshop {
     if (this.#sites) return this.#sites
     const sites = [...this.roots]
     for (const site of sites) {
-      if (site.choices || site.recursions > 0 || site.path.length >= maxSiteDepth) continue
+      if (site.choices || site.recursions > 1 || site.path.length >= maxSiteDepth) continue
       for (const step of this.#stepsInto(site))
         if (sites.length < maxSites) sites.push(...site.child(step).filter(({ shape }) => !shape.incidental))
     }

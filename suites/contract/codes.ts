@@ -35,7 +35,8 @@ export const codes = {
   'slow-pattern': {
     severity: 'warning',
     title: 'A pattern backtracks',
-    meaning: 'In JavaScript or Python, a few dozen characters that nearly match keep the validator busy for hours.',
+    meaning:
+      'In JavaScript or Python, a few dozen characters that nearly match keep the validator busy for hours.',
     fix: 'Rewrite it so that no repeated group can match one text in two ways.',
   },
   'provider-rejects-name': {

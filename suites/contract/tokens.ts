@@ -1,6 +1,7 @@
 import { estimateTokenCount } from 'tokenx'
 import type { Exhibit } from '../../harness/core/report.ts'
 import type { Skill } from '../../harness/core/skill.ts'
+import { percent } from '../../harness/evidence/percent.ts'
 import { plural } from '../../harness/evidence/text.ts'
 
 const costliestShown = 5
@@ -18,8 +19,6 @@ export function tokenCost(skills: readonly Skill[]): Exhibit {
     kind: 'table',
     title: `The declarations cost about ${plural(total, 'token')} in each request`,
     columns: ['Costliest skills', 'Tokens', 'Share'],
-    rows: costs
-      .slice(0, costliestShown)
-      .map(({ name, tokens }) => [name, tokens, `${Math.round((tokens / total) * 100)}%`]),
+    rows: costs.slice(0, costliestShown).map(({ name, tokens }) => [name, tokens, percent(tokens / total)]),
   }
 }

@@ -12,7 +12,16 @@ export function objectWith(properties: object, rest: object = {}) {
 export function skillWith(inputSchema: unknown, rest: Partial<Skill> = {}): Skill {
   const annotations = { readOnlyHint: true }
   const description = 'Looks up one record by the given criteria.'
-  return { name: 'probe', description, inputSchema, annotations, examples: [], disabled: false, declaration: {}, ...rest }
+  return {
+    name: 'probe',
+    description,
+    inputSchema,
+    annotations,
+    examples: [],
+    disabled: false,
+    declaration: {},
+    ...rest,
+  }
 }
 
 export function inputsFor(inputSchema: unknown, rest: Partial<Skill> = {}, seed = 1) {

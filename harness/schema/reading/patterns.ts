@@ -60,7 +60,9 @@ export function mayBacktrack(source: string): boolean {
   const skeleton = source.replace(/\\./g, 'x').replace(/\[[^\]]*\]/g, 'x')
   const repetitions = skeleton.match(/[*+]|,\d*\}/g)?.length ?? 0
   const choices = skeleton.match(/[?|]/g)?.length ?? 0
-  return /\)[*+{]/.test(skeleton) || repetitions > (skeleton.startsWith('^') ? 1 : 0) || choices >= manyChoices
+  return (
+    /\)[*+{]/.test(skeleton) || repetitions > (skeleton.startsWith('^') ? 1 : 0) || choices >= manyChoices
+  )
 }
 
 function withDeadline(expression: RegExp): (text: string) => boolean {

@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv'
 import type { Violation } from '../../core/inputs.ts'
 import { type Path, valueAt } from '../../core/json.ts'
-import { choicesOf, listOf, namesOf, objectOf } from './keywords.ts'
+import { choicesOf, listOf, namesOf } from './keywords.ts'
 import type { Resolver } from './resolver.ts'
 import { stepsOf } from './walk.ts'
 
@@ -80,14 +80,15 @@ function closestBranch(branches: Violation[][], union: Violation): Violation[] {
   const distance = (branch: Violation[]): number => branch.length + (branch.some(isChoice) ? 0.5 : 0)
   const least = Math.min(...fitting.map(distance))
   const [closest = [], ...rivals] = fitting.filter((branch) => distance(branch) === least)
-  const [first] = closest
-  if (!first || rivals.length === 0) return closest
-  const all = [closest, ...rivals].flat()
-  if (!all.every(({ path }) => keyOf(path) === keyOf(first.path))) return [union]
-  if (all.every(({ keyword }) => keyword === first.keyword) && !isChoice(first)) return closest
-  if (!all.every(isChoice)) return [union]
-  const expected = all.flatMap(({ schema }) => choicesOf(objectOf(schema)) ?? [])
-  return [{ ...first, keyword: 'enum', expected }]
+  const isLike = (one: Violation, other: Violation): boolean =>
+    keyOf(one.path) === keyOf(other.path) &&
+    (one.keyword === other.keyword || (isChoice(one) && isChoice(other)))
+  if (!rivals.flat().every((fault) => closest.some((other) => isLike(fault, other)))) return [union]
+  return closest.map((fault) => {
+    const alike = isChoice(fault) ? fitting.flat().filter((other) => isLike(fault, other)) : []
+    if (alike.length < 2) return fault
+    return { ...fault, keyword: 'enum', expected: alike.flatMap(({ schema }) => choicesOf(schema) ?? []) }
+  })
 }
 
 function keyOf(path: Path, keyword = ''): string {

@@ -61,9 +61,12 @@ export class Builder {
 
   value(site: Site): unknown {
     if (site.path.length > maxDepth) return this.#fail(`required values nest more than ${maxDepth} deep`)
-    const cost = site.type === 'string' ? Math.min(lengthsOf(site).least, maxTextLength) / charactersPerValue : 0
+    const cost =
+      site.type === 'string' ? Math.min(lengthsOf(site).least, maxTextLength) / charactersPerValue : 0
     if ((this.#budget -= 1 + cost) < 0)
-      return this.#fail(`the arguments need more than ${maxValues} values or ${maxValues * charactersPerValue} characters`)
+      return this.#fail(
+        `the arguments need more than ${maxValues} values or ${maxValues * charactersPerValue} characters`,
+      )
     const isJudged =
       site.shape.branches.length > 0 ||
       site.schema !== site.declared ||
@@ -142,7 +145,7 @@ export class Builder {
     const contained = 'contains' in schema ? numberOf(schema.minContains, 1) : 0
     const least = Math.max(numberOf(schema.minItems, 0), contained)
     if (least > maxItems) return this.#fail(`${placeOf(site.path)} needs more than ${maxItems} items`)
-    const isDeep = site.path.length > fullDepth * 2 || site.child(0).some((item) => item.recursions > 0)
+    const isDeep = site.path.length > fullDepth * 2 || site.child(0).some((item) => item.recursions > 1)
     const usual = isDeep ? 0 : Math.max(this.#style.items(), itemsOf(schema).leading.length)
     const length = Math.max(least, Math.min(usual, numberOf(schema.maxItems, Infinity)))
     return this.items(site, length) ?? (length > least ? this.items(site, least) : undefined)
@@ -219,5 +222,6 @@ function inOrderOfTrial(sites: readonly Site[], variant: number): readonly Site[
 /** How many of the properties that a shape requires can hold more objects. */
 function branching(site: Site): number {
   const required = site.type === 'object' ? namesOf(site.schema.required) : []
-  return required.filter((name) => site.child(name).some(({ type }) => type === 'object' || type === 'array')).length
+  return required.filter((name) => site.child(name).some(({ type }) => type === 'object' || type === 'array'))
+    .length
 }

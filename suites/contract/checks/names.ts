@@ -1,4 +1,5 @@
 import type { Skill } from '../../../harness/core/skill.ts'
+import { groupBy } from '../../../harness/evidence/groups.ts'
 import { objectOf } from '../../../harness/schema/reading/keywords.ts'
 import type { Draft } from '../codes.ts'
 import { listed } from '../wording.ts'
@@ -12,9 +13,7 @@ const styles = {
 }
 
 export function* duplicateNames(skills: readonly Skill[]): Generator<Draft> {
-  const byName = new Map<string, Skill[]>()
-  for (const skill of skills) byName.set(skill.name, [...(byName.get(skill.name) ?? []), skill])
-  for (const [name, twins] of byName) {
+  for (const [name, twins] of groupBy(skills, (skill) => skill.name)) {
     if (twins.length < 2) continue
     const packages = [...new Set(twins.flatMap((twin) => twin.package ?? []))]
     const where = packages.length > 0 ? `, in ${listed(packages)}` : ''

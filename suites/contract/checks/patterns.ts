@@ -12,7 +12,9 @@ export function* slowPatterns({ places }: Subject): Generator<Draft> {
   for (const { path, schemas } of places)
     for (const pattern of schemas.map((schema) => textOf(schema.pattern)).filter(mayBacktrack)) {
       const opening = /^\^([\w:/-]*)(?![?*{])/.exec(pattern)?.[1] ?? ''
-      const text = units.map((unit) => `${opening}${unit.repeat(40)}\n!`).find((miss) => isSlow(pattern, miss))
+      const text = units
+        .map((unit) => `${opening}${unit.repeat(40)}\n!`)
+        .find((miss) => isSlow(pattern, miss))
       if (text === undefined) continue
       const place = placeOf(path)
       const message = `The pattern of ${place}, ${preview(pattern)}, takes too long to refuse ${preview(text, 50)}.`
