@@ -61,6 +61,8 @@ export async function runLoad(context: LoadContext): Promise<void> {
     tasks.some((task) => task.writes),
   )
   judgeLatency(context, steady)
+  if (steady.ending.kind === 'hung')
+    return context.inconclusive('the load test ended when a call hung and the library had to be restarted')
   judgeGenerator(context, steady, steady.ending.summary)
   const retired = new Set(
     steady.dealers.flatMap((dealer) => [...dealer.retired('swollen'), ...dealer.retired('withheld')]),

@@ -23,8 +23,16 @@ function trendOf(gauge: Gauge, readings: TimedReading[]): Trend {
 }
 
 /** The run's first reading includes calls in flight and its last does not, which can hide growth. A window at rest cannot. */
-async function mayLeak(meter: Meter, { gauge, from, to }: Trend, tasks: Task[], limitMs: number): Promise<boolean> {
-  return to - from > 2 * gauge.noiseBytes || (await meter.measure(tasks, gauge.calls, limitMs)).grownBytes > gauge.noiseBytes
+async function mayLeak(
+  meter: Meter,
+  { gauge, from, to }: Trend,
+  tasks: Task[],
+  limitMs: number,
+): Promise<boolean> {
+  return (
+    to - from > 2 * gauge.noiseBytes ||
+    (await meter.measure(tasks, gauge.calls, limitMs)).grownBytes > gauge.noiseBytes
+  )
 }
 
 function describeTrend({ gauge, from, to, calls }: Trend): string {
@@ -56,7 +64,8 @@ function reportLeak(context: LoadContext, { tasks, windows }: Leak, trend: Trend
   })
 }
 
-function whyNotJudged(watch: MemoryWatch): string | undefined {
+function whyNotJudged(watch: MemoryWatch, { total }: Tally): string | undefined {
+  if (total.failed > total.calls / 10) return 'too many calls failed for caches to fill'
   if (watch.roots.length === 0) return 'skillgate did not start the processes under load'
   return watch.restarted ? 'the library was restarted during the test' : undefined
 }
@@ -67,12 +76,12 @@ export async function judgeMemory(
   tasks: Task[],
   tally: Tally,
 ): Promise<void> {
-  const budgetMs = Math.min(context.settings.load.duration / 2, 60_000)
-  const trends = whyNotJudged(watch) ? [] : gauges.map((gauge) => trendOf(gauge, watch.afterWarmUp))
+  const budgetMs = Math.min(context.settings.load.duration, 60_000)
+  const trends = whyNotJudged(watch, tally) ? [] : gauges.map((gauge) => trendOf(gauge, watch.afterWarmUp))
   for (const trend of trends.filter(({ from }) => from > 0)) {
     context.progress(`looking for a leak in ${trend.gauge.label}`)
     const meter = createMeter(context, trend.gauge, () => watch.read())
-    const grew = tasks.length > 0 && (await mayLeak(meter, trend, tasks, budgetMs / 4))
+    const grew = tasks.length > 0 && (await mayLeak(meter, trend, tasks, budgetMs / 8))
     const leaks = grew ? await findLeaks(meter, tasks, budgetMs) : []
     if (watch.restarted) break
     for (const leak of leaks) reportLeak(context, leak, trend, tally)
@@ -82,6 +91,6 @@ export async function judgeMemory(
         : ''
     if (leaks.length === 0) context.show({ kind: 'note', text: describeTrend(trend) + explained })
   }
-  const why = whyNotJudged(watch)
+  const why = whyNotJudged(watch, tally)
   if (why) context.notChecked({ reason: `memory was not judged: ${why}` })
 }

@@ -26,7 +26,8 @@ async function excuseUsedUp(context: LoadContext, cell: Cell): Promise<void> {
   const cause = commonestCause([cell])
   const succeeded = cell.counts.calls - cell.counts.failed
   // Once a thing is used up every call is refused, so what succeeded since the first refusal was already in flight.
-  if (!cause || succeeded - cause.successesBefore > context.settings.load.users || !(await isUsedUp(cause))) return
+  if (!cause || succeeded - cause.successesBefore > context.settings.load.users || !(await isUsedUp(cause)))
+    return
   const { call, outcome } = cause.example
   context.report({
     code: 'used-up-by-load',
@@ -48,7 +49,7 @@ export function describeFailures({ cells }: Breach): string {
 
 /**
  * When most users wait in vain, the library has stopped for good, as with a pool that is never given back. The
- * rate can miss that: a waiting user sends nothing more, and skillgate restarts a library that hangs.
+ * rate can miss that: however many calls went well before, each user can lose only one.
  */
 function stallIn(context: LoadContext, cells: Cell[]): Breach[] {
   const hangsIn = (cell: Cell): number =>

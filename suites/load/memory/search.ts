@@ -50,7 +50,7 @@ async function confirm(meter: Meter, tasks: Task[], budgetMs: number): Promise<L
     const window = await meter.measure(
       tasks,
       Math.max(meter.gauge.calls, calls / 4),
-      Math.max(screeningMs, budgetMs / 4),
+      Math.max(screeningMs, budgetMs / 8),
     )
     if (!grew(meter.gauge, window)) return undefined
     windows.push(window)

@@ -1,5 +1,5 @@
 import type { SuiteContext } from '../../../harness/core/suite.ts'
-import { wordsOf } from '../../../harness/evidence/text.ts'
+import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
 import type { Sample, Task } from '../mix/task.ts'
 import { sumOf } from '../traffic/tally.ts'
 import type { Gauge, Reading } from './reading.ts'
@@ -20,17 +20,13 @@ export interface Meter {
 
 /** A record's id, timestamps and place in an index. It stays under 1 KB, so a leak of that size shows beside it. */
 const bytesPerRecord = 700
-const readingVerbs = new Set(
-  'get list read search find lookup fetch show describe count check query'.split(' '),
-)
 
 /** Twice the arguments, as a runtime may take two bytes for a character, or keep a copy to search in. */
 function mayStore(context: SuiteContext, { renews }: Task, { call, outcome }: Sample): number {
   const declared = context.settings.load.skills[call.skill]?.stores
   if (declared !== undefined) return declared
-  const promise = context.library.skill(call.skill)?.annotations.readOnlyHint
-  const reads = promise ?? readingVerbs.has(wordsOf(call.skill)[0] ?? '')
-  if (reads || outcome.kind !== 'ok') return 0
+  const skill = context.library.skill(call.skill)
+  if (!skill || looksReadOnly(skill) || outcome.kind !== 'ok') return 0
   const records = renews ? [...context.knowledge.prerequisites(call.args), call] : [call]
   return sumOf(records, ({ args }) => bytesPerRecord + 2 * JSON.stringify(args).length)
 }

@@ -26,7 +26,7 @@ export interface Traffic {
   dealers: Dealer[]
   /** The share of the time for which skillgate's own event loop was busy. */
   ownLoad: number
-  ending: { kind: 'finished'; summary: Summary } | { kind: 'died'; death: Death }
+  ending: { kind: 'finished'; summary: Summary } | { kind: 'died'; death: Death } | { kind: 'hung' }
 }
 
 interface Driving {
@@ -40,18 +40,24 @@ interface Driving {
 
 const mostTicks = 120
 
-/** Has k6 drive the mix through a front, and counts what comes back. It ends early if the library dies. */
-export async function drive(context: SuiteContext, { k6, tasks, crowds, onTick, pauseWithin }: Driving): Promise<Traffic> {
+/**
+ * Has k6 drive the mix through a front, and counts what comes back. It ends early if the library dies or
+ * hangs, since skillgate then restarts it, and a fresh library would hide the fault.
+ */
+export async function drive(
+  context: SuiteContext,
+  { k6, tasks, crowds, onTick, pauseWithin }: Driving,
+): Promise<Traffic> {
   const { load } = context.settings
   const tally = new Tally(load)
-  const dying = new AbortController()
+  const cutShort = new AbortController()
   let startedAt: number | undefined
   let lastAnswerAt = 0
   let death: Death | undefined
 
   const noteDeath = (text: string, platform?: string): void => {
     death ??= { text, platform, afterCalls: tally.total.calls, afterMs: lastAnswerAt - (startedAt ?? 0) }
-    dying.abort()
+    cutShort.abort()
   }
   const count = (task: Task, sample: Sample): void => {
     const { outcome } = sample
@@ -59,7 +65,9 @@ export async function drive(context: SuiteContext, { k6, tasks, crowds, onTick, 
     startedAt ??= lastAnswerAt - sample.durationMs
     sample.durationMs -= pauseWithin?.(sample.durationMs) ?? 0
     if (outcome.kind === 'crashed' && !outcome.oversized) noteDeath(outcome.text, task.door.platform)
-    else if (!death && outcome.kind !== 'withheld') tally.add(task, sample)
+    const hung = outcome.kind === 'timed-out' && !task.door.platform
+    if (hung) cutShort.abort()
+    if (hung || (!cutShort.signal.aborted && outcome.kind !== 'withheld')) tally.add(task, sample)
   }
   const front = await openFront(context, tasks, {
     onPlayed: (task, samples) => samples.forEach((sample) => count(task, sample)),
@@ -76,7 +84,7 @@ export async function drive(context: SuiteContext, { k6, tasks, crowds, onTick, 
   }
   const ticker = setInterval(tick, Math.max(1000, load.duration / mostTicks))
   const loopBefore = performance.eventLoopUtilization()
-  const signal = AbortSignal.any([context.signal, dying.signal])
+  const signal = AbortSignal.any([context.signal, cutShort.signal])
   const summary = await runK6({
     launcher: context.launcher,
     k6,
@@ -95,6 +103,6 @@ export async function drive(context: SuiteContext, { k6, tasks, crowds, onTick, 
     elapsedMs: lastAnswerAt - (startedAt ?? 0),
     dealers: front.dealers,
     ownLoad: performance.eventLoopUtilization(loopBefore).utilization,
-    ending: death ? { kind: 'died', death } : { kind: 'finished', summary: summary as Summary },
+    ending: death ? { kind: 'died', death } : summary ? { kind: 'finished', summary } : { kind: 'hung' },
   }
 }
