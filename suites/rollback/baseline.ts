@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { GateError } from '../../harness/core/errors.ts'
+import { findPairs, type Pairs } from '../../harness/pairs/index.ts'
+import type { RollbackContext } from './codes.ts'
+import { Comparer } from './comparer.ts'
+import { noteUnwritten, onRoutesOf, readRecords, writeRecords, type Sighting } from './data.ts'
+import { chooseProbes, playProbes, type Probe, type Which } from './probes.ts'
+import { answerOf, takeSnapshot, type Snapshot } from './snapshot.ts'
+import type { Stage } from './stage.ts'
+
+/** All that is known about the old version. */
+export interface Baseline {
+  probes: Probe[]
+  snapshot: Snapshot
+  comparer: Comparer
+  pairs: Pairs
+  /** Reads of a write that outlived a restart. */
+  durable: Sighting[]
+  /** Reads of the last writes, by routes on which later writes leave earlier ones in place. */
+  records: Sighting[]
+}
+
+/** Enough for a coin toss to show both its sides, 255 times in 256. */
+const repeats = 8
+/** A counter of seconds must get the time to move. */
+const leastSpanMs = 1100
+
+async function learnFromRepeats(
+  stage: Stage,
+  probes: Probe[],
+  first: Snapshot,
+  comparer: Comparer,
+): Promise<void> {
+  const own = [...stage.doors.values()].slice(0, 1)
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    const replies = await playProbes(probes, own, 'reads')
+    comparer.learnVariation(first, {
+      down: undefined,
+      facts: new Map(replies.map((reply) => [reply.key, answerOf(reply)])),
+    })
+  }
+}
+
+/**
+ * Records the old version, and rehearses on it all that a drill does besides deploying: a restart, and more
+ * writes. What that alone changes or loses is then not laid at the rollback's door.
+ */
+export async function recordBaseline(context: RollbackContext, stage: Stage): Promise<Baseline> {
+  const probes = await chooseProbes(context)
+  const pairs = await findPairs(context)
+  const comparer = new Comparer(context.settings.consistency.ignore)
+  const snapshot = (which: Which): Promise<Snapshot> => {
+    context.signal.throwIfAborted()
+    return takeSnapshot(context, stage, probes, which)
+  }
+
+  const first = await snapshot('all')
+  const span = sleep(leastSpanMs)
+  await learnFromRepeats(stage, probes, first, comparer)
+  const early = await writeRecords(context, stage, pairs)
+  const beforeRestart = await snapshot('reads')
+  await stage.restart()
+  if (stage.down)
+    throw new GateError(`Before any deploy, the old version does not start again. ${stage.down}`)
+  const durable = (await readRecords(stage, early)).shown
+  await span
+  const second = await snapshot('all')
+  comparer.learnVariation({ ...first, facts: new Map([...first.facts, ...beforeRestart.facts]) }, second)
+
+  const late = await writeRecords(context, stage, pairs)
+  const last = await snapshot('reads')
+  comparer.learnDependence(second, last, new Set(early.map(({ read }) => read.skill)))
+  const lasting = (await readRecords(stage, durable)).shown
+  const records = (await readRecords(stage, onRoutesOf(lasting, late))).shown
+
+  noteUnwritten(
+    context,
+    pairs,
+    durable,
+    'its data was not checked, as it does not outlive a restart of the old version',
+  )
+  if (pairs.pairs.size === 0)
+    context.notChecked({
+      reason: 'no data was checked: no allowed skill writes something that another reads back',
+    })
+  return {
+    probes,
+    snapshot: { ...last, facts: new Map([...second.facts, ...last.facts]) },
+    comparer,
+    pairs,
+    durable,
+    records,
+  }
+}

@@ -1,0 +1,87 @@
+import type { Call, Outcome } from '../../harness/core/call.ts'
+import { clip } from '../../harness/evidence/text.ts'
+import { aimAt, shows, writeOne, type Pairs, type View, type Write } from '../../harness/pairs/index.ts'
+import type { RollbackContext } from './codes.ts'
+import type { Stage } from './stage.ts'
+
+/** One way of reading one marked write back. */
+export interface Sighting {
+  /** The same for every write of the same skill that is read in the same way. */
+  route: string
+  write: Write
+  view: View
+  read: Call
+  door: string
+}
+
+export interface Loss extends Sighting {
+  answer: Outcome
+}
+
+/** Writes a new record through each writing skill, and lists every way in which it might be read. */
+export async function writeRecords(
+  context: RollbackContext,
+  stage: Stage,
+  pairs: Pairs,
+): Promise<Sighting[]> {
+  const sightings: Sighting[] = []
+  for (const pair of pairs.pairs.values()) {
+    const write = context.library.skill(pair.skill.name) && (await writeOne(pairs, pair))
+    for (const view of write ? pair.views : []) {
+      const read = write && aimAt(pairs, view, write)
+      for (const door of stage.doors.keys()) {
+        if (write && read)
+          sightings.push({ route: `${pair.skill.name} ${view.skill.name} ${door}`, write, view, read, door })
+      }
+    }
+  }
+  return sightings
+}
+
+export async function readRecords(
+  stage: Stage,
+  sightings: Sighting[],
+): Promise<{ shown: Sighting[]; lost: Loss[] }> {
+  const result = { shown: [] as Sighting[], lost: [] as Loss[] }
+  for (const sighting of sightings) {
+    const answer = await stage.doors.get(sighting.door)?.call(sighting.read)
+    if (!answer || answer.kind === 'withheld') continue
+    if (shows(sighting.view, sighting.write, answer)) result.shown.push(sighting)
+    else result.lost.push({ ...sighting, answer })
+  }
+  return result
+}
+
+/** Those of `sightings` whose route worked for another write too. */
+export function onRoutesOf(proven: Sighting[], sightings: Sighting[]): Sighting[] {
+  const routes = new Set(proven.map(({ route }) => route))
+  return sightings.filter(({ route }) => routes.has(route))
+}
+
+export function noteUnwritten(
+  context: RollbackContext,
+  pairs: Pairs,
+  sightings: Sighting[],
+  why: string,
+): void {
+  const covered = new Set(sightings.map(({ write }) => write.call.skill))
+  for (const skill of pairs.pairs.keys()) if (!covered.has(skill)) context.notChecked({ skill, reason: why })
+}
+
+/** One finding, since the skills of a library mostly share one store. */
+export function reportLosses(context: RollbackContext, before: Loss[], after: Loss[]): void {
+  const losses = [...before, ...after]
+  const [first] = losses
+  if (!first) return
+  const when = [before.length > 0 && 'before', after.length > 0 && 'after'].filter(Boolean).join(' or ')
+  const namesOf = (name: (loss: Loss) => string): string[] => [...new Set(losses.map(name))]
+  const writers = namesOf(({ write }) => write.call.skill)
+  context.report({
+    code: 'data-lost-in-rollback',
+    skill: writers.length === 1 ? writers[0] : undefined,
+    message: `After the revert, ${namesOf(({ read }) => read.skill).join(', ')} cannot read the data that ${writers.join(', ')} wrote ${when} the deploy. The new version migrated it, or stored it in a form or a place that the old one does not know.`,
+    input: first.read.args,
+    observed: clip(first.answer.text, 500),
+    reproduction: { before: [first.write.call] },
+  })
+}

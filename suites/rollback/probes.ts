@@ -1,0 +1,78 @@
+import pLimit from 'p-limit'
+import type { Door } from '../../harness/cases/doors.ts'
+import { playCase } from '../../harness/cases/index.ts'
+import type { Exchange } from '../../harness/core/call.ts'
+import type { Case } from '../../harness/core/settings/cases.ts'
+import type { Skill } from '../../harness/core/skill.ts'
+import type { SuiteContext } from '../../harness/core/suite.ts'
+import { looksDestructive, looksReadOnly } from '../../harness/evidence/destructive.ts'
+
+/** A case or a generated call that is put to every version. */
+export interface Probe {
+  steps: Case['steps']
+  reads: boolean
+}
+
+export interface Reply extends Exchange {
+  /** The same for the same step of the same probe through the same door. */
+  key: string
+  door: Door
+  probe: Probe
+}
+
+export type Which = 'reads' | 'writes' | 'all'
+
+const mostCallsPerSkill = 5
+const readsAtOnce = 4
+
+async function generatedProbes(context: SuiteContext, skill: Skill): Promise<Probe[]> {
+  const known = (await context.knowledge.successes(skill)).slice(0, 2)
+  const reads = looksReadOnly(skill)
+  const inputs = context.inputs(skill)
+  const candidates = reads
+    ? [...known, ...inputs.plausible(2), ...inputs.valid(known[0]).map(({ args }) => args)]
+    : known.slice(0, 1)
+  const distinct = new Map(candidates.map((args) => [JSON.stringify(args), args]))
+  return [...distinct.values()]
+    .slice(0, mostCallsPerSkill)
+    .map((args) => ({ steps: [{ skill: skill.name, args }], reads }))
+}
+
+/** No generated call is destructive, as it could take away the data that the drill must find again. */
+export async function chooseProbes(context: SuiteContext): Promise<Probe[]> {
+  const isRead = (name: string): boolean => {
+    const skill = context.library.skill(name)
+    return skill !== undefined && looksReadOnly(skill)
+  }
+  // With no expectations, a case goes on to its end on a version that answers otherwise.
+  const probes = context.cases.map(({ steps }): Probe => ({
+    steps: steps.map(({ skill, args, as }) => ({ skill, args, as })),
+    reads: steps.every((step) => isRead(step.skill)),
+  }))
+  for (const skill of context.library.callable) {
+    if (!looksDestructive(skill)) probes.push(...(await generatedProbes(context, skill)))
+  }
+  return probes
+}
+
+/** Reads come first, so that what they show does not depend on the writes among the probes. */
+export async function playProbes(probes: Probe[], doors: Iterable<Door>, which: Which): Promise<Reply[]> {
+  const turns = [...doors].flatMap((door) => probes.map((probe, at) => ({ door, probe, at })))
+  const play = async ({ door, probe, at }: (typeof turns)[number]): Promise<Reply[]> =>
+    (await playCase(probe, door.call)).map(({ call, outcome }, step) => ({
+      key: `${door.name} ${at} ${step}`,
+      door,
+      probe,
+      call,
+      outcome,
+    }))
+  const reads = await pLimit(readsAtOnce).map(
+    turns.filter(({ probe }) => probe.reads && which !== 'writes'),
+    play,
+  )
+  const writes = await pLimit(1).map(
+    turns.filter(({ probe }) => !probe.reads && which !== 'reads'),
+    play,
+  )
+  return [...reads, ...writes].flat()
+}

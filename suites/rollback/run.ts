@@ -1,0 +1,120 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { GateError, messageOf } from '../../harness/core/errors.ts'
+import type { RollbackSettings } from '../../harness/core/settings/rollback.ts'
+import { goBack, type Deployed } from './back.ts'
+import { recordBaseline } from './baseline.ts'
+import type { RollbackContext } from './codes.ts'
+import type { Drill } from './drill.ts'
+import { observeDeployed, writeOnNewVersion } from './forward.ts'
+import { attempt, describeAttempt, type Attempt, type Release } from './release.ts'
+import { Stage } from './stage.ts'
+import { Timeline } from './timeline.ts'
+import { openWorkTree } from './work-tree.ts'
+
+/** Deploys, and from then on reverts whatever happens, unless the deploy is seen to have changed nothing. */
+async function thereAndBack(drill: Drill, tell: (leftRunning: string) => void): Promise<void> {
+  const { context, release, timeline } = drill
+  const deployed: Deployed = { records: [] }
+  let mayHaveChanged = true
+  try {
+    const deploy = await timeline.step(
+      'deploy',
+      () => release.deploy(context.signal),
+      ({ kind }) => kind === 'done',
+    )
+    context.signal.throwIfAborted()
+    if (deploy.kind !== 'done') context.inconclusive(`the deploy ${describeAttempt(deploy)}`)
+    // What a deploy that was cut short set in motion may still be under way.
+    if (deploy.kind === 'hung') return
+
+    deployed.snapshot = await timeline.step(
+      'replay on the new version',
+      () => observeDeployed(drill),
+      (seen) => seen !== undefined && !seen.down,
+    )
+    mayHaveChanged = deployed.snapshot !== undefined
+    if (!mayHaveChanged)
+      return context.inconclusive(
+        'the deploy changed nothing in the contract, the answers or the code, so there is no rollback to prove',
+      )
+    context.signal.throwIfAborted()
+    deployed.records = await timeline.step('write on the new version', () => writeOnNewVersion(drill))
+  } finally {
+    tell(
+      mayHaveChanged
+        ? await goBack(drill, deployed)
+        : 'The old version was left running. The revert was not run, as it could have undone an earlier release.',
+    )
+  }
+}
+
+async function runDrill(
+  context: RollbackContext,
+  settings: RollbackSettings,
+  release: Release,
+  tell: (leftRunning: string) => void,
+): Promise<void> {
+  const stage = new Stage(context)
+  const timeline = new Timeline(context.progress)
+  try {
+    await stage.open()
+    const baseline = await timeline.step('record the old version', () => recordBaseline(context, stage))
+    context.signal.throwIfAborted()
+    await thereAndBack({ context, settings, release, stage, timeline, baseline }, tell)
+  } finally {
+    context.show(timeline.exhibit)
+  }
+}
+
+function withCommands(
+  context: RollbackContext,
+  settings: Extract<RollbackSettings, { deploy: string[] }>,
+): Promise<void> {
+  const release: Release = {
+    deploy: (signal) => attempt(context.launcher, settings.deploy, settings.deployTimeout, signal),
+    revert() {
+      if (context.signal.aborted)
+        context.notice('Reverting before skillgate ends. A second Ctrl-C would cut the revert short.')
+      return attempt(context.launcher, settings.revert, settings.recoverWithin)
+    },
+  }
+  return runDrill(context, settings, release, (text) => context.show({ kind: 'note', text }))
+}
+
+async function inWorkTree(
+  context: RollbackContext,
+  settings: Extract<RollbackSettings, { from: string }>,
+): Promise<void> {
+  const { from, build, deployTimeout } = settings
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'skillgate-rollback-')))
+  try {
+    const tree = await openWorkTree(context.launcher, from, folder)
+    const switchTo = async (version: 'old' | 'new'): Promise<Attempt> => {
+      await tree.checkOut(version)
+      return build
+        ? attempt(context.launcher, build, deployTimeout, context.signal, tree.root)
+        : { kind: 'done' }
+    }
+    const built = await switchTo('old')
+    if (built.kind !== 'done') throw new GateError(`The build of ${from} ${describeAttempt(built)}`)
+    await context.restart(tree.root).catch((error: unknown) => {
+      throw new GateError(`The version at ${from} does not start. ${messageOf(error)}`)
+    })
+    const text = `The drill ran in a temporary work tree, from ${from} to your files and back. Nothing of yours was changed.`
+    await runDrill(context, settings, { deploy: () => switchTo('new'), revert: () => switchTo('old') }, () =>
+      context.show({ kind: 'note', text }),
+    )
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 2 })
+  }
+}
+
+export function runRollback(context: RollbackContext): Promise<void> {
+  const settings = context.settings.rollback as RollbackSettings
+  const running = 'deploy' in settings ? withCommands(context, settings) : inWorkTree(context, settings)
+  // On Ctrl-C the drill skips ahead to its revert.
+  context.onInterrupt(() => running)
+  return running
+}

@@ -1,0 +1,63 @@
+import { relative } from 'node:path'
+import { mapStrings } from '../../harness/core/json.ts'
+import type { SuiteContext } from '../../harness/core/suite.ts'
+import { preview } from '../../harness/evidence/text.ts'
+import { playProbes, type Probe, type Reply, type Which } from './probes.ts'
+import { hashSources } from './sources.ts'
+import type { Stage } from './stage.ts'
+
+/** One thing by which two versions may be told apart. */
+export type Fact = { label: string; value: unknown } & (
+  | { kind: 'contract' | 'source' }
+  | { kind: 'answer'; reply: Reply }
+)
+
+export interface Snapshot {
+  /** Why the library or an app does not start. There are then only the sources. */
+  down: string | undefined
+  facts: Map<string, Fact>
+}
+
+/** A clock that shows only minutes looks constant for the length of a drill, until it ticks. */
+const timeOfDay = /(?<!\d)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?/g
+
+export function answerOf(reply: Reply): Fact {
+  const { call, outcome } = reply
+  const sent = JSON.stringify(call.args) ?? ''
+  const content =
+    'value' in outcome ? (outcome.value ?? outcome.text) : outcome.kind === 'threw' ? outcome.text : ''
+  const value = mapStrings(content, (text) =>
+    text.replace(timeOfDay, (time) => (sent.includes(time) ? time : '#')),
+  )
+  return { kind: 'answer', reply, label: `${call.skill} ${preview(call.args, 60)}`, value }
+}
+
+function contractOf({ library }: SuiteContext): [string, Fact][] {
+  const declared = library.skills.map(({ name, declaration }): [string, unknown] => [
+    `the declaration of ${name}`,
+    declaration,
+  ])
+  return [...declared, ['the version', library.info.version] as const].map(([label, value]) => [
+    label,
+    { kind: 'contract', label, value },
+  ])
+}
+
+export async function takeSnapshot(
+  context: SuiteContext,
+  stage: Stage,
+  probes: Probe[],
+  which: Which,
+): Promise<Snapshot> {
+  const facts = new Map<string, Fact>(stage.down ? [] : contractOf(context))
+  for (const [file, hash] of await hashSources(context)) {
+    facts.set(file, {
+      kind: 'source',
+      label: `the file ${relative(context.launcher.root, file)}`,
+      value: hash.slice(0, 12),
+    })
+  }
+  const replies = stage.down ? [] : await playProbes(probes, stage.doors.values(), which)
+  for (const reply of replies) if (reply.outcome.kind !== 'withheld') facts.set(reply.key, answerOf(reply))
+  return { down: stage.down, facts }
+}

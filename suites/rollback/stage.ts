@@ -1,0 +1,44 @@
+import { doorsOf, type Door } from '../../harness/cases/doors.ts'
+import { isUrl } from '../../harness/config/target.ts'
+import { messageOf } from '../../harness/core/errors.ts'
+import { isObject } from '../../harness/core/json.ts'
+import type { SuiteContext } from '../../harness/core/suite.ts'
+
+/** Whichever version is in place, and the doors to it. */
+export class Stage {
+  /** Some part is not skillgate's to restart, so a change may show only after a while. */
+  readonly waits: boolean
+  /** By name. Those of a version that is down stay, and fail. */
+  readonly doors = new Map<string, Door>()
+  /** Why the last start failed. */
+  down: string | undefined
+  restarting = false
+  readonly #context: SuiteContext
+
+  constructor(context: SuiteContext) {
+    const { target, platforms, customPlatforms } = context.settings
+    const runsElsewhere = (app: unknown): boolean => isObject(app) && app.url !== undefined && !app.start
+    this.#context = context
+    this.waits =
+      (typeof target === 'string' && isUrl(target)) ||
+      [...Object.values(platforms), ...customPlatforms].some(runsElsewhere)
+  }
+
+  /** Restarts what skillgate runs, and connects anew to the rest. */
+  async restart(root?: string): Promise<void> {
+    this.restarting = true
+    try {
+      await this.#context.restart(root)
+      await this.open()
+      this.down = undefined
+    } catch (error) {
+      this.down = messageOf(error)
+    }
+    this.restarting = false
+  }
+
+  async open(): Promise<void> {
+    const { library, platforms } = doorsOf(this.#context)
+    for (const door of [library, ...(await platforms())]) this.doors.set(door.name, door)
+  }
+}

@@ -1,0 +1,73 @@
+import { plural } from '../../harness/evidence/text.ts'
+import type { RollbackContext } from './codes.ts'
+import { describeChange, type Change } from './comparer.ts'
+import type { Attempt } from './release.ts'
+import { describeStanding, type Standing } from './standing.ts'
+
+function evidenceOf(changes: Change[]): { text: string; input?: unknown } {
+  const [first] = changes as [Change]
+  const more = changes.length > 1 ? ` (and ${plural(changes.length - 1, 'more difference')})` : ''
+  return {
+    text: describeChange(first) + more,
+    input: first.fact.kind === 'answer' ? first.fact.reply.call.args : undefined,
+  }
+}
+
+export function reportAttempt(
+  context: RollbackContext,
+  revert: Exclude<Attempt, { kind: 'done' }>,
+  standing: Standing,
+): void {
+  context.report({
+    code: revert.kind === 'hung' ? 'revert-hung' : 'revert-failed',
+    message: `The revert ${revert.description}. ${describeStanding(standing)}`,
+    observed: revert.output || undefined,
+  })
+}
+
+/** Names the cause when a revert that exited with 0 did not bring back the old version. */
+export function reportStanding(context: RollbackContext, standing: Standing, lostData: boolean): void {
+  const report = (
+    code: 'revert-did-nothing' | 'revert-missed-platform' | 'revert-incomplete',
+    lead: string,
+    changes: Change[],
+    more = {},
+  ): void => {
+    const { text, input } = evidenceOf(changes)
+    context.report({ code, message: `${lead}: ${text}.`, input, ...more })
+  }
+  switch (standing.kind) {
+    case 'old':
+      if (standing.doubts.length === 0) return
+      return report(
+        'revert-incomplete',
+        'An answer is neither the old nor the new one, which is fine if it changes with every start',
+        standing.doubts,
+        { severity: 'warning' },
+      )
+    case 'new':
+      return report(
+        'revert-did-nothing',
+        'The revert exited with 0 but did nothing, and the new version is still running',
+        standing.remaining,
+      )
+    case 'mixed':
+      for (const [place, changes] of standing.missed)
+        report('revert-missed-platform', `After the revert, ${place} still runs the new version`, changes, {
+          place,
+        })
+      // Answers that fail for want of the data are the same defect as its loss.
+      if (standing.others.some(({ fact }) => !lostData || fact.kind !== 'answer')) {
+        report('revert-incomplete', 'After the revert, not all is as it was', standing.others)
+      }
+      return
+    case 'down':
+      return context.report({
+        code: standing.codeIsOld ? 'data-lost-in-rollback' : 'revert-incomplete',
+        message: standing.codeIsOld
+          ? 'The old code is back but no longer starts, so it cannot read something that the new version left behind, such as migrated data.'
+          : 'After the revert, the library does not start.',
+        observed: standing.why,
+      })
+  }
+}

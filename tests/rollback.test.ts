@@ -1,0 +1,251 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { x } from 'tinyexec'
+import { describe, expect, test, vi } from 'vitest'
+import type { Report } from '../harness/core/report.ts'
+import { bin, codesOf, project, skillgate } from './support/gate.ts'
+import { notesLibrary, webApp } from './support/releases.ts'
+
+const sh = (script: string) => ['sh', '-c', script]
+const [oldVersion, newVersion] = [notesLibrary(), notesLibrary({ greeting: 'Hi' })]
+const commands = { deploy: sh('cp new.mjs lib.mjs'), revert: sh('cp old.mjs lib.mjs; touch reverted') }
+
+function release(rollback: object = {}, files: object = {}, config: object = {}) {
+  return project({
+    'lib.mjs': oldVersion,
+    'old.mjs': oldVersion,
+    'new.mjs': newVersion,
+    'skillgate.config.json': {
+      target: 'lib.mjs',
+      allow: '*',
+      env: { DATA: '{scratch}/data.json' },
+      rollback: { ...commands, ...rollback },
+      ...config,
+    },
+    ...files,
+  })
+}
+
+const suiteOf = (report: Report) => report.suites.find(({ name }) => name === 'rollback')!
+const notesOf = (report: Report) =>
+  suiteOf(report)
+    .exhibits.flatMap((exhibit) => (exhibit.kind === 'note' ? exhibit.text : []))
+    .join('\n')
+
+async function drill(cwd: string) {
+  const run = await skillgate(['run', '--suite', 'rollback'], { cwd })
+  return {
+    ...run,
+    suite: suiteOf(run.report),
+    notes: notesOf(run.report),
+    reverted: existsSync(join(cwd, 'reverted')),
+  }
+}
+
+describe('a rollback that works', () => {
+  test('passes, and shows what changed, how long it took and what was left running', async () => {
+    const { report, exitCode, suite, notes } = await drill(release())
+    expect(report.findings).toEqual([])
+    expect(suite.gaps).toEqual([])
+    expect(suite.exhibits.find((exhibit) => exhibit.kind === 'table')?.rows.map(([what]) => what)).toEqual([
+      'the file lib.mjs',
+      'the answer of greet, at greeting',
+    ])
+    expect(suite.exhibits.find((exhibit) => exhibit.kind === 'timeline')?.events.every(({ ok }) => ok)).toBe(
+      true,
+    )
+    expect(notes).toMatch(
+      /was back [\d.]+ s after .* of \d+ calls? failed.\nThe old version was left running/,
+    )
+    expect(exitCode).toBe(0)
+  })
+
+  test('is proved by the code when no answer shows the change', async () => {
+    const { exitCode, reverted } = await drill(release({}, { 'new.mjs': `${oldVersion}\n// Faster.` }))
+    expect([exitCode, reverted]).toEqual([0, true])
+  })
+
+  test('passes with a warning when the new version does not start', async () => {
+    const { report, exitCode } = await drill(release({}, { 'new.mjs': 'throw new Error("no licence")' }))
+    expect(codesOf(report, 'warning')).toEqual(['new-version-broken'])
+    expect(exitCode).toBe(0)
+  })
+
+  test('is not blamed for data that any restart loses', async () => {
+    const forgets = { extra: `writeFileSync(process.env.DATA, '[]')` }
+    const [old, next] = [notesLibrary(forgets), notesLibrary({ ...forgets, greeting: 'Hi' })]
+    const { report, suite } = await drill(release({}, { 'lib.mjs': old, 'old.mjs': old, 'new.mjs': next }))
+    expect(report.findings).toEqual([])
+    expect(suite.gaps).toEqual([
+      { skill: 'add_note', reason: expect.stringContaining('does not outlive a restart') },
+    ])
+  })
+})
+
+describe('a rollback that fails has its cause named', () => {
+  const version = (options: object) => ({ 'new.mjs': notesLibrary({ greeting: 'Hi', ...options }) })
+  test.each([
+    [
+      'does nothing',
+      { revert: ['true'] },
+      {},
+      'revert-did-nothing',
+      /new version is still running: greet .* "Hello, .* "Hi, /,
+    ],
+    [
+      'hangs',
+      { revert: ['sleep', '60'], recoverWithin: '1s' },
+      {},
+      'revert-hung',
+      /after 1 s. The new version was left/,
+    ],
+    [
+      'exits with an error',
+      { revert: sh('cp old.mjs lib.mjs; exit 3') },
+      {},
+      'revert-failed',
+      /code 3. The old version was left/,
+    ],
+    [
+      'goes to another version',
+      { revert: sh('sed s/Hello/Hey/ old.mjs > lib.mjs') },
+      {},
+      'revert-incomplete',
+      /is "Hey, /,
+    ],
+    [
+      'finds the data migrated',
+      {},
+      version({ format: 2, migrates: true }),
+      'add_note data-lost-in-rollback',
+      /wrote before or after the deploy/,
+    ],
+    [
+      'finds new data in a new form',
+      {},
+      version({ format: 2 }),
+      'add_note data-lost-in-rollback',
+      /wrote after the deploy/,
+    ],
+  ])('it %s', async (_, rollback, files, finding, message) => {
+    const { report, exitCode } = await drill(release(rollback, files))
+    expect(codesOf(report)).toEqual([finding])
+    expect(report.findings[0]?.message).toMatch(message)
+    expect(exitCode).toBe(1)
+  })
+
+  test('the old version is slow to start', async () => {
+    const slow = notesLibrary({
+      extra: `if (existsSync('reverted')) await new Promise((done) => setTimeout(done, 3100))`,
+    })
+    const { report } = await drill(release({ recoverWithin: '3s' }, { 'lib.mjs': slow, 'old.mjs': slow }))
+    expect(codesOf(report)).toEqual(['slow-recovery'])
+  })
+
+  test('it misses a platform', async () => {
+    const platforms = { web: { start: ['node', 'web.mjs', 'web-lib.mjs'] } }
+    const files = { 'web.mjs': webApp, 'web-lib.mjs': oldVersion }
+    const { report, notes } = await drill(
+      release({ deploy: sh('cp new.mjs lib.mjs; cp new.mjs web-lib.mjs') }, files, { platforms }),
+    )
+    expect(report.findings).toMatchObject([{ code: 'revert-missed-platform', place: 'web' }])
+    expect(notes).toContain('The new version was left running on web, and the old one elsewhere.')
+  })
+})
+
+test('an app that skillgate does not start is waited for', async () => {
+  const later = (from: string) =>
+    sh(`cp ${from} lib.mjs; (sleep 1; cp ${from} next.mjs; mv next.mjs web-lib.mjs) >/dev/null 2>&1 &`)
+  const config = {
+    services: {
+      app: {
+        command: ['node', 'web.mjs', 'web-lib.mjs'],
+        env: { PORT: '{port:app}', WATCH: '1' },
+        ready: { url: 'http://127.0.0.1:{port:app}/get_status' },
+      },
+    },
+    platforms: { web: { url: 'http://127.0.0.1:{port:app}/{skill}' } },
+  }
+  const rollback = { deploy: sh('cp new.mjs lib.mjs; cp new.mjs web-lib.mjs'), revert: later('old.mjs') }
+  const { report, notes } = await drill(
+    release(rollback, { 'web.mjs': webApp, 'web-lib.mjs': oldVersion }, config),
+  )
+  expect(report.findings).toEqual([])
+  expect(Number(/was back ([\d.]+) s/.exec(notes)?.[1])).toBeGreaterThan(0.5)
+})
+
+describe('the revert runs when the deploy may have changed something, and only then', () => {
+  test.each([
+    ['changes nothing', { deploy: sh('date > deploy.log') }, false, /changed nothing/],
+    ['cannot be started', { deploy: ['no-such-program'] }, false, /was not found/],
+    [
+      'fails half way',
+      { deploy: sh('cp new.mjs lib.mjs; echo disk full; exit 1') },
+      true,
+      /code 1:\ndisk full/,
+    ],
+    ['hangs', { deploy: ['sleep', '60'], deployTimeout: '200ms' }, true, /deploy hung/],
+  ])('a deploy that %s', async (_, rollback, reverts, reason) => {
+    const { exitCode, suite, reverted, notes } = await drill(release(rollback))
+    expect(suite.reason).toMatch(reason)
+    expect(notes).toContain('The old version was left running.')
+    expect([exitCode, reverted]).toEqual([2, reverts])
+  })
+
+  test('a deploy that is interrupted', async () => {
+    const cwd = release({ deploy: sh('cp new.mjs lib.mjs; touch deployed; sleep 60') })
+    const run = x(process.execPath, [bin, 'run', '--suite', 'rollback'], { nodeOptions: { cwd } })
+    await vi.waitUntil(() => existsSync(join(cwd, 'deployed')), { timeout: 120_000 })
+    run.kill('SIGINT')
+    expect((await run).exitCode).toBe(2)
+    expect(readFileSync(join(cwd, 'lib.mjs'), 'utf8')).toBe(oldVersion)
+    expect(notesOf(JSON.parse(readFileSync(join(cwd, 'reports/report.json'), 'utf8')))).toContain(
+      'The old version was left running.',
+    )
+  })
+})
+
+describe('from a git ref', () => {
+  async function repository(uncommitted: string, from = 'HEAD') {
+    const config = { target: 'lib.mjs', allow: '*', rollback: { from } }
+    const top = project({
+      'skills/lib.mjs': `import 'zod'\n${oldVersion}`,
+      'skills/skillgate.config.json': config,
+      '.gitignore': 'reports',
+    })
+    const git = async (...words: string[]) =>
+      (
+        await x('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.invalid', ...words], {
+          throwOnError: true,
+          nodeOptions: { cwd: top },
+        })
+      ).stdout
+    for (const words of [['init'], ['add', '.'], ['commit', '-m', 'Release']]) await git(...words)
+    writeFileSync(join(top, 'skills/lib.mjs'), `export { default } from './untracked.mjs'`)
+    writeFileSync(join(top, 'skills/untracked.mjs'), uncommitted)
+    return { cwd: join(top, 'skills'), status: () => git('status', '--porcelain') }
+  }
+
+  test('goes to the uncommitted files and back, and leaves them as they are', async () => {
+    const { cwd, status } = await repository(newVersion)
+    const before = await status()
+    const { report, exitCode, suite } = await drill(cwd)
+    expect([report.findings, suite.gaps, exitCode]).toEqual([[], [], 0])
+    expect(await status()).toBe(before)
+  })
+
+  test('finds a migration of data that lies beside the code', async () => {
+    const { report } = await drill((await repository(notesLibrary({ format: 2, migrates: true }))).cwd)
+    expect(codesOf(report)).toEqual(['add_note data-lost-in-rollback'])
+  })
+
+  test('names a ref that does not exist', async () => {
+    const { exitCode, suite } = await drill((await repository(newVersion, 'v9')).cwd)
+    expect([exitCode, suite.reason]).toEqual([2, expect.stringContaining('rollback.from is "v9"')])
+  })
+})
+
+test('commands and a ref together are refused', async () => {
+  const { exitCode, output } = await skillgate(['run'], { cwd: release({ from: 'HEAD' }) })
+  expect([exitCode, output]).toEqual([2, expect.stringContaining('either "deploy" and "revert", or "from"')])
+})
