@@ -34,7 +34,8 @@ const fallbacks: Fallback[] = [
         : undefined,
   },
   {
-    complaint: /response.?format|json|structured/i,
+    // Not every endpoint says what it objects to, and this is the likeliest thing.
+    complaint: /^4|response.?format|json|structured/i,
     simplify: ({ response_format: format, ...rest }) => (format ? rest : undefined),
   },
 ]

@@ -2,7 +2,7 @@ import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Culprit } from '../failure.ts'
 import { ownWordsOf, type Reading } from './reading.ts'
-import { doubt, sure, type Remark } from './remark.ts'
+import { doubt, sure, type Shortcoming } from './remark.ts'
 
 /** A name as a pattern that fits it in any style, singular or plural: startTime, start_time, "Start times". */
 function spellings(name: string): string {
@@ -21,7 +21,7 @@ function keysOf({ path }: Culprit): string[] {
 }
 
 /** Whether the message has the field's key or its title. */
-export function namesField(prose: string, culprit: Culprit): boolean {
+function namesField(prose: string, culprit: Culprit): boolean {
   const names = [keysOf(culprit).at(-1), culprit.schema?.title]
   return names.some((name) => typeof name === 'string' && mentions(prose, name))
 }
@@ -75,7 +75,12 @@ function quotesValue(prose: string, sent: unknown): boolean {
 }
 
 /** Whether the message points at the field that was really wrong. */
-export function field(reading: Reading, culprit: Culprit, args: unknown, statesRule: boolean): Remark {
+export function field(
+  reading: Reading,
+  culprit: Culprit,
+  args: unknown,
+  statesRule: boolean,
+): Shortcoming | undefined {
   const { prose, ownWords, understood } = reading
   if (namesField(prose, culprit) || namesPartOfField(prose, culprit)) return undefined
   const code = 'error-omits-field'

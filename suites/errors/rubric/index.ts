@@ -1,7 +1,7 @@
 import { placeOf } from '../../../harness/core/json.ts'
 import type { Culprit, Failure, Trouble } from '../failure.ts'
 import { aCode } from './bounds.ts'
-import { field, namesField } from './field.ts'
+import { field } from './field.ts'
 import { leaks } from './leaks.ts'
 import { cause, namesCause, nextStep, offersWayOn, retryPromise } from './outage.ts'
 import { read, type Reading } from './reading.ts'
@@ -25,25 +25,21 @@ function badInput(reading: Reading, culprit: Culprit | undefined, args: unknown)
   if (!culprit)
     return [...withoutContext(reading), { unchecked: 'the field and what it takes (no field is given)' }]
   const stated = statesRule(reading.prose, culprit)
-  if (
-    reading.ownWords.length === 0 &&
-    !stated &&
-    !someRule.test(reading.prose.replace(aCode, '')) &&
-    !namesField(reading.prose, culprit)
-  ) {
-    const isUnknownField = culprit.broken?.keyword === 'additionalProperties'
-    const remark = isUnknownField ? doubt : sure
+  const naming = field(reading, culprit, args, stated)
+  const isEmpty = reading.ownWords.length === 0 && !stated && !someRule.test(reading.prose.replace(aCode, ''))
+  if (isEmpty && naming?.code === 'error-omits-field') {
+    const remark = culprit.broken?.keyword === 'additionalProperties' ? doubt : sure
     return [
       remark('error-says-nothing', 1, `${saysNothing}, and not that ${placeOf(culprit.path)} was wrong`),
     ]
   }
-  return [field(reading, culprit, args, stated), stated ? undefined : omittedRule(reading, culprit, args)]
+  return [naming, stated ? undefined : omittedRule(reading, culprit, args)]
 }
 
 function serviceDown(reading: Reading, trouble: Trouble | undefined): Remark[] {
   const blame = cause(reading)
   if (blame && 'code' in blame && blame.sure) return [blame]
-  if (reading.ownWords.length === 0 && !namesCause(reading.prose) && !offersWayOn(reading.prose))
+  if (reading.ownWords.length === 0 && !namesCause(reading.prose))
     return [sure('error-says-nothing', 1, saysNothing)]
   return [retryPromise(reading), blame, nextStep(reading, trouble)]
 }

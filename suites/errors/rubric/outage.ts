@@ -8,13 +8,15 @@ const clearsInput = anyOf(
   /[与和跟][^，。]{0,8}无关|不是[^，。]{0,8}(?:问题|错)|(?:输入|参数|请求)[^，。]{0,4}(?:没有?问题|无误|(?<!不)正确)/u,
 )
 
-const blamesService = anyOf(
-  /unavailable|not available|unreachable|\bdown\b|offline|outage|maintenance|overload|busy|temporar|timed? ?out|too (?:long|many|slow)|rate.?limit|limiting|throttl|quota|upstream|network|connect|reach|respon[ds]|answer|expired|unauthori[sz]ed|authenticat|credential|signed out|service|server|provider|backend|gateway|\bAPI\b|\b(?:50[0-4]|429|401)\b/u,
-  /不可用|服务|服務|超时|网络|连接|繁忙|维护|限流|频繁|过期|失效|上游|暂时|サービス|サーバ|一時的|서비스|서버|일시적|servi[cçzd]|serveur|dienst|disponib|verfügbar|erreichbar|сервис|сервер|недоступ/u,
+const aService = /service|server|provider|backend|gateway|\bAPI\b|服务|服務/i
+
+const tellsOfOutage = anyOf(
+  /unavailable|not available|unreachable|\bdown\b|offline|outage|maintenance|overload|busy|temporar|timed? ?out|too (?:long|many|slow)|rate.?limit|limiting|throttl|quota|upstream|network|connect|reach|respon[ds]|answer|expired|unauthori[sz]ed|authenticat|credential|signed out|\b(?:50[0-4]|429|401)\b/u,
+  /不可用|超时|网络|连接|繁忙|维护|限流|频繁|过期|失效|上游|暂时|サービス|サーバ|一時的|서비스|서버|일시적|servi[cçzd]|serveur|dienst|disponib|verfügbar|erreichbar|сервис|сервер|недоступ/u,
 )
 
 const blamesInput = anyOf(
-  /\b(?:invalid|bad|wrong|incorrect|malformed|unknown) (?!(?:\w+ )?(?:response|answer|reply|gateway|json|data|error|token|api|credential|key|session|auth|status|shape|format|body|payload|on\b|with\b|while\b|when\b))\w+|\b(?:check|fix|correct|verify) (?:your|the) (?:input|argument|param|request|spelling|query|\w+ (?:name|id)\b)|\byour (?:input|request|arguments?) (?:is|was|are|were) (?:invalid|wrong)|validation (?:failed|error)/u,
+  /\b(?:invalid|bad|wrong|incorrect|malformed|unknown) (?!(?:\w+ )?(?:response|answer|reply|gateway|json|data|error|token|api|credential|key|session|auth|status|shape|format|body|payload|or\b|on\b|with\b|while\b|when\b))\w+|\b(?:check|fix|correct|verify) (?:your|the) (?:input|argument|param|request|spelling|query|\w+ (?:name|id)\b)|\byour (?:input|request|arguments?) (?:is|was|are|were) (?:invalid|wrong)|validation (?:failed|error)/u,
   /(?:参数|输入)(?:错误|有误|无效|不正确)|检查[^，。]{0,4}(?:输入|参数)|entrada (?:no válida|inválida)|ungültige eingabe|entrée invalide/u,
   aMissingRecord,
 )
@@ -54,16 +56,20 @@ export function offersWayOn(prose: string): boolean {
 }
 
 export function namesCause(prose: string): boolean {
-  return clearsInput.test(prose) || blamesService.test(prose)
+  return [clearsInput, tellsOfOutage, aService].some((phrase) => phrase.test(prose))
 }
 
 /** Whether the message says that the input was not at fault. Naming the service that was will do. */
 export function cause({ prose, understood }: Reading): Remark {
-  if (blamesInput.test(prose) && !namesCause(prose))
-    return sure('error-blames-input', 2, 'blames the input, which was good')
   if (clearsInput.test(prose)) return undefined
+  if (blamesInput.test(prose))
+    return (tellsOfOutage.test(prose) ? doubt : sure)(
+      'error-blames-input',
+      2,
+      'blames the input, which was good',
+    )
   const omission = 'does not say that the input was fine'
-  if (blamesService.test(prose)) return doubt('error-omits-cause', 4, omission)
+  if (namesCause(prose)) return doubt('error-omits-cause', 4, omission)
   return understood ? doubt('error-omits-cause', 3, omission) : unread('whether the input is cleared')
 }
 

@@ -66,6 +66,8 @@ function proseOf({ text, args, skill, cause }: Failure): string {
 
 function isUnderstood(prose: string): boolean {
   if (/\p{sc=Han}/u.test(prose)) return !/[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(prose)
+  const unquoted = prose.replace(/"[^"\s]*"|'[^'\s]*'/g, '')
+  if (/(?![a-z])\p{L}/iu.test(unquoted)) return false
   // Codes and keys, such as SERVICE_UNAVAILABLE, are English in every language.
   const words = wordsOf(prose.replace(/\b\w+(?:_|[a-z][A-Z])\w+|"\w+":/g, ' ')).filter(
     (word) => !/^\d/.test(word),

@@ -7,7 +7,7 @@ import { placeOf } from '../../../harness/core/json.ts'
 import { createInputs } from '../../../harness/schema/index.ts'
 import { assess } from './index.ts'
 
-const shapeOf = (zod: any) =>
+const shapeOf = (zod: typeof z) =>
   zod.object({
     title: zod.string().min(1).max(100),
     message: zod.string().min(3),
@@ -58,7 +58,7 @@ test.each<[string, (args: unknown) => string | undefined]>([
   ["zod 4's message", (args) => zodError(args)?.message],
   ["zod 4's prettifyError", (args) => zodError(args) && z.prettifyError(zodError(args))],
   ["zod 4's treeifyError", (args) => zodError(args) && JSON.stringify(z.treeifyError(zodError(args)))],
-  ["zod 3's message", (args) => shapeOf(z3).safeParse(args).error?.message],
+  ["zod 3's message", (args) => shapeOf(z3 as never).safeParse(args).error?.message],
   ["ajv's errors", (args) => JSON.stringify(ajvErrors(args))],
 ])('%s passes', (_, messageFor) => {
   expect(faulted(messageFor)).toEqual([])
