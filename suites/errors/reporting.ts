@@ -1,4 +1,5 @@
 import type { Exhibit } from '../../harness/core/report.ts'
+import { groupBy } from '../../harness/evidence/groups.ts'
 import { clip, plural } from '../../harness/evidence/text.ts'
 import type { Grading } from './grading.ts'
 import type { Opinion } from './judge/verdict.ts'
@@ -50,7 +51,7 @@ function reportDefect(context: Context, instances: Faulted[]): void {
 
 function tableOf({ distinct, markOf }: Grading<Provoked>): Exhibit {
   const isJudged = distinct.some(({ opinion }) => opinion)
-  const rows = distinct.map(({ members, opinion }) => {
+  const all = distinct.map(({ members, opinion }) => {
     const { skill, cause, text, assessment } = members[0]!
     const { grade, fault } = markOf(assessment, opinion)
     const others = new Set(members.map((member) => member.skill)).size - 1
@@ -59,6 +60,8 @@ function tableOf({ distinct, markOf }: Grading<Provoked>): Exhibit {
     const message = clip(text.replace(/\s+/g, ' ').replace(sdkPrefix, ''), 200)
     return [grade, kindNames[cause.kind], others > 0 ? `${skill} +${others}` : skill, message, why, ...judged]
   })
+  // One text that is given for several constraints is graded for each, but shown once.
+  const rows = [...groupBy(all, (row) => row.slice(0, 4).join()).values()].map(([row]) => row!)
   const flawed = rows.filter(([grade]) => grade !== 5).length
   const shown = Math.min(mostRows, isJudged ? rows.length : flawed + mostFlawlessRows)
   return {
@@ -77,18 +80,20 @@ function tableOf({ distinct, markOf }: Grading<Provoked>): Exhibit {
 }
 
 export function reportGrades(context: Context, grading: Grading<Provoked>): void {
-  const defects = new Map<string, Faulted[]>()
+  const faulted: Faulted[] = []
   for (const { members, opinion } of grading.distinct) {
     for (const failure of members) {
-      const { skill, cause, assessment } = failure
+      const { skill, assessment } = failure
       context.count(1, skill)
       if (!opinion) for (const reason of assessment.unchecked) context.notChecked({ skill, reason })
       const { grade, fault } = grading.markOf(assessment, opinion)
-      if (!fault) continue
-      const key = JSON.stringify([skill, cause.kind, fault.code])
-      defects.set(key, [...(defects.get(key) ?? []), { failure, grade, fault, opinion }])
+      if (fault) faulted.push({ failure, grade, fault, opinion })
     }
   }
+  const defects = groupBy(
+    faulted,
+    ({ failure, fault }) => `${failure.cause.kind} ${fault.code} ${failure.skill}`,
+  )
   for (const instances of defects.values()) reportDefect(context, instances)
   if (grading.distinct.length === 0) return
   for (const text of grading.notes) context.show({ kind: 'note', text })

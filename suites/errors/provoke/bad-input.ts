@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import type { InvalidInput, SkillInputs, Violation } from '../../../harness/core/inputs.ts'
-import { placeOf, valueAt, type JsonObject } from '../../../harness/core/json.ts'
+import { placeOf, valueAt, type JsonObject, type Path } from '../../../harness/core/json.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { preview } from '../../../harness/evidence/text.ts'
@@ -10,7 +10,7 @@ import { skeletonOf } from '../skeleton.ts'
 import { hasMessage, provoked, type Context, type Provoked } from './provoked.ts'
 
 interface Refusal extends Provoked {
-  place: string
+  path: Path
 }
 
 /** One input for each field and keyword. Arguments that are no object have no field to name. */
@@ -54,13 +54,29 @@ function refusalsOf(context: Context, skill: Skill, probes: InvalidInput[], outc
       cause: { kind: 'input', culprit },
       occasion: occasionOf(violation),
     } as const
-    return { ...provoked(context, skill, facts), place: placeOf(path) }
+    return { ...provoked(context, skill, facts), path }
   })
 }
 
 /** Whether valid arguments got this refusal too, so that it is not about the constraint that we broke. */
 function isSameRefusal(refusal: Refusal, args: unknown, control: Outcome): boolean {
-  return hasMessage(control) && skeletonOf(refusal) === skeletonOf({ ...refusal, args, text: control.text })
+  if (!hasMessage(control)) return false
+  const skeleton = (text: string, sent: unknown): string => skeletonOf({ ...refusal, args: sent, text })
+  const unquoted = (text: string, sent: unknown): string =>
+    skeleton(text.replace(String(valueAt(sent, refusal.path)), ''), sent).trim()
+  return [skeleton, unquoted].some((shape) => shape(refusal.text, refusal.args) === shape(control.text, args))
+}
+
+/** "We have nothing under X" repeats the value, and has not a word of what validation says. */
+function looksUpValue({ text, args, path }: Refusal): boolean {
+  const sent = String(JSON.stringify(valueAt(args, path)))
+  const isQuoted = [sent.replace(/^"|"$/g, ''), '[object Object]'].some(
+    (shown) => shown.length > 1 && text.includes(shown),
+  )
+  return (
+    isQuoted &&
+    !/valid|must|should|expect|requir|allow|support|unknown|range|too | not |n't|\P{ASCII}/iu.test(text)
+  )
 }
 
 /**
@@ -76,14 +92,15 @@ async function isAboutSomethingElse(
   const { grade, shortcomings } = assess(refusal)
   const isAtFaultAnyway = shortcomings.some((each) => each.grade === 1)
   if (grade >= 4 || isAtFaultAnyway) return false
-  if (aMissingRecord.test(refusal.text)) return true
-  const controls = context
-    .inputs(skill)
-    .valid(base)
-    .filter(({ path }) => path && placeOf(path) === refusal.place)
+  if (aMissingRecord.test(refusal.text) || looksUpValue(refusal)) return true
+  const inputs = context.inputs(skill)
+  const values = new Set(inputs.random(12).map(({ args }) => valueAt(args, refusal.path)))
+  const controls = [...values]
+    .filter((value) => value !== undefined && value !== valueAt(base, refusal.path))
+    .flatMap((value) => inputs.withField(base, refusal.path, value) ?? [])
     .slice(0, 2)
-  const outcomes = await context.library.callEach(controls.map(({ args }) => ({ skill: skill.name, args })))
-  return outcomes.some((outcome, at) => isSameRefusal(refusal, controls[at]!.args, outcome))
+  const outcomes = await context.library.callEach(controls.map((args) => ({ skill: skill.name, args })))
+  return outcomes.some((outcome, at) => isSameRefusal(refusal, controls[at], outcome))
 }
 
 /** Breaks each constraint alone, on top of arguments that are known to succeed where there are any. */

@@ -44,13 +44,16 @@ interface Dependant {
   skill: Skill
   healthy: Success
   requests: OutboundRequest[]
+  /** The faults that none of its requests met, as behind a cache or an open circuit breaker. */
+  unmet: Set<UpstreamFault>
 }
 
 async function observe(context: Context, skill: Skill): Promise<Dependant | undefined> {
   const args = await context.knowledge.fresh(skill)
   const call = { skill: skill.name, args }
   const seen = args && (await context.instruments.upstreams.record(() => context.library.call(call)))
-  if (seen?.result.kind === 'ok') return { skill, healthy: seen.result, requests: seen.requests }
+  if (seen?.result.kind === 'ok')
+    return { skill, healthy: seen.result, requests: seen.requests, unmet: new Set() }
   context.notChecked({
     skill: skill.name,
     reason: 'service faults were not exercised: no call succeeds without them',
@@ -101,10 +104,7 @@ async function tryAlone(context: Context, fault: Outage, dependant: Dependant): 
     if (requests.some(({ faulted }) => faulted))
       return judgeTrial(context, fault, dependant, { skill, args, outcome }, requests)
   }
-  context.notChecked({
-    skill: skill.name,
-    reason: `the fault ${fault.name} was not exercised: no request met it`,
-  })
+  dependant.unmet.add(fault.name)
   return []
 }
 
@@ -136,7 +136,8 @@ async function tryTogether(context: Context, fault: Outage, dependants: Dependan
   const stuck: Dependant[] = []
   for (const [at, dependant] of dependants.entries()) {
     const trial = { skill: dependant.skill, args: calls[at]!.args, outcome: outcomes[at]! }
-    const isClear = allStuck || (hasMessage(trial.outcome) && !aMissingRecord.test(trial.outcome.text))
+    const isAboutFault = hasMessage(trial.outcome) && !aMissingRecord.test(trial.outcome.text)
+    const isClear = allStuck || (isAboutFault && dependant.unmet.size === 0)
     if (isClear && !(mayRepeat && mayWrite(trial.skill)))
       messages.push(...messageUnder(context, fault, trial))
     else if (trial.outcome.kind === 'timed-out' && !allStuck) stuck.push(dependant)
@@ -173,5 +174,10 @@ export async function provokeOutages(
     for (const group of groups)
       messages.push(...(await (fault.slow ? tryTogether : tryEach)(context, fault, group)))
   }
+  for (const { skill, unmet } of dependants.filter((each) => each.unmet.size > 0))
+    context.notChecked({
+      skill: skill.name,
+      reason: `faults not exercised, as no request met them: ${[...unmet].join(', ')}`,
+    })
   return messages
 }

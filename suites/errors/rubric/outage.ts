@@ -8,11 +8,12 @@ const clearsInput = anyOf(
   /[与和跟][^，。]{0,8}无关|不是[^，。]{0,8}(?:问题|错)|(?:输入|参数|请求)[^，。]{0,4}(?:没有?问题|无误|(?<!不)正确)/u,
 )
 
-const aService = /service|server|provider|backend|gateway|\bAPI\b|服务|服務/i
+const aService =
+  /servi[cçzd]|serve?u?r|provider|backend|gateway|\bAPI\b|服务|服務|サービス|サーバ|서비스|서버|dienst|серв(?:ис|ер)/i
 
 const tellsOfOutage = anyOf(
   /unavailable|not available|unreachable|\bdown\b|offline|outage|maintenance|overload|busy|temporar|timed? ?out|too (?:long|many|slow)|rate.?limit|limiting|throttl|quota|upstream|network|connect|reach|respon[ds]|answer|expired|unauthori[sz]ed|authenticat|credential|signed out|\b(?:50[0-4]|429|401)\b/u,
-  /不可用|超时|网络|连接|繁忙|维护|限流|频繁|过期|失效|上游|暂时|サービス|サーバ|一時的|서비스|서버|일시적|servi[cçzd]|serveur|dienst|disponib|verfügbar|erreichbar|сервис|сервер|недоступ/u,
+  /不可用|超时|网络|连接|繁忙|维护|限流|频繁|过期|失效|上游|暂时|一時的|일시적|disponi[bv]|verfügbar|erreichbar|недоступ/u,
 )
 
 const blamesInput = anyOf(
