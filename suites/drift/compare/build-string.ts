@@ -1,0 +1,62 @@
+import { stringsMatching } from '../../../harness/schema/values/matching.ts'
+import { findText } from './automata.ts'
+import {
+  type Answer,
+  bearsOut,
+  type Claim,
+  doubt,
+  excludedBy,
+  found,
+  none,
+  rulesOf,
+  sizesOf,
+} from './claim.ts'
+import { formats, includesFormat } from './formats.ts'
+
+/** Just past a limit of one mebibyte. */
+const maxLength = 2 ** 20 + 1
+
+/** A short, plain string that bears out the claims. */
+export function buildString(claims: Claim[]): Answer {
+  const sizes = sizesOf(claims, 'string')
+  const [kept, broken] = [true, false].map((holds) => ({
+    patterns: rulesOf(claims, 'pattern', holds).map(({ source }) => source),
+    formats: rulesOf(claims, 'format', holds).map(({ name }) => name),
+  })) as [Side, Side]
+  if (sizes.least > sizes.most) return none
+  if (kept.formats.some((inner) => broken.formats.some((outer) => includesFormat(outer, inner)))) return none
+  if (sizes.least > maxLength) return doubt
+
+  const excluded = excludedBy(claims).filter((value) => typeof value === 'string')
+  const fits = (text: unknown): boolean => text !== undefined && bearsOut(claims, text)
+  const length = Math.min(sizes.most, Math.max(sizes.least, 1))
+  const plain = [
+    ...kept.formats.flatMap((name) => formats[name]?.samples ?? []),
+    ...['a', String(excluded.length), '(', ' '].map((start) => start.padEnd(length, 'a')),
+  ].find(fits)
+  if (plain !== undefined) return found(plain)
+
+  const shapesOf = (side: Side): string[] => side.formats.flatMap((name) => formats[name]?.shape ?? [])
+  const search = (matching: string[], avoiding: string[]): Answer =>
+    findText({
+      matching: [...kept.patterns, ...matching],
+      avoiding: [...broken.patterns, ...avoiding],
+      excluded,
+      ...sizes,
+    })
+  const exact = search([], [])
+  if (exact.kind === 'none' || (exact.kind === 'found' && fits(exact.value))) return exact
+  const guesses = [search(shapesOf(kept), []), search(shapesOf(kept), shapesOf(broken))]
+  const text = [
+    ...guesses.map((guess) => (guess.kind === 'found' ? guess.value : undefined)),
+    ...kept.patterns
+      .flatMap(stringsMatching)
+      .flatMap((sample) => [sample, sample.padEnd(length, sample.at(-1))]),
+  ].find(fits)
+  return text === undefined ? doubt : found(text)
+}
+
+interface Side {
+  patterns: string[]
+  formats: string[]
+}

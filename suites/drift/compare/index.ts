@@ -1,0 +1,104 @@
+import { type Path, placeOf } from '../../../harness/core/json.ts'
+import { PatternTimeout } from '../../../harness/schema/reading/patterns.ts'
+import { compileSchema } from '../../../harness/schema/validator.ts'
+import { type Breach, breachesOf, demandOf, waive } from './breaches.ts'
+import { breaks, keeps } from './claim.ts'
+import { droppedProperties } from './dropped.ts'
+import { readRule } from './read.ts'
+import type { Rule } from './rule.ts'
+import { type Budget, OutOfSteps, Search } from './search.ts'
+
+const maxSteps = 200_000
+const maxRounds = 100
+
+/** A way in which one schema allows less than another. */
+export type Loss = { path: Path; demand: string } & (
+  | { status: 'proved'; kind: Breach['kind']; witness: unknown }
+  /** No witness was found, and no proof that there is none. */
+  | { status: 'suspected' }
+  /** Only a value with a property that the wider schema never declared shows it. */
+  | { status: 'closed' }
+)
+
+/**
+ * What `wide` accepts and `narrow` rejects, one loss for each place. A witness has been checked by ajv against
+ * both schemas, and has only properties that `wide` declares. With `type`, only such values count.
+ */
+export function lossesBetween(wide: unknown, narrow: unknown, type?: 'object'): Loss[] {
+  const losses = new Map<string, Loss>()
+  const add = (loss: Loss): void => {
+    const known = losses.get(placeOf(loss.path))
+    if (!known || (known.status !== 'proved' && loss.status === 'proved'))
+      losses.set(placeOf(loss.path), loss)
+  }
+  try {
+    for (const loss of searchLosses(wide, narrow, type)) add(loss)
+  } catch (error) {
+    add({ status: 'suspected', path: [], demand: whyStopped(error) })
+  }
+  return [...losses.values()]
+}
+
+/** The outermost properties that `before` declares and `after` does not, where no loss says so already. */
+export function droppedBetween(before: unknown, after: unknown, losses: Loss[]): Path[] {
+  const told = new Set(losses.filter(({ status }) => status === 'proved').map(({ path }) => placeOf(path)))
+  const isTold = (path: Path): boolean =>
+    told.has(placeOf(path)) || (path.length > 0 && isTold(path.slice(0, -1)))
+  try {
+    return droppedProperties(readRule(before), readRule(after)).filter((path) => !isTold(path))
+  } catch (error) {
+    // lossesBetween says that such schemas cannot be compared.
+    if (error instanceof RangeError) return []
+    throw error
+  }
+}
+
+function whyStopped(error: unknown): string {
+  if (error instanceof OutOfSteps) return 'the schemas have too many combinations to compare in full'
+  if (error instanceof PatternTimeout) return 'a pattern takes too long to test'
+  if (error instanceof RangeError) return 'the schemas or their references nest too deeply to compare'
+  if (error instanceof SyntaxError) return 'a pattern is no regular expression'
+  throw error
+}
+
+/** Each round finds a value, blames the rules that it breaks and waives them, until no value is left. */
+function* searchLosses(wide: unknown, narrow: unknown, type?: 'object'): Iterable<Loss> {
+  const target: Rule = readRule(narrow)
+  const claims = [keeps(readRule({ type })), keeps(readRule(wide, true)), breaks(target)]
+  const budget: Budget = { steps: maxSteps }
+  let rounds = 0
+  for (const inventsNames of [false, true]) {
+    while (true) {
+      if (++rounds > maxRounds) throw new OutOfSteps()
+      const answer = new Search(budget, inventsNames).solve(claims)
+      if (answer.kind === 'none') break
+      if (answer.kind === 'doubt') {
+        const { rule, path } = answer.suspect ?? { rule: target, path: [] }
+        yield { status: 'suspected', path, demand: demandOf(rule) || 'no value could be built' }
+        waive(rule)
+        continue
+      }
+      const witness = answer.value
+      const [before, after] = [judge(wide ?? true, witness), judge(narrow ?? true, witness)]
+      const breaches = breachesOf(target, witness)
+      // Waiving a rule in one branch of `oneOf` can make branches overlap that do not in the real schema.
+      if (after !== 'valid' || rounds === 1)
+        for (const { path, kind, demand } of breaches)
+          if (inventsNames) yield { status: 'closed', path: closedAt(path, kind), demand }
+          else if (before === 'valid' && after === 'invalid')
+            yield { status: 'proved', path, kind, demand, witness }
+          else yield { status: 'suspected', path, demand }
+      for (const breach of breaches) breach.waive(inventsNames)
+    }
+  }
+}
+
+/** The name of an invented property means nothing to the reader; the object that holds it does. */
+function closedAt(path: Path, kind: Breach['kind']): Path {
+  return kind === 'undeclared' ? path.slice(0, -1) : path
+}
+
+function judge(schema: unknown, value: unknown): 'valid' | 'invalid' | 'undecided' {
+  const validator = compileSchema(schema)
+  return validator.ok ? validator.judge(value) : 'undecided'
+}

@@ -1,0 +1,55 @@
+import { resolve } from 'node:path'
+import { z } from 'zod'
+import { mapStrings } from '../../../harness/core/json.ts'
+import type { Settings } from '../../../harness/core/settings/index.ts'
+import type { SuiteContext } from '../../../harness/core/suite.ts'
+import { writeText } from '../../../harness/system/files.ts'
+import { sortedJson } from '../sorted-json.ts'
+import { formatVersion, readStored } from '../stored.ts'
+
+const lockedSkill = z.strictObject({
+  name: z.string(),
+  description: z.string(),
+  annotations: z.record(z.string(), z.unknown()),
+  inputSchema: z.unknown().optional(),
+  outputSchema: z.unknown().optional(),
+})
+
+const contract = z.strictObject({
+  formatVersion: z.literal(formatVersion),
+  library: z.strictObject({ name: z.string().optional(), version: z.string().optional() }),
+  skills: z.array(lockedSkill),
+})
+
+export type LockedSkill = z.output<typeof lockedSkill>
+export type Contract = z.output<typeof contract>
+
+export function lockFileOf({ root, lock }: Settings): string {
+  return resolve(root, lock)
+}
+
+export function readLock(settings: Settings): Promise<Contract | undefined> {
+  return readStored(lockFileOf(settings), contract)
+}
+
+export function writeLock(settings: Settings, present: Contract): Promise<void> {
+  return writeText(lockFileOf(settings), `${sortedJson(present, 2)}\n`)
+}
+
+/** What the library offers now, without secrets and without the one path that differs in every run. */
+export function contractOf({
+  library,
+  launcher,
+  secrets,
+}: Pick<SuiteContext, 'library' | 'launcher' | 'secrets'>): Contract {
+  const skills = library.skills
+    .filter((skill) => !skill.disabled && library.skill(skill.name) === skill)
+    .map(({ name, description, annotations, inputSchema, outputSchema }) => ({
+      name,
+      ...mapStrings({ description, annotations: { ...annotations }, inputSchema, outputSchema }, (text) =>
+        secrets.mask(text.replaceAll(launcher.scratch, '{scratch}')),
+      ),
+    }))
+    .sort((one, other) => (one.name < other.name ? -1 : 1))
+  return { formatVersion, library: { name: library.info.name, version: library.info.version }, skills }
+}

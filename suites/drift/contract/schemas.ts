@@ -1,0 +1,43 @@
+import type { FindingDraft } from '../../../harness/core/finding.ts'
+import { type Path, placeOf } from '../../../harness/core/json.ts'
+import type { Code } from '../codes.ts'
+import { droppedBetween, lossesBetween } from '../compare/index.ts'
+import { describeNarrowing, describeWeakening } from '../describe.ts'
+
+type Draft = FindingDraft<Code>
+
+export function inputChanges(before: unknown, after: unknown): Draft[] {
+  const losses = lossesBetween(before, after, 'object')
+  const narrowings = losses.map((loss): Draft => {
+    const finding = { place: placeOf(loss.path), message: describeNarrowing(loss, 'The input') }
+    return loss.status === 'proved'
+      ? { ...finding, code: 'input-narrowed', input: loss.witness }
+      : { ...finding, code: 'input-maybe-narrowed' }
+  })
+  const dropped = droppedBetween(before, after, losses).map((path) =>
+    gone('input-maybe-narrowed', path, 'Callers may still send it, and it may now be ignored.'),
+  )
+  return [...narrowings, ...dropped]
+}
+
+export function outputChanges(before: unknown, after: unknown): Draft[] {
+  if (before == null) return []
+  const losses = lossesBetween(after, before)
+  if (after == null && losses.length > 0)
+    return [{ code: 'output-weakened', message: 'The skill no longer declares an output schema.' }]
+  const weakenings = losses.map((loss): Draft => {
+    const finding = { place: placeOf(loss.path), message: describeWeakening(loss, 'The result') }
+    // Schema generators close every object, and a new field harms only a reader that checks against the old schema.
+    return loss.status === 'proved' && loss.kind !== 'undeclared'
+      ? { ...finding, code: 'output-weakened', input: loss.witness }
+      : { ...finding, code: 'output-maybe-weakened' }
+  })
+  const dropped = droppedBetween(before, after, losses).map((path) =>
+    gone('output-maybe-weakened', path, 'It was optional in the result.'),
+  )
+  return [...weakenings, ...dropped]
+}
+
+function gone(code: Code, path: Path, consequence: string): Draft {
+  return { code, place: placeOf(path), message: `"${placeOf(path)}" is no longer declared. ${consequence}` }
+}
