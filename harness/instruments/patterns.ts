@@ -1,5 +1,5 @@
 import { escapeRegExp } from '../evidence/text.ts'
-import { bareHost } from './addresses.ts'
+import { bareHost } from '../system/hosts.ts'
 
 /** A regular expression's source, in which `*` stands for any text. */
 export function globSource(glob: string): string {

@@ -96,7 +96,7 @@ export async function findPairs(context: Context): Promise<Pairs> {
       ),
       ...related(skill, readersPerWriter).flatMap(guesses),
     ]
-    const views = write.marks.size > 0 ? await viewsOf(ground, write, tried) : []
+    const views = write.marks.size > 0 ? await viewsOf(ground, writer, write, tried) : []
     const survey = { ...writer, views, first: write, tried, declared: own.length > 0 }
     found.writers.push(survey)
     if (views.length > 0) found.pairs.set(skill.name, survey)

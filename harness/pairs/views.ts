@@ -1,12 +1,32 @@
 import type { Outcome } from '../core/call.ts'
 import type { Field } from '../core/inputs.ts'
+import { groupBy } from '../evidence/groups.ts'
 import { aimAt, readAll, shows } from './aims.ts'
 import { markersIn } from './markers.ts'
-import type { Aim, Ground, View, Write } from './types.ts'
-import { marked } from './writes.ts'
+import type { Aim, Ground, View, Write, Writer } from './types.ts'
+import { marked, writeOne } from './writes.ts'
 
 /** For each reader, the first of its aims that shows the write, and still shows it when asked again. */
-export async function viewsOf(ground: Ground, write: Write, aims: readonly Aim[]): Promise<View[]> {
+export async function viewsOf(
+  ground: Ground,
+  writer: Writer,
+  write: Write,
+  aims: readonly Aim[],
+): Promise<View[]> {
+  const { views, vanished } = await look(ground, write, aims)
+  // Some reader took the record away, as one that pops a queue does, so each gets a record to itself.
+  for (const own of vanished && views.length === 0 ? groupBy(aims, ({ skill }) => skill).values() : []) {
+    const another = await writeOne(ground, writer)
+    if (another) views.push(...(await look(ground, another, own)).views)
+  }
+  return views.toSorted((a, b) => b.echoes.size - a.echoes.size)
+}
+
+async function look(
+  ground: Ground,
+  write: Write,
+  aims: readonly Aim[],
+): Promise<{ views: View[]; vanished: boolean }> {
   const answers = await readAll(
     ground,
     aims.map((aim) => aimAt(ground, aim, write)),
@@ -37,5 +57,5 @@ export async function viewsOf(ground: Ground, write: Write, aims: readonly Aim[]
     if (shows(view, write, answer) && view.echoes.size > (views.get(aim.skill.name)?.echoes.size ?? 0))
       views.set(aim.skill.name, view)
   }
-  return [...views.values()].toSorted((a, b) => b.echoes.size - a.echoes.size)
+  return { views: [...views.values()], vanished: !repeats.every(holdsMarker) }
 }

@@ -1,13 +1,18 @@
-import { BlockList, isIP } from 'node:net'
+/** A host as the guard compares it: lower case, with no brackets, zone or final dot. */
+export function bareHost(host: string): string {
+  return host.toLowerCase().replace(/^\[|\]$|%.*$|\.$/g, '')
+}
 
-const loopback = new BlockList()
-loopback.addSubnet('127.0.0.0', 8)
-loopback.addAddress('::1', 'ipv6')
+export const loopback =
+  /^(?:(?:.+\.)?localhost|(?:::ffff:)?127(?:\.\d{1,3}){3}|::ffff:7f[\da-f]{2}:[\da-f]{1,4}|0\.0\.0\.0|(?:0{0,4}:){2,7}0{0,3}1?|)$/
+
+/** Whether a connection stays on this machine, as one to no host or to the unspecified address does too. */
+export function isLoopback(host: string): boolean {
+  return loopback.test(bareHost(host))
+}
 
 /** Whether a URL points at this machine. */
 export function isLocalUrl(url: string): boolean {
-  const host = new URL(url).hostname.replace(/^\[|\]$/g, '')
-  const family = isIP(host)
-  if (family === 0) return host === 'localhost' || host.endsWith('.localhost')
-  return loopback.check(host, family === 6 ? 'ipv6' : 'ipv4')
+  const { hostname } = new URL(url)
+  return hostname !== '' && isLoopback(hostname)
 }

@@ -5,7 +5,7 @@ import type { Launcher } from '../../core/launcher.ts'
 import type { Settings } from '../../core/settings/index.ts'
 import { isHandler, type MockHandler } from '../../core/settings/upstream.ts'
 import { importModule } from '../../system/modules.ts'
-import { isLoopback } from '../addresses.ts'
+import { isLoopback } from '../../system/hosts.ts'
 import { anyOf, globSource, splitOrigin } from '../patterns.ts'
 
 /** The config's `upstreams` as msw handlers, in their order. */

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os'
-import { bareHost, isLoopback } from '../addresses.ts'
+import { bareHost, isLoopback } from '../../system/hosts.ts'
 import { allowedHostsAreOpen, guardIsOn, note, setup } from './link.ts'
 
 const allowed = new RegExp(setup.allowed, 'i')

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { isLoopback } from './addresses.ts'
+import { isLoopback } from '../system/hosts.ts'
 import { sparedPattern } from './faults.ts'
 import { splitOrigin } from './patterns.ts'
 
