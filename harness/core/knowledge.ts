@@ -22,6 +22,8 @@ export interface Knowledge {
    * deleted), the calls that it needs are made again and new values are chosen. The skill itself is not called.
    */
   fresh(skill: Skill): Promise<JsonObject | undefined>
+  /** The distinct ways in which the skill failed, crashes and hangs too, while those arguments were sought. */
+  setbacks(skill: Skill): readonly Exchange[]
   /** The earlier calls that created what these arguments refer to. */
   prerequisites(args: unknown): EarlierCall[]
   /** Makes those calls again, as after a crash, and returns the arguments with the new ids in them. */

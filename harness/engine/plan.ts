@@ -14,7 +14,7 @@ export function knownSuites({
   suites: named = [],
 }: Pick<Settings, 'customSuites' | 'suites'>): Suite[] {
   const suites = [...builtInSuites, ...customSuites]
-  const names = suites.map(({ name }) => name)
+  const names = suites.map(({ name }) => name.toLowerCase())
   const twice = names.find((name, at) => names.indexOf(name) !== at)
   if (twice) throw new GateError(`Two suites are named "${twice}".`)
   const unknown = named.find((name) => !names.includes(name))
@@ -26,7 +26,7 @@ export function knownSuites({
 }
 
 export function isNamed({ name }: Suite, { suites, all }: Settings): boolean {
-  return suites ? suites.includes(name) : all
+  return suites ? suites.includes(name.toLowerCase()) : all
 }
 
 function notRun({ name }: Suite, status: 'skipped' | 'errored', reason: string): SuiteReport {

@@ -1,10 +1,11 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
+import { diagnose } from './checks/index.ts'
 import { findCrossTalk } from './cross-talk.ts'
 import { Suspicions } from './defects.ts'
 import { investigate, type Investigation } from './investigate.ts'
 import { Sender } from './sender.ts'
-import { noteAnswer } from './subject.ts'
+import { noteAnswer, trialOf } from './subject.ts'
 import type { Context, Subject, Trial } from './trial.ts'
 
 /** A slow skill gets this long for each pass, and for each hundred random inputs. */
@@ -40,7 +41,7 @@ class SkillFuzzer {
     this.#suspicions = new Suspicions(investigation.subject)
   }
 
-  async pass(trials: readonly Trial[], budgetMs: number, isRandom = false): Promise<void> {
+  async pass(trials: readonly Trial[], budgetMs: number, variesBySeed = false): Promise<void> {
     const { context, subject, sender } = this.#investigation
     const started = performance.now()
     const held: Parameters<Suspicions['examine']>[] = []
@@ -59,10 +60,10 @@ class SkillFuzzer {
       const chunk = trials.slice(sent, (sent += size))
       for (const [at, answered] of (await sender.send(chunk)).entries()) {
         this.#tally(answered.trial, answered.outcome)
-        held.push([chunk[at] as Trial, answered, isRandom])
+        held.push([chunk[at] as Trial, answered, variesBySeed])
       }
       // The systematic passes are judged whole, once it is known what the skill ordinarily does.
-      if (isRandom) for (const answer of held.splice(0)) this.#suspicions.examine(...answer)
+      if (variesBySeed) for (const answer of held.splice(0)) this.#suspicions.examine(...answer)
     }
     for (const answer of held) this.#suspicions.examine(...answer)
     for (const suspicion of this.#suspicions.take()) {
@@ -87,6 +88,17 @@ class SkillFuzzer {
   }
 }
 
+/** Arguments that ran into something while successes were sought. They may hold ids that no other input has. */
+async function suspectSetbacks({ knowledge }: Context, subject: Subject): Promise<Trial[]> {
+  const trials: Trial[] = []
+  for (const { call, outcome } of knowledge.setbacks(subject.skill)) {
+    const trial = trialOf(call.args, 'ordinary arguments', subject)
+    if (diagnose(trial, outcome, subject))
+      trials.push({ ...trial, args: await knowledge.recreate(knowledge.prerequisites(call.args), call.args) })
+  }
+  return trials
+}
+
 /** The systematic valid and invalid passes, then random inputs. */
 export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuzzed> {
   const { inputs } = subject
@@ -98,6 +110,7 @@ export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuz
   const { runs } = context.settings
 
   await fuzzer.pass([ordinary(base), ...inputs.valid(base)], passBudgetMs)
+  await fuzzer.pass(await suspectSetbacks(context, subject), passBudgetMs, true)
   const crossTalk = await findCrossTalk(investigation)
   if (crossTalk) context.report(crossTalk)
   await fuzzer.pass(inputs.invalid(base), passBudgetMs)

@@ -73,12 +73,17 @@ async function reproduce(
   { sightings }: Suspicion,
 ): Promise<Sighting | 'withheld' | undefined> {
   const [first] = sightings
+  const { library, knowledge } = context
   const isCostly = first.outcome.kind === 'crashed' || first.outcome.kind === 'timed-out'
   const repeats = isCostly ? [first] : [...sightings, ...Array.from({ length: repeatsOfFlaky }, () => first)]
   for (const { trial, original } of repeats) {
-    const outcome = await context.library.call({ skill: subject.skill.name, args: trial.args })
+    // A restart forgets what the arguments refer to.
+    const args = isCostly
+      ? await knowledge.recreate(knowledge.prerequisites(trial.args), trial.args)
+      : trial.args
+    const outcome = await library.call({ skill: subject.skill.name, args })
     if (outcome.kind === 'withheld') return 'withheld'
-    // A write cannot always be made twice, and a restart forgets what the arguments refer to.
+    // A write cannot always be made twice.
     const again =
       showsAgain(first, { trial, outcome }, subject) ??
       showsAgain(first, await sender.sendRenewed(original), subject)

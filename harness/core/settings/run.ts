@@ -15,7 +15,7 @@ export const runSettings = {
     .describe(
       'A module, a folder, a declarations file, the URL of an MCP server, or a command that speaks MCP.',
     ),
-  suites: names.optional().describe('Run only these suites.'),
+  suites: oneOrMany(z.string().trim().toLowerCase()).optional().describe('Run only these suites.'),
   all: z.boolean().default(false).describe('Run every suite that the config makes possible.'),
   customSuites: z
     .array(

@@ -17,6 +17,7 @@ import {
 import { creates } from '../../evidence/names.ts'
 import { Origins } from './origins.ts'
 import { Pool, type Reference } from './pool.ts'
+import { Setbacks } from './setbacks.ts'
 import { place, variableFields, vary } from './variation.ts'
 
 /** How to make a skill succeed. */
@@ -41,6 +42,7 @@ const maxChainLength = 4
 /** Finds, for each skill, arguments with which it succeeds, by passing what one skill made or showed to the next. */
 export class Explorer {
   readonly origins = new Origins()
+  readonly setbacks = new Setbacks()
   readonly #ground: Ground
   readonly #pool: Pool
   readonly #recipes = new Map<string, Recipe>()
@@ -79,7 +81,7 @@ export class Explorer {
     for (const skill of skills) {
       const recipe = this.#recipes.get(skill.name)
       if (recipe) await this.#learnToRepeat(skill, recipe)
-      else await this.#tryAll(skill, directAttempts(skill, this.#ground.inputs(skill)))
+      else await this.#tryAll(skill, this.#firstAttempts(skill))
     }
     for (let round = 0, known = -1; round < maxRounds && known < this.#recipes.size; round++) {
       known = this.#recipes.size
@@ -130,6 +132,7 @@ export class Explorer {
       return { outcome: { kind: 'withheld', text: 'what it needs could not be made' }, references: [] }
     const call = { skill: skill.name, args }
     const answer = await this.#ground.library.call(call)
+    if (!reallySucceeded(skill, answer)) this.setbacks.note({ call, outcome: answer })
     const outcome: Outcome =
       answer.kind === 'ok' && !reallySucceeded(skill, answer) ? { ...answer, kind: 'refused' } : answer
     return {
@@ -141,12 +144,21 @@ export class Explorer {
     }
   }
 
+  /** A skill that changes a file gets one of its own, and not the sample that the others share. */
+  *#firstAttempts(skill: Skill): Iterable<Attempt> {
+    const inputs = this.#ground.inputs(skill)
+    const [base] = mayWrite(skill) && !creates(skill) ? inputs.plausible(1) : []
+    const paths = inputs.fields.filter(({ role }) => role === 'path')
+    if (base) yield* placedAttempts(inputs, vary(inputs, base, paths, ++this.#serial))
+    yield* directAttempts(skill, inputs)
+  }
+
   async #improve(skill: Skill, round: number, hasCase: boolean): Promise<void> {
     const inputs = this.#ground.inputs(skill)
     const recipe = this.#recipes.get(skill.name)
     if (recipe) {
       // "Nothing found" is a success too, but a shallow one.
-      if (!hasCase && recipe.links.length === 0)
+      if (!hasCase && recipe.links.length === 0 && !recipe.placed)
         await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#pool, recipe.args, true))
       return
     }
@@ -176,7 +188,8 @@ export class Explorer {
   }
 
   async #try(skill: Skill, attempt: Attempt): Promise<Outcome> {
-    const recipe: Recipe = { ...attempt, varying: [], generation: this.#ground.generation() }
+    const varying = this.#recipes.get(skill.name)?.varying ?? []
+    const recipe: Recipe = { ...attempt, varying, generation: this.#ground.generation() }
     for (const { reference } of attempt.links)
       if (reference.ours) this.origins.remember(reference.value, reference.madeBy)
     // A write gets things of its own, so that it cannot use up what other skills rely on.

@@ -38,6 +38,7 @@ export class LibraryKnowledge implements Knowledge {
     return this.#explorer.fresh(skill)
   }
 
+  setbacks = (skill: Skill): Exchange[] => this.#explorer.setbacks.of(skill)
   prerequisites = (args: unknown): EarlierCall[] => this.#explorer.origins.of(args)
   recreate = (before: readonly EarlierCall[], args: unknown): Promise<unknown> =>
     recreate(this.#parts.library, before, args)

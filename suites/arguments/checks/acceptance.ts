@@ -5,6 +5,9 @@ import type { Check, Subject } from '../trial.ts'
 
 const truthWords = /^(?:true|false|yes|no|on|off|[01tfyn])$/i
 
+/** `level: 'error'` asks for a message that reads like a failure. */
+const asksForFailure = /:"(?:error|fail(?:ed|ure)?|fatal|critical|warn(?:ing)?|exception)"/i
+
 function isCoercion(value: unknown, types: unknown[]): boolean {
   if (typeof value === 'object') return false
   const number = typeof value === 'string' && value.trim() === '' ? NaN : Number(value)
@@ -54,7 +57,7 @@ export const acceptedInvalid: Check = ({ args, violation }, outcome, subject) =>
   }
 }
 
-export const disguisedFailures: Check = ({ violation }, outcome, subject) => {
+export const disguisedFailures: Check = ({ args, violation }, outcome, subject) => {
   const certainty = disguisedFailure(outcome)
   if (!certainty || subject.wasSent(outcome.text.slice(0, 24))) return undefined
   const symptom = {
@@ -65,6 +68,6 @@ export const disguisedFailures: Check = ({ violation }, outcome, subject) => {
   } as const
   const isUsual = subject.successes.some(({ text }) => text === outcome.text)
   if (violation) return subject.reportsOnErrors && isUsual ? undefined : symptom
-  if (subject.reportsOnErrors) return undefined
+  if (subject.reportsOnErrors || asksForFailure.test(JSON.stringify(args))) return undefined
   return certainty === 'sure' ? symptom : { ...symptom, severity: 'warning' }
 }
