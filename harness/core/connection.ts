@@ -51,6 +51,8 @@ export interface Connection {
   pids: number[]
   /** May be called again before it settles. Never rejects: once the library is gone, all end as `crashed`. */
   send(request: Request): Promise<Outcome>
+  /** Starts whatever these requests need, before their deadline runs. Never rejects. */
+  prepare?(requests: readonly Request[]): Promise<void> | undefined
   takeNoise?(): string[]
   /** With `force`, the library is taken to be stuck and gets no time to tear down. */
   close(force: boolean): Promise<void>

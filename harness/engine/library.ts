@@ -125,8 +125,9 @@ export class GuardedLibrary implements Library {
   }
 
   /** Whether the library runs, with the network guard set as asked. */
-  async #prepare(open: boolean): Promise<boolean> {
+  async #prepare(requests: readonly Request[], open: boolean): Promise<boolean> {
     if (!(await this.#supervisor.revive())) return false
+    await this.#supervisor.connection?.prepare?.(requests)
     this.#network.set(open)
     // Attempts made while nothing was in flight belong to no call.
     if (this.#inFlight === 0) this.#network.takeAttempts()
@@ -143,7 +144,7 @@ export class GuardedLibrary implements Library {
       (request) =>
         request.kind === 'call' && this.#network.grant(request.skill, () => this.#policy.isCase(request)),
     )
-    if (!(await this.#prepare(open)))
+    if (!(await this.#prepare(requests, open)))
       return requests.map(() => ({
         kind: 'withheld',
         text: this.#supervisor.failure ?? 'the library is down',
@@ -162,7 +163,7 @@ export class GuardedLibrary implements Library {
 
   /** The outcomes of the first requests, at least one. Whatever a crash, hang or connection leaves in doubt goes again alone. */
   async #pipeline(requests: readonly Request[]): Promise<Outcome[]> {
-    if (!(await this.#prepare(false))) return [await this.send(requests[0] as Request)]
+    if (!(await this.#prepare(requests, false))) return [await this.send(requests[0] as Request)]
     const isPipe = this.info.mcp
       ? this.info.mcp.transport !== 'http'
       : requests[0]?.kind !== 'call' || this.#supervisor.connection?.abilities.call

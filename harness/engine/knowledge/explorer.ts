@@ -128,8 +128,8 @@ export class Explorer {
     skill: Skill,
     args: JsonObject | undefined,
   ): Promise<{ outcome: Outcome; references: Reference[] }> {
-    if (!args)
-      return { outcome: { kind: 'withheld', text: 'what it needs could not be made' }, references: [] }
+    if (!args || this.setbacks.areTooCostly(skill))
+      return { outcome: { kind: 'withheld', text: 'it cannot be tried' }, references: [] }
     const call = { skill: skill.name, args }
     const answer = await this.#ground.library.call(call)
     if (!reallySucceeded(skill, answer)) this.setbacks.note({ call, outcome: answer })

@@ -7,7 +7,6 @@ import type { Case } from '../../core/settings/cases.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import type { RunState } from '../run-state.ts'
 import { Explorer, type Ground } from './explorer.ts'
-import { recreate } from './origins.ts'
 
 interface Parts extends Ground {
   run: RunState
@@ -41,7 +40,7 @@ export class LibraryKnowledge implements Knowledge {
   setbacks = (skill: Skill): Exchange[] => this.#explorer.setbacks.of(skill)
   prerequisites = (args: unknown): EarlierCall[] => this.#explorer.origins.of(args)
   recreate = (before: readonly EarlierCall[], args: unknown): Promise<unknown> =>
-    recreate(this.#parts.library, before, args)
+    this.#explorer.origins.recreate(this.#parts.library, before, args)
   failures = (): Exchange[] => this.#parts.run.ledger.failures()
   wasSent = (text: string): boolean => this.#parts.run.ledger.sent.includes(text)
 

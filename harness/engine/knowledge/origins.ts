@@ -31,35 +31,35 @@ export class Origins {
     )
     return [...calls]
   }
-}
 
-/** Makes the earlier calls again, and returns the arguments with the ids that they return this time. */
-export async function recreate(
-  library: Library,
-  before: readonly EarlierCall[],
-  args: unknown,
-): Promise<unknown> {
-  const renamed = new Map<string, string | number>()
-  const rename = (original: unknown): unknown => {
-    let current = original
-    forEachPossibleReference(original, (leaf, path) => {
-      const value = renamed.get(String(leaf))
-      if (value !== undefined)
-        current = withValueAt(
-          current,
-          path,
-          typeof valueAt(original, path) === 'number' ? Number(value) : String(value),
-        )
-    })
-    return current
-  }
-  for (const { skill, args: earlierArgs, yields = [] } of before) {
-    const outcome = await library.call({ skill, args: rename(earlierArgs) })
-    const sightings = outcome.kind === 'ok' ? sightingsInResult(outcome.value) : []
-    for (const { key, value } of yields) {
-      const at = sightings.findIndex((sighting) => sighting.key === key)
-      for (const sighting of at < 0 ? [] : sightings.splice(at, 1)) renamed.set(String(value), sighting.value)
+  /** Makes the earlier calls again, and returns the arguments with the ids that they return this time. */
+  async recreate(library: Library, before: readonly EarlierCall[], args: unknown): Promise<unknown> {
+    const renamed = new Map<string, string | number>()
+    const rename = (original: unknown): unknown => {
+      let current = original
+      forEachPossibleReference(original, (leaf, path) => {
+        const value = renamed.get(String(leaf))
+        if (value !== undefined)
+          current = withValueAt(
+            current,
+            path,
+            typeof valueAt(original, path) === 'number' ? Number(value) : String(value),
+          )
+      })
+      return current
     }
+    for (const earlier of before) {
+      const { skill, args: earlierArgs, yields = [] } = earlier
+      const outcome = await library.call({ skill, args: rename(earlierArgs) })
+      const sightings = outcome.kind === 'ok' ? sightingsInResult(outcome.value) : []
+      for (const { key, value } of yields) {
+        const at = sightings.findIndex((sighting) => sighting.key === key)
+        for (const sighting of at < 0 ? [] : sightings.splice(at, 1)) {
+          renamed.set(String(value), sighting.value)
+          this.remember(sighting.value, [...this.of(earlierArgs), earlier])
+        }
+      }
+    }
+    return rename(args)
   }
-  return rename(args)
 }

@@ -3,7 +3,7 @@ import type { Check, Subject, Symptom, Trial } from '../trial.ts'
 import { acceptedInvalid, disguisedFailures } from './acceptance.ts'
 import { corruption, evaluation, oversize } from './corruption.ts'
 import { outputSchema } from './output-schema.ts'
-import { rawErrors, stackTraces } from './raw-errors.ts'
+import { maskedExceptions, rawErrors, stackTraces } from './raw-errors.ts'
 import { undeclaredConstraints, wronglyMissing } from './refusals.ts'
 import { survival } from './survival.ts'
 
@@ -12,6 +12,7 @@ const checks: Check[] = [
   survival,
   evaluation,
   rawErrors,
+  maskedExceptions,
   stackTraces,
   disguisedFailures,
   acceptedInvalid,

@@ -89,6 +89,18 @@ export const rawErrors: Check = (trial, outcome, subject) => {
   return outcome.text.startsWith(excerpt) ? { ...symptom, severity: 'warning' } : undefined
 }
 
+/** All that Python's MCP servers say of an exception that the handler did not expect. */
+const maskedException = /^Error (?:executing|calling) tool '?[\w.-]+'?$/
+
+export const maskedExceptions: Check = (_, outcome) =>
+  outcome.kind !== 'ok' && maskedException.test(outcome.text)
+    ? {
+        code: 'raw-error',
+        signature: 'masked',
+        what: 'raised an exception that it did not handle, which the server hid',
+      }
+    : undefined
+
 export const stackTraces: Check = (_, outcome, { wasSent }) => {
   const frame = outcome.kind === 'ok' ? undefined : findStackTrace(outcome.text)
   return frame && !wasSent(frame)
