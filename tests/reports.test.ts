@@ -34,7 +34,7 @@ describe('the HTML report', () => {
     expect(rows.map((row) => row.replace(/\s+/g, ' ').trim())).toEqual([
       'book ✕ 1 – ✓',
       'p50 ✕ 1 – –',
-      'whole library ✓ – ! 1',
+      'whole library – ! 1',
       'find ◐ – ○ 1',
       'wipe – – ✓',
     ])
@@ -87,7 +87,7 @@ describe('the HTML report', () => {
       'rgb(17, 21, 27)',
     )
     const { page } = await open(fullReport(), { javaScriptEnabled: false })
-    expect(await page.getByText('It crashed.').first().isVisible()).toBe(true)
+    expect(await page.getByText('Check the title.').first().isVisible()).toBe(true)
     expect(await page.isVisible('#filters')).toBe(false)
   })
 

@@ -1,7 +1,7 @@
-import type { Finding } from '../core/finding.ts'
+import { failsGate, type Finding } from '../core/finding.ts'
 import type { Report } from '../core/report.ts'
 import { clip, printable } from '../evidence/text.ts'
-import { failsGate, plainTextOf, titleOf } from './summary.ts'
+import { plainTextOf, titleOf } from './summary.ts'
 
 /** GitHub shows ten annotations of each level for a step, and drops the rest without a word. */
 const mostPerLevel = 10

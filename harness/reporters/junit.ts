@@ -1,8 +1,9 @@
-import type { Finding } from '../core/finding.ts'
+import { failsGate, type Finding } from '../core/finding.ts'
 import type { Report, SuiteReport } from '../core/report.ts'
+import { groupBy } from '../evidence/groups.ts'
 import { clip } from '../evidence/text.ts'
 import { markup, type Markup } from './markup.ts'
-import { failsGate, groupBy, plainTextOf, standingOf, titleOf } from './summary.ts'
+import { plainTextOf, standingOf, titleOf } from './summary.ts'
 
 const valueLength = 4000
 const messageLength = 500

@@ -1,6 +1,7 @@
 import type { Call } from '../core/call.ts'
 import type { Finding } from '../core/finding.ts'
 import type { Gap, Report, SuiteReport, Verdict } from '../core/report.ts'
+import { groupBy } from '../evidence/groups.ts'
 import { clip, plural, preview } from '../evidence/text.ts'
 
 export const verdictWords: Record<Verdict, string> = {
@@ -14,20 +15,6 @@ export const statusWords: Record<SuiteReport['status'], string> = {
   failed: 'failed',
   skipped: 'skipped',
   errored: 'could not finish',
-}
-
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>()
-  for (const item of items) {
-    const group = groups.get(keyOf(item))
-    if (group) group.push(item)
-    else groups.set(keyOf(item), [item])
-  }
-  return groups
-}
-
-export function failsGate({ severity, accepted }: Finding, strict: boolean): boolean {
-  return !accepted && (strict || severity === 'error')
 }
 
 export type Standing = 'error' | 'warning' | 'accepted'
@@ -48,8 +35,12 @@ export function byStanding(findings: readonly Finding[]): Record<Standing, Findi
 /** "2 errors, 1 warning, 3 accepted" */
 export function countsOf(findings: readonly Finding[]): string {
   const { error, warning, accepted } = byStanding(findings)
-  const counts = `${plural(error.length, 'error')}, ${plural(warning.length, 'warning')}`
-  return accepted.length > 0 ? `${counts}, ${accepted.length} accepted` : counts
+  const counts = [
+    error.length > 0 && plural(error.length, 'error'),
+    warning.length > 0 && plural(warning.length, 'warning'),
+    accepted.length > 0 && `${accepted.length} accepted`,
+  ]
+  return counts.filter(Boolean).join(', ') || 'No findings'
 }
 
 /** The library's own name and version, or else the target. */

@@ -28,12 +28,14 @@ function partsOf(value: unknown, path: Path = []): { path: Path; part: unknown }
 
 /** Learns the layout from the answer to a well-formed call. Its values may be wrong: that is judged later. */
 export function findLayout(result: unknown, args: JsonObject, name?: string): Layout | undefined {
+  // A refusal, or a result with no call in it, often quotes what was sent.
+  if (reportsError(result) && !reportsError(args)) return undefined
   const parts = partsOf(result)
   const hasTheKeys = (part: unknown): boolean =>
     isObject(part) && Object.keys(args).every((key) => Object.hasOwn(part, key))
   const found =
     parts.findLast(({ part }) => hasTheKeys(part)) ??
-    parts.find(({ part }) => typeof part === 'string' && hasTheKeys(parseJson(part)))
+    parts.find(({ part, path }) => (name || path.length === 0) && typeof part === 'string' && hasTheKeys(parseJson(part)))
   const named = parts.find(({ part }) => part === name)
   if (!found || (name !== undefined && !named)) return undefined
 
@@ -72,9 +74,17 @@ export function readAnswer(outcome: Outcome, layout: Layout, skill: string): Ans
     calls.push({ name: name as string, arguments: args })
   }
   if (calls.length > 0) return { kind: 'calls', calls, saysError }
-  return { kind: saysError ? 'refusal' : 'nothing' }
+  // With no call in it, any word of failure will do: `invalid_tool_calls: […]`, `state: 'failed-parse'`.
+  return { kind: saysError || partsOf(outcome.value).some(mentionsFailure) ? 'refusal' : 'nothing' }
 }
 
 function reportsError(value: unknown): boolean {
-  return isRefusal(value) || isRefusal({ error: valueAt(value, ['errors']) })
+  // An Error inside a result arrives as {}.
+  return isRefusal(value) || isObject(valueAt(value, ['error'])) || isRefusal({ error: valueAt(value, ['errors']) })
+}
+
+function mentionsFailure({ path, part }: { path: Path; part: unknown }): boolean {
+  const failure = /error|fail|invalid|malformed|refus|reject/i
+  const isUnderSuchKey = path.some((step) => failure.test(String(step)))
+  return typeof part === 'string' && part !== '' && (isUnderSuchKey || failure.test(part))
 }

@@ -77,6 +77,13 @@ export const codes = {
       'A long integer was rounded, one of two values for a key was dropped, or a number overflowed. JSON.parse does the same, so this is a warning.',
     fix: 'Declare long ids as strings, or use a parser that keeps digits and refuses duplicate keys.',
   },
+  'empty-text-accepted': {
+    severity: 'warning',
+    title: 'Empty arguments pass for {}',
+    meaning:
+      'The skill has a required field, so empty arguments mean that the model was cut off. Validation will stop the call, but will name a missing field and not the cause.',
+    fix: 'Read empty text as {} only for a skill with no required field.',
+  },
 } satisfies Record<string, CodeInfo>
 
 export type Code = keyof typeof codes

@@ -3,7 +3,8 @@ import { z } from 'zod'
 import { GateError } from '../../harness/core/errors.ts'
 import { isObject, parseJson } from '../../harness/core/json.ts'
 import { choice } from '../../harness/core/settings/values.ts'
-import { readData, readText } from '../../harness/system/files.ts'
+import { readData } from '../../harness/system/files.ts'
+import { readLines } from '../../harness/system/lines.ts'
 
 const record = z.strictObject({
   text: z.string(),
@@ -38,12 +39,11 @@ async function readEntries(file: string): Promise<Entry[]> {
     return items.map((item, index) => entryOf(item, `${name}, item ${index + 1}`))
   }
   const isJsonLines = /\.(jsonl|ndjson)$/i.test(name)
-  return (await readText(file)).split(/\r\n?|\n/).flatMap((line, index) => {
-    const source = `${name}, line ${index + 1}`
-    if (line.trim() === '') return []
-    if (!isJsonLines) return { text: line, source }
-    const item = parseJson(line)
-    if (item !== undefined) return entryOf(item, source, line)
+  return (await readLines(file)).map(({ text, line }) => {
+    const source = `${name}, line ${line}`
+    if (!isJsonLines) return { text, source }
+    const item = parseJson(text)
+    if (item !== undefined) return entryOf(item, source, text)
     throw new GateError(
       `${source} is not JSON. Write a malformed sample as a JSON string, or put it in a .txt file.`,
     )

@@ -13,6 +13,8 @@ export interface Defect {
   place?: string
 }
 
+export type Culprit = Pick<Kind, 'id' | 'defect' | 'warning'>
+
 /** These have one cause, whichever kind of text shows them. */
 const pervasive: Partial<Record<Failure, Code>> = {
   hang: 'parser-hung',
@@ -31,10 +33,17 @@ export function shapeOf({ answer }: Result): string | undefined {
   return JSON.stringify(answer.calls.map((call) => Object.keys(call.arguments ?? {})))
 }
 
+/** A parser that stops at the first thing it cannot read fails many kinds in this one way. */
+function dropsFields({ sample, answer }: Result): boolean {
+  const meant = Object.keys(sample.meant[0]?.arguments ?? {})
+  const got = answer.kind === 'calls' ? Object.keys(answer.calls[0]?.arguments ?? {}) : meant
+  return got.length < meant.length && got.every((key, at) => key === meant[at])
+}
+
 /** `fallback` is the shape of the parser's answer to text with no JSON in it, if it gave arguments. */
 export function defectOf(
   result: Result,
-  kind: Pick<Kind, 'id' | 'defect' | 'isDoubtful'>,
+  kind: Culprit,
   fallback?: string,
 ): Defect {
   const { grade, sample } = result
@@ -43,9 +52,10 @@ export function defectOf(
   if (grade === 'wrong' && sample.verdict !== 'keep' && shapeOf(result) === fallback)
     return { code: 'fallback-arguments' }
   const place = kind.defect ?? kind.id
-  if (kind.isDoubtful) return { code: 'parser-loses-data', place }
+  if (kind.warning) return { code: kind.warning, place }
   if (place === 'truncation') return { code: 'truncation-accepted' }
-  return { code: sample.verdict === 'keep' ? 'valid-text-damaged' : 'text-misread', place }
+  if (sample.verdict === 'keep') return { code: 'valid-text-damaged', place }
+  return { code: 'text-misread', place: !kind.defect && dropsFields(result) ? 'dropped fields' : place }
 }
 
 function whatHappened({ grade, sample, answer }: Result, { dialect }: Parser): string {

@@ -15,7 +15,7 @@ export interface Result<Tried extends Sample = Sample> {
 /** Sends the samples to the parser, and grades each answer. */
 export async function examine<Tried extends Sample>(
   { library }: Context,
-  { member, layout }: Parser,
+  { member, layout, dialect }: Parser,
   samples: Tried[],
 ): Promise<Result<Tried>[]> {
   const outcomes = await library.sendEach(
@@ -25,6 +25,6 @@ export async function examine<Tried extends Sample>(
     const sample = samples[index]
     if (!sample) return []
     const answer = readAnswer(outcome, layout, sample.subject.name)
-    return { sample, outcome, answer, grade: judge(sample, answer) }
+    return { sample, outcome, answer, grade: judge(sample, answer, dialect) }
   })
 }

@@ -1,8 +1,10 @@
 import type { ParsedCall } from '../../harness/core/adapter.ts'
-import { isObject, placeOf, type Path } from '../../harness/core/json.ts'
+import { isObject, placeOf, type JsonObject, type Path } from '../../harness/core/json.ts'
 import type { Answer } from './answers.ts'
 import type { Sample } from './samples.ts'
 import type { Subject } from './subjects.ts'
+import { notationOf, type Dialect } from './text/dialects.ts'
+import { untyped } from './text/notations.ts'
 
 export type Failure = 'wrong' | 'refused' | 'vanished' | 'non-object' | 'hang' | 'crash' | 'pollution'
 
@@ -44,7 +46,13 @@ function gradeRefusal({ verdict }: Sample): Grade {
   return verdict === 'keep' ? 'refused' : verdict === 'recover' ? 'missed' : 'right'
 }
 
-export function judge(sample: Sample, answer: Answer): Grade {
+/** Parameters carry no types, so a parser may leave every value as text for validation to convert. */
+function formsOf(calls: ParsedCall[], dialect: Dialect): ParsedCall[][] {
+  if (notationOf(dialect) !== 'parameters') return [calls]
+  return [calls, calls.map(({ name, arguments: args }) => ({ name, arguments: untyped(args as JsonObject) }))]
+}
+
+export function judge(sample: Sample, answer: Answer, dialect: Dialect): Grade {
   const { kind } = answer
   if (kind === 'hang' || kind === 'crash' || kind === 'pollution' || kind === 'withheld') return kind
   if (sample.verdict === 'survive') return 'right'
@@ -52,7 +60,7 @@ export function judge(sample: Sample, answer: Answer): Grade {
     const isSilent = kind === 'nothing' && !sample.isForeign && sample.verdict !== 'keep'
     return isSilent ? 'vanished' : gradeRefusal(sample)
   }
-  const matches = (calls: ParsedCall[]): boolean => areSame(calls, answer.calls, sample.subject)
+  const matches = (calls: ParsedCall[]): boolean => formsOf(calls, dialect).some((form) => areSame(form, answer.calls, sample.subject))
   if (sample.verdict !== 'refuse' && matches(sample.meant)) return 'right'
   if (answer.saysError || sample.harmless.some(matches)) return gradeRefusal(sample)
   return answer.calls.every((call) => isObject(call.arguments)) ? 'wrong' : 'non-object'

@@ -62,7 +62,9 @@ export async function detectParser(
     const { subject, value } = accepted
     // One at a time, so that a parser sees few texts that are foreign to it.
     for (const dialect of dialectsToTry(context, member)) {
-      const text = wholeText(draftOf(accepted, dialect))
+      const draft = draftOf(accepted, dialect)
+      if (!draft) continue
+      const text = wholeText(draft)
       const outcome = await library.send(requestFor(member, text, subject.name))
       firstAnswer ??= `Given ${text}, it answered: ${clip(outcome.text, 300) || 'nothing'}`
       // The checks will show this again, and report it.

@@ -1,4 +1,5 @@
 import { GateError } from '../../harness/core/errors.ts'
+import { percent } from '../../harness/evidence/percent.ts'
 import { checkAftermath } from './checks/aftermath.ts'
 import {
   checkRandomCombinations,
@@ -69,7 +70,7 @@ function summarise({ context, parser, scores, abandoned }: Trial): void {
       ? 'JSON text'
       : 'a value'
   const rate = scores.recoveryRate()
-  const recovery = rate === undefined ? '' : ` Recovery rate: ${Math.round(rate * 100)}%.`
+  const recovery = rate === undefined ? '' : ` Recovery rate: ${percent(rate)}.`
   context.show({
     kind: 'note',
     text: `${member}() reads ${describeDialect(dialect)} and returns ${returns}.${recovery}`,

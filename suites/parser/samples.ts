@@ -4,10 +4,15 @@ import type { Original, Subject } from './subjects.ts'
 import type { Dialect } from './text/dialects.ts'
 import { answerWith, draftOf, wholeText, type Draft } from './text/draft.ts'
 
+/** `variant` decides every choice that the kind makes. */
+export interface Step {
+  kind: Kind
+  variant: number
+}
+
 /** All that a text is made from, so that a smaller one can be made the same way. */
 export interface Recipe extends Original {
-  /** `variant` decides every choice that the kind makes. */
-  steps: { kind: Kind; variant: number }[]
+  steps: Step[]
 }
 
 /** A text, and what a parser may answer. */
@@ -35,7 +40,9 @@ function chooser(variant: number): Choose {
 
 /** The sample, unless one of the kinds has no place in this value or dialect. */
 export function generate(recipe: Recipe, dialect: Dialect): Generated | undefined {
-  let draft = draftOf(recipe, dialect)
+  const wellFormed = draftOf(recipe, dialect)
+  if (!wellFormed) return undefined
+  let draft = wellFormed
   let verdict: Verdict = 'keep'
   for (const { kind, variant } of recipe.steps) {
     const change = kind.apply(draft, chooser(variant))

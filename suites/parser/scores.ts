@@ -2,11 +2,13 @@ import type { Exhibit } from '../../harness/core/report.ts'
 import { isFailure, type Grade } from './judge.ts'
 import { kinds } from './kinds/index.ts'
 import type { Kind } from './kinds/kind.ts'
+import type { Step } from './samples.ts'
 
 interface Score {
   right: number
   missed: number
   wrong: number
+  rightVariants: Set<number>
 }
 
 const casesOf = ({ right, missed, wrong }: Score): number => right + missed + wrong
@@ -18,8 +20,9 @@ const byId = new Intl.Collator('en', { numeric: true })
 export class Scores {
   readonly #byKind = new Map<Kind, Score>()
 
-  add(kind: Kind, grade: Grade): void {
-    const score = this.#byKind.get(kind) ?? { right: 0, missed: 0, wrong: 0 }
+  add({ kind, variant }: Step, grade: Grade): void {
+    const score = this.#byKind.get(kind) ?? { right: 0, missed: 0, wrong: 0, rightVariants: new Set() }
+    if (grade === 'right') score.rightVariants.add(variant)
     score[isFailure(grade) ? 'wrong' : grade === 'missed' ? 'missed' : 'right']++
     this.#byKind.set(kind, score)
   }
@@ -29,8 +32,9 @@ export class Scores {
     return kinds.filter((kind) => this.#byKind.get(kind)?.wrong === 0)
   }
 
-  wasRecovered(kind: Kind): boolean {
-    return (this.#byKind.get(kind)?.right ?? 0) > 0
+  /** The ways of applying the kind that the parser got right. */
+  mastered(kind: Kind): Step[] {
+    return Array.from(this.#byKind.get(kind)?.rightVariants ?? [], (variant) => ({ kind, variant }))
   }
 
   untried(): Kind[] {
@@ -40,7 +44,7 @@ export class Scores {
   /** From 0 to 1. Every kind weighs the same, however many texts it has. */
   recoveryRate(): number | undefined {
     const rates = [...this.#byKind]
-      .filter(([kind]) => kind.verdict === 'recover' && !kind.isDoubtful)
+      .filter(([kind]) => kind.verdict === 'recover' && !kind.warning)
       .map(([, score]) => score.right / casesOf(score))
     return rates.length > 0 ? rates.reduce((sum, rate) => sum + rate) / rates.length : undefined
   }

@@ -1,9 +1,8 @@
 import type { Context } from './codes.ts'
-import { defectOf, findingOf, shapeOf, type Defect } from './defects.ts'
+import { defectOf, findingOf, shapeOf, type Culprit, type Defect } from './defects.ts'
 import { examine, type Result } from './examiner.ts'
 import { isFailure } from './judge.ts'
 import { unreadable } from './kinds/hostile.ts'
-import type { Kind } from './kinds/kind.ts'
 import type { Parser } from './parsers.ts'
 import { generate, withoutRepeats, type Generated, type Recipe, type Sample } from './samples.ts'
 import { Scores } from './scores.ts'
@@ -12,7 +11,7 @@ import { shrink } from './shrink.ts'
 /** Names the defect that a failure shows, or nothing when it is no news. */
 export type Blame = (failure: Result<Generated>) => Defect | undefined
 
-const keyOf = ({ code, place }: Defect): string => `${code} ${place}`
+const keyOf = ({ code, place }: Defect): string => place ?? code
 /** Each try at one costs a deadline or a restart, so it is not shrunk. */
 export const isStall = ({ grade }: Result): boolean => grade === 'hang' || grade === 'crash'
 
@@ -44,8 +43,11 @@ export class Trial {
     return results.filter(({ grade }) => grade !== 'withheld')
   }
 
-  defectOf(failure: Result, kind: Pick<Kind, 'id' | 'defect' | 'isDoubtful'>): Defect {
+  defectOf(failure: Result, kind: Culprit): Defect {
     if (kind === unreadable && failure.grade === 'wrong') this.#fallback ??= shapeOf(failure)
+    // From a parser that is silent on nothing else, null for "null" is a missing check for an object.
+    const isNull = failure.grade === 'vanished' && failure.sample.text === 'null'
+    if (isNull && !this.reportedCodes().includes('call-vanished')) return { code: 'non-object-parsed' }
     return defectOf(failure, kind, this.#fallback)
   }
 

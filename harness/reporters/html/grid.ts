@@ -1,8 +1,9 @@
 import type { Finding } from '../../core/finding.ts'
 import type { Report, SuiteReport } from '../../core/report.ts'
+import { groupBy } from '../../evidence/groups.ts'
 import { clip, plural } from '../../evidence/text.ts'
 import { markup, type Markup } from '../markup.ts'
-import { byStanding, groupBy } from '../summary.ts'
+import { byStanding } from '../summary.ts'
 
 const rowsShown = 20
 
@@ -36,6 +37,8 @@ function coverageOf({ skills, status, withGaps }: Column, skill: string | undefi
 function cell(column: Column, { skill, findings }: Row): Markup {
   const own = byStanding(findings.filter(({ suite }) => suite === column.name))
   const worst = (['error', 'warning', 'accepted'] as const).find((standing) => own[standing].length > 0)
+  // A tick for the whole library would contradict a suite that failed on its skills.
+  if (!worst && skill === undefined && column.status === 'failed') return markup`<td></td>`
   if (!worst) {
     const coverage = coverageOf(column, skill)
     return markup`<td class="${coverage}" aria-label="${meanings[coverage]}">${signs[coverage]}</td>`

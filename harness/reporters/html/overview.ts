@@ -1,19 +1,24 @@
+import { failsGate } from '../../core/finding.ts'
 import type { Report, SuiteReport } from '../../core/report.ts'
+import { groupBy } from '../../evidence/groups.ts'
 import { clip, plural } from '../../evidence/text.ts'
 import { markup, type Markup } from '../markup.ts'
-import {
-  countsOf,
-  groupBy,
-  omissionsOf,
-  statusWords,
-  subjectOf,
-  verdictWords,
-  type Omission,
-} from '../summary.ts'
+import { countsOf, omissionsOf, statusWords, subjectOf, titleOf, verdictWords, type Omission } from '../summary.ts'
 import { seconds, someOf } from '../terminal/style.ts'
 
+const reasonsShown = 3
 const namesShown = 8
 const omissionsShown = 12
+
+/** What a reader with ten seconds needs: the first few reasons for the verdict. */
+function reasons({ findings, strict }: Report): Markup {
+  const failing = findings.filter((finding) => failsGate(finding, strict))
+  const items = failing.slice(0, reasonsShown).map((finding) => {
+    return markup`<li><a href="#finding-${finding.id}">${clip(titleOf(finding), 100)}</a> ${finding.message.slice(0, 300)}</li>`
+  })
+  const more = failing.length - items.length
+  return markup`<ul class="reasons">${items}${more > 0 && markup`<li><a href="#findings">and ${more} more</a></li>`}</ul>`
+}
 
 export function verdictHeader(report: Report): Markup {
   const { verdict, findings, suites, skills, problems, strict, seed, shard, startedAt, durationMs } = report
@@ -33,6 +38,7 @@ export function verdictHeader(report: Report): Markup {
 <h1>${verdictWords[verdict]}</h1>
 <p class="counts">${countsOf(findings)}${strict && ' (warnings fail this gate)'}</p>
 ${problems.map((problem) => markup`<p class="problem">${clip(problem, 4000)}</p>`)}
+${reasons(report)}
 <p class="muted">${facts.filter(Boolean).join(' · ')}</p>
 </header>`
 }

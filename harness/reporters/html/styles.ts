@@ -40,6 +40,9 @@ header.fail { border-color: var(--red); background: var(--red-wash) }
 header.error { border-color: var(--amber); background: var(--amber-wash); color: inherit }
 .subject, figcaption, .exhibits summary { font-weight: 600 }
 .counts { margin-bottom: .3rem; font-size: 1.15rem }
+.reasons { margin-bottom: .4rem }
+.reasons li { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
+.reasons a { color: inherit; font-weight: 600 }
 .problem { margin-bottom: .4rem; white-space: pre-wrap }
 nav, .legend, form { display: flex; flex-wrap: wrap; align-items: center; gap: .3rem 1rem }
 nav { margin-top: .7rem }
@@ -49,6 +52,7 @@ nav { margin-top: .7rem }
 .cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(10rem, 1fr)); gap: .5rem }
 .cards li { padding: .5rem .7rem; border: 1px solid var(--line); border-radius: 6px }
 .cards li.failed { border-color: var(--red) }
+.status { display: block; font-weight: 600 }
 .cards p { font-size: .87rem }
 .omissions li { padding: .25rem 0; border-top: 1px solid var(--line) }
 

@@ -1,25 +1,23 @@
 import { Dice } from '../../../harness/schema/dice.ts'
-import type { Defect } from '../defects.ts'
+import type { Culprit, Defect } from '../defects.ts'
 import type { Result } from '../examiner.ts'
 import type { Kind } from '../kinds/kind.ts'
-import { generate, type Generated, type Recipe } from '../samples.ts'
+import { generate, type Generated, type Step } from '../samples.ts'
 import { textPaths, type Original } from '../subjects.ts'
 import type { Trial } from '../trial.ts'
 
-type Step = Recipe['steps'][number]
-
-const mostContents = 8
+const waysPerKind = 2
 const batchSize = 2000
 const samplesPerRun = 5
 
 const playing = (part: Kind['part'], kinds: Kind[]): Kind[] => kinds.filter((kind) => kind.part === part)
-const stepsOf = (kind: Kind, count: number): Step[] =>
-  Array.from({ length: count }, (_, variant) => ({ kind, variant }))
+
+const waysOf = ({ scores }: Trial, kind: Kind): Step[] => scores.mastered(kind).slice(0, waysPerKind)
 
 /** What had to be refused is to blame for being accepted. A recovery that went wrong is blamed on `otherwise`. */
-function blame(trial: Trial, failure: Result<Generated>, otherwise: Pick<Kind, 'id'>): Defect {
+function blame(trial: Trial, failure: Result<Generated>, otherwise: Culprit): Defect {
   const kinds = failure.sample.recipe.steps.map(({ kind }) => kind)
-  const culprit = kinds.find(({ verdict, isDoubtful }) => verdict === 'refuse' || isDoubtful)
+  const culprit = kinds.find(({ verdict, warning }) => verdict === 'refuse' || warning)
   return trial.defectOf(failure, culprit ?? otherwise)
 }
 
@@ -42,17 +40,12 @@ function roomiest(originals: Original[]): Original[] {
 export async function checkRepairsAgainstTraps(trial: Trial, originals: Original[]): Promise<void> {
   const passed = trial.scores.passed()
   const values = roomiest(originals)
-  const damages = passed.filter((kind) => kind.verdict === 'recover' && trial.scores.wasRecovered(kind))
-  const cuts = passed.filter(({ defect }) => defect === 'truncation')
+  const repairs = passed.filter(({ verdict }) => verdict === 'recover').flatMap((kind) => waysOf(trial, kind))
+  const cuts = passed.filter(({ defect }) => defect === 'truncation').map((kind) => ({ kind, variant: 0 }))
   for (const trap of playing('content', passed)) {
-    const contents = trial.generate(
-      values
-        .slice(0, 1)
-        .flatMap((value) => stepsOf(trap, mostContents).map((step) => ({ ...value, steps: [step] }))),
-    )
-    const samples = contents.flatMap(({ recipe }) =>
-      [...damages, ...cuts].flatMap((kind) => fit(trial, values, [...recipe.steps, { kind, variant: 0 }])),
-    )
+    const samples = trial.scores
+      .mastered(trap)
+      .flatMap((content) => [...repairs, ...cuts].flatMap((step) => fit(trial, values, [content, step])))
     await trial.report(await trial.send(samples), (failure) => blame(trial, failure, trap))
   }
 }
@@ -63,7 +56,7 @@ export async function checkWrappedFaults(trial: Trial, originals: Original[]): P
   const values = roomiest(originals)
   const samples = playing('fault', passed).flatMap((fault) =>
     playing('wrapper', passed).flatMap((wrapper) =>
-      stepsOf(fault, 2).flatMap((step) => fit(trial, values, [step, { kind: wrapper, variant: 0 }])),
+      waysOf(trial, fault).flatMap((step) => fit(trial, values, [step, { kind: wrapper, variant: 0 }])),
     ),
   )
   await trial.report(await trial.send(samples), (failure) => blame(trial, failure, { id: 'combined' }))

@@ -22,7 +22,7 @@ export async function checkPlainValues(
   const counted = results.filter(
     ({ sample, grade }) => !validates || (sample.subject.isOwn && grade !== 'refused'),
   )
-  for (const { grade } of counted) trial.scores.add(plainValue, grade)
+  for (const { grade } of counted) trial.scores.add({ kind: plainValue, variant: 0 }, grade)
   await trial.report(counted, (failure) => trial.defectOf(failure, plainValue))
 
   const covered = new Set(counted.map(({ sample }) => sample.subject))

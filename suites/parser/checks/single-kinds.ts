@@ -30,13 +30,13 @@ function samplesOf(trial: Trial, kind: Kind, originals: Original[]): Generated[]
 
 export async function tryAlone(trial: Trial, kind: Kind, originals: Original[]): Promise<void> {
   const results = await trial.send(samplesOf(trial, kind, originals))
-  for (const { grade } of results) trial.scores.add(kind, grade)
+  for (const { sample, grade } of results) for (const step of sample.recipe.steps) trial.scores.add(step, grade)
   await trial.report(results, (failure) => trial.defectOf(failure, kind))
 }
 
 export async function checkSingleKinds(trial: Trial, originals: Original[]): Promise<void> {
   for (const kind of malformations) {
     // Repaired text still holds every digit and key: what is lost is lost by whatever reads it.
-    if (!(kind.id.startsWith('V') && trial.parser.layout.asText)) await tryAlone(trial, kind, originals)
+    if (!(kind.warning === 'parser-loses-data' && trial.parser.layout.asText)) await tryAlone(trial, kind, originals)
   }
 }

@@ -1,13 +1,14 @@
-import { placeOf, valueAt, withValueAt, type Path } from '../../../harness/core/json.ts'
+import { placeOf, valueAt, withValueAt, type JsonObject, type Path } from '../../../harness/core/json.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
-import { isJson, namesTheSkill, takesArgumentsAsString, withObjectArguments } from '../text/dialects.ts'
-import { answerWith, callText, framedText, rivalOf, type Draft } from '../text/draft.ts'
-import { damage, find, textOf, tokensOf, type TokenType } from '../text/tokens.ts'
+import { isJson, namesTheSkill, notationOf, takesArgumentsAsString, withObjectArguments } from '../text/dialects.ts'
+import { answerWith, callText, framedText, rivalOf, withValue, type Draft } from '../text/draft.ts'
+import { damage, find, textOf, type TokenType } from '../text/tokens.ts'
 import type { Choose, Kind } from './kind.ts'
 
 /** Writes other valid JSON in place of the arguments. A parser may hand it on, for validation to judge. */
-function writeInstead(draft: Draft, written: unknown): Partial<Draft> {
-  return { tokens: tokensOf(written), harmless: [answerWith(draft, written)] }
+function writeInstead(draft: Draft, written: unknown): Partial<Draft> | undefined {
+  const change = withValue(draft, written as JsonObject)
+  return change && { tokens: change.tokens, harmless: [answerWith(draft, written)] }
 }
 
 /** Quotes one value where the schema wants no string. */
@@ -63,6 +64,7 @@ export const encoding: Kind[] = [
     title: 'Whole object encoded twice',
     verdict: 'recover',
     apply(draft) {
+      if (notationOf(draft.dialect) !== 'json') return undefined
       const json = textOf(draft.tokens)
       const handedOn = namesTheSkill(draft.dialect) ? [answerWith(draft, json)] : []
       return { tokens: [damage(JSON.stringify(json))], harmless: handedOn, isForeign: !isJson(draft.dialect) }
@@ -102,8 +104,7 @@ export const encoding: Kind[] = [
     id: 'C4b',
     title: 'Empty arguments where a field is required',
     verdict: 'refuse',
-    // Validation still stops the {} that a parser makes of them.
-    isDoubtful: true,
+    warning: 'empty-text-accepted',
     apply: (draft) => (needsNothing(draft) ? undefined : emptied(draft)),
   },
   {

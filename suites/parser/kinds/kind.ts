@@ -1,3 +1,4 @@
+import type { Code } from '../codes.ts'
 import type { Draft } from '../text/draft.ts'
 
 /**
@@ -24,8 +25,8 @@ export interface Kind {
   part?: 'content' | 'fault' | 'style' | 'wrapper'
   /** Kinds that fail for one reason share this, and so give one finding. */
   defect?: string
-  /** Failing it is a warning. */
-  isDoubtful?: boolean
+  /** Failing it is only this warning. */
+  warning?: Code
   /** What it changes, or `undefined` when the draft has no place for it. */
   apply(draft: Draft, choose: Choose): Partial<Draft> | undefined
 }

@@ -32,7 +32,7 @@ export const lossy: Kind[] = [
     id: 'V1',
     title: 'Integer beyond 2^53',
     verdict: 'recover',
-    isDoubtful: true,
+    warning: 'parser-loses-data',
     apply(draft, choose) {
       const digits = choose(['9007199254740993', '1234567890123456789'])
       return withDigits(draft, choose, 'number', digits, [{ $bigint: digits }, digits])
@@ -42,7 +42,7 @@ export const lossy: Kind[] = [
     id: 'V2',
     title: 'Duplicate keys, different values',
     verdict: 'refuse',
-    isDoubtful: true,
+    warning: 'parser-loses-data',
     apply(draft) {
       const rival = rivalOf(draft)
       const hasSameKeys = rival && String(Object.keys(rival.value)) === String(Object.keys(draft.value))
@@ -53,14 +53,14 @@ export const lossy: Kind[] = [
     id: 'V3',
     title: 'Duplicate keys, same value',
     verdict: 'recover',
-    isDoubtful: true,
+    warning: 'parser-loses-data',
     apply: (draft) => repeated(draft, draft),
   },
   {
     id: 'V4',
     title: 'Number out of range',
     verdict: 'refuse',
-    isDoubtful: true,
+    warning: 'parser-loses-data',
     apply(draft, choose) {
       const text = choose(['1e999', 'NaN', '-Infinity'])
       return replaceOne(draft, choose, ['number'], () => text)
@@ -70,7 +70,7 @@ export const lossy: Kind[] = [
     id: 'V5',
     title: 'Bare number for a string id',
     verdict: 'recover',
-    isDoubtful: true,
+    warning: 'parser-loses-data',
     apply(draft, choose) {
       const digits = '1700000000.000100'
       return withDigits(draft, choose, 'string', digits, [digits, Number(digits)])

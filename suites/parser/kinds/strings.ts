@@ -54,6 +54,7 @@ export const strings: Kind[] = [
     id: 'E5',
     title: 'Escaped apostrophe',
     verdict: 'recover',
+    defect: 'K1',
     apply(draft, choose) {
       // In code the backslash may be meant, and a parser is not asked to know which fields hold code.
       const holdsCode = textPaths(draft).some((path) =>

@@ -1,28 +1,10 @@
-import { isObject } from '../../../harness/core/json.ts'
-import { isJson, namesTheSkill } from '../text/dialects.ts'
+import { isJson, namesTheSkill, pythonCall } from '../text/dialects.ts'
 import type { Draft } from '../text/draft.ts'
+import { asKeywords, identifier, pythonLiterals, singleQuoted } from '../text/notations.ts'
 import { damage, find, rewrite, type TokenType } from '../text/tokens.ts'
 import type { Choose, Kind } from './kind.ts'
 
-const identifier = /^[A-Za-z_]\w*$/
-const pythonLiterals: Record<string, string> = { true: 'True', false: 'False', null: 'None' }
 const fullWidth: Record<string, string> = { '{': '｛', '}': '｝', ':': '：', ',': '，' }
-
-/** Like Python's repr, it keeps double quotes around an apostrophe. */
-function singleQuoted(json: string): string {
-  if (json.includes("'")) return json
-  return `'${json.slice(1, -1).replace(/\\./g, (escape) => (escape === '\\"' ? '"' : escape))}'`
-}
-
-function python(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(python).join(', ')}]`
-  if (isObject(value)) {
-    const members = Object.entries(value).map(([key, item]) => `${python(key)}: ${python(item)}`)
-    return `{${members.join(', ')}}`
-  }
-  const json = JSON.stringify(value)
-  return typeof value === 'string' ? singleQuoted(json) : (pythonLiterals[json] ?? json)
-}
 
 /** Replaces one token of these types. */
 export function replaceOne(
@@ -70,14 +52,8 @@ export const syntax: Kind[] = [
     title: 'Python call',
     verdict: 'recover',
     apply({ dialect, name, value }) {
-      if (!namesTheSkill(dialect) || ![name, ...Object.keys(value)].every((word) => identifier.test(word)))
-        return undefined
-      const keywords = Object.entries(value).map(([key, item]) => `${key}=${python(item)}`)
-      return {
-        body: `[${name}(${keywords.join(', ')})]`,
-        dialect: { ...dialect, open: '', close: '' },
-        isForeign: true,
-      }
+      const keywords = namesTheSkill(dialect) && identifier.test(name) ? asKeywords(value) : undefined
+      return keywords === undefined ? undefined : { dialect: pythonCall, tokens: [damage(keywords)], isForeign: true }
     },
   },
   {

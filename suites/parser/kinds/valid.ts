@@ -14,7 +14,7 @@ function trap(id: string, title: string, texts: [string, ...string[]]): Kind {
       const text = choose(texts)
       let { value } = draft
       for (const path of textPaths(draft)) value = withText({ ...draft, value }, path, text) ?? value
-      return value === draft.value ? undefined : withValue(value)
+      return value === draft.value ? undefined : withValue(draft, value)
     },
   }
 }

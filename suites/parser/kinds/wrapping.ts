@@ -1,6 +1,8 @@
 import { textPaths } from '../subjects.ts'
-import { isJson, namesTheSkill } from '../text/dialects.ts'
+import { isJson, namesTheSkill, parametersEnvelope } from '../text/dialects.ts'
 import { answerWith, callText, framedText, rivalOf, withText, type Draft } from '../text/draft.ts'
+import { asParameters, untyped } from '../text/notations.ts'
+import { damage } from '../text/tokens.ts'
 import type { Kind } from './kind.ts'
 
 function around(draft: Draft, before: string, after: string): Partial<Draft> {
@@ -17,24 +19,21 @@ function fence(draft: Draft, open: string, close: string, inside: boolean): Part
 
 function afterReasoning(draft: Draft, open: string): Partial<Draft> | undefined {
   const rival = rivalOf(draft)
-  return rival && around(draft, `${open}maybe ${framedText(rival)}</think>\n`, '')
+  const thought = rival && framedText(rival)
+  // Reasoning is not JSON, so nothing could tell a tag in the draft's strings from a real one.
+  return !thought || thought.includes('think>') ? undefined : around(draft, `${open}maybe ${thought}</think>\n`, '')
 }
 
-/** XML-like parameters have no escapes and no types, so only some values can be told from them. */
-function asParameters(draft: Draft, allowsTag: boolean): Partial<Draft> | undefined {
-  const written = Object.entries(draft.value).map(([key, item]) => {
-    return [key, typeof item === 'string' ? item : JSON.stringify(item)] as const
-  })
-  const isUnclear = ([, text]: readonly [string, string]): boolean =>
-    /^\s|\s$|&|^null$/.test(text) || (!allowsTag && text.includes('<'))
-  if (!namesTheSkill(draft.dialect) || written.some(isUnclear)) return undefined
-  const parameters = written.map(([key, text]) => `<parameter=${key}>${text}</parameter>`)
-  const body = `<function=${draft.name}>${parameters.join('')}</function>`
+function inParameters(draft: Draft, unclear?: RegExp): Partial<Draft> | undefined {
+  const { dialect, value } = draft
+  const text = namesTheSkill(dialect) ? asParameters(value, unclear) : undefined
+  if (text === undefined) return undefined
   return {
-    body,
-    value: draft.value,
-    isForeign: true,
-    harmless: [answerWith(draft, Object.fromEntries(written))],
+    value,
+    dialect: { ...dialect, envelope: parametersEnvelope },
+    tokens: [damage(text)],
+    isForeign: dialect.envelope !== parametersEnvelope,
+    harmless: [answerWith(draft, untyped(value))],
   }
 }
 
@@ -134,7 +133,7 @@ export const wrapping: Kind[] = [
     id: 'W10',
     title: 'XML-like parameters',
     verdict: 'recover',
-    apply: (draft) => asParameters(draft, false),
+    apply: (draft) => inParameters(draft),
   },
   {
     id: 'W11',
@@ -143,8 +142,8 @@ export const wrapping: Kind[] = [
     apply(draft, choose) {
       const path = choose(textPaths(draft).filter(({ length }) => length === 1))
       const value =
-        path && asParameters(draft, false) && withText(draft, path, 'end with </parameter> please')
-      return value && asParameters({ ...draft, value }, true)
+        path && asParameters(draft.value) && withText(draft, path, 'end with </parameter> please')
+      return value ? inParameters({ ...draft, value }, /&/) : undefined
     },
   },
   {

@@ -3,11 +3,16 @@ export interface Dialect {
   /** Marks around the call, such as tags. */
   open: string
   close: string
-  /** The call itself, with `{name}`, and `{arguments}` or `{arguments as a string}`. */
+  /** The call itself, with `{name}` and one of the slots below. */
   envelope: string
 }
 
 const asString = '{arguments as a string}'
+/** Where the arguments go: as JSON, as JSON inside a string, as XML-like parameters or as Python's keywords. */
+const slot = /\{(?:arguments|arguments as a string|parameters|keywords)\}/
+
+export const parametersEnvelope = '<function={name}>{parameters}</function>'
+export const pythonCall: Dialect = { open: '', close: '', envelope: '[{name}({keywords})]' }
 
 export const bare: Dialect = { open: '', close: '', envelope: '{arguments}' }
 
@@ -56,7 +61,7 @@ function framed(envelope: string): Dialect[] {
 }
 
 /** The commonest first. */
-export const callDialects = [...envelopes.flatMap(framed), ...inText.map(fromTemplate)]
+export const callDialects = [...envelopes.flatMap(framed), ...inText.map(fromTemplate), ...framed(parametersEnvelope).slice(0, 3), pythonCall]
 export const valueDialects = framed(bare.envelope).filter(({ close }) => close !== ']')
 
 export function fromTemplate(envelope: string): Dialect {
@@ -75,6 +80,11 @@ export function withObjectArguments(dialect: Dialect): Dialect {
   return { ...dialect, envelope: dialect.envelope.replace(asString, '{arguments}') }
 }
 
+export function notationOf({ envelope }: Dialect): 'json' | 'parameters' | 'keywords' {
+  if (envelope === parametersEnvelope) return 'parameters'
+  return envelope === pythonCall.envelope ? 'keywords' : 'json'
+}
+
 /** Whether the call is one JSON value, and not words around one. */
 export function isJson({ envelope }: Dialect): boolean {
   return envelope === bare.envelope || envelope.startsWith('{"')
@@ -84,7 +94,7 @@ export function isJson({ envelope }: Dialect): boolean {
 export function writeCall(dialect: Dialect, name: string, args: string, isCut = false): string {
   const inString = takesArgumentsAsString(dialect)
   const [head = '', tail = ''] = dialect.envelope
-    .split(inString ? asString : '{arguments}')
+    .split(slot)
     .map((part) => part.replaceAll('{name}', () => name))
   return inString ? head + JSON.stringify(args) + tail : head + args + (isCut ? '' : tail)
 }

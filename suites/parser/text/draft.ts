@@ -1,8 +1,9 @@
 import type { ParsedCall } from '../../../harness/core/adapter.ts'
 import { withValueAt, type JsonObject, type Path } from '../../../harness/core/json.ts'
 import type { Original } from '../subjects.ts'
-import { writeCall, type Dialect } from './dialects.ts'
-import { textOf, tokensOf, type Token } from './tokens.ts'
+import { notationOf, writeCall, type Dialect } from './dialects.ts'
+import { asKeywords, asParameters } from './notations.ts'
+import { damage, textOf, tokensOf, type Token } from './tokens.ts'
 
 /** A call on its way to becoming text. Each kind changes some of it. */
 export interface Draft extends Original {
@@ -24,8 +25,24 @@ export interface Draft extends Original {
   isForeign: boolean
 }
 
-export function draftOf({ subject, value }: Original, dialect: Dialect): Draft {
-  const tokens = tokensOf(value)
+/** A value is damaged in hundreds of ways, each of which starts from the same tokens. */
+const written = new WeakMap<JsonObject, Token[]>()
+
+/** In another notation the arguments are one token, which no kind of broken JSON has a place in. */
+function tokensIn(dialect: Dialect, value: JsonObject): Token[] | undefined {
+  const notation = notationOf(dialect)
+  if (notation === 'json') {
+    if (!written.has(value)) written.set(value, tokensOf(value))
+    return written.get(value)
+  }
+  const text = notation === 'parameters' ? asParameters(value) : asKeywords(value)
+  return text === undefined ? undefined : [damage(text)]
+}
+
+/** The well-formed call, unless the dialect cannot carry the value. */
+export function draftOf({ subject, value }: Original, dialect: Dialect): Draft | undefined {
+  const tokens = tokensIn(dialect, value)
+  if (!tokens) return undefined
   const { name } = subject
   return {
     subject,
@@ -59,8 +76,9 @@ export function answerWith({ subject }: Original, args: unknown): ParsedCall[] {
   return [{ name: subject.name, arguments: args }]
 }
 
-export function withValue(value: JsonObject): Pick<Draft, 'value' | 'tokens'> {
-  return { value, tokens: tokensOf(value) }
+export function withValue({ dialect }: Draft, value: JsonObject): Partial<Draft> | undefined {
+  const tokens = tokensIn(dialect, value)
+  return tokens && { value, tokens }
 }
 
 /** The arguments with `text` at `path`, if the schema allows it there. */
