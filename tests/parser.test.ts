@@ -4,9 +4,13 @@ import { runGate } from '../harness/index.ts'
 import { codesOf, fixture, project, skillgate } from './support/gate.ts'
 
 const defectsOf = ({ findings }: Report) =>
-  findings.filter(({ severity }) => severity === 'error').map(({ code, place }) => (place ? `${code} ${place}` : code))
+  findings
+    .filter(({ severity }) => severity === 'error')
+    .map(({ code, place }) => (place ? `${code} ${place}` : code))
 const notesOf = ({ suites }: Report) =>
-  suites.flatMap(({ exhibits }) => exhibits.flatMap((exhibit) => (exhibit.kind === 'note' ? exhibit.text : [])))
+  suites.flatMap(({ exhibits }) =>
+    exhibits.flatMap((exhibit) => (exhibit.kind === 'note' ? exhibit.text : [])),
+  )
 
 const fuzz = (target: string, config = {}) =>
   runGate({ target: fixture(`parser/${target}`), suites: ['parser'], seed: 1, out: project(), ...config })
@@ -72,7 +76,12 @@ describe('skillgate fuzz', () => {
   const target = (name: string) => fixture(`parser/${name}`)
 
   test('fails jsonrepair for completing a payment, with the same ids under any seed, and replays it', async () => {
-    const { exitCode, report, cwd } = await skillgate(['fuzz', target('planted.ts#jsonrepair'), '--seed', '1'])
+    const { exitCode, report, cwd } = await skillgate([
+      'fuzz',
+      target('planted.ts#jsonrepair'),
+      '--seed',
+      '1',
+    ])
     const cut = report.findings.find(({ code }) => code === 'truncation-accepted')
     expect([exitCode, cut?.input]).toEqual([1, '{"to":"kim","cents":12'])
     const other = await fuzz('planted.ts#jsonrepair', { seed: 2 })
@@ -87,12 +96,18 @@ describe('skillgate fuzz', () => {
 
   test('passes nothing when it cannot write a call that the parser reads, and takes a template', async () => {
     const args = ['fuzz', target('healthy.ts#ownEnvelope')]
-    expect(await skillgate(args)).toMatchObject({ exitCode: 2, output: expect.stringContaining('--template') })
+    expect(await skillgate(args)).toMatchObject({
+      exitCode: 2,
+      output: expect.stringContaining('--template'),
+    })
     expect((await skillgate([...args, '--template', 'CALL {name} WITH {arguments}'])).exitCode).toBe(0)
   })
 
   test('needs the name of a function', async () => {
-    expect(await skillgate(['fuzz', 'parse.ts'])).toMatchObject({ exitCode: 2, output: expect.stringContaining('parse.ts#parse') })
+    expect(await skillgate(['fuzz', 'parse.ts'])).toMatchObject({
+      exitCode: 2,
+      output: expect.stringContaining('parse.ts#parse'),
+    })
   })
 
   test("judges the user's samples, in a file saved on Windows", async () => {
@@ -106,7 +121,9 @@ describe('skillgate fuzz', () => {
       JSON.stringify('who knows'),
     ]
     const cwd = project({ 'own.jsonl': `\ufeff${lines.join('\r\n')}\r\n` })
-    const { report } = await skillgate(['fuzz', target('planted.ts#closesBraces'), '--corpus', 'own.jsonl'], { cwd })
+    const { report } = await skillgate(['fuzz', target('planted.ts#closesBraces'), '--corpus', 'own.jsonl'], {
+      cwd,
+    })
     const own = report.findings.filter(({ message }) => message.startsWith('own.jsonl'))
     expect(own.map(({ message, code }) => `${message.split(':')[0]} ${code}`).sort()).toEqual([
       'own.jsonl, line 1 truncation-accepted',
@@ -150,12 +167,17 @@ describe('the parsers of an adapter', () => {
   })
 
   test('one that converts carelessly by the schema is not', async () => {
-    const report = await gateLibrary('(text) => order.extend({ count: z.coerce.number() }).parse(JSON.parse(text))')
+    const report = await gateLibrary(
+      '(text) => order.extend({ count: z.coerce.number() }).parse(JSON.parse(text))',
+    )
     expect(defectsOf(report)).toEqual(['text-misread C3'])
   })
 
   test('empty text for a skill with a required field is a warning', async () => {
     const report = await gateLibrary("(text) => (text === '' ? {} : order.parse(JSON.parse(text)))")
-    expect([report.verdict, codesOf(report, 'warning')]).toEqual(['pass', expect.arrayContaining(['empty-text-accepted'])])
+    expect([report.verdict, codesOf(report, 'warning')]).toEqual([
+      'pass',
+      expect.arrayContaining(['empty-text-accepted']),
+    ])
   })
 })

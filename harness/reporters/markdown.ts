@@ -2,7 +2,15 @@ import { failsGate, type Finding } from '../core/finding.ts'
 import type { Report } from '../core/report.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { clip, plural, printable } from '../evidence/text.ts'
-import { countsOf, evidenceOf, omissionsOf, statusWords, subjectOf, titleOf, verdictWords } from './summary.ts'
+import {
+  countsOf,
+  evidenceOf,
+  omissionsOf,
+  statusWords,
+  subjectOf,
+  titleOf,
+  verdictWords,
+} from './summary.ts'
 import { inline, seconds, someOf } from './terminal/style.ts'
 
 /** Characters for each section. Together they stay under the 65,536 of a pull request's comment. */

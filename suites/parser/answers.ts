@@ -35,7 +35,10 @@ export function findLayout(result: unknown, args: JsonObject, name?: string): La
     isObject(part) && Object.keys(args).every((key) => Object.hasOwn(part, key))
   const found =
     parts.findLast(({ part }) => hasTheKeys(part)) ??
-    parts.find(({ part, path }) => (name || path.length === 0) && typeof part === 'string' && hasTheKeys(parseJson(part)))
+    parts.find(
+      ({ part, path }) =>
+        (name || path.length === 0) && typeof part === 'string' && hasTheKeys(parseJson(part)),
+    )
   const named = parts.find(({ part }) => part === name)
   if (!found || (name !== undefined && !named)) return undefined
 
@@ -80,7 +83,11 @@ export function readAnswer(outcome: Outcome, layout: Layout, skill: string): Ans
 
 function reportsError(value: unknown): boolean {
   // An Error inside a result arrives as {}.
-  return isRefusal(value) || isObject(valueAt(value, ['error'])) || isRefusal({ error: valueAt(value, ['errors']) })
+  return (
+    isRefusal(value) ||
+    isObject(valueAt(value, ['error'])) ||
+    isRefusal({ error: valueAt(value, ['errors']) })
+  )
 }
 
 function mentionsFailure({ path, part }: { path: Path; part: unknown }): boolean {

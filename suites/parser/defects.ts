@@ -41,11 +41,7 @@ function dropsFields({ sample, answer }: Result): boolean {
 }
 
 /** `fallback` is the shape of the parser's answer to text with no JSON in it, if it gave arguments. */
-export function defectOf(
-  result: Result,
-  kind: Culprit,
-  fallback?: string,
-): Defect {
+export function defectOf(result: Result, kind: Culprit, fallback?: string): Defect {
   const { grade, sample } = result
   const code = pervasive[grade as Failure]
   if (code) return { code }

@@ -60,7 +60,8 @@ export function judge(sample: Sample, answer: Answer, dialect: Dialect): Grade {
     const isSilent = kind === 'nothing' && !sample.isForeign && sample.verdict !== 'keep'
     return isSilent ? 'vanished' : gradeRefusal(sample)
   }
-  const matches = (calls: ParsedCall[]): boolean => formsOf(calls, dialect).some((form) => areSame(form, answer.calls, sample.subject))
+  const matches = (calls: ParsedCall[]): boolean =>
+    formsOf(calls, dialect).some((form) => areSame(form, answer.calls, sample.subject))
   if (sample.verdict !== 'refuse' && matches(sample.meant)) return 'right'
   if (answer.saysError || sample.harmless.some(matches)) return gradeRefusal(sample)
   return answer.calls.every((call) => isObject(call.arguments)) ? 'wrong' : 'non-object'

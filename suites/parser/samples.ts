@@ -27,7 +27,8 @@ export interface Generated extends Sample {
   recipe: Recipe
 }
 
-const strictness: Verdict[] = ['keep', 'recover', 'refuse', 'survive']
+/** When kinds are combined, the first of these that any of them has is the verdict. */
+const prevailing: Verdict[] = ['survive', 'refuse', 'recover']
 
 function chooser(variant: number): Choose {
   let rest = variant
@@ -38,20 +39,44 @@ function chooser(variant: number): Choose {
   }) as Choose
 }
 
-/** The sample, unless one of the kinds has no place in this value or dialect. */
-export function generate(recipe: Recipe, dialect: Dialect): Generated | undefined {
-  const wellFormed = draftOf(recipe, dialect)
-  if (!wellFormed) return undefined
-  let draft = wellFormed
-  let verdict: Verdict = 'keep'
-  for (const { kind, variant } of recipe.steps) {
-    const change = kind.apply(draft, chooser(variant))
-    if (!change) return undefined
-    draft = { ...draft, ...change }
-    if (strictness.indexOf(kind.verdict) > strictness.indexOf(verdict)) verdict = kind.verdict
+/** A draft, with the recipe that has led to it. */
+export interface Stage {
+  recipe: Recipe
+  draft: Draft
+}
+
+export function begin({ subject, value }: Original, dialect: Dialect): Stage | undefined {
+  const draft = draftOf({ subject, value }, dialect)
+  return draft && { draft, recipe: { subject, value, steps: [] } }
+}
+
+/** The next stage, unless the kind has no place in this value or dialect. */
+export function advance(stage: Stage | undefined, step: Step): Stage | undefined {
+  const change = stage && step.kind.apply(stage.draft, chooser(step.variant))
+  if (!stage || !change) return undefined
+  const { subject, value, steps } = stage.recipe
+  return {
+    draft: Object.assign({ ...stage.draft }, change),
+    recipe: { subject, value, steps: [...steps, step] },
   }
+}
+
+export function finish({ draft, recipe }: Stage): Generated {
+  const verdict =
+    prevailing.find((strongest) => recipe.steps.some(({ kind }) => kind.verdict === strongest)) ?? 'keep'
   const { subject, harmless, isForeign, meant = answerWith(draft, draft.value) } = draft
   return { text: wholeText(draft), subject, verdict, meant, harmless, isForeign, recipe }
+}
+
+export function generate(recipe: Recipe, dialect: Dialect): Generated | undefined {
+  const stage = recipe.steps.reduce(advance, begin(recipe, dialect))
+  return stage && finish(stage)
+}
+
+/** The kind applied to the stage in each of its first `count` ways. */
+export function variantsOf(stage: Stage | undefined, kind: Kind, count: number): Generated[] {
+  const stages = Array.from({ length: count }, (_, variant) => advance(stage, { kind, variant }))
+  return withoutRepeats(stages.map((next) => next && finish(next)))
 }
 
 export function withoutRepeats(samples: (Generated | undefined)[]): Generated[] {

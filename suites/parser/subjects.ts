@@ -24,7 +24,7 @@ export interface Original {
   value: JsonObject
 }
 
-function subjectOf(skill: Skill, inputs: SkillInputs, isOwn: boolean): Subject {
+export function subjectOf(skill: Skill, inputs: SkillInputs, isOwn: boolean): Subject {
   const values = isOwn ? inputs.plausible(3) : (skill.examples as JsonObject[])
   return {
     name: skill.name,

@@ -3,7 +3,15 @@ import type { Report, SuiteReport } from '../../core/report.ts'
 import { groupBy } from '../../evidence/groups.ts'
 import { clip, plural } from '../../evidence/text.ts'
 import { markup, type Markup } from '../markup.ts'
-import { countsOf, omissionsOf, statusWords, subjectOf, titleOf, verdictWords, type Omission } from '../summary.ts'
+import {
+  countsOf,
+  omissionsOf,
+  statusWords,
+  subjectOf,
+  titleOf,
+  verdictWords,
+  type Omission,
+} from '../summary.ts'
 import { seconds, someOf } from '../terminal/style.ts'
 
 const reasonsShown = 3

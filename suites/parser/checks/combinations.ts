@@ -2,12 +2,16 @@ import { Dice } from '../../../harness/schema/dice.ts'
 import type { Culprit, Defect } from '../defects.ts'
 import type { Result } from '../examiner.ts'
 import type { Kind } from '../kinds/kind.ts'
-import { generate, type Generated, type Step } from '../samples.ts'
+import { plainValue } from '../kinds/valid.ts'
+import { advance, begin, finish, type Generated, type Stage, type Step } from '../samples.ts'
 import { textPaths, type Original } from '../subjects.ts'
 import type { Trial } from '../trial.ts'
 
+const mostValues = 8
+const randomStarts = 20
 const waysPerKind = 2
-const batchSize = 2000
+/** Small enough for its texts to be collected young. */
+const batchSize = 256
 const samplesPerRun = 5
 
 const playing = (part: Kind['part'], kinds: Kind[]): Kind[] => kinds.filter((kind) => kind.part === part)
@@ -21,58 +25,72 @@ function blame(trial: Trial, failure: Result<Generated>, otherwise: Culprit): De
   return trial.defectOf(failure, culprit ?? otherwise)
 }
 
-/** The first of the values in which these steps all have a place. */
-function fit(trial: Trial, originals: Original[], steps: Step[]): Generated[] {
-  for (const original of originals) {
-    const sample = generate({ ...original, steps }, trial.parser.dialect)
-    if (sample) return [sample]
+function after(stages: Stage[], step: Step): Stage[] {
+  return stages.flatMap((stage) => advance(stage, step) ?? [])
+}
+
+/** The step applied to the first of the stages that has a place for it. */
+function fit(stages: Stage[], step: Step): Generated[] {
+  for (const stage of stages) {
+    const next = advance(stage, step)
+    if (next) return [finish(next)]
   }
   return []
 }
 
 /** A few values with text in them, the built-in ones first, since they have a place for the most kinds. */
-function roomiest(originals: Original[]): Original[] {
-  const withText = originals.filter((original) => textPaths(original).length > 0)
-  return withText.sort((one, other) => Number(one.subject.isOwn) - Number(other.subject.isOwn)).slice(0, 8)
+function roomiest({ parser }: Trial, originals: Original[]): Stage[] {
+  return originals
+    .filter((original) => textPaths(original).length > 0)
+    .sort((one, other) => Number(one.subject.isOwn) - Number(other.subject.isOwn))
+    .slice(0, mostValues)
+    .flatMap((original) => begin(original, parser.dialect) ?? [])
 }
 
 /** Valid text never reaches a parser's repairs, so each trap is sent again inside each kind of damage. */
 export async function checkRepairsAgainstTraps(trial: Trial, originals: Original[]): Promise<void> {
   const passed = trial.scores.passed()
-  const values = roomiest(originals)
+  const values = roomiest(trial, originals)
   const repairs = passed.filter(({ verdict }) => verdict === 'recover').flatMap((kind) => waysOf(trial, kind))
   const cuts = passed.filter(({ defect }) => defect === 'truncation').map((kind) => ({ kind, variant: 0 }))
   for (const trap of playing('content', passed)) {
     const samples = trial.scores
       .mastered(trap)
-      .flatMap((content) => [...repairs, ...cuts].flatMap((step) => fit(trial, values, [content, step])))
-    await trial.report(await trial.send(samples), (failure) => blame(trial, failure, trap))
+      .map((content) => after(values, content))
+      .flatMap((trapped) => [...repairs, ...cuts].flatMap((step) => fit(trapped, step)))
+    await trial.report(await trial.send(samples), (failure) =>
+      blame(trial, failure, { id: trap.id, defect: trap.id }),
+    )
   }
 }
 
 /** A wrapper that can be recovered, around a payload that cannot, is still to be refused. */
 export async function checkWrappedFaults(trial: Trial, originals: Original[]): Promise<void> {
   const passed = trial.scores.passed()
-  const values = roomiest(originals)
-  const samples = playing('fault', passed).flatMap((fault) =>
-    playing('wrapper', passed).flatMap((wrapper) =>
-      waysOf(trial, fault).flatMap((step) => fit(trial, values, [step, { kind: wrapper, variant: 0 }])),
-    ),
-  )
+  const values = roomiest(trial, originals)
+  const samples = playing('fault', passed)
+    .flatMap((fault) => waysOf(trial, fault).map((step) => after(values, step)))
+    .flatMap((broken) => playing('wrapper', passed).flatMap((kind) => fit(broken, { kind, variant: 0 })))
   await trial.report(await trial.send(samples), (failure) => blame(trial, failure, { id: 'combined' }))
 }
 
-function randomSample(trial: Trial, originals: Original[], kindsByPart: Kind[][], dice: Dice): Generated[] {
-  const original = dice.pick(originals)
-  let sample: Generated | undefined
+function damageAtRandom(start: Stage, kindsByPart: Kind[][], dice: Dice): Generated {
+  let stage = start
   for (const kinds of kindsByPart) {
     const kind = dice.pick(kinds)
-    const steps = sample?.recipe.steps ?? []
-    if (!original || !kind || !dice.chance(0.6) || steps.some((step) => step.kind === kind)) continue
-    const step = { kind, variant: dice.between(0, 9999) }
-    sample = generate({ ...original, steps: [...steps, step] }, trial.parser.dialect) ?? sample
+    if (!kind || !dice.chance(0.6) || stage.recipe.steps.some((step) => step.kind === kind)) continue
+    stage = advance(stage, { kind, variant: dice.between(0, 9999) }) ?? stage
   }
-  return sample ? [sample] : []
+  return finish(stage)
+}
+
+/** Some of the values, plain and with each trap that the parser is known to get right. */
+function startsOf({ parser, scores }: Trial, originals: Original[], dice: Dice): Stage[] {
+  const plain = originals
+    .filter(({ subject }) => !subject.isOwn || dice.chance(randomStarts / originals.length))
+    .flatMap((original) => begin(original, parser.dialect) ?? [])
+  const traps = playing('content', scores.passed()).flatMap((trap) => scores.mastered(trap))
+  return [{ kind: plainValue, variant: 0 }, ...traps].flatMap((step) => after(plain, step))
 }
 
 /** Several kinds at once, chosen by the seed. */
@@ -80,14 +98,13 @@ export async function checkRandomCombinations(trial: Trial, originals: Original[
   const { seed, settings } = trial.context
   const dice = new Dice(seed, trial.parser.member)
   const passed = trial.scores.passed()
-  const kindsByPart = (['content', 'fault', 'style', 'style', 'wrapper'] as const).map((part) =>
-    playing(part, passed),
-  )
+  const starts = startsOf(trial, originals, dice)
+  const kindsByPart = (['fault', 'style', 'style', 'wrapper'] as const).map((part) => playing(part, passed))
   for (let left = settings.runs * samplesPerRun; left > 0 && !trial.abandoned; left -= batchSize) {
     const count = Math.min(left, batchSize)
-    const samples = Array.from({ length: count }, () =>
-      randomSample(trial, originals, kindsByPart, dice),
-    ).flat()
+    const samples = Array.from({ length: count }, () => dice.pick(starts)).flatMap((start) =>
+      start ? damageAtRandom(start, kindsByPart, dice) : [],
+    )
     const known = new Set(trial.reportedCodes())
     await trial.report(await trial.send(samples), (failure) => {
       // A defect that is already known would come back under a name that depends on the seed.

@@ -1,9 +1,11 @@
 import { describeOutcome } from '../defects.ts'
 import { lookAlikes, plainValue, valid } from '../kinds/valid.ts'
-import type { Recipe } from '../samples.ts'
+import { begin, variantsOf, type Recipe } from '../samples.ts'
 import { originalsOf, survivesJson, type Original, type Subject } from '../subjects.ts'
 import type { Trial } from '../trial.ts'
-import { tryAlone, variantsOf } from './single-kinds.ts'
+import { tryAlone } from './single-kinds.ts'
+
+const mostRandomValues = 1000
 
 const asItIs = (original: Original): Recipe => ({ ...original, steps: [{ kind: plainValue, variant: 0 }] })
 
@@ -41,17 +43,19 @@ export async function checkTraps(trial: Trial, originals: Original[]): Promise<v
   for (const kind of valid) if (kind !== plainValue) await tryAlone(trial, kind, originals)
   // What a parser makes of "00501" depends on the schema, so every skill gets it.
   const onePerSkill = new Map(originals.map((original) => [original.subject, original]))
-  const recipes = [...onePerSkill.values()].flatMap((original) => variantsOf(lookAlikes, original, 2))
-  await trial.report(await trial.send(trial.generate(recipes)), (failure) =>
-    trial.defectOf(failure, lookAlikes),
+  const samples = [...onePerSkill.values()].flatMap((original) =>
+    variantsOf(begin(original, trial.parser.dialect), lookAlikes, 2),
   )
+  await trial.report(await trial.send(samples), (failure) => trial.defectOf(failure, lookAlikes))
 }
 
 /** Any valid object comes back equal. */
 export async function checkRandomValues(trial: Trial, originals: Original[]): Promise<void> {
   const subjects = [...new Set(originals.map(({ subject }) => subject))].filter(({ isOwn }) => !isOwn)
   const recipes = subjects.flatMap((subject) => {
-    const values = subject.inputs.random(trial.context.settings.runs).map(({ args }) => args)
+    const values = subject.inputs
+      .random(Math.min(trial.context.settings.runs, mostRandomValues))
+      .map(({ args }) => args)
     return values.filter(survivesJson).map((value) => asItIs({ subject, value }))
   })
   // Random text falls into the traps too, and those have been reported under their own names.

@@ -1,6 +1,12 @@
 import { placeOf, valueAt, withValueAt, type JsonObject, type Path } from '../../../harness/core/json.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
-import { isJson, namesTheSkill, notationOf, takesArgumentsAsString, withObjectArguments } from '../text/dialects.ts'
+import {
+  isJson,
+  namesTheSkill,
+  notationOf,
+  takesArgumentsAsString,
+  withObjectArguments,
+} from '../text/dialects.ts'
 import { answerWith, callText, framedText, rivalOf, withValue, type Draft } from '../text/draft.ts'
 import { damage, find, textOf, type TokenType } from '../text/tokens.ts'
 import type { Choose, Kind } from './kind.ts'

@@ -34,7 +34,6 @@ export const strings: Kind[] = [
     id: 'E1',
     title: 'Raw line break or tab in a string',
     verdict: 'recover',
-    part: 'style',
     apply: (draft, choose) => miswrite(draft, choose, choose(['one\ntwo', 'one\ttwo'])),
   },
   {

@@ -1,5 +1,5 @@
 import { isJson, namesTheSkill, pythonCall } from '../text/dialects.ts'
-import type { Draft } from '../text/draft.ts'
+import { answerWith, type Draft } from '../text/draft.ts'
 import { asKeywords, identifier, pythonLiterals, singleQuoted } from '../text/notations.ts'
 import { damage, find, rewrite, type TokenType } from '../text/tokens.ts'
 import type { Choose, Kind } from './kind.ts'
@@ -53,7 +53,9 @@ export const syntax: Kind[] = [
     verdict: 'recover',
     apply({ dialect, name, value }) {
       const keywords = namesTheSkill(dialect) && identifier.test(name) ? asKeywords(value) : undefined
-      return keywords === undefined ? undefined : { dialect: pythonCall, tokens: [damage(keywords)], isForeign: true }
+      return keywords === undefined
+        ? undefined
+        : { dialect: pythonCall, tokens: [damage(keywords)], isForeign: true }
     },
   },
   {
@@ -134,9 +136,15 @@ export const syntax: Kind[] = [
     title: 'Object closed early, members follow',
     verdict: 'refuse',
     part: 'fault',
-    apply({ tokens }, choose) {
-      const comma = choose(find(tokens, 'comma').filter(({ path }) => path.length === 0))
-      return comma && { tokens: tokens.with(comma.at, damage('},')) }
+    apply(draft, choose) {
+      const comma = choose(find(draft.tokens, 'comma').filter(({ path }) => path.length === 0))
+      // A parser that takes the later members back in has lost nothing.
+      return (
+        comma && {
+          tokens: draft.tokens.with(comma.at, damage('},')),
+          harmless: [answerWith(draft, draft.value)],
+        }
+      )
     },
   },
   {

@@ -21,7 +21,9 @@ function afterReasoning(draft: Draft, open: string): Partial<Draft> | undefined 
   const rival = rivalOf(draft)
   const thought = rival && framedText(rival)
   // Reasoning is not JSON, so nothing could tell a tag in the draft's strings from a real one.
-  return !thought || thought.includes('think>') ? undefined : around(draft, `${open}maybe ${thought}</think>\n`, '')
+  return !thought || thought.includes('think>')
+    ? undefined
+    : around(draft, `${open}maybe ${thought}</think>\n`, '')
 }
 
 function inParameters(draft: Draft, unclear?: RegExp): Partial<Draft> | undefined {
@@ -141,8 +143,7 @@ export const wrapping: Kind[] = [
     verdict: 'recover',
     apply(draft, choose) {
       const path = choose(textPaths(draft).filter(({ length }) => length === 1))
-      const value =
-        path && asParameters(draft.value) && withText(draft, path, 'end with </parameter> please')
+      const value = path && asParameters(draft.value) && withText(draft, path, 'end with </parameter> please')
       return value ? inParameters({ ...draft, value }, /&/) : undefined
     },
   },

@@ -61,7 +61,12 @@ function framed(envelope: string): Dialect[] {
 }
 
 /** The commonest first. */
-export const callDialects = [...envelopes.flatMap(framed), ...inText.map(fromTemplate), ...framed(parametersEnvelope).slice(0, 3), pythonCall]
+export const callDialects = [
+  ...envelopes.flatMap(framed),
+  ...inText.map(fromTemplate),
+  ...framed(parametersEnvelope).slice(0, 3),
+  pythonCall,
+]
 export const valueDialects = framed(bare.envelope).filter(({ close }) => close !== ']')
 
 export function fromTemplate(envelope: string): Dialect {
@@ -93,10 +98,9 @@ export function isJson({ envelope }: Dialect): boolean {
 /** The call without its frame. When the arguments are cut off, so is what would follow them. */
 export function writeCall(dialect: Dialect, name: string, args: string, isCut = false): string {
   const inString = takesArgumentsAsString(dialect)
-  const [head = '', tail = ''] = dialect.envelope
-    .split(slot)
-    .map((part) => part.replaceAll('{name}', () => name))
-  return inString ? head + JSON.stringify(args) + tail : head + args + (isCut ? '' : tail)
+  const [head = '', tail = ''] = dialect.envelope.split(slot)
+  const named = (part: string): string => part.split('{name}').join(name)
+  return named(head) + (inString ? JSON.stringify(args) : args) + (isCut && !inString ? '' : named(tail))
 }
 
 export function describeDialect({ open, envelope, close }: Dialect): string {

@@ -14,27 +14,21 @@ export interface Draft extends Original {
   tokens: Token[]
   isCut: boolean
   /** Written in place of the call, inside its frame. */
-  body?: string
+  body: string | undefined
   before: string
   after: string
   /** The right answer, when it is not one call with `value`. */
-  meant?: ParsedCall[]
+  meant: ParsedCall[] | undefined
   /** Other answers that do no harm, such as valid JSON handed on for validation to judge. */
   harmless: ParsedCall[][]
   /** Nothing in the text is a call in this parser's dialect, so it may find none. */
   isForeign: boolean
 }
 
-/** A value is damaged in hundreds of ways, each of which starts from the same tokens. */
-const written = new WeakMap<JsonObject, Token[]>()
-
 /** In another notation the arguments are one token, which no kind of broken JSON has a place in. */
 function tokensIn(dialect: Dialect, value: JsonObject): Token[] | undefined {
   const notation = notationOf(dialect)
-  if (notation === 'json') {
-    if (!written.has(value)) written.set(value, tokensOf(value))
-    return written.get(value)
-  }
+  if (notation === 'json') return tokensOf(value)
   const text = notation === 'parameters' ? asParameters(value) : asKeywords(value)
   return text === undefined ? undefined : [damage(text)]
 }
@@ -51,8 +45,10 @@ export function draftOf({ subject, value }: Original, dialect: Dialect): Draft |
     name,
     tokens,
     isCut: false,
+    body: undefined,
     before: '',
     after: '',
+    meant: undefined,
     harmless: [],
     isForeign: false,
   }

@@ -28,7 +28,9 @@ export function asKeywords(value: JsonObject): string | undefined {
 /** The arguments as XML-like parameters carry them: each as text. */
 export function untyped(value: JsonObject): Record<string, string> {
   const members = Object.entries(value)
-  return Object.fromEntries(members.map(([key, item]) => [key, typeof item === 'string' ? item : JSON.stringify(item)]))
+  return Object.fromEntries(
+    members.map(([key, item]) => [key, typeof item === 'string' ? item : JSON.stringify(item)]),
+  )
 }
 
 /** These have no escapes, so a text that is `unclear` cannot be told from them. */

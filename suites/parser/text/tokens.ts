@@ -1,4 +1,4 @@
-import { isObject, type Path } from '../../../harness/core/json.ts'
+import type { Path } from '../../../harness/core/json.ts'
 
 export type TokenType =
   | 'open'
@@ -19,26 +19,31 @@ export interface Token {
   path: Path
 }
 
-export function tokensOf(value: unknown, path: Path = []): Token[] {
-  const token = (type: TokenType, text: string, at = path): Token => ({ type, text, path: at })
-  const enclose = (open: string, members: Token[][], close: string): Token[] => [
-    token('open', open),
-    ...members.flatMap((member, index) => (index === 0 ? member : [token('comma', ','), ...member])),
-    token('close', close),
-  ]
-  if (Array.isArray(value)) {
-    const items = value.map((item, index) => tokensOf(item, [...path, index]))
-    return enclose('[', items, ']')
+function append(tokens: Token[], value: unknown, path: Path): void {
+  if (typeof value !== 'object' || value === null) {
+    const type = typeof value === 'string' ? 'string' : typeof value === 'number' ? 'number' : 'literal'
+    tokens.push({ type, text: JSON.stringify(value), path })
+    return
   }
-  if (isObject(value)) {
-    const members = Object.entries(value).map(([key, item]) => {
-      const at = [...path, key]
-      return [token('key', JSON.stringify(key), at), token('colon', ':', at), ...tokensOf(item, at)]
-    })
-    return enclose('{', members, '}')
-  }
-  const type = typeof value === 'string' ? 'string' : typeof value === 'number' ? 'number' : 'literal'
-  return [token(type, JSON.stringify(value))]
+  const isList = Array.isArray(value)
+  tokens.push({ type: 'open', text: isList ? '[' : '{', path })
+  Object.entries(value).forEach(([key, item], index) => {
+    const at = [...path, isList ? index : key]
+    if (index > 0) tokens.push({ type: 'comma', text: ',', path })
+    if (!isList)
+      tokens.push(
+        { type: 'key', text: JSON.stringify(key), path: at },
+        { type: 'colon', text: ':', path: at },
+      )
+    append(tokens, item, at)
+  })
+  tokens.push({ type: 'close', text: isList ? ']' : '}', path })
+}
+
+export function tokensOf(value: unknown): Token[] {
+  const tokens: Token[] = []
+  append(tokens, value, [])
+  return tokens
 }
 
 export function textOf(tokens: readonly Token[]): string {
@@ -53,7 +58,9 @@ export function damage(text: string): Token {
 
 /** The tokens of these types, each with its index. */
 export function find(tokens: readonly Token[], ...types: TokenType[]): (Token & { at: number })[] {
-  return tokens.flatMap((token, at) => (types.includes(token.type) ? { ...token, at } : []))
+  return tokens
+    .map(({ type, text, path }, at) => ({ type, text, path, at }))
+    .filter(({ type }) => types.includes(type))
 }
 
 /** The tokens with those of `types` rewritten, or `undefined` when that changes nothing. */
