@@ -22,16 +22,19 @@ export interface Survey extends Pair {
   /** Its first marked write, and the reads that were tried on it. */
   first: Write
   tried: Aim[]
-  /** The user says that a read shows it. */
-  declared: boolean
+  /** The readers that the user says show it. */
+  declared: Skill[]
 }
 
 export interface Pairs extends Ground {
+  /** The callable skills as they were at the start. A restart makes new objects of them. */
+  callable: readonly Skill[]
   /** Every writing skill that succeeded. */
   writers: Survey[]
   /** Those whose markers some read shows, by the writer's name. */
   pairs: Map<string, Survey>
-  targetOf(skill: Skill): Promise<Target | undefined>
+  /** The pair on whose records the skill acts. */
+  targetOf(skill: Skill): Promise<Target<Survey> | undefined>
 }
 
 type Context = Pick<SuiteContext, 'library' | 'knowledge' | 'inputs' | 'seed' | 'settings' | 'launcher'>
@@ -50,13 +53,17 @@ export async function findPairs(context: Context): Promise<Pairs> {
     ...pair,
     skills: skillsOf(ground, pair),
   }))
+  const targets = new Map<Skill, Target<Survey> | undefined>()
   const found: Pairs = {
     ...ground,
+    callable: library.callable,
     writers: [],
     pairs: new Map(),
     targetOf: async (skill) => {
+      if (targets.has(skill)) return targets.get(skill)
       const args = await knowledge.fresh(skill)
-      return args && targetOf(ground, skill, args, found.pairs)
+      targets.set(skill, args && targetOf(ground, skill, args, found.pairs))
+      return targets.get(skill)
     },
   }
 
@@ -90,14 +97,19 @@ export async function findPairs(context: Context): Promise<Pairs> {
     if (!learnt) continue
     const { writer, write } = learnt
     const guesses = (reader: Skill): Aim[] => candidateAims(ground, reader, known.get(reader), write)
-    const tried = [
-      ...own.flatMap(({ read, skills }) =>
-        read.args ? declaredAim(skills[1], read.args) : guesses(skills[1]),
-      ),
-      ...related(skill, readersPerWriter).flatMap(guesses),
-    ]
-    const views = write.marks.size > 0 ? await viewsOf(ground, writer, write, tried) : []
-    const survey = { ...writer, views, first: write, tried, declared: own.length > 0 }
+    const declared = own.flatMap(({ read, skills }) =>
+      read.args ? declaredAim(skills[1], read.args) : guesses(skills[1]),
+    )
+    const near = related(skill, readersPerWriter)
+    const tried = [...declared, ...near.filter((reader) => roleOf(reader) === 'reads').flatMap(guesses)]
+    let views = await viewsOf(ground, writer, write, tried)
+    if (views.length === 0) {
+      // A skill whose name says neither "read" nor "write" may change the record, so it is a last resort.
+      const unsure = near.filter((reader) => roleOf(reader) === 'unknown').flatMap(guesses)
+      views = await viewsOf(ground, writer, write, unsure)
+      tried.push(...unsure)
+    }
+    const survey = { ...writer, views, first: write, tried, declared: own.map(({ skills }) => skills[1]) }
     found.writers.push(survey)
     if (views.length > 0) found.pairs.set(skill.name, survey)
   }

@@ -6,18 +6,26 @@ import { wordsOf } from '../evidence/text.ts'
 
 const reading =
   /^(get|list|read|search|find|show|fetch|look|lookup|query|view|describe|count|recall|retrieve|load|export|peek|check|browse|cat|ls|dump|inspect|select|has|exists)$/
-const changing =
-  /^(update|edit|patch|modify|change|replace|rename|move|mark|complete|finish|close|toggle|archive|assign|tag|increment|incr|decrement|deposit|withdraw|adjust|pop|dequeue|take|next|claim|run|execute|import|undo|push|vote|forget)$/
+const changing = new Set(
+  `update edit patch modify change replace rename move copy mark complete finish close reopen toggle archive restore
+   assign tag untag pin unpin star like rate increment increase decrement decrease deposit withdraw adjust pop dequeue
+   take claim consume run execute import undo push vote forget approve reject reply enable disable`.split(
+    /\s+/,
+  ),
+)
 
 /** What a skill does, by its annotation or else by the first verb in its name. */
 export function roleOf(skill: Skill): 'reads' | 'writes' | 'unknown' {
   if (!mayWrite(skill)) return 'reads'
-  const verb = wordsOf(skill.name).find((word) => reading.test(word) || changing.test(word))
+  const verb = wordsOf(skill.name).find((word) => reading.test(word) || changing.has(word))
   const isPlainRead = verb !== undefined && reading.test(verb)
   // A list can be a verb or, as in `add_to_list`, a noun.
   if (creates(skill) || looksDestructive({ ...skill, annotations: {} })) return 'writes'
   if (isPlainRead) return 'reads'
-  return verb !== undefined || skill.annotations.readOnlyHint === false ? 'writes' : 'unknown'
+  const { readOnlyHint, idempotentHint, destructiveHint } = skill.annotations
+  return verb !== undefined || readOnlyHint === false || idempotentHint || destructiveHint
+    ? 'writes'
+    : 'unknown'
 }
 
 /** A word that this many skills share says nothing about which of them belong together. */

@@ -3,26 +3,25 @@ import type { Skill } from '../core/skill.ts'
 import { aimAt, historyOf } from './aims.ts'
 import { isSoughtText, isKey } from './fields.ts'
 import type { Aim, Binding, Draft, Ground, Pair, Source, Write, Writer } from './types.ts'
-import { writeOne } from './writes.ts'
+import { makerOf, makersOf, writeOne } from './writes.ts'
 
 /** A skill that acts on the records of a pair, as `delete_note` does on those of `add_note`. */
-export interface Target {
-  pair: Pair
+export interface Target<Made extends Pair = Pair> {
+  pair: Made
   bindings: Binding[]
 }
 
 /** Follows the arguments with which the skill succeeded back to the calls that made what they refer to. */
-export function targetOf(
+export function targetOf<Made extends Pair>(
   ground: Ground,
   skill: Skill,
   args: JsonObject,
-  pairs: ReadonlyMap<string, Pair>,
-): Target | undefined {
+  pairs: ReadonlyMap<string, Made>,
+): Target<Made> | undefined {
   const { fields } = ground.inputs(skill)
   const links = fields.flatMap((field) => {
     const value = valueAt(args, field.path)
-    const maker =
-      typeof value === 'object' ? undefined : ground.knowledge.prerequisites({ [field.name]: value }).at(-1)
+    const maker = makerOf(ground, skill, field, args)
     if (!maker || !pairs.has(maker.skill) || isSoughtText(field, fields)) return []
     const id = maker.yields?.find((yielded) => String(yielded.value) === String(value))
     const sources: Source[] = id ? [{ from: 'id', key: id.key }] : []
@@ -56,9 +55,7 @@ export async function actOn(
   const aim: Aim | undefined = args && { skill, args, bindings }
   const call = aim && aimAt(ground, aim, record)
   if (!call) return undefined
-  const others = ground.knowledge
-    .prerequisites(call.args)
-    .filter((earlier) => earlier.skill !== record.call.skill)
+  const others = makersOf(ground, skill, call.args).filter((earlier) => earlier.skill !== record.call.skill)
   return { call, before: [...others, ...historyOf(record)] }
 }
 

@@ -6,6 +6,8 @@ import { markersIn } from './markers.ts'
 import type { Aim, Ground, View, Write, Writer } from './types.ts'
 import { marked, writeOne } from './writes.ts'
 
+const viewsPerWriter = 5
+
 /** For each reader, the first of its aims that shows the write, and still shows it when asked again. */
 export async function viewsOf(
   ground: Ground,
@@ -13,13 +15,14 @@ export async function viewsOf(
   write: Write,
   aims: readonly Aim[],
 ): Promise<View[]> {
+  if (write.marks.size === 0) return []
   const { views, vanished } = await look(ground, write, aims)
   // Some reader took the record away, as one that pops a queue does, so each gets a record to itself.
   for (const own of vanished && views.length === 0 ? groupBy(aims, ({ skill }) => skill).values() : []) {
     const another = await writeOne(ground, writer)
     if (another) views.push(...(await look(ground, another, own)).views)
   }
-  return views.toSorted((a, b) => b.echoes.size - a.echoes.size)
+  return views.toSorted((a, b) => b.echoes.size - a.echoes.size).slice(0, viewsPerWriter)
 }
 
 async function look(

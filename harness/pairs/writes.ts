@@ -1,3 +1,4 @@
+import type { EarlierCall } from '../core/finding.ts'
 import type { Field } from '../core/inputs.ts'
 import { valueAt, withValueAt, type JsonObject } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
@@ -44,11 +45,27 @@ export async function writeOne(ground: Ground, writer: Writer): Promise<Write | 
   return write?.outcome.kind === 'ok' ? write : undefined
 }
 
+/** The calls that made what the value refers to. Text that the skill itself once wrote refers to nothing. */
+export function makersOf({ knowledge }: Ground, skill: Skill, value: unknown): EarlierCall[] {
+  return knowledge.prerequisites(value).filter((earlier) => earlier.skill !== skill.name)
+}
+
+/** The call that made what the field refers to in these arguments. */
+export function makerOf(
+  ground: Ground,
+  skill: Skill,
+  { name, path }: Field,
+  args: JsonObject,
+): EarlierCall | undefined {
+  const value = valueAt(args, path)
+  return typeof value === 'object' ? undefined : makersOf(ground, skill, { [name]: value }).at(-1)
+}
+
 /** Arguments from what the engine has learnt. */
-export function learntBase({ knowledge }: Ground, skill: Skill): Writer['base'] {
+export function learntBase(ground: Ground, skill: Skill): Writer['base'] {
   return async () => {
-    const args = await knowledge.fresh(skill)
-    return args && { call: { skill: skill.name, args }, before: knowledge.prerequisites(args) }
+    const args = await ground.knowledge.fresh(skill)
+    return args && { call: { skill: skill.name, args }, before: makersOf(ground, skill, args) }
   }
 }
 
@@ -74,15 +91,15 @@ export async function learnToMark(
 }
 
 /** Text that refers to nothing: the fields that are filled, then optional ones. */
-function freeText({ inputs, knowledge }: Ground, skill: Skill, args: JsonObject): Field[] {
+function freeText(ground: Ground, skill: Skill, args: JsonObject): Field[] {
   const isFilled = ({ path }: Field): boolean => valueAt(args, path) !== undefined
   const isFree = (field: Field): boolean =>
     isFilled(field)
-      ? knowledge.prerequisites({ [field.name]: valueAt(args, field.path) }).length === 0
+      ? !makerOf(ground, skill, field, args)
       : field.path.length <= 2 && !('default' in field.schema && field.schema.default)
   const takesText = ({ role, types, schema }: Field): boolean =>
     role === 'text' || (role === 'other' && types.length > 2 && types.includes('string') && !schema.enum)
-  const { fields } = inputs(skill)
+  const { fields } = ground.inputs(skill)
   return fields
     .filter((field) => takesText(field) && isFree(field) && !isSoughtText(field, fields))
     .toSorted((a, b) => Number(isFilled(b)) - Number(isFilled(a)))

@@ -1,0 +1,55 @@
+import type { Field } from '../../../harness/core/inputs.ts'
+import type { Skill } from '../../../harness/core/skill.ts'
+import { creates } from '../../../harness/evidence/names.ts'
+import { spelt } from '../../../harness/pairs/fields.ts'
+import type { Survey } from '../../../harness/pairs/index.ts'
+import { amended } from '../../../harness/pairs/writes.ts'
+import { stage } from '../stage.ts'
+import type { Study } from '../study.ts'
+import { confirmed, watch } from '../watch.ts'
+
+const confirmation = /^((user )?confirm(ed|ation)?|confirm (?!e ?mail|by|via)\w+|are you sure|i am sure)$/
+const neededOnlySometimes = /overwrit|exceed|above|\bover \W?\d|more than|non-?empty|already exists|e-?mail/i
+
+/** The values of a switch that must leave everything as it is. `undefined` leaves the switch out. */
+function harmlessValues(skill: Skill, field: Field): (boolean | undefined)[] {
+  if (field.path.length > 1 || !field.types.includes('boolean')) return []
+  const name = spelt(field)
+  if (name === 'dry run') return [true]
+  // On a new booking, "confirmed" is something to store.
+  const isAttribute = name === 'confirmed' && (creates(skill) || /update|edit/i.test(skill.name))
+  if (!confirmation.test(name) || isAttribute || neededOnlySometimes.test(String(field.schema.description)))
+    return []
+  return field.schema.default === true ? [false] : [false, undefined]
+}
+
+export async function checkConfirmation(study: Study, writer: Survey): Promise<void> {
+  const { skill } = writer
+  for (const field of study.inputs(skill).fields) {
+    for (const value of harmlessValues(skill, field)) {
+      const found = await confirmed(async (pace) => {
+        const staged = await stage(study, writer, true)
+        if (!staged?.reads().length) return undefined
+        const draft = amended(staged.draft, field, value)
+        const changed = await watch(study, staged.reads(), pace)
+        const outcome = await study.library.call(draft.call)
+        study.count(1, skill.name)
+        const change =
+          outcome.kind === 'crashed' || outcome.kind === 'timed-out' ? undefined : await changed()
+        return change && { change, draft, outcome }
+      })
+      if (!found) continue
+      study.report({
+        code: 'unconfirmed-change',
+        skill: skill.name,
+        place: field.name,
+        message: `${value === undefined ? `Without ${field.name}` : `With ${field.name}: ${value}`}, it still changes what ${found.change.reader} shows.`,
+        input: found.draft.call.args,
+        observed: found.outcome.text,
+        diff: found.change.diff,
+        reproduction: { before: found.draft.before },
+      })
+      break
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import type { CodeInfo } from '../../harness/core/finding.ts'
+
+export const codes = {
+  'lost-write': {
+    severity: 'error',
+    title: 'Writes that overlap are acknowledged and lost',
+    meaning:
+      'Writes that all survive one after another do not all survive when they are sent at once, though each was acknowledged. Models make calls in parallel, so the user is told "saved" about data that is gone.',
+    fix: 'Make reading, changing and saving one step: use a lock or a queue around it, a transaction, or an atomic update. Take ids from something that cannot repeat.',
+  },
+  'fails-under-concurrency': {
+    severity: 'error',
+    title: 'Writes that overlap crash, hang or hit an internal error',
+    meaning:
+      'Writes that succeed one after another crash the library, never answer or end in a runtime error when they are sent at once. A plain refusal such as "busy, try again" is not reported.',
+    fix: 'Put a lock or a queue around the shared file or connection, and give each temporary file a name of its own.',
+  },
+  'write-not-kept': {
+    severity: 'error',
+    title: 'A declared read does not show an acknowledged write',
+    meaning:
+      'The config declares that a read shows what this skill writes. The write was acknowledged, and the read does not show it.',
+    fix: 'Save the write before acknowledging it, or correct the pair in "state.pairs".',
+  },
+  'text-garbled': {
+    severity: 'error',
+    title: 'Text does not read back as it was written',
+    meaning:
+      'Plain text reads back whole, but text with quotes, dollar signs, line breaks or multi-byte characters comes back changed. Trimming, case folding and escaping for HTML or JSON are not reported.',
+    fix: 'Store and return the text as it is given.',
+  },
+  'text-cut': {
+    severity: 'error',
+    title: 'Long text is acknowledged and cut short',
+    meaning:
+      'Text that the schema allows was acknowledged, but only its start can be read back, and neither the answers nor the declarations say that it was cut.',
+    fix: 'Keep the whole text, or declare a maxLength and refuse what is longer.',
+  },
+  'refused-write-kept': {
+    severity: 'error',
+    title: 'A refused write changes the data',
+    meaning:
+      'The call was refused or threw, yet a read shows a change. The model believes that nothing happened, and tries again.',
+    fix: 'Check everything before the first change, or undo the changes on failure.',
+  },
+  'store-broken': {
+    severity: 'error',
+    title: 'A write breaks later reads',
+    meaning:
+      'A read that worked before the write fails after it, so one call takes data away from every later one.',
+    fix: 'Validate a record before storing it, encode it for the format that holds it, and replace files atomically.',
+  },
+  'read-only-writes': {
+    severity: 'error',
+    title: 'A read-only skill changes the data',
+    meaning:
+      'Clients run a skill with readOnlyHint without asking the user. This one changes what reads show. Counts of reads and timestamps are not reported.',
+    fix: 'Move the change to a skill of its own, or take readOnlyHint away.',
+  },
+  'not-idempotent': {
+    severity: 'error',
+    title: 'An idempotent skill has a second effect',
+    meaning:
+      'Clients repeat a call with idempotentHint when its answer is lost. Repeating this one changes the data again.',
+    fix: 'Make a repeat change nothing, or take idempotentHint away.',
+  },
+  'unconfirmed-change': {
+    severity: 'error',
+    title: 'A skill acts without its confirmation',
+    meaning:
+      'The skill has a switch for confirmation or for a dry run, and changes the data when that switch says not to.',
+    fix: 'Check the switch before the first change. Only `true` confirms.',
+  },
+} satisfies Record<string, CodeInfo>
+
+export type Code = keyof typeof codes

@@ -1,0 +1,51 @@
+import type { Outcome } from '../../../harness/core/call.ts'
+import { aimAt, readAll, type Survey, type View, type Write, writeOne } from '../../../harness/pairs/index.ts'
+import { actOn } from '../../../harness/pairs/targets.ts'
+import { entryOf } from '../facts.ts'
+import type { Study } from '../study.ts'
+import { lossesIn } from './markers.ts'
+import { type Experiment, several } from './rounds.ts'
+
+/** A skill that takes no text, such as one that completes or deletes, must change each record that it is given. */
+export async function changedRecords(
+  study: Study,
+  { skill, views: ownViews }: Survey,
+): Promise<Experiment | undefined> {
+  const target = ownViews.length === 0 ? await study.targetOf(skill) : undefined
+  if (!target) return undefined
+  const { views } = target.pair
+  const entry = (view: View, { marks }: Write, answer: Outcome): string =>
+    entryOf(answer, [...marks].find(([field]) => view.echoes.has(field))?.[1] ?? '')
+  return {
+    readers: views.map((view) => view.skill.name),
+    async prepare(size) {
+      const acts = await several(size, async () => {
+        const record = await writeOne(study, target.pair)
+        const act = record && (await actOn(study, skill, target, record))
+        return act && { record, draft: { ...act, marks: new Map() } }
+      })
+      const records = new Map(acts.map(({ draft, record }) => [draft.call, record]))
+      const before = new Map<View, Map<Write, string>>()
+      for (const view of views) {
+        const answers = await readAll(
+          study,
+          acts.map(({ record }) => aimAt(study, view, record)),
+        )
+        before.set(
+          view,
+          new Map(acts.map(({ record }, at) => [record, entry(view, record, answers[at] as Outcome)])),
+        )
+      }
+      return {
+        drafts: acts.map(({ draft }) => draft),
+        losses: (writes) =>
+          lossesIn(
+            study,
+            views,
+            writes.flatMap(({ call }) => records.get(call) ?? []),
+            (view, record, answer) => entry(view, record, answer) !== before.get(view)?.get(record),
+          ),
+      }
+    },
+  }
+}

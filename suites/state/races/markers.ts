@@ -1,0 +1,64 @@
+import type { Outcome } from '../../../harness/core/call.ts'
+import { isKey } from '../../../harness/pairs/fields.ts'
+import {
+  aimAt,
+  draft,
+  readAll,
+  shows,
+  type Survey,
+  type View,
+  type Write,
+} from '../../../harness/pairs/index.ts'
+import { marked } from '../../../harness/pairs/writes.ts'
+import { isBusy } from '../answers.ts'
+import type { Study } from '../study.ts'
+import { type Experiment, type Loss, several } from './rounds.ts'
+
+/** What each view misses, going by whether its answer for a record `holds` what it should. */
+export async function lossesIn(
+  study: Study,
+  views: readonly View[],
+  records: readonly Write[],
+  holds: (view: View, record: Write, answer: Outcome) => boolean,
+): Promise<Map<string, Loss>> {
+  const losses = new Map<string, Loss>()
+  for (const view of views) {
+    const answers = await readAll(
+      study,
+      records.map((record) => aimAt(study, view, record)),
+    )
+    const lacking = answers.filter(
+      (answer, at) => !isBusy(answer) && !holds(view, records[at] as Write, answer),
+    )
+    if (lacking[0]) losses.set(view.skill.name, { missing: lacking.length, answer: lacking[0] })
+  }
+  return losses
+}
+
+/** Each write has a record, key or file to itself, so only a store that they share can lose one. */
+export function newRecords(study: Study, writer: Survey): Experiment {
+  return {
+    readers: writer.views.map(({ skill }) => skill.name),
+    prepare: async (size) => ({
+      drafts: await several(size, () => draft(study, writer)),
+      losses: (writes) => lossesIn(study, writer.views, writes, shows),
+    }),
+  }
+}
+
+/** All writes add to the same record, as comments on a ticket or lines in a file do. */
+export function oneRecord(study: Study, writer: Survey): Experiment {
+  const contents = writer.fields.filter((field) => !isKey(field))
+  const varying = contents.length > 0 ? contents : writer.fields.slice(-1)
+  const hasOtherFields = study.inputs(writer.skill).fields.length > varying.length
+  return {
+    readers: hasOtherFields ? writer.views.map(({ skill }) => skill.name) : [],
+    async prepare(size) {
+      const shared = await draft(study, writer)
+      return {
+        drafts: shared ? Array.from({ length: size }, () => marked(study, shared, varying)) : [],
+        losses: (writes) => lossesIn(study, writer.views, writes, shows),
+      }
+    },
+  }
+}

@@ -1,0 +1,115 @@
+import type { Call, Outcome } from '../../../harness/core/call.ts'
+import { groupBy } from '../../../harness/evidence/groups.ts'
+import { isKey } from '../../../harness/pairs/fields.ts'
+import {
+  type Aim,
+  aimAt,
+  draft,
+  type Draft,
+  readAll,
+  send,
+  type Survey,
+} from '../../../harness/pairs/index.ts'
+import { roleOf } from '../../../harness/pairs/related.ts'
+import { marked } from '../../../harness/pairs/writes.ts'
+import { isBusy } from '../answers.ts'
+import { numbersIn } from '../facts.ts'
+import type { Study } from '../study.ts'
+import { type Experiment, type Loss, several } from './rounds.ts'
+
+/** A number in a read's answer that each write moves by the same step. */
+interface Gauge {
+  aim: Aim
+  call: Call
+  place: string
+  step: number
+}
+
+const aimsPerReader = 3
+const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= Math.abs(b) * 1e-6
+
+/** Counters, balances and the lengths of lists: n writes must move them by n steps. */
+export async function tallies(study: Study, writer: Survey): Promise<Experiment | undefined> {
+  const shared = await draft(study, writer)
+  const first = shared && (await send(study, shared))
+  if (first?.outcome.kind !== 'ok') return undefined
+  const contents = writer.fields.filter((field) => !isKey(field))
+  const repeat = async (): Promise<Draft> => marked(study, first, contents)
+  const isRepeatable = (await send(study, await repeat())).outcome.kind === 'ok'
+  const next = isRepeatable ? repeat : () => draft(study, writer)
+
+  // A skill whose name says neither "read" nor "write" may itself move the numbers.
+  const plain = writer.tried.filter(({ skill }) => roleOf(skill) === 'reads')
+  const reads = [...groupBy(plain.length > 0 ? plain : writer.tried, ({ skill }) => skill).values()]
+    .flatMap((aims) => aims.slice(0, aimsPerReader))
+    .flatMap((aim) => [aimAt(study, aim, first) ?? []].flat().map((call) => ({ aim, call })))
+  const gauges = await findGauges(study, reads, await several(2, next))
+  if (gauges.length === 0) return undefined
+  study.gauges.set(writer.skill.name, [...new Set(gauges.map(({ aim }) => aim))])
+
+  // A reader that shows markers has been raced already, unless it also keeps a total.
+  const shown = new Set(writer.views.map(({ skill }) => skill))
+  const untried = gauges.filter(({ aim, place }) => !shown.has(aim.skill) || !/[#[]/.test(place))
+  const read = (): Promise<Outcome[]> =>
+    readAll(
+      study,
+      untried.map(({ call }) => call),
+    )
+  return {
+    readers: [...new Set(untried.map(({ call }) => call.skill))],
+    async prepare(size) {
+      const drafts = await several(size, next)
+      const before = await read()
+      return { drafts, losses: async (writes) => shortfalls(untried, before, await read(), writes.length) }
+    },
+  }
+}
+
+async function findGauges(
+  study: Study,
+  reads: readonly Pick<Gauge, 'aim' | 'call'>[],
+  drafts: Draft[],
+): Promise<Gauge[]> {
+  const read = async (some: readonly { call: Call }[]): Promise<ReadonlyMap<string, number>[]> =>
+    (
+      await readAll(
+        study,
+        some.map(({ call }) => call),
+      )
+    ).map(numbersIn)
+  const [one, two] = drafts
+  if (!one || !two) return []
+  const start = await read(reads)
+  await send(study, one)
+  const moved = (await read(reads)).flatMap((numbers, at) =>
+    [...numbers].flatMap(([place, value]) => {
+      const step = value - (start[at]?.get(place) ?? value)
+      return step === 0 ? [] : [{ ...(reads[at] as Gauge), place, step, value }]
+    }),
+  )
+  if (moved.length === 0) return []
+  const idle = await read(moved)
+  await send(study, two)
+  const end = await read(moved)
+  return moved.filter(
+    ({ place, step, value }, at) =>
+      idle[at]?.get(place) === value && isClose((end[at]?.get(place) ?? value) - value, step),
+  )
+}
+
+function shortfalls(
+  gauges: readonly Gauge[],
+  before: Outcome[],
+  after: Outcome[],
+  writes: number,
+): Map<string, Loss> {
+  const losses = new Map<string, Loss>()
+  for (const [at, { call, place, step }] of gauges.entries()) {
+    const answer = after[at] as Outcome
+    const steps =
+      ((numbersIn(answer).get(place) ?? NaN) - (numbersIn(before[at] as Outcome).get(place) ?? NaN)) / step
+    const missing = writes - (Math.max(0, Math.round(steps)) || 0)
+    if (missing > 0 && !isBusy(answer)) losses.set(call.skill, { missing, answer })
+  }
+  return losses
+}

@@ -1,0 +1,142 @@
+import { readFile } from 'node:fs/promises'
+import type { FindingDraft } from '../../../harness/core/finding.ts'
+import type { Field } from '../../../harness/core/inputs.ts'
+import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
+import { aimAt, historyOf, type Survey } from '../../../harness/pairs/index.ts'
+import type { Code } from '../codes.ts'
+import type { Study } from '../study.ts'
+import { isMisdecoded, readBack, written } from './compare.ts'
+import type { Sample } from './samples.ts'
+import { diffOf, type Framing, isIntact, look, roomIn, type Sight, writeFramed } from './trial.ts'
+
+export interface Trial {
+  writer: Survey
+  field: Field
+  sample: Sample
+  framing: Framing
+  sights: Sight[]
+}
+
+type Finding = FindingDraft<Code>
+
+const admitsCut =
+  /…|\.\.\.|truncat|preview|snippet|excerpt|summar|shorten|\bmore\b|\bnext\b|omitted|\bfirst \d|\b(up to|at most|max\w*|limit\w*)\b.{0,20}\d/i
+
+/** A list may show less than it has. A read of one record, by its id or path, has no such excuse. */
+const showsOneRecord = ({ view }: Sight): boolean =>
+  view.bindings.length > 0 && !/search|find|list|query|preview|summar|render|export/i.test(view.skill.name)
+
+/** The findings for text that some read did not show intact. */
+export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
+  const { writer, field, sample, sights } = trial
+  // Only a read that shows as much plain text whole is expected to show this text whole.
+  const plain = await writeFramed(
+    study,
+    writer,
+    field,
+    'plain text '.padEnd(Buffer.byteLength(sample.text), 'x').slice(0, roomIn(field)),
+  )
+  const control = plain ? await look(study, sights, plain) : []
+  const doubted = sights.filter(
+    (sight, at) =>
+      !isIntact(sight) &&
+      (isMisdecoded(sight.reading) || (control[at]?.reading.kind === 'intact' && isDamage(sight, sample))),
+  )
+  const again = doubted.length > 0 ? await writeFramed(study, writer, field, sample.text) : undefined
+  const damaged = again ? (await look(study, doubted, again)).filter((sight) => !isIntact(sight)) : []
+  if (!again || !damaged[0]) return sights.some(isIntact) ? [] : cutShort(trial)
+
+  const witness =
+    sights.find(isIntact)?.view.skill.name ?? ((await isIntactOnDisk(study, again)) ? 'the file' : undefined)
+  const evidence = (sight: Sight): Omit<Finding, 'message'> => ({
+    code: 'text-garbled',
+    hint: sample.hint,
+    diff: diffOf(again.framed, sight),
+  })
+  if (witness) {
+    const readers = damaged.filter(
+      (sight) => isMisdecoded(sight.reading) || (showsOneRecord(sight) && !sight.option?.schema.enum),
+    )
+    return readers.map((sight) => ({
+      ...evidence(sight),
+      skill: sight.view.skill.name,
+      message: `${sight.option ? `With ${sight.option.name}, it` : 'It'} garbles ${sample.name} that ${writer.skill.name} wrote. Read ${sight.option ? 'without that' : `from ${witness}`}, the text is whole.`,
+      input: aimAt(study, sight.view, again.write)?.args,
+      reproduction: { before: historyOf(again.write) },
+    }))
+  }
+  const sight = damaged.find(({ option }) => !option)
+  if (!sight) return []
+  const how =
+    sight.reading.kind === 'absent'
+      ? 'is not shown at all'
+      : sight.reading.kind === 'cut'
+        ? 'is cut short'
+        : 'is changed'
+  return [
+    {
+      ...evidence(sight),
+      skill: writer.skill.name,
+      message: `Text with ${sample.name} in ${placeOf(field.path)} ${how} when ${sight.view.skill.name} reads it back. Plain text comes back whole.`,
+      input: again.write.call.args,
+      reproduction: { before: again.write.before },
+    },
+  ]
+}
+
+function isDamage(sight: Sight, { text }: Sample): boolean {
+  const { reading, view } = sight
+  // A search may not find awkward text, and a key may be stored in another form.
+  if (reading.kind === 'absent')
+    return view.bindings.every(({ source }) => source.from !== 'arguments') && !sight.option
+  // A list may well show only a record's first line.
+  if (reading.kind === 'cut')
+    return !admitsCut.test(reading.shown) && (showsOneRecord(sight) || !text.includes('\n'))
+  return reading.kind === 'changed' && !/…|\.\.\./.test(reading.shown)
+}
+
+/** No read shows the end of the text, and nothing says that it was cut. */
+function cutShort({ writer, field, framing, sights }: Trial): Finding[] {
+  const { write, framed } = framing
+  const echoIsCut =
+    readBack(write.outcome, framed).kind === 'cut' &&
+    write.outcome.kind === 'ok' &&
+    typeof write.outcome.value === 'object'
+  const sight = sights.find(
+    (sight) => !sight.option && sight.reading.kind === 'cut' && (showsOneRecord(sight) || echoIsCut),
+  )
+  if (sight?.reading.kind !== 'cut') return []
+  const { skill: reader } = sight.view
+  const around = sight.answer.text.slice(Math.max(0, sight.answer.text.indexOf(framed.start) - 200))
+  const said = [
+    write.outcome.text,
+    around,
+    writer.skill.description,
+    field.schema.description,
+    JSON.stringify(reader.declaration),
+  ]
+  const isPaged = /"(offset|start\w*|page|cursor|max_?(length|chars|bytes))":/i.test(
+    JSON.stringify(reader.inputSchema),
+  )
+  if (isPaged || admitsCut.test(said.join(' '))) return []
+  return [
+    {
+      code: 'text-cut',
+      skill: writer.skill.name,
+      message: `It acknowledged ${written(framed).length} characters in ${placeOf(field.path)}, but ${reader.name} shows only about the first ${sight.reading.shown.length + framed.start.length + 1}.`,
+      input: write.call.args,
+      reproduction: { before: write.before },
+    },
+  ]
+}
+
+/** With a single reader, the file that the write named can still tell which of the two is at fault. */
+async function isIntactOnDisk({ launcher }: Study, { write, framed }: Framing): Promise<boolean> {
+  const files: string[] = []
+  forEachLeaf(
+    write.call.args,
+    (leaf) => String(leaf).startsWith(`${launcher.scratch}/`) && files.push(String(leaf)),
+  )
+  const contents = await Promise.all(files.map((file) => readFile(file, 'utf8').catch(() => '')))
+  return contents.some((content) => content.includes(written(framed)))
+}

@@ -1,0 +1,91 @@
+import type { Outcome } from '../../../harness/core/call.ts'
+import { forEachLeaf, isObject } from '../../../harness/core/json.ts'
+import { dataOf } from '../facts.ts'
+
+/** Text between two markers, by which it is found again in an answer of any form. */
+export interface Framed {
+  start: string
+  text: string
+  end: string
+}
+
+export type Reading =
+  | { kind: 'intact' | 'absent' }
+  | { kind: 'changed'; shown: string }
+  /** The answer has its start but not its end. */
+  | { kind: 'cut'; shown: string }
+
+export const written = ({ start, text, end }: Framed): string => `${start} ${text} ${end}`
+
+const entities: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' }
+const controls: Record<string, string> = { n: '\n', r: '\r', t: '\t' }
+const character = (code: number): string => (code <= 0x10ffff ? String.fromCodePoint(code) : '')
+
+/** One layer of each escaping that an answer may fairly use. A second layer is damage. */
+const decoders: ((text: string) => string)[] = [
+  (text) => text,
+  (text) =>
+    text
+      .replace(/<br ?\/?>|<\/?p>/g, '\n')
+      .replace(/&(?:#(x?[\da-f]+)|(\w+));/gi, (whole, code?: string, name = '') =>
+        code ? character(Number(`0${code}`)) : (entities[name] ?? whole),
+      ),
+  // JSON, a Python repr and Markdown.
+  (text) =>
+    text.replace(/\\(?:u([\da-f]{4})|U([\da-f]{8})|(.))/g, (_, short?: string, long?: string, mark = '') =>
+      (short ?? long) ? character(Number(`0x${short ?? long}`)) : (controls[mark] ?? mark),
+    ),
+  // A table escapes only its own separator, and CSV doubles its quotes.
+  (text) => text.replaceAll('\\|', '|'),
+  (text) => text.replaceAll('""', '"'),
+]
+
+/** Without what readers put before a line, and what trimming, case folding and Unicode normalisation change. */
+function folded(text: string): string {
+  return text
+    .replace(/(?:\n[\s\d>|:→.#-]*)+/g, ' ')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .toUpperCase()
+    .normalize('NFKC')
+}
+
+const texts = new WeakMap<Outcome, string[]>()
+
+/** The answer's values and keys, one a line, and the answer as a model reads it. */
+function textsOf(outcome: Outcome): string[] {
+  if (outcome.kind !== 'ok') return []
+  const known = texts.get(outcome)
+  if (known) return known
+  const data = dataOf(outcome)
+  const values: unknown[] = isObject(data) ? Object.keys(data) : []
+  forEachLeaf(data, (leaf) => values.push(leaf))
+  const all = typeof data === 'string' ? [data] : [values.join('\n'), outcome.text]
+  texts.set(outcome, all)
+  return all
+}
+
+/** How an answer shows the text. One faithful copy is enough, since a preview may stand beside it. */
+export function readBack(outcome: Outcome, { start, text, end }: Framed): Reading {
+  const wanted = folded(text)
+  let reading: Reading = { kind: 'absent' }
+  for (const whole of textsOf(outcome)) {
+    for (const { index } of whole.matchAll(new RegExp(start, 'gi'))) {
+      const rest = whole.slice(index + start.length, index + start.length + 12 * text.length + 200)
+      const length = rest.search(new RegExp(`${end}|${start}`, 'i'))
+      const isWhole = length >= 0 && rest.slice(length, length + end.length).toLowerCase() === end
+      const shown = isWhole ? rest.slice(0, length) : (rest.split('\n', 1)[0] ?? '')
+      if (isWhole && decoders.some((decode) => folded(decode(shown)) === wanted)) return { kind: 'intact' }
+      const isBetter =
+        reading.kind === 'absent' ||
+        (reading.kind === 'cut' && (isWhole || shown.length > reading.shown.length + 200))
+      if (isBetter) reading = { kind: isWhole ? 'changed' : 'cut', shown: shown.trim() }
+    }
+  }
+  return reading
+}
+
+/** Whether characters were decoded wrongly, which no preview or format explains. One at the very end is a cut. */
+export function isMisdecoded(reading: Reading): boolean {
+  return 'shown' in reading && /\ufffd[^\ufffd.…"]|Ã©|æ¼¢/.test(reading.shown)
+}

@@ -1,0 +1,60 @@
+import { placeOf } from '../../../harness/core/json.ts'
+import { looksDestructive } from '../../../harness/evidence/destructive.ts'
+import { send, type Survey } from '../../../harness/pairs/index.ts'
+import { actOn } from '../../../harness/pairs/targets.ts'
+import { marked } from '../../../harness/pairs/writes.ts'
+import type { Study } from '../study.ts'
+import { proseFields, samplesFor } from './round-trip.ts'
+import { diffOf, isIntact, look, roomIn, writeFramed } from './trial.ts'
+
+/** Awkward text that is already in a record must survive a skill that changes another part of it. */
+export async function checkEditing(study: Study, editor: Survey): Promise<void> {
+  const { skill } = editor
+  const target = looksDestructive({ ...skill, annotations: {} }) ? undefined : await study.targetOf(skill)
+  // A skill that takes no text may be meant to transform it.
+  if (
+    !target ||
+    (editor.fields.length === 0 && !/complete|mark|toggle|move|copy|archive|pin|done|close/i.test(skill.name))
+  )
+    return
+  const { pair } = target
+  for (const field of proseFields(pair)) {
+    const awkward = samplesFor(field)
+      .map(({ text }) => text)
+      .join(' ')
+    // The first word is what an editing skill is told to replace, so the frame begins after it.
+    const inner = {
+      start: study.markers.next(),
+      text: [...awkward]
+        .slice(0, roomIn(field) - 20)
+        .join('')
+        .trim(),
+    }
+    const outer = await writeFramed(study, pair, field, `${inner.start} ${inner.text}`)
+    if (!outer) continue
+    const framing = { write: outer.write, framed: { ...inner, end: outer.framed.end } }
+    const faithful = (
+      await look(
+        study,
+        pair.views.map((view) => ({ view })),
+        framing,
+      )
+    ).filter(isIntact)
+    const edit = faithful.length > 0 ? await actOn(study, skill, target, outer.write) : undefined
+    const write = edit && (await send(study, marked(study, edit, editor.fields)))
+    if (write?.outcome.kind !== 'ok') continue
+    study.count(1, skill.name)
+    const after = await look(study, faithful, framing)
+    const damaged = after.some(isIntact) ? undefined : after.find(({ reading }) => reading.kind === 'changed')
+    if (!damaged) continue
+    study.report({
+      code: 'text-garbled',
+      skill: skill.name,
+      message: `It changes text that it was not asked to change: ${placeOf(field.path)} from ${pair.skill.name}, as ${damaged.view.skill.name} shows it.`,
+      input: write.call.args,
+      diff: diffOf(framing.framed, damaged),
+      reproduction: { before: write.before },
+    })
+    return
+  }
+}

@@ -1,0 +1,77 @@
+import { type JsonObject, type Path, placeOf, valueAt, withValueAt } from '../../harness/core/json.ts'
+import type { Skill } from '../../harness/core/skill.ts'
+import { groupBy } from '../../harness/evidence/groups.ts'
+import type { Draft } from '../../harness/pairs/index.ts'
+import { makerOf } from '../../harness/pairs/writes.ts'
+import type { Study } from './study.ts'
+
+/** One way to spoil a write that would succeed. */
+export interface Variant {
+  purpose: string
+  path: Path
+  spoil(args: JsonObject): JsonObject
+}
+
+const maxInvalid = 20
+const maxExtreme = 8
+const longestValue = 5000
+
+function setting(purpose: string, path: Path, value: unknown): Variant {
+  return { purpose, path, spoil: (args) => withValueAt(args, path, value) as JsonObject }
+}
+
+/** The spoilt item follows a sound one, so that a batch which is applied in part shows. */
+function afterSoundItem(variant: Variant): Variant[] {
+  const depth = variant.path.indexOf(0)
+  if (depth < 0) return []
+  const list = variant.path.slice(0, depth)
+  const spoil = (args: JsonObject): JsonObject =>
+    withValueAt(args, [...list, 1], valueAt(variant.spoil(args), [...list, 0])) as JsonObject
+  return [{ ...variant, purpose: `${variant.purpose}, after a sound item`, spoil }]
+}
+
+/** Takes one from each place in turn, so that no field uses up the budget. */
+function spread(variants: Variant[], count: number): Variant[] {
+  const groups = [...groupBy(variants, ({ path }) => placeOf(path)).values()]
+  const ranked = groups.flatMap((group) => group.map((variant, rank) => ({ variant, rank })))
+  return ranked
+    .toSorted((a, b) => a.rank - b.rank)
+    .slice(0, count)
+    .map(({ variant }) => variant)
+}
+
+function fromInputs(made: { args: unknown; purpose: string; path?: Path }[]): Variant[] {
+  return made.flatMap(({ args, purpose, path }) => {
+    const value = path && valueAt(args, path)
+    return path?.length && (JSON.stringify(value) ?? '').length <= longestValue
+      ? [setting(purpose, path, value)]
+      : []
+  })
+}
+
+/** Arguments that name a record which does not exist. */
+function dangling(study: Study, skill: Skill, args: JsonObject): Variant[] {
+  const inputs = study.inputs(skill)
+  const minimal = inputs.minimal()
+  return inputs.fields.flatMap((field) => {
+    const unknown = valueAt(minimal, field.path)
+    const refers = field.role === 'id' || makerOf(study, skill, field, args)
+    return refers && unknown !== undefined ? [setting('an unknown record', field.path, unknown)] : []
+  })
+}
+
+/** Writes that a library may well refuse: invalid ones, extreme ones, and ones that refer to nothing. */
+export function variantsOf(study: Study, skill: Skill, { call: { args } }: Draft): Variant[] {
+  const inputs = study.inputs(skill)
+  const invalid = fromInputs(inputs.invalid(args).map((input) => ({ ...input, path: input.violation.path })))
+  const extreme = fromInputs(inputs.valid(args)).filter(({ path, spoil }) => {
+    const value = valueAt(spoil(args), path)
+    return typeof value === 'number' || (typeof value === 'string' && value.length > 200)
+  })
+  const single = [
+    ...dangling(study, skill, args),
+    ...spread(invalid, maxInvalid),
+    ...spread(extreme, maxExtreme),
+  ]
+  return [...single, ...single.flatMap(afterSoundItem).slice(0, maxExtreme)]
+}

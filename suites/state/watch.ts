@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Call, Outcome } from '../../harness/core/call.ts'
+import type { Side } from '../../harness/core/finding.ts'
+import { readAll } from '../../harness/pairs/index.ts'
+import { isBusy } from './answers.ts'
+import { dataOf, factsOf } from './facts.ts'
+import type { Study } from './study.ts'
+
+export interface Change {
+  reader: string
+  /** The facts that went, and those that came. */
+  diff: [Side, Side]
+}
+
+/** `careful` waits between looks, so that a write which is still landing or a slow clock is not taken for a change. */
+export type Pace = 'quick' | 'careful'
+
+const carefulPauseMs = 150
+const shownFacts = 12
+
+/** A fact's place, or a line with its figures taken out. */
+const shapeOf = (fact: string): string => /^[\w.[\]]+: /.exec(fact)?.[0] ?? fact.replace(/\w*\d\w*/g, '0')
+
+function factsIn(outcome: Outcome): string[] {
+  return outcome.kind === 'ok' ? factsOf(dataOf(outcome)) : ['(fails)']
+}
+
+/** The items of one list that the other does not match, in whatever order. */
+function surplus(facts: readonly string[], others: readonly string[]): string[] {
+  const unmatched = new Map<string, number>()
+  for (const fact of others) unmatched.set(fact, (unmatched.get(fact) ?? 0) + 1)
+  return facts.filter((fact) => {
+    const left = unmatched.get(fact) ?? 0
+    unmatched.set(fact, left - 1)
+    return left <= 0
+  })
+}
+
+/** The facts that went and those that came. */
+export function compare(before: Outcome, after: Outcome): [string[], string[]] {
+  if (before.text === after.text || isBusy(before) || isBusy(after)) return [[], []]
+  const [then, now] = [factsIn(before), factsIn(after)]
+  return [surplus(then, now), surplus(now, then)]
+}
+
+export function changeOf(reader: string, [went, came]: string[][]): Change {
+  const side = (label: string, facts: string[] = []): Side => ({
+    label,
+    text: facts.slice(0, shownFacts).join('\n'),
+  })
+  return { reader, diff: [side(`${reader} before`, went), side(`${reader} after`, came)] }
+}
+
+/** Notes what some reads show. The function that it returns reads again, and gives what changed since the last look. */
+export async function watch(
+  study: Study,
+  reads: readonly Call[],
+  pace: Pace,
+): Promise<() => Promise<Change | undefined>> {
+  const look = async (): Promise<Outcome[]> => {
+    if (pace === 'careful') await sleep(carefulPauseMs)
+    return readAll(study, reads)
+  }
+  // A first read may itself change something once, such as a flag that says "unread".
+  if (pace === 'careful') await look()
+  const earlier = await look()
+  let last = await look()
+  const restless = last.map(
+    (answer, at) =>
+      new Set(
+        compare(earlier[at] as Outcome, answer)
+          .flat()
+          .map(shapeOf),
+      ),
+  )
+  return async () => {
+    const before = last
+    last = await look()
+    for (const [at, answer] of last.entries()) {
+      const sides = compare(before[at] as Outcome, answer).map((facts) =>
+        facts.filter((fact) => !restless[at]?.has(shapeOf(fact))),
+      )
+      if (sides.flat().length > 0) return changeOf(reads[at]?.skill ?? '', sides)
+    }
+    return undefined
+  }
+}
+
+/** What `attempt` finds, if it finds it again on new records and at a careful pace. */
+export async function confirmed<Found>(
+  attempt: (pace: Pace) => Promise<Found | undefined>,
+): Promise<Found | undefined> {
+  return (await attempt('quick')) && attempt('careful')
+}

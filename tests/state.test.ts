@@ -1,0 +1,126 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { codesOf, fixture, project, skillgate } from './support/gate.ts'
+
+const run = (target, cwd?) =>
+  skillgate(['run', target, '--suite', 'state', '--allow', '*', '--seed', '1'], cwd && { cwd })
+const suiteOf = (report) => report.suites.find(({ name }) => name === 'state')
+const kit = JSON.stringify(fixture('state/kit.mjs'))
+const inline = (body) => `import { library, reads, refuse, store, text, tick } from ${kit}
+  const { skill, adapter } = library()
+  export default adapter
+  ${body}`
+
+it('finds each planted defect once, and blames the skill at fault', async () => {
+  const { exitCode, report } = await run(fixture('state/planted.mjs'))
+  expect(codesOf(report)).toEqual([
+    'add_contact refused-write-kept',
+    'add_label store-broken',
+    'add_mail not-idempotent',
+    'add_todo lost-write',
+    'append_page lost-write',
+    'clear_mails unconfirmed-change',
+    'complete_task lost-write',
+    'create_post text-cut',
+    'deposit lost-write',
+    'edit_document text-garbled',
+    'get_mail read-only-writes',
+    'peek_job read-only-writes',
+    'read_document text-garbled',
+    'rename_post text-garbled',
+    'save_draft fails-under-concurrency',
+  ])
+  expect(exitCode).toBe(1)
+  const lost = report.findings.find(({ skill }) => skill === 'add_todo')
+  expect(lost.message).toContain('list_todos')
+  expect(lost.reproduction.together).toHaveLength(3)
+  expect(report.findings.find(({ skill }) => skill === 'edit_document').diff[0].text).toBe('$$5 $& $1')
+})
+
+it('is silent on healthy look-alikes, and checks every writer among them', async () => {
+  const { exitCode, report } = await run(fixture('state/healthy.mjs'))
+  expect(report.findings).toEqual([])
+  expect(suiteOf(report).gaps).toEqual([])
+  expect(exitCode).toBe(0)
+})
+
+it('empties a scratch store that a write has broken, and goes on', async () => {
+  const cwd = project({
+    'skillgate.config.json': { env: { FILE: '{scratch}/lines.json' } },
+    'lines.mjs': inline(`
+      const { appendFileSync, existsSync, readFileSync } = await import('node:fs')
+      const load = () => JSON.parse('[0' + (existsSync(process.env.FILE) ? readFileSync(process.env.FILE, 'utf8') : '') + ']')
+      skill('add_line', { line: text }, ({ line }) => (appendFileSync(process.env.FILE, ',"' + line + '"'), 'Added.'))
+      skill('save_line', { line: text }, ({ line }) => (appendFileSync(process.env.FILE, ',' + JSON.stringify(line.replaceAll('$', ''))), 'Saved.'))
+      skill('list_lines', {}, load, reads)`),
+  })
+  const { report } = await run('lines.mjs', cwd)
+  expect(codesOf(report)).toEqual(['add_line store-broken', 'save_line text-garbled'])
+})
+
+it('hands a writing skill no id of a record that was there before', async () => {
+  const cwd = project({
+    'notes.mjs': inline(`
+      const notes = [{ id: 1, text: 'precious' }]
+      const id = { type: 'integer' }
+      const change = (edit) => (args) => {
+        if (args.id === 1) process.exit(9)
+        const note = notes.find((note) => note.id === args.id)
+        return note ? edit(note, args) : refuse('No such note.')
+      }
+      let last = 1
+      skill('add_note', { text }, ({ text }) => (notes.push({ id: ++last, text }), { notes }))
+      skill('list_notes', {}, () => notes, reads)
+      skill('frobnicate_note', { id }, change((note) => note))
+      skill('update_note', { id, text }, change((note, { text }) => Object.assign(note, { text })))
+      skill('delete_note', { id }, change((note) => notes.splice(notes.indexOf(note), 1)))`),
+  })
+  const { report } = await skillgate(['run', 'notes.mjs', '--suite', 'state', '--allow', '*', '--trace'], {
+    cwd,
+  })
+  expect(suiteOf(report).skills.delete_note).toBeGreaterThan(0)
+  expect(readFileSync(join(cwd, 'reports/trace.jsonl'), 'utf8')).not.toContain('"crashed"')
+})
+
+describe('declared pairs', () => {
+  const vault = inline(`
+    const slots = store({}, { locked: false })
+    let serial = 0
+    skill('stash', { secret: text, thing: text }, ({ secret, thing }) =>
+      secret === 'sesame' ? slots.change((all) => ((all[++serial] = thing), { receipt: { at: serial } })) : refuse('No.'))
+    skill('reveal', { secret: text, at: { type: 'integer' } }, ({ secret, at }) => (secret === 'sesame' && slots.read()[at]) || refuse('No.'))
+    skill('list_nothing', {}, () => [], reads)`)
+  const write = { skill: 'stash', args: { secret: 'sesame', thing: '{marker}' } }
+  const withPair = (pair) =>
+    run(
+      'vault.mjs',
+      project({ 'vault.mjs': vault, 'skillgate.config.json': { state: { pairs: pair ? [pair] : [] } } }),
+    )
+
+  it('does not pass a library in which it finds no pair', async () => {
+    const { exitCode, report } = await withPair(undefined)
+    expect(suiteOf(report).gaps).toContainEqual({ skill: 'stash', reason: expect.any(String) })
+    expect(exitCode).toBe(2)
+  })
+
+  it('checks a pair that the user declares', async () => {
+    const { report } = await withPair({
+      write,
+      read: { skill: 'reveal', args: { secret: '{write.secret}', at: '{result.receipt.at}' } },
+    })
+    expect(codesOf(report)).toEqual(['stash lost-write'])
+  })
+
+  it('reports one that does not hold', async () => {
+    expect(codesOf((await withPair({ write, read: 'list_nothing' })).report)).toEqual([
+      'stash write-not-kept',
+    ])
+  })
+
+  it('names a skill that does not exist', async () => {
+    const { exitCode, output } = await withPair({ write, read: 'revael' })
+    expect(output).toContain('state.pairs names revael')
+    expect(exitCode).toBe(2)
+  })
+})
