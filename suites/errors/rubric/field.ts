@@ -4,16 +4,24 @@ import type { Culprit } from '../failure.ts'
 import { ownWordsOf, type Reading } from './reading.ts'
 import { doubt, sure, type Shortcoming } from './remark.ts'
 
+/**
+ * Only Latin letters make a boundary, since Chinese and Japanese put no space around a name. Patterns are built
+ * for every field, and a Unicode property would make each slow to compile.
+ */
+const latin = '[a-z_\\xe0-\\u024f]'
+
 /** A name as a pattern that fits it in any style, singular or plural: startTime, start_time, "Start times". */
 function spellings(name: string): string {
   const words = wordsOf(name).map(escapeRegExp)
   const body = words.length > 0 ? words.join('[\\s_.-]?').replace(/(?<=\w{3})s$/, '') : escapeRegExp(name)
-  // Only Latin letters make a boundary, since Chinese and Japanese put no space around a name.
-  return `(?<![\\p{sc=Latin}_])${body}(?:e?s)?(?![\\p{sc=Latin}_])`
+  return `(?<!${latin})${body}(?:e?s)?(?!${latin})`
 }
 
 export function mentions(prose: string, name: string): boolean {
-  return name !== '' && new RegExp(spellings(name), 'iu').test(prose)
+  const text = prose.toLowerCase()
+  // Scripts such as Thai have marks between their letters, which are not part of any word.
+  const isVerbatim = /[^\0-\u024f]/.test(name) && text.includes(name.toLowerCase())
+  return isVerbatim || (name !== '' && new RegExp(spellings(name)).test(text))
 }
 
 function keysOf({ path }: Culprit): string[] {
@@ -53,7 +61,7 @@ function otherFieldIn(
       const quoted = new RegExp(`["'\`/]${escapeRegExp(name)}["'\` ]`).test(prose)
       const isSubject = new RegExp(
         `(?:^\\W*|: )${spellings(name)}(?::| (?:must|is|should|cannot) )`,
-        'iu',
+        'i',
       ).test(prose)
       const isOwnWord = ownWordsOf(name).length > 0
       const isAllItSays = ownWords.every((word) => mentions(word, name) || wordsOf(name).includes(word))

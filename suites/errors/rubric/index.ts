@@ -91,13 +91,20 @@ function remarksOn(failure: Failure): Remark[] {
   }
 }
 
+/** A message is looked at to see whether it is relevant, and again to be graded. */
+const assessed = new WeakMap<Failure, Assessment>()
+
 /** Grades a message by fixed rules, with no model. */
 export function assess(failure: Failure): Assessment {
+  const known = assessed.get(failure)
+  if (known) return known
   const remarks = [leaks(failure), ...remarksOn(failure)].filter((remark) => remark !== undefined)
   const unchecked = remarks.flatMap((remark) => ('unchecked' in remark ? remark.unchecked : []))
   const shortcomings = remarks
     .filter((remark) => 'code' in remark)
     .sort((a, b) => Number(b.sure) - Number(a.sure) || a.grade - b.grade)
   const grade = Math.min(unchecked.length > 0 ? 4 : 5, ...shortcomings.map((each) => each.grade))
-  return { grade, shortcomings, unchecked }
+  const assessment = { grade, shortcomings, unchecked }
+  assessed.set(failure, assessment)
+  return assessment
 }
