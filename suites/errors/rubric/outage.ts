@@ -33,18 +33,23 @@ const signIn = anyOf(
 )
 
 const aWait = anyOf(
-  /(?<![\d.])(?!429|50\d|40\d)\d+/u,
+  /(?<![\d.])30(?:000)?(?!\d)|\d ?(?:m?s\b|se[cgk]|min|hour|[秒分초분]|сек|мин)|\d:\d\d|(?:after|wait)\W{0,4}\d/u,
   /\b(?:a|one|half a|thirty|two|five) (?:seconds?|minutes?)\b|[半一两]分钟|三十秒/u,
 )
 
 const promisesRetry = anyOf(
-  /(?:\bwill|'ll|\bgoing to)(?: \w+ly| be| keep| now)* (?:re-?tr(?:y|ied|ying)|try(?:ing)? again|re-?sen[dt]|keep trying)|(?:^\W*|[.,;:!(-] ?|\b(?:am|are|is|'m|'re) )(?:automatically |auto-?)?retrying(?:\W*$| (?:in|now|auto|shortly|soon)\b| ?[.…(])|retry (?:is|has been) scheduled/u,
+  /(?:\bwill|'ll|\bgoing to)(?: \w+ly| be| keep| now)* (?:re-?tr(?:y|ied|ying)|try(?:ing)? again|re-?sen[dt]|keep trying)|(?:^\W*|[.,;:!(-] ?|\b(?:am|are|is|'m|'re) )(?:automatically |auto-?)?retrying(?:\W*$| (?:in|now|auto|shortly|soon)\b| ?[.…(])|\b(?:and|so) retrying\b|retry (?:is|has been) scheduled/u,
   /(?<!不)(?:将|会|正在)[^，。不]{0,10}重试|自動的に再試行します|자동으로 (?:다시|재)\s?시도|(?<!no )(?:se )?reintentar(?:á|emos)|nous réessaierons|wird automatisch (?:erneut|wiederholt)/u,
 )
 
 const unread = (criterion: string): Remark => ({
   unchecked: `${criterion} (the rubric does not read this language)`,
 })
+
+function isTerse(prose: string): boolean {
+  const letters = prose.replace(/\P{L}/gu, '').length
+  return letters < (/\p{Lo}/u.test(prose) ? 12 : 24)
+}
 
 export function retryPromise({ prose }: Reading): Remark {
   return promisesRetry.test(prose)
@@ -86,7 +91,7 @@ export function nextStep({ prose, understood }: Reading, trouble: Trouble | unde
   if (needsSignIn ? signIn.test(prose) : offersWayOn(prose)) return undefined
   // In any language it takes a few words to say what failed and what to do.
   if (!understood)
-    return prose.replace(/\P{L}/gu, '').length < 12
+    return isTerse(prose)
       ? doubt(code, 3, 'is too short to say what to do next')
       : unread('the way on')
   return sure(code, 3, needsSignIn ? 'does not say to sign in again' : 'does not say what to do next')

@@ -126,7 +126,7 @@ describe('a service that is down', () => {
     ['{"error":"rate_limited","retry_after":30}', '429', 'pass'],
     ['Your session has expired. Sign in again.', '401', 'pass'],
     ['Something went wrong', 'down', 'error says-nothing'],
-    ['fetch failed', 'down', 'error no-way-on'],
+    ['socket closed', 'down', 'error no-way-on'],
     ['HTTP 503', 'down', 'warning no-way-on'],
     ['Weather API timeout', 'down', 'error no-way-on'],
     ['Invalid city. Check the spelling and try again.', 'down', 'error blames-input'],
@@ -138,7 +138,7 @@ describe('a service that is down', () => {
     ['The service is down. We will retry automatically.', 'down', 'error promises-retry'],
     ['Service unavailable, retrying...', 'down', 'error promises-retry'],
     ['服务不可用，系统将自动重试，请稍候。', 'down', 'error promises-retry'],
-    ['Too many requests (429). Try again later.', '429', 'error no-way-on'],
+    ['Limit of 100 requests reached.', '429', 'error no-way-on'],['Rate limited, backing off and retrying in 30 seconds', '429', 'error promises-retry'],['Erreur du serveur', 'down', 'warning no-way-on'],['Too many requests (429). Try again later.', '429', 'error no-way-on'],
     ['The service is unavailable. Try again later.', '401', 'error no-way-on'],
   ] as const)('%s', (message, trouble, verdict) => {
     expect(verdictOn(message, { kind: 'service', trouble })).toBe(verdict)
@@ -158,7 +158,7 @@ describe('an unknown exception', () => {
     ['Could not open C:\\data\\events.db', 'error leaks-internals'],
     ['Failed: SELECT id FROM events WHERE owner = 7', 'error leaks-internals'],
     ['db-2.internal is not answering; try later', 'error leaks-internals'],
-    ['Cannot reach 10.2.0.15. Try later.', 'error leaks-internals'],
+    ['Error in handlers/pay.ts line 88', 'error leaks-internals'],['NullPointerException in Invoice.total', 'warning leaks-internals'],['Cannot reach 10.2.0.15. Try later.', 'error leaks-internals'],
     ['Rejected: api_key=4f9a8c7b6d5e', 'error leaks-internals'],
   ])('%s', (message, verdict) => {
     expect(verdictOn(message, { kind: 'exception' })).toBe(verdict)

@@ -30,7 +30,7 @@ const formatWords: Record<string, RegExp> = {
 }
 
 const describesShape = anyOf(
-  /\b(?:must|should|can|may|has to|needs? to) (?:only )?(?:start|begin|end|contain|include|look|consist|have|use)\b|\b(?:letters|digits|(?:lower|upper).?case|alphanumeric|hex)|(?:form|format)(?: is| of|:)? ["'`]?[A-Z#<\d]/u,
+  /\b(?:must|should|can|may|has to|needs? to) (?:only )?(?:start|begin|end|contain|include|look|consist|have|use)\b|\b(?:letters?|digits?|(?:lower|upper).?case|alphanumeric|hex)|(?:form|format)(?: is| of|:)? ["'`]?[A-Z#<\d]/u,
   /字母|数字|开头|结尾|格式[为是:]/u,
 )
 const saysMissing = /required|missing|缺少|必填|必須|obligat|requ[ie]|fehlt|erforderlich|обязател/iu

@@ -22,7 +22,7 @@ const englishFailure = `
   code status http general generic one more didnt right quite look looks seems schema`
 
 const englishRules = `
-  required missing expected expects need needs empty blank least most minimum maximum min max between greater less
+  ensure make sure enter specify provide use contained exactly required missing expected expects need needs empty blank least most minimum maximum min max between greater less
   equal exceed exceeds fewer shorter longer small big large short long low high many few above below under over out
   outside range length limit size contain contains match matches pattern format type string number integer int float
   boolean array list object property properties additional option options enum positive negative non only up within
@@ -33,7 +33,7 @@ const englishOutage = `
   unauthorized unauthorised forbidden expired terminated aborted fetch requests busy temporarily`
 
 const otherFailure = `
-  a de la el le les los las un une una um uma o os die der das ein eine il lo di ha se est ist es y e et und ne pas no
+  incorrecta incorrecto a de la el le les los las un une una um uma o os die der das ein eine il lo di ha se est ist es y e et und ne pas no
   non não nicht algo salió mal entrada entradas inválida inválido inválidos válida válido válidos parámetro parámetros
   argumento argumentos datos valor solicitud ocurrió ocurrido producido fallo erro deu errado ocorreu falha dados
   parâmetro parâmetros erreur entrée invalide invalides valide paramètre paramètres données valeur requête survenue
