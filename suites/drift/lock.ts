@@ -1,20 +1,51 @@
 import { relative } from 'node:path'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { plural } from '../../harness/evidence/text.ts'
-import { contractOf, lockFileOf, readLock, writeLock } from './contract/lock-file.ts'
+import { contractOf, lockFileOf, readLock, writeLock } from './own/lock-file.ts'
+import { baselineFileOf, readBaseline, writeBaseline } from './sources/baseline.ts'
+import { sourcesOf } from './sources/catalogue.ts'
+import { readSources } from './sources/read.ts'
 
 export interface Locked {
   lines: string[]
+  /** Sources that the config names and that could not be read. */
   problems: string[]
 }
 
+/** Records the contract and each source. A source that is not read keeps the record that it has. */
 export async function lock(context: SuiteContext): Promise<Locked> {
-  const { settings } = context
+  const { settings, secrets } = context
+  const watched = sourcesOf(context)
+  // A file that is damaged or from a newer skillgate stops the command before anything is written.
   await readLock(settings)
+  const baselines = await Promise.all(watched.map(({ source }) => readBaseline(settings, source)))
+
   const contract = contractOf(context)
   await writeLock(settings, contract)
-  return {
-    lines: [`Locked ${plural(contract.skills.length, 'skill')} in ${relative('.', lockFileOf(settings))}.`],
-    problems: [],
+  const lines = [
+    `Locked ${plural(contract.skills.length, 'skill')} in ${relative('.', lockFileOf(settings))}.`,
+  ]
+  const problems: string[] = []
+  if (settings.offline) {
+    if (watched.length > 0)
+      lines.push(`Offline: ${plural(watched.length, 'source')} not read. Earlier records are kept.`)
+    return { lines, problems }
   }
+
+  const reads = await readSources(
+    watched.map(({ source }) => source),
+    context,
+  )
+  for (const [at, { source, origin }] of watched.entries()) {
+    const read = reads[at]!
+    if (read.kind === 'failed') {
+      const kept = baselines[at] ? 'Its earlier record is kept.' : 'It has no record yet.'
+      const list = origin === 'platform' ? lines : problems
+      list.push(secrets.mask(`Could not read ${source.name}. ${kept} ${read.reason}`))
+    } else {
+      await writeBaseline(settings, source, read)
+      lines.push(`Locked ${source.name} in ${relative('.', baselineFileOf(settings, source))}.`)
+    }
+  }
+  return { lines, problems }
 }

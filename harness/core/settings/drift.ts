@@ -57,6 +57,7 @@ const source = z.union([
     ...api,
     ...types,
     npm: location.describe('What `npm pack` takes: name@version, a tarball or a folder.'),
+    entry: z.string().optional().describe('The declaration file to start from, if not the main one.'),
     methods: z.string().optional().describe('A class or interface whose nested members are RPC methods.'),
     baseUrl,
   }),

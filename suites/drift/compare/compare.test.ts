@@ -3,7 +3,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js'
 import addFormats from 'ajv-formats'
 import { describe, expect, test } from 'vitest'
 import { placeOf } from '../../../harness/core/json.ts'
-import { droppedBetween, lossesBetween } from './index.ts'
+import { lossesBetween, propertiesBetween } from './index.ts'
 
 const ajv = addFormats(new Ajv2020({ strict: false }))
 
@@ -250,5 +250,5 @@ test('a property that an open object dropped is named', () => {
     object({ a: list(object({ b: object({ c: string }) })) }),
     object({ a: list(object({})) }),
   ]
-  expect(droppedBetween(before, after, []).map(placeOf)).toEqual(['a[].b'])
+  expect(propertiesBetween(before, after, [])).toEqual([{ kind: 'dropped', path: ['a', 0, 'b'], tags: [] }])
 })

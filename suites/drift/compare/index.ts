@@ -3,7 +3,7 @@ import { PatternTimeout } from '../../../harness/schema/reading/patterns.ts'
 import { compileSchema } from '../../../harness/schema/validator.ts'
 import { type Breach, breachesOf, demandOf, waive } from './breaches.ts'
 import { breaks, keeps } from './claim.ts'
-import { droppedProperties } from './dropped.ts'
+import { type PropertyChange, propertyChanges } from './declared.ts'
 import { readRule } from './read.ts'
 import type { Rule } from './rule.ts'
 import { type Budget, OutOfSteps, Search } from './search.ts'
@@ -39,13 +39,15 @@ export function lossesBetween(wide: unknown, narrow: unknown, type?: 'object'): 
   return [...losses.values()]
 }
 
-/** The outermost properties that `before` declares and `after` does not, where no loss says so already. */
-export function droppedBetween(before: unknown, after: unknown, losses: Loss[]): Path[] {
+/** The properties that were dropped, added or deprecated, where no proved loss says so already. */
+export function propertiesBetween(before: unknown, after: unknown, losses: Loss[]): PropertyChange[] {
   const told = new Set(losses.filter(({ status }) => status === 'proved').map(({ path }) => placeOf(path)))
   const isTold = (path: Path): boolean =>
     told.has(placeOf(path)) || (path.length > 0 && isTold(path.slice(0, -1)))
   try {
-    return droppedProperties(readRule(before), readRule(after)).filter((path) => !isTold(path))
+    return propertyChanges(readRule(before), readRule(after)).filter(
+      ({ path, tags }) => ![path, ...tags].some(isTold),
+    )
   } catch (error) {
     // lossesBetween says that such schemas cannot be compared.
     if (error instanceof RangeError) return []

@@ -54,11 +54,14 @@ class Reader {
     this.#declares = declares
   }
 
-  read(schema: unknown, keyword = ''): Rule {
-    if (!isObject(schema)) return schema === false ? nothing(keyword) : anything()
+  read(schema: unknown): Rule {
+    if (!isObject(schema)) return schema === false ? nothing() : anything()
     const known = this.#rules.get(schema)
     if (known) return known
-    const rule = this.#rule(keyword, { kind: 'all', rules: [] }) as RuleOf<'all'>
+    const rule = this.#rule(schema.deprecated === true ? 'deprecated' : '', {
+      kind: 'all',
+      rules: [],
+    }) as RuleOf<'all'>
     this.#rules.set(schema, rule)
     rule.rules = [
       ...this.#scalars(schema),

@@ -45,7 +45,7 @@ export function makeRule(demand: Demand, keyword = '', declares = false): Rule {
 }
 
 export const anything = (): Rule => makeRule({ kind: 'all', rules: [] })
-export const nothing = (keyword = ''): Rule => makeRule({ kind: 'any', rules: [] }, keyword)
+export const nothing = (): Rule => makeRule({ kind: 'any', rules: [] })
 
 export const isAnything = (rule: Rule): boolean => rule.kind === 'all' && rule.rules.every(isAnything)
 export const isNothing = (rule: Rule): boolean => rule.kind === 'any' && rule.rules.length === 0

@@ -1,7 +1,7 @@
 import type { FindingDraft } from '../../../harness/core/finding.ts'
 import { type Path, placeOf } from '../../../harness/core/json.ts'
 import type { Code } from '../codes.ts'
-import { droppedBetween, lossesBetween } from '../compare/index.ts'
+import { type Loss, lossesBetween, propertiesBetween } from '../compare/index.ts'
 import { describeNarrowing, describeWeakening } from '../describe.ts'
 
 type Draft = FindingDraft<Code>
@@ -36,6 +36,12 @@ export function outputChanges(before: unknown, after: unknown): Draft[] {
     gone('output-maybe-weakened', path, 'It was optional in the result.'),
   )
   return [...weakenings, ...dropped]
+}
+
+function droppedBetween(before: unknown, after: unknown, losses: Loss[]): Path[] {
+  return propertiesBetween(before, after, losses).flatMap(({ kind, path }) =>
+    kind === 'dropped' ? [path] : [],
+  )
 }
 
 function gone(code: Code, path: Path, consequence: string): Draft {

@@ -1,0 +1,38 @@
+import { placeOf, valueAt } from '../../../harness/core/json.ts'
+import { preview } from '../../../harness/evidence/text.ts'
+import { compileSchema } from '../../../harness/schema/validator.ts'
+import { type Breach, breachesOf } from '../compare/breaches.ts'
+import { readRule } from '../compare/read.ts'
+import type { Rule } from '../compare/rule.ts'
+import { standalone, type Surface } from '../sources/surface.ts'
+
+/** Checks values against one schema of an API. ajv is slow to compile so much, and only confirms a failure. */
+export class Conformance {
+  readonly #schema: unknown
+  readonly #rule: Rule
+
+  constructor(surface: Surface, schema: unknown) {
+    this.#schema = standalone(surface, schema)
+    this.#rule = readRule(this.#schema)
+  }
+
+  /** How far a value is from fitting. The wrong type is further than a number out of range. */
+  misfit(value: unknown): number {
+    return breachesOf(this.#rule, value).reduce((sum, { kind }) => sum + (kind === 'type' ? 3 : 1), 0)
+  }
+
+  breaches(value: unknown): Breach[] {
+    const breaches = breachesOf(this.#rule, value)
+    const validator = breaches.length > 0 && compileSchema(this.#schema)
+    return validator && validator.ok && validator.isValid(value) ? [] : breaches
+  }
+}
+
+export function describeBreach({ path, kind, demand }: Breach, value: unknown): string {
+  const subject = path.length > 0 ? `"${placeOf(path)}"` : 'it'
+  if (kind === 'missing') return `${subject} is required and missing`
+  if (kind === 'undeclared') return `${subject} is not accepted (${demand})`
+  // A header may be a credential.
+  const shown = String(path[0]).startsWith('headers.') ? 'wrong' : preview(valueAt(value, path), 40)
+  return `${subject} is ${shown} (${demand})`
+}

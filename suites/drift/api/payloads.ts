@@ -1,0 +1,56 @@
+import { resolve } from 'node:path'
+import { placeOf } from '../../../harness/core/json.ts'
+import type { ApiSource } from '../../../harness/core/settings/drift.ts'
+import { samplePayloads } from '../../../harness/platforms/samples.ts'
+import { readData } from '../../../harness/system/files.ts'
+import type { Context } from '../codes.ts'
+import type { Watched } from '../sources/catalogue.ts'
+import type { Surface } from '../sources/surface.ts'
+import { Conformance, describeBreach } from './conformance.ts'
+
+interface Payload {
+  item: string
+  label: string
+  value: unknown
+}
+
+/** Checks the user's fixtures, and for a built-in source the simulator's payloads, against the present spec. */
+export async function checkPayloads(
+  context: Context,
+  { source, origin }: Watched<ApiSource>,
+  surface: Surface,
+): Promise<void> {
+  const payloads = origin === 'user' ? await fixturesOf(source, context.settings.root) : simulated(source)
+  for (const { item, label, value } of payloads) {
+    const { receives, sends } = surface.items[item] ?? {}
+    if ((receives ?? sends) === undefined) {
+      context.inconclusive(`${label} could not be checked, as ${source.name} has no "${item}"`)
+      continue
+    }
+    context.count(1)
+    for (const breach of new Conformance(surface, receives ?? sends).breaches(value))
+      context.report({
+        code: 'payload-off-spec',
+        place: `${source.name} ${label} ${placeOf(breach.path)}`,
+        message: `${source.name}: ${label} does not fit ${item}: ${describeBreach(breach, value)}.`,
+        input: value,
+      })
+  }
+}
+
+function fixturesOf({ fixtures = {} }: ApiSource, root: string): Promise<Payload[]> {
+  return Promise.all(
+    Object.entries(fixtures).flatMap(([item, files]) =>
+      files.map(async (file) => ({ item, label: file, value: await readData(resolve(root, file)) })),
+    ),
+  )
+}
+
+const simulators: Record<string, string> = { 'discord-interactions': 'discord', 'slack-payloads': 'slack' }
+
+function simulated({ name }: ApiSource): Payload[] {
+  const platform = simulators[name]
+  return Object.entries(platform ? samplePayloads(platform) : {}).flatMap(([item, values]) =>
+    values.map((value) => ({ item, label: "the simulator's payload", value })),
+  )
+}

@@ -1,0 +1,51 @@
+import { GateError, messageOf } from '../../../harness/core/errors.ts'
+import type { ApiSource, Source } from '../../../harness/core/settings/drift.ts'
+import type { Page } from '../pages/passages.ts'
+import { PageReader } from '../pages/reader.ts'
+import { readDocument, type Reading } from './download.ts'
+import type { Surface } from './surface.ts'
+
+/** An API as it is now, with the URLs under which the library would call it. */
+export type Api = Surface & { servers: string[] }
+
+export type Read =
+  | { kind: 'api'; api: Api }
+  | { kind: 'page'; page: Page }
+  | { kind: 'failed'; reason: string }
+
+/** Reads sources side by side. One that fails does not hold up the others. */
+export async function readSources(sources: Source[], reading: Reading): Promise<Read[]> {
+  const pages = new PageReader(reading.settings)
+  async function read(source: Source): Promise<Read> {
+    try {
+      if ('page' in source) return { kind: 'page', page: await pages.read(source) }
+      return { kind: 'api', api: await readApi(source, reading) }
+    } catch (error) {
+      return { kind: 'failed', reason: messageOf(error) }
+    }
+  }
+  const close = (): Promise<void> => pages.close()
+  reading.signal.addEventListener('abort', close)
+  try {
+    return await Promise.all(sources.map(read))
+  } finally {
+    reading.signal.removeEventListener('abort', close)
+    await close()
+  }
+}
+
+async function readApi(source: ApiSource, reading: Reading): Promise<Api> {
+  const surface = await surfaceOf(source, reading)
+  // An error page or a misspelt name must not be recorded, or compared, as an API with nothing in it.
+  if (Object.keys(surface.items).length === 0)
+    throw new GateError('It has none of the operations or types asked for.')
+  const baseUrl = 'baseUrl' in source && source.baseUrl
+  return { servers: [], ...surface, ...(baseUrl && { servers: [reading.launcher.expand(baseUrl)] }) }
+}
+
+async function surfaceOf(source: ApiSource, reading: Reading): Promise<Surface> {
+  if ('npm' in source) return (await import('./npm.ts')).npmSurface(source, reading)
+  if ('jsonSchema' in source) return (await import('./json-schema.ts')).jsonSchemaSurface(source, reading)
+  const { openApiSurface } = await import('./openapi.ts')
+  return openApiSurface(await readDocument(source.openapi, reading), source.openapi, source.only)
+}
