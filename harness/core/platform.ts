@@ -4,6 +4,8 @@ import type { Skill } from './skill.ts'
 /** A running app, reached the way its platform would reach it. */
 export interface LivePlatform {
   name: string
+  /** The app is not on this machine. */
+  readonly remote: boolean
   /** Why these arguments would not survive the platform's encoding, if they would not. */
   cannotCarry(skill: Skill, args: unknown): string | undefined
   /**
@@ -63,6 +65,8 @@ export interface PlatformDefinition<Message = unknown> extends Convention<Messag
   url?: string
   cwd?: string
   env?: Record<string, string>
+  /** Globs of the skills that it serves. By default, all. */
+  skills?: string[]
 }
 
 /**

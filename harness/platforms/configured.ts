@@ -16,3 +16,20 @@ export function configuredPlatforms({ platforms, customPlatforms }: Settings): s
     ...customPlatforms.filter(({ deliver }) => deliver).map(({ name }) => name),
   ]
 }
+
+type Entry =
+  | NonNullable<Settings['platforms'][keyof Settings['platforms']]>
+  | Settings['customPlatforms'][number]
+
+/** What the config says about the platform of this name. */
+export function entryOf(name: string, { platforms, customPlatforms }: Settings): Entry | undefined {
+  const builtIn = builtInPlatforms.find((known) => known === name)
+  return builtIn ? platforms[builtIn] : customPlatforms.find((platform) => platform.name === name)
+}
+
+/** The platform through which every suite calls a target that is only a declarations file. */
+export function doorPlatformOf(settings: Settings): string | undefined {
+  const { target } = settings
+  const hasNoHandlers = typeof target === 'string' && /^(?!https?:).*\.(?:json|ya?ml)$/i.test(target)
+  return hasNoHandlers ? configuredPlatforms(settings)[0] : undefined
+}

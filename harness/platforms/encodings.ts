@@ -1,5 +1,5 @@
 import type { Settings } from '../core/settings/index.ts'
-import { cliEncoding } from './cli/encoding.ts'
+import { cliEncoding } from './command-line/encoding.ts'
 import { discordEncoding } from './discord/encoding.ts'
 import { withConvention, type Encoding } from './driver.ts'
 import { slackEncoding } from './slack/encoding.ts'

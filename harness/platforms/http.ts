@@ -26,10 +26,10 @@ export interface HttpAnswer {
   durationMs: number
 }
 
-export type HttpResult = HttpAnswer | Extract<Outcome, { kind: 'crashed' | 'timed-out' }>
+export type HttpResult = HttpAnswer | Extract<Outcome, { kind: 'threw' | 'crashed' | 'timed-out' }>
 
 /** The connection ends a moment before the process is seen to. */
-const exitNoticeMs = 200
+const exitNoticeMs = 500
 
 export function isSuccess(result: HttpResult): result is HttpAnswer {
   return result.kind === 'answer' && result.status >= 200 && result.status < 300
@@ -105,8 +105,12 @@ export class AppClient {
     const { name, child } = this.#app
     const exit = child && (await within(exitNoticeMs, child.exited))
     if (exit) return { kind: 'crashed', text: `The ${name} app ${describeExit(child, exit)}` }
-    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error)
-    return { kind: 'crashed', text: `The request to the ${name} app failed: ${cause}` }
+    const cause: unknown = error instanceof AggregateError ? error.errors[0] : error
+    const text = `The request to the ${name} app failed: ${messageOf(cause)}`
+    // An app that drops one connection may well serve the next.
+    return isObject(cause) && cause.code === 'ECONNREFUSED'
+      ? { kind: 'crashed', text }
+      : { kind: 'threw', text, errorName: 'dropped connection' }
   }
 }
 

@@ -2,12 +2,14 @@ import { isStepOf } from '../cases/index.ts'
 import type { Call, Outcome } from '../core/call.ts'
 import { messageOf } from '../core/errors.ts'
 import { forEachLeaf } from '../core/json.ts'
-import type { LivePlatform } from '../core/platform.ts'
+import type { LivePlatform, Platforms } from '../core/platform.ts'
 import type { ChatSettings } from '../core/settings/platform.ts'
 import type { Skill } from '../core/skill.ts'
 import { outcomeOfResult } from '../evidence/refusals.ts'
+
 import type { Driver, Encoding, Host } from './driver.ts'
 import type { Cue, Script } from './model/script.ts'
+import { servedBy } from './served.ts'
 
 type MessageOf<Of extends Driver> = Parameters<Of['deliver']>[0]
 
@@ -28,20 +30,25 @@ function relayed(outcome: Outcome, { result }: Cue): Outcome {
 /** A driver behind the safe defaults. */
 export class RunningPlatform<Of extends Driver = Driver> implements LivePlatform {
   readonly name: string
+  readonly remote: boolean
   readonly driver: Of
+  readonly serves: (skill: Skill) => boolean
   readonly #host: Host
   readonly #encoding: Encoding
   readonly #chat: Chat | undefined
 
   constructor(name: string, driver: Of, encoding: Encoding, host: Host, chat?: Chat) {
     this.name = name
+    this.remote = driver.remote
     this.driver = driver
     this.#host = host
     this.#encoding = encoding
     this.#chat = chat
+    this.serves = servedBy(name, host.settings)
   }
 
   cannotCarry(skill: Skill, args: unknown): string | undefined {
+    if (!this.serves(skill)) return 'a skill that is not among its "skills"'
     return this.#chat ? undefined : this.#encoding.cannotCarry(skill, args)
   }
 
@@ -51,11 +58,7 @@ export class RunningPlatform<Of extends Driver = Driver> implements LivePlatform
     const skill = library.skill(call.skill)
     const uncarried = skill && this.cannotCarry(skill, call.args)
     if (uncarried) return `${this.name} cannot carry ${uncarried}`
-    if (
-      this.driver.remote &&
-      !settings.allowRemote &&
-      !settings.cases.some((userCase) => isStepOf(userCase, call))
-    )
+    if (this.remote && !settings.allowRemote && !settings.cases.some((userCase) => isStepOf(userCase, call)))
       return `the ${this.name} app is not on this machine, so it gets only your cases without --allow-remote`
     return library.permits(call)
   }
@@ -94,4 +97,9 @@ export class RunningPlatform<Of extends Driver = Driver> implements LivePlatform
     const { decode } = this.#encoding
     return decode && outcome.kind === 'ok' ? outcomeOfResult(decode(outcome.value)) : outcome
   }
+}
+
+/** The live platforms with their drivers, which the checks of a platform's own rules need. */
+export async function runningPlatforms(platforms: Platforms): Promise<RunningPlatform[]> {
+  return (await platforms.live()).filter((platform) => platform instanceof RunningPlatform)
 }

@@ -1,4 +1,4 @@
-import { CliDriver } from './cli/driver.ts'
+import { CliDriver } from './command-line/driver.ts'
 import { configuredPlatforms } from './configured.ts'
 import { startCustomDriver } from './custom.ts'
 import { DiscordDriver } from './discord/driver.ts'

@@ -1,8 +1,19 @@
 import { defineSuite } from '../../harness/core/suite.ts'
+import { configuredPlatforms, doorPlatformOf } from '../../harness/platforms/configured.ts'
+import { codes } from './codes.ts'
 
 export const consistencySuite = defineSuite({
   name: 'consistency',
-  codes: {},
-  unavailable: () => 'it is not built yet',
-  run() {},
+  codes,
+  bySkill: true,
+  unavailable({ library, settings }) {
+    const door = doorPlatformOf(settings)
+    if (library.abilities.bridges.length > 0 || configuredPlatforms(settings).some((name) => name !== door))
+      return undefined
+    return door
+      ? `${door} is the only way to the library, so there is nothing to compare it with`
+      : 'the adapter has no "bridges" and the config no "platforms"'
+  },
+
+  run: async (context) => (await import('./run.ts')).run(context),
 })

@@ -38,8 +38,13 @@ const readiness = z.union([
   z.strictObject({ command: command.describe('Ready once this command exits with 0.') }),
 ])
 
+const skills = oneOrMany(z.string().min(1))
+  .optional()
+  .describe('Globs of the skills that it serves. By default, all.')
+
 const app = {
   ...child,
+  skills,
   start: command.optional().describe('Starts the app, which is given its port as PORT.'),
   url: url.optional().describe('Where requests go. Without "start", the app must be running already.'),
   ready: readiness.optional().describe('By default, the app is ready once its port takes connections.'),
@@ -94,6 +99,7 @@ const web = z.strictObject({
 
 const cli = z.strictObject({
   ...child,
+  skills,
   ...convention<string[]>(),
   model,
   command: command.optional().describe('The program. The skill is appended, unless {skill} stands for it.'),

@@ -5,7 +5,7 @@ import type { ApiAnswer, ApiRequest } from '../stand-in.ts'
 import { applicationId, channelId, snowflake } from './payloads.ts'
 
 export const maxContentLength = 2000
-export const responseTypes = { pong: 1, message: 4, deferred: 5 }
+export const responseTypes = { pong: 1, message: 4, deferred: 5, modal: 9 }
 
 const bot = { id: applicationId, username: 'app', discriminator: '0', avatar: null, bot: true }
 const unknownWebhook = { status: 404, json: { message: 'Unknown Webhook', code: 10_015 } }

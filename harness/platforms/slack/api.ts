@@ -80,8 +80,20 @@ function answerMethod(method: string, channel: Channel | undefined, body: JsonOb
 }
 
 /** Slack's `response_url` and Web API. Every method is answered, since clients retry a failure for half an hour. */
-export function answerAsSlack(channels: Map<string, Channel>, { path, body }: ApiRequest): ApiAnswer {
-  const name = path.slice(path.lastIndexOf('/') + 1)
-  if (path.startsWith('/commands/')) return answerResponseUrl(channels.get(name), body)
-  return { status: 200, json: { ok: true, ...answerMethod(name, channels.get(textOf(body.channel)), body) } }
+export class SlackApi {
+  /** The channels in which an answer is awaited, by id. */
+  readonly channels = new Map<string, Channel>()
+  /** Posts to the `response_url` of a command that is over. */
+  lateResponses = 0
+
+  answer({ path, body }: ApiRequest): ApiAnswer {
+    const name = path.slice(path.lastIndexOf('/') + 1)
+    if (!path.startsWith('/commands/'))
+      return {
+        status: 200,
+        json: { ok: true, ...answerMethod(name, this.channels.get(textOf(body.channel)), body) },
+      }
+    if (!this.channels.has(name)) this.lateResponses++
+    return answerResponseUrl(this.channels.get(name), body)
+  }
 }

@@ -7,7 +7,7 @@ import type { Driver, Host } from '../driver.ts'
 import { failureOf, HttpDriver, isSuccess, timedOut, type HttpResult } from '../http.ts'
 import { serveStandIn, withStandIn, type StandIn } from '../stand-in.ts'
 import { suppliesOf } from '../supplies.ts'
-import { answerAsSlack, Channel } from './api.ts'
+import { Channel, SlackApi } from './api.ts'
 import { eventCallback, freshChannel, slackSignature, slashCommand } from './payloads.ts'
 
 /** What one section block holds. Apps split there, or at the 4,000 characters that are advised for `text`. */
@@ -24,56 +24,57 @@ export const eventRequest = (envelope: JsonObject): SlackRequest => ({
   body: JSON.stringify(envelope),
 })
 
+/** What stands for `{skill}` in a command. */
+function skillIn(command: string, template: string): string {
+  const [before = '', after = ''] = template.split('{skill}')
+  return command.slice(before.length, command.length - after.length)
+}
+
 export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
   readonly messageLimit = messageLimit
   readonly settings: SlackSettings
+  /** The kinds of request that the app takes. Calls go as the first. */
+  readonly kinds: SlackRequest['kind'][]
+  readonly api: SlackApi
   readonly #secret: string
   readonly #apiOrigin: string
-  readonly #open: Map<string, Channel>
 
-  private constructor(
-    app: App,
-    api: StandIn,
-    open: Map<string, Channel>,
-    secret: string,
-    settings: SlackSettings,
-  ) {
-    super(app, api)
+  private constructor(app: App, server: StandIn, api: SlackApi, secret: string, settings: SlackSettings) {
+    super(app, server)
     this.settings = settings
     this.#secret = secret
-    this.#apiOrigin = api.origin
-    this.#open = open
+    this.#apiOrigin = server.origin
+    this.api = api
+    this.kinds = (['command', 'event'] as const).filter((kind) => settings[kind])
   }
 
   static async start(host: Host, settings: SlackSettings): Promise<SlackDriver> {
     const { ports, slackSecret } = suppliesOf(host.launcher, host.settings)
-    const open = new Map<string, Channel>()
-    const api = await serveStandIn("Slack's API", ports.slack, (request) => answerAsSlack(open, request))
-    const app = await withStandIn(api, startApp(host, 'slack', settings, '/slack/events'))
+    const api = new SlackApi()
+    const server = await serveStandIn("Slack's API", ports.slack, (request) => api.answer(request))
+    const app = await withStandIn(server, startApp(host, 'slack', settings, '/slack/events'))
     const eventsUrl = settings.eventsUrl && host.launcher.expand(settings.eventsUrl)
-    return new SlackDriver(app, api, open, slackSecret, { ...settings, eventsUrl })
+    return new SlackDriver(app, server, api, slackSecret, { ...settings, eventsUrl })
   }
 
   /** Each call has a channel of its own, which is how a later message is matched with it. */
   async inChannel<Result>(work: (channel: Channel, id: string) => Promise<Result>): Promise<Result> {
     const id = freshChannel()
     const channel = new Channel({ messageLimit, placeholder: this.settings.placeholder })
-    this.#open.set(id, channel)
+    this.api.channels.set(id, channel)
     try {
       return await work(channel, id)
     } finally {
-      this.#open.delete(id)
+      this.api.channels.delete(id)
     }
   }
 
-  /** A call as a slash command, or as an event when the app has no command or `kind` asks for one. */
-  requestFor(
-    message: SlackCommand,
-    channel: string,
-    kind = this.settings.command ? 'command' : 'event',
-  ): SlackRequest {
-    if (kind === 'event')
-      return eventRequest(eventCallback(this.settings.event ?? 'app_mention', message.text, channel))
+  requestFor(message: SlackCommand, channel: string, kind = this.kinds[0]): SlackRequest {
+    const { command, event = 'app_mention' } = this.settings
+    // An event has no command, so its text must name the skill.
+    const namesSkill = command && command.includes('{skill}') && !this.settings.model
+    const said = namesSkill ? `${skillIn(message.command, command)} ${message.text}` : message.text
+    if (kind === 'event') return eventRequest(eventCallback(event, said, channel))
     const fields = slashCommand(message, { channel, responseUrl: `${this.#apiOrigin}/commands/${channel}` })
     return { kind: 'command', body: new URLSearchParams(fields).toString() }
   }

@@ -1,0 +1,87 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Outcome } from '../../../harness/core/call.ts'
+import type { FindingDraft } from '../../../harness/core/finding.ts'
+import { placeOf } from '../../../harness/core/json.ts'
+import type { PlayedStep } from '../../../harness/core/knowledge.ts'
+import { preview } from '../../../harness/evidence/text.ts'
+import type { Code } from '../codes.ts'
+import { damageOf } from '../damage.ts'
+import type { Disagreement } from './disagreement.ts'
+
+const endings: Record<Outcome['kind'], string> = {
+  ok: 'succeeds',
+  refused: 'is refused',
+  threw: 'fails',
+  crashed: 'crashes the app',
+  'timed-out': 'gets no answer',
+  withheld: 'is not sent',
+}
+
+function asText(outcome: Outcome): string {
+  return 'value' in outcome && typeof outcome.value === 'object'
+    ? JSON.stringify(outcome.value, null, 2)
+    : outcome.text
+}
+
+export interface Sides {
+  /** The platform that is out of line. */
+  culprit: string
+  /** What it is held against, completing "but … ", such as "at the library's own door". */
+  others: string
+  /** The steps that were played at the door. */
+  steps: PlayedStep[]
+}
+
+/** The disagreement as seen from the other side, for when the door is the one out of line. */
+export function reversed(found: Disagreement): Disagreement {
+  const swapped = { ...found, door: found.there, there: found.door }
+  if (swapped.kind !== 'result') return swapped
+  return {
+    ...swapped,
+    differences: swapped.differences.map(({ path, left, right }) => ({ path, left: right, right: left })),
+  }
+}
+
+export function findingOf(
+  found: Disagreement,
+  { culprit, others, steps }: Sides,
+): FindingDraft<Code> & { skill: string } {
+  const { door, there } = found
+  const evidence = {
+    skill: door.call.skill,
+    input: there.call.args,
+    reproduction: found.at > 0 ? { before: steps.slice(0, found.at).map(({ call }) => call) } : undefined,
+    diff: [
+      { label: others.replace(/^(?:at|on) /, ''), text: asText(door.outcome) },
+      { label: culprit, text: asText(there.outcome) },
+    ],
+  } satisfies Partial<FindingDraft>
+  if (found.kind !== 'result') {
+    if (found.kind === 'expectation')
+      return {
+        ...evidence,
+        code: 'case-unmet',
+        message: `On ${culprit}, ${there.unmet}. The case passes ${others}.`,
+      }
+    const message = `On ${culprit} the call ${endings[there.outcome.kind]}, but ${others} it ${endings[door.outcome.kind]}.`
+    return { ...evidence, code: 'outcome-differs', message }
+  }
+  const { path, left, right } = found.differences[0]!
+  const part = path.length > 0 ? `"${placeOf(path)}"` : 'the result'
+  if (found.doubtful) {
+    const message = `On ${culprit} the answer usually shows ${part}, but not when it is ${preview(left)}.`
+    return { ...evidence, code: 'result-differs', severity: 'warning', message }
+  }
+  // A known kind of damage is named only where the result repeats an argument.
+  const damage = isEchoed(left, door.call.args) ? damageOf(left, right) : undefined
+  const message = `On ${culprit} ${part} is ${right === undefined ? 'missing' : preview(right)}, but ${others} it is ${preview(left)}${damage ? `: ${damage.name}` : ''}.`
+  return { ...evidence, code: 'result-differs', message, hint: damage?.hint }
+}
+
+/** Whether the value is one of the arguments, or a part of one. */
+export function isEchoed(value: unknown, args: unknown): boolean {
+  if (isDeepStrictEqual(value, args)) return true
+  return (
+    typeof args === 'object' && args !== null && Object.values(args).some((part) => isEchoed(value, part))
+  )
+}

@@ -1,0 +1,77 @@
+import { CliDriver } from '../../harness/platforms/command-line/driver.ts'
+import { DiscordDriver } from '../../harness/platforms/discord/driver.ts'
+import type { Driver } from '../../harness/platforms/driver.ts'
+import { HttpDriver } from '../../harness/platforms/http.ts'
+import { McpDriver } from '../../harness/platforms/mcp/driver.ts'
+import { takesConnections } from '../../harness/platforms/readiness.ts'
+import { runningPlatforms, type RunningPlatform } from '../../harness/platforms/running.ts'
+import { SlackDriver } from '../../harness/platforms/slack/driver.ts'
+import { WebDriver } from '../../harness/platforms/web/driver.ts'
+import type { Context } from './codes.ts'
+import { checkStreams } from './command-line/streams.ts'
+import { checkDeclarations } from './discord/declarations.ts'
+import { checkDiscordSignatures, checkPing } from './discord/endpoint.ts'
+import { checkCallers, checkResponses } from './discord/responses.ts'
+import { checkMcp } from './mcp/check.ts'
+import { checkAnswers } from './slack/answers.ts'
+import { checkChallenge, checkSlackSignatures } from './slack/endpoint.ts'
+import { checkRetries } from './slack/retries.ts'
+import { Subject } from './subject.ts'
+import { checkBadBodies, checkContentType, checkOversizedBody } from './web/bodies.ts'
+import { checkCors } from './web/cors.ts'
+
+type Check<Of extends Driver> = (subject: Subject<Of>) => Promise<void> | void
+
+async function checkMcpApp(subject: Subject<McpDriver>): Promise<void> {
+  const { context, driver, platform } = subject
+  const { mcp: endpoint } = driver.connection.info
+  if (endpoint)
+    await checkMcp(context, {
+      endpoint,
+      env: driver.env,
+      platform: 'mcp',
+      call: (call) => platform.call(call, subject.patience(call)),
+    })
+}
+
+/** Runs the checks on the app with this kind of driver, if there is one. An app that a check ends is started again. */
+async function checkApp<Of extends Driver>(
+  context: Context,
+  kind: Function & { prototype: Of },
+  checks: Check<Of>[],
+): Promise<void> {
+  for (const check of checks) {
+    const platforms = await runningPlatforms(context.platforms)
+    const platform = platforms.find(
+      (running): running is RunningPlatform<Of> => running.driver instanceof kind,
+    )
+    if (!platform) return
+    if (platform.remote && !context.settings.allowRemote)
+      return context.notChecked({
+        reason: `${platform.name}: the app is not on this machine, so its checks need --allow-remote`,
+      })
+    context.progress(platform.name)
+    await check(new Subject(context, platform))
+    const { driver } = platform
+    if (
+      driver instanceof HttpDriver &&
+      driver.app.child &&
+      !(await takesConnections(new URL(driver.app.url)))
+    )
+      await context.restart()
+  }
+}
+
+export async function checkApps(context: Context): Promise<void> {
+  await checkApp(context, WebDriver, [checkContentType, checkBadBodies, checkOversizedBody, checkCors])
+  await checkApp(context, CliDriver, [checkStreams])
+  await checkApp(context, DiscordDriver, [
+    checkDeclarations,
+    checkPing,
+    checkDiscordSignatures,
+    checkResponses,
+    checkCallers,
+  ])
+  await checkApp(context, SlackDriver, [checkSlackSignatures, checkChallenge, checkAnswers, checkRetries])
+  await checkApp(context, McpDriver, [checkMcpApp])
+}

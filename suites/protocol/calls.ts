@@ -1,0 +1,68 @@
+import type { Call } from '../../harness/core/call.ts'
+import { withValueAt } from '../../harness/core/json.ts'
+import { mayWrite, type Skill } from '../../harness/core/skill.ts'
+import { numberOf } from '../../harness/schema/reading/keywords.ts'
+import type { Context } from './codes.ts'
+
+/** No library declares it, so a call to it runs nothing. */
+export const unknownCall: Call = { skill: 'skillgate_no_such_skill', args: {} }
+
+function readsFirst({ library }: Context): Skill[] {
+  return library.callable.toSorted((one, other) => Number(mayWrite(one)) - Number(mayWrite(other)))
+}
+
+/** The first step of each case, and a likely call to each callable skill. Reads come first. */
+export function likelyCalls(context: Context): Call[] {
+  const writes = (call: Call): number => {
+    const skill = context.library.skill(call.skill)
+    return Number(!skill || mayWrite(skill))
+  }
+  const written = context.cases.flatMap(({ steps }) =>
+    steps.slice(0, 1).map(({ skill, args }) => ({ skill, args })),
+  )
+  const generated = context.library.callable.flatMap((skill) =>
+    context
+      .inputs(skill)
+      .plausible(1)
+      .map((args) => ({ skill: skill.name, args })),
+  )
+  return [...written, ...generated].sort((one, other) => writes(one) - writes(other))
+}
+
+/** Calls that a schema forbids, for the first few skills that have any. Reads come first. */
+export function invalidCalls(context: Context, skillCount: number): Call[][] {
+  const found: Call[][] = []
+  for (const skill of readsFirst(context)) {
+    // A value of another type might be converted, where a missing one or one out of range is plainly wrong.
+    const invalid = context
+      .inputs(skill)
+      .invalid()
+      .filter(({ violation }) => violation.keyword !== 'type' && violation.keyword !== 'additionalProperties')
+    if (invalid.length > 0) found.push(invalid.map(({ args }) => ({ skill: skill.name, args })))
+    if (found.length === skillCount) break
+  }
+  return found
+}
+
+/**
+ * A call for each skill in which free text is `textFor(the most it takes)`. A read with no free text gets it in
+ * another string, since a refusal may repeat it too.
+ */
+export function callsWithText(context: Context, textFor: (maxLength: number) => string): Call[] {
+  return readsFirst(context).flatMap((skill) => {
+    const inputs = context.inputs(skill)
+    const [base] = inputs.plausible(1)
+    const strings = inputs.fields.filter(({ types }) => types.includes('string'))
+    if (!base || !strings[0]) return []
+    const free = strings
+      .filter(({ role }) => role === 'text')
+      .slice(0, 3)
+      .flatMap(
+        ({ path, schema }) =>
+          inputs.withField(base, path, textFor(numberOf(schema.maxLength, Infinity))) ?? [],
+      )
+    const list =
+      free.length > 0 || mayWrite(skill) ? free : [withValueAt(base, strings[0].path, textFor(Infinity))]
+    return list.map((args) => ({ skill: skill.name, args }))
+  })
+}

@@ -1,0 +1,17 @@
+import type { Context } from '../codes.ts'
+import { checkBadArguments, checkUnknownTool } from './errors.ts'
+import type { McpServer } from './server.ts'
+import { checkStdio } from './stdio.ts'
+
+export async function checkMcp(context: Context, server: McpServer): Promise<void> {
+  const { endpoint } = server
+  await checkBadArguments(context, server)
+  await checkUnknownTool(context, server)
+  if (endpoint.transport === 'stdio') await checkStdio(context, { ...server, endpoint })
+  else if (endpoint.transport === 'http')
+    await (await import('./http.ts')).checkHttp(context, { ...server, endpoint })
+  else
+    context.notChecked({
+      reason: "mcp: the transport's rules, as the target is a server object; run it as a command or a URL",
+    })
+}

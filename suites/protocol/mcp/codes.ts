@@ -1,0 +1,36 @@
+import type { CodeInfo } from '../../../harness/core/finding.ts'
+
+export const mcpCodes = {
+  'mcp-error-kind-wrong': {
+    severity: 'warning',
+    title: 'An MCP failure is of the wrong kind',
+    meaning:
+      'A model sees a result with isError and can correct its arguments. A JSON-RPC error goes to the client, and is meant for an unknown tool.',
+    fix: 'Return isError: true for bad arguments, and the JSON-RPC error -32602 for an unknown tool.',
+  },
+  'mcp-malformed-message-fatal': {
+    severity: 'error',
+    title: 'A malformed message ends the service',
+    meaning: 'One garbled message takes every tool away from the client.',
+    fix: 'Answer with the error -32700, or skip the message, and go on.',
+  },
+  'mcp-outlives-input': {
+    severity: 'warning',
+    title: 'The server stays when its input closes',
+    meaning:
+      'Clients end a stdio server by closing its input, so this one is left running or has to be killed.',
+    fix: 'Exit when stdin ends, and let no timer or socket keep the process alive.',
+  },
+  'mcp-origin-unchecked': {
+    severity: 'warning',
+    title: 'A foreign Origin is served',
+    meaning: 'Through DNS rebinding, a page that the user visits can reach a server on their machine.',
+    fix: 'Answer 403 when the Origin header is present and not yours.',
+  },
+  'mcp-token-unchecked': {
+    severity: 'error',
+    title: 'A request without credentials is served',
+    meaning: 'The config supplies credentials, but the server does its work without them.',
+    fix: 'Answer 401 when the token is missing.',
+  },
+} satisfies Record<string, CodeInfo>

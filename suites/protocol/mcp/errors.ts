@@ -1,0 +1,89 @@
+import type { Outcome } from '../../../harness/core/call.ts'
+import type { Severity } from '../../../harness/core/finding.ts'
+import { isRefusal } from '../../../harness/evidence/refusals.ts'
+import { invalidCalls, unknownCall } from '../calls.ts'
+import type { Context } from '../codes.ts'
+import type { McpServer } from './server.ts'
+
+/** From this revision on, bad arguments are a result with `isError`. Before it, either kind was right. */
+const toolErrorsSince = '2025-11-25'
+const triedSkills = 3
+
+type Mistake = [severity: Severity, what: string]
+
+/** The `arguments` suite reports the target's failures that pass for successes, and its crashes. */
+function isLeftToArguments({ settings }: Context, server: McpServer, [severity]: Mistake): boolean {
+  return severity === 'error' && !server.platform && (settings.suites?.includes('arguments') ?? true)
+}
+
+function mistakeOnBadArguments(outcome: Outcome, revision: string): Mistake | undefined {
+  if (outcome.kind === 'crashed') return ['error', 'end the server']
+  if (outcome.kind === 'timed-out') return ['error', 'get no answer']
+  if (outcome.kind === 'threw')
+    return ['warning', `get the JSON-RPC error ${outcome.rpcCode}, which a model may never see`]
+  if (outcome.kind === 'refused' && outcome.rpcCode !== undefined && revision >= toolErrorsSince)
+    return [
+      'warning',
+      `get the JSON-RPC error ${outcome.rpcCode}, where revision ${revision} asks for a result with isError`,
+    ]
+  const readsAsFailure =
+    outcome.kind === 'ok' && (isRefusal(outcome.value) || /^(?:error|invalid|missing)\b/i.test(outcome.text))
+  return readsAsFailure ? ['error', 'get an error message in a result without isError'] : undefined
+}
+
+function mistakeOnUnknownTool(outcome: Outcome): Mistake | undefined {
+  if (outcome.kind === 'ok') return ['error', 'gets a result without isError']
+  if (outcome.kind === 'crashed') return ['error', 'ends the server']
+  if (outcome.kind === 'timed-out') return ['error', 'gets no answer']
+  const isResult = outcome.kind === 'refused' && outcome.rpcCode === undefined
+  return isResult
+    ? [
+        'warning',
+        'gets a result with isError, where the specification asks for a JSON-RPC error. Several official SDKs do this by default',
+      ]
+    : undefined
+}
+
+export async function checkBadArguments(context: Context, server: McpServer): Promise<void> {
+  const calls = invalidCalls(context, triedSkills).map(([first]) => first!)
+  if (calls.length === 0)
+    context.notChecked({
+      reason: 'mcp: the kind of error for bad arguments, as no skill that has any may be called',
+    })
+  for (const call of calls) {
+    const outcome = await server.call(call)
+    if (outcome.kind === 'withheld') continue
+    context.count(1, call.skill)
+    const mistake = mistakeOnBadArguments(outcome, server.endpoint.revision)
+    if (!mistake) continue
+    if (isLeftToArguments(context, server, mistake)) return
+    const [severity, what] = mistake
+    const place = [server.platform, 'bad arguments'].join(' ').trim()
+    return context.report({
+      code: 'mcp-error-kind-wrong',
+      place,
+      severity,
+      message: `Bad arguments to ${call.skill} ${what}.`,
+      input: call.args,
+      observed: outcome.text,
+    })
+  }
+}
+
+export async function checkUnknownTool(context: Context, server: McpServer): Promise<void> {
+  const outcome = await server.call(unknownCall)
+  if (outcome.kind === 'withheld')
+    return context.notChecked({ reason: `mcp: the kind of error for an unknown tool: ${outcome.text}` })
+  context.count(1)
+  const mistake = mistakeOnUnknownTool(outcome)
+  if (!mistake || isLeftToArguments(context, server, mistake)) return
+  const [severity, what] = mistake
+  const place = [server.platform, 'an unknown tool'].join(' ').trim()
+  context.report({
+    code: 'mcp-error-kind-wrong',
+    place,
+    severity,
+    message: `A call to an unknown tool ${what}.`,
+    observed: outcome.text,
+  })
+}

@@ -1,0 +1,101 @@
+import { parseJson } from '../../../harness/core/json.ts'
+import { findStackTrace } from '../../../harness/evidence/raw-errors.ts'
+import {
+  describeResult,
+  isSuccess,
+  type HttpRequest,
+  type HttpResult,
+} from '../../../harness/platforms/http.ts'
+import { takesConnections } from '../../../harness/platforms/readiness.ts'
+import { outcomeOfResponse, type WebDriver } from '../../../harness/platforms/web/driver.ts'
+import { likelyCalls, unknownCall } from '../calls.ts'
+import type { Code } from '../codes.ts'
+import type { Subject } from '../subject.ts'
+
+type Web = Subject<WebDriver>
+
+export async function checkContentType(subject: Web): Promise<void> {
+  const { driver, platform } = subject
+  const call = subject.anyCall()
+  const result = await platform.encoded(call, (body, skill) =>
+    driver.send(driver.requestFor(body, skill), subject.patience(call)),
+  )
+  subject.requireAnswer(result)
+  if (result.kind !== 'answer' || typeof parseJson(result.text) !== 'object') return
+  subject.count(call)
+  if (!/\bjson\b/i.test(result.contentType))
+    subject.report(
+      'web-content-type-wrong',
+      `An answer in JSON has ${result.contentType ? `the content type "${result.contentType}"` : 'no content type'}.`,
+      { call },
+    )
+}
+
+/** A permitted request that has a body, so that an app which takes the damaged one does nothing forbidden. */
+async function requestWithBody(
+  subject: Web,
+): Promise<(Required<Pick<HttpRequest, 'body'>> & HttpRequest) | undefined> {
+  for (const call of [...subject.sendable(likelyCalls(subject.context)), unknownCall]) {
+    const request = await subject.platform.encoded(call, async (body, skill) =>
+      subject.driver.requestFor(body, skill),
+    )
+    if (request.body === undefined) continue
+    if (call === unknownCall)
+      subject.notChecked('bad bodies for a skill that exists, as none with a body may be called')
+    return { ...request, body: request.body }
+  }
+  return undefined
+}
+
+function judge(subject: Web, code: Code, what: string, result: HttpResult): void {
+  subject.count()
+  const observed = describeResult(result)
+  if (
+    result.kind === 'answer' &&
+    findStackTrace(result.text.replace(/<br>|&nbsp;/g, (tag) => (tag === '<br>' ? '\n' : ' ')))
+  )
+    subject.report('web-error-shows-stack', `The answer to ${what} shows a stack trace.`, { observed })
+  if (result.kind === 'answer' && result.status >= 400 && result.status < 500) return
+  const ending =
+    result.kind === 'answer'
+      ? `gets ${result.status}`
+      : result.kind === 'crashed'
+        ? 'crashes the app'
+        : 'gets no answer'
+  // An app that says no in the body of a 200 has at least not acted on it.
+  const severity = isSuccess(result) && outcomeOfResponse(result).kind === 'refused' ? 'warning' : undefined
+  subject.report(code, `A request with ${what} ${ending}.`, { observed, severity })
+}
+
+export async function checkBadBodies(subject: Web): Promise<void> {
+  const request = await requestWithBody(subject)
+  if (!request) return
+  const malformed = await subject.driver.send(
+    { ...request, body: request.body.slice(0, -1) },
+    subject.patience(),
+  )
+  judge(subject, 'web-bad-body-mishandled', 'malformed JSON', malformed)
+  if (malformed.kind === 'crashed') return
+  const headers = { ...request.headers, 'content-type': 'application/xml' }
+  judge(
+    subject,
+    'web-bad-body-mishandled',
+    'an XML body',
+    await subject.driver.send({ ...request, headers, body: '<call/>' }, subject.patience()),
+  )
+}
+
+export async function checkOversizedBody(subject: Web): Promise<void> {
+  const request = await requestWithBody(subject)
+  if (!request) return
+  const { oversizedBytes } = subject.context.settings.protocol
+  // Padding leaves the call as it was.
+  const result = await subject.driver.send(
+    { ...request, body: request.body.padEnd(oversizedBytes) },
+    subject.patience(),
+  )
+  // Hanging up on the rest of the body is a way of refusing it.
+  if (result.kind === 'threw' && (await takesConnections(new URL(subject.driver.app.url))))
+    return subject.count()
+  judge(subject, 'web-body-unlimited', `a body of ${oversizedBytes.toLocaleString('en-US')} bytes`, result)
+}
