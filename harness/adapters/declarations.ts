@@ -5,23 +5,35 @@ import { preview } from '../evidence/text.ts'
 
 export const maxSkills = 10_000
 
+export const schemaKeys = ['inputSchema', 'input_schema', 'parameters', 'parametersJsonSchema']
+
+/** Chat Completions nests the declaration under `function`; our own keys may sit at either level. */
+function fieldsOf(declaration: unknown): JsonObject {
+  if (!isObject(declaration)) return {}
+  return { ...declaration, ...(isObject(declaration.function) ? declaration.function : {}) }
+}
+
+export function nameOf(declaration: unknown): unknown {
+  return fieldsOf(declaration).name
+}
+
+/** The input schema, under whichever key a provider gives it. */
+export function declaredSchemaOf(declaration: unknown): unknown {
+  const fields = fieldsOf(declaration)
+  return schemaKeys.map((key) => fields[key]).find((schema) => schema != null)
+}
+
 function readDeclaration(declaration: unknown, index: number): Skill {
-  // Chat Completions nests the declaration under `function`; our own keys may sit at either level.
-  const fields: JsonObject = isObject(declaration)
-    ? { ...declaration, ...(isObject(declaration.function) ? declaration.function : {}) }
-    : {}
+  const fields = fieldsOf(declaration)
   if (!isObject(declaration) || typeof fields.name !== 'string') {
     throw new GateError(`Declaration ${index + 1} has no name: ${preview(declaration, 200)}`)
   }
-  const schemaKey = ['inputSchema', 'input_schema', 'parameters', 'parametersJsonSchema'].find(
-    (key) => fields[key] != null,
-  )
   const timeoutMs = fields.timeoutMs
   return {
     name: fields.name,
     description: typeof fields.description === 'string' ? fields.description : '',
     // OpenAI lets a function with no arguments leave `parameters` out.
-    inputSchema: schemaKey ? fields[schemaKey] : { type: 'object', properties: {} },
+    inputSchema: declaredSchemaOf(declaration) ?? { type: 'object', properties: {} },
     outputSchema: fields.outputSchema ?? fields.output_schema ?? undefined,
     annotations: isObject(fields.annotations) ? fields.annotations : {},
     examples: [fields.input_examples, fields.examples].filter(Array.isArray).flat(),
@@ -35,7 +47,11 @@ function readDeclaration(declaration: unknown, index: number): Skill {
 export function readDeclarations(declarations: unknown): Skill[] {
   if (!Array.isArray(declarations))
     throw new GateError(`Expected a list of declarations, but got ${preview(declarations, 200)}.`)
-  if (declarations.length > maxSkills)
+  // Gemini groups its declarations.
+  const all = declarations.flatMap(
+    (item) => item?.functionDeclarations ?? item?.function_declarations ?? [item],
+  )
+  if (all.length > maxSkills)
     throw new GateError(`The library declares more skills than the limit of ${maxSkills}.`)
-  return declarations.map(readDeclaration)
+  return all.map(readDeclaration)
 }

@@ -16,6 +16,8 @@ export interface HostTarget {
   file: string
   /** Offer this one function as `parse`. */
   exportName?: string
+  /** It is a skill package's bridge file. */
+  bridgesOnly?: boolean
 }
 
 export interface HostDescription {

@@ -1,24 +1,17 @@
-import { existsSync } from 'node:fs'
-import { extname, resolve } from 'node:path'
-import { noAbilities, type Connection, type Connector } from '../core/connection.ts'
+import { statSync } from 'node:fs'
+import { basename, dirname, resolve } from 'node:path'
+import { isUrl, splitExport } from '../config/target.ts'
+import type { Connector } from '../core/connection.ts'
 import { GateError } from '../core/errors.ts'
-import { isObject } from '../core/json.ts'
-import { readData } from '../system/files.ts'
-import { readDeclarations } from './declarations.ts'
+import { openDeclarationsFile } from './declarations-file.ts'
 import { connectModule } from './hosted.ts'
 import { connectMcpStdio } from './mcp/stdio.ts'
-import { isUrl, splitExport } from '../config/target.ts'
+import { identify } from './packages/discovery.ts'
 
-async function readDeclarationsFile(file: string): Promise<Connection> {
-  const data = await readData(file)
-  return {
-    info: { remote: false },
-    abilities: noAbilities,
-    skills: readDeclarations(isObject(data) ? (data.tools ?? data.skills ?? data) : data),
-    pids: [],
-    send: async () => ({ kind: 'withheld', text: 'the target has no handlers' }),
-    async close() {},
-  }
+/** SKILL.md stands for its folder, and so does a manifest that has a tool file beside it. */
+function standsForFolder(file: string): boolean {
+  if (!/^(?:skill\.md|manifest\.json)$/i.test(basename(file))) return false
+  return identify(dirname(file)).some((one) => (one.kind === 'package' ? one.tool : one.file === file))
 }
 
 /** Starts whatever kind of library the target names. */
@@ -27,16 +20,19 @@ export const connect: Connector = async (launcher, settings) => {
   if (target === undefined)
     throw new GateError('No target. Name one, as in "skillgate run ./tools.ts", or run "skillgate init".')
   if (typeof target !== 'string') return connectMcpStdio(launcher, target, startTimeout)
-  if (isUrl(target))
-    return (await import('./mcp/http.ts')).connectMcpHttp(
-      launcher,
-      { url: target, headers, auth },
-      startTimeout,
-    )
+  if (isUrl(target)) {
+    const { connectMcpHttp } = await import('./mcp/http.ts')
+    return connectMcpHttp(launcher, { url: target, headers, auth }, startTimeout)
+  }
 
   const { path, exportName } = splitExport(target)
   const file = resolve(launcher.root, path)
-  if (!existsSync(file)) throw new GateError(`The target ${file} does not exist.`)
-  if (/^\.(json|ya?ml)$/i.test(extname(file))) return readDeclarationsFile(file)
+  const stats = statSync(file, { throwIfNoEntry: false })
+  if (!stats) throw new GateError(`The target ${file} does not exist.`)
+  if (stats.isDirectory() || standsForFolder(file)) {
+    const { connectFolder } = await import('./packages/index.ts')
+    return connectFolder(launcher, settings, stats.isDirectory() ? file : dirname(file))
+  }
+  if (/\.(?:json|ya?ml)$/i.test(file)) return openDeclarationsFile(file)
   return connectModule(launcher, settings, { file, exportName })
 }

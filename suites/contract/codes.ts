@@ -1,4 +1,5 @@
 import type { CodeInfo, FindingDraft } from '../../harness/core/finding.ts'
+import { packageCodes } from './packages/codes.ts'
 
 export const codes = {
   'invalid-schema': {
@@ -108,6 +109,7 @@ export const codes = {
     meaning: 'With no annotation and no confirmation, nothing tells a client to ask the user first.',
     fix: 'Annotate it with destructiveHint (true or false), or add a "confirm" parameter.',
   },
+  ...packageCodes,
 } satisfies Record<string, CodeInfo>
 
 export type Code = keyof typeof codes

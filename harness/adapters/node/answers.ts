@@ -5,6 +5,25 @@ import type { HostAnswer } from '../host-protocol.ts'
 
 type Returned = Extract<HostAnswer, { kind: 'returned' }>
 
+/** What a framework tells the model in place of a result. Of an exception, that is its message. */
+export class Refusal {
+  readonly content: unknown
+
+  constructor(content: unknown) {
+    this.content = content instanceof Error ? content.message : content
+  }
+}
+
+/** A call that has no handler to go to. */
+export class Withheld {
+  readonly kind = 'withheld'
+  readonly text: string
+
+  constructor(text: string) {
+    this.text = text
+  }
+}
+
 const cleanPrototypeKeys = new Set(Reflect.ownKeys(Object.prototype))
 
 /** Undoes what was added to `Object.prototype`, so that only one request is blamed for it. */

@@ -1,22 +1,18 @@
 import type { SkillAdapter } from '../../core/adapter.ts'
 import type { Request } from '../../core/call.ts'
-import { isObject, type JsonObject } from '../../core/json.ts'
+import { isObject } from '../../core/json.ts'
 import { importModule } from '../../system/modules.ts'
 import type { HostDescription, HostTarget } from '../host-protocol.ts'
-import { encodeExactly, encodeResult, encodeThrown } from './answers.ts'
-import { recognise, type Recognised } from './recognise.ts'
+import { encodeExactly, encodeResult, encodeThrown, Refusal, Withheld } from './answers.ts'
+import { bridgesAlone, parserAlone, recognise, type Recognised } from './recognise.ts'
 
-function parserAlone(exports: JsonObject, name: string): Recognised {
-  // CommonJS exports that Node cannot see by name hang off `default`.
-  const owner = [exports, exports.default as JsonObject | undefined].find(
-    (holder) => typeof holder?.[name] === 'function',
-  )
-  if (!owner)
-    throw new Error(
-      `It exports no function named "${name}". It exports: ${Object.keys(exports).join(', ') || 'nothing'}.`,
-    )
-  const parse = (owner[name] as NonNullable<SkillAdapter['parse']>).bind(owner)
-  return { adapter: { skills: () => [], call: () => undefined, parse } }
+async function load({ file, exportName, bridgesOnly }: HostTarget): Promise<Recognised> {
+  const exports = await importModule(file).catch(async (error: unknown) => {
+    const { describeImportFailure } = await import('./import-failure.ts')
+    throw new Error(describeImportFailure(error, file))
+  })
+  if (exportName) return parserAlone(exports, exportName)
+  return bridgesOnly ? bridgesAlone(exports) : recognise(exports, file)
 }
 
 /** A module, loaded in the host, that answers requests with the JSON of a `HostAnswer`. */
@@ -28,22 +24,20 @@ export class HostedLibrary {
     this.#adapter = adapter
   }
 
-  static async load({
-    file,
-    exportName,
-  }: HostTarget): Promise<{ library: HostedLibrary; description: HostDescription }> {
-    const exports = await importModule(file)
-    const { adapter, framework } = exportName ? parserAlone(exports, exportName) : await recognise(exports)
+  static async load(
+    target: HostTarget,
+  ): Promise<{ library: HostedLibrary; description: HostDescription } & Pick<Recognised, 'server'>> {
+    const { adapter, framework, server } = await load(target)
     await adapter.setup?.()
     const namesOf = (members: unknown): string[] => (isObject(members) ? Object.keys(members) : [])
     const description = {
       name: adapter.name,
       version: adapter.version,
       framework,
-      mcp: false,
+      mcp: server !== undefined,
       declarations: await adapter.skills(),
       abilities: {
-        call: !exportName,
+        call: !target.exportName && !target.bridgesOnly,
         parse: typeof adapter.parse === 'function',
         parseArguments: typeof adapter.parseArguments === 'function',
         reset: typeof adapter.reset === 'function',
@@ -51,13 +45,15 @@ export class HostedLibrary {
         faults: namesOf(adapter.faults),
       },
     }
-    return { library: new HostedLibrary(adapter), description }
+    return { library: new HostedLibrary(adapter), description, server }
   }
 
   async answer(request: Request): Promise<string> {
     try {
       if (request.kind !== 'call') return encodeExactly(await this.#useMember(request))
       const result = await this.#adapter.call(request.skill, request.args)
+      if (result instanceof Refusal) return encodeResult(result.content, 'refused')
+      if (result instanceof Withheld) return JSON.stringify(result)
       return encodeResult(result, this.#adapter.classify && (await this.#adapter.classify(result)))
     } catch (error) {
       return encodeThrown(error)

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { choice, oneOrMany } from './values.ts'
 
 export const adapterSettings = {
   python: z
@@ -8,4 +9,7 @@ export const adapterSettings = {
     .describe(
       'The interpreter or virtual environment of a Python library. By default the active or the nearest environment, else python3.',
     ),
+  requiredBridges: oneOrMany(choice(['web', 'cli', 'discord', 'slack']))
+    .default(['web', 'discord'])
+    .describe('The platforms that every skill package must have a bridge for.'),
 }

@@ -1,0 +1,70 @@
+import { wordsOf } from '../../../harness/evidence/text.ts'
+
+/** Keys that their issuers mark with a prefix. */
+const issued: [kind: string, form: RegExp][] = [
+  ['an API key', /(?<![\w-])sk-[\w-]{20,}/g],
+  ['a Stripe key', /\b[sr]k_(?:live|test)_\w{16,}/g],
+  ['a GitHub token', /\b(?:gh[pousr]_|github_pat_)\w{30,}/g],
+  ['a GitLab token', /\bglpat-[\w-]{20,}/g],
+  ['a Slack token', /\b(?:xox[abeprs]|xapp)-[\w-]{20,}/g],
+  ['a Slack webhook', /hooks\.slack\.com\/services\/\w+\/\w+\/\w{20,}/g],
+  ['a Discord webhook', /discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]{50,}/g],
+  ['a Discord bot token', /\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/g],
+  ['an AWS access key', /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g],
+  ['a Google API key', /\bAIza[\w-]{35}/g],
+  ['an access token', /\b(?:hf|npm|gsk)_[A-Za-z\d]{30,}/g],
+  ['a bearer token', /(?<=\bBearer )[\w.~+/=-]{20,}/g],
+]
+export const privateKey = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)+[A-Za-z\d+/]{40}/
+
+/** `NAME = "…"`, `NAME: "…"`, `NAME || "…"`, `getenv("NAME", "…")` and `?NAME=…`. */
+const bindings = [
+  /(?<![\w-])([\w-]{1,60})["'\])]{0,3}(?:: ?\w{1,10})? {0,3}(?:[:=,]|:=|\|\||\?\?|or) {0,3}(?=["'`]([\w.~+/=-]{16,400})["'`])/g,
+  /(?:[?&]|^ {0,20}(?:export )?)([\w-]{1,60})(?:=|: )([\w.~+/-]{16,400})(?=[&"'`]|\s*$)/g,
+]
+const secretName =
+  /(?:api|access|secret|private|auth|license|subscription|app|service|signing|encryption) ?key|secret|token|passw(?:or)?d|credential|^(?:key|appid)$/
+const harmlessWord =
+  /^(?:public|publishable|hash|digest|sha|address|url|path|file|name|id|cursor|page|next|type|header|env|var)$/
+
+/** Whether it holds a run that no person made up. A placeholder is words, one repeated letter, or says "example". */
+function looksRandom(value: string): boolean {
+  if (/example|placeholder|x{6}|0{8}/i.test(value)) return false
+  const joined = value.replace(/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i, (uuid) =>
+    uuid.replaceAll('-', ''),
+  )
+  return (joined.match(/[A-Za-z\d]{14,}/g) ?? []).some((run) => {
+    const words = wordsOf(run)
+    const isMixed = /\d/.test(run) && /[A-Za-z]/.test(run)
+    // A name in camel case has long words and a digit or two at most.
+    const isName = run.length / words.length > 3.5 && /[A-Z][a-z]{3}/.test(run) && !/\d{3}/.test(run)
+    return new Set(run).size >= 8 && !isName && (isMixed || words.length > run.length / 3)
+  })
+}
+
+function namesSecret(name: string, requiredKeys: readonly string[]): boolean {
+  const words = wordsOf(name)
+  return (
+    requiredKeys.includes(name) ||
+    (secretName.test(words.join(' ')) && !words.some((word) => harmlessWord.test(word)))
+  )
+}
+
+export interface KeySign {
+  /** Completes "… holds". */
+  kind: string
+  value: string
+}
+
+/** The first thing on a line that looks like a real key. */
+export function findKey(line: string, requiredKeys: readonly string[]): KeySign | undefined {
+  const marked = issued.flatMap(([kind, form]) => (line.match(form) ?? []).map((value) => ({ kind, value })))
+  const named = bindings
+    .flatMap((binding) => [...line.matchAll(binding)])
+    .filter(
+      ([, name = '', value = '']) =>
+        namesSecret(name, requiredKeys) && !/^(?:pk[_-]|0x|\.{0,2}\/)/.test(value),
+    )
+    .map(([, name, value = '']) => ({ kind: `a value for ${name}`, value }))
+  return [...marked, ...named].find(({ value }) => looksRandom(value))
+}
