@@ -1,5 +1,10 @@
 import type { Flag } from './command.ts'
 
+/** The shared options with these names. */
+export function sharedFlags(...names: string[]): Flag[] {
+  return gateFlags.filter(({ usage }) => names.some((name) => usage.startsWith(`--${name} `)))
+}
+
 /** The options of every command that starts a library. */
 export const gateFlags: Flag[] = [
   {

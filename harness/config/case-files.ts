@@ -8,7 +8,7 @@ import { caseSchema, type Case } from '../core/settings/cases.ts'
 import { readData } from '../system/files.ts'
 import { checked } from './issues.ts'
 
-/** Where `skillgate accept --as-cases` saves failing inputs. It is read without being named, and runs first. */
+/** Where `skillgate save-cases` saves failing inputs. It is read without being named, and runs first. */
 export const savedCasesFile = 'skillgate.cases.json'
 
 const caseList = z.array(caseSchema)

@@ -1,4 +1,5 @@
 import type { Call } from './call.ts'
+import type { Path } from './json.ts'
 
 /** An error is a defect that a reproduction shows. A doubt is a warning. */
 export type Severity = 'error' | 'warning'
@@ -15,7 +16,7 @@ export interface CodeInfo {
 
 /** A call that creates something. Made again, it may return other ids, which then take the place of these. */
 export interface EarlierCall extends Call {
-  yields?: { key: string; value: string | number }[]
+  yields?: { key: string; value: string | number; path?: Path }[]
 }
 
 export interface Reproduction {

@@ -35,7 +35,7 @@ export async function readAccepted(file: string): Promise<Acceptance[]> {
   return checked(acceptedFileSchema, data, file).accepted
 }
 
-export function hasExpired({ expires }: Acceptance): boolean {
+export function hasExpired({ expires }: Pick<Acceptance, 'expires'>): boolean {
   return expires !== undefined && expires < new Date().toISOString().slice(0, 10)
 }
 

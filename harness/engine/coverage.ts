@@ -1,5 +1,6 @@
 import { didYouMean } from '../config/issues.ts'
 import type { Library } from '../core/library.ts'
+import { calledByNoSuite } from '../core/reasons.ts'
 import type { SkillReport } from '../core/report.ts'
 import type { Skill } from '../core/skill.ts'
 import { looksDestructive } from '../evidence/destructive.ts'
@@ -29,7 +30,7 @@ function reportSkill(skill: Skill, library: Library, tally: Tally | undefined): 
   if (succeeded > 0) return report
   return {
     ...report,
-    notCalled: tally?.withheld ?? (calls === 0 ? 'no suite that ran called it' : undefined),
+    notCalled: tally?.withheld ?? (calls === 0 ? calledByNoSuite : undefined),
     commonestRefusal: tally && commonestFailure([tally]),
   }
 }

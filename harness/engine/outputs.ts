@@ -1,8 +1,9 @@
-import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs'
+import { closeSync, existsSync, mkdirSync, openSync, writeSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
+import { readConfig, type SettingsSource } from '../config/read.ts'
 import { GateError } from '../core/errors.ts'
-import { isObject, mapStrings } from '../core/json.ts'
+import { isObject, mapStrings, type JsonObject } from '../core/json.ts'
 import type { Report, TracedCall } from '../core/report.ts'
 import { clip } from '../evidence/text.ts'
 import { renderHtml } from '../reporters/html/index.ts'
@@ -45,6 +46,20 @@ export async function readReport(file: string): Promise<Report> {
   if (report.formatVersion !== 1)
     throw new GateError(`${file} has format version ${report.formatVersion}. Upgrade skillgate to read it.`)
   return report as unknown as Report
+}
+
+export function outOf(root: string, { out }: JsonObject): string {
+  return resolve(root, typeof out === 'string' ? out : 'reports')
+}
+
+/** The report that the last run with this config wrote. */
+export async function lastReport(source: SettingsSource): Promise<{ report: Report; out: string }> {
+  const { root, merged } = await readConfig(source)
+  const out = outOf(root, merged)
+  const file = join(out, reportFile)
+  if (!existsSync(file))
+    throw new GateError(`There is no report at ${file}. Run the gate first, or name its folder with --out.`)
+  return { report: await readReport(file), out }
 }
 
 export interface Trace {

@@ -1,12 +1,11 @@
 import { builtInSuites } from '../../suites/index.ts'
 import { didYouMean } from '../config/issues.ts'
 import { GateError } from '../core/errors.ts'
+import { inAnotherShard, notNamed } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
 import type { Situation, Suite } from '../core/suite.ts'
 import { isInShard } from './shards.ts'
-
-export const inAnotherShard = 'another shard runs it'
 
 /** Every suite that this config knows, in the order in which they run. */
 export function knownSuites({
@@ -40,7 +39,7 @@ export function excuse(
   situation: Situation | undefined,
 ): SuiteReport | undefined {
   const named = isNamed(suite, settings)
-  if (settings.suites && !named) return notRun(suite, 'skipped', 'it was not named')
+  if (settings.suites && !named) return notRun(suite, 'skipped', notNamed)
   if (suite.onlyWhenNamed && !named)
     return notRun(suite, 'skipped', `it runs only when named: --suite ${suite.name}`)
   if (!situation) return notRun(suite, 'skipped', 'the run ended before it')

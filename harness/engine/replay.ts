@@ -7,7 +7,7 @@ import { isObject, mapStrings, type JsonObject } from '../core/json.ts'
 import type { Report } from '../core/report.ts'
 import type { SuiteContext } from '../core/suite.ts'
 import { engineCodes } from './codes.ts'
-import { readReport, reportFile } from './outputs.ts'
+import { lastReport, reportFile } from './outputs.ts'
 import { knownSuites } from './plan.ts'
 import { RunState, type RunHooks } from './run-state.ts'
 import { holdsMask } from './secrets.ts'
@@ -56,9 +56,7 @@ async function repeatCall(
 
 /** Looks for one finding of the last run again, in a new instance of the library. Writes no report. */
 export async function replayFinding(id: string, source: SettingsSource, hooks: RunHooks): Promise<Replayed> {
-  const here = await readConfig(source)
-  const out = resolve(here.root, String(here.merged.out ?? 'reports'))
-  const report = await readReport(join(out, reportFile))
+  const { report, out } = await lastReport(source)
   const original = report.findings.find((finding) => finding.id === id.toLowerCase())
   if (!original) throw new GateError(`${join(out, reportFile)} has no finding ${id}.`)
 

@@ -3,10 +3,10 @@ import { checkConfig } from '../config/index.ts'
 import { readConfig, type SettingsSource, type WrittenConfig } from '../config/read.ts'
 import { describeTarget } from '../config/target.ts'
 import { describeFailure } from '../core/errors.ts'
-import { isObject, mapStrings, type JsonObject } from '../core/json.ts'
+import { isObject, mapStrings } from '../core/json.ts'
 import type { Report } from '../core/report.ts'
 import { Gate } from './gate.ts'
-import { writeReports, writeUnfinished } from './outputs.ts'
+import { outOf, writeReports, writeUnfinished } from './outputs.ts'
 import { replayCommand } from './replay-command.ts'
 import { RunState, secretsOf, type RunHooks } from './run-state.ts'
 import { verdictOf } from './verdict.ts'
@@ -33,10 +33,6 @@ function emptyReport(): Report {
     skills: [],
     findings: [],
   }
-}
-
-function outOf(root: string, { out }: JsonObject): string {
-  return resolve(root, typeof out === 'string' ? out : 'reports')
 }
 
 function invocationOf({ root, configFile, overrides }: WrittenConfig, out: string): Report['invocation'] {

@@ -1,6 +1,7 @@
 import { addAbortListener } from 'node:events'
 import { describeFailure, GateError } from '../core/errors.ts'
 import type { Finding } from '../core/finding.ts'
+import { nothingToCheck } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
 import type { SuiteContext } from '../core/suite.ts'
 import { createContext, type Assignment } from './context.ts'
@@ -60,6 +61,6 @@ export async function runSuite(
   reportLeaks(run, session, recorder)
   // `--all` names only what is possible, and a suite with nothing to check was not.
   const mustConclude = assignment.named && (run.settings.suites !== undefined || recorder.hasDoubt)
-  if (recorder.isEmpty && !run.settings.shard) recorder.inconclusive('it found nothing that it could check')
+  if (recorder.isEmpty && !run.settings.shard) recorder.inconclusive(nothingToCheck)
   return { report: recorder.finish(mustConclude, failure), findings: [...recorder.findings.values()] }
 }

@@ -18,7 +18,7 @@ const inProse = [
   /\b(?<key>\w*(?:id|key|ref|slug|handle|code|number))\b["'*`]*\s*(?:is|[:=#])?\s*["'*`]*(?<value>[\w-]*\d[\w-]*)/gi,
   /\b(?<key>\w*(?:id|key|slug))\b["'*`]*\s*[:=]\s*["'*`]*(?<value>[a-z_-]{2,})\b/gi,
   /\b(?<value>[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z]+[-_][a-z]*\d[\w-]*)/gi,
-  /(?:#|\b(?:created|added|saved|booked|opened) [a-z]+ |^\W{0,3})(?<value>\d+)\b(?![-:/]\d)/gim,
+  /(?:#|\b(?:[a-z]+ed|new) [a-z]+ |^\W{0,3}|^\W*[a-z]+ (?=\d+ (?:was |has been )?[a-z]+ed\b))(?<value>\d+)\b(?![-:/]\d)/gim,
 ]
 
 function readProse(text: string, path: Path, found: Sighting[]): void {

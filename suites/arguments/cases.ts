@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto'
 import type { PlayedStep } from '../../harness/core/knowledge.ts'
 import type { Case } from '../../harness/core/settings/cases.ts'
+import { groupBy } from '../../harness/evidence/groups.ts'
 import { diagnose } from './checks/index.ts'
-import { draftOf } from './defects.ts'
+import { draftOf, type Suspicions } from './defects.ts'
 import { subjectOf, trialOf } from './subject.ts'
 import type { Context } from './trial.ts'
 
@@ -15,9 +16,12 @@ function identityOf({ name, steps }: Case, scratch: string): string {
 function judgeStep(
   context: Context,
   written: Case,
-  { call, outcome, step, unmet }: PlayedStep,
-  earlier: PlayedStep[],
+  played: readonly PlayedStep[],
+  at: number,
+  known: Suspicions | undefined,
 ): void {
+  const { call, outcome, step, unmet } = played[at] as PlayedStep
+  const earlier = played.slice(0, at)
   if (outcome.kind === 'withheld')
     return context.notChecked({ skill: call.skill, reason: `a case was not exercised: ${outcome.text}` })
   context.count(1, call.skill)
@@ -44,17 +48,29 @@ function judgeStep(
   // What the user expects of a case is right, and one answer is too little to tell a rule across fields from a defect.
   const isExpected =
     step.expect !== undefined && ['invalid-accepted', 'failure-as-success'].includes(symptom?.code ?? '')
-  if (symptom && !isExpected && symptom.code !== 'wrongly-missing')
+  if (symptom && !isExpected && !known?.has(symptom) && symptom.code !== 'wrongly-missing')
     context.report({ ...draftOf(context, skill.name, { trial, outcome, symptom }), reproduction })
 }
 
-export async function checkCases(context: Context): Promise<void> {
+/** Judges the steps for one skill. A defect that fuzzing has shown too, among `known`, stays one finding. */
+export type CaseJudge = (skill: string, known?: Suspicions) => void
+
+/** Plays the cases, before anything else is sent. Each step is judged once, when its skill is named or at `finish`. */
+export async function playCases(context: Context): Promise<{ judge: CaseJudge; finish(): void }> {
+  const steps = (await context.knowledge.playedCases()).flatMap((played, index) =>
+    played.map(({ call }, at) => ({ skill: call.skill, written: context.cases[index] as Case, played, at })),
+  )
+  const waiting = groupBy(steps, ({ skill }) => skill)
+  const judge: CaseJudge = (skill, known) => {
+    for (const { written, played, at } of waiting.get(skill) ?? [])
+      judgeStep(context, written, played, at, known)
+    waiting.delete(skill)
+  }
   const mine = new Set(context.skills.map(({ name }) => name))
-  for (const [index, played] of (await context.knowledge.playedCases()).entries()) {
-    for (const [at, step] of played.entries()) {
-      const { skill } = step.call
-      if (mine.has(skill) || !context.library.skill(skill))
-        judgeStep(context, context.cases[index] as Case, step, played.slice(0, at))
-    }
+  return {
+    judge,
+    finish() {
+      for (const skill of waiting.keys()) if (mine.has(skill) || !context.library.skill(skill)) judge(skill)
+    },
   }
 }

@@ -19,6 +19,8 @@ export interface Suspicion {
   count: number
 }
 
+const keyOf = ({ code, severity, signature }: Symptom): string => `${code} ${severity} ${signature}`
+
 /** Groups the answers of one skill by the defect that they show. */
 export class Suspicions {
   readonly #subject: Subject
@@ -34,7 +36,7 @@ export class Suspicions {
   examine(original: Trial, answered: Answered, onlyNewCodes: boolean): void {
     const symptom = diagnose(answered.trial, answered.outcome, this.#subject)
     if (!symptom) return
-    const key = `${symptom.code} ${symptom.severity} ${symptom.signature}`
+    const key = keyOf(symptom)
     const known = this.#bySymptom.get(key)
     const sighting = { ...answered, original, symptom }
     if (known) {
@@ -46,6 +48,10 @@ export class Suspicions {
     this.#bySymptom.set(key, suspicion)
     this.#fresh.push(suspicion)
     if (!symptom.severity) this.#codes.add(symptom.code)
+  }
+
+  has(symptom: Symptom): boolean {
+    return this.#bySymptom.has(keyOf(symptom))
   }
 
   /** Those that are new since this was last asked, errors first. */

@@ -22,23 +22,26 @@ export interface Fuzzed {
   /** The first calls that it got. */
   calls: Call[]
   crashExplained: boolean
+  suspicions: Suspicions
 }
 
 class SkillFuzzer {
-  readonly result: Fuzzed = {
-    valid: 0,
-    validSucceeded: 0,
-    invalid: 0,
-    invalidRefused: 0,
-    calls: [],
-    crashExplained: false,
-  }
+  readonly result: Fuzzed
   readonly #investigation: Investigation
   readonly #suspicions: Suspicions
 
   constructor(investigation: Investigation) {
     this.#investigation = investigation
-    this.#suspicions = new Suspicions(investigation.subject)
+    const suspicions = (this.#suspicions = new Suspicions(investigation.subject))
+    this.result = {
+      valid: 0,
+      validSucceeded: 0,
+      invalid: 0,
+      invalidRefused: 0,
+      calls: [],
+      crashExplained: false,
+      suspicions,
+    }
   }
 
   async pass(trials: readonly Trial[], budgetMs: number, variesBySeed = false): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Skill } from '../../harness/core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../harness/evidence/destructive.ts'
-import { checkCases } from './cases.ts'
+import { playCases } from './cases.ts'
 import { fuzzSkill } from './fuzz-skill.ts'
 import { LateCrashes } from './late-crashes.ts'
 import { callDisabledSkills, callUnknownSkills } from './names.ts'
@@ -20,7 +20,7 @@ export async function run(context: Context): Promise<void> {
   const lateCrashes = new LateCrashes(context)
   const rows: (string | number)[][] = []
 
-  await checkCases(context)
+  const cases = await playCases(context)
   context.progress('looking for calls that succeed')
   const [anySkill] = context.library.skills
   if (anySkill) await context.knowledge.successes(anySkill)
@@ -35,14 +35,14 @@ export async function run(context: Context): Promise<void> {
       context.notChecked({ skill: skill.name, reason: `no input could be made: ${subject.inputs.unusable}` })
       continue
     }
-    const { valid, validSucceeded, invalid, invalidRefused, calls, crashExplained } = await fuzzSkill(
-      context,
-      subject,
-    )
+    const { valid, validSucceeded, invalid, invalidRefused, calls, crashExplained, suspicions } =
+      await fuzzSkill(context, subject)
     rows.push([skill.name, valid, validSucceeded, invalid, invalidRefused])
+    cases.judge(skill.name, suspicions)
     await noise.blame(calls)
     await lateCrashes.after(calls, crashExplained)
   }
+  cases.finish()
   await lateCrashes.finish()
   if (rows.length === 0 && skills.length > 0 && context.cases.length === 0 && !context.settings.shard) {
     return context.inconclusive('no input could be made for any skill')

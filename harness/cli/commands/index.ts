@@ -11,6 +11,7 @@ import { lockCommand } from './lock.ts'
 import { mergeCommand } from './merge.ts'
 import { replayCommand } from './replay.ts'
 import { runCommand } from './run.ts'
+import { saveCasesCommand } from './save-cases.ts'
 
 /** In the order in which `--help` lists them. */
 export const commands: readonly Command[] = [
@@ -20,6 +21,7 @@ export const commands: readonly Command[] = [
   replayCommand,
   explainCommand,
   acceptCommand,
+  saveCasesCommand,
   lockCommand,
   fuzzCommand,
   gradeCommand,

@@ -1,9 +1,14 @@
-import { GateError } from '../../core/errors.ts'
 import type { Command } from '../command.ts'
+import { sharedFlags } from '../flags.ts'
 
 export const mergeCommand: Command = {
-  usage: 'merge',
-  summary: 'Not built yet',
-  examples: [],
-  run: () => Promise.reject(new GateError('This command is not built yet.')),
+  usage: 'merge [report...]',
+  summary: "Join the shards' reports, as files or in folders, into those of a single run",
+  flags: sharedFlags('config', 'out'),
+  examples: ['skillgate merge shards/', 'skillgate merge one/report.json two/report.json --out reports'],
+  async run({ positionals, source }) {
+    const { mergeShardFiles } = await import('../../adoption/shard-files.ts')
+    const { present } = await import('../execute.ts')
+    return present(await mergeShardFiles(positionals, source))
+  },
 }

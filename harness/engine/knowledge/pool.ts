@@ -1,5 +1,6 @@
 import type { EarlierCall } from '../../core/finding.ts'
 import type { Field } from '../../core/inputs.ts'
+import { valueAt } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { creates, isIdentifier, nounsOf, parseKey } from '../../evidence/names.ts'
 import { sightingsInArguments, sightingsInResult, type Sighting } from '../../evidence/sightings.ts'
@@ -128,7 +129,11 @@ export class Pool {
     }
     call.yields = returned
       .filter(({ ours, head }) => ours && isIdentifier(head))
-      .map(({ key, value }) => ({ key, value }))
+      .map(({ key, value, path }) => ({
+        key,
+        value,
+        path: valueAt(result, path) === value ? path : undefined,
+      }))
     const given =
       trusted || (writes && creates(skill))
         ? sent.map((sighting) => describe(sighting, 'arguments', true))

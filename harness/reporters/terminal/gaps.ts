@@ -1,3 +1,4 @@
+import { calledByNoSuite } from '../../core/reasons.ts'
 import type { Report, SkillReport } from '../../core/report.ts'
 import { groupBy } from '../../evidence/groups.ts'
 import { shellWord } from '../../evidence/text.ts'
@@ -32,7 +33,7 @@ export function renderGaps({ skills, suites, notes }: Report): string | undefine
   const unproven = skills.flatMap(({ name, needsAllow, notCalled, commonestRefusal }) => {
     if (needsAllow) return []
     if (notCalled)
-      return notCalled.startsWith('no suite') ? [] : { skill: name, reason: `not exercised: ${notCalled}` }
+      return notCalled === calledByNoSuite ? [] : { skill: name, reason: `not exercised: ${notCalled}` }
     return commonestRefusal === undefined
       ? []
       : { skill: name, reason: `never succeeded; add a case. Commonest refusal: ${commonestRefusal}` }

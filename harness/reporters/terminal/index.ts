@@ -1,4 +1,5 @@
 import type { Finding } from '../../core/finding.ts'
+import { notNamed } from '../../core/reasons.ts'
 import type { Report, SuiteReport } from '../../core/report.ts'
 import { plural } from '../../evidence/text.ts'
 import { byStanding, countsOf } from '../summary.ts'
@@ -36,7 +37,7 @@ function renderWarnings(warnings: readonly Finding[]): string[] {
 
 function renderSuites({ suites }: Report): string {
   const rows = suites
-    .filter(({ reason }) => reason !== 'it was not named')
+    .filter(({ reason }) => reason !== notNamed)
     .map(({ name, status, reason, cases, durationMs }) => {
       const detail =
         status === 'skipped'

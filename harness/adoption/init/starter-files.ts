@@ -1,0 +1,64 @@
+import { stringify } from 'yaml'
+import { mapStrings } from '../../core/json.ts'
+import type { Skill } from '../../core/skill.ts'
+import type { SuiteContext } from '../../core/suite.ts'
+import { looksDestructive } from '../../evidence/destructive.ts'
+import { schemaReference } from '../schemas.ts'
+import type { Target } from './candidates.ts'
+
+export const casesFile = 'skillgate.cases.yaml'
+const maxListed = 20
+const maxExamples = 5
+
+/** A name from a library as a string in source code. Line separators would end a comment. */
+const literal = (value: unknown): string =>
+  JSON.stringify(value).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`)
+
+/** No skill is allowed for the user: only they know what a call would touch. */
+export function configText(target: Target, { library }: SuiteContext): string {
+  const waiting = library.abilities.call
+    ? library.skills.filter((skill) => !skill.disabled && !library.callable.includes(skill))
+    : []
+  const line = (skill: Skill): string =>
+    `    // ${literal(skill.name)},${looksDestructive(skill) ? ' // looks destructive' : ''}`
+  const allow = [
+    '  // Each allowed skill gets hundreds of calls. Uncomment those that are safe to call on test data.',
+    '  allow: [',
+    ...waiting.slice(0, maxListed).map(line),
+    '  ],',
+  ]
+  return [
+    "import type { Config } from 'skillgate'",
+    '',
+    'export default {',
+    `  target: ${typeof target === 'string' ? literal(target) : `{ command: ${literal(target.command)} }`},`,
+    ...(waiting.length > 0 ? allow : []),
+    ...(library.abilities.call
+      ? [`  cases: ${literal(casesFile)},`, '  // env: { DATA_DIR: "{scratch}" },']
+      : []),
+    '} satisfies Config',
+    '',
+  ].join('\n')
+}
+
+/** A case lets its call through, so those for skills that are not yet allowed are comments. */
+export function casesText(context: SuiteContext): string {
+  const { library, launcher } = context
+  const examples = [...new Set([...library.callable, ...library.skills])]
+    .filter(({ disabled }) => !disabled)
+    .slice(0, maxExamples)
+    .map((skill) => {
+      const args = mapStrings(context.inputs(skill).minimal() ?? {}, (text) =>
+        text.replaceAll(launcher.scratch, '{scratch}'),
+      )
+      const text = stringify([{ skill: skill.name, args }])
+      return library.callable.includes(skill) ? `${text}  # expect: ok\n` : text.replace(/^(?=.)/gm, '# ')
+    })
+  return [
+    `# yaml-language-server: $schema=${schemaReference('cases')}`,
+    '# Calls that matter to you. They run first, and the fuzzer builds on those that succeed.',
+    '# Put in real values, then say what you expect: ok, refused, or { contains: TEXT }.',
+    '',
+    ...examples,
+  ].join('\n')
+}

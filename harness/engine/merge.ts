@@ -1,0 +1,129 @@
+import { GateError } from '../core/errors.ts'
+import type { Exhibit, Report, SkillReport, SuiteReport } from '../core/report.ts'
+import { groupBy } from '../evidence/groups.ts'
+import { inAnotherShard, nothingToCheck, notNamed } from '../core/reasons.ts'
+import { verdictOf } from './verdict.ts'
+
+const gravity: SuiteReport['status'][] = ['failed', 'errored', 'passed', 'skipped']
+
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
+const distinct = <Item>(items: Item[]): Item[] => [
+  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+]
+
+function mergeExhibits(exhibits: Exhibit[]): Exhibit[] {
+  const groups = groupBy(exhibits, (exhibit) =>
+    exhibit.kind === 'table' ? exhibit.title : JSON.stringify(exhibit),
+  )
+  return [...groups.values()].flatMap(([first, ...others]) =>
+    first?.kind === 'table'
+      ? {
+          ...first,
+          rows: distinct([first, ...others].flatMap((table) => (table.kind === 'table' ? table.rows : []))),
+        }
+      : (first ?? []),
+  )
+}
+
+function mergeSuite(parts: SuiteReport[]): SuiteReport {
+  const rank = ({ status, reason }: SuiteReport): number =>
+    gravity.indexOf(status) + Number(reason === inAnotherShard)
+  const [gravest] = parts.toSorted((a, b) => rank(a) - rank(b)) as [SuiteReport]
+  const cases = sum(parts.map((part) => part.cases))
+  const counts = groupBy(
+    parts.flatMap(({ skills }) => Object.entries(skills)),
+    ([skill]) => skill,
+  )
+  return {
+    ...gravest,
+    ...(gravest.status === 'passed' && cases === 0 ? { status: 'skipped', reason: nothingToCheck } : {}),
+    cases,
+    durationMs: sum(parts.map((part) => part.durationMs)),
+    skills: Object.fromEntries(
+      [...counts].map(([skill, entries]) => [skill, sum(entries.map(([, count]) => count))]),
+    ),
+    gaps: distinct(parts.flatMap((part) => part.gaps)),
+    exhibits: mergeExhibits(parts.flatMap((part) => part.exhibits)),
+  }
+}
+
+function mergeSkill(parts: SkillReport[]): SkillReport {
+  const [best] = parts.toSorted((a, b) => b.succeeded - a.succeeded || b.calls - a.calls) as [SkillReport]
+  return {
+    ...best,
+    calls: sum(parts.map((part) => part.calls)),
+    succeeded: sum(parts.map((part) => part.succeeded)),
+  }
+}
+
+/** What keeps these reports from being the whole of one run. */
+function mismatches(reports: readonly Report[]): string[] {
+  const count = Math.max(...reports.map(({ shard }) => shard?.count ?? 1))
+  const indexes = Array.from({ length: count }, (_, at) => at + 1)
+  const timesSeen = (index: number): number =>
+    reports.filter(({ shard }) => (shard?.index ?? 1) === index).length
+  const started = reports.filter(({ skills }) => skills.length > 0)
+  const aspects: Record<string, (report: Report) => unknown> = {
+    'number of shards': ({ shard }) => shard?.count,
+    seed: ({ seed }) => seed,
+    library: ({ library, skills }) => [library, skills.map(({ name }) => name)],
+    'choice of suites': ({ suites }) => suites.map(({ reason }) => reason === notNamed),
+  }
+  return [
+    ...indexes
+      .filter((index) => timesSeen(index) === 0)
+      .map((index) => `Shard ${index} of ${count} is missing.`),
+    ...indexes
+      .filter((index) => timesSeen(index) > 1)
+      .map((index) => `Shard ${index} of ${count} was given more than once.`),
+    ...Object.entries(aspects).flatMap(([aspect, of]) =>
+      distinct(started.map(of)).length > 1 ? `The reports are not of one run: their ${aspect} differs.` : [],
+    ),
+  ]
+}
+
+/** The report of a single run, from those of its shards. */
+export function mergeReports(reports: readonly Report[]): Report {
+  const [first] = reports
+  if (!first) throw new GateError('There is no report to merge.')
+  const suites = [
+    ...groupBy(
+      reports.flatMap((report) => report.suites),
+      ({ name }) => name,
+    ).values(),
+  ].map(mergeSuite)
+  const findings = [
+    ...groupBy(
+      reports.flatMap((report) => report.findings),
+      ({ id }) => id,
+    ).values(),
+  ].flatMap((alike) => alike.slice(0, 1))
+  const wereNamed = suites.some(({ reason }) => reason === notNamed)
+  const idle = suites.filter(
+    ({ status, reason }) =>
+      wereNamed && status === 'skipped' && reason !== notNamed && reason !== inAnotherShard,
+  )
+  const problems = distinct([
+    ...mismatches(reports),
+    ...reports.flatMap((report) => report.problems),
+    ...idle.map(({ name, reason }) => `${name} could not be checked: ${reason}`),
+  ])
+  const strict = reports.some((report) => report.strict)
+  return {
+    ...first,
+    verdict: verdictOf({ findings, problems, strict }),
+    strict,
+    shard: undefined,
+    problems,
+    notes: distinct(reports.flatMap((report) => report.notes)),
+    durationMs: Math.max(...reports.map((report) => report.durationMs)),
+    suites,
+    skills: [
+      ...groupBy(
+        reports.flatMap((report) => report.skills),
+        ({ name }) => name,
+      ).values(),
+    ].map(mergeSkill),
+    findings: suites.flatMap(({ name }) => findings.filter(({ suite }) => suite === name)),
+  }
+}
