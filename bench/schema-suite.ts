@@ -53,7 +53,7 @@ function labelledValues(schema: Schema, label: string): Labelled[] {
 
 function plainValidator(schema: Schema, Checker: typeof Ajv): ValidateFunction | undefined {
   try {
-    return new Checker({ strict: false, logger: false, ownProperties: true, formats: fullFormats }).compile(
+    return new Checker({ strict: false, validateSchema: false, logger: false, ownProperties: true, formats: fullFormats }).compile(
       schema,
     )
   } catch {

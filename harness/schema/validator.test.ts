@@ -23,6 +23,7 @@ describe('dialects', () => {
       null,
       1,
     ],
+    ['a static $dynamicRef', { $defs: { s: { $anchor: 's', type: 'string' } }, $dynamicRef: '#s' }, 'a', 1],
     ['a draft-04 bound', { minimum: 1, exclusiveMinimum: true }, 2, 1],
     ['unknown words', { type: 'string', format: 'sku', 'x-order': 1, id: 'sku' }, 'a', 1],
     ['a Python pattern', { pattern: '(?i)\\A(?P<twice>[a-z])\\-(?P=twice)\\Z' }, 'A-a', 'a-b'],

@@ -8,6 +8,7 @@ import { type Dialect, dialectOf, modernise } from './reading/dialect.ts'
 import { listOf } from './reading/keywords.ts'
 import { checkReferences, checkSize, PastLimit } from './reading/limits.ts'
 import { PatternTimeout } from './reading/patterns.ts'
+import { settleDynamicReferences } from './reading/references.ts'
 import { createResolver, type Resolver } from './reading/resolver.ts'
 import { violationsOf } from './reading/violations.ts'
 import { forEachSubschema, pointerTo } from './reading/walk.ts'
@@ -80,6 +81,7 @@ function compile(text: string): Validator | Uncompiled {
   })
   const fault = metaSchemaFault(root, dialect)
   if (fault) return { ok: false, cause: 'invalid', reason: fault }
+  if (keywords.has('$dynamicRef')) settleDynamicReferences(root)
   const resolver = createResolver(root)
   if (keywords.has('$ref')) checkReferences(root, resolver)
 

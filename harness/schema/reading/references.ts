@@ -27,6 +27,18 @@ export function referencesIn(root: unknown): (holder: JsonObject) => unknown {
   }
 }
 
+/** A `$dynamicRef` that does not land on a `$dynamicAnchor` of its name is a `$ref`, but ajv loops on it. */
+export function settleDynamicReferences(root: unknown): void {
+  const targetOf = referencesIn(root)
+  forEachSubschema(root, (schema) => {
+    if (typeof schema.$dynamicRef !== 'string' || '$ref' in schema) return
+    const anchor = valueAt(targetOf(schema), ['$dynamicAnchor'])
+    if (typeof anchor === 'string' && schema.$dynamicRef.endsWith(`#${anchor}`)) return
+    schema.$ref = schema.$dynamicRef
+    delete schema.$dynamicRef
+  })
+}
+
 /** The reference that a schema makes, or an empty string. */
 export function referenceOf(schema: unknown): string {
   return isObject(schema) ? textOf(schema.$ref ?? schema.$dynamicRef) : ''
