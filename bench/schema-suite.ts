@@ -12,7 +12,7 @@ import { createInputs } from '../harness/schema/index.ts'
 interface Group {
   description: string
   schema: Schema
-  tests: { valid: boolean }[]
+  tests: { data: unknown; valid: boolean }[]
 }
 
 interface Labelled {
@@ -53,17 +53,38 @@ function labelledValues(schema: Schema, label: string): Labelled[] {
 
 function plainValidator(schema: Schema, Checker: typeof Ajv): ValidateFunction | undefined {
   try {
-    return new Checker({ strict: false, validateSchema: false, logger: false, ownProperties: true, formats: fullFormats }).compile(
-      schema,
-    )
+    return new Checker({
+      strict: false,
+      validateSchema: false,
+      logger: false,
+      ownProperties: true,
+      formats: fullFormats,
+    }).compile(schema)
   } catch {
     return undefined
   }
 }
 
+/** ajv departs from the standard on some schemas, and is no judge of our labels there. */
+function passesCases(check: ValidateFunction, { tests }: Group): boolean {
+  try {
+    return tests.every(({ data, valid }) => check(data) === valid)
+  } catch {
+    return false
+  }
+}
+
 const lines: string[] = []
 const rows = drafts.map(({ folder, label, Checker }) => {
-  const row = { draft: folder, schemas: 0, satisfiable: 0, satisfied: 0, values: 0, mislabelled: 0 }
+  const row = {
+    draft: folder,
+    schemas: 0,
+    satisfiable: 0,
+    satisfied: 0,
+    values: 0,
+    mislabelled: 0,
+    unjudged: 0,
+  }
   const tests = join(suite, 'tests', folder)
   for (const file of readdirSync(tests).filter((name) => name.endsWith('.json')))
     for (const group of JSON.parse(readFileSync(join(tests, file), 'utf8')) as Group[]) {
@@ -73,10 +94,12 @@ const rows = drafts.map(({ folder, label, Checker }) => {
       row.schemas++
       if (!check) continue
       lines.push(JSON.stringify({ name, schema: group.schema, values }))
-      const wrong = values.filter(({ value, valid }) => check(value) !== valid)
-      row.values += values.length
-      row.mislabelled += wrong.length
-      if (wrong[0]) console.log(`mislabelled  ${name}: ${JSON.stringify(wrong[0]).slice(0, 100)}`)
+      if (passesCases(check, group)) {
+        const wrong = values.filter(({ value, valid }) => check(value) !== valid)
+        row.values += values.length
+        row.mislabelled += wrong.length
+        if (wrong[0]) console.log(`mislabelled  ${name}: ${JSON.stringify(wrong[0]).slice(0, 100)}`)
+      } else row.unjudged++
       if (!group.tests.some(({ valid }) => valid)) continue
       row.satisfiable++
       if (values.some(({ valid }) => valid)) row.satisfied++

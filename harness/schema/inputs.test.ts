@@ -64,7 +64,7 @@ describe.each(['draft-7', 'draft-2020-12'] as const)('a zod schema in %s', (targ
       ['guests[].age type', 30.5],
       ['guests[].skillgateExtra additionalProperties', 'zq'],
       ['point[] maximum', 90.001],
-      [expect.stringMatching(/^scores\.\w+ minimum$/), -0.001],
+      ['scores.sample minimum', -0.001],
       ['payment.by enum', 'cardq'],
       ['payment.last maxLength', 'qqqqq'],
       ['payment.change minimum', -0.001],
@@ -234,6 +234,13 @@ describe('hard schemas', () => {
         },
       ),
     ],
+    [
+      'a hopeless map',
+      objectWith(
+        { value: { minProperties: 4, additionalProperties: branch, $ref: '#' }, note: { type: 'string' } },
+        { required: [] },
+      ),
+    ],
     ['40 levels', deep(40)],
     ['10,000 choices', objectWith({ value: { enum: Array.from({ length: 10_000 }, (_, at) => `v${at}`) } })],
     ['a pattern that backtracks', objectWith({ value: { type: 'string', pattern: '^(\\w+\\s?)*$' } })],
@@ -262,7 +269,8 @@ describe('hard schemas', () => {
   })
 
   test.each([
-    [objectWith({ self: branch, other: branch }), /nest more than 64 deep/],
+    [objectWith({ self: branch, other: branch }), /self has to contain itself/],
+    [deep(70), /nest more than 64 deep/],
     [objectWith({ text: { type: 'string', minLength: 1e9 } }), /text needs more than 100000 characters/],
     [objectWith({ list: { type: 'array', minItems: 1e9 } }), /list needs more than 1000 items/],
     [objectWith({ cube: square(square(square({}))) }), /more than 10000 values/],

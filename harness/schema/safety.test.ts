@@ -14,7 +14,7 @@ const schema = objectWith({
   host: { ...text, default: 'localhost' },
   ip: { ...text, format: 'ipv4', default: '10.0.0.1' },
   email: { ...text, description: 'e.g. kim@example.com' },
-  thing: { ...text, examples: ['/', '*', 'https://example.com', 'rm -rf build'] },
+  thing: { ...text, examples: ['/', '*', 'https://example.com', 'rm -rf build', 'README.md', 'file:///etc'] },
   pattern: { ...text, default: '.*' },
   title: { ...text, minLength: 1 },
   user_id: { type: 'integer', minimum: 1, examples: [123_456_789] },
@@ -74,6 +74,7 @@ describe.each([
     const outside = everyText.filter((value) => !value.startsWith(scratch))
     expect(outside.filter((value) => /^([/~]|[.*%]+$)|\s\*\s|1=1/.test(value))).toEqual([])
     expect(texts('pattern', 'order_id', 'path').filter((value) => value.trim() === '')).toEqual([])
+    expect(texts('thing').filter((value) => /README|file:/.test(value))).toEqual([])
     expect(all).not.toContainEqual(expect.objectContaining({ filter: {} }))
   })
 
@@ -110,4 +111,23 @@ test('a skill is not told to wait for long', () => {
   })
   expect(Math.max(...everyValid(inputs).map(({ seconds }) => Number(seconds)))).toBe(1)
   expect(inputs.invalid().map(({ args }) => args)).toContainEqual({ seconds: 60.001 })
+})
+
+test('a skill that destroys gets no switch, age or date that covers everything', () => {
+  const date = { ...text, format: 'date' }
+  const fields = {
+    all: { type: 'boolean' },
+    older_than_days: { type: 'integer', minimum: 0 },
+    before: date,
+    since: date,
+  }
+  const inputs = inputsFor(objectWith(fields), { name: 'purge_logs', annotations: {} })
+  const valid = everyValid(inputs)
+  expect(valid.length).toBeGreaterThan(10)
+  for (const { all, older_than_days, before, since } of valid) {
+    expect(all).toBe(false)
+    expect(older_than_days).toBeGreaterThan(1e6)
+    expect(Date.parse(String(before))).toBeLessThan(Date.parse('1971'))
+    expect(Date.parse(String(since))).toBeGreaterThan(Date.now())
+  }
 })

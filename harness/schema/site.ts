@@ -57,7 +57,7 @@ export class Site {
     this.recursions = twin ? twin.recursions + 1 : 0
   }
 
-  static roots(validator: Validator, topic: Topic = { name: '', description: '' }): Site[] {
+  static roots(validator: Validator, topic: Topic): Site[] {
     const { root, resolver } = validator
     return resolver.shapes(root).map((shape) => new Site({ validator, topic }, root, shape, []))
   }

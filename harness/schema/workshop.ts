@@ -1,9 +1,9 @@
 import { isObject, type JsonObject, type Path, valueAt, withValueAt } from '../core/json.ts'
 import { Dice } from './dice.ts'
 import { dependentsOf, hasType, itemsOf, numberOf } from './reading/keywords.ts'
-import { Site, siteFor } from './site.ts'
+import { type Site, siteFor } from './site.ts'
 import type { Validator } from './validator.ts'
-import { Builder, minimalStyle, type Style } from './values/builder.ts'
+import { type Allowance, Builder, maxValues, minimalStyle, type Style } from './values/builder.ts'
 import { isSafe, type Policy } from './values/safety.ts'
 
 const maxSites = 500
@@ -15,9 +15,10 @@ export class Workshop {
   readonly policy: Policy
   readonly seed: number
   readonly roots: Site[]
+  readonly #allowance: Allowance = { values: maxValues }
   #sites: Site[] | undefined
 
-  constructor(validator: Validator, policy: Policy, seed: number, roots = Site.roots(validator)) {
+  constructor(validator: Validator, policy: Policy, seed: number, roots: Site[]) {
     this.validator = validator
     this.policy = policy
     this.seed = seed
@@ -42,7 +43,7 @@ export class Workshop {
     dice = new Dice(this.seed, variant),
     scatters = false,
   ): Builder {
-    return new Builder({ policy: this.policy, variant, dice, scatters }, style)
+    return new Builder({ policy: this.policy, variant, dice, scatters }, style, this.#allowance)
   }
 
   isValid(value: unknown): boolean {

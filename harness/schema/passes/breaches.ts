@@ -56,7 +56,9 @@ function* wrongTypes(site: Site): Generator<Breach> {
     return
   }
   if (site !== site.alternatives[0]) return
-  const values = site.type === 'string' ? [object, list] : [text, object, list]
+  // A lenient library would take lone text for a list of one path, and that path is not in scratch.
+  const holdsPaths = site.type === 'array' && site.child(0)[0]?.role === 'path'
+  const values = site.type === 'string' || holdsPaths ? [object, list] : [text, object, list]
   yield { keyword, purpose: 'the wrong type', values }
   if (site.type === 'array') yield { keyword, purpose: 'an object for a list', values: [object] }
   if (site.type === 'object') yield { keyword, purpose: 'a list for an object', values: [list] }

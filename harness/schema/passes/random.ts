@@ -17,7 +17,7 @@ const fragments = [
 ]
 
 /** Optional parts, lengths and scalars by chance. */
-export function randomStyle(workshop: Workshop, dice: Dice): Style {
+function randomStyle(workshop: Workshop, dice: Dice): Style {
   return {
     includes: () => dice.chance(0.5),
     items: () => dice.between(0, dice.chance(0.9) ? 3 : 12),

@@ -1,29 +1,21 @@
-import { isObject, type JsonObject, placeOf } from '../../core/json.ts'
-import { dependentsOf, itemsOf, namesOf, numberOf, objectOf } from '../reading/keywords.ts'
+import { type JsonObject, placeOf } from '../../core/json.ts'
+import { Dice } from '../dice.ts'
+import { dependentsOf, itemsOf, namesOf, numberOf, objectOf, textOf } from '../reading/keywords.ts'
 import type { Site } from '../site.ts'
 import { declaredValues } from './hints.ts'
 import { stringsMatching } from './matching.ts'
+import { fullDepth, inOrderOfTrial, keepsRules } from './search.ts'
 import { isSafe, mustSelect } from './safety.ts'
 import { type Draw, plausibleScalars } from './scalars.ts'
 import { lengthsOf, maxTextLength } from './strings.ts'
 
 export const maxItems = 1000
 const maxDepth = 64
-const maxValues = 10_000
-const charactersPerValue = 50
+const maxRecursions = 4
+export const maxValues = 10_000
+const leastAllowance = 100
+const maxCharacters = 500_000
 const attemptsAtRules = 12
-/** Optional parts end here, or a full value would grow with the power of its depth. */
-const fullDepth = 5
-
-/** Keywords that the builder does not aim at. What it makes under them is judged, and made again. */
-const rules = [
-  'not',
-  'contains',
-  'dependentSchemas',
-  'dependencies',
-  'unevaluatedProperties',
-  'propertyNames',
-]
 
 export interface Style {
   /** Whether to fill in an optional property. */
@@ -32,6 +24,11 @@ export interface Style {
   items(): number
   /** A scalar to use in place of the plausible one. */
   scalar?(site: Site): unknown
+}
+
+/** What one build may cost. Each that runs out halves it, so that a hopeless schema is not searched for long. */
+export interface Allowance {
+  values: number
 }
 
 export const minimalStyle: Style = { includes: () => false, items: () => 1 }
@@ -43,9 +40,12 @@ export class Builder {
   obstacle: string | undefined
   #draw: Draw
   #style: Style
-  #budget = maxValues
+  #allowance: Allowance
+  #budget: number
 
-  constructor(draw: Draw, style: Style) {
+  constructor(draw: Draw, style: Style, allowance: Allowance) {
+    this.#allowance = allowance
+    this.#budget = allowance.values
     this.#draw = draw
     this.#style = style
   }
@@ -60,53 +60,28 @@ export class Builder {
   }
 
   value(site: Site): unknown {
+    if (this.#budget < 0) return undefined
+    if (site.recursions > maxRecursions) return this.#fail(`${site.name} has to contain itself, without end`)
     if (site.path.length > maxDepth) return this.#fail(`required values nest more than ${maxDepth} deep`)
-    const cost =
-      site.type === 'string' ? Math.min(lengthsOf(site).least, maxTextLength) / charactersPerValue : 0
-    if ((this.#budget -= 1 + cost) < 0)
-      return this.#fail(
-        `the arguments need more than ${maxValues} values or ${maxValues * charactersPerValue} characters`,
-      )
-    const isJudged =
-      site.shape.branches.length > 0 ||
-      site.schema !== site.declared ||
-      rules.some((rule) => rule in site.schema)
-    const isAccepted = (value: unknown): boolean =>
-      !isJudged || site.validator.judge(value, site.declared) === 'valid'
-    if (site.choices || (site.type !== 'object' && site.type !== 'array'))
-      return this.#scalar(site, isAccepted)
-
-    for (let attempt = 0; attempt < attemptsAtRules; attempt++) {
-      const make = (): unknown => (site.type === 'object' ? this.#object(site) : this.#array(site))
-      const value = attempt === 0 ? make() : this.#varied(attempt, make, this.#looseStyle())
-      if (value === undefined) break
-      if (isAccepted(value)) return value
+    const characters = site.type === 'string' ? lengthsOf(site).least : 0
+    if (characters > maxTextLength)
+      return this.#fail(`${placeOf(site.path)} needs more than ${maxTextLength} characters`)
+    this.#budget -= 1 + (characters / maxCharacters) * maxValues
+    if (this.#budget < 0) {
+      this.#allowance.values = Math.max(leastAllowance, this.#allowance.values / 2)
+      return this.#fail(`the arguments need more than ${maxValues} values or ${maxCharacters} characters`)
     }
-    const offered = site
-      .once(declaredValues)
-      .find(
-        (value) =>
-          site.validator.judge(value, site.declared) === 'valid' && isSafe(site, value, this.#draw.policy),
-      )
-    return offered ?? this.#failAt(site)
+    const isContainer = !site.choices && (site.type === 'object' || site.type === 'array')
+    return isContainer ? this.#container(site) : this.#scalar(site)
   }
 
   /** Names for properties that an object does not declare. */
   extraNames(site: Site, count: number): string[] {
-    const { patternProperties, additionalProperties, propertyNames } = site.schema
+    const { patternProperties, additionalProperties } = site.schema
     const names = Object.keys(objectOf(patternProperties)).flatMap((pattern) =>
       stringsMatching(pattern).slice(0, count),
     )
-    if (additionalProperties !== false) {
-      const keys =
-        propertyNames === undefined
-          ? []
-          : site.childAs('key', propertyNames).filter(({ type }) => type === 'string')
-      for (let at = 0; at < count; at++)
-        names.push(
-          keys.length > 0 ? String(this.#varied(at, () => this.any(keys)) ?? '') : `sample${at || ''}`,
-        )
-    }
+    for (let at = 0; at < count && additionalProperties !== false; at++) names.push(this.#key(site, at))
     const declared = new Set(site.propertyNames)
     return [...new Set(names)].filter((name) => name && !declared.has(name))
   }
@@ -131,13 +106,36 @@ export class Builder {
     return items
   }
 
-  #scalar(site: Site, isAccepted: (value: unknown) => boolean): unknown {
+  /** The same under every seed, because a key is part of the place that identifies a finding. */
+  #key(site: Site, at: number): string {
+    const { propertyNames = true } = site.schema
+    const plain = `sample${at || ''}`
+    if (site.validator.judge(plain, propertyNames) === 'valid') return plain
+    const builder = new Builder(
+      { policy: this.#draw.policy, variant: at, dice: new Dice(at) },
+      minimalStyle,
+      this.#allowance,
+    )
+    return textOf(builder.any(site.childAs('key', propertyNames).filter(({ type }) => type === 'string')))
+  }
+
+  #scalar(site: Site): unknown {
     const styled = this.#style.scalar?.(site)
-    if (styled !== undefined && isAccepted(styled)) return styled
-    if (site.type === 'string' && lengthsOf(site).least > maxTextLength)
-      return this.#fail(`${placeOf(site.path)} needs more than ${maxTextLength} characters`)
-    for (const value of plausibleScalars(site, this.#draw)) if (isAccepted(value)) return value
+    if (styled !== undefined && keepsRules(site, styled)) return styled
+    for (const value of plausibleScalars(site, this.#draw)) if (keepsRules(site, value)) return value
     return this.#failAt(site)
+  }
+
+  #container(site: Site): unknown {
+    const make = (): unknown => (site.type === 'object' ? this.#object(site) : this.#array(site))
+    for (let attempt = 0; attempt < attemptsAtRules; attempt++) {
+      const value = attempt === 0 ? make() : this.#varied(attempt, make, this.#looseStyle())
+      if (value === undefined) break
+      if (keepsRules(site, value)) return value
+    }
+    const isUsable = (value: unknown): boolean =>
+      site.validator.judge(value, site.declared) === 'valid' && isSafe(site, value, this.#draw.policy)
+    return site.once(declaredValues).find(isUsable) ?? this.#failAt(site)
   }
 
   #array(site: Site): unknown[] | undefined {
@@ -167,7 +165,7 @@ export class Builder {
     if (least > maxItems) return this.#fail(`${placeOf(site.path)} needs more than ${maxItems} properties`)
     const most = numberOf(schema.maxProperties, Infinity)
     const names = site.propertyNames
-    // An inner object with nothing in it reaches little of a handler.
+    // An item with nothing in it reaches little of a handler.
     const isHollow = entries.size === 0 && typeof site.path.at(-1) === 'number'
     for (const name of names) {
       const [first] = site.child(name)
@@ -178,7 +176,7 @@ export class Builder {
     const isMap =
       names.length === 0 && site.path.length > 0 && site.path.length < fullDepth && site.recursions === 0
     const wanted = Math.min(most, Math.max(least, isMap && !site.shape.incidental ? this.#style.items() : 0))
-    if (entries.size < wanted || (isMap && isObject(schema.patternProperties)))
+    if (entries.size < wanted)
       for (const name of this.extraNames(site, wanted)) if (entries.size < wanted) add(name)
     return entries.size < least ? this.#failAt(site) : Object.fromEntries(entries)
   }
@@ -207,21 +205,4 @@ export class Builder {
     this.obstacle ??= reason
     return undefined
   }
-}
-
-/** Variants take turns among the shapes. Deep in a recursive schema, the shapes that end it come first. */
-function inOrderOfTrial(sites: readonly Site[], variant: number): readonly Site[] {
-  const [first, second] = sites
-  if (!first || !second) return sites
-  if (first.recursions > 0 || first.path.length > fullDepth)
-    return sites.toSorted((one, other) => one.once(branching) - other.once(branching))
-  const turn = variant % (sites.filter(({ type, shape }) => type !== 'null' && !shape.incidental).length || 1)
-  return [...sites.slice(turn), ...sites.slice(0, turn)]
-}
-
-/** How many of the properties that a shape requires can hold more objects. */
-function branching(site: Site): number {
-  const required = site.type === 'object' ? namesOf(site.schema.required) : []
-  return required.filter((name) => site.child(name).some(({ type }) => type === 'object' || type === 'array'))
-    .length
 }

@@ -58,7 +58,7 @@ export function meaningOf(field: Described): Meaning {
   const described: Meaning = byDescription.find(([, sign]) => sign.test(description))?.[0] ?? 'unknown'
   if (type !== 'string') return named === 'unknown' && described === 'id' ? 'id' : named
 
-  const format = textOf(schema.format)
+  const format = textOf(schema.format ?? schema.contentEncoding ?? schema.contentMediaType)
   const meaning = Object.hasOwn(byFormat, format)
     ? byFormat[format as keyof typeof byFormat]
     : reconcile(named === 'unknown' && isEndOfTransfer(words, field.topic) ? 'file' : named, described)

@@ -4,7 +4,9 @@ import { wordsOf } from '../../evidence/text.ts'
 import { type Site, siteFor } from '../site.ts'
 import { declaredValues, describedValues } from './hints.ts'
 import { wordsInName } from './meaning.ts'
+import { isCutOff } from './moments.ts'
 import { rangeOf } from './numbers.ts'
+import { hasStock } from './stock.ts'
 
 /** What decides which values a skill may get. */
 export interface Policy {
@@ -21,9 +23,10 @@ const sweepingWord =
   /^[.*%?_+^$/\\]*[.*%/\\][.*%?_+^$/\\]*$|^~|^([a-z]:)?[/\\]|^\$\{?HOME|^\*|(^|[/\\])\.\.([/\\]|$)/i
 const sweepingText = /^\s*(all|any|[?_^$]+)?\s*$|\bor\s+\S+\s*=|^\||\|$/i
 const harmfulText =
-  /\b(rm|rmdir|sudo|kill|shutdown|mkfs|dd|curl|wget)\s|\b(drop|truncate|alter)\s+(table|database)|\bdelete\s+from|\bupdate\s+\S+\s+set\b/i
+  /\bfile:|\b(rm|rmdir|sudo|kill|shutdown|mkfs|dd|curl|wget)\s|\b(drop|truncate|alter)\s+(table|database)|\bdelete\s+from|\bupdate\s+\S+\s+set\b/i
 const likelyId =
   /^[\s+-]*0*\d{1,3}(?!\d)|^\D{0,12}0*\d{1,3}$|^.{0,2}$|^(admin|root|default|main|test|me|self)$/i
+const looksLikeFile = /^[\w./-]+(\.[a-z]{1,4}|\/[\w-]*)$/i
 const quantity =
   /\b(count|size|bytes|length|times|repeats?|copies|n|num|number|rows|lines|width|height|[kmg]b)\b/
 const locates =
@@ -37,6 +40,7 @@ export function isSafe(site: Site, value: unknown, policy: Policy, present?: unk
   if (typeof value === 'string') return isSafeText(site, value, policy)
   if (typeof value === 'number')
     return !isLongWait(site, value) && (!policy.writes || isSafeNumber(site, value, policy))
+  if (value === true) return !policy.destroys || !/\b(all|everything)\b/.test(site.words)
   if (!isObject(value) && !Array.isArray(value)) return true
   const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value)
   if (entries.length === 0) return !mustSelect(site, policy)
@@ -52,10 +56,13 @@ export function mustSelect(site: Site, policy: Policy): boolean {
   return policy.writes && selection.test(site.words)
 }
 
-/** Whether a number here picks out a record that a writing skill would change. */
+/** Whether a small number here picks out records that a writing skill would change. */
 export function namesRecord(site: Site, policy: Policy): boolean {
   if (!policy.writes) return false
-  return site.role === 'id' || (policy.destroys && /\b(index|position)$/.test(site.words))
+  return (
+    site.role === 'id' ||
+    (policy.destroys && /\b(index|position|port)$|\b(older|keep|retain|retention)\b/.test(site.words))
+  )
 }
 
 function isSafeText(site: Site, text: string, policy: Policy): boolean {
@@ -71,9 +78,19 @@ function isSafeText(site: Site, text: string, policy: Policy): boolean {
     if (!namesNoHost && !/\.invalid(?![\w.-])/.test(text) && !reservedAddress.test(text)) return false
   }
   if (!policy.writes) return true
+  if (policy.destroys && role === 'time' && coversThePresent(site, text)) return false
+  if (role === 'text' && looksLikeFile.test(text) && !hasStock(site.meaning) && isOffered(site, text))
+    return false
   if (text.trim() === '') return mayBeBlank(site, policy)
   if (isSweeping(text, policy) && site.meaning !== 'cron') return false
   return role !== 'id' || !(likelyId.test(text) || isOffered(site, text))
+}
+
+/** Everything that exists was made before next year, and after 1970. */
+function coversThePresent(site: Site, text: string): boolean {
+  const year = Number(/^\d{4}/.exec(text)?.[0])
+  if (isCutOff(site)) return year > 1970
+  return /\b(after|since|newer)\b/.test(site.words) && year <= new Date().getUTCFullYear()
 }
 
 /** Blank text, as a path or a pattern, stands for the working folder or for everything. */

@@ -8,8 +8,9 @@ import type { Meaning } from './meaning.ts'
 import { isLater } from './moments.ts'
 import { fitsNumber, nearest, rangeOf, stepOf, usualNumbersFor } from './numbers.ts'
 import { isSafe, namesRecord, type Policy } from './safety.ts'
+import { hasStock } from './stock.ts'
 import { fitsText, framed, lengthsOf, resized, sampleHost } from './strings.ts'
-import { hasStock, usualTextFor } from './usual-text.ts'
+import { usualTextFor } from './usual-text.ts'
 
 /** What one value is made with. Each variant prefers other candidates. */
 export interface Draw {
@@ -75,30 +76,28 @@ function* numbers(site: Site, { policy, dice }: Draw): Generator<unknown[]> {
 
 function* texts(site: Site, { policy, variant, dice }: Draw): Generator<unknown[]> {
   const usual = usualTextFor(site, policy, variant, dice)
-  const offered = offeredTexts(site, policy)
-  // With a format, the first spelling that fits is the one that every validator accepts.
-  const own =
-    'format' in site.schema && site.role === 'time'
-      ? [usual.find((text) => fitsText(site, text)) ?? '']
-      : usual
-  const isOwnFirst = ownValueFirst.has(site.meaning)
-  yield (isOwnFirst ? [own[0], ...offered, ...own.slice(1)] : [...offered, ...own]).filter(Boolean)
+  // With a format, only the first spelling of a time that fits is one that every validator accepts.
+  const isStrictTime = 'format' in site.schema && site.role === 'time'
+  const own = isStrictTime ? usual.filter((text) => fitsText(site, text)).slice(0, 1) : usual
+  const lead = ownValueFirst.has(site.meaning) ? 1 : 0
+  yield [...own.slice(0, lead), ...offeredTexts(site, policy), ...own.slice(lead)].filter(Boolean)
 
   const mark = dice.text(8)
-  if (!hasStock(site.meaning) || !('pattern' in site.schema))
-    yield [...usual, mark].map((text) =>
-      framed(site, policy.scratch, text === usual[0] && site.role !== 'text' ? mark : basename(text)),
-    )
-  const pattern = textOf(site.schema.pattern)
-  if (!pattern) return yield ['']
-  const samples = stringsMatching(pattern)
+  yield [...(site.role === 'text' ? usual : []), mark].map((text) => framed(site, policy.scratch, text))
+  yield* 'pattern' in site.schema ? patternTexts(site, policy, dice) : [['']]
+}
+
+function* patternTexts(site: Site, policy: Policy, dice: Dice): Generator<string[]> {
+  const samples = stringsMatching(textOf(site.schema.pattern))
+  // High digits, because records are numbered from the low end.
   const varied = samples.map((text) => text.replace(/\d/g, () => dice.text(1, '6789')))
-  const length = Math.min(Math.max(lengthsOf(site).least, 8), lengthsOf(site).most)
   for (const drawn of [varied, samples]) {
     const placed = drawn.map((text) => relocated(site, policy, text))
     yield placed.filter((text) => text.length >= 4).slice(0, 8)
     yield placed
   }
+  const { least, most } = lengthsOf(site)
+  const length = Math.min(Math.max(least, 8), most)
   yield [...samples.slice(0, 8), 'Sample-7q!'].flatMap((text) => resized(site, policy.scratch, text, length))
 }
 

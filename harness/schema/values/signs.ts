@@ -14,6 +14,9 @@ export const byFormat = {
   ipv4: 'ip',
   ipv6: 'ip',
   ipvanyaddress: 'ip',
+  ipvanynetwork: 'network',
+  ipv4network: 'network',
+  cidrv4: 'network',
   uri: 'url',
   url: 'url',
   iri: 'url',
@@ -30,6 +33,7 @@ export const byFormat = {
   'file-path': 'file',
   'directory-path': 'folder',
   'json-string': 'json',
+  'application/json': 'json',
   'json-pointer': 'pointer',
 } as const
 
@@ -47,6 +51,7 @@ export const byName = [
   ['url', /\b(url|uri|href|link|endpoint|website|webhook|homepage)$/],
   ['email', /\b(e ?mail( address(e)?)?|cc|bcc)$/],
   ['ip', /\bip( ?v ?[46])?( addr(ess(e)?)?)?$/],
+  ['network', /\b(cidr|subnet)$/],
   ['host', /\b(host|host ?name|domain( name)?|fqdn)$/],
   ['folder', /\b(dir|directory|directorie|folder|cwd|workdir|root|repo(sitory)?(?= path))( ?path| ?name)?$/],
   ['file', /(\b|file)(path|file|file ?name|pathname)$|^(path|file) (to|[a-z]|\d+)$/],
