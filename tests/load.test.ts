@@ -99,6 +99,70 @@ test.each([
   expect(exitCode).toBe(2)
 })
 
+describe('live platforms', () => {
+  /** An app whose `hold` ms of each call take turns in one queue, for every platform that it serves. */
+  const app = `
+    import { createServer } from 'node:http'
+    let [queue, calls] = [Promise.resolve(), 0]
+    createServer(async (request, response) => {
+      await (queue = queue.then(() => new Promise((done) => setTimeout(done, Number(process.env.HOLD ?? 0)))))
+      const refuses = request.url.startsWith('/' + process.env.REFUSES) && ++calls % 10 === 0
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(refuses ? { error: 'Busy.' } : { pong: true }))
+    }).listen(process.env.PORT, '127.0.0.1')`
+  const config = `
+    const url = 'http://127.0.0.1:{port:app}'
+    const platform = (name) => ({
+      name,
+      url: url + '/' + name,
+      encode: (call) => call.skill,
+      deliver: async (_, { url, signal }) => (await fetch(url, { signal })).json(),
+    })
+    export default {
+      target: 'lib.mjs',
+      allow: '*',
+      services: { app: { command: ['node', 'app.mjs'], env: { PORT: '{port:app}' }, ready: { url } } },
+      customPlatforms: [platform('chat'), platform('mail')],
+      load: JSON.parse(process.env.LOAD),
+    }`
+  const run = (variable: string, settings: object) =>
+    skillgate(['run', '--suite', 'load', '--env', variable], {
+      cwd: project({
+        ...oneSkill('ping', 'return { pong: true }'),
+        'app.mjs': app,
+        'skillgate.config.mjs': config,
+      }),
+      env: { LOAD: JSON.stringify({ ...lenient, ...settings }) },
+    })
+
+  test('a refusal inside an HTTP 200 is a failure of that platform', async () => {
+    const { report } = await run('REFUSES=mail', { users: 20 })
+    expect(report.findings).toMatchObject([{ code: 'low-success-rate', skill: 'ping', place: 'mail' }])
+  })
+
+  test('a spike on one that holds up another is found', async () => {
+    const isolation = { spike: 'mail', users: 150, duration: '3s' }
+    const { report } = await run('HOLD=10', {
+      users: 10,
+      duration: '1s',
+      successRate: 0.5,
+      p95: '900ms',
+      isolation,
+    })
+    expect(report.findings).toMatchObject([{ code: 'platform-not-isolated', place: 'chat' }])
+  })
+
+  test('a spike that the other does not feel is no finding', async () => {
+    const isolation = { spike: 'mail', users: 30, duration: '1s' }
+    const { report, exitCode } = await run('HOLD=0', {
+      users: 10,
+      duration: '1s',
+      successRate: 0.5,
+      isolation,
+    })
+    expect([report.findings, exitCode]).toEqual([[], 0])
+  })
+})
+
 describe('export-load', () => {
   test('writes an archive whose two segments share the users and judge each skill', async () => {
     const port = await getPort()

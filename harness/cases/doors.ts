@@ -7,6 +7,9 @@ export interface Door {
   name: string
   /** Its name, unless it is the library's own door. */
   platform?: string
+  remote: boolean
+  /** Each call starts a process, so it should get few. */
+  costly: boolean
   cannotCarry(skill: Skill, args: unknown): string | undefined
   call(call: Call): Promise<Outcome>
 }
@@ -25,6 +28,8 @@ export function doorsOf(context: SuiteContext): Doors {
   return {
     library: {
       name: 'the library',
+      remote: context.library.info.remote,
+      costly: false,
       cannotCarry: () => undefined,
       // With its deadline given, a hang does not stop later calls, which a platform's door would not either.
       call: (call) => context.library.call(call, { timeoutMs: deadlineOf(call) }),
@@ -33,6 +38,8 @@ export function doorsOf(context: SuiteContext): Doors {
       (await context.platforms.live()).map((platform) => ({
         name: platform.name,
         platform: platform.name,
+        remote: platform.remote,
+        costly: platform.name === 'cli',
         cannotCarry: (skill, args) => platform.cannotCarry(skill, args),
         call: (call) => platform.call(call, deadlineOf(call)),
       })),

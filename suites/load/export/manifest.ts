@@ -29,5 +29,6 @@ export function testRunManifest({ image, runners, frontCommand }: Cluster): stri
       },
     },
   }
-  return stringify(testRun, { aliasDuplicateObjects: false })
+  // Kubernetes reads YAML 1.1, in which a bare word such as "on" is no string.
+  return stringify(testRun, { aliasDuplicateObjects: false, schema: 'yaml-1.1' })
 }

@@ -25,7 +25,12 @@ async function chooseDoors(context: SuiteContext): Promise<Door[]> {
   if (unknown)
     throw new GateError(`load.platforms names "${unknown}", which is not in the config's platforms.`)
   const { library, platforms } = doorsOf(context)
-  return names.length === 0 ? [library] : (await platforms()).filter((door) => names.includes(door.name))
+  const doors =
+    names.length === 0 ? [library] : (await platforms()).filter((door) => names.includes(door.name))
+  const remote = !context.settings.allowRemote && doors.find((door) => door.remote)
+  if (remote)
+    throw new GateError(`${remote.name} is on another machine, and gets load only with --allow-remote.`)
+  return doors
 }
 
 /** The user's cases, and generated calls for each skill that has no case to itself. Writers come first. */
@@ -59,7 +64,7 @@ async function rehearseAll(
 ): Promise<Mix & { spoilt: boolean }> {
   const gaps: Gap[] = []
   const leaveOut = (door: Door, skill: string | undefined, why: string): void => {
-    gaps.push({ skill, reason: `no load${door.platform ? ` on ${door.name}` : ''}: ${why}` })
+    gaps.push({ skill, reason: `left out of the mix${door.platform ? ` on ${door.name}` : ''}: ${why}` })
   }
   const alone: Task[] = []
   for (const door of doors) {
@@ -95,6 +100,6 @@ export async function buildMix(context: SuiteContext): Promise<Mix> {
   const whole = await rehearseAll(context, doors, [...destructive, ...others])
   if (!whole.spoilt || destructive.length === 0) return whole
   const { tasks, gaps } = await rehearseAll(context, doors, others)
-  const reason = 'no load: it may destroy what other calls of the mix need'
+  const reason = 'left out of the mix: it may destroy what other calls of the mix need'
   return { tasks, gaps: [...gaps, ...destructive.map(({ skills }) => ({ skill: skills[0]?.name, reason }))] }
 }

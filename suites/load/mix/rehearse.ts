@@ -62,12 +62,20 @@ async function rehearseArguments(
   let turn = 0
   if (repeatable.length > 0) return task(() => send(repeatable[turn++ % repeatable.length]))
 
-  const renewed = async (): Promise<Sample[]> => {
-    const args = await knowledge.fresh(skill)
-    return args ? send(args) : []
+  // What the arguments refer to may be gone: a case may have deleted it, or this very call.
+  const before = knowledge.prerequisites(base)
+  const recreate = (): Promise<unknown> => knowledge.recreate(before, base)
+  const renewals = [() => knowledge.fresh(skill), ...(before.length > 0 ? [recreate] : [])]
+  let answer: string | undefined
+  for (const renew of renewals) {
+    const once = mayWrite(skill) ? undefined : await renew()
+    const play = async (): Promise<Sample[]> => {
+      const args = once ?? (await renew())
+      return args ? send(args) : []
+    }
+    answer = await whyNotRepeatable(play)
+    if (answer === undefined) return task(play, !once)
   }
-  const answer = await whyNotRepeatable(renewed)
-  if (answer === undefined) return task(renewed, true)
   return `it does not succeed over and over (${answer}); give it a case whose steps create what it needs`
 }
 
