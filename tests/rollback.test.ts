@@ -134,6 +134,12 @@ describe('a rollback that fails has its cause named', () => {
     expect(exitCode).toBe(1)
   })
 
+  test('it finds the data of a case migrated, though no write may be generated', async () => {
+    const cases = [{ skill: 'add_note', args: { text: 'Buy milk' } }]
+    const { report } = await drill(release({}, version({ format: 2, migrates: true }), { allow: [], cases }))
+    expect(codesOf(report)).toEqual(['add_note data-lost-in-rollback'])
+  })
+
   test('the old version is slow to start', async () => {
     const slow = notesLibrary({
       extra: `if (existsSync('reverted')) await new Promise((done) => setTimeout(done, 3100))`,

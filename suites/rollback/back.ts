@@ -1,6 +1,7 @@
 import { plural } from '../../harness/evidence/text.ts'
 import { readRecords, reportLosses, type Sighting } from './data.ts'
 import { awaitVersion, withWrites, type Drill } from './drill.ts'
+import { silenced } from './echoes.ts'
 import type { Attempt } from './release.ts'
 import type { Snapshot } from './snapshot.ts'
 import { describeStanding, standingOf, type Standing } from './standing.ts'
@@ -49,11 +50,16 @@ async function recover(drill: Drill, deployed: Deployed): Promise<Recovery> {
 }
 
 /** Whether any record is lost. It runs before the probes that write, which could push one out of a short list. */
-async function checkData({ context, stage, baseline }: Drill, deployed: Deployed): Promise<boolean> {
+async function checkData(
+  { context, stage, baseline }: Drill,
+  deployed: Deployed,
+  reads: Snapshot,
+): Promise<boolean> {
   const before = await readRecords(stage, baseline.records)
   const after = await readRecords(stage, deployed.records)
   for (const { write } of [before, after].flatMap(({ shown, lost }) => [...shown, ...lost]))
     context.count(1, write.call.skill)
+  before.lost.push(...silenced(baseline.echoes, reads))
   reportLosses(context, before.lost, after.lost)
   return before.lost.length + after.lost.length > 0
 }
@@ -73,7 +79,7 @@ export async function goBack(drill: Drill, deployed: Deployed): Promise<string> 
     ['old', 'mixed'].includes(standing(drill, deployed, reads).kind) &&
     (await timeline.step(
       'read the data',
-      () => checkData(drill, deployed),
+      () => checkData(drill, deployed, reads),
       (lost) => !lost,
     ))
   const now = await timeline.step(

@@ -4,6 +4,7 @@ import { findPairs, type Pairs } from '../../harness/pairs/index.ts'
 import type { RollbackContext } from './codes.ts'
 import { Comparer } from './comparer.ts'
 import { noteUnwritten, onRoutesOf, readRecords, writeRecords, type Sighting } from './data.ts'
+import { echoesIn, type Echo } from './echoes.ts'
 import { chooseProbes, playProbes, type Probe, type Which } from './probes.ts'
 import { answerOf, takeSnapshot, type Snapshot } from './snapshot.ts'
 import type { Stage } from './stage.ts'
@@ -18,6 +19,7 @@ export interface Baseline {
   durable: Sighting[]
   /** Reads of the last writes, by routes on which later writes leave earlier ones in place. */
   records: Sighting[]
+  echoes: Echo[]
 }
 
 /** Enough for a coin toss to show both its sides, 255 times in 256. */
@@ -25,20 +27,10 @@ const repeats = 8
 /** A counter of seconds must get the time to move. */
 const leastSpanMs = 1100
 
-async function learnFromRepeats(
-  stage: Stage,
-  probes: Probe[],
-  first: Snapshot,
-  comparer: Comparer,
-): Promise<void> {
-  const own = [...stage.doors.values()].slice(0, 1)
-  for (let repeat = 0; repeat < repeats; repeat++) {
-    const replies = await playProbes(probes, own, 'reads')
-    comparer.learnVariation(first, {
-      down: undefined,
-      facts: new Map(replies.map((reply) => [reply.key, answerOf(reply)])),
-    })
-  }
+/** The answers to the reads through the library's own door, which is the cheapest. */
+async function ownReads(stage: Stage, probes: Probe[]): Promise<Snapshot> {
+  const replies = await playProbes(probes, [...stage.doors.values()].slice(0, 1), 'reads')
+  return { down: undefined, facts: new Map(replies.map((reply) => [reply.key, answerOf(reply)])) }
 }
 
 /**
@@ -56,9 +48,10 @@ export async function recordBaseline(context: RollbackContext, stage: Stage): Pr
 
   const first = await snapshot('all')
   const span = sleep(leastSpanMs)
-  await learnFromRepeats(stage, probes, first, comparer)
+  for (let repeat = 0; repeat < repeats; repeat++)
+    comparer.learnVariation(first, await ownReads(stage, probes))
   const early = await writeRecords(context, stage, pairs)
-  const beforeRestart = await snapshot('reads')
+  const beforeRestart = await ownReads(stage, probes)
   await stage.restart()
   if (stage.down)
     throw new GateError(`Before any deploy, the old version does not start again. ${stage.down}`)
@@ -81,7 +74,8 @@ export async function recordBaseline(context: RollbackContext, stage: Stage): Pr
   )
   if (pairs.pairs.size === 0)
     context.notChecked({
-      reason: 'no data was checked: no allowed skill writes something that another reads back',
+      reason:
+        'data from after the deploy was not checked: no allowed skill takes a marker that another reads back',
     })
   return {
     probes,
@@ -90,5 +84,6 @@ export async function recordBaseline(context: RollbackContext, stage: Stage): Pr
     pairs,
     durable,
     records,
+    echoes: echoesIn(second, last).filter(({ write }) => !pairs.pairs.has(write.call.skill)),
   }
 }

@@ -24,6 +24,10 @@ export function describeChange({ fact, difference: { path, left, right } }: Chan
 const shownAs = (fact: Fact | undefined): unknown =>
   fact?.kind === 'answer' ? `${fact.reply.outcome.kind}: ${fact.reply.outcome.text}` : fact?.value
 
+/** No stored data excuses this. */
+const isBroken = (fact: Fact | undefined): boolean =>
+  fact?.kind === 'answer' && !('value' in fact.reply.outcome)
+
 /** Compares snapshots, once it has learnt from the old version what varies with no deploy at all. */
 export class Comparer {
   readonly #ignored: string[]
@@ -41,7 +45,7 @@ export class Comparer {
       const other = second.facts.get(key)
       if (fact.kind !== 'answer' || other?.kind !== 'answer') continue
       const { call, outcome } = fact.reply
-      if (outcome.kind !== other.reply.outcome.kind) this.#unstable.add(key)
+      if (outcome.kind === 'timed-out' || outcome.kind !== other.reply.outcome.kind) this.#unstable.add(key)
       else this.#variationOf(fact).learn(fact.value, other.value, call.args)
     }
   }
@@ -61,7 +65,9 @@ export class Comparer {
       const fact = (left ?? right) as Fact
       const isComparable = (left && right) || (fact.kind === 'contract' && !from.down && !to.down)
       const difference = isComparable && !this.#unstable.has(key) && this.#firstDifference(left, right)
-      return difference ? [{ key, fact, difference, dependsOnData: this.#dependOnData.has(key) }] : []
+      return difference
+        ? [{ key, fact, difference, dependsOnData: this.#dependOnData.has(key) && !isBroken(right) }]
+        : []
     })
   }
 

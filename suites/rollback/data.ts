@@ -14,7 +14,10 @@ export interface Sighting {
   door: string
 }
 
-export interface Loss extends Sighting {
+/** A read that no longer shows a write. */
+export interface Loss {
+  write: { call: Call }
+  read: Call
   answer: Outcome
 }
 
@@ -27,10 +30,11 @@ export async function writeRecords(
   const sightings: Sighting[] = []
   for (const pair of pairs.pairs.values()) {
     const write = context.library.skill(pair.skill.name) && (await writeOne(pairs, pair))
-    for (const view of write ? pair.views : []) {
-      const read = write && aimAt(pairs, view, write)
-      for (const door of stage.doors.keys()) {
-        if (write && read)
+    if (!write) continue
+    for (const { name: door, costly } of stage.doors.values()) {
+      for (const view of costly ? pair.views.slice(0, 1) : pair.views) {
+        const read = aimAt(pairs, view, write)
+        if (read)
           sightings.push({ route: `${pair.skill.name} ${view.skill.name} ${door}`, write, view, read, door })
       }
     }
@@ -47,7 +51,7 @@ export async function readRecords(
     const answer = await stage.doors.get(sighting.door)?.call(sighting.read)
     if (!answer || answer.kind === 'withheld') continue
     if (shows(sighting.view, sighting.write, answer)) result.shown.push(sighting)
-    else result.lost.push({ ...sighting, answer })
+    else result.lost.push({ write: sighting.write, read: sighting.read, answer })
   }
   return result
 }

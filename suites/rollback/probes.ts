@@ -1,4 +1,3 @@
-import pLimit from 'p-limit'
 import type { Door } from '../../harness/cases/doors.ts'
 import { playCase } from '../../harness/cases/index.ts'
 import type { Exchange } from '../../harness/core/call.ts'
@@ -11,6 +10,8 @@ import { looksDestructive, looksReadOnly } from '../../harness/evidence/destruct
 export interface Probe {
   steps: Case['steps']
   reads: boolean
+  /** A further call to a skill that has a probe already. A costly door is spared it. */
+  extra: boolean
 }
 
 export interface Reply extends Exchange {
@@ -23,7 +24,6 @@ export interface Reply extends Exchange {
 export type Which = 'reads' | 'writes' | 'all'
 
 const mostCallsPerSkill = 5
-const readsAtOnce = 4
 
 async function generatedProbes(context: SuiteContext, skill: Skill): Promise<Probe[]> {
   const known = (await context.knowledge.successes(skill)).slice(0, 2)
@@ -35,7 +35,7 @@ async function generatedProbes(context: SuiteContext, skill: Skill): Promise<Pro
   const distinct = new Map(candidates.map((args) => [JSON.stringify(args), args]))
   return [...distinct.values()]
     .slice(0, mostCallsPerSkill)
-    .map((args) => ({ steps: [{ skill: skill.name, args }], reads }))
+    .map((args, at) => ({ steps: [{ skill: skill.name, args }], reads, extra: at > 0 }))
 }
 
 /** No generated call is destructive, as it could take away the data that the drill must find again. */
@@ -48,6 +48,7 @@ export async function chooseProbes(context: SuiteContext): Promise<Probe[]> {
   const probes = context.cases.map(({ steps }): Probe => ({
     steps: steps.map(({ skill, args, as }) => ({ skill, args, as })),
     reads: steps.every((step) => isRead(step.skill)),
+    extra: false,
   }))
   for (const skill of context.library.callable) {
     if (!looksDestructive(skill)) probes.push(...(await generatedProbes(context, skill)))
@@ -57,22 +58,24 @@ export async function chooseProbes(context: SuiteContext): Promise<Probe[]> {
 
 /** Reads come first, so that what they show does not depend on the writes among the probes. */
 export async function playProbes(probes: Probe[], doors: Iterable<Door>, which: Which): Promise<Reply[]> {
-  const turns = [...doors].flatMap((door) => probes.map((probe, at) => ({ door, probe, at })))
-  const play = async ({ door, probe, at }: (typeof turns)[number]): Promise<Reply[]> =>
-    (await playCase(probe, door.call)).map(({ call, outcome }, step) => ({
-      key: `${door.name} ${at} ${step}`,
-      door,
-      probe,
-      call,
-      outcome,
-    }))
-  const reads = await pLimit(readsAtOnce).map(
-    turns.filter(({ probe }) => probe.reads && which !== 'writes'),
-    play,
-  )
-  const writes = await pLimit(1).map(
-    turns.filter(({ probe }) => !probe.reads && which !== 'reads'),
-    play,
-  )
-  return [...reads, ...writes].flat()
+  const replies: Reply[] = []
+  const all = [...doors]
+  for (const reads of which === 'all' ? [true, false] : [which === 'reads']) {
+    for (const door of all) {
+      for (const [at, probe] of probes.entries()) {
+        if (probe.reads !== reads || (probe.extra && door.costly)) continue
+        const played = await playCase(probe, door.call)
+        replies.push(
+          ...played.map(({ call, outcome }, step) => ({
+            key: `${door.name} ${at} ${step}`,
+            door,
+            probe,
+            call,
+            outcome,
+          })),
+        )
+      }
+    }
+  }
+  return replies
 }

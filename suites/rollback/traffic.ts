@@ -8,9 +8,8 @@ export interface TrafficCount {
 }
 
 const intervalMs = 100
-const mostInFlight = 20
 
-/** Sends ten reads a second, which every version so far has answered, until the result is called. */
+/** Sends up to ten reads a second, one at a time through each door, until the result is called. */
 export function startTraffic(stage: Stage, versions: Snapshot[]): () => Promise<TrafficCount> {
   const isAnswered = ({ key, probe }: Reply): boolean =>
     probe.reads &&
@@ -22,7 +21,7 @@ export function startTraffic(stage: Stage, versions: Snapshot[]): () => Promise<
     fact.kind === 'answer' && isAnswered(fact.reply) ? [fact.reply] : [],
   )
   const count: TrafficCount = { calls: 0, failed: 0 }
-  const inFlight = new Set<Promise<void>>()
+  const inFlight = new Map<string, Promise<void>>()
 
   const send = async ({ door, call }: Reply): Promise<void> => {
     // Connecting anew to a server that is up is skillgate's own doing, and no outage.
@@ -35,16 +34,18 @@ export function startTraffic(stage: Stage, versions: Snapshot[]): () => Promise<
   let turn = 0
   const tick = (): void => {
     const reply = replies[Math.floor(((turn++ * Math.SQRT2) % 1) * replies.length)]
-    if (!reply || inFlight.size >= mostInFlight) return
-    const sending = send(reply).finally(() => inFlight.delete(sending))
-    inFlight.add(sending)
+    if (!reply || inFlight.has(reply.door.name)) return
+    inFlight.set(
+      reply.door.name,
+      send(reply).finally(() => inFlight.delete(reply.door.name)),
+    )
   }
   tick()
   const timer = setInterval(tick, intervalMs)
 
   return async () => {
     clearInterval(timer)
-    await Promise.all(inFlight)
+    await Promise.all(inFlight.values())
     return count
   }
 }
