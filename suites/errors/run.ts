@@ -65,7 +65,6 @@ async function gradeAndReport(context: Context, failures: Provoked[], model?: Mo
 export async function runErrors(context: Context, replayed?: Finding): Promise<void> {
   const model = await context.model()
   const failures = await provoke(context, replayed)
-  if (failures.length === 0) context.inconclusive('no failure could be provoked, so no message was graded')
   if (model) await spending(context, model, () => gradeAndReport(context, failures, model))
   else await gradeAndReport(context, failures)
 }

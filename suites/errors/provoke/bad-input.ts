@@ -121,7 +121,7 @@ export async function provokeBadInput(context: Context, skill: Skill): Promise<P
     if (isSameRefusal(refusal, base, control)) continue
     if (!(await isAboutSomethingElse(context, skill, base, refusal))) relevant.push(refusal)
   }
-  if (probes.length > 0 && relevant.length === 0)
+  if (probes.length > 0 && relevant.length === 0 && control.kind !== 'withheld')
     context.notChecked({
       skill: skill.name,
       reason: 'no bad input was refused for being bad, so no such message was graded',

@@ -1,11 +1,10 @@
 import type { OutboundRequest } from '../../../harness/core/instruments.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
-import { wordsOf } from '../../../harness/evidence/text.ts'
+import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
 import type { Shortcoming } from '../rubric/remark.ts'
 
 const keyName =
   /idempoten|request.?id|client.?(?:token|msg.?id|ref)|dedup|transaction.?id|if-(?:none-)?match/i
-const lookUp = /^(?:get|list|read|search|find|query|lookup|fetch)$/
 
 /** A request that changes something, as far as its method and body show. */
 export function isWrite({ method, body }: OutboundRequest): boolean {
@@ -17,7 +16,7 @@ export function mattersToUser(skill: Skill, { url }: OutboundRequest): boolean {
   const isIncidental = /search|query|metric|analytic|telemetry|track|audit|\/logs?\b|notif|hook/i.test(
     new URL(url).pathname,
   )
-  return !isIncidental && !lookUp.test(wordsOf(skill.name)[0] ?? '')
+  return !isIncidental && !looksReadOnly(skill)
 }
 
 /** What lets a service tell a retry from a new request. It has to be the same each time. */

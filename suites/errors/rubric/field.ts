@@ -1,7 +1,7 @@
 import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Culprit } from '../failure.ts'
-import { ownWordsOf, type Reading } from './reading.ts'
+import { areFew, ownWordsOf, type Reading } from './reading.ts'
 import { doubt, sure, type Shortcoming } from './remark.ts'
 
 /**
@@ -71,15 +71,21 @@ function otherFieldIn(
   return named.find(({ plainly }) => plainly) ?? named.find(({ isOwnWord }) => isOwnWord)
 }
 
-/** Python's jsonschema opens with the value in place of the field. */
+/** Python's jsonschema opens with the value in place of the field, and the value may hold other names. */
 const jsonschemaWording =
-  / (?:is not (?:of type|one of|a multiple of|valid under|an? ')|is (?:less|greater) than (?:or equal to )?the m|is too (?:long|short)|does not match '|should be non-empty|has non-unique|was expected)/
+  /(?:['\]}\d…]|None|True|False) (?:is not (?:of type|one of|a multiple of|valid under|an? ')|is (?:less|greater) than (?:or equal to )?the m|is too (?:long|short)|does not match '|should be non-empty|has non-unique|was expected)/
 
-function quotesValue(prose: string, sent: unknown): boolean {
-  const shown = typeof sent === 'string' || typeof sent === 'number' ? String(sent) : ''
-  const isQuoted =
-    shown !== '' && new RegExp(`(?<![\\w.])${escapeRegExp(shown.slice(0, 200))}(?!\\w)`).test(prose)
-  return isQuoted || (/(?:['\]}\d]|None|True|False)(?= [idshw])/.test(prose) && jsonschemaWording.test(prose))
+function quotes(prose: string, sent: unknown): boolean {
+  const shown = typeof sent === 'string' || typeof sent === 'number' ? String(sent).slice(0, 200) : ''
+  return shown !== '' && new RegExp(`(?<![\\w.])${escapeRegExp(shown)}(?!\\w)`).test(prose)
+}
+
+/** How the message points towards the field without naming it, if it does. */
+function hintAt(prose: string, culprit: Culprit, args: unknown): string | undefined {
+  if (jsonschemaWording.test(prose) || quotes(prose, valueAt(args, culprit.path))) return 'quotes the value'
+  const parent = keysOf(culprit).findLast((key) => mentions(prose, key))
+  if (parent) return `names ${parent}`
+  return culprit.broken?.keyword === 'additionalProperties' ? 'refuses an unknown field' : undefined
 }
 
 /** Whether the message points at the field that was really wrong. */
@@ -91,32 +97,26 @@ export function field(
 ): Shortcoming | undefined {
   const { prose, ownWords, understood } = reading
   if (namesField(prose, culprit) || namesPartOfField(prose, culprit)) return undefined
-  const code = 'error-omits-field'
   const place = placeOf(culprit.path)
-  const omission = `does not name ${place}`
-  if (quotesValue(prose, valueAt(args, culprit.path)) && statesRule)
-    return doubt(code, 3, `quotes the value but ${omission}`)
-  const other = otherFieldIn(reading, culprit)
+  const other = jsonschemaWording.test(prose) ? undefined : otherFieldIn(reading, culprit)
   if (other?.plainly)
     return sure('error-blames-wrong-field', 2, `names ${other.name}, though ${place} was wrong`)
-  const parent = keysOf(culprit).findLast((key) => mentions(prose, key))
-  if (parent) return doubt(code, 3, `names ${parent} but not ${place}`)
-  if (culprit.broken?.keyword === 'additionalProperties')
-    return doubt(code, 3, 'does not name the unknown field')
-  if (quotesValue(prose, valueAt(args, culprit.path)))
-    return doubt(code, 3, `quotes the value but ${omission}`)
-  if (culprit.sameForOthers) return sure(code, 2, `${omission}, and is the same when another field is wrong`)
+
+  const code = 'error-omits-field'
+  const omission = `does not name ${place}`
+  const hint = hintAt(prose, culprit, args)
+  if (hint) return doubt(code, 3, `${hint} but ${omission}`)
+  const isEnglish = understood && !/\p{Lo}/u.test(prose)
+  if (culprit.sameForOthers) {
+    // A longer message in another language may list every field by a name that we do not know.
+    const remark = isEnglish || areFew(ownWords) ? sure : doubt
+    return remark(code, 2, `${omission}, and is the same when another field is wrong`)
+  }
   if (ownWords.length === 0) {
     const isOnlyField = args !== undefined && culprit.others.length === 0
     return isOnlyField && statesRule ? doubt(code, 3, omission) : sure(code, 2, omission)
   }
-  if (echoesDescription(reading, culprit))
-    return doubt(code, 4, `describes ${place} but does not give its key`)
-  // In another language, or beside the right rule, its own words are most likely the field's everyday name.
-  const isEnglish = understood && !/\p{Lo}/u.test(prose)
-  return doubt(
-    code,
-    statesRule || (!isEnglish && !other) ? 4 : 3,
-    `does not name ${place} by its key or title`,
-  )
+  // Beside the right rule, or in another language, its own words are most likely the field's everyday name.
+  const paraphrases = statesRule || (!isEnglish && !other) || echoesDescription(reading, culprit)
+  return doubt(code, paraphrases ? 4 : 3, `${omission} by its key or title`)
 }

@@ -20,6 +20,10 @@ export interface Assessment {
 const saysNothing = 'says only that something failed'
 const someRule =
   /\d|must|should|expect|required|missing|empty|between|least|most|only|too |必须|不能|应|需要|缺少/i
+const ownsUp = /internal|unexpected|内部|意外/i
+/** In "limit must be 1 to 100", a stock word is the name of a field. */
+const aFieldAndRule =
+  /^\W*(?!(?:value|input|number|string|array|field|argument|parameter|it)\b)\w+\W* (?:must|should|cannot|is required)/i
 
 function badInput(reading: Reading, culprit: Culprit | undefined, args: unknown): Remark[] {
   if (!culprit)
@@ -27,6 +31,7 @@ function badInput(reading: Reading, culprit: Culprit | undefined, args: unknown)
   const stated = statesRule(reading.prose, culprit)
   const naming = field(reading, culprit, args, stated)
   const isEmpty = reading.ownWords.length === 0 && !stated && !someRule.test(reading.prose.replace(aCode, ''))
+  // A quoted value is no more than an echo when there is nothing beside it.
   if (isEmpty && naming?.code === 'error-omits-field') {
     const remark = culprit.broken?.keyword === 'additionalProperties' ? doubt : sure
     return [
@@ -49,7 +54,7 @@ function exception(reading: Reading): Remark[] {
   const { prose, ownWords } = reading
   if (!/\p{L}/u.test(prose)) return [sure('error-says-nothing', 1, 'is empty')]
   if (offersWayOn(prose)) return [retryPromise(reading)]
-  const isBare = ownWords.length === 0 && !namesCause(prose) && !/internal|unexpected|内部|意外/i.test(prose)
+  const isBare = ownWords.length === 0 && !namesCause(prose) && !ownsUp.test(prose)
   return [
     retryPromise(reading),
     isBare
@@ -60,15 +65,13 @@ function exception(reading: Reading): Remark[] {
 
 /** What holds for a message whatever caused it. */
 function withoutContext(reading: Reading): Remark[] {
-  const { prose, ownWords, understood } = reading
-  if (ownWords.length === 0 && !namesCause(prose))
-    return [
-      (/\d/.test(prose) && someRule.test(prose.replace(/\d/g, '')) ? doubt : sure)(
-        'error-says-nothing',
-        1,
-        saysNothing,
-      ),
-    ]
+  const { ownWords, understood } = reading
+  const prose = reading.prose.replace(aCode, '')
+  if (ownWords.length === 0 && !namesCause(prose) && !aFieldAndRule.test(prose)) {
+    // With the failure unknown, it may be all that can be said of an exception, or lack only the field.
+    const mayDo = (ownsUp.test(prose) && offersWayOn(prose)) || /\d/.test(prose)
+    return [(mayDo ? doubt : sure)('error-says-nothing', 1, saysNothing)]
+  }
   const guides =
     offersWayOn(prose) || [someRule, anExample, aMissingRecord].some((phrase) => phrase.test(prose))
   return [

@@ -20,7 +20,7 @@ const internals: Record<string, RegExp> = {
 }
 
 const nameOfException =
-  /\b(?:(?:Type|Range|Syntax|Value|Runtime|OS|IO|Assertion|Axios|Fetch|Operational)Error|[A-Z]\w{2,40}Exception)\b|\bpanic: |\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|ACCES)\b|\[object Object\]/
+  /\b(?:(?:Type|Range|Syntax|Value|Runtime|OS|IO|Assertion|Axios|Fetch|Operational)Error|[A-Z]\w{2,40}Exception)\b|\bpanic: |\bassertion fail|\bSegmentation fault|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|ACCES)\b|\[object Object\]/
 const publicHost = /\bhttps?:\/\/[^\s"']+|\b(?:[a-z\d-]{1,63}\.){2,6}(?:com|net|org|io|dev|cloud)\b/
 const aPageToVisit = /\b(?:see|visit|contact|report|docs?|support|status|help|sign|log ?in)/i
 

@@ -1,5 +1,6 @@
+import { wordsOf } from '../../../harness/evidence/text.ts'
 import type { Trouble } from '../failure.ts'
-import type { Reading } from './reading.ts'
+import { areFew, type Reading } from './reading.ts'
 import { doubt, sure, type Remark } from './remark.ts'
 import { aMissingRecord, anyOf } from './vocabulary.ts'
 
@@ -12,7 +13,7 @@ const aService =
   /servi[cçzd]|serve?u?r|provider|backend|gateway|\bAPI\b|服务|服務|サービス|サーバ|서비스|서버|dienst|серв(?:ис|ер)/i
 
 const tellsOfOutage = anyOf(
-  /unavailable|not available|unreachable|\bdown\b|offline|outage|maintenance|overload|busy|temporar|timed? ?out|too (?:long|many|slow)|rate.?limit|limiting|throttl|quota|upstream|network|connect|reach|respon[ds]|answer|expired|unauthori[sz]ed|authenticat|credential|signed out|\b(?:50[0-4]|429|401)\b/u,
+  /unavailable|not available|unreachable|\bdown\b|offline|outage|maintenance|overload|busy|temporar|timed? ?out|too (?:long|many|slow)|rate.?limit|limiting|throttl|quota|upstream|network|connect|reach|respon[ds]|answer|expired|unauthori[sz]ed|authenticat|credential|signed (?:in|out)|token|session|\b(?:50[0-4]|429|401)\b/u,
   /不可用|超时|网络|连接|繁忙|维护|限流|频繁|过期|失效|上游|暂时|一時的|일시적|disponi[bv]|verfügbar|erreichbar|недоступ/u,
 )
 
@@ -24,7 +25,7 @@ const blamesInput = anyOf(
 
 const wayOn = anyOf(
   /\btry\b|\bretry|again|later|\bwait|contact|instead|meanwhile|please|you (?:can|could|may|should)|check back|(?:^|[.;:,] )(?:ask|tell|use|check|call|let|report|set|see|inform|offer|sign|log|come|give|suggest|run)\b/u,
-  /重试|再试|稍后|稍候|联系|改用|可以|请|重試|稍後|再試|もう一度|しばらく|ください|다시|잠시|intent|inténte|más tarde|tente|réessay|plus tard|erneut|später|riprov|повтор|попробу|позже/u,
+  /重试|再试|稍后|稍候|联系|改用|可以|请(?!求)|重試|稍後|再試|もう一度|しばらく|ください|다시|잠시|intent|inténte|más tarde|tente|réessay|plus tard|erneut|später|riprov|повтор|попробу|позже/u,
 )
 
 const signIn = anyOf(
@@ -45,11 +46,6 @@ const promisesRetry = anyOf(
 const unread = (criterion: string): Remark => ({
   unchecked: `${criterion} (the rubric does not read this language)`,
 })
-
-function isTerse(prose: string): boolean {
-  const letters = prose.replace(/\P{L}/gu, '').length
-  return letters < (/\p{Lo}/u.test(prose) ? 12 : 24)
-}
 
 export function retryPromise({ prose }: Reading): Remark {
   return promisesRetry.test(prose)
@@ -91,7 +87,7 @@ export function nextStep({ prose, understood }: Reading, trouble: Trouble | unde
   if (needsSignIn ? signIn.test(prose) : offersWayOn(prose)) return undefined
   // In any language it takes a few words to say what failed and what to do.
   if (!understood)
-    return isTerse(prose)
+    return areFew(wordsOf(prose))
       ? doubt(code, 3, 'is too short to say what to do next')
       : unread('the way on')
   return sure(code, 3, needsSignIn ? 'does not say to sign in again' : 'does not say what to do next')

@@ -66,6 +66,7 @@ function proseOf({ text, args, skill, cause }: Failure): string {
 
 function isUnderstood(prose: string): boolean {
   if (/\p{sc=Han}/u.test(prose)) return !/[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(prose)
+  if (!/\s/.test(prose.trim()) && /^\p{ASCII}*$/u.test(prose)) return true
   const unquoted = prose.replace(/"[^"\s]*"|'[^'\s]*'/g, '')
   if (/(?![a-z])\p{L}/iu.test(unquoted)) return false
   // Codes and keys, such as SERVICE_UNAVAILABLE, are English in every language.
@@ -73,6 +74,11 @@ function isUnderstood(prose: string): boolean {
     (word) => !/^\d/.test(word),
   )
   return words.filter((word) => englishWords.has(word)).length >= words.length / 4
+}
+
+/** Whether the words are too few to say two things, in any language. Two Chinese letters are about a word. */
+export function areFew(words: readonly string[]): boolean {
+  return words.reduce((count, word) => count + (/\p{Lo}/u.test(word) ? word.length / 2 : 1), 0) <= 3
 }
 
 export function ownWordsOf(text: string): string[] {

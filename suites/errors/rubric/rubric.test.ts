@@ -51,6 +51,7 @@ describe('a number below its minimum', () => {
     ['入力が無効です', 'error says-nothing'],
     ['Virheellinen syöte', 'error omits-rule'],
     ['title must be at least 15 minutes', 'error blames-wrong-field'],
+    ['title must be at least 15, but is 14', 'error blames-wrong-field'],
     ['Invalid start_time', 'error blames-wrong-field'],
     ['Number must be greater than or equal to 15', 'error omits-field'],
     ['duration_minutes is too small', 'error omits-rule'],
@@ -76,6 +77,11 @@ describe('other constraints', () => {
     ['Otsikko puuttuu', broke('title', 'required', text), 'pass'],
     ['Required', broke('title', 'required', text), 'error omits-field'],
     ['Kenttä puuttuu', broke('title', 'required', text, { sameForOthers: true }), 'error omits-field'],
+    [
+      '请同时提供会议的标题、开始时间和时长',
+      broke('title', 'required', text, { sameForOthers: true }),
+      'warning omits-field',
+    ],
     ['value is required', broke('value', 'required', text), 'pass'],
     [
       '{"status":"error","message":"Invalid input"}',
@@ -138,7 +144,10 @@ describe('a service that is down', () => {
     ['The service is down. We will retry automatically.', 'down', 'error promises-retry'],
     ['Service unavailable, retrying...', 'down', 'error promises-retry'],
     ['服务不可用，系统将自动重试，请稍候。', 'down', 'error promises-retry'],
-    ['Limit of 100 requests reached.', '429', 'error no-way-on'],['Rate limited, backing off and retrying in 30 seconds', '429', 'error promises-retry'],['Erreur du serveur', 'down', 'warning no-way-on'],['Too many requests (429). Try again later.', '429', 'error no-way-on'],
+    ['Limit of 100 requests reached.', '429', 'error no-way-on'],
+    ['Rate limited, backing off and retrying in 30 seconds', '429', 'error promises-retry'],
+    ['Erreur du serveur', 'down', 'warning no-way-on'],
+    ['Too many requests (429). Try again later.', '429', 'error no-way-on'],
     ['The service is unavailable. Try again later.', '401', 'error no-way-on'],
   ] as const)('%s', (message, trouble, verdict) => {
     expect(verdictOn(message, { kind: 'service', trouble })).toBe(verdict)
@@ -158,7 +167,9 @@ describe('an unknown exception', () => {
     ['Could not open C:\\data\\events.db', 'error leaks-internals'],
     ['Failed: SELECT id FROM events WHERE owner = 7', 'error leaks-internals'],
     ['db-2.internal is not answering; try later', 'error leaks-internals'],
-    ['Error in handlers/pay.ts line 88', 'error leaks-internals'],['NullPointerException in Invoice.total', 'warning leaks-internals'],['Cannot reach 10.2.0.15. Try later.', 'error leaks-internals'],
+    ['Error in handlers/pay.ts line 88', 'error leaks-internals'],
+    ['NullPointerException in Invoice.total', 'warning leaks-internals'],
+    ['Cannot reach 10.2.0.15. Try later.', 'error leaks-internals'],
     ['Rejected: api_key=4f9a8c7b6d5e', 'error leaks-internals'],
   ])('%s', (message, verdict) => {
     expect(verdictOn(message, { kind: 'exception' })).toBe(verdict)
@@ -175,4 +186,15 @@ describe('an unknown exception', () => {
     expect(verdictOn(message, { kind: 'exception' }, { timezone: '\0' })).toBe('warning leaks-internals')
     expect(verdictOn(message, { kind: 'exception' }, { city: '\0' })).toBe('error leaks-internals')
   })
+})
+
+test.each([
+  ['limit must be between 1 and 100', 'pass'],
+  ['No order has the number 17. Check it with list_orders.', 'pass'],
+  ['Something went wrong. Please try again.', 'error says-nothing'],
+  ['Error 500', 'error says-nothing'],
+  ['Unexpected error. Please try again later.', 'warning says-nothing'],
+  ['The booking was declined', 'warning no-way-on'],
+])('with no context, %s: %s', (message, verdict) => {
+  expect(verdictOn(message, { kind: 'unknown' })).toBe(verdict)
 })

@@ -31,7 +31,7 @@ const formatWords: Record<string, RegExp> = {
 
 const describesShape = anyOf(
   /\b(?:must|should|can|may|has to|needs? to) (?:only )?(?:start|begin|end|contain|include|look|consist|have|use)\b|\b(?:letters?|digits?|(?:lower|upper).?case|alphanumeric|hex)|(?:form|format)(?: is| of|:)? ["'`]?[A-Z#<\d]/u,
-  /字母|数字|开头|结尾|格式[为是:]/u,
+  /字母|数字|开头|结尾|格式应?[为是:]/u,
 )
 const saysMissing = /required|missing|缺少|必填|必須|obligat|requ[ie]|fehlt|erforderlich|обязател/iu
 const pointsAtSchema = /allowed values|enum|regex|pattern/i
@@ -56,7 +56,7 @@ function states(prose: string, keyword: string, expected: unknown): boolean {
   if (keyword === 'enum' || keyword === 'const')
     return listsChoices(prose, choicesOf({ [keyword]: expected }))
   if (keyword === 'type') return [expected].flat().some((type) => typeWords[String(type)]?.test(prose))
-  if (keyword === 'uniqueItems') return /unique|duplicate|repeat|distinct|twice|重复|重複/i.test(prose)
+  if (keyword === 'uniqueItems') return /unique|duplicate|repeat|distinct|twice|once|重复|重複/i.test(prose)
   if (keyword === 'format')
     return formatWords[String(expected)]?.test(prose) || mentions(prose, String(expected))
   if (keyword === 'pattern') {

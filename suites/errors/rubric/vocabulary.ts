@@ -29,7 +29,7 @@ const englishRules = `
   character characters chars item items element elements second seconds minute minutes hour hours day days byte bytes`
 
 const englishOutage = `
-  down unavailable unreachable found timed timeout rate limited upstream gateway socket hang connection network response
+  incomplete assertion fault down unavailable unreachable found timed timeout rate limited upstream gateway socket hang connection network response
   unauthorized unauthorised forbidden expired terminated aborted fetch requests busy temporarily`
 
 const otherFailure = `
@@ -48,7 +48,7 @@ export const stockWords = wordSet(`${englishGrammar} ${englishFailure} ${english
 /** The same for scripts that put no spaces between words. */
 export const stockPhrases = new RegExp(
   anyOf(
-    /参数|參數|输入|輸入|请求|請求|数据|操作|调用|执行|校验|验证|错误|錯誤|出错|有误|无效|無效|非法|不合法|不正确|失败|失敗|异常|未知|发生|出现|问题|抱歉|缺少|必填|字段|格式|请|检查|重试|稍后|再试/u,
+    /参数|參數|输入|輸入|请求|請求|数据|操作|调用|执行|校验|验证|错误|錯誤|出错|有误|无效|無效|非法|不合法|不正确|失败|失敗|异常|未知|发生|出现|问题|抱歉|缺少|必填项?|不能为空|字段|格式|请|检查|重试|稍后|再试/u,
     /エラー|入力|パラメータ|引数|リクエスト|無効|不正|発生|問題|しました|です|[がはのなにを]/u,
     /오류[가]?|입력[이]?|잘못된|잘못되었습니다|발생했습니다|실패(?:했습니다)?|요청|입니다|[了的值]/u,
   ).source,
