@@ -83,6 +83,19 @@ it('hands a writing skill no id of a record that was there before', async () => 
   expect(readFileSync(join(cwd, 'reports/trace.jsonl'), 'utf8')).not.toContain('"crashed"')
 })
 
+it('checks read-only claims on existing data, with no --allow', async () => {
+  const cwd = project({
+    'queue.mjs': inline(`
+      let next = 1
+      skill('get_ticket', {}, () => ({ number: next++ }), reads)
+      skill('get_queue', {}, () => ({ waiting: next }), reads)
+      skill('roll_dice', {}, () => Math.ceil(Math.random() * 6), reads)
+      skill('get_time', {}, () => new Date().toString(), reads)`),
+  })
+  const { report } = await skillgate(['run', 'queue.mjs', '--suite', 'state'], { cwd })
+  expect(codesOf(report)).toEqual(['get_ticket read-only-writes'])
+})
+
 describe('declared pairs', () => {
   const vault = inline(`
     const slots = store({}, { locked: false })

@@ -45,7 +45,9 @@ export async function findPairs(context: Context): Promise<Pairs> {
   const known = new Map<Skill, JsonObject | undefined>()
   for (const skill of library.callable) known.set(skill, (await knowledge.successes(skill))[0])
   const readers = library.callable.filter((skill) => roleOf(skill) !== 'writes')
-  const listings = readers.filter((skill) => roleOf(skill) === 'reads' && inputs(skill).isValid({}))
+  const listings = library.callable.some(mayWrite)
+    ? readers.filter((skill) => roleOf(skill) === 'reads' && inputs(skill).isValid({}))
+    : []
   const existing = await library.callEach(listings.map(({ name }) => ({ skill: name, args: {} })))
   const ground: Ground = { library, knowledge, inputs, markers: new Markers(context.seed, existing) }
   const related = relatedAmong(readers, library.callable, inputs)

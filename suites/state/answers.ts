@@ -4,9 +4,9 @@ import { isObject } from '../../harness/core/json.ts'
 import { findRawError } from '../../harness/evidence/raw-errors.ts'
 
 const contention =
-  /\b(busy|conflict\w*|contention|concurrent\w*|locked|in progress|rate.?limit\w*|too many|quota|throttl\w+|retry|try again|429)\b/i
+  /\b(busy|conflict\w*|contention|concurrent\w*|locked|in progress|rate.?limit\w*|too many|quota|throttl\w+|slow down|cool.?down|429)\b|繁忙|频繁|限流/i
 const failure =
-  /\b(error|fail\w*|cannot|could not|unable|not (saved|stored|found)|rejected|denied|already|duplicate|full|limit)\b/i
+  /\b(retry|try again|error|fail\w*|cannot|could not|unable|not (saved|stored|found)|rejected|denied|already|duplicate|full|limit)\b/i
 
 /** The library asks for patience, which says nothing about its data. */
 export function isBusy(outcome: Outcome): boolean {

@@ -1,9 +1,11 @@
+import { mayWrite } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { findPairs, type Survey } from '../../harness/pairs/index.ts'
 import { relatedAmong, roleOf } from '../../harness/pairs/related.ts'
 import { checkConfirmation } from './claims/confirmation.ts'
 import { checkIdempotent } from './claims/idempotent.ts'
 import { checkReadOnly } from './claims/read-only.ts'
+import { checkSideEffects } from './claims/side-effects.ts'
 import type { Code } from './codes.ts'
 import { checkDeclared } from './declared.ts'
 import { checkRaces } from './races/index.ts'
@@ -43,26 +45,42 @@ export async function run(context: SuiteContext<Code>): Promise<void> {
   // What may spoil the store or bloat its listings comes last.
   await forEachWriter('writes at once', checkDeclared, checkRaces)
   await checkReadOnly(study)
+  await checkSideEffects(study)
   await forEachWriter('claims', checkIdempotent, checkConfirmation)
   await forEachWriter('refused writes', checkRefusedWrites)
   await forEachWriter('awkward text', checkEditing, checkText)
 
-  for (const skill of study.callable.filter(
-    (skill) => roleOf(skill) !== 'reads' && !checked.has(skill.name),
-  )) {
-    const reason = surveys.has(skill)
-      ? 'no read was found that shows what it writes; allow one, or declare it in "state.pairs"'
-      : 'no call to it succeeded; give it a case'
-    context.notChecked({ skill: skill.name, reason })
-  }
+  reportGaps(study, checked)
   showPairs(study)
 }
 
-function showPairs({ writers, gauges, show }: Study): void {
-  const rows = writers.flatMap(({ skill, views }) => {
-    const readers = new Set([...views, ...(gauges.get(skill.name) ?? [])].map((aim) => aim.skill.name))
-    return readers.size > 0 ? [[skill.name, [...readers].join(', ')]] : []
-  })
+function reportGaps(study: Study, checked: ReadonlySet<string | undefined>): void {
+  const readers = new Set(study.writers.flatMap((writer) => readersOf(study, writer)))
+  const succeeded = new Set(study.writers.map(({ skill }) => skill))
+  for (const skill of study.callable) {
+    if (roleOf(skill) === 'reads' || checked.has(skill.name) || readers.has(skill.name)) continue
+    const reason = succeeded.has(skill)
+      ? 'no read was found that shows what it writes; allow one, or declare it in "state.pairs"'
+      : 'no call to it succeeded; give it a case'
+    study.notChecked({ skill: skill.name, reason })
+  }
+  if (!study.library.skills.some(mayWrite) || study.writers.some(({ skill }) => checked.has(skill.name)))
+    return
+  study.inconclusive(
+    study.callable.some(mayWrite)
+      ? 'no write could be read back'
+      : 'no skill that writes may be called; name one, and one that reads it back, with --allow',
+  )
+}
+
+function readersOf({ gauges }: Study, { skill, views }: Survey): string[] {
+  return [...new Set([...views, ...(gauges.get(skill.name) ?? [])].map((aim) => aim.skill.name))]
+}
+
+function showPairs(study: Study): void {
+  const rows = study.writers
+    .map((writer) => [writer.skill.name, readersOf(study, writer).join(', ')])
+    .filter(([, readers]) => readers)
   if (rows.length > 0)
-    show({ kind: 'table', title: 'Write-and-read pairs', columns: ['writer', 'read back by'], rows })
+    study.show({ kind: 'table', title: 'Write-and-read pairs', columns: ['writer', 'read back by'], rows })
 }

@@ -1,7 +1,6 @@
 import type { Call } from '../../harness/core/call.ts'
 import { wordsOf } from '../../harness/evidence/text.ts'
 import {
-  type Aim,
   aimAt,
   draft,
   type Draft,
@@ -21,18 +20,22 @@ export interface Stage {
   reads(write?: Draft | Write): Call[]
 }
 
-/** A record of what was tried is meant to grow with every call, refused and repeated ones too. */
 const diary =
-  /^(audit|history|logs?|stats|statistics|metrics|usage|activity|recent|versions|revisions|changes|health)$/
+  /^(audit|history|logs?|stats|statistics|metrics|usage|quota|limits?|cache|activity|recent|last|popular|trending|versions|revisions|changes|health)$/
+
+/** A record of what was tried is meant to grow with every call, unless it is the very thing that `writer` keeps. */
+export function isDiary(reader: string, writer = ''): boolean {
+  return wordsOf(reader).some(
+    (word) => diary.test(word) && !writer.toLowerCase().includes(word.replace(/s$/, '')),
+  )
+}
 
 /** The reads that show the writer's data, aimed at one write. */
-export function readsOf(study: Study, writer: Pick<Survey, 'skill' | 'views'>, write: Draft | Write): Call[] {
-  const isDiary = ({ skill }: Aim): boolean =>
-    wordsOf(skill.name).some(
-      (word) => diary.test(word) && !writer.skill.name.toLowerCase().includes(word.replace(/s$/, '')),
-    )
-  const aims = [...writer.views, ...(study.gauges.get(writer.skill.name) ?? [])]
-  return aims.filter((aim) => !isDiary(aim)).flatMap((aim) => aimAt(study, aim, write) ?? [])
+export function readsOf(study: Study, { skill, views }: Survey, write: Draft | Write): Call[] {
+  const aims = [...views, ...(study.gauges.get(skill.name) ?? [])]
+  return aims
+    .filter((aim) => !isDiary(aim.skill.name, skill.name))
+    .flatMap((aim) => aimAt(study, aim, write) ?? [])
 }
 
 /** With `bystander`, a skill that acts on no record in particular is staged beside one, as `clear_all` must be. */

@@ -3,6 +3,7 @@ import type { Call, Outcome } from '../../harness/core/call.ts'
 import type { Side } from '../../harness/core/finding.ts'
 import { readAll } from '../../harness/pairs/index.ts'
 import { isBusy } from './answers.ts'
+import { bookkeeping, type Excuse } from './excuses.ts'
 import { dataOf, factsOf } from './facts.ts'
 import type { Study } from './study.ts'
 
@@ -21,8 +22,8 @@ const shownFacts = 12
 /** A fact's place, or a line with its figures taken out. */
 const shapeOf = (fact: string): string => /^[\w.[\]]+: /.exec(fact)?.[0] ?? fact.replace(/\w*\d\w*/g, '0')
 
-function factsIn(outcome: Outcome): string[] {
-  return outcome.kind === 'ok' ? factsOf(dataOf(outcome)) : ['(fails)']
+function factsIn(outcome: Outcome, excuse: Excuse): string[] {
+  return outcome.kind === 'ok' ? factsOf(dataOf(outcome), excuse) : ['(fails)']
 }
 
 /** The items of one list that the other does not match, in whatever order. */
@@ -37,9 +38,9 @@ function surplus(facts: readonly string[], others: readonly string[]): string[] 
 }
 
 /** The facts that went and those that came. */
-export function compare(before: Outcome, after: Outcome): [string[], string[]] {
+export function compare(before: Outcome, after: Outcome, excuse: Excuse): [string[], string[]] {
   if (before.text === after.text || isBusy(before) || isBusy(after)) return [[], []]
-  const [then, now] = [factsIn(before), factsIn(after)]
+  const [then, now] = [factsIn(before, excuse), factsIn(after, excuse)]
   return [surplus(then, now), surplus(now, then)]
 }
 
@@ -56,6 +57,7 @@ export async function watch(
   study: Study,
   reads: readonly Call[],
   pace: Pace,
+  excuse = bookkeeping,
 ): Promise<() => Promise<Change | undefined>> {
   const look = async (): Promise<Outcome[]> => {
     if (pace === 'careful') await sleep(carefulPauseMs)
@@ -65,19 +67,13 @@ export async function watch(
   if (pace === 'careful') await look()
   const earlier = await look()
   let last = await look()
-  const restless = last.map(
-    (answer, at) =>
-      new Set(
-        compare(earlier[at] as Outcome, answer)
-          .flat()
-          .map(shapeOf),
-      ),
-  )
+  const flickers = last.map((answer, at) => compare(earlier[at] as Outcome, answer, excuse).flat())
+  const restless = flickers.map((facts) => new Set(facts.map(shapeOf)))
   return async () => {
     const before = last
     last = await look()
     for (const [at, answer] of last.entries()) {
-      const sides = compare(before[at] as Outcome, answer).map((facts) =>
+      const sides = compare(before[at] as Outcome, answer, excuse).map((facts) =>
         facts.filter((fact) => !restless[at]?.has(shapeOf(fact))),
       )
       if (sides.flat().length > 0) return changeOf(reads[at]?.skill ?? '', sides)

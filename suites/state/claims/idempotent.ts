@@ -1,4 +1,5 @@
 import { historyOf, send, type Survey } from '../../../harness/pairs/index.ts'
+import { historyToo } from '../excuses.ts'
 import { stage } from '../stage.ts'
 import type { Study } from '../study.ts'
 import { confirmed, watch } from '../watch.ts'
@@ -11,7 +12,7 @@ export async function checkIdempotent(study: Study, writer: Survey): Promise<voi
     const write = staged && (await send(study, staged.draft))
     const reads = write?.outcome.kind === 'ok' ? staged?.reads(write) : undefined
     if (!write || !reads?.length) return undefined
-    const changed = await watch(study, reads, pace)
+    const changed = await watch(study, reads, pace, historyToo)
     const { kind } = await study.library.call(write.call)
     study.count(1, name)
     const change = kind === 'ok' || kind === 'refused' ? await changed() : undefined

@@ -3,6 +3,7 @@ import type { Call, Outcome } from '../../../harness/core/call.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { aimAt, historyOf, type Survey, type Write, writeOne } from '../../../harness/pairs/index.ts'
+import { readCountsToo } from '../excuses.ts'
 import { readsOf } from '../stage.ts'
 import type { Study } from '../study.ts'
 import { type Change, changeOf, compare, confirmed, type Pace, watch } from '../watch.ts'
@@ -91,7 +92,7 @@ async function provoke(
   const reads = readsOf(study, writer, record).filter(
     (read) => !skills.some(({ name }) => name === read.skill),
   )
-  const changed = await watch(study, reads, pace)
+  const changed = await watch(study, reads, pace, readCountsToo)
   const calls: Call[] = []
   for (const skill of skills) calls.push(...(await callsOf(study, writer, skill, record)))
   for (const { skill } of calls) study.count(1, skill)
@@ -121,8 +122,8 @@ async function askAgain(
   if (![...record.marks.values()].some((marker) => first.kind === 'ok' && first.text.includes(marker)))
     return undefined
   study.count(1, skill.name)
-  const sides = compare(first, second)
-  const settles = rest.every((answer) => compare(second, answer).flat().length === 0)
+  const sides = compare(first, second, readCountsToo)
+  const settles = rest.every((answer) => compare(second, answer, readCountsToo).flat().length === 0)
   return sides.flat().length > 0 && settles
     ? { change: changeOf(skill.name, sides), call, record }
     : undefined

@@ -1,0 +1,71 @@
+import type { Call, Outcome } from '../../../harness/core/call.ts'
+import { mayWrite } from '../../../harness/core/skill.ts'
+import { readCountsToo } from '../excuses.ts'
+import { isDiary } from '../stage.ts'
+import type { Study } from '../study.ts'
+import { type Change, compare, watch } from '../watch.ts'
+
+const maxVictims = 8
+const confirmations = 2
+
+/**
+ * Checks read-only skills against each other on the data that the library already has, which needs no writer.
+ * An answer that changes while the others are called, but not while it is asked alone, points to one of them.
+ */
+export async function checkSideEffects(study: Study): Promise<void> {
+  const calls: Call[] = []
+  for (const skill of study.callable.filter((skill) => !mayWrite(skill))) {
+    const [args] = await study.knowledge.successes(skill)
+    if (args) calls.push({ skill: skill.name, args })
+  }
+  if (calls.length < 2) return
+  const [before, after] = [await study.library.callEach(calls), await study.library.callEach(calls)]
+  for (const { skill } of calls) study.count(1, skill)
+  const victims = calls.filter(
+    ({ skill }, at) =>
+      !isDiary(skill) &&
+      compare(before[at] as Outcome, after[at] as Outcome, readCountsToo).flat().length > 0,
+  )
+  for (const victim of victims.slice(0, maxVictims)) {
+    const found = await findCause(
+      study,
+      victim,
+      calls.filter((call) => call !== victim),
+    )
+    if (!found) continue
+    study.report({
+      code: 'read-only-writes',
+      skill: found.call.skill,
+      message: `It claims readOnlyHint, but each call changes what ${victim.skill} shows.`,
+      input: found.call.args,
+      diff: found.change.diff,
+    })
+  }
+}
+
+async function findCause(
+  study: Study,
+  victim: Call,
+  others: Call[],
+): Promise<{ call: Call; change: Change } | undefined> {
+  // What varies by itself, such as a throw of dice, may repeat once by chance, but not this often.
+  const alone = await study.library.callEach(Array.from({ length: 12 }, () => victim))
+  if (alone.some((answer) => compare(alone[0] as Outcome, answer, readCountsToo).flat().length > 0))
+    return undefined
+  const changed = await watch(study, [victim], 'quick', readCountsToo)
+  let suspects = others
+  while (suspects.length > 1) {
+    const half = suspects.slice(0, suspects.length >> 1)
+    await study.library.callEach(half)
+    suspects = (await changed()) ? half : suspects.slice(half.length)
+  }
+  const call = suspects[0] as Call
+  const carefully = await watch(study, [victim], 'careful', readCountsToo)
+  let change: Change | undefined
+  for (let round = 0; round < confirmations; round++) {
+    await study.library.call(call)
+    change = await carefully()
+    if (!change || (await carefully())) return undefined
+  }
+  return change && { call, change }
+}
