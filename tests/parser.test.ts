@@ -60,6 +60,7 @@ describe('healthy parsers are recognised, and raise no error', () => {
     ['repairing', 'reads {arguments} and returns a value. Recovery rate: 8'],
     ['returningErrors', 'returns a value'],
     ['returningResults', 'returns a value'],
+    ['unwrapping', 'reads {arguments} and returns a value'],
     ['returningText', 'returns JSON text'],
     ['oneCall', 'reads {"name":"{name}","arguments":{arguments}} and returns a call'],
     ['tagsOnly', 'reads <tool_call> {"name"'],
@@ -171,6 +172,10 @@ describe('the parsers of an adapter', () => {
       '(text) => order.extend({ count: z.coerce.number() }).parse(JSON.parse(text))',
     )
     expect(defectsOf(report)).toEqual(['text-misread C3'])
+  })
+
+  test('one that loses every field is a finding, and no unknown layout', async () => {
+    expect(defectsOf(await gateLibrary('() => ({})'))).toEqual(['valid-text-damaged K0'])
   })
 
   test('empty text for a skill with a required field is a warning', async () => {

@@ -1,6 +1,7 @@
 import type { Request } from '../../harness/core/call.ts'
 import { GateError } from '../../harness/core/errors.ts'
-import { valueAt } from '../../harness/core/json.ts'
+import { isObject, valueAt } from '../../harness/core/json.ts'
+import { isRefusal } from '../../harness/evidence/refusals.ts'
 import { clip } from '../../harness/evidence/text.ts'
 import { findLayout, plainLayout, readAnswer, type Layout } from './answers.ts'
 import type { Context } from './codes.ts'
@@ -50,38 +51,60 @@ async function returnsAnyValue(
   )
 }
 
-/** Finds out how the function wants a call written and where it puts the result. */
+/** What one well-formed call shows. A reading that is not certain serves only if no better one is found. */
+async function probe(
+  context: Context,
+  guess: Parser,
+): Promise<{ account: string; reading?: Parser; isCertain?: boolean } | undefined> {
+  const { member, dialect, accepted } = guess
+  const draft = draftOf(accepted, dialect)
+  if (!draft) return undefined
+  const text = wholeText(draft)
+  const outcome = await context.library.send(requestFor(member, text, draft.name))
+  const account = `Given ${text}, it answered: ${clip(outcome.text, 300) || 'nothing'}`
+  // The checks will show this again, and report it.
+  if (outcome.kind === 'timed-out' || outcome.kind === 'crashed')
+    return { account, reading: guess, isCertain: true }
+  if (outcome.kind !== 'ok') return { account }
+
+  const name = namesTheSkill(dialect) ? draft.name : undefined
+  const layout = findLayout(outcome.value, accepted.value, name)
+  if (layout) {
+    const reading = { ...guess, layout }
+    const isCertain =
+      name !== undefined || member === 'parseArguments' || (await returnsAnyValue(context, reading))
+    return { account, reading, isCertain }
+  }
+  // What parseArguments must return is known, so other arguments are a defect and not another layout.
+  const isMisread = member === 'parseArguments' && isObject(outcome.value) && !isRefusal(outcome.value)
+  return { account, reading: isMisread ? guess : undefined }
+}
+
+const advice = {
+  parseArguments: 'It must return the arguments as an object.',
+  parse:
+    'If it has an envelope of its own, give that as --template or "callTemplate". If it takes only certain names, give it to "skillgate run" as the parse() of an adapter.',
+}
+
+/** Finds out how the function wants a call written, and where it puts the result. */
 export async function detectParser(
   context: Context,
   member: Parser['member'],
   originals: Original[],
 ): Promise<Parser> {
-  const { library } = context
-  let firstAnswer: string | undefined
+  let firstAccount: string | undefined
   for (const accepted of originals) {
-    const { subject, value } = accepted
+    let secondBest: Parser | undefined
     // One at a time, so that a parser sees few texts that are foreign to it.
     for (const dialect of dialectsToTry(context, member)) {
-      const draft = draftOf(accepted, dialect)
-      if (!draft) continue
-      const text = wholeText(draft)
-      const outcome = await library.send(requestFor(member, text, subject.name))
-      firstAnswer ??= `Given ${text}, it answered: ${clip(outcome.text, 300) || 'nothing'}`
-      // The checks will show this again, and report it.
-      if (outcome.kind === 'timed-out' || outcome.kind === 'crashed')
-        return { member, dialect, layout: plainLayout, accepted }
-      const name = namesTheSkill(dialect) ? subject.name : undefined
-      const layout = outcome.kind === 'ok' && findLayout(outcome.value, value, name)
-      if (!layout) continue
-      const parser = { member, dialect, layout, accepted }
-      if (name || member === 'parseArguments' || (await returnsAnyValue(context, parser))) return parser
+      const seen = await probe(context, { member, dialect, layout: plainLayout, accepted })
+      if (seen?.reading && seen.isCertain) return seen.reading
+      secondBest ??= seen?.reading
+      firstAccount ??= seen?.account
     }
+    if (secondBest) return secondBest
   }
-  const advice =
-    member === 'parseArguments'
-      ? 'It must return the arguments as an object.'
-      : 'If it has an envelope of its own, give that as --template or "callTemplate". If it takes only certain names, give it to "skillgate run" as the parse() of an adapter.'
   throw new GateError(
-    `${member}() read no well-formed call, so it cannot be checked. ${firstAnswer ?? ''}\n${advice}`,
+    `${member}() read no well-formed call, so it cannot be checked. ${firstAccount}\n${advice[member]}`,
   )
 }

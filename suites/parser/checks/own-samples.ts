@@ -9,7 +9,7 @@ import { isFailure } from '../judge.ts'
 import type { Parser } from '../parsers.ts'
 import type { Sample } from '../samples.ts'
 import { survivesJson, type Subject } from '../subjects.ts'
-import { namesTheSkill } from '../text/dialects.ts'
+import { bare, namesTheSkill } from '../text/dialects.ts'
 import type { Trial } from '../trial.ts'
 
 /** Whether the text is the start of a JSON object, with nothing wrong before its end. */
@@ -40,8 +40,9 @@ function sampleOf(entry: Entry, parser: Parser, subject: Subject): Sample & { en
   const sample = { entry, text, subject, meant: [], harmless: [], isForeign: false }
   if (expect === 'refuse' || (!expect && isCutOff(text))) return { ...sample, verdict: 'refuse' }
   const value = parseJson(text)
-  const isValid =
-    isObject(value) && survivesJson(value) && !namesTheSkill(parser.dialect) && !parser.dialect.open
+  // A parser that knows the schema may refuse what breaks it.
+  const fitsSchema = !subject.isOwn || subject.inputs.isValid(value)
+  const isValid = parser.dialect === bare && isObject(value) && survivesJson(value) && fitsSchema
   const expected = expect ?? (isValid ? value : undefined)
   if (!expected) return { ...sample, verdict: 'survive' }
   const verdict = isValid && JSON.stringify(expected) === JSON.stringify(value) ? 'keep' : 'recover'
