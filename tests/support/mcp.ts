@@ -21,7 +21,7 @@ const methods = {
   },
 }
 createInterface({ input: process.stdin }).on('line', async (line) => {
-  const { id, method, params } = JSON.parse(line)
+  const { id, method, params } = await Promise.resolve(line).then(JSON.parse).then(Object, () => ({}))
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: await methods[method]?.(params ?? {}) ?? {} }))
 })`
 }

@@ -15,6 +15,7 @@ import {
   type Attempt,
 } from './attempts.ts'
 import { creates } from '../../evidence/names.ts'
+import { sightingsInArguments } from '../../evidence/sightings.ts'
 import { Origins } from './origins.ts'
 import { Pool, type Reference } from './pool.ts'
 import { Setbacks } from './setbacks.ts'
@@ -60,16 +61,34 @@ export class Explorer {
     return this.#successes.get(name) ?? []
   }
 
-  /** Takes in a step of the user's that succeeded, after the earlier steps of its case. */
-  learnCase(skill: Skill, args: JsonObject, result: unknown, before: EarlierCall[]): EarlierCall {
-    const call: EarlierCall = { skill: skill.name, args }
-    const references = this.#pool.learn(skill, call, result, before, true)
-    this.#pool.add(references)
-    for (const { value } of call.yields ?? []) this.origins.remember(value, [...before, call])
-    this.#successes.set(skill.name, [...this.successes(skill), args])
-    if (!this.#recipes.has(skill.name))
-      this.#recipes.set(skill.name, { args, links: [], varying: [], generation: this.#ground.generation() })
-    return call
+  /** Takes in the steps of one of the user's cases that succeeded. */
+  learnCase(steps: readonly { skill: Skill; args: JsonObject; result: unknown }[]): void {
+    const before: EarlierCall[] = []
+    const made: Reference[] = []
+    for (const { skill, args, result } of steps) {
+      // What the case has made, it may also delete, so such arguments work again only with a new one.
+      const links = sightingsInArguments(args).flatMap(({ key, value, path }) => {
+        const reference = made.findLast(
+          (known) => known.value === value && (known.from === 'result' || known.key === key),
+        )
+        return reference && (reference.from === 'result' || !creates(skill)) ? { path, reference } : []
+      })
+      const call: EarlierCall = { skill: skill.name, args }
+      const references = this.#pool.learn(skill, call, result, before, true)
+      this.#pool.add(references)
+      for (const { value } of call.yields ?? []) this.origins.remember(value, [...before, call])
+      this.#successes.set(skill.name, [...this.successes(skill), args])
+      if (!this.#recipes.has(skill.name))
+        this.#recipes.set(skill.name, {
+          args,
+          links,
+          varying: [],
+          generation: links.length > 0 ? -1 : this.#ground.generation(),
+        })
+      if (!mayWrite(skill)) continue
+      before.push(call)
+      made.push(...references.filter(({ ours, from }) => ours && (from === 'result' || creates(skill))))
+    }
   }
 
   async explore(): Promise<void> {
@@ -80,8 +99,8 @@ export class Explorer {
     const byCase = new Set(this.#recipes.keys())
     for (const skill of skills) {
       const recipe = this.#recipes.get(skill.name)
-      if (recipe) await this.#learnToRepeat(skill, recipe)
-      else await this.#tryAll(skill, this.#firstAttempts(skill))
+      if (!recipe) await this.#tryAll(skill, this.#firstAttempts(skill))
+      else if (recipe.links.length === 0) await this.#learnToRepeat(skill, recipe)
     }
     for (let round = 0, known = -1; round < maxRounds && known < this.#recipes.size; round++) {
       known = this.#recipes.size
@@ -157,6 +176,7 @@ export class Explorer {
     const inputs = this.#ground.inputs(skill)
     const recipe = this.#recipes.get(skill.name)
     if (recipe) {
+      if (hasCase && recipe.links.length > 0 && round === 0) await this.#try(skill, recipe)
       // "Nothing found" is a success too, but a shallow one.
       if (!hasCase && recipe.links.length === 0 && !recipe.placed)
         await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#pool, recipe.args, true))
@@ -193,14 +213,17 @@ export class Explorer {
     for (const { reference } of attempt.links)
       if (reference.ours) this.origins.remember(reference.value, reference.madeBy)
     // A write gets things of its own, so that it cannot use up what other skills rely on.
-    const args = mayWrite(skill) || attempt.placed ? await this.#renew(skill, recipe, 0) : attempt.args
+    const args =
+      mayWrite(skill) || attempt.placed || attempt === this.#recipes.get(skill.name)
+        ? await this.#renew(skill, recipe, 0)
+        : attempt.args
     const { outcome, references } = await this.#call(skill, args)
     if (!args || outcome.kind !== 'ok') {
       this.#lastRefusal.set(skill.name, { attempt, text: outcome.text })
       return outcome
     }
     this.#pool.add(references)
-    this.#recipes.set(skill.name, recipe)
+    this.#recipes.set(skill.name, mayWrite(skill) ? recipe : { ...recipe, args })
     this.#successes.set(skill.name, [args, ...this.successes(skill)])
     await this.#learnToRepeat(skill, recipe)
     return outcome

@@ -4,7 +4,7 @@ import type { EarlierCall } from '../../core/finding.ts'
 import { isObject, type JsonObject } from '../../core/json.ts'
 import type { Knowledge, PlayedStep } from '../../core/knowledge.ts'
 import type { Case } from '../../core/settings/cases.ts'
-import { mayWrite, type Skill } from '../../core/skill.ts'
+import type { Skill } from '../../core/skill.ts'
 import type { RunState } from '../run-state.ts'
 import { Explorer, type Ground } from './explorer.ts'
 
@@ -54,13 +54,14 @@ export class LibraryKnowledge implements Knowledge {
     const all: PlayedStep[][] = []
     for (const written of cases) {
       const played = await playCase(written, (call) => library.call(call))
-      const before: EarlierCall[] = []
-      for (const { call, outcome } of played) {
-        const skill = library.skill(call.skill)
-        if (!skill || outcome.kind !== 'ok' || !isObject(call.args)) continue
-        const earlier = this.#explorer.learnCase(skill, call.args, outcome.value, [...before])
-        if (mayWrite(skill)) before.push(earlier)
-      }
+      this.#explorer.learnCase(
+        played.flatMap(({ call: { skill: name, args }, outcome }) => {
+          const skill = library.skill(name)
+          return skill && outcome.kind === 'ok' && isObject(args)
+            ? { skill, args, result: outcome.value }
+            : []
+        }),
+      )
       all.push(played)
     }
     return all

@@ -1,0 +1,27 @@
+// npm run bench [-- GROUP...]
+import { mcpRows, moduleRows } from './calls.ts'
+import { defaultRunRows, scaleRows, startRows } from './overhead.ts'
+import { peerRows } from './peers.ts'
+import { compileTargets, type Row } from './support/harness.ts'
+
+const groups: Record<string, () => Promise<Row[]>> = {
+  mcp: mcpRows,
+  module: moduleRows,
+  start: startRows,
+  default: defaultRunRows,
+  scale: scaleRows,
+  peers: peerRows,
+}
+
+const named = process.argv.slice(2)
+const unknown = named.find((name) => !Object.hasOwn(groups, name))
+if (unknown)
+  throw new Error(`There is no group "${unknown}". The groups are ${Object.keys(groups).join(', ')}.`)
+
+compileTargets()
+console.log('| Work | skillgate | Beside | Ratio | Target | Met |\n| --- | --- | --- | --- | --- | --- |')
+for (const [name, measure] of Object.entries(groups)) {
+  if (named.length > 0 && !named.includes(name)) continue
+  for (const { met, ...cells } of await measure())
+    console.log(`| ${Object.values(cells).join(' | ')} | ${met ? 'yes' : 'NO'} |`)
+}

@@ -1,0 +1,89 @@
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { packageFile } from '../harness/system/files.ts'
+import { bin, folder, gate, medians, target, timed, type Row } from './support/harness.ts'
+
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`
+const node = (...args: string[]): Promise<number> => timed(process.execPath, args)
+
+function overheadRow(work: string, ms: number, other: string, baseMs: number): Row {
+  return {
+    work,
+    skillgate: seconds(ms),
+    beside: `${other}: ${seconds(baseMs)}`,
+    ratio: `+${seconds(ms - baseMs)}`,
+    target: '≤ +2 s',
+    met: ms - baseMs <= 2000,
+  }
+}
+
+export async function startRows(): Promise<Row[]> {
+  const { version, bare } = await medians(21, {
+    version: () => node(bin, '--version'),
+    bare: () => node('-e', '0'),
+  })
+  const ratio = version / bare
+  return [
+    {
+      work: '--version',
+      skillgate: `${version.toFixed(0)} ms`,
+      beside: `node -e 0: ${bare.toFixed(0)} ms`,
+      ratio: ratio.toFixed(2),
+      target: '≤ 2.5',
+      met: ratio <= 2.5,
+    },
+  ]
+}
+
+/** A default run on 30 skills, through each interface. */
+export async function defaultRunRows(): Promise<Row[]> {
+  const config = JSON.stringify({ target: target('module') })
+  const entry = (name: string): string => JSON.stringify(packageFile('dist/harness', name, 'index.js'))
+  symlinkSync(packageFile('node_modules'), join(folder, 'node_modules'))
+  writeFileSync(join(folder, 'api.mjs'), `import { runGate } from ${entry('.')}\nawait runGate(${config})`)
+  writeFileSync(
+    join(folder, 'gate.test.js'),
+    `import { describeGate } from ${entry('vitest')}\ndescribeGate(${config})`,
+  )
+  writeFileSync(
+    join(folder, 'bare.test.js'),
+    `import { test } from 'vitest'\nimport ${JSON.stringify(target('module'))}\ntest('loads', () => {})`,
+  )
+  const vitest = (file: string): Promise<number> =>
+    node(packageFile('node_modules/vitest/vitest.mjs'), 'run', file)
+  const ms = await medians(5, {
+    library: () => node(target('module')),
+    cli: async () => (await gate([target('module')])).ms,
+    api: () => node('api.mjs'),
+    vitest: () => vitest('gate.test.js'),
+    bareVitest: () => vitest('bare.test.js'),
+  })
+  return [
+    overheadRow('default run, 30 skills, CLI', ms.cli, "the library's start-up", ms.library),
+    overheadRow('the same, API', ms.api, "the library's start-up", ms.library),
+    overheadRow('the same, Vitest', ms.vitest, 'a test that loads the library', ms.bareVitest),
+  ]
+}
+
+export async function scaleRows(): Promise<Row[]> {
+  const [probe, peakFile] = [join(folder, 'peak.cjs'), join(folder, 'peak')]
+  writeFileSync(
+    probe,
+    `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)))`,
+  )
+  const run = async (skills: number): Promise<number> =>
+    (await gate([target('module'), '--env', `SKILLS=${skills}`], { NODE_OPTIONS: `--require ${probe}` })).ms
+  const { hundred, thousand } = await medians(3, { hundred: () => run(100), thousand: () => run(1000) })
+  const megabytes = Math.round(Number(readFileSync(peakFile, 'utf8')) / 1024)
+  const ratio = thousand / hundred
+  return [
+    {
+      work: 'default run, 1,000 skills',
+      skillgate: `${seconds(thousand)}, ${megabytes} MB`,
+      beside: `100 skills: ${seconds(hundred)}`,
+      ratio: ratio.toFixed(2),
+      target: '≤ 11, < 500 MB',
+      met: ratio <= 11 && megabytes < 500,
+    },
+  ]
+}

@@ -1,0 +1,97 @@
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { x } from 'tinyexec'
+import type { Report } from '../../harness/core/report.ts'
+import { packageFile } from '../../harness/system/files.ts'
+
+export const bin = packageFile('dist/harness/cli/bin.js')
+export const folder = mkdtempSync(join(tmpdir(), 'skillgate-bench-'))
+process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
+
+/** One line of the table. The ratio is what counts: both figures are measured in this run. */
+export interface Row {
+  work: string
+  skillgate: string
+  beside: string
+  ratio: string
+  target: string
+  met: boolean
+}
+
+const compiled = packageFile('.cache/bench')
+
+/** The targets as plain JavaScript, so that their start-up is not a compiler's. */
+export function compileTargets(): void {
+  mkdirSync(compiled, { recursive: true })
+  execFileSync(packageFile('node_modules/.bin/tsc'), [
+    '-p',
+    packageFile('bench/targets'),
+    '--outDir',
+    compiled,
+  ])
+}
+
+export const target = (name: string): string => join(compiled, `${name}.js`)
+
+export async function timed(
+  command: string,
+  args: string[],
+  env: Record<string, string> = {},
+): Promise<number> {
+  const started = performance.now()
+  await x(command, args, { nodeOptions: { cwd: folder, env } })
+  return performance.now() - started
+}
+
+export async function gate(
+  args: string[],
+  env: Record<string, string> = {},
+): Promise<{ report: Report; ms: number }> {
+  const ms = await timed(process.execPath, [bin, 'run', '--seed', '1', ...args], env)
+  const report = JSON.parse(readFileSync(join(folder, 'reports/report.json'), 'utf8')) as Report
+  if (report.verdict === 'error') throw new Error(report.problems.join('\n'))
+  return { report, ms }
+}
+
+/** The median of each measure, taken in turns so that a noisy moment hits all alike. */
+export async function medians<Name extends string>(
+  rounds: number,
+  measures: Record<Name, () => Promise<number> | number>,
+): Promise<Record<Name, number>> {
+  const samples = Object.entries<() => Promise<number> | number>(measures).map(([name, measure]) => ({
+    name,
+    measure,
+    values: [] as number[],
+  }))
+  for (let round = 0; round < rounds; round++)
+    for (const { measure, values } of samples) values.push(await measure())
+  return Object.fromEntries(
+    samples.map(({ name, values }) => [name, values.sort((a, b) => a - b)[rounds >> 1]]),
+  ) as Record<Name, number>
+}
+
+/** Calls a second as the target itself counted them while `client` ran. */
+export async function rateAtTarget(client: (logFile: string) => Promise<unknown>): Promise<number> {
+  const file = join(mkdtempSync(join(folder, 'log-')), 'calls.jsonl')
+  await client(file)
+  const entries = readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line) as { calls: number; ms: number })
+  const { calls, ms } = entries.reduce((most, entry) => (entry.calls > most.calls ? entry : most))
+  return (1000 * calls) / ms
+}
+
+export function rateRow(work: string, ours: number, other: string, theirs: number, least: number): Row {
+  const perSecond = (rate: number): string => `${Math.round(rate).toLocaleString('en-US')}/s`
+  return {
+    work,
+    skillgate: perSecond(ours),
+    beside: `${other}: ${perSecond(theirs)}`,
+    ratio: (ours / theirs).toFixed(2),
+    target: `≥ ${least}`,
+    met: ours / theirs >= least,
+  }
+}
