@@ -41,6 +41,7 @@ async function returnsAnyValue(
   { library }: Context,
   { member, dialect, layout, accepted }: Parser,
 ): Promise<boolean> {
+  if (layout.args.length === 0) return true
   const call = writeCall(callDialects[0] ?? bare, accepted.subject.name, JSON.stringify(accepted.value))
   const outcome = await library.send(requestFor(member, dialect.open + call + dialect.close, ''))
   const answer = readAnswer(outcome, layout, '')
