@@ -43,6 +43,8 @@ export class Comparer {
   learnVariation(first: Snapshot, second: Snapshot): void {
     for (const [key, fact] of first.facts) {
       const other = second.facts.get(key)
+      // A description may hold the time of the start, and a library may write code beside itself.
+      if (other && fact.kind !== 'answer' && this.#firstDifference(fact, other)) this.#unstable.add(key)
       if (fact.kind !== 'answer' || other?.kind !== 'answer') continue
       const { call, outcome } = fact.reply
       if (outcome.kind === 'timed-out' || outcome.kind !== other.reply.outcome.kind) this.#unstable.add(key)

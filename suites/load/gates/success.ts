@@ -1,7 +1,7 @@
 import { clip, plural } from '../../../harness/evidence/text.ts'
 import type { LoadContext } from '../codes.ts'
 import { formatShare } from '../format.ts'
-import { whyNotRepeatable } from '../mix/rehearse.ts'
+import { blamesResources, whyNotRepeatable } from '../mix/rehearse.ts'
 import { commonestCause, sumOf, type Cause, type Cell } from '../traffic/tally.ts'
 import { breachesOf, breachOf, hasEnoughCalls, subjectOf, type Breach, type Gate } from './blame.ts'
 
@@ -11,13 +11,9 @@ export const successGate: Gate = {
   allowedShare: (cell) => 1 - cell.limits.successRate,
 }
 
-/** A refusal that blames the library's own resources, and not the data or the request. */
-const overload =
-  /pool|connection|socket|handle|worker|exhaust|busy|overload|unavailable|timed? ?out|try again|retry|internal|memory|econn|emfile|ebusy|eagain/i
-
 /** A quota, a stock or a capped store that our own writes used up refuses at rest too, and is right to. */
 async function isUsedUp({ task, example: { outcome } }: Cause): Promise<boolean> {
-  if (!task.exhaustible || outcome.kind !== 'refused' || overload.test(outcome.text)) return false
+  if (!task.exhaustible || outcome.kind !== 'refused' || blamesResources(outcome.text)) return false
   return (await whyNotRepeatable(task.play, 1)) !== undefined
 }
 

@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from '../../../harness/core/json.ts'
 import type { Case } from '../../../harness/core/settings/cases.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
+import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
 import { clip } from '../../../harness/evidence/text.ts'
 import { allSucceeded, casePlayer, sendTimed, type Sample, type Task } from './task.ts'
 
@@ -12,6 +13,13 @@ export type Rehearsed = Task | string
 
 const mostArgumentSets = 8
 const tries = 4
+
+/** Whether a refusal blames what the library runs on, and not the data or the request. */
+export function blamesResources(text: string): boolean {
+  return /pool|connection|socket|handles|worker|semaphore|database|\bdb\b|busy|overload|unavailable|timed? ?out|internal|out of memory|econn|emfile|eagain/i.test(
+    text,
+  )
+}
 
 /**
  * What it answered, if it cannot be repeated. One more success is enough: a skill that fails now and then
@@ -48,7 +56,7 @@ async function rehearseArguments(
     skills: [skill.name],
     weight: settings.load.skills[skill.name]?.weight ?? 1,
     writes: mayWrite(skill),
-    exhaustible: mayWrite(skill) || known.some((args) => knowledge.prerequisites(args).length > 0),
+    exhaustible: !looksReadOnly(skill) || known.some((args) => knowledge.prerequisites(args).length > 0),
     renews,
     takesTurns: false,
     play,
