@@ -48,6 +48,8 @@ export interface SuiteContext<Code extends string = string> extends Situation {
    */
   restart(root?: string): Promise<void>
 
+  /** What the suites before this one have found, so that one defect stays one finding. */
+  earlierFindings: readonly Finding[]
   report(finding: FindingDraft<Code>): void
   /** Counts cases that were really checked. */
   count(cases: number, skill?: string): void

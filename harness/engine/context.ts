@@ -38,6 +38,7 @@ export function createContext(
     secrets: run.secrets,
     model: run.model,
     restart: (root) => session.restart(root),
+    earlierFindings: run.findings,
     report: recorder.report,
     count: recorder.count,
     notChecked: recorder.notChecked,

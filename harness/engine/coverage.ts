@@ -12,13 +12,10 @@ function reportSkill(skill: Skill, library: Library, tally: Tally | undefined): 
   const access = library.access(skill)
   const { calls = 0, succeeded = 0 } = tally ?? {}
   const report = { name: skill.name, package: skill.package, calls, succeeded }
+  if (skill.disabled) return { ...report, notCalled: 'it is disabled' }
   if (access.level !== 'generated') {
     const needsAllow =
-      access.reason !== notAllowed || skill.disabled
-        ? undefined
-        : looksDestructive(skill)
-          ? 'destructive'
-          : 'plain'
+      access.reason !== notAllowed ? undefined : looksDestructive(skill) ? 'destructive' : 'plain'
     if (calls === 0) return { ...report, notCalled: access.reason, needsAllow }
     return {
       ...report,
@@ -26,7 +23,6 @@ function reportSkill(skill: Skill, library: Library, tally: Tally | undefined): 
       commonestRefusal: tally && succeeded === 0 ? commonestFailure([tally]) : undefined,
     }
   }
-  if (skill.disabled) return { ...report, notCalled: 'it is disabled' }
   if (succeeded > 0) return report
   return {
     ...report,

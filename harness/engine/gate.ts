@@ -73,6 +73,7 @@ export class Gate {
         report.reason === interrupted ? interrupted : `${suite.name} could not be checked: ${report.reason}`,
       )
     }
+    this.#run.findings = this.#run.findings.concat(findings)
     findings = markAccepted(reweigh(findings, settings.severity), accepted)
     report = withStatus(report, findings, settings.strict)
     this.#report.findings = this.#report.findings.concat(findings)

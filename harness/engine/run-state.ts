@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import type { Finding } from '../core/finding.ts'
 import type { Model } from '../core/model.ts'
 import type { GateEvent } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
@@ -43,6 +44,8 @@ export class RunState {
   readonly hostSpending: HostSpending = new Map()
   readonly signal: AbortSignal
   readonly emit: (event: GateEvent) => void
+  /** As the suites reported them, before any rule or acceptance. */
+  findings: readonly Finding[] = []
   readonly notes = new Set<string>()
   /** Whether some suite has tried to make calls succeed. */
   explored = false

@@ -38,6 +38,12 @@ export async function run(context: Context): Promise<void> {
     const { valid, validSucceeded, invalid, invalidRefused, calls, crashExplained, suspicions } =
       await fuzzSkill(context, subject)
     rows.push([skill.name, valid, validSucceeded, invalid, invalidRefused])
+    if (valid > 0 && validSucceeded === 0 && (await context.knowledge.successes(skill)).length > 0) {
+      context.notChecked({
+        skill: skill.name,
+        reason: 'what had succeeded once did not again, so only its refusals were checked',
+      })
+    }
     cases.judge(skill.name, suspicions)
     await noise.blame(calls)
     await lateCrashes.after(calls, crashExplained)
