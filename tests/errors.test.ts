@@ -48,7 +48,7 @@ test('makes the service fail in every way', async () => {
   )
   const target = fixture('errors/outages.ts')
   const report = await runGate(
-    { target, suites: 'errors', allow: '*', upstreams, timeout: '4s' },
+    { target, suites: 'errors', allow: '*', upstreams, timeout: '6s' },
     { root: project() },
   )
   expect(codesOf(report)).toEqual([

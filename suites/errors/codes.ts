@@ -74,7 +74,7 @@ export const codes = {
     severity: 'error',
     title: 'A failure behind the skill leaves the call unanswered',
     meaning: 'When a service fails or hangs, the skill misses its deadline or the library crashes.',
-    fix: 'Give every request a timeout, keep it and all retries within the deadline, and catch what they throw.',
+    fix: 'Give every request a timeout, keep it and all retries within the deadline, and catch what they throw. If the skill may take longer, raise --timeout.',
   },
   'write-sent-twice': {
     severity: 'error',

@@ -29,7 +29,7 @@ const kind = z.preprocess(
 const entrySchema = z.object({
   message: z.string(),
   kind: kind.nullish(),
-  field: z.string().nullish(),
+  field: z.string().trim().nullish(),
   schema: z.record(z.string(), z.unknown()).nullish(),
   keyword: z.string().nullish(),
   status: z.unknown().optional(),
@@ -80,7 +80,7 @@ export async function readMessages(file: string): Promise<Line[]> {
   if (rows.length === 0) throw new GateError(`${file} holds no message.`)
   if (rows.length > mostMessages)
     throw new GateError(`${file} has more than ${mostMessages} lines. Split it.`)
-  if (/\.json$/i.test(file) && rows[0]!.text.startsWith('['))
+  if (/\.(?:jsonl?|ndjson)$/i.test(file) && rows[0]!.text.startsWith('['))
     throw new GateError(`${file} is a JSON array. Write one message, or one JSON object, on each line.`)
   const isJsonLines = /\.(?:jsonl|ndjson)$/i.test(file)
   return rows.map(({ text, line }) => {

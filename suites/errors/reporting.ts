@@ -85,9 +85,9 @@ export function reportGrades(context: Context, grading: Grading<Provoked>): void
     for (const failure of members) {
       const { skill, assessment } = failure
       context.count(1, skill)
-      if (!opinion) for (const reason of assessment.unchecked) context.notChecked({ skill, reason })
       const { grade, fault } = grading.markOf(assessment, opinion)
       if (fault) faulted.push({ failure, grade, fault, opinion })
+      else if (!opinion) for (const reason of assessment.unchecked) context.notChecked({ skill, reason })
     }
   }
   const defects = groupBy(

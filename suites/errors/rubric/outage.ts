@@ -72,7 +72,7 @@ export function cause({ prose, understood }: Reading): Remark {
     )
   const omission = 'does not say that the input was fine'
   if (namesCause(prose)) return doubt('error-omits-cause', 4, omission)
-  return understood ? doubt('error-omits-cause', 3, omission) : unread('whether the input is cleared')
+  return understood ? doubt('error-omits-cause', 3, omission) : unread('whether it says what was at fault')
 }
 
 /** Whether the message gives the next step that this trouble calls for. */

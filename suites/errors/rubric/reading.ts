@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { forEachLeaf, isObject } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Failure } from '../failure.ts'
@@ -55,7 +56,8 @@ function withoutEcho(text: string, args: unknown): string {
 }
 
 function proseOf({ text, args, skill, cause }: Failure): string {
-  const plain = withPlainDigits(unescaped(withoutEcho(text, args).slice(0, longest)).normalize('NFKC'))
+  const decoded = unescaped(withoutEcho(text, args).slice(0, longest))
+  const plain = withPlainDigits(stripVTControlCharacters(decoded).normalize('NFKC'))
   const prose = wrappers.reduce((rest, wrapper) => rest.replace(wrapper, ' '), plain).replaceAll('’', "'")
   if (!skill) return prose
   // In "Invalid arguments for tool get_order", the word order is not the field of that name.

@@ -54,6 +54,7 @@ describe('a number below its minimum', () => {
     ['title must be at least 15, but is 14', 'error blames-wrong-field'],
     ['Invalid start_time', 'error blames-wrong-field'],
     ['Number must be greater than or equal to 15', 'error omits-field'],
+    ['\x1b[31mduration_minutes is too low\x1b[0m', 'error omits-rule'],
     ['duration_minutes is too small', 'error omits-rule'],
     ['duration_minutes is out of range: 14', 'error omits-rule'],
     ['duration_minutes must be at most 1440', 'error omits-rule'],

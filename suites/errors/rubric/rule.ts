@@ -52,7 +52,7 @@ function listsChoices(prose: string, choices: unknown[]): boolean {
 
 /** Whether the message states one keyword of a schema. */
 function states(prose: string, keyword: string, expected: unknown): boolean {
-  if (boundKeywords.has(keyword)) return typeof expected === 'number' && statesBound(prose, keyword, expected)
+  if (boundKeywords.has(keyword)) return statesBound(prose, keyword, Number(expected))
   if (keyword === 'enum' || keyword === 'const')
     return listsChoices(prose, choicesOf({ [keyword]: expected }))
   if (keyword === 'type') return [expected].flat().some((type) => typeWords[String(type)]?.test(prose))
@@ -126,6 +126,7 @@ function surelyOmits(
 /** Digits and the values of a list read the same in every language. Types, formats and "not empty" do not. */
 function takesWords({ broken, schema = {} }: Culprit): boolean {
   if (broken && boundKeywords.has(broken.keyword)) return Math.abs(Number(broken.expected)) <= 1
+  if (!broken && Object.keys(schema).some((keyword) => boundKeywords.has(keyword))) return false
   return broken?.keyword === 'type' || choicesOf(schema).length === 0
 }
 
@@ -139,11 +140,14 @@ export function omittedRule(reading: Reading, culprit: Culprit, args: unknown): 
 
   const inNames = [...path, schema?.title ?? ''].flatMap((name) => wordsOf(String(name)))
   const saysMore = ownWords.some((word) => !inNames.includes(word))
-  if (saysMore && !understood && takesWords(culprit)) return unread
+  const isUnread = saysMore && !understood
+  if (isUnread && takesWords(culprit)) return unread
 
   const rule = broken ? `${broken.keyword} ${preview(broken.expected, 60)}` : preview(schema, 60)
   // It may be about a rule across fields, which the broken value breaks as well.
   const namesAnother = others.some((name) => !path.includes(name) && ownWords.includes(name))
-  const remark = !namesAnother && surelyOmits(reading, culprit, args, saysMore) ? sure : doubt
+  const mayBeMissing = isUnread && !broken
+  const remark =
+    !namesAnother && !mayBeMissing && surelyOmits(reading, culprit, args, saysMore) ? sure : doubt
   return remark(code, 3, `does not say what ${placeOf(path)} takes (${rule})`)
 }
