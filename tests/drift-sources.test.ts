@@ -12,7 +12,7 @@ async function serve(files) {
     response.writeHead(body === undefined ? 503 : 200, {
       'content-type': typeof body === 'string' ? 'text/html' : 'application/json',
     })
-    response.end(typeof body === 'string' ? body : JSON.stringify(body))
+    response.end(typeof body === 'string' ? body : JSON.stringify(body ?? { error: 'down' }))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void server.close())
@@ -201,9 +201,10 @@ test("a configured platform brings in its sources, and the simulator's payloads 
       'bolt/package.json': { name: 'bolt', version: '1.0.0', scripts: { prepack: 'exit 1' } },
       'bolt/index.d.ts': types(''),
     },
-    { platforms: { slack: { command: ['node', 'skills.mjs'] } } },
+    { platforms: { slack: { start: ['node', 'skills.mjs'] } } },
   )
-  expect(await drift(cwd).then(({ exitCode }) => exitCode)).toBe(2)
+  await skillgate(['lock', '--offline'], { cwd })
+  expect(await drift(cwd)).toMatchObject({ exitCode: 2, output: expect.stringContaining('never locked') })
   expect((await skillgate(['lock'], { cwd })).stdout).toContain('Locked slack-payloads')
   expect((await drift(cwd)).exitCode).toBe(0)
 
