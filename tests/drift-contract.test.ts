@@ -92,6 +92,9 @@ test('breaks are errors with a witness, doubts are warnings, and a new major ver
     message: '"to.zip" is now required.',
     input: { to: { city: 'a' } },
   })
+  expect(report.findings.find(({ code }) => code === 'description-changed').message).toBe(
+    'In the description of "a", "Paste the whole conversation." was added.',
+  )
   expect(JSON.stringify(report.suites)).toContain('1 new skill')
 
   const major = await drift('major.mjs')

@@ -6,6 +6,18 @@ function subjectOf({ path }: Loss, whole: string): string {
   return path.length > 0 ? `"${placeOf(path)}"` : whole
 }
 
+/** The stretch of words that differs, since a terminal shows a warning in one line. */
+export function describeEdit(before: string, after: string): string {
+  const [earlier, later] = [before.split(/\s+/), after.split(/\s+/)]
+  const shorter = Math.min(earlier.length, later.length)
+  let [head, tail] = [0, 0]
+  while (head < shorter && earlier[head] === later[head]) head++
+  while (head + tail < shorter && earlier.at(-tail - 1) === later.at(-tail - 1)) tail++
+  const [removed, added] = [earlier, later].map((words) => words.slice(head, words.length - tail).join(' '))
+  if (removed && added) return `${preview(removed, 100)} became ${preview(added, 100)}`
+  return removed ? `${preview(removed, 200)} was removed` : `${preview(added, 200)} was added`
+}
+
 /** For what is sent: the present schema is the narrower one. */
 export function describeNarrowing(loss: Loss, whole: string): string {
   const subject = subjectOf(loss, whole)

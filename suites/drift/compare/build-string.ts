@@ -46,12 +46,17 @@ export function buildString(claims: Claim[]): Answer {
     })
   const exact = search([], [])
   if (exact.kind === 'none' || (exact.kind === 'found' && fits(exact.value))) return exact
-  const guesses = [search(shapesOf(kept), []), search(shapesOf(kept), shapesOf(broken))]
+  const guesses = [
+    search(shapesOf(kept), []),
+    search(shapesOf(kept), shapesOf(broken)),
+    // Few formats take any of these characters.
+    search([...shapesOf(kept), '[ (<]'], []),
+  ]
   const text = [
     ...guesses.map((guess) => (guess.kind === 'found' ? guess.value : undefined)),
     ...kept.patterns
       .flatMap(stringsMatching)
-      .flatMap((sample) => [sample, sample.padEnd(length, sample.at(-1))]),
+      .flatMap((sample) => [sample, sample.padEnd(length, sample.at(-1)), `${sample} a`, `a ${sample}`]),
   ].find(fits)
   return text === undefined ? doubt : found(text)
 }

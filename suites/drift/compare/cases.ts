@@ -22,11 +22,7 @@ export function* casesOf(
       return yield* objects.length <= maxPairedBranches ? pairsOf(objects) : []
     }
     case 'one':
-      if (holds)
-        for (const kept of rule.rules.keys())
-          yield rule.rules.map((branch, at) => ({ rule: branch, holds: at === kept }))
-      else yield* [rule.rules.map(breaks), ...pairsOf(rule.rules)]
-      return
+      return yield* holds ? singlesOf(rule.rules) : notOneOf(rule.rules, others, solver)
     case 'when':
       yield [keeps(rule.condition), { rule: rule.met, holds }]
       return yield [breaks(rule.condition), { rule: rule.unmet, holds }]
@@ -46,6 +42,16 @@ export function* casesOf(
 function shallowFirst(rules: Rule[]): Rule[] {
   const nests = (rule: Rule): boolean => inPlace(partsOf(rule)).some((part) => 'rule' in part)
   return [...rules.filter((rule) => !nests(rule)), ...rules.filter(nests)]
+}
+
+function singlesOf(rules: Rule[]): Claim[][] {
+  return rules.map((_, kept) => rules.map((rule, at) => ({ rule, holds: at === kept })))
+}
+
+/** No branch, or two at once. Only branches that the value can take are paired: in a tagged union, one. */
+function* notOneOf(rules: Rule[], others: Claim[], solver: Solver): Iterable<Claim[]> {
+  yield rules.map(breaks)
+  yield* pairsOf(rules.filter((rule) => solver.solve([...others, keeps(rule)]).kind !== 'none'))
 }
 
 function pairsOf(rules: Rule[]): Claim[][] {

@@ -79,6 +79,7 @@ const narrowings = {
   'a pattern over a format': [text({ format: 'uri' }), text({ format: 'uri', pattern: '^https://' })],
   'a pattern over dates': [text({ format: 'date' }), text({ format: 'date', pattern: '^20' })],
   'a format': [string, text({ format: 'hostname' })],
+  'a format over a pattern': [text({ pattern: '^https://' }), text({ pattern: '^https://', format: 'uri' })],
   'a stricter format': [text({ format: 'uri-reference' }), text({ format: 'uri' })],
   'an enum value': [{ enum: ['a', 'b', 'c'] }, { enum: ['c', 'a'] }],
   'an enum over a range': [{ ...integer, minimum: 1, maximum: 4 }, { enum: [1, 2, 4] }],

@@ -12,6 +12,13 @@ function childrenOf(rules: Rule[]): Map<string | 0, Rule[]> {
   return children
 }
 
+/** A path up to its first property that the rule does not declare, whose name would mean nothing to a reader. */
+export function declaredPart(rule: Rule, path: Path): Path {
+  let rules: Rule[] | undefined = [rule]
+  const end = path.findIndex((step) => !(rules = childrenOf(rules!).get(typeof step === 'string' ? step : 0)))
+  return end < 0 ? path : path.slice(0, end)
+}
+
 export interface PropertyChange {
   path: Path
   kind: 'dropped' | 'added' | 'deprecated'

@@ -3,9 +3,8 @@ import { PatternTimeout } from '../../../harness/schema/reading/patterns.ts'
 import { compileSchema } from '../../../harness/schema/validator.ts'
 import { type Breach, breachesOf, demandOf, waive } from './breaches.ts'
 import { breaks, keeps } from './claim.ts'
-import { type PropertyChange, propertyChanges } from './declared.ts'
+import { declaredPart, type PropertyChange, propertyChanges } from './declared.ts'
 import { readRule } from './read.ts'
-import type { Rule } from './rule.ts'
 import { type Budget, OutOfSteps, Search } from './search.ts'
 
 const maxSteps = 200_000
@@ -65,8 +64,8 @@ function whyStopped(error: unknown): string {
 
 /** Each round finds a value, blames the rules that it breaks and waives them, until no value is left. */
 function* searchLosses(wide: unknown, narrow: unknown, type?: 'object'): Iterable<Loss> {
-  const target: Rule = readRule(narrow)
-  const claims = [keeps(readRule({ type })), keeps(readRule(wide, true)), breaks(target)]
+  const [source, target] = [readRule(wide, true), readRule(narrow)]
+  const claims = [keeps(readRule({ type })), keeps(source), breaks(target)]
   const budget: Budget = { steps: maxSteps }
   let rounds = 0
   for (const inventsNames of [false, true]) {
@@ -86,18 +85,13 @@ function* searchLosses(wide: unknown, narrow: unknown, type?: 'object'): Iterabl
       // Waiving a rule in one branch of `oneOf` can make branches overlap that do not in the real schema.
       if (after !== 'valid' || rounds === 1)
         for (const { path, kind, demand } of breaches)
-          if (inventsNames) yield { status: 'closed', path: closedAt(path, kind), demand }
+          if (inventsNames) yield { status: 'closed', path: declaredPart(source, path), demand }
           else if (before === 'valid' && after === 'invalid')
             yield { status: 'proved', path, kind, demand, witness }
           else yield { status: 'suspected', path, demand }
       for (const breach of breaches) breach.waive(inventsNames)
     }
   }
-}
-
-/** The name of an invented property means nothing to the reader; the object that holds it does. */
-function closedAt(path: Path, kind: Breach['kind']): Path {
-  return kind === 'undeclared' ? path.slice(0, -1) : path
 }
 
 function judge(schema: unknown, value: unknown): 'valid' | 'invalid' | 'undecided' {

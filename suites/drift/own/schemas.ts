@@ -8,7 +8,7 @@ type Draft = FindingDraft<Code>
 
 export function inputChanges(before: unknown, after: unknown): Draft[] {
   const losses = lossesBetween(before, after, 'object')
-  const narrowings = losses.map((loss): Draft => {
+  const narrowings = withOneClosing(losses).map((loss): Draft => {
     const finding = { place: placeOf(loss.path), message: describeNarrowing(loss, 'The input') }
     return loss.status === 'proved'
       ? { ...finding, code: 'input-narrowed', input: loss.witness }
@@ -25,7 +25,7 @@ export function outputChanges(before: unknown, after: unknown): Draft[] {
   const losses = lossesBetween(after, before)
   if (after == null && losses.length > 0)
     return [{ code: 'output-weakened', message: 'The skill no longer declares an output schema.' }]
-  const weakenings = losses.map((loss): Draft => {
+  const weakenings = withOneClosing(losses).map((loss): Draft => {
     const finding = { place: placeOf(loss.path), message: describeWeakening(loss, 'The result') }
     // Schema generators close every object, and a new field harms only a reader that checks against the old schema.
     return loss.status === 'proved' && loss.kind !== 'undeclared'
@@ -36,6 +36,13 @@ export function outputChanges(before: unknown, after: unknown): Draft[] {
     gone('output-maybe-weakened', path, 'It was optional in the result.'),
   )
   return [...weakenings, ...dropped]
+}
+
+/** A new schema generator closes or opens every object at once, which is one change. */
+function withOneClosing(losses: Loss[]): Loss[] {
+  const closed = losses.filter(({ status }) => status === 'closed')
+  const [outermost] = closed.toSorted((one, other) => one.path.length - other.path.length)
+  return losses.filter((loss) => loss.status !== 'closed' || loss === outermost)
 }
 
 function droppedBetween(before: unknown, after: unknown, losses: Loss[]): Path[] {

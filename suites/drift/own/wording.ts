@@ -4,6 +4,7 @@ import { objectOf, textOf } from '../../../harness/schema/reading/keywords.ts'
 import { createResolver } from '../../../harness/schema/reading/resolver.ts'
 import { forEachSubschema } from '../../../harness/schema/reading/walk.ts'
 import type { Code } from '../codes.ts'
+import { describeEdit } from '../describe.ts'
 import type { LockedSkill } from './lock-file.ts'
 
 /** What MCP takes a hint to be when it is left out. */
@@ -31,13 +32,14 @@ export function descriptionChanges(before: LockedSkill, after: LockedSkill): Fin
     const locked = earlier.get(place)
     const text = texts.find((each) => !locked?.includes(each))
     if (!locked || text === undefined) return []
+    const was = locked.find((each) => !texts.includes(each)) ?? locked[0]!
     return [
       {
         code: 'description-changed',
         place,
-        message: place ? `The description of "${place}" changed.` : 'The description changed.',
+        message: `In the description${place && ` of "${place}"`}, ${describeEdit(was, text)}.`,
         diff: [
-          { label: 'locked', text: locked.find((each) => !texts.includes(each)) ?? locked[0]! },
+          { label: 'locked', text: was },
           { label: 'now', text },
         ],
       },

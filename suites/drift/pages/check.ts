@@ -2,6 +2,7 @@ import type { PageSource } from '../../../harness/core/settings/drift.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { clip, plural } from '../../../harness/evidence/text.ts'
 import type { Context } from '../codes.ts'
+import { describeEdit } from '../describe.ts'
 import { type Page, type Passage, passagesOnlyIn } from './passages.ts'
 
 const maxSections = 20
@@ -18,16 +19,18 @@ export function checkPage(context: Context, source: PageSource, before: Page, af
     clip(passages.map(({ text }) => text).join('\n'), maxText)
   const headings = [...new Set([...added.keys(), ...removed.keys()])]
   context.count(1)
-  for (const heading of headings.slice(0, maxSections))
+  for (const heading of headings.slice(0, maxSections)) {
+    const [was, is] = [textOf(removed.get(heading)), textOf(added.get(heading))]
     context.report({
       code: 'docs-changed',
       place: `${source.name} ${heading}`,
-      message: `${source.page} changed${heading && ` under "${heading}"`}.`,
+      message: `${source.page}${heading && `, under "${heading}"`}: ${describeEdit(was, is)}.`,
       diff: [
-        { label: 'locked', text: textOf(removed.get(heading)) },
-        { label: 'now', text: textOf(added.get(heading)) },
+        { label: 'locked', text: was },
+        { label: 'now', text: is },
       ],
     })
+  }
   if (headings.length > maxSections)
     context.show({
       kind: 'note',
