@@ -212,8 +212,8 @@ describe('the revert runs when the deploy may have changed something, and only t
 })
 
 describe('from a git ref', () => {
-  async function repository(uncommitted: string, from = 'HEAD') {
-    const config = { target: 'lib.mjs', allow: '*', rollback: { from } }
+  async function repository(uncommitted: string, from = 'HEAD', env = {}) {
+    const config = { target: 'lib.mjs', allow: '*', env, rollback: { from } }
     const top = project({
       'skills/lib.mjs': `import 'zod'\n${oldVersion}`,
       'skills/skillgate.config.json': config,
@@ -243,6 +243,15 @@ describe('from a git ref', () => {
   test('finds a migration of data that lies beside the code', async () => {
     const { report } = await drill((await repository(notesLibrary({ format: 2, migrates: true }))).cwd)
     expect(codesOf(report)).toEqual(['add_note data-lost-in-rollback'])
+  })
+
+  test('starts the old version on an empty store', async () => {
+    const extra = `if (!existsSync(process.env.DATA)) writeFileSync(process.env.DATA, '{"format":2}')`
+    const { cwd } = await repository(notesLibrary({ greeting: 'Hi', extra }), 'HEAD', {
+      DATA: '{scratch}/data.json',
+    })
+    const { report, suite } = await drill(cwd)
+    expect([report.findings, suite.gaps]).toEqual([[], []])
   })
 
   test('names a ref that does not exist', async () => {

@@ -69,6 +69,13 @@ export async function runLoad(context: LoadContext): Promise<void> {
   )
   const active = tasks.filter((task) => !retired.has(task))
   await judgeMemory(context, watch, active, steady.tally)
+  const [lastWords] = context.library.takeCrashes()
+  if (lastWords)
+    return context.report({
+      code: 'died-under-load',
+      message: 'The library died in the further calls that look for a leak.',
+      observed: lastWords,
+    })
   if (!spike) return
 
   const spiked = await drive(context, {

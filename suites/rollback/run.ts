@@ -1,4 +1,4 @@
-import { mkdtemp, realpath, rm } from 'node:fs/promises'
+import { mkdtemp, readdir, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { GateError, messageOf } from '../../harness/core/errors.ts'
@@ -83,6 +83,12 @@ function withCommands(
   return runDrill(context, settings, release, (text) => context.show({ kind: 'note', text }))
 }
 
+/** The run began with the new version, which may have set up a store. What a service has there must stay. */
+async function emptyScratch({ launcher: { scratch }, settings }: RollbackContext): Promise<void> {
+  if (Object.keys(settings.services).length > 0) return
+  for (const name of await readdir(scratch)) await rm(join(scratch, name), { recursive: true, force: true })
+}
+
 async function inWorkTree(
   context: RollbackContext,
   settings: Extract<RollbackSettings, { from: string }>,
@@ -99,10 +105,11 @@ async function inWorkTree(
     }
     const built = await switchTo('old')
     if (built.kind !== 'done') throw new GateError(`The build of ${from} ${describeAttempt(built)}`)
+    await emptyScratch(context)
     await context.restart(tree.root).catch((error: unknown) => {
       throw new GateError(`The version at ${from} does not start. ${messageOf(error)}`)
     })
-    const text = `The drill ran in a temporary work tree, from ${from} to your files and back. Nothing of yours was changed.`
+    const text = `The drill ran in a temporary work tree, from ${from} to your files and back, so nothing was deployed.`
     await runDrill(context, settings, { deploy: () => switchTo('new'), revert: () => switchTo('old') }, () =>
       context.show({ kind: 'note', text }),
     )
