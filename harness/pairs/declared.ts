@@ -1,26 +1,43 @@
 import { GateError } from '../core/errors.ts'
-import { forEachLeaf, mapStrings, valueAt, type Path } from '../core/json.ts'
-import type { DeclaredPair } from '../core/settings/state.ts'
+import { forEachLeaf, mapStrings, valueAt, type JsonObject, type Path } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
+import type { SuiteContext } from '../core/suite.ts'
+import { groupBy } from '../evidence/groups.ts'
 import type { Aim, Binding, Ground, Writer } from './types.ts'
 
 const placeholder = '{marker}'
 
-/** The skills that a declared pair names, or a `GateError` that says why they cannot be used. */
-export function skillsOf({ library }: Ground, { write, read }: DeclaredPair): [writer: Skill, reader: Skill] {
+export interface Declaration {
+  writer: Skill
+  writeArgs: JsonObject | undefined
+  reader: Skill
+  readArgs: JsonObject | undefined
+}
+
+/** The config's pairs by writer, or a `GateError` that says why one cannot be used. */
+export function readDeclarations({
+  library,
+  settings,
+  launcher,
+}: Pick<SuiteContext, 'library' | 'settings' | 'launcher'>): Map<Skill, Declaration[]> {
   const find = (name: string): Skill => {
     const skill = library.skill(name)
     if (!skill) throw new GateError(`state.pairs names ${name}, which the library does not declare.`)
     const access = library.access(skill)
-    if (access.level !== 'generated')
-      throw new GateError(`state.pairs names ${name}, which may not be called: ${access.reason}.`)
-    return skill
+    if (access.level === 'generated') return skill
+    throw new GateError(`state.pairs names ${name}, which may not be called: ${access.reason}.`)
   }
-  return [find(write.skill), find(read.skill)]
+  const declarations = mapStrings(settings.state.pairs, launcher.expand).map(({ write, read }) => ({
+    writer: find(write.skill),
+    writeArgs: write.args,
+    reader: find(read.skill),
+    readArgs: read.args,
+  }))
+  return groupBy(declarations, ({ writer }) => writer)
 }
 
 /** A field that is exactly the placeholder is marked. Inside other text it only makes that text new. */
-export function declaredWriter(ground: Ground, skill: Skill, args: Record<string, unknown>): Writer {
+export function declaredWriter(ground: Ground, skill: Skill, args: JsonObject): Writer {
   const fields = ground.inputs(skill).fields.filter(({ path }) => valueAt(args, path) === placeholder)
   if (fields.length === 0)
     throw new GateError(`state.pairs: no argument of ${skill.name} in its schema is "${placeholder}".`)
@@ -38,7 +55,7 @@ export function declaredWriter(ground: Ground, skill: Skill, args: Record<string
 }
 
 /** `{write.key}` takes a value from the write's arguments, and `{result.id}` from its answer. */
-export function declaredAim(skill: Skill, args: Record<string, unknown>): Aim {
+export function declaredAim(skill: Skill, args: JsonObject): Aim {
   const bindings: Binding[] = []
   forEachLeaf(args, (leaf, path) => {
     const [, side, steps] = /^\{(write|result)((?:\.[^.{}]+)*)\}$/.exec(String(leaf)) ?? []

@@ -7,11 +7,11 @@ const markerPattern = /zq[a-z]{7}/g
 
 /**
  * Words that nothing but this run has written. They are nine lower-case letters, so that they pass as a name,
- * a key or a search term, and rise in order, so that a list sorted by them is also sorted by age.
+ * a key or a search term, and each sorts before the last, so that a capped alphabetical list shows the newest.
  */
 export class Markers {
   readonly #prefix: string
-  #serial = 0
+  #serial = letters.length ** serialLength
 
   /** `existing` is what the library shows already, which may come from an earlier run with the same seed. */
   constructor(seed: number, existing: readonly Outcome[]) {
@@ -24,7 +24,7 @@ export class Markers {
   }
 
   next(): string {
-    const digits = (this.#serial++).toString(letters.length).padStart(serialLength, '0')
+    const digits = (--this.#serial).toString(letters.length).padStart(serialLength, '0')
     return (
       this.#prefix + digits.replace(/./g, (digit) => letters.charAt(Number.parseInt(digit, letters.length)))
     )

@@ -5,7 +5,7 @@ import { looksDestructive } from '../evidence/destructive.ts'
 import { wordsOf } from '../evidence/text.ts'
 
 const reading =
-  /^(get|list|read|search|find|show|fetch|look|lookup|query|view|describe|count|recall|retrieve|load|export|peek|check|browse|cat|ls|dump|inspect|select|has|exists)$/
+  /^(get|list|read|search|find|show|fetch|look|lookup|query|view|describe|count|recall|retrieve|load|export|peek|check|browse|cat|ls|dump|inspect|select|has|exists|details?|info)$/
 const changing = new Set(
   `update edit patch modify change replace rename move copy mark complete finish close reopen toggle archive restore
    assign tag untag pin unpin star like rate increment increase decrement decrease deposit withdraw adjust pop dequeue

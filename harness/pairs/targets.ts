@@ -1,23 +1,68 @@
 import { forEachLeaf, valueAt, type JsonObject } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
+import { creates } from '../evidence/names.ts'
 import { aimAt, historyOf } from './aims.ts'
-import { isSoughtText, isKey } from './fields.ts'
-import type { Aim, Binding, Draft, Ground, Pair, Source, Write, Writer } from './types.ts'
+import { bindingsByName } from './bindings.ts'
+import { isKey, isSoughtText } from './fields.ts'
+import type { Binding, Draft, Ground, Source, Survey, Write, Writer } from './types.ts'
 import { makerOf, makersOf, writeOne } from './writes.ts'
 
 /** A skill that acts on the records of a pair, as `delete_note` does on those of `add_note`. */
-export interface Target<Made extends Pair = Pair> {
-  pair: Made
+export interface Target {
+  pair: Survey
   bindings: Binding[]
 }
 
-/** Follows the arguments with which the skill succeeded back to the calls that made what they refer to. */
-export function targetOf<Made extends Pair>(
+/** The pair whose records the skill acts on: the one that it has succeeded on, or else a near one that fits. */
+export async function findTarget(
+  ground: Ground,
+  skill: Skill,
+  pairs: ReadonlyMap<string, Survey>,
+  near: readonly Survey[],
+): Promise<Target | undefined> {
+  const args = await argumentsFor(ground, skill)
+  if (!args) return undefined
+  const traced = trace(ground, skill, args, pairs)
+  if (traced) return withSoughtText(ground, skill, traced)
+  // A skill that has a pair of its own, or that makes new things, does not take another's name for its own.
+  if (pairs.has(skill.name)) return undefined
+  const pointers = ground
+    .inputs(skill)
+    .fields.filter(
+      (field) =>
+        valueAt(args, field.path) !== undefined &&
+        (field.role === 'id' || (!creates(skill) && (field.role === 'path' || isKey(field)))),
+    )
+  for (const pair of pointers.length > 0 ? near : []) {
+    const bindings = bindingsByName(ground, skill, args, pointers, pair.first)
+    const target = withSoughtText(ground, skill, { pair, bindings })
+    const act = bindings.length > 0 ? await targetedBase(ground, skill, target)() : undefined
+    if (act && (await ground.library.call(act.call)).kind === 'ok') return target
+  }
+  return undefined
+}
+
+/** Arguments that have succeeded, or else plausible ones with any confirmation given: the record is ours. */
+async function argumentsFor({ knowledge, inputs }: Ground, skill: Skill): Promise<JsonObject | undefined> {
+  const switches = inputs(skill).fields.filter(
+    ({ name, types }) => types.includes('boolean') && /^confirm/i.test(name),
+  )
+  return (
+    (await knowledge.fresh(skill)) ??
+    switches.reduce(
+      (args, { path }) => args && inputs(skill).withField(args, path, true),
+      inputs(skill).minimal(),
+    )
+  )
+}
+
+/** Follows the arguments back to the call that made what they refer to. */
+function trace(
   ground: Ground,
   skill: Skill,
   args: JsonObject,
-  pairs: ReadonlyMap<string, Made>,
-): Target<Made> | undefined {
+  pairs: ReadonlyMap<string, Survey>,
+): Target | undefined {
   const { fields } = ground.inputs(skill)
   const links = fields.flatMap((field) => {
     const value = valueAt(args, field.path)
@@ -31,17 +76,21 @@ export function targetOf<Made extends Pair>(
     return sources.slice(0, 1).map((source) => ({ maker, binding: { path: field.path, source } }))
   })
   const pair = pairs.get(links[0]?.maker.skill ?? '')
-  if (!pair) return undefined
-  const bindings = links.filter(({ maker }) => maker === links[0]?.maker).map(({ binding }) => binding)
-  // An editing skill is told to replace the marker with which the record's text begins.
-  const sought = fields.find((field) => isSoughtText(field, fields))
+  return (
+    pair && {
+      pair,
+      bindings: links.filter(({ maker }) => maker === links[0]?.maker).map(({ binding }) => binding),
+    }
+  )
+}
+
+/** An editing skill is told to replace the marker with which the record's text begins. */
+function withSoughtText(ground: Ground, skill: Skill, { pair, bindings }: Target): Target {
+  const sought = ground.inputs(skill).fields.find((field, _, all) => isSoughtText(field, all))
   const content = pair.fields.find((field) => !isKey(field))
-  if (sought && content)
-    bindings.push({
-      path: sought.path,
-      source: { from: 'arguments', path: content.path, part: 'first-word' },
-    })
-  return { pair, bindings }
+  if (!sought || !content) return { pair, bindings }
+  const source: Source = { from: 'arguments', path: content.path, part: 'first-word' }
+  return { pair, bindings: [...bindings, { path: sought.path, source }] }
 }
 
 /** The skill's call on one record of its target. */
@@ -51,9 +100,8 @@ export async function actOn(
   { bindings }: Target,
   record: Write,
 ): Promise<Omit<Draft, 'marks'> | undefined> {
-  const args = await ground.knowledge.fresh(skill)
-  const aim: Aim | undefined = args && { skill, args, bindings }
-  const call = aim && aimAt(ground, aim, record)
+  const args = await argumentsFor(ground, skill)
+  const call = args && aimAt(ground, { skill, args, bindings }, record)
   if (!call) return undefined
   const others = makersOf(ground, skill, call.args).filter((earlier) => earlier.skill !== record.call.skill)
   return { call, before: [...others, ...historyOf(record)] }

@@ -59,3 +59,12 @@ export interface Writer {
 export interface Pair extends Writer {
   views: View[]
 }
+
+/** What is known about one writing skill. It has a pair if `views` is not empty. */
+export interface Survey extends Pair {
+  /** Its first marked write, and the reads that were tried on it. */
+  first: Write
+  tried: Aim[]
+  /** The readers that the user says show it. */
+  declared: Skill[]
+}

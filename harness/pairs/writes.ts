@@ -69,25 +69,21 @@ export function learntBase(ground: Ground, skill: Skill): Writer['base'] {
   }
 }
 
-/** Finds the fields in which the skill takes a marker, and gives its first marked write. */
+/** Finds the fields in which the skill takes a marker: all its free text, or else as much of it as it accepts. */
 export async function learnToMark(
   ground: Ground,
   skill: Skill,
   base: Writer['base'],
-): Promise<{ writer: Writer; write: Write } | undefined> {
+): Promise<Writer | undefined> {
   const sample = await base()
   if (!sample) return undefined
-  const attempt = async (fields: Field[]): Promise<{ writer: Writer; write: Write } | undefined> => {
-    const writer = { skill, fields, base }
-    const write = await writeOne(ground, writer)
-    return write && { writer: { ...writer, fields: [...write.marks.keys()] }, write }
-  }
-  const candidates = freeText(ground, skill, sample.call.args)
-  const all = await attempt(candidates)
-  if (all || candidates.length === 0) return all
-  const accepted: Field[] = []
-  for (const field of candidates) if (await attempt([...accepted, field])) accepted.push(field)
-  return attempt(accepted)
+  const candidates = [...marked(ground, sample, freeText(ground, skill, sample.call.args)).marks.keys()]
+  const accepts = async (fields: Field[]): Promise<boolean> =>
+    (await writeOne(ground, { skill, fields, base })) !== undefined
+  if (candidates.length === 0 || (await accepts(candidates))) return { skill, fields: candidates, base }
+  const fields: Field[] = []
+  for (const field of candidates) if (await accepts([...fields, field])) fields.push(field)
+  return { skill, fields, base }
 }
 
 /** Text that refers to nothing: the fields that are filled, then optional ones. */

@@ -110,7 +110,7 @@ async function breaksReads(
   )
   const own = at < 0 ? undefined : ({ call: calls[at], outcome: outcomes[at] } as Exchange)
   const anyFails = outcomes.some(({ kind }) => kind !== 'ok')
-  const pair = writer.views.length > 0 ? writer : ((await study.targetOf(writer.skill))?.pair ?? writer)
+  const pair = writer.views.length > 0 ? writer : (study.targets.get(writer.skill)?.pair ?? writer)
   const broken = (anyFails ? await findBreakage(study, pair) : undefined) ?? own
   if (!broken) return false
   await reportBreakage(study, pair, broken, {

@@ -40,7 +40,7 @@ export function readsOf(study: Study, { skill, views }: Survey, write: Draft | W
 
 /** With `bystander`, a skill that acts on no record in particular is staged beside one, as `clear_all` must be. */
 export async function stage(study: Study, writer: Survey, bystander = false): Promise<Stage | undefined> {
-  const target = writer.declared.length > 0 ? undefined : await study.targetOf(writer.skill)
+  const target = study.targets.get(writer.skill)
   const pair =
     target?.pair ??
     (bystander && writer.views.length === 0

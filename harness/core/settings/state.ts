@@ -12,8 +12,6 @@ const pair = z.strictObject({
   ),
 })
 
-export type DeclaredPair = z.output<typeof pair>
-
 export const stateSettings = {
   state: z
     .strictObject({

@@ -7,11 +7,8 @@ import { lossesIn } from './markers.ts'
 import { type Experiment, several } from './rounds.ts'
 
 /** A skill that takes no text, such as one that completes or deletes, must change each record that it is given. */
-export async function changedRecords(
-  study: Study,
-  { skill, views: ownViews }: Survey,
-): Promise<Experiment | undefined> {
-  const target = ownViews.length === 0 ? await study.targetOf(skill) : undefined
+export function changedRecords(study: Study, { skill, views: ownViews }: Survey): Experiment | undefined {
+  const target = ownViews.length === 0 ? study.targets.get(skill) : undefined
   if (!target) return undefined
   const { views } = target.pair
   const entry = (view: View, { marks }: Write, answer: Outcome): string =>

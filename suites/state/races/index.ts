@@ -2,15 +2,19 @@ import type { Survey } from '../../../harness/pairs/index.ts'
 import type { Study } from '../study.ts'
 import { changedRecords } from './effects.ts'
 import { newRecords, oneRecord } from './markers.ts'
-import { race } from './race.ts'
+import { race, type Result } from './race.ts'
 import { tallies } from './tallies.ts'
 
 /** Writes that all survive one after another must all survive when they are sent at once. */
 export async function checkRaces(study: Study, writer: Survey): Promise<void> {
-  const experiments = []
-  for (const design of [newRecords, oneRecord, changedRecords, tallies])
-    experiments.push(await design(study, writer))
-  for (const experiment of experiments) {
-    if (experiment && (await race(study, writer, experiment)) === 'reported') return
+  const results: Result[] = []
+  // Each design is drawn up even after a finding, since the last learns numbers that later checks watch.
+  for (const design of [newRecords, oneRecord, changedRecords, tallies]) {
+    const experiment = await design(study, writer)
+    if (experiment && !results.includes('reported')) results.push(await race(study, writer, experiment))
+  }
+  if (writer.views.length > 0 && results.every((result) => result === 'unfit')) {
+    const reason = 'not tried with writes at once: even in turn, its readers do not show them all'
+    study.notChecked({ skill: writer.skill.name, reason })
   }
 }

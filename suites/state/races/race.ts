@@ -7,53 +7,70 @@ import { type Experiment, failedInternally, type Played, playRound } from './rou
 /** `unfit`: even one after another the writes do not all show, as with a setter, so a race proves nothing. */
 export type Result = 'held' | 'unfit' | 'reported'
 
-const burstSize = 16
-const smallestBurst = 3
+/** The small burst fits a short list and makes a short reproduction. The large one catches rarer races. */
+const burstSizes = [3, 16]
 const attempts = 4
 
-/**
- * Sends writes at once. A loss counts only between two rounds in which as many writes, sent in turn, all
- * survive: a list that is capped, paged or full fails one of those.
- */
+interface Race {
+  study: Study
+  writer: Survey
+  play(size: number, how: 'in-turn' | 'at-once', awaited?: string[]): Promise<Played>
+}
+
+/** The readers that showed every write of a round that had enough of them. */
+function keepers(readers: readonly string[], { acknowledged, losses }: Played): string[] {
+  return acknowledged.length < 2 ? [] : readers.filter((reader) => !losses.has(reader))
+}
+
 export async function race(study: Study, writer: Survey, experiment: Experiment): Promise<Result> {
-  const play = (size: number, how: 'in-turn' | 'at-once', awaited: string[] = []): Promise<Played> =>
+  const play: Race['play'] = (size, how, awaited = []) =>
     playRound(study, writer, experiment.prepare(size), how, awaited)
-  const keepers = (readers: string[], { acknowledged, losses }: Played): string[] =>
-    acknowledged.length < 2 ? [] : readers.filter((reader) => !losses.has(reader))
-
-  if (experiment.readers.length === 0) return 'unfit'
-  const fit = keepers(experiment.readers, await play(2, 'in-turn'))
+  const fit = experiment.readers.length > 0 ? keepers(experiment.readers, await play(2, 'in-turn')) : []
   if (fit.length === 0) return 'unfit'
-  const first = await play(burstSize, 'at-once')
-  study.count(first.writes.length, writer.skill.name)
-  let suspects = fit.filter((reader) => first.losses.has(reader))
-  const failed = first.writes.some(failedInternally)
-  if (suspects.length === 0 && !failed) return 'held'
+  let result: Result = 'unfit'
+  for (const size of burstSizes) {
+    const burst = await play(size, 'at-once')
+    const suspects = fit.filter((reader) => burst.losses.has(reader))
+    const isClean = suspects.length === 0 && !burst.writes.some(failedInternally)
+    const outcome = isClean ? 'held' : await investigate({ study, writer, play }, burst, suspects)
+    if (outcome === 'unfit' && suspects.length === fit.length) return result
+    study.count(burst.writes.length, writer.skill.name)
+    if (outcome === 'reported') return outcome
+    result = 'held'
+  }
+  return result
+}
 
-  let last = first
-  for (const size of [smallestBurst, burstSize]) {
-    if (await brokeStore(study, writer, last)) return 'reported'
-    const started = performance.now()
-    const control = await play(size, 'in-turn')
-    // A queue of slow writes may pass the deadline with nothing wrong.
-    const isQuick = performance.now() - started < study.library.deadlineMs(writer.skill) / 4
-    const counts = (write: Write): boolean =>
-      failedInternally(write) && (isQuick || write.outcome.kind !== 'timed-out')
-    const watchFailures = failed && control.acknowledged.length === size
-    suspects = keepers(suspects, control)
-    for (let attempt = 0; attempt < attempts && (suspects.length > 0 || watchFailures); attempt++) {
-      last = await play(size, 'at-once', suspects)
-      const losers = suspects.filter((reader) => last.losses.has(reader))
-      const failure = watchFailures ? last.writes.find(counts) : undefined
-      if (losers.length === 0 && !failure) continue
-      if (await brokeStore(study, writer, last)) return 'reported'
-      const again = await play(size, 'in-turn')
-      const [reader] = keepers(losers, again)
-      if (reader !== undefined) study.report(lossFinding(last, reader))
-      else if (failure && again.acknowledged.length === size) study.report(failureFinding(last, failure))
-      else break
-      return 'reported'
-    }
+/**
+ * A loss counts only if it happens again between two rounds in which as many writes, sent in turn, all survive.
+ * A list that is capped, paged or full fails one of those.
+ */
+async function investigate({ study, writer, play }: Race, first: Played, readers: string[]): Promise<Result> {
+  const size = first.writes.length
+  if (await brokeStore(study, writer, first)) return 'reported'
+  const started = performance.now()
+  const control = await play(size, 'in-turn')
+  // A queue of slow writes may pass the deadline with nothing wrong.
+  const isQuick = performance.now() - started < study.library.deadlineMs(writer.skill) / 4
+  const failsUnfairly = (write: Write): boolean =>
+    control.acknowledged.length === size &&
+    failedInternally(write) &&
+    (isQuick || write.outcome.kind !== 'timed-out')
+  const suspects = keepers(readers, control)
+  if (suspects.length === 0 && !first.writes.some(failsUnfairly)) return 'unfit'
+
+  for (let attempt = 0; attempt < attempts; attempt++) {
+    const burst = await play(size, 'at-once', suspects)
+    const losers = suspects.filter((reader) => burst.losses.has(reader))
+    const failure = burst.writes.find(failsUnfairly)
+    if (losers.length === 0 && !failure) continue
+    if (await brokeStore(study, writer, burst)) return 'reported'
+    const again = await play(size, 'in-turn')
+    const [reader] = keepers(losers, again)
+    if (reader !== undefined) study.report(lossFinding(burst, reader))
+    else if (failure && again.acknowledged.length === size) study.report(failureFinding(burst, failure))
+    else return 'unfit'
+    return 'reported'
   }
   return 'held'
 }

@@ -10,7 +10,7 @@ import { diffOf, isIntact, look, roomIn, writeFramed } from './trial.ts'
 /** Awkward text that is already in a record must survive a skill that changes another part of it. */
 export async function checkEditing(study: Study, editor: Survey): Promise<void> {
   const { skill } = editor
-  const target = looksDestructive({ ...skill, annotations: {} }) ? undefined : await study.targetOf(skill)
+  const target = looksDestructive({ ...skill, annotations: {} }) ? undefined : study.targets.get(skill)
   // A skill that takes no text may be meant to transform it.
   if (
     !target ||

@@ -29,8 +29,10 @@ class TlsAnswers:
     def pending(self) -> int:
         return 0
 
-    # Each of these is None on a connection that negotiated nothing.
-    selected_alpn_protocol = cipher = compression = shared_ciphers = get_channel_binding = lambda self, *_: None
+    def cipher(self, *_: object) -> None:
+        """Nothing was negotiated."""
+
+    selected_alpn_protocol = compression = shared_ciphers = get_channel_binding = cipher
 
 
 class PlainSocket(socket.socket, TlsAnswers):
@@ -62,7 +64,9 @@ class PlainObject(TlsAnswers):
 
 
 def skip_tls_to_mocks(ssl: Any) -> None:
-    def wrap_socket(original: Callable[..., Any], context: object, sock: Any, *args: Any, **options: Any) -> Any:
+    def wrap_socket(
+        original: Callable[..., Any], context: object, sock: Any, *args: Any, **options: Any
+    ) -> Any:
         if sock not in taps or sock.getpeername()[1] != SETUP["mocks"]["port"]:
             return original(context, sock, *args, **options)
         sock.__class__ = PlainSocket

@@ -1,0 +1,119 @@
+import type { Field } from '../core/inputs.ts'
+import { forEachLeaf, valueAt, type JsonObject, type Path } from '../core/json.ts'
+import { mayWrite, type Skill } from '../core/skill.ts'
+import { nounsOf, parseKey } from '../evidence/names.ts'
+import { idsIn } from './aims.ts'
+import { spelt } from './fields.ts'
+import type { Binding, Ground, Source, Write } from './types.ts'
+
+/** A value in a write by which another skill might find it. */
+interface Handle {
+  key: string
+  value: unknown
+  /** The properties on the way to it. */
+  within: Path
+  source: Source
+  isMarker: boolean
+}
+
+const searchTerm = /\b(query|q|search|keywords?|terms?|text|contains|filter|pattern)$/
+
+function handlesOf(write: Write, user: Skill, writer: Skill): Handle[] {
+  const markers = new Set(write.marks.values())
+  const subject = nounsOf(writer)
+  // Note 3 is ours, but user 3 is not, and a skill that may write gets only what is ours.
+  const isSafe = ({ key }: { key: string }): boolean =>
+    !mayWrite(user) || parseKey(key).nouns.every((noun) => subject.includes(noun))
+  const handles = idsIn(write)
+    .filter(isSafe)
+    .map(({ key, value, path }): Handle => ({
+      key,
+      value,
+      within: path,
+      source: { from: 'id', key },
+      isMarker: false,
+    }))
+  forEachLeaf(write.call.args, (value, path) => {
+    const key = String(path.findLast((step) => typeof step === 'string'))
+    if (typeof value === 'string' || typeof value === 'number')
+      handles.push({
+        key,
+        value,
+        within: path,
+        source: { from: 'arguments', path },
+        isMarker: markers.has(value as string),
+      })
+  })
+  return handles
+}
+
+/** Whether a skill that may write could take this value for the id of a record that is not ours. */
+function couldNameAnother(user: Skill, field: Field, writer: Skill, { key, value, within }: Handle): boolean {
+  if (!mayWrite(user) || String(value).length >= 8) return false
+  const { nouns } = parseKey(field.name)
+  const kinds = nouns.length > 0 ? nouns : nounsOf(user)
+  const made = [
+    ...nounsOf(writer),
+    ...parseKey(key).nouns,
+    ...within.flatMap((step) => parseKey(String(step)).head),
+  ]
+  return kinds.length > 0 && !kinds.some((noun) => made.includes(noun))
+}
+
+/** 3 for the same name, 2 for `note_id` and `id`, 1 for `note_id` and `list_id`, or for two times. */
+function likeness(field: Field, { key, value }: Handle): number {
+  const [ours, theirs] = [parseKey(field.name), parseKey(key)]
+  if (ours.head !== theirs.head)
+    return field.role === 'time' && /^\d{4}-\d\d-\d\d/.test(String(value)) ? 1 : 0
+  if (ours.nouns.join() === theirs.nouns.join()) return 3
+  return ours.nouns.length === 0 || theirs.nouns.length === 0 ? 2 : 1
+}
+
+function promise(field: Field, handle: Handle): number {
+  const suits = field.role === 'id' ? handle.source.from === 'id' : handle.isMarker
+  return 4 * likeness(field, handle) + 2 * Number(suits) + Number(typeof handle.value === 'string')
+}
+
+function bindingOf(ground: Ground, skill: Skill, args: JsonObject, field: Field, handle: Handle): Binding {
+  const { path } = field
+  const needsDay =
+    field.role === 'time' &&
+    handle.source.from === 'arguments' &&
+    (String(valueAt(args, path)).length === 10 || !ground.inputs(skill).withField(args, path, handle.value))
+  if (handle.source.from !== 'arguments') return { path, source: handle.source }
+  // A search by the first word still finds the record when more text follows the marker.
+  const part = needsDay ? 'day' : handle.isMarker && searchTerm.test(spelt(field)) ? 'first-word' : undefined
+  return { path, source: { ...handle.source, part } }
+}
+
+/** The values of a write that could fill the skill's field, likeliest first, and whether each has a like name. */
+export function bindingsFor(
+  ground: Ground,
+  skill: Skill,
+  args: JsonObject,
+  field: Field,
+  write: Write,
+): { binding: Binding; isAlike: boolean }[] {
+  const writer = ground.library.skill(write.call.skill) as Skill
+  return handlesOf(write, skill, writer)
+    .filter((handle) => handle.source.from !== 'id' || !couldNameAnother(skill, field, writer, handle))
+    .toSorted((a, b) => promise(field, b) - promise(field, a))
+    .map((handle) => ({
+      binding: bindingOf(ground, skill, args, field, handle),
+      isAlike: likeness(field, handle) > 0,
+    }))
+}
+
+/** For each of the fields, the write's value of a like name, if it has one. */
+export function bindingsByName(
+  ground: Ground,
+  skill: Skill,
+  args: JsonObject,
+  fields: readonly Field[],
+  write: Write,
+): Binding[] {
+  return fields.flatMap((field) => {
+    const [best] = bindingsFor(ground, skill, args, field, write)
+    return best?.isAlike ? [best.binding] : []
+  })
+}
