@@ -91,7 +91,7 @@ export class Site {
 
   /** The names of the properties that an object declares or requires. */
   get propertyNames(): string[] {
-    return [...new Set([...Object.keys(objectOf(this.schema.properties)), ...namesOf(this.schema.required)])]
+    return this.once(propertyNamesOf)
   }
 
   /** What a function says of this site, worked out only the first time. */
@@ -139,6 +139,10 @@ export class Site {
     if (parts.length > 1) return { allOf: parts }
     return parts[0] ?? additionalProperties ?? unevaluatedProperties ?? true
   }
+}
+
+function propertyNamesOf({ schema }: Site): string[] {
+  return [...new Set([...Object.keys(objectOf(schema.properties)), ...namesOf(schema.required)])]
 }
 
 /** The shape among `sites` that a value has, or the nearest. */

@@ -54,6 +54,7 @@ export function itemsOf(schema: JsonObject): { leading: unknown[]; rest: unknown
 
 /** The properties that must be present when `name` is. */
 export function dependentsOf(schema: JsonObject, name: string): string[] {
+  if (!(schema.dependentRequired ?? schema.dependencies ?? schema.dependentSchemas)) return []
   return [schema.dependentRequired, schema.dependencies, schema.dependentSchemas].flatMap((rules) => {
     const rule = isObject(rules) && Object.hasOwn(rules, name) ? rules[name] : undefined
     return namesOf(isObject(rule) ? rule.required : rule)

@@ -1,8 +1,7 @@
 import { createContext, Script } from 'node:vm'
+import { longestQuickText } from './backtracking.ts'
 
 const deadlineMs = 200
-/** Fewer optional parts and alternatives than this cannot multiply into a long search. */
-const manyChoices = 12
 const answersKept = 2000
 const longestKept = 300
 
@@ -22,7 +21,9 @@ export function compilePattern(source: string): Pattern {
   let pattern = patterns.get(source)
   if (!pattern) {
     const expression = toRegExp(source)
-    const test = mayBacktrack(source) ? withDeadline(expression) : (text: string) => expression.test(text)
+    const [quickLength, testSlowly] = [longestQuickText(expression.source), withDeadline(expression)]
+    const test = (text: string): boolean =>
+      text.length <= quickLength ? expression.test(text) : testSlowly(text)
     // ajv tells patterns apart by their string form.
     pattern = Object.assign({ expression, test }, { toString: () => String(expression) })
     patterns.set(source, pattern)
@@ -53,16 +54,6 @@ function toRegExp(source: string): RegExp {
     // Unicode mode refuses needless escapes such as `\-`, which are common.
     return new RegExp(body, flags)
   }
-}
-
-/** A repeated group, several repetitions, one with no anchor, or many choices can take more than linear time. */
-export function mayBacktrack(source: string): boolean {
-  const skeleton = source.replace(/\\./g, 'x').replace(/\[[^\]]*\]/g, 'x')
-  const repetitions = skeleton.match(/[*+]|,\d*\}/g)?.length ?? 0
-  const choices = skeleton.match(/[?|]/g)?.length ?? 0
-  return (
-    /\)[*+{]/.test(skeleton) || repetitions > (skeleton.startsWith('^') ? 1 : 0) || choices >= manyChoices
-  )
 }
 
 function withDeadline(expression: RegExp): (text: string) => boolean {

@@ -98,8 +98,8 @@ export class Builder {
         sites = site.childAs(at, { allOf: [sites[0]?.declared ?? false, site.schema.contains] })
       const item = this.#varied(at + repeats, () => this.any(sites))
       if (item === undefined) return undefined
-      const key = JSON.stringify(item)
-      if (site.schema.uniqueItems !== true || !seen.has(key)) items.push(item)
+      const key = site.schema.uniqueItems === true ? JSON.stringify(item) : String(at)
+      if (!seen.has(key)) items.push(item)
       else if (++repeats > length + 32) return this.#failAt(site)
       seen.add(key)
     }

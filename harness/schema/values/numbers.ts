@@ -30,10 +30,14 @@ function onStep(site: Site, value: number, direction: 1 | -1): number {
 
 /** Without the noise of binary fractions, and without a negative zero, which JSON cannot carry. */
 function tidy(value: number): number {
-  return (Math.abs(value) < 1e12 ? Number(value.toPrecision(15)) : value) + 0
+  return (Math.abs(value) < 1e12 && !Number.isInteger(value) ? Number(value.toPrecision(15)) : value) + 0
 }
 
 export function rangeOf(site: Site): Range {
+  return site.once(readRange)
+}
+
+function readRange(site: Site): Range {
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, format } = site.schema
   const end = (closed: unknown, open: unknown, inward: 1 | -1): number[] => [
     ...(typeof closed === 'number' ? [onStep(site, closed, inward)] : []),

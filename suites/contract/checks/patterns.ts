@@ -1,7 +1,7 @@
 import { placeOf } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { textOf } from '../../../harness/schema/reading/keywords.ts'
-import { compilePattern, mayBacktrack, PatternTimeout } from '../../../harness/schema/reading/patterns.ts'
+import { compilePattern, PatternTimeout } from '../../../harness/schema/reading/patterns.ts'
 import type { Draft } from '../codes.ts'
 import type { Subject } from '../subject.ts'
 
@@ -10,7 +10,7 @@ const units = ['a', 'A', '9', 'aa ', 'a.', 'a-', 'a/', 'a,']
 /** The generator sends no text that it cannot judge in time, so `arguments` would never show this hang. */
 export function* slowPatterns({ places }: Subject): Generator<Draft> {
   for (const { path, schemas } of places)
-    for (const pattern of schemas.map((schema) => textOf(schema.pattern)).filter(mayBacktrack)) {
+    for (const pattern of schemas.map((schema) => textOf(schema.pattern)).filter(Boolean)) {
       const opening = /^\^([\w:/-]*)(?![?*{])/.exec(pattern)?.[1] ?? ''
       const text = units
         .map((unit) => `${opening}${unit.repeat(40)}\n!`)
