@@ -10,6 +10,8 @@ export const cliEncoding: Encoding<string[]> = {
   cannotCarry: (skill, args) =>
     cannotFlatten(skill, args, (value, _, name) => {
       if (!/^[^=\0]+$/.test(name)) return 'a field whose name cannot be an option'
+      if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+        return 'a number beyond 2^53'
       if (asText(value).includes('\0')) return 'the NUL character'
       return Buffer.byteLength(asText(value)) > maxArgumentBytes ? 'a value of more than 100 kB' : undefined
     }),

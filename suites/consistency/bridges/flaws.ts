@@ -81,8 +81,6 @@ export class Judge {
     const damage = damageOf(sent, got)
     const detail = { kind: damage?.name, hint: damage?.hint }
     if (got === undefined) {
-      // Nothing is lost when what is left out comes to the same.
-      if (isDeepStrictEqual(sent, this.#fields.get(place)?.schema.default)) return undefined
       return {
         ...detail,
         code: 'bridge-drops-argument',

@@ -17,13 +17,23 @@ const envelopeKeys = ['result', 'data', 'output', 'value', 'response', 'reply', 
 
 const verdictKeys = ['ok', 'status', 'success']
 
-/** The key under which `value` wraps something like `other`, if it is an envelope. */
+/** How many of the result's properties the candidate has too. Any envelope has a verdict, so that only breaks a tie. */
+function likeness(candidate: unknown, result: unknown): number {
+  const shared = Object.keys(objectOf(result)).filter((key) => key in objectOf(candidate))
+  return shared.reduce((sum, key) => sum + (verdictKeys.includes(key) ? 0.1 : 1), 0)
+}
+
+
+
+/** The key under which `value` holds something that is more like `other` than it is itself. */
+function keyOfLike(value: unknown, other: unknown): string | undefined {
+  return envelopeKeys.find((key) => likeness(valueAt(value, [key]), other) > likeness(value, other))
+}
+
+/** The key under which `value` wraps its result, if it is an envelope that `other` lacks. */
 function envelopeKey(value: unknown, other: unknown): string | undefined {
-  if (!isObject(value)) return undefined
-  const wanted = Object.keys(objectOf(other)).filter((key) => !verdictKeys.includes(key))
-  const likeness = (candidate: unknown): number => wanted.filter((key) => key in objectOf(candidate)).length
-  const isUnlike = likeness(value) === 0
-  return envelopeKeys.find((key) => key in value && (isUnlike || likeness(value[key]) > likeness(value)))
+  const isUnlike = likeness(value, other) < 1 && !keyOfLike(other, value)
+  return isUnlike ? envelopeKeys.find((key) => key in objectOf(value)) : keyOfLike(value, other)
 }
 
 /** Text as the data that it spells, whole or amid words. */

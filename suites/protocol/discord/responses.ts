@@ -21,7 +21,7 @@ const ephemeral = 64
 const longText = (maxLength: number): string => 'long text '.repeat(250).slice(0, Math.min(maxLength, 2499))
 
 function play(subject: Discord, call: Call, options?: Parameters<DiscordDriver['play']>[2]): Promise<Played> {
-  return subject.platform.encoded(call, (command) =>
+  return subject.platform.played(call, (command) =>
     subject.driver.play(command, subject.patience(call), options),
   )
 }

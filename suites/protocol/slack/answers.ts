@@ -27,7 +27,7 @@ function play(
   afterwards?: () => Promise<unknown>,
 ): Promise<Played> {
   const { driver, platform } = subject
-  return platform.encoded(call, (message) =>
+  return platform.played(call, (message) =>
     driver.inChannel(async (channel, id) => {
       const played = await driver.play(driver.requestFor(message, id, kind), channel, subject.patience(call))
       await afterwards?.()

@@ -17,9 +17,11 @@ type Web = Subject<WebDriver>
 export async function checkContentType(subject: Web): Promise<void> {
   const { driver, platform } = subject
   const call = subject.anyCall()
-  const result = await platform.encoded(call, (body, skill) =>
-    driver.send(driver.requestFor(body, skill), subject.patience(call)),
-  )
+  const { result } = await platform.played(call, async (body, skill) => {
+const sent = await driver.send(driver.requestFor(body, skill), subject.patience(call))
+return { result: sent, outcome: outcomeOfResponse(sent) }
+})
+
   subject.requireAnswer(result)
   if (result.kind !== 'answer' || typeof parseJson(result.text) !== 'object') return
   subject.count(call)

@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest'
+import { aligned } from './reading.ts'
+
+const result = { status: 'ok', data: { text: 'hi', n: 1 } }
+
+test.for([
+  ['an envelope', { ok: true, result }, result],
+  ['no envelope', result.data, result],
+  ['another envelope', { ok: true, result: result.data }, result],
+  ['an envelope with the same key', { data: result }, result],
+  ['added properties', { ...result, took: 3 }, result],
+  ['JSON amid words', `Here you are: ${JSON.stringify(result)} Bye.`, result],
+  ['JSON in a string', { reply: JSON.stringify(result) }, result],
+  ['a number as text', '12', 12],
+  ['a wrapped list', { result: [1] }, [1]],
+  ['quoted text', '"hi"', 'hi'],
+  ['marks around text', '✅ *hi there*', 'hi there'],
+  ['only the message', 'Saved.', { ok: true, message: 'Saved.' }],
+])('reads past %s', ([, answer, expected]) => {
+  expect(aligned(answer, expected)).toEqual(expected)
+})
+
+test.for([
+  ['a value beside a shared message', { message: 'Saved', n: '1' }, { message: 'Saved', n: 1 }],
+  ['a value inside an envelope', { result: { text: 'hi', n: 2 } }, result],
+  ['a missing property', { text: 'hi' }, result],
+  ['a longer number', 'Total: 1.5', '1'],
+  ['text that goes on', 'a=b', 'a'],
+  ['another list', { result: [2] }, [1]],
+])('keeps the difference in %s', ([, answer, expected]) => {
+  expect(aligned(answer, expected)).not.toEqual(expected)
+})

@@ -1,0 +1,12 @@
+import { fixture, project, skillgate } from './gate.ts'
+
+/** The command that runs one of the apps in fixtures/platforms. */
+export const app = (name: string) => ['node', '--import', 'jiti/register', fixture(`platforms/${name}.ts`)]
+
+/** Runs suites with a JSON config, or with the source of a module that exports one. */
+export function gate(suites: string, config: object | string, files = {}) {
+  const configFile = typeof config === 'string' ? 'skillgate.config.mjs' : 'skillgate.config.json'
+  return skillgate(['run', '--suite', suites], { cwd: project({ [configFile]: config, ...files }) })
+}
+
+export const gapsOf = (report) => report.suites.flatMap(({ gaps }) => gaps.map(({ reason }) => reason)).join('\n')
