@@ -64,7 +64,8 @@ export interface SkillInputs {
   /** The systematic pass: optional fields, pairs, bounds and awkward text. */
   valid(base?: JsonObject): ValidInput[]
   invalid(base?: JsonObject): InvalidInput[]
-  random(count: number, base?: JsonObject): ValidInput[]
+  /** Distinct, and made as they are asked for. A schema that allows few values gives fewer. */
+  random(count: number, base?: JsonObject): Iterable<ValidInput>
   /** `base` with `value` at `path` and any container on the way filled in, or `undefined` if that is invalid. */
   withField(base: JsonObject, path: Path, value: unknown): JsonObject | undefined
   /** Simpler arguments, boldest first, that keep the safe defaults. They may be valid or not. */

@@ -9,8 +9,9 @@ import type { RunState } from './run-state.ts'
 import type { Supervisor } from './supervisor.ts'
 
 /** Requests in flight. Over HTTP each is a connection, and small servers queue few of those. */
-const pipeWindow = 64
-const httpWindow = 16
+const windows = { http: 16, pipe: 64, quickPipe: 256 }
+/** A library that takes longer for a request may be starting a process or a query for each. */
+const quickMs = 1
 
 const asRequest = ({ skill, args }: Call): Request => ({ kind: 'call', skill, args })
 const subjectOf = (request: Request): string =>
@@ -31,6 +32,7 @@ export class GuardedLibrary implements Library {
   readonly #network: NetworkGate
   #policy!: Policy
   #inFlight = 0
+  #lastShareMs = Infinity
 
   constructor(run: RunState, supervisor: Supervisor, network: NetworkGate) {
     this.#run = run
@@ -167,11 +169,11 @@ export class GuardedLibrary implements Library {
     const isPipe = this.info.mcp
       ? this.info.mcp.transport !== 'http'
       : requests[0]?.kind !== 'call' || this.#supervisor.connection?.abilities.call
-    const window = isPipe ? pipeWindow : httpWindow
+    const window = windows[!isPipe ? 'http' : this.#lastShareMs < quickMs ? 'quickPipe' : 'pipe']
     if (requests[0]?.kind === 'call') this.calling = requests[0].skill
     const started = performance.now()
     const attempted = await this.#supervisor.attempt(requests, this.#deadlineOf(requests), window)
-    const shareMs = (performance.now() - started) / requests.length
+    const shareMs = (this.#lastShareMs = (performance.now() - started) / requests.length)
     const connected = this.#network.takeAttempts()
     const outcomes: Outcome[] = []
     for (const [index, outcome] of attempted.entries()) {

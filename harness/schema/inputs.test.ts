@@ -88,9 +88,9 @@ describe.each(['draft-7', 'draft-2020-12'] as const)('a zod schema in %s', (targ
   })
 
   test('a seed gives its own values, every time', () => {
-    expect(inputsFor(schema).random(30)).toEqual(inputs.random(30))
-    expect(inputsFor(schema, {}, 2).random(30)).not.toEqual(inputs.random(30))
-    expect(inputs.random(200)).toHaveLength(200)
+    expect([...inputsFor(schema).random(30)]).toEqual([...inputs.random(30)])
+    expect([...inputsFor(schema, {}, 2).random(30)]).not.toEqual([...inputs.random(30)])
+    expect([...inputs.random(200)]).toHaveLength(200)
   })
 
   test('withField fills in the containers on the way', () => {

@@ -1,6 +1,7 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
 import { diagnose } from './checks/index.ts'
+import { sendInChunks } from './chunks.ts'
 import { findCrossTalk } from './cross-talk.ts'
 import { Suspicions } from './defects.ts'
 import { investigate, type Investigation } from './investigate.ts'
@@ -10,8 +11,6 @@ import type { Context, Subject, Trial } from './trial.ts'
 
 /** A slow skill gets this long for each pass, and for each hundred random inputs. */
 const passBudgetMs = 20_000
-const maxChunk = 1024
-const chunkMs = 1000
 const keptCalls = 600
 
 export interface Fuzzed {
@@ -44,30 +43,22 @@ class SkillFuzzer {
     }
   }
 
-  async pass(trials: readonly Trial[], budgetMs: number, variesBySeed = false): Promise<void> {
+  async pass(trials: Iterable<Trial>, budgetMs: number, variesBySeed = false): Promise<void> {
     const { context, subject, sender } = this.#investigation
-    const started = performance.now()
     const held: Parameters<Suspicions['examine']>[] = []
-    let size = mayWrite(subject.skill) ? 2 : 256
-    for (let sent = 0; sent < trials.length;) {
-      const elapsed = performance.now() - started
-      if (elapsed > budgetMs) {
-        context.notChecked({ skill: subject.skill.name, reason: 'it is slow, so it did not get every input' })
-        break
-      }
-      if (sent > 0)
-        size = Math.max(
-          mayWrite(subject.skill) ? 1 : 64,
-          Math.min(maxChunk, Math.floor((chunkMs * sent) / elapsed)),
-        )
-      const chunk = trials.slice(sent, (sent += size))
-      for (const [at, answered] of (await sender.send(chunk)).entries()) {
+    const complete = await sendInChunks(
+      trials,
+      sender,
+      { budgetMs, oneByOne: mayWrite(subject.skill) },
+      (original, answered) => {
         this.#tally(answered.trial, answered.outcome)
-        held.push([chunk[at] as Trial, answered, variesBySeed])
-      }
-      // The systematic passes are judged whole, once it is known what the skill ordinarily does.
-      if (variesBySeed) for (const answer of held.splice(0)) this.#suspicions.examine(...answer)
-    }
+        // The systematic passes are judged whole, once it is known what the skill ordinarily does.
+        if (variesBySeed) this.#suspicions.examine(original, answered, true)
+        else held.push([original, answered, false])
+      },
+    )
+    if (!complete)
+      context.notChecked({ skill: subject.skill.name, reason: 'it is slow, so it did not get every input' })
     for (const answer of held) this.#suspicions.examine(...answer)
     for (const suspicion of this.#suspicions.take()) {
       const draft = await investigate(this.#investigation, suspicion)
@@ -111,16 +102,16 @@ export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuz
   const fuzzer = new SkillFuzzer(investigation)
   const ordinary = (args: unknown): Trial => ({ args, purpose: 'ordinary arguments' })
   const { runs } = context.settings
+  function* byChance(): Iterable<Trial> {
+    yield* inputs.plausible(3).map(ordinary)
+    yield* inputs.random(runs, base)
+  }
 
   await fuzzer.pass([ordinary(base), ...inputs.valid(base)], passBudgetMs)
   await fuzzer.pass(await suspectSetbacks(context, subject), passBudgetMs, true)
   const crossTalk = await findCrossTalk(investigation)
   if (crossTalk) context.report(crossTalk)
   await fuzzer.pass(inputs.invalid(base), passBudgetMs)
-  await fuzzer.pass(
-    [...inputs.plausible(3).map(ordinary), ...inputs.random(runs, base)],
-    passBudgetMs * Math.max(1, runs / 100),
-    true,
-  )
+  await fuzzer.pass(byChance(), passBudgetMs * Math.max(1, runs / 100), true)
   return fuzzer.result
 }

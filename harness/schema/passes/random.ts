@@ -29,15 +29,15 @@ function randomStyle(workshop: Workshop, dice: Dice): Style {
 }
 
 /** Most keep `base` and change a few places, so that they get as deep into the handler as `base` does. */
-export function randomInputs(workshop: Workshop, base: JsonObject, count: number): ValidInput[] {
+export function* randomInputs(workshop: Workshop, base: JsonObject, count: number): Generator<ValidInput> {
   const dice = new Dice(workshop.seed, 'random')
   const style = randomStyle(workshop, dice)
   const places = workshop.sites.filter(({ path }) => path.length > 0)
-  const inputs = new Map<string, ValidInput>()
-  for (let misses = 0; inputs.size < count && misses < 20 + inputs.size * attemptsForEach;) {
+  const seen = new Set<string>()
+  for (let misses = 0; seen.size < count && misses < 20 + seen.size * attemptsForEach;) {
     const builder = workshop.builder(dice.between(0, 999), style, dice)
     const changed = dice.chance(0.75)
-      ? Array.from({ length: dice.between(1, 3) }, () => dice.pick(places))
+      ? [dice.pick(places), dice.pick(places), dice.pick(places)].slice(dice.between(0, 2))
       : []
     let args = changed.length > 0 ? base : builder.any(workshop.roots)
     for (const site of changed) {
@@ -49,10 +49,12 @@ export function randomInputs(workshop: Workshop, base: JsonObject, count: number
     }
     const key = JSON.stringify(args)
     const path = changed.length === 1 ? changed[0]?.path : undefined
-    if (args === undefined || inputs.has(key) || !workshop.isValid(args)) misses++
-    else inputs.set(key, { args: args as JsonObject, purpose: 'random values', ...(path && { path }) })
+    if (args === undefined || seen.has(key) || !workshop.isValid(args)) misses++
+    else {
+      seen.add(key)
+      yield { args: args as JsonObject, purpose: 'random values', path }
+    }
   }
-  return [...inputs.values()]
 }
 
 function randomScalar({ policy }: Workshop, site: Site, dice: Dice): unknown {
@@ -65,11 +67,10 @@ function randomScalar({ policy }: Workshop, site: Site, dice: Dice): unknown {
     return site.meaning === 'date' ? moment.slice(0, 10) : moment
   }
   if ('format' in site.schema) return undefined
-  const pieces = Array.from({ length: dice.between(1, dice.chance(0.9) ? 4 : 40) }, () =>
-    dice.pick(fragments),
-  )
   // A writing skill's text starts with letters that no record of the user's is likely to hold.
-  return framed(site, policy.scratch, (policy.writes ? `zq${dice.text(2)}` : '') + pieces.join(''))
+  let text = policy.writes ? `zq${dice.text(2)}` : ''
+  for (let left = dice.between(1, dice.chance(0.9) ? 4 : 40); left > 0; left--) text += dice.pick(fragments)
+  return framed(site, policy.scratch, text)
 }
 
 function randomNumber(site: Site, dice: Dice): number {

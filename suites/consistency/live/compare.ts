@@ -128,7 +128,7 @@ class Comparison {
     const valid = distinct([
       base,
       ...probes(inputs, base, false),
-      ...inputs.random(calls, base).map(({ args }) => args),
+      ...Array.from(inputs.random(calls, base), ({ args }) => args),
     ]).slice(1)
     const control = caseOf(skill.name, base)
     for (const args of [...valid.slice(0, calls - invalid.length), ...invalid]) {

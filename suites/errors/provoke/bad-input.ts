@@ -94,7 +94,7 @@ async function isAboutSomethingElse(
   if (grade >= 4 || isAtFaultAnyway) return false
   if (aMissingRecord.test(refusal.text) || looksUpValue(refusal)) return true
   const inputs = context.inputs(skill)
-  const values = new Set(inputs.random(12).map(({ args }) => valueAt(args, refusal.path)))
+  const values = new Set(Array.from(inputs.random(12), ({ args }) => valueAt(args, refusal.path)))
   const controls = [...values]
     .filter((value) => value !== undefined && value !== valueAt(base, refusal.path))
     .flatMap((value) => inputs.withField(base, refusal.path, value) ?? [])
