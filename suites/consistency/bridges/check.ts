@@ -163,7 +163,7 @@ function validArguments(
       .valid(base)
       .filter(({ path }) => !path || typeof valueAt(base, path) !== 'string')
       .map(({ args }) => args),
-    ...inputs.random(Math.ceil(settings.runs / 4), base).map(({ args }) => args),
+    ...Array.from(inputs.random(Math.ceil(settings.runs / 4), base), ({ args }) => args),
   ])
 }
 

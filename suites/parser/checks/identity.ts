@@ -53,9 +53,10 @@ export async function checkTraps(trial: Trial, originals: Original[]): Promise<v
 export async function checkRandomValues(trial: Trial, originals: Original[]): Promise<void> {
   const subjects = [...new Set(originals.map(({ subject }) => subject))].filter(({ isOwn }) => !isOwn)
   const recipes = subjects.flatMap((subject) => {
-    const values = subject.inputs
-      .random(Math.min(trial.context.settings.runs, mostRandomValues))
-      .map(({ args }) => args)
+    const values = Array.from(
+      subject.inputs.random(Math.min(trial.context.settings.runs, mostRandomValues)),
+      ({ args }) => args,
+    )
     return values.filter(survivesJson).map((value) => asItIs({ subject, value }))
   })
   // Random text falls into the traps too, and those have been reported under their own names.
