@@ -1,18 +1,12 @@
-// Checked texts a second: the parser suite, beside the loop that one would write by hand in one process.
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { Ajv } from 'ajv'
 import fc from 'fast-check'
-import { x } from 'tinyexec'
 import { strict } from '../fixtures/parser/healthy.ts'
-import { readReport } from '../harness/engine/outputs.ts'
 import { packageFile } from '../harness/system/files.ts'
 import { builtInSkills } from '../suites/parser/built-in-skills.ts'
+import { gate, medians, rateRow, type Row } from './support/harness.ts'
 
-const rounds = 3
 const bareRuns = 100_000
-const gateRuns = 15_000
+const gateRuns = 20_000
 
 /** Makes arguments, cuts half of them short, parses them and validates the result. */
 function bareRate(): number {
@@ -35,25 +29,14 @@ function bareRate(): number {
 }
 
 /** The suite's whole time counts, the start of the parser's process included. */
-async function gateRate(out: string): Promise<number> {
+async function gateRate(): Promise<number> {
   const target = packageFile('fixtures/parser/healthy.ts#strict')
-  const args = ['fuzz', target, '--runs', String(gateRuns), '--seed', '1', '--out', out]
-  await x(process.execPath, [packageFile('dist/harness/cli/bin.js'), ...args], { throwOnError: true })
-  const suite = (await readReport(join(out, 'report.json'))).suites.find(({ name }) => name === 'parser')
+  const { report } = await gate([target, '--suite', 'parser', '--runs', String(gateRuns)])
+  const suite = report.suites.find(({ name }) => name === 'parser')
   return suite ? (suite.cases * 1000) / suite.durationMs : 0
 }
 
-const out = mkdtempSync(join(tmpdir(), 'skillgate-bench-'))
-const best = { bare: 0, gate: 0 }
-for (let round = 0; round < rounds; round++) {
-  best.bare = Math.max(best.bare, bareRate())
-  best.gate = Math.max(best.gate, await gateRate(out))
+export async function parserRows(): Promise<Row[]> {
+  const { ours, bare } = await medians(3, { ours: gateRate, bare: bareRate })
+  return [rateRow('parser on one function', ours, 'fast-check and ajv loop', bare, 0.5)]
 }
-rmSync(out, { recursive: true })
-
-console.log(`Texts a second on a strict JSON parser, best of ${rounds}`)
-console.table({
-  'fast-check and ajv, in one process': Math.round(best.bare),
-  'skillgate fuzz': Math.round(best.gate),
-  ratio: Number((best.gate / best.bare).toFixed(2)),
-})

@@ -91,6 +91,11 @@ test('the broken library fails the gate for each of its defects', async () => {
   ])
   expect([exitCode, codesOf(report)]).toEqual([
     1,
-    expect.arrayContaining(['search_products raw-error', 'split_bill corrupt-result', 'truncation-accepted']),
+    expect.arrayContaining([
+      'add_note lost-write',
+      'search_products raw-error',
+      'split_bill corrupt-result',
+      'truncation-accepted',
+    ]),
   ])
 })

@@ -21,6 +21,7 @@ export class Trial {
   readonly parser: Parser
   readonly scores = new Scores()
   readonly #reported = new Map<string, Defect>()
+  readonly #misreadings = new Map<string, Defect>()
   #fallback: string | undefined
   /** Why the engine sends the parser nothing more. */
   abandoned: string | undefined
@@ -48,7 +49,11 @@ export class Trial {
     // From a parser that is silent on nothing else, null for "null" is a missing check for an object.
     const isNull = failure.grade === 'vanished' && failure.sample.text === 'null'
     if (isNull && !this.reportedCodes().includes('call-vanished')) return { code: 'non-object-parsed' }
-    return defectOf(failure, kind, this.#fallback)
+    const defect = defectOf(failure, kind, this.#fallback)
+    if (defect.code !== 'text-misread') return defect
+    // However differently a kind is misread from one text to the next, that is one finding.
+    if (!this.#misreadings.has(kind.id)) this.#misreadings.set(kind.id, defect)
+    return this.#misreadings.get(kind.id) ?? defect
   }
 
   reportedCodes(): Defect['code'][] {

@@ -19,6 +19,7 @@ const meanings: Record<keyof typeof signs, string> = {
 
 interface Column extends SuiteReport {
   withGaps: Set<string | undefined>
+  failsAsAWhole: boolean
 }
 
 /** `skill` is absent in the row for what concerns the library as a whole. */
@@ -37,8 +38,9 @@ function coverageOf({ skills, status, withGaps }: Column, skill: string | undefi
 function cell(column: Column, { skill, findings }: Row): Markup {
   const own = byStanding(findings.filter(({ suite }) => suite === column.name))
   const worst = (['error', 'warning', 'accepted'] as const).find((standing) => own[standing].length > 0)
-  // A tick for the whole library would contradict a suite that failed on its skills.
-  if (!worst && skill === undefined && column.status === 'failed') return markup`<td></td>`
+  // No tick for the whole library when a skill fails, and none for a skill when the whole library does.
+  if (!worst && (skill === undefined ? column.status === 'failed' : column.failsAsAWhole))
+    return markup`<td></td>`
   if (!worst) {
     const coverage = coverageOf(column, skill)
     return markup`<td class="${coverage}" aria-label="${meanings[coverage]}">${signs[coverage]}</td>`
@@ -68,9 +70,14 @@ function rowsOf({ skills, findings }: Report): Row[] {
 }
 
 export function gridSection(report: Report): Markup | undefined {
+  const general = byStanding(report.findings).error.filter(({ skill }) => skill === undefined)
   const columns = report.suites
     .filter(({ status }) => status !== 'skipped')
-    .map((suite) => ({ ...suite, withGaps: new Set(suite.gaps.map(({ skill }) => skill)) }))
+    .map((suite) => ({
+      ...suite,
+      withGaps: new Set(suite.gaps.map(({ skill }) => skill)),
+      failsAsAWhole: general.some((finding) => finding.suite === suite.name),
+    }))
   if (columns.length === 0 || report.skills.length === 0) return undefined
   const rows = rowsOf(report).map((row) => {
     const name = row.skill === undefined ? markup`<i>whole library</i>` : clip(row.skill, 200)
