@@ -12,7 +12,7 @@ function libraryOf(messages: Record<string, string>) {
       const parameters = { type: 'object', properties: { title: {} }, required: ['title'] }
       export default {
         skills: () => Object.keys(messages).map((name) => ({ name, description: name, parameters })),
-        call: (name, args) => ('title' in args ? 'Done.' : { error: messages[name] }),
+        call: (name, args) => (args?.title !== undefined ? 'Done.' : { error: messages[name] }),
       }`,
   })
 }

@@ -87,3 +87,19 @@ test('grades what fuzzing hit, and takes no refusal of every call for a bad mess
     reason: expect.stringContaining('no such message was graded'),
   })
 })
+
+test('a raw error that the arguments suite reports is graded, but is no second finding', async () => {
+  const cwd = project({
+    'skills.mjs': `
+      const parameters = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] }
+      export default {
+        skills: () => [{ name: 'search', description: 'Searches.', parameters }],
+        call: (_, args) => (typeof args?.text === 'string' ? new RegExp(args.text).test('') : { error: 'text must be a string' }),
+      }`,
+  })
+  const run = (suites: string) => skillgate(['run', 'skills.mjs', '--suite', suites, '--allow', '*'], { cwd })
+  expect(codesOf((await run('errors')).report)).toEqual(['search error-leaks-internals'])
+  const { report, stdout } = await run('arguments,errors')
+  expect(codesOf(report).filter((code) => /raw|leak/.test(code))).toEqual(['search raw-error'])
+  expect(stdout.match(/^ +1 +exception +search/gm)).toHaveLength(1)
+})

@@ -12,9 +12,10 @@ import { completeAs } from './structured.ts'
 
 const unused: Usage = { requests: 0, cached: 0, inputTokens: 0, outputTokens: 0 }
 
-const readableMove: z.ZodType<Move> = z.union([
+const aMove: z.ZodType<Move> = z.union([
   z.object({ kind: z.literal('call'), skill: z.string(), args: z.unknown() }),
   z.object({ kind: z.literal('reply'), text: z.string() }),
+  z.object({ kind: z.literal('unreadable') }),
 ])
 
 export async function createModel(judge: JudgeSettings, root: string, secrets: Secrets): Promise<Model> {
@@ -72,7 +73,7 @@ export async function createModel(judge: JudgeSettings, root: string, secrets: S
       const act = judge.toolCalls === 'native' ? actNatively : actByPrompt
       const failed = task.identity === undefined ? task.failed : undefined
       const rest = [judge.toolCalls, task.skills.map(declarationOf), failed, task.mustReply]
-      return (await remembered(task, rest, readableMove, () => act(complete, task))) ?? { kind: 'unreadable' }
+      return (await remembered(task, rest, aMove, () => act(complete, task)))!
     },
     takeUsage() {
       const taken = { ...usage }

@@ -1,6 +1,7 @@
 import { GateError } from '../../harness/core/errors.ts'
 import type { Model } from '../../harness/core/model.ts'
 import type { Settings } from '../../harness/core/settings/index.ts'
+import { findRawError } from '../../harness/evidence/raw-errors.ts'
 import type { Failure } from './failure.ts'
 import { calibrate, type Calibration } from './judge/calibration.ts'
 import { opinionOf, type Opinion } from './judge/verdict.ts'
@@ -42,7 +43,9 @@ function collapse<Kind extends Failure>(failures: readonly Kind[]): Distinct<Kin
     const about =
       cause.kind === 'input' ? cause.culprit?.broken?.keyword : cause.kind === 'service' && cause.trouble
     const faults = assessment.shortcomings.map(({ code, sure }) => [code, sure])
-    const identity = JSON.stringify([cause.kind, about, faults, skeletonOf(failure)])
+    // A runtime's error goes on with whatever it choked on.
+    const wording = findRawError(failure.text)?.excerpt ?? failure.text
+    const identity = JSON.stringify([cause.kind, about, faults, skeletonOf({ ...failure, text: wording })])
     if (!groups.has(identity)) groups.set(identity, { identity, members: [] })
     groups.get(identity)!.members.push({ ...failure, assessment })
   }

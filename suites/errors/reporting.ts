@@ -1,5 +1,6 @@
 import type { Exhibit } from '../../harness/core/report.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
+import { findRawError, findStackTrace } from '../../harness/evidence/raw-errors.ts'
 import { clip, plural } from '../../harness/evidence/text.ts'
 import type { Grading } from './grading.ts'
 import type { Opinion } from './judge/verdict.ts'
@@ -14,7 +15,6 @@ export const kindNames = {
 }
 
 const mostRows = 100
-const mostFlawlessRows = 5
 
 /** What the MCP SDKs put before a message. In a table it would fill the cell. */
 const sdkPrefix =
@@ -62,11 +62,12 @@ function tableOf({ distinct, markOf }: Grading<Provoked>): Exhibit {
   })
   // One text that is given for several constraints is graded for each, but shown once.
   const rows = [...groupBy(all, (row) => row.slice(0, 4).join()).values()].map(([row]) => row!)
-  const flawed = rows.filter(([grade]) => grade !== 5).length
-  const shown = Math.min(mostRows, isJudged ? rows.length : flawed + mostFlawlessRows)
+  const shown = rows.filter(([grade]) => isJudged || grade !== 5).sort((a, b) => Number(a[0]) - Number(b[0]))
+  const messages = plural(rows.length, 'distinct message')
+  if (shown.length === 0) return { kind: 'note', text: `${messages}, graded 5 of 5.` }
   return {
     kind: 'table',
-    title: `Grades of ${plural(rows.length, 'distinct message')}${shown < rows.length ? `, the lowest ${shown}` : ''}`,
+    title: `${isJudged ? 'Grades' : 'Grades below 5'}, of ${messages}`,
     columns: [
       'Grade',
       'Failure',
@@ -75,8 +76,14 @@ function tableOf({ distinct, markOf }: Grading<Provoked>): Exhibit {
       'Shortcoming',
       ...(isJudged ? ['Judge', 'Reason', 'Rewrite'] : []),
     ],
-    rows: rows.sort((a, b) => Number(a[0]) - Number(b[0])).slice(0, shown),
+    rows: shown.slice(0, mostRows),
   }
+}
+
+/** The arguments suite reports the raw errors, stacks and secrets that an input brings out. */
+function isReportedAlready(leaky: Set<string | undefined>, { failure, fault }: Faulted): boolean {
+  if (fault.code !== 'error-leaks-internals' || failure.underFault || !leaky.has(failure.skill)) return false
+  return Boolean(failure.secret ?? findRawError(failure.text) ?? findStackTrace(failure.text))
 }
 
 export function reportGrades(context: Context, grading: Grading<Provoked>): void {
@@ -90,8 +97,12 @@ export function reportGrades(context: Context, grading: Grading<Provoked>): void
       else if (!opinion) for (const reason of assessment.unchecked) context.notChecked({ skill, reason })
     }
   }
+  const leaks = context.earlierFindings.filter(({ code }) =>
+    ['raw-error', 'stack-trace', 'secret-leak'].includes(code),
+  )
+  const leaky = new Set(leaks.map(({ skill }) => skill))
   const defects = groupBy(
-    faulted,
+    faulted.filter((each) => !isReportedAlready(leaky, each)),
     ({ failure, fault }) => `${failure.cause.kind} ${fault.code} ${failure.skill}`,
   )
   for (const instances of defects.values()) reportDefect(context, instances)

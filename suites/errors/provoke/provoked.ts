@@ -12,6 +12,8 @@ export interface Provoked extends Failure {
   skill: string
   /** Completes "When …". */
   occasion: string
+  /** It took a fault, so no other suite can have seen it. */
+  underFault?: true
 }
 
 /** Each suite has its own `{scratch}`, and a failure may come from an earlier one. */

@@ -42,7 +42,8 @@ export function reportConduct(
 /** The message of a call that a fault made fail. Where there is none, that is reported. */
 export function messageUnder(context: Context, fault: Fault, trial: Trial): Provoked[] {
   const { skill, args, outcome } = trial
-  if (hasMessage(outcome)) return [provoked(context, skill, { args, outcome, ...fault })]
+  if (hasMessage(outcome))
+    return [{ ...provoked(context, skill, { args, outcome, ...fault }), underFault: true }]
   if (outcome.kind === 'withheld') {
     context.notChecked({ skill: skill.name, reason: `not exercised when ${fault.occasion}: ${outcome.text}` })
     return []
