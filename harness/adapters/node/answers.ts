@@ -5,12 +5,12 @@ import type { HostAnswer } from '../host-protocol.ts'
 
 type Returned = Extract<HostAnswer, { kind: 'returned' }>
 
-/** What a framework tells the model in place of a result. Of an exception, that is its message. */
+/** What a framework tells the model in place of a result. */
 export class Refusal {
   readonly content: unknown
 
   constructor(content: unknown) {
-    this.content = content instanceof Error ? content.message : content
+    this.content = content
   }
 }
 

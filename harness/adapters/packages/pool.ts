@@ -84,6 +84,7 @@ export class HostPool {
   async #makeRoom(): Promise<void> {
     const running = [...this.#entries].filter(([, { connection }]) => connection)
     const [id] = running.find(([, { busy }]) => busy === 0) ?? []
-    if (id !== undefined && running.length >= maxRunning) await this.release({ id })
+    if (id !== undefined && running.length + this.#starting.activeCount > maxRunning)
+      await this.release({ id })
   }
 }

@@ -22,10 +22,9 @@ const bindings = [
   /(?<![\w-])([\w-]{1,60})["'\])]{0,3}(?:: ?\w{1,10})? {0,3}(?:[:=,]|:=|\|\||\?\?|or) {0,3}(?=["'`]([\w.~+/=-]{16,400})["'`])/g,
   /(?:[?&]|^ {0,20}(?:export )?)([\w-]{1,60})(?:=|: )([\w.~+/-]{16,400})(?=[&"'`]|\s*$)/g,
 ]
-const secretName =
-  /(?:api|access|secret|private|auth|license|subscription|app|service|signing|encryption) ?key|secret|token|passw(?:or)?d|credential|^(?:key|appid)$/
+const secretName = /(?:key|secret|token|passw(?:or)?d|credentials?)(?: |$)|^app ?id$/
 const harmlessWord =
-  /^(?:public|publishable|hash|digest|sha|address|url|path|file|name|id|cursor|page|next|type|header|env|var)$/
+  /^(?:public|publishable|hash|digest|sha|address|url|path|file|name|id|cursor|page|next|type|env|var|cache|idempotency|partition|sort|primary|row|object|storage|site)$/
 
 /** Whether it holds a run that no person made up. A placeholder is words, one repeated letter, or says "example". */
 function looksRandom(value: string): boolean {

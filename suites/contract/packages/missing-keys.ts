@@ -25,12 +25,14 @@ function judge(key: string, withKey: Outcome, without: Outcome): Verdict {
   // It fails on these arguments anyway, perhaps before it looks for the key.
   if (isSame) return { kind: 'unknown' }
   if (without.kind === 'timed-out') return { kind: 'unclear', what: 'never answers' }
-  if (findRawError(without.text)) return { kind: 'unclear', what: 'fails with a raw runtime error' }
+  // Python's KeyError says only which key.
+  const isBare = without.kind === 'threw' && !without.text.includes(' ')
+  if (findRawError(isBare ? `${without.errorName}: ${without.text}` : without.text))
+    return { kind: 'unclear', what: 'fails with a raw runtime error' }
   if (!without.text.includes(key) && !speaksOfKey.test(without.text))
     return { kind: 'unclear', what: 'fails without saying that a key is missing' }
-  if (without.kind === 'refused') return { kind: 'clear' }
-  const what = without.kind === 'threw' ? 'throws where it should refuse' : 'takes its whole package down'
-  return { kind: 'unclear', what, isDoubt: true }
+  if (without.kind !== 'crashed') return { kind: 'clear' }
+  return { kind: 'unclear', what: 'names the key, but takes its whole package down', isDoubt: true }
 }
 
 interface Trial {
@@ -79,9 +81,9 @@ export async function* missingKeys(
         severity: verdict.isDoubt ? 'warning' : 'error',
         message: `Without ${key}, it ${verdict.what}.`,
         input: args,
-        observed: without.text,
+        observed: without.kind === 'threw' ? `${without.errorName}: ${without.text}` : without.text,
       }
-      if (!verdict.isDoubt) break
+      break
     }
     if (verdicts.includes('clear') || verdicts.includes('unclear')) continue
     const why = trials.length === 0 ? 'none of its skills may be called' : 'no call was seen to depend on it'

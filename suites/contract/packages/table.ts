@@ -3,6 +3,8 @@ import type { Exhibit } from '../../../harness/core/report.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { codes, type Draft } from '../codes.ts'
 
+const columns = ['Package', 'Version', 'Skills', 'Bridges', 'Keys', 'Errors', 'Warnings']
+
 export interface Audited {
   audit: PackageAudit
   /** The name under which it would be installed. */
@@ -30,14 +32,17 @@ function tally(drafts: readonly Draft[]): number[] {
 /** A row for each package. `aboutSkills` are the other findings of the suite, which count for the skill's package. */
 export function packageTable(audited: readonly Audited[], aboutSkills: readonly Draft[]): Exhibit {
   const bySkill = groupBy(aboutSkills, ({ skill }) => skill)
+  const rows = audited.map(({ audit, drafts }) => {
+    const skills = audit.kind === 'package' && audit.skills.ok ? audit.skills.value : []
+    const all = [...drafts, ...skills.flatMap(({ name }) => bySkill.get(name) ?? [])]
+    return [audit.label, ...describe(audit), ...tally(all)]
+  })
+  const filled = columns.map((_, column) => rows.some((row) => row[column] !== ''))
+  const isFilled = (_: unknown, column: number): boolean => filled[column] === true
   return {
     kind: 'table',
-    title: 'Packages, and what contract found in each',
-    columns: ['Package', 'Version', 'Skills', 'Bridges', 'Keys', 'Errors', 'Warnings'],
-    rows: audited.map(({ audit, drafts }) => {
-      const skills = audit.kind === 'package' && audit.skills.ok ? audit.skills.value : []
-      const all = [...drafts, ...skills.flatMap(({ name }) => bySkill.get(name) ?? [])]
-      return [audit.label, ...describe(audit), ...tally(all)]
-    }),
+    title: 'Packages',
+    columns: columns.filter(isFilled),
+    rows: rows.map((row) => row.filter(isFilled)),
   }
 }

@@ -6,7 +6,7 @@ export type ProjectImport = <Exports>(specifier: string) => Promise<Exports>
 export interface FrameworkTool {
   declaration: JsonObject & { name: string }
   hasHandler: boolean
-  /** Returns what the model would get. It throws only what would end the agent's run. */
+  /** Returns what the model would get, or throws what the handler threw: a framework passes on its message. */
   call(args: unknown): Promise<unknown>
 }
 
@@ -15,6 +15,11 @@ export interface Framework {
   owns(value: JsonObject): boolean
   /** `key` is the name under which the tool was exported or listed. */
   open(importPackage: ProjectImport): Promise<(tool: never, key: string) => Promise<FrameworkTool>>
+}
+
+/** Where a tool's answer is a text with no flag for failure, the custom is to refuse in these words. */
+export function saysError(output: unknown): boolean {
+  return typeof output === 'string' && /^\s*error(?::| \w+ing\b)/i.test(output)
 }
 
 const hints = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint']

@@ -1,14 +1,25 @@
 import type { JsonObject } from '../../../core/json.ts'
 import { Refusal } from '../answers.ts'
-import { annotationsOf, type Framework } from './framework.ts'
+import { annotationsOf, saysError, type Framework } from './framework.ts'
+
+interface Message {
+  content?: unknown
+  status?: string
+}
 
 interface Tool {
   name: string
-  invoke(toolCall: object): Promise<{ content?: unknown; status?: string } | undefined>
+  invoke(toolCall: object): Promise<Message | undefined>
 }
 
 interface FunctionCalling {
   convertToOpenAITool(tool: Tool): JsonObject
+}
+
+function refuseInvalid(error: unknown): Message {
+  if (error instanceof Error && error.constructor.name === 'ToolInputParsingException')
+    return { status: 'error', content: error.message }
+  throw error
 }
 
 export const langchain: Framework = {
@@ -23,14 +34,11 @@ export const langchain: Framework = {
       declaration: { ...convertToOpenAITool(tool), name: tool.name, annotations: annotationsOf(tool) },
       hasHandler: true,
       async call(args) {
-        try {
-          const message = await tool.invoke({ type: 'tool_call', id: 'call_1', name: tool.name, args })
-          const content = message?.content ?? message
-          return message?.status === 'error' ? new Refusal(content) : content
-        } catch (error) {
-          // LangGraph's tool node passes every exception's message on to the model.
-          return new Refusal(error)
-        }
+        const message = await tool
+          .invoke({ type: 'tool_call', id: 'call_1', name: tool.name, args })
+          .catch(refuseInvalid)
+        const content = message?.content ?? message
+        return message?.status === 'error' || saysError(content) ? new Refusal(content) : content
       },
     })
   },

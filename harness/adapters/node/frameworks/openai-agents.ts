@@ -1,8 +1,7 @@
 import { promiseHooks } from 'node:v8'
-import { messageOf } from '../../../core/errors.ts'
 import { findRawError } from '../../../evidence/raw-errors.ts'
 import { Refusal } from '../answers.ts'
-import { annotationsOf, type Framework } from './framework.ts'
+import { annotationsOf, saysError, type Framework } from './framework.ts'
 
 interface Tool {
   name: string
@@ -39,7 +38,7 @@ function watched<Result>(start: () => Result): { result: Result; promises: Promi
 async function rethrowCrash(promises: readonly Promise<unknown>[]): Promise<void> {
   const settledNow = await Promise.allSettled(promises.map((promise) => Promise.race([promise, undefined])))
   const cause: unknown = settledNow.find((state) => state.status === 'rejected')?.reason
-  if (findRawError(messageOf(cause))) throw cause
+  if (cause instanceof Error && findRawError(String(cause))) throw cause
 }
 
 export const openaiAgents: Framework = {
@@ -69,7 +68,8 @@ export const openaiAgents: Framework = {
           const { result, promises } = watched(() => tool.invoke(context, JSON.stringify(args) ?? ''))
           const output = await result
           if (typeof output !== 'string') return output
-          if (!(opening ? output.startsWith(opening) : invalidInput.test(output))) return output
+          if (!(opening ? output.startsWith(opening) : invalidInput.test(output)))
+            return saysError(output) ? new Refusal(output) : output
           if (!findRawError(output)) await rethrowCrash(promises)
           return new Refusal(output)
         },

@@ -71,15 +71,10 @@ export const vercel: Framework = {
         },
         hasHandler: tool.execute !== undefined,
         async call(args) {
-          try {
-            const verdict = (await schema.validate?.(args)) ?? { success: true, value: args }
-            if (!verdict.success) return new Refusal(invalidInput(sdk, name, args, verdict.error))
-            return await execute(tool, verdict.value)
-          } catch (error) {
-            // From version 5 on, the model is told of an exception and the run goes on.
-            if (!sdk.asSchema) throw error
-            return new Refusal(error)
-          }
+          const verdict = (await schema.validate?.(args)) ?? { success: true, value: args }
+          return verdict.success
+            ? execute(tool, verdict.value)
+            : new Refusal(invalidInput(sdk, name, args, verdict.error).message)
         },
       }
     }

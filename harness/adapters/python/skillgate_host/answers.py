@@ -74,6 +74,4 @@ def _tagged(value: Any) -> object:
 
 def encode_raised(error: BaseException) -> str:
     name = type(error).__name__
-    # A KeyError says only which key, which means nothing without the name.
-    text = f"{name}: {error}" if isinstance(error, KeyError) else str(error) or name
-    return encode({"kind": "threw", "text": text, "errorName": name})
+    return encode({"kind": "threw", "text": str(error) or name, "errorName": name})

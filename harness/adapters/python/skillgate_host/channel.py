@@ -30,9 +30,12 @@ class Channel:
             self._output.write(text.encode())
             self._output.flush()
 
-    def reply(self, request_id: int, result_json: str) -> None:
-        self.write(f'{{"jsonrpc":"2.0","id":{request_id},"result":{result_json}}}\n')
 
-    def refuse(self, request_id: int, message: str) -> None:
-        error = {"code": -32603, "message": message}
-        self.write(json.dumps({"jsonrpc": "2.0", "id": request_id, "error": error}) + "\n")
+def result_line(request_id: int, result_json: str) -> str:
+    return f'{{"jsonrpc":"2.0","id":{request_id},"result":{result_json}}}\n'
+
+
+def error_line(request_id: int, message: str) -> str:
+    return (
+        json.dumps({"jsonrpc": "2.0", "id": request_id, "error": {"code": -32603, "message": message}}) + "\n"
+    )

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import importlib
+import re
 from types import ModuleType
 from typing import Any
 
 from .adapter import Door, Refusal, comes_from
 
+SAYS_ERROR = re.compile(r"\s*error(?::| \w+ing\b)", re.IGNORECASE)
 HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
 
 
@@ -45,7 +47,9 @@ def _is_async_only(tool: Any) -> bool:
 
 def _read_message(message: Any) -> object:
     content = getattr(message, "content", message)
-    return Refusal(content) if getattr(message, "status", None) == "error" else content
+    # LangChain's own tools refuse by returning such a text.
+    says_error = isinstance(content, str) and SAYS_ERROR.match(content)
+    return Refusal(content) if says_error or getattr(message, "status", None) == "error" else content
 
 
 def _refuse_invalid(error: ValueError) -> Refusal:

@@ -9,11 +9,12 @@ from collections.abc import Awaitable, Sequence
 from typing import Any
 
 from .failures import crash
-from .runner import Job
+from .runner import Job, Send
 
 
 class LoopRunner:
-    def __init__(self) -> None:
+    def __init__(self, send: Send) -> None:
+        self._send = send
         self._loop = _current_loop()
         # The loop holds its tasks only weakly.
         self._tasks: set[asyncio.Task[None]] = set()
@@ -37,9 +38,12 @@ class LoopRunner:
 
     def _start(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
-            task = self._loop.create_task(job)
+            task = self._loop.create_task(self._finish(job))
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
+
+    async def _finish(self, job: Job) -> None:
+        self._send(await job)
 
     def _run_forever(self) -> None:
         asyncio.set_event_loop(self._loop)

@@ -49,10 +49,11 @@ def _own_door(holder: object) -> Door | None:
     if callable(skills) and callable(call):
         return Door(skills, call)
     execute = read(holder, "execute")
-    for tools in (read(holder, "tools"), read(holder, "TOOLS")):
-        if callable(execute) and (callable(tools) or _are_declarations(tools)):
-            return Door(tools if callable(tools) else lambda: tools, execute)  # noqa: B023
-    return None
+    candidates = (read(holder, "tools"), read(holder, "TOOLS"))
+    tools = next((one for one in candidates if callable(one) or _are_declarations(one)), None)
+    if tools is None or not callable(execute):
+        return None
+    return Door(tools if callable(tools) else lambda: tools, execute)
 
 
 def _are_declarations(tools: object) -> bool:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import Any, Protocol
 
-Job = Coroutine[Any, Any, None]
+#: Its result is the reply to send.
+Job = Coroutine[Any, Any, str]
+Send = Callable[[str], None]
 
 
 class Runner(Protocol):

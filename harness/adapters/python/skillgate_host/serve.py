@@ -13,12 +13,12 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from .adapter import Adapter, NotRecognisedError
-from .channel import Channel
+from .channel import Channel, error_line, result_line
 from .failures import crash, describe_failure
 from .library import HostedLibrary
 from .loader import import_file
 from .recognise import parser_alone, recognise
-from .runner import Job, Runner
+from .runner import Job, Runner, Send
 from .thread_runner import ThreadRunner
 
 #: Read without a parser, so that a line which Python's cannot read still finds its way.
@@ -30,7 +30,7 @@ class Host:
     def __init__(self, channel: Channel, adapter: Adapter) -> None:
         self._channel = channel
         self._server = adapter.server
-        self._runner = _runner_for(adapter)
+        self._runner = _runner_for(adapter, channel.write)
         self._library = HostedLibrary(adapter, self._runner)
         self._forward: Callable[[bytes], None] | None = None
 
@@ -38,21 +38,21 @@ class Host:
         threading.Thread(target=self._listen, args=(batches,), daemon=True).start()
         self._runner.run(self._start(load_id))
 
-    async def _start(self, load_id: int) -> None:
+    async def _start(self, load_id: int) -> str:
         try:
-            description = await self._library.start()
+            reply = result_line(load_id, await self._library.start())
         except BaseException as error:
             _give_up(self._channel, load_id, error)
         if self._server is None:
-            self._channel.reply(load_id, description)
-            return
+            return reply
         from .mcp_server import ServerLines, run_server
 
         lines = ServerLines(self._channel)
         self._forward = lines.feed
-        self._channel.reply(load_id, description)
+        self._channel.write(reply)
         try:
             await run_server(self._server, lines)
+            raise RuntimeError("The MCP server stopped.")
         except BaseException as error:
             crash(error)
 
@@ -68,7 +68,7 @@ class Host:
                 self._runner.submit(jobs)
         os._exit(0)
 
-    async def _answer(self, request_id: int, method: bytes, line: bytes) -> None:
+    async def _answer(self, request_id: int, method: bytes, line: bytes) -> str:
         try:
             if method == b"teardown":
                 result = await self._library.teardown()
@@ -78,19 +78,20 @@ class Host:
             result = TOO_DEEP
         except BaseException as error:
             crash(error)
-        self._channel.reply(request_id, result)
+        return result_line(request_id, result)
 
 
-def _runner_for(adapter: Adapter) -> Runner:
+def _runner_for(adapter: Adapter, send: Send) -> Runner:
     if adapter.server is None and not (adapter.door and inspect.iscoroutinefunction(adapter.door.call)):
-        return ThreadRunner()
+        return ThreadRunner(send)
     from .loop_runner import LoopRunner
 
-    return LoopRunner()
+    return LoopRunner(send)
 
 
 def _give_up(channel: Channel, load_id: int, error: BaseException) -> NoReturn:
-    channel.refuse(load_id, str(error) if isinstance(error, NotRecognisedError) else describe_failure(error))
+    message = str(error) if isinstance(error, NotRecognisedError) else describe_failure(error)
+    channel.write(error_line(load_id, message))
     os._exit(1)
 
 

@@ -6,11 +6,10 @@ import gc
 import sys
 import threading
 from collections.abc import Awaitable, Sequence
-from contextlib import suppress
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
-from .runner import Job
+from .runner import Job, Send
 
 if TYPE_CHECKING:
     from .loop_runner import LoopRunner
@@ -19,7 +18,8 @@ MAX_THREADS = 128
 
 
 class ThreadRunner:
-    def __init__(self) -> None:
+    def __init__(self, send: Send) -> None:
+        self._send = send
         self._main: SimpleQueue[Job] = SimpleQueue()
         self._shared: SimpleQueue[Job] = SimpleQueue()
         self._lock = threading.Lock()
@@ -47,21 +47,25 @@ class ThreadRunner:
                 # Importing asyncio takes longer than starting Python does.
                 from .loop_runner import LoopRunner
 
-                self._loop = LoopRunner()
+                self._loop = LoopRunner(self._send)
                 self._loop.run_in_background()
         return self._loop.block_on(pending)
 
     def run(self, first: Job) -> None:
-        self.submit([first])
+        self._running = 1
+        self._main.put(first)
         self._work(self._main)
 
     def _work(self, jobs: SimpleQueue[Job]) -> None:
         while True:
-            # `wait_for` blocks and never suspends, so one step takes a job to its end.
-            with suppress(StopIteration):
+            try:
+                # `wait_for` blocks and never suspends, so one step takes a job to its end.
                 jobs.get().send(None)
-            with self._lock:
-                self._running -= 1
+            except StopIteration as finished:
+                # Counted before the reply goes, or the call that follows it would seem to overlap.
+                with self._lock:
+                    self._running -= 1
+                self._send(finished.value)
 
     def _look_for_bound_state(self) -> None:
         """A library may open its database on any call, but looking is slow, so it is done ever more rarely."""
