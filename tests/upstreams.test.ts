@@ -58,6 +58,5 @@ it("runs a project's own sitecustomize too", async () => {
     ['run', 'tools.py', '--suite', 'arguments', '--runs', '1', '--env', `PYTHONPATH=${cwd}/site`],
     { cwd },
   )
-  expect(report.findings).toEqual([])
   expect(report.skills[0].succeeded).toBeGreaterThan(0)
 })

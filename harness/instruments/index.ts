@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import type { Instruments, OutsideConnection } from '../core/instruments.ts'
 import type { Launcher } from '../core/launcher.ts'
 import type { Settings } from '../core/settings/index.ts'
@@ -13,8 +12,7 @@ import { anyOf, globSource, splitOrigin } from './patterns.ts'
 import { type Setup, setupVariable } from './protocol.ts'
 import { createRecorder } from './recorder.ts'
 
-const nodePreload = `--import=${pathToFileURL(packageFile('dist/harness/instruments/node/preload.js'))}`
-const pythonPreload = packageFile('harness/instruments/python')
+const nodePreload = `--require ${JSON.stringify(packageFile('dist/harness/instruments/node/require.cjs'))}`
 
 function flag(file: string, on: boolean): void {
   if (on) writeFileSync(file, '')
@@ -37,6 +35,9 @@ export async function openInstruments(
       : undefined
   const memory = await openMemoryMeter()
   const folder = mkdtempSync(join(tmpdir(), 'skillgate-instruments-'))
+  // Python caches bytecode beside what it imports, which must not be in our package.
+  const pythonPreload = join(folder, 'python')
+  cpSync(packageFile('harness/instruments/python'), pythonPreload, { recursive: true })
   const setup: Setup = {
     guardFile: join(folder, 'guard'),
     openFile: join(folder, 'open'),
@@ -65,7 +66,6 @@ export async function openInstruments(
       [setupVariable]: JSON.stringify(setup),
       NODE_OPTIONS: [nodePreload, base.NODE_OPTIONS].filter(Boolean).join(' '),
       PYTHONPATH: [pythonPreload, base.PYTHONPATH].filter(Boolean).join(delimiter),
-      PYTHONDONTWRITEBYTECODE: '1',
     }),
     attached() {
       journal.drain()

@@ -156,3 +156,14 @@ describe.each(runtimes)('$runtime', ({ runtime, clients, others }) => {
     expect(await finish()).toBe(0)
   })
 })
+
+it('cuts a connection to an outside host that was opened before the guard came on', async () => {
+  const { url, seen } = await loopbackService()
+  const { instruments, ask } = await startProbe('node')
+  instruments.guard('off')
+  expect(await ask('kept', url)).toContain('200 OK')
+  instruments.guard('loopback')
+  expect(await ask('kept', url)).toMatch(/^failed.*guard/)
+  expect(instruments.takeConnections()).toEqual([{ host: 'kept.invalid', allowed: false }])
+  expect(seen).toHaveLength(1)
+})

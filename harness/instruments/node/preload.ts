@@ -1,11 +1,10 @@
-// Loaded through NODE_OPTIONS into every Node process and worker thread of the library.
+// Loaded into every Node process and worker thread of the library.
 import { syncBuiltinESMExports } from 'node:module'
 import { guardDns, guardUdp } from './datagrams.ts'
 import { note, setup } from './link.ts'
 import { serveMemory } from './memory.ts'
 import { guardTcp } from './tcp.ts'
 import { skipTlsToMocks } from './tls.ts'
-import { preloadIntoEvalWorkers } from './workers.ts'
 
 /** These only start the library, which may be a program that cannot be guarded. */
 const packageRunner = /[\\/](?:np[mx](?:-cli)?|pnp[mx]|yarn|corepack)(?:\.c?js)?$/
@@ -19,6 +18,5 @@ if (setup.journalFile) {
   guardUdp()
   guardDns()
   if (setup.mocks) skipTlsToMocks()
-  preloadIntoEvalWorkers(import.meta.url)
   syncBuiltinESMExports()
 }

@@ -1,4 +1,4 @@
-"""The network guard, upstream mocks and faults, and the memory meter. See ../../protocol.ts."""
+"""The network guard, upstream mocks and faults, and the memory meter. Its messages are in protocol.ts."""
 
 from .guard import guard_look_ups, guard_sockets, guard_tls_writes, guard_uvloop
 from .imports import after_import

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import socket
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from . import tap
@@ -17,7 +18,7 @@ def wrap(owner: object, method_names: str, around: Callable[..., Any]) -> None:
     """Replaces each method by one that calls `around(original, *arguments)`."""
 
     def wrapper(original: Callable[..., Any]) -> Callable[..., Any]:
-        return lambda *args, **options: around(original, *args, **options)
+        return wraps(original)(lambda *args, **options: around(original, *args, **options))
 
     for name in method_names.split():
         if hasattr(owner, name):
