@@ -251,5 +251,13 @@ test('a property that an open object dropped is named', () => {
     object({ a: list(object({ b: object({ c: string }) })) }),
     object({ a: list(object({})) }),
   ]
-  expect(propertiesBetween(before, after, [])).toEqual([{ kind: 'dropped', path: ['a', 0, 'b'], tags: [] }])
+  expect(propertiesBetween(before, after, [])).toEqual([{ kind: 'dropped', path: ['a', 0, 'b'] }])
+})
+
+test('the properties of a removed variant are not named one by one', () => {
+  const thinner = tagged('line', {})
+  expect(propertiesBetween({ oneOf: [circle, line] }, circle, [])).toEqual([])
+  expect(propertiesBetween({ oneOf: [circle, line] }, { oneOf: [circle, thinner] }, [])).toEqual([
+    { kind: 'dropped', path: ['to'] },
+  ])
 })

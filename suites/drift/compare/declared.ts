@@ -22,28 +22,45 @@ export function declaredPart(rule: Rule, path: Path): Path {
 export interface PropertyChange {
   path: Path
   kind: 'dropped' | 'added' | 'deprecated'
-  /** The properties beside it that several branches declare, and which may tell the branches apart. */
-  tags: Path[]
 }
+
+type Children = ReturnType<typeof childrenOf>
 
 /** What no witness shows: an open object takes a property whether it declares it or not. Outermost only. */
 export function propertyChanges(before: Rule, after: Rule): PropertyChange[] {
   const changes: PropertyChange[] = []
   const isDeprecated = (rules: Rule[]): boolean => rules.every(({ keyword }) => keyword === 'deprecated')
+  // A definition that several places share is visited, and reported, at the first.
   const visited = new Set<string>()
+  const isNew = (rules: Rule[]): boolean => {
+    const key = [...new Set(rules.map(({ id }) => id))].sort().join()
+    return !visited.has(key) && Boolean(visited.add(key))
+  }
   const queue: [Rule[], Rule[], Path][] = [[[before], [after], []]]
   for (const [earlier, later, path] of queue) {
-    const key = [...new Set([...earlier, ...later].map(({ id }) => id))].sort().join()
-    if (visited.has(key)) continue
-    visited.add(key)
-    if (isDeprecated(later) && !isDeprecated(earlier)) changes.push({ path, kind: 'deprecated', tags: [] })
+    if (!isNew([...earlier, ...later])) continue
+    if (isDeprecated(later) && !isDeprecated(earlier)) changes.push({ path, kind: 'deprecated' })
     const [had, has] = [childrenOf(earlier), childrenOf(later)]
-    const tags = [...had, ...has].filter(([, rules]) => rules.length > 1).map(([step]) => [...path, step])
-    for (const step of new Set([...had.keys(), ...has.keys()])) {
-      const [old, present] = [had.get(step), has.get(step)]
-      if (old && present) queue.push([old, present, [...path, step]])
-      else if (step !== 0) changes.push({ path: [...path, step], kind: old ? 'dropped' : 'added', tags })
+    for (const [step, rules] of had) if (has.has(step)) queue.push([rules, has.get(step)!, [...path, step]])
+    for (const [kind, one, other] of [
+      ['dropped', had, has],
+      ['added', has, had],
+    ] as const) {
+      if (hasOwnVariant(one, other)) continue
+      for (const [step, rules] of one)
+        if (step !== 0 && !other.has(step) && isNew(rules)) changes.push({ path: [...path, step], kind })
     }
   }
   return changes
+}
+
+/** Whether a tagged union has a branch that the other lacks. Its properties then come and go with it. */
+function hasOwnVariant(one: Children, other: Children): boolean {
+  // The first enum is the branch's own; a later one may be a reference to every tag there is.
+  const tagsOf = (rules: Rule[] = []): unknown[] =>
+    rules.flatMap((rule) => inPlace([rule]).find((part) => part.kind === 'enum')?.values ?? [])
+  return [...one].some(([step, rules]) => {
+    const theirs = tagsOf(other.get(step))
+    return rules.length > 1 && theirs.length > 0 && tagsOf(rules).some((tag) => !theirs.includes(tag))
+  })
 }

@@ -44,9 +44,7 @@ export function propertiesBetween(before: unknown, after: unknown, losses: Loss[
   const isTold = (path: Path): boolean =>
     told.has(placeOf(path)) || (path.length > 0 && isTold(path.slice(0, -1)))
   try {
-    return propertyChanges(readRule(before), readRule(after)).filter(
-      ({ path, tags }) => ![path, ...tags].some(isTold),
-    )
+    return propertyChanges(readRule(before), readRule(after)).filter(({ path }) => !isTold(path))
   } catch (error) {
     // lossesBetween says that such schemas cannot be compared.
     if (error instanceof RangeError) return []
