@@ -40,7 +40,7 @@ const overrides: Config = {
     samples: 1,
     concurrency: 1,
     maxOutputTokens: 160,
-    timeout: '20m',
+    timeout: '5m',
   },
   errors: { repairs: 10 },
   selection: { prompts: 'fixtures/selection/prompts.yaml' },

@@ -12,7 +12,7 @@ function libraryOf(messages: Record<string, string>) {
       const parameters = { type: 'object', properties: { title: {} }, required: ['title'] }
       export default {
         skills: () => Object.keys(messages).map((name) => ({ name, description: name, parameters })),
-        call: (name, args) => (args?.title !== undefined ? 'Done.' : { error: messages[name] }),
+        call: (name, args) => (Object.hasOwn(messages, name) && args?.title !== undefined ? 'Done.' : { error: String(messages[name] ?? 'No such skill') }),
       }`,
   })
 }
@@ -74,6 +74,7 @@ test('a judge that passes everything is refused with its score, unless it only a
 test("a judge that cannot be reached is an error, in a default run too, and the rubric's findings stand", async () => {
   fakeModel(() => HttpResponse.error())
   const report = await run(libraryOf({ plain: 'title is required' }), {}, { suites: undefined })
+  expect(codesOf(report)).toEqual([])
   expect(report.verdict).toBe('error')
   expect(report.problems.join()).toContain('gave no answer')
   expect(codesOf(await run(libraryOf({ empty: 'Error' })))).toEqual(['empty error-says-nothing'])
