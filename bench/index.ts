@@ -1,12 +1,14 @@
 // npm run bench [-- GROUP...]
 import { mcpRows, moduleRows } from './calls.ts'
 import { defaultRunRows, scaleRows, startRows } from './overhead.ts'
+import { parserRows } from './parser.ts'
 import { peerRows } from './peers.ts'
 import { compileTargets, type Row } from './support/harness.ts'
 
 const groups: Record<string, () => Promise<Row[]>> = {
   mcp: mcpRows,
   module: moduleRows,
+  parser: parserRows,
   start: startRows,
   default: defaultRunRows,
   scale: scaleRows,
