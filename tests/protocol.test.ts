@@ -138,7 +138,7 @@ describe('protocol', () => {
   )
 
   test('sends no call to a skill that is not allowed', async () => {
-const CALL_LOG = join(project(), 'calls')
+    const CALL_LOG = join(project(), 'calls')
     const { report } = await play(
       { web: undefined, cli: undefined, discord: undefined, slack: undefined },
       { skip: 'echo', env: { CALL_LOG } },

@@ -76,13 +76,16 @@ export class RunningPlatform<Of extends Driver = Driver> implements LivePlatform
   }
 
   /** As `encoded`, for a delivery that runs the skill. The run's records and its search for secrets get the outcome. */
-async played<Result extends { outcome: Outcome }>(call: Call, send: (message: MessageOf<Of>, skill: string) => Promise<Result>): Promise<Result> {
-const startedAt = performance.now()
-const result = await this.encoded(call, send)
-return { ...result, outcome: this.#host.observe(call, result.outcome, performance.now() - startedAt) }
-}
+  async played<Result extends { outcome: Outcome }>(
+    call: Call,
+    send: (message: MessageOf<Of>, skill: string) => Promise<Result>,
+  ): Promise<Result> {
+    const startedAt = performance.now()
+    const result = await this.encoded(call, send)
+    return { ...result, outcome: this.#host.observe(call, result.outcome, performance.now() - startedAt) }
+  }
 
-async call(call: Call, timeoutMs: number): Promise<Outcome> {
+  async call(call: Call, timeoutMs: number): Promise<Outcome> {
     const startedAt = performance.now()
     try {
       const reason = this.withholds(call)

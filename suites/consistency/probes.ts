@@ -22,8 +22,6 @@ const texts = [
   'null',
   '“curly” ‘quotes’ — dash',
   '*a* _b_ `c` {"d": 1}',
-  'long '.repeat(60).trim(),
-  'longer '.repeat(400).trim(),
 ]
 
 /** For fields with a format or a pattern, which take few of the texts. */
@@ -43,11 +41,13 @@ function numbersFor({ schema }: Field): number[] {
 
 function valuesFor(field: Field, anyText: boolean): unknown[] {
   const { types, role, schema } = field
-  const strings = role === 'text' ? texts : role === 'time' ? formatted : []
+  const longest = 'long text '.repeat(280).slice(0, numberOf(schema.maxLength, Infinity)).replace(/ $/, '.')
+  const free = [...texts, longest]
+  const strings = role === 'text' ? free : role === 'time' ? formatted : []
   const address = role === 'url' && anyText ? ['https://example.invalid/a%20b?c=d&e=f+g'] : []
   return [
     ...(types.includes('boolean') ? [false, true] : []),
-    ...(types.includes('string') ? (anyText ? [...texts, ...formatted, ...address] : strings) : []),
+    ...(types.includes('string') ? (anyText ? [...free, ...formatted, ...address] : strings) : []),
     ...((types.includes('number') || types.includes('integer')) && (anyText || role !== 'id')
       ? numbersFor(field)
       : []),

@@ -3,6 +3,7 @@ import pLimit from 'p-limit'
 import type { Call } from '../../harness/core/call.ts'
 import { GateError } from '../../harness/core/errors.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
+import { groupBy } from '../../harness/evidence/groups.ts'
 import type { Driver } from '../../harness/platforms/driver.ts'
 import type { HttpResult } from '../../harness/platforms/http.ts'
 import { patienceFor } from '../../harness/platforms/patience.ts'
@@ -11,6 +12,7 @@ import { likelyCalls, unknownCall } from './calls.ts'
 import type { Code, Context } from './codes.ts'
 
 const concurrentCalls = 16
+const lateTries = 3
 
 /** The app that a check is about. */
 export class Subject<Of extends Driver> {
@@ -46,6 +48,29 @@ export class Subject<Of extends Driver> {
   /** Calls overlap, so that their lingering does too. */
   each<Result>(calls: Call[], work: (call: Call) => Promise<Result>): Promise<Result[]> {
     return pLimit(concurrentCalls).map(calls, work)
+  }
+
+  /**
+   * For each skill that was late, a second try that was late too. It goes alone and warm, so that neither our other
+   * calls nor a cold start is to blame.
+   */
+  async lateAgain<Played>(
+    calls: Call[],
+    plays: Played[],
+    isLate: (played: Played) => boolean,
+    play: (call: Call) => Promise<Played>,
+  ): Promise<[Call, Played][]> {
+    const confirmed: [Call, Played][] = []
+    const late = calls.filter((_, index) => isLate(plays[index]!))
+    for (const tries of groupBy(late, ({ skill }) => skill).values()) {
+      for (const call of tries.slice(0, lateTries)) {
+        const again = await play(call)
+        if (!isLate(again)) continue
+        confirmed.push([call, again])
+        break
+      }
+    }
+    return confirmed
   }
 
   /** No rule can be checked on an app that answers nothing. */

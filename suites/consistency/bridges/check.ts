@@ -1,7 +1,7 @@
 import type { Outcome, Request } from '../../../harness/core/call.ts'
 import { GateError, messageOf } from '../../../harness/core/errors.ts'
 import type { SkillInputs } from '../../../harness/core/inputs.ts'
-import { valueAt, type JsonObject } from '../../../harness/core/json.ts'
+import { placeOf, type JsonObject } from '../../../harness/core/json.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { servedBy } from '../../../harness/platforms/served.ts'
@@ -154,6 +154,9 @@ function validArguments(
   const written = cases.flatMap(({ steps }) =>
     steps.filter((step) => step.skill === skill.name).map((step) => step.args),
   )
+  const freeText = new Set(
+    inputs.fields.filter(({ role }) => role === 'text').map(({ path }) => placeOf(path)),
+  )
   return distinct([
     base,
     ...probes(inputs, base, true),
@@ -161,7 +164,7 @@ function validArguments(
     // Free text has been probed, with values chosen for this purpose.
     ...inputs
       .valid(base)
-      .filter(({ path }) => !path || typeof valueAt(base, path) !== 'string')
+      .filter(({ path }) => !path || !freeText.has(placeOf(path)))
       .map(({ args }) => args),
     ...Array.from(inputs.random(Math.ceil(settings.runs / 4), base), ({ args }) => args),
   ])

@@ -6,6 +6,7 @@ import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
 import { doorPlatformOf } from '../../../harness/platforms/configured.ts'
 import { runningPlatforms } from '../../../harness/platforms/running.ts'
 import type { Context } from '../codes.ts'
+import { reportUnmet } from '../expectations.ts'
 import { breaches, distinct, probes } from '../probes.ts'
 import type { Tally } from '../tally.ts'
 import { caseOf, Examiner, type Examined, type Plan } from './examiner.ts'
@@ -48,25 +49,16 @@ class Comparison {
   }
 
   async #playCases(): Promise<void> {
-    const { cases, skills, settings } = this.#context
+    const { cases, skills, earlierFindings } = this.#context
     const names = new Set(skills.map(({ name }) => name))
-    // The `arguments` suite holds cases to their expectations at the door, if it runs.
-    let judgesDoor = settings.suites?.includes('arguments') === false
+    let judgesDoor = !earlierFindings.some(({ code }) => code === 'case-failed')
     for (const played of cases.filter(({ steps }) => steps.some(({ skill }) => names.has(skill)))) {
       const examined = await this.#examiner.examine(played, this.#everywhere)
       const last = examined.door.at(-1)
       if (last?.outcome.kind === 'withheld')
         this.#context.notChecked({ skill: last.call.skill, reason: `a case: ${last.outcome.text}` })
-      if (last?.unmet && judgesDoor) {
-        const message = `At the library's own door, ${last.unmet}.`
-        this.#context.report({
-          code: 'case-unmet',
-          skill: last.call.skill,
-          message,
-          input: last.call.args,
-          observed: last.outcome.text,
-        })
-      }
+      if (judgesDoor) reportUnmet(this.#context, last)
+
       // A write is repeated, so later cases no longer meet the data that they were written for.
       judgesDoor &&= !this.#examiner.stage.writes(played)
       this.#retryAfterReset(played, examined, (plan) => this.#examiner.examine(played, plan))

@@ -17,7 +17,7 @@ import { Stage, type Round } from './rounds.ts'
 const pauseMs = 1100
 /** With these, a result that is a coin toss passes for a difference once in about 2,000 skills. */
 const roundsAfterPause = 4
-const shrinkBudget = 12
+const shrinkBudget = 24
 
 export const caseOf = (skill: string, args: unknown): Case => ({ steps: [{ skill, args }] })
 

@@ -23,8 +23,6 @@ function likeness(candidate: unknown, result: unknown): number {
   return shared.reduce((sum, key) => sum + (verdictKeys.includes(key) ? 0.1 : 1), 0)
 }
 
-
-
 /** The key under which `value` holds something that is more like `other` than it is itself. */
 function keyOfLike(value: unknown, other: unknown): string | undefined {
   return envelopeKeys.find((key) => likeness(valueAt(value, [key]), other) > likeness(value, other))

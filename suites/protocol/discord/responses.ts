@@ -96,25 +96,25 @@ export async function checkResponses(subject: Discord): Promise<void> {
   if (calls.length === 0) return subject.notChecked('responses and messages, as no skill may be called')
   const plays = await subject.each(calls, (call) => play(subject, call, { linger: () => subject.linger() }))
 
-  const timed = new Set<string>()
-  for (const [index, played] of plays.entries()) {
-    const call = calls[index]!
+  for (const [index, call] of calls.entries()) {
     subject.count(call)
-    audit(subject, call, played)
-    if (!isLate(played) || timed.has(call.skill)) continue
-    timed.add(call.skill)
-    // Alone and warm, so that neither our other calls nor a cold start is to blame.
-    const again = await play(subject, call)
-    const took = again.interaction.response
-      ? `took ${(again.interaction.response.afterMs / 1000).toFixed(1)} s`
-      : 'never came'
-    if (isLate(again))
-      subject.report('discord-response-late', `The first response ${took}.`, {
-        skill: call.skill,
-        input: call.args,
-      })
+    audit(subject, call, plays[index]!)
   }
+  for (const [call, { interaction }] of await subject.lateAgain(calls, plays, isLate, (late) =>
+    play(subject, late),
+  )) {
+    const took = interaction.response
+      ? `took ${(interaction.response.afterMs / 1000).toFixed(1)} s`
+      : 'never came'
+    subject.report('discord-response-late', `The first response ${took}.`, {
+      skill: call.skill,
+      input: call.args,
+    })
+  }
+  noteUnexercised(subject, plays)
+}
 
+function noteUnexercised(subject: Discord, plays: Played[]): void {
   const texts = plays.flatMap(({ interaction }) => interaction.posts.map(({ text }) => text))
   if (!texts.some(repeatsMention)) subject.notChecked('pings, as no answer repeated the text that was sent')
   if (

@@ -11,9 +11,17 @@ const triedSkills = 3
 
 type Mistake = [severity: Severity, what: string]
 
-/** The `arguments` suite reports the target's failures that pass for successes, and its crashes. */
-function isLeftToArguments({ settings }: Context, server: McpServer, [severity]: Mistake): boolean {
-  return severity === 'error' && !server.platform && (settings.suites?.includes('arguments') ?? true)
+/** The `arguments` suite may have reported the same failure of the target already. */
+function isKnown(
+  { earlierFindings }: Context,
+  server: McpServer,
+  [severity]: Mistake,
+  skill?: string,
+): boolean {
+  const reported = earlierFindings.some(
+    (finding) => finding.suite === 'arguments' && finding.severity === 'error' && finding.skill === skill,
+  )
+  return reported && severity === 'error' && !server.platform
 }
 
 function mistakeOnBadArguments(outcome: Outcome, revision: string): Mistake | undefined {
@@ -56,7 +64,7 @@ export async function checkBadArguments(context: Context, server: McpServer): Pr
     context.count(1, call.skill)
     const mistake = mistakeOnBadArguments(outcome, server.endpoint.revision)
     if (!mistake) continue
-    if (isLeftToArguments(context, server, mistake)) return
+    if (isKnown(context, server, mistake, call.skill)) return
     const [severity, what] = mistake
     const place = [server.platform, 'bad arguments'].join(' ').trim()
     return context.report({
@@ -76,7 +84,7 @@ export async function checkUnknownTool(context: Context, server: McpServer): Pro
     return context.notChecked({ reason: `mcp: the kind of error for an unknown tool: ${outcome.text}` })
   context.count(1)
   const mistake = mistakeOnUnknownTool(outcome)
-  if (!mistake || isLeftToArguments(context, server, mistake)) return
+  if (!mistake || isKnown(context, server, mistake)) return
   const [severity, what] = mistake
   const place = [server.platform, 'an unknown tool'].join(' ').trim()
   context.report({

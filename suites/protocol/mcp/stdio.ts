@@ -29,8 +29,11 @@ export async function checkStdio(
   context.count(1)
   if (failure) {
     const message = 'After a line that is no JSON, the server does not list its tools.'
+    // The official SDKs for Node and Python go on. Others do not, such as Rust's up to 1.5.
+    const severity = context.instruments.attached() ? 'error' : 'warning'
     context.report({
       code: 'mcp-malformed-message-fatal',
+      severity,
       place: platform,
       message,
       input: malformedLine,

@@ -37,7 +37,7 @@ function play(
 }
 
 const isLate = ({ ack }: Played): boolean =>
-  ack.kind === 'answer' ? ack.durationMs > acknowledgeWithinMs : ack.kind === 'timed-out'
+  isSuccess(ack) ? ack.durationMs > acknowledgeWithinMs : ack.kind === 'timed-out'
 
 const isUnanswered = ({ ack, channel }: Played): boolean => isSuccess(ack) && channel.posts.length === 0
 
@@ -58,7 +58,7 @@ async function explainSilence(subject: Slack, call: Call, kind: SlackRequest['ki
   })
 }
 
-function audit(subject: Slack, call: Call, { ack, channel }: Played, alone: boolean): void {
+function audit(subject: Slack, call: Call, { ack, channel }: Played, isAllAnswered: boolean): void {
   const isUnhandled = ack.kind === 'answer' && ack.status === 404
   if (!isSuccess(ack) && ack.kind !== 'timed-out') {
     const hint = isUnhandled
@@ -71,7 +71,7 @@ function audit(subject: Slack, call: Call, { ack, channel }: Played, alone: bool
     })
   }
   // Many commands at one response_url are the defect of keeping it.
-  if (channel.responseUrlUses > maxResponseUrlUses && alone)
+  if (channel.responseUrlUses > maxResponseUrlUses && isAllAnswered)
     subject.report(
       'slack-response-url-overused',
       `One response_url was used ${channel.responseUrlUses} times.`,
@@ -108,24 +108,22 @@ export async function checkAnswers(subject: Slack): Promise<void> {
       throw new GateError(
         'The slack app refuses a true signature. It must verify with the test secret in SLACK_SIGNING_SECRET; "env" can give that another name.',
       )
-    const timed = new Set<string>()
-    for (const [index, played] of plays.entries()) {
-      const call = calls[index]!
+    const isAllAnswered = !plays.some(isUnanswered)
+    for (const [index, call] of calls.entries()) {
       subject.count(call)
-      audit(subject, call, played, !plays.some(isUnanswered))
-      isRepeated ||= played.outcome.text.includes(marker)
-      if (!isLate(played) || timed.has(call.skill)) continue
-      timed.add(call.skill)
-      // Alone and warm, so that neither our other calls nor a cold start is to blame.
-      const again = await play(subject, call, kind)
-      const { ack } = again
-      if (!isLate(again) || (ack.kind === 'answer' && !isSuccess(ack))) continue
+      audit(subject, call, plays[index]!, isAllAnswered)
+    }
+    isRepeated ||= plays.some(({ outcome }) => outcome.text.includes(marker))
+    for (const [call, { ack }] of await subject.lateAgain(calls, plays, isLate, (late) =>
+      play(subject, late, kind),
+    )) {
       const took = ack.kind === 'answer' ? `took ${(ack.durationMs / 1000).toFixed(1)} s` : 'never came'
       subject.report('slack-ack-late', `The acknowledgement of the ${kind} ${took}.`, {
         skill: call.skill,
         input: call.args,
       })
     }
+
     const unanswered = calls.find((_, index) => isUnanswered(plays[index]!))
     if (unanswered) await explainSilence(subject, unanswered, kind)
   }

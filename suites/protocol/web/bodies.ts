@@ -18,9 +18,9 @@ export async function checkContentType(subject: Web): Promise<void> {
   const { driver, platform } = subject
   const call = subject.anyCall()
   const { result } = await platform.played(call, async (body, skill) => {
-const sent = await driver.send(driver.requestFor(body, skill), subject.patience(call))
-return { result: sent, outcome: outcomeOfResponse(sent) }
-})
+    const sent = await driver.send(driver.requestFor(body, skill), subject.patience(call))
+    return { result: sent, outcome: outcomeOfResponse(sent) }
+  })
 
   subject.requireAnswer(result)
   if (result.kind !== 'answer' || typeof parseJson(result.text) !== 'object') return
