@@ -125,6 +125,15 @@ describe('declared pairs', () => {
     expect(codesOf(report)).toEqual(['stash lost-write'])
   })
 
+  it('takes a marker inside other text', async () => {
+    const inside = { skill: 'stash', args: { secret: 'sesame', thing: "INSERT '{marker}'" } }
+    const read = { skill: 'reveal', args: { secret: 'sesame', at: '{result.receipt.at}' } }
+    const { report } = await withPair({ write: inside, read })
+    expect(report.findings).toMatchObject([
+      { code: 'lost-write', input: { thing: expect.stringMatching(/^INSERT 'zq\w+'$/) } },
+    ])
+  })
+
   it('reports one that does not hold', async () => {
     expect(codesOf((await withPair({ write, read: 'list_nothing' })).report)).toEqual([
       'stash write-not-kept',

@@ -36,20 +36,26 @@ export function readDeclarations({
   return groupBy(declarations, ({ writer }) => writer)
 }
 
-/** A field that is exactly the placeholder is marked. Inside other text it only makes that text new. */
+/** Marks the fields that are the placeholder, or failing those the ones that hold it, as an SQL statement may. */
 export function declaredWriter(ground: Ground, skill: Skill, args: JsonObject): Writer {
-  const fields = ground.inputs(skill).fields.filter(({ path }) => valueAt(args, path) === placeholder)
-  if (fields.length === 0)
-    throw new GateError(`state.pairs: no argument of ${skill.name} in its schema is "${placeholder}".`)
+  const holding = ground.inputs(skill).fields.filter(({ path }) => {
+    const value = valueAt(args, path)
+    return typeof value === 'string' && value.includes(placeholder)
+  })
+  if (holding.length === 0)
+    throw new GateError(`state.pairs: no argument that ${skill.name} declares holds "${placeholder}".`)
+  const whole = holding.filter(({ path }) => valueAt(args, path) === placeholder)
+  const fields = whole.length > 0 ? whole : holding
   return {
     skill,
     fields,
     async base() {
       const marker = ground.markers.next()
-      return {
-        call: { skill: skill.name, args: mapStrings(args, (text) => text.replaceAll(placeholder, marker)) },
-        before: [],
+      const call = {
+        skill: skill.name,
+        args: mapStrings(args, (text) => text.replaceAll(placeholder, marker)),
       }
+      return { call, marks: new Map(fields.map((field) => [field, marker])), before: [] }
     },
   }
 }

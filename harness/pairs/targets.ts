@@ -4,7 +4,7 @@ import { creates } from '../evidence/names.ts'
 import { aimAt, historyOf } from './aims.ts'
 import { bindingsByName } from './bindings.ts'
 import { isKey, isSoughtText } from './fields.ts'
-import type { Binding, Draft, Ground, Source, Survey, Write, Writer } from './types.ts'
+import type { Base, Binding, Ground, Source, Survey, Write, Writer } from './types.ts'
 import { makerOf, makersOf, writeOne } from './writes.ts'
 
 /** A skill that acts on the records of a pair, as `delete_note` does on those of `add_note`. */
@@ -99,7 +99,7 @@ export async function actOn(
   skill: Skill,
   { bindings }: Target,
   record: Write,
-): Promise<Omit<Draft, 'marks'> | undefined> {
+): Promise<Base | undefined> {
   const args = await argumentsFor(ground, skill)
   const call = args && aimAt(ground, { skill, args, bindings }, record)
   if (!call) return undefined

@@ -19,6 +19,9 @@ export interface Draft {
   before: EarlierCall[]
 }
 
+/** A call whose markers are still to be put in, or to be replaced. */
+export type Base = Omit<Draft, 'marks'> & Partial<Draft>
+
 export interface Write extends Draft {
   outcome: Outcome
 }
@@ -52,7 +55,7 @@ export interface Writer {
   /** The fields that take a marker. */
   fields: Field[]
   /** Arguments that should succeed now, with whatever they refer to made anew. */
-  base(): Promise<Omit<Draft, 'marks'> | undefined>
+  base(): Promise<Base | undefined>
 }
 
 /** A writing skill and the reads that show what it wrote. */

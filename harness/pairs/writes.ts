@@ -3,18 +3,19 @@ import type { Field } from '../core/inputs.ts'
 import { valueAt, withValueAt, type JsonObject } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 import { isSoughtText } from './fields.ts'
-import type { Draft, Ground, Write, Writer } from './types.ts'
+import type { Base, Draft, Ground, Write, Writer } from './types.ts'
 
 const maxMarkedFields = 6
 
-/** The draft with new markers in those fields. */
-export function marked(ground: Ground, base: Omit<Draft, 'marks'>, fields: readonly Field[]): Draft {
+/** The draft with new markers in those fields. One that it has already is replaced, and any text around it kept. */
+export function marked(ground: Ground, base: Base, fields: readonly Field[]): Draft {
   const inputs = ground.inputs(ground.library.skill(base.call.skill) as Skill)
   const marks = new Map<Field, string>()
   let { args } = base.call
   for (const field of fields) {
-    const marker = ground.markers.next()
-    const changed = inputs.withField(args, field.path, marker)
+    const [marker, old] = [ground.markers.next(), base.marks?.get(field)]
+    const text = old === undefined ? marker : String(valueAt(args, field.path)).replaceAll(old, marker)
+    const changed = inputs.withField(args, field.path, text)
     if (changed) marks.set(field, marker)
     args = changed ?? args
   }

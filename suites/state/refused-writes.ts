@@ -69,7 +69,7 @@ async function repeatKey(study: Study, writer: Survey, pace: Pace): Promise<Trac
   const changed = await watch(study, staged.reads(first), pace)
   const repeat = marked(
     study,
-    { call: first.call, before: historyOf(first) },
+    { ...first, before: historyOf(first) },
     writer.fields.filter((field) => !isKey(field)),
   )
   const write = await send(study, repeat)

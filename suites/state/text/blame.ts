@@ -30,12 +30,7 @@ const showsOneRecord = ({ view }: Sight): boolean =>
 export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
   const { writer, field, sample, sights } = trial
   // Only a read that shows as much plain text whole is expected to show this text whole.
-  const plain = await writeFramed(
-    study,
-    writer,
-    field,
-    'plain text '.padEnd(Buffer.byteLength(sample.text), 'x').slice(0, roomIn(field)),
-  )
+  const plain = await writeFramed(study, writer, field, plainLike(sample.text).slice(0, roomIn(field)))
   const control = plain ? await look(study, sights, plain) : []
   const doubted = sights.filter(
     (sight, at) =>
@@ -82,6 +77,11 @@ export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
       reproduction: { before: again.write.before },
     },
   ]
+}
+
+/** Words of as many bytes as those of the text, so that any limit on size cuts both alike. */
+function plainLike(text: string): string {
+  return text.replace(/\S+/g, (word) => 'x'.repeat(Buffer.byteLength(word))).replace(/\s/g, ' ')
 }
 
 function isDamage(sight: Sight, { text }: Sample): boolean {

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../../harness/core/call.ts'
-import { forEachLeaf, isObject } from '../../../harness/core/json.ts'
+import { forEachLeaf, isObject, parseJson } from '../../../harness/core/json.ts'
 import { dataOf } from '../facts.ts'
 
 /** Text between two markers, by which it is found again in an answer of any form. */
@@ -30,14 +30,18 @@ const decoders: ((text: string) => string)[] = [
       .replace(/&(?:#(x?[\da-f]+)|(\w+));/gi, (whole, code?: string, name = '') =>
         code ? character(Number(`0${code}`)) : (entities[name] ?? whole),
       ),
-  // JSON, a Python repr and Markdown.
+  // JSON, a Python repr, YAML and Markdown.
   (text) =>
-    text.replace(/\\(?:u([\da-f]{4})|U([\da-f]{8})|(.))/g, (_, short?: string, long?: string, mark = '') =>
-      (short ?? long) ? character(Number(`0x${short ?? long}`)) : (controls[mark] ?? mark),
+    text.replace(
+      /\\(?:[ux]((?<=u)[\da-fA-F]{4}|(?<=x)[\da-fA-F]{2})|U([\da-fA-F]{8})|(\n|.))/g,
+      (_, short?: string, long?: string, mark = '') =>
+        (short ?? long) ? character(Number(`0x${short ?? long}`)) : (controls[mark] ?? mark),
     ),
   // A table escapes only its own separator, and CSV doubles its quotes.
   (text) => text.replaceAll('\\|', '|'),
   (text) => text.replaceAll('""', '"'),
+  // A list with one line for each record shows its line breaks as signs.
+  (text) => text.replace(/[↵⏎¶]| [/|;] ?|; /g, ' '),
 ]
 
 /** Without what readers put before a line, and what trimming, case folding and Unicode normalisation change. */
@@ -52,7 +56,7 @@ function folded(text: string): string {
 
 const texts = new WeakMap<Outcome, string[]>()
 
-/** The answer's values and keys, one a line, and the answer as a model reads it. */
+/** The answer's values and keys, one a line, and any prose that comes beside them. */
 function textsOf(outcome: Outcome): string[] {
   if (outcome.kind !== 'ok') return []
   const known = texts.get(outcome)
@@ -60,7 +64,8 @@ function textsOf(outcome: Outcome): string[] {
   const data = dataOf(outcome)
   const values: unknown[] = isObject(data) ? Object.keys(data) : []
   forEachLeaf(data, (leaf) => values.push(leaf))
-  const all = typeof data === 'string' ? [data] : [values.join('\n'), outcome.text]
+  const isProse = typeof data !== 'string' && parseJson(outcome.text) === undefined
+  const all = [values.join('\n'), ...(isProse ? [outcome.text] : [])]
   texts.set(outcome, all)
   return all
 }
@@ -75,7 +80,9 @@ export function readBack(outcome: Outcome, { start, text, end }: Framed): Readin
       const length = rest.search(new RegExp(`${end}|${start}`, 'i'))
       const isWhole = length >= 0 && rest.slice(length, length + end.length).toLowerCase() === end
       const shown = isWhole ? rest.slice(0, length) : (rest.split('\n', 1)[0] ?? '')
-      if (isWhole && decoders.some((decode) => folded(decode(shown)) === wanted)) return { kind: 'intact' }
+      // YAML doubles a quote inside single quotes. Anywhere else that is damage.
+      const unquoted = whole[index - 1] === "'" ? shown.replaceAll("''", "'") : shown
+      if (isWhole && decoders.some((decode) => folded(decode(unquoted)) === wanted)) return { kind: 'intact' }
       const isBetter =
         reading.kind === 'absent' ||
         (reading.kind === 'cut' && (isWhole || shown.length > reading.shown.length + 200))

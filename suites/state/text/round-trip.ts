@@ -1,5 +1,5 @@
 import type { Field } from '../../../harness/core/inputs.ts'
-import { placeOf } from '../../../harness/core/json.ts'
+import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { spelt } from '../../../harness/pairs/fields.ts'
 import type { Survey } from '../../../harness/pairs/index.ts'
 import { findBreakage, reportBreakage } from '../breakage.ts'
@@ -18,9 +18,10 @@ const announcesCleaning = /\b(saniti[sz]|slug|strip|normali[sz]|alphanumeric|asc
 const longestListing = 500_000
 
 /** The fields that hold prose, which must come back as it was written. */
-export function proseFields({ skill, fields, views }: Survey): Field[] {
+export function proseFields({ skill, fields, views, first }: Survey): Field[] {
   return fields.filter(
     (field) =>
+      valueAt(first.call.args, field.path) === first.marks.get(field) &&
       !identifier.test(spelt(field)) &&
       !announcesCleaning.test(`${field.schema.description} ${skill.description}`) &&
       views.some(({ echoes }) => echoes.has(field)),
