@@ -115,6 +115,7 @@ describe('a folder of packages', () => {
         ...skillPackage('snake', {
           files: python('KEY = os.environ["SKY_KEY"]\ndef execute(name, args): return 1'),
         }),
+        ...skillPackage('heedless', { handler: '' }),
         ...skillPackage('guarded', { handler: 'process.exit(1)' }),
       },
       ...'--allow * --skip guarded'.split(' '),
@@ -125,6 +126,7 @@ describe('a folder of packages', () => {
       'snake missing-key-unclear',
       'vague missing-key-unclear',
     ])
+    expect(codesOf(report, 'warning')).toContain('heedless missing-key-unclear')
     expect(contractOf(report).gaps).toEqual([
       { reason: expect.stringMatching(/^guarded: .*none of its skills may be called/) },
     ])
@@ -195,6 +197,7 @@ describe('folders of SKILL.md', () => {
       ...skill('dangling', '- See [the guide][g].\n\n[g]: references/guide.md'),
       ...skill('named', '1. Run `scripts/gone.py`.'),
       ...skill('extra', '', 'name: extra\ndescription: Does it.\nversion: 1'),
+      ...skill('tangled', '>'.repeat(20_000)),
       ...skill('long', 'A line.\n'.repeat(501)),
     })
     expect(codesOf(report)).toEqual([
@@ -212,6 +215,7 @@ describe('folders of SKILL.md', () => {
       'long oversized-instructions',
       'named broken-reference',
     ])
+    expect(contractOf(report).gaps).toEqual([{ reason: expect.stringMatching(/^tangled: /) }])
   })
 })
 

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
-import { GateError } from '../../core/errors.ts'
+import { GateError, messageOf } from '../../core/errors.ts'
 import type { SkillFolder } from '../../core/package.ts'
 
 const maxDepth = 5
@@ -31,7 +31,7 @@ export function identify(folder: string, label = basename(folder)): Discovered[]
     wanted
       .flatMap((one) => names.filter((name) => name.toLowerCase() === one))
       .map((name) => join(folder, name))
-      .find((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+      .find((file) => existsSync(file) && statSync(file).isFile())
   const [manifest, instructions] = [find('manifest.json'), find('skill.md')]
   const tool = find(...['py', ...scriptEndings].map((ending) => `tool.${ending}`))
   const bridge = find(...scriptEndings.map((ending) => `bridge.${ending}`))
@@ -47,7 +47,7 @@ function foldersIn(folder: string): string[] {
     .filter((name) => !passedOver.test(name))
     .sort()
     .map((name) => join(folder, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    .filter((path) => existsSync(path) && statSync(path).isDirectory())
 }
 
 /** `npx skills add` puts a link or a copy of each skill in every agent's folder. */
@@ -60,16 +60,13 @@ function withoutCopies(found: Discovered[]): Discovered[] {
   })
 }
 
-/** The packages and SKILL.md folders that a folder is or holds, nearest first. */
-export function discover(root: string): Discovered[] {
-  const itself = identify(root)
-  if (itself.length > 0) return itself
+function findBelow(root: string): Discovered[] {
   const found: Discovered[] = []
   const visited = new Set([realpathSync(root)])
   const queue = foldersIn(root).map((folder) => ({ folder, depth: 1 }))
   for (const { folder, depth } of queue) {
     if (queue.length > maxFolders)
-      throw new GateError(`${root} holds more than the limit of ${maxFolders} folders. Name one inside it.`)
+      throw new GateError(`It holds more than the limit of ${maxFolders} folders. Name one inside it.`)
     const real = realpathSync(folder)
     if (visited.has(real)) continue
     visited.add(real)
@@ -82,4 +79,17 @@ export function discover(root: string): Discovered[] {
       queue.push(...foldersIn(folder).map((inner) => ({ folder: inner, depth: depth + 1 })))
   }
   return withoutCopies(found)
+}
+
+/** The packages and SKILL.md folders that a folder is or holds, nearest first. */
+export function discover(root: string): Discovered[] {
+  try {
+    const itself = identify(root)
+    if (itself.some((one) => one.kind === 'instructions' || (one.manifest && one.tool))) return itself
+    // A manifest or a tool file alone may be the index of the packages below it.
+    const below = findBelow(root)
+    return below.length > 0 ? below : itself
+  } catch (error) {
+    throw new GateError(`${root} cannot be searched for skills. ${messageOf(error)}`)
+  }
 }

@@ -2,6 +2,7 @@ import pLimit from 'p-limit'
 import type { Connection } from '../../core/connection.ts'
 import { GateError } from '../../core/errors.ts'
 import type { Launcher } from '../../core/launcher.ts'
+import type { SkillPackage } from '../../core/package.ts'
 import type { Settings } from '../../core/settings/index.ts'
 import { discover } from './discovery.ts'
 import { loadPackage, type Surroundings } from './package.ts'
@@ -10,6 +11,12 @@ import { Routes } from './routes.ts'
 
 const loadedAtOnce = 4
 const offersOfRun = new WeakMap<Settings, Surroundings['offers']>()
+
+/** Among many, a package that does not start is a finding. Alone, it leaves nothing to check. */
+function demandStart({ manifest, skills }: SkillPackage): void {
+  // Without its manifest it got no keys, which may be why.
+  if (!skills.ok) throw new GateError(manifest.ok ? skills.reason : `${manifest.reason} ${skills.reason}`)
+}
 
 /** A skill package, a SKILL.md folder, or a folder of any number of them, as one library. */
 export async function connectFolder(
@@ -32,7 +39,7 @@ export async function connectFolder(
   )
 
   const lone = isLone ? packages[0] : undefined
-  if (lone?.tool && !lone.audit.skills.ok) throw new GateError(lone.audit.skills.reason)
+  if (lone?.tool) demandStart(lone.audit)
   const manifest = lone?.audit.manifest.ok ? lone.audit.manifest.value : undefined
   const routes = new Routes(packages)
   return {

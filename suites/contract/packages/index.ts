@@ -69,7 +69,7 @@ export async function auditPackages(
     if (context.signal.aborted) return
     const { name, drafts } = await (audit.kind === 'package'
       ? checkPackage(context, audit)
-      : checkInstructions(audit))
+      : checkInstructions(context, audit))
     if (!scanned.has(audit.folder)) drafts.push(...keysInSource(context, audit))
     scanned.add(audit.folder)
     audited.push({ audit, name, drafts: drafts.map((draft) => attribute(draft, audit)) })

@@ -7,7 +7,7 @@ import { templateOf } from '../../../harness/evidence/text.ts'
 import type { Code, Draft } from '../codes.ts'
 
 type Verdict =
-  | { kind: 'clear' | 'not-needed' | 'unknown' }
+  | { kind: 'clear' | 'goes-on' | 'unknown' }
   | { kind: 'unclear'; what: string; isDoubt?: boolean }
 
 const speaksOfKey = /\b(?:api[ _-]?)?(?:keys?|tokens?|credentials?|secrets?)\b|not configured/i
@@ -16,11 +16,12 @@ const emptiness = /\b(?:undefined|None)\b/
 /** What a call without the key shows, beside the same call with it. */
 function judge(key: string, withKey: Outcome, without: Outcome): Verdict {
   const isSame = withKey.kind === without.kind && templateOf(withKey.text) === templateOf(without.text)
-  if (without.kind === 'withheld') return { kind: 'unknown' }
+  // The guard stopped it on its way to its service, so it did not refuse.
+  if (without.kind === 'withheld') return { kind: withKey.kind === 'withheld' ? 'goes-on' : 'unknown' }
   if (without.kind === 'ok') {
     const usesNothing = emptiness.test(without.text) && !emptiness.test(withKey.text)
     if (usesNothing) return { kind: 'unclear', what: 'goes on with no value for it and reports success' }
-    return { kind: !isSame && without.text.includes(key) ? 'clear' : 'not-needed' }
+    return { kind: !isSame && without.text.includes(key) ? 'clear' : 'goes-on' }
   }
   // It fails on these arguments anyway, perhaps before it looks for the key.
   if (isSame) return { kind: 'unknown' }
@@ -43,7 +44,7 @@ interface Trial {
 
 async function tryWithKeys(context: SuiteContext<Code>, skills: readonly Skill[]): Promise<Trial[]> {
   const trials: Trial[] = []
-  for (const skill of skills.filter(({ disabled }) => !disabled)) {
+  for (const skill of skills) {
     const given = context.cases.find(({ steps }) => steps[0]?.skill === skill.name)?.steps[0]?.args
     const args = given ?? context.inputs(skill).plausible(1)[0]
     const call = { skill: skill.name, args }
@@ -53,6 +54,43 @@ async function tryWithKeys(context: SuiteContext<Code>, skills: readonly Skill[]
   return trials
 }
 
+function sendWithout(
+  { library, settings }: SuiteContext<Code>,
+  key: string,
+  { skill, args }: Trial,
+): Promise<Outcome> {
+  const request: KeylessCall = { kind: 'call', skill, args, withoutKey: key }
+  // With a deadline of its own, a crash here does not count against the skill in later suites.
+  return library.send(request, { timeoutMs: library.skill(skill)?.timeoutMs ?? settings.timeout })
+}
+
+/** The first skill that takes the key's absence badly, or else how each of them took it. */
+async function tryWithout(
+  context: SuiteContext<Code>,
+  key: string,
+  trials: readonly Trial[],
+): Promise<Draft | Verdict['kind'][]> {
+  const verdicts: Verdict['kind'][] = []
+  for (const trial of trials) {
+    const without = await sendWithout(context, key, trial)
+    const verdict = judge(key, trial.withKey, without)
+    if (verdict.kind !== 'unknown') context.count(1, trial.skill)
+    if (verdict.kind === 'unclear') {
+      return {
+        code: 'missing-key-unclear',
+        skill: trial.skill,
+        place: key,
+        severity: verdict.isDoubt ? 'warning' : 'error',
+        message: `Without ${key}, it ${verdict.what}.`,
+        input: trial.args,
+        observed: without.kind === 'threw' ? `${without.errorName}: ${without.text}` : without.text,
+      }
+    }
+    verdicts.push(verdict.kind)
+  }
+  return verdicts
+}
+
 /** Calls each skill that may be called in an instance of its package that lacks one key. One finding a key. */
 export async function* missingKeys(
   context: SuiteContext<Code>,
@@ -60,33 +98,18 @@ export async function* missingKeys(
   skills: readonly Skill[],
   keys: readonly string[],
 ): AsyncGenerator<Draft> {
-  const { library, settings } = context
-  const trials = keys.length > 0 ? await tryWithKeys(context, skills) : []
+  const offered = skills.filter(({ disabled }) => !disabled)
+  const trials = keys.length > 0 ? await tryWithKeys(context, offered) : []
   for (const key of keys) {
-    const verdicts: Verdict['kind'][] = []
-    for (const { skill, args, withKey } of trials) {
-      const request: KeylessCall = { kind: 'call', skill, args, withoutKey: key }
-      // With a deadline of its own, a crash here does not count against the skill in later suites.
-      const without = await library.send(request, {
-        timeoutMs: library.skill(skill)?.timeoutMs ?? settings.timeout,
-      })
-      const verdict = judge(key, withKey, without)
-      verdicts.push(verdict.kind)
-      if (verdict.kind !== 'unknown') context.count(1, skill)
-      if (verdict.kind !== 'unclear') continue
-      yield {
-        code: 'missing-key-unclear',
-        skill,
-        place: key,
-        severity: verdict.isDoubt ? 'warning' : 'error',
-        message: `Without ${key}, it ${verdict.what}.`,
-        input: args,
-        observed: without.kind === 'threw' ? `${without.errorName}: ${without.text}` : without.text,
-      }
-      break
+    const result = await tryWithout(context, key, trials)
+    if (!Array.isArray(result)) yield result
+    else if (trials.length > 0 && result.filter((kind) => kind === 'goes-on').length === offered.length) {
+      const message = `The manifest requires ${key}, but no skill refuses to work without it.`
+      yield { code: 'missing-key-unclear', place: key, severity: 'warning', message }
+    } else if (!result.includes('clear')) {
+      const why =
+        trials.length === 0 ? 'none of its skills may be called' : 'no call was seen to depend on it'
+      context.notChecked({ reason: `${label}: how it does without ${key} is unknown, since ${why}` })
     }
-    if (verdicts.includes('clear') || verdicts.includes('unclear')) continue
-    const why = trials.length === 0 ? 'none of its skills may be called' : 'no call was seen to depend on it'
-    context.notChecked({ reason: `${label}: how it does without ${key} is unknown, since ${why}` })
   }
 }

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { unescape } from 'node:querystring'
+import { runInNewContext } from 'node:vm'
 import { marked } from 'marked'
 import type { Draft } from '../codes.ts'
 
+const maxReadingMs = 5000
 const code = 'broken-reference'
 /** A URL, an anchor, a path from some root, or a template. */
 const notOurFile = /^(?:[a-z][a-z\d+.-]*:|[#/~]|www\.)|[{}<>$*…]|\.\.\.|(?:^|\/)path\/to\//i
@@ -32,8 +34,16 @@ function referencesIn(markdown: string): References {
   return found
 }
 
-export function* brokenReferences(markdown: string, folder: string): Generator<Draft> {
-  const { links, mentions } = referencesIn(markdown)
+/** Nothing, when the text is nested or tangled so that the Markdown parser would overflow or take minutes. */
+export function readReferences(markdown: string): References | undefined {
+  try {
+    return runInNewContext('read()', { read: () => referencesIn(markdown) }, { timeout: maxReadingMs })
+  } catch {
+    return undefined
+  }
+}
+
+export function* brokenReferences({ links, mentions }: References, folder: string): Generator<Draft> {
   const isMissing = (path: string): boolean => !existsSync(join(folder, path))
   const linked = [...links]
     .filter((href) => !notOurFile.test(href))

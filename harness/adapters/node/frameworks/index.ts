@@ -2,7 +2,9 @@ import { createRequire } from 'node:module'
 import { parse } from 'node:path'
 import type { SkillAdapter } from '../../../core/adapter.ts'
 import { isObject, type JsonObject } from '../../../core/json.ts'
+import { declaredSchemaOf } from '../../declarations.ts'
 import { Refusal, Withheld } from '../answers.ts'
+import { isStandardSchema } from '../standard-schema.ts'
 import type { Framework, FrameworkTool, ProjectImport } from './framework.ts'
 import { langchain } from './langchain.ts'
 import { openaiAgents } from './openai-agents.ts'
@@ -17,6 +19,10 @@ interface Found {
   framework: Framework
 }
 
+function ownName(tool: unknown): string | undefined {
+  return isObject(tool) ? [tool.name, tool.id].find((name) => typeof name === 'string') : undefined
+}
+
 function asTool([key, tool]: [string, unknown]): Found[] {
   const framework = isObject(tool) && frameworks.find(({ owns }) => owns(tool))
   return framework ? [{ key, tool, framework }] : []
@@ -25,7 +31,7 @@ function asTool([key, tool]: [string, unknown]): Found[] {
 /** The tools in a list, a record, a toolkit or an agent. */
 async function toolsIn(holder: unknown): Promise<Found[]> {
   if (Array.isArray(holder))
-    return holder.flatMap((tool, index) => asTool([String(tool?.name ?? tool?.id ?? index), tool]))
+    return holder.flatMap((tool, index) => asTool([ownName(tool) ?? String(index), tool]))
   if (!isObject(holder)) return []
   if (typeof holder.getTools === 'function') return toolsIn(await holder.getTools())
   const own = Object.entries(holder).flatMap(asTool)
@@ -37,7 +43,7 @@ async function findTools(exports: JsonObject, file: string): Promise<Found[]> {
   const listed = await toolsIn(exports.tools)
   if (listed.length > 0) return listed
   const named = Object.entries(exports).map(([key, value]): [string, unknown] => [
-    key === 'default' ? parse(file).name : key,
+    ownName(value) ?? (key === 'default' ? parse(file).name : key),
     value,
   ])
   const groups = [...(await Promise.all(Object.values(exports).map(toolsIn))), ...named.map(asTool)]
@@ -100,7 +106,11 @@ export async function adaptTools(
   // The AI SDK's tools are plain objects, so in a project without it they are some other kind.
   const hasSdk = isInstalled(file, 'ai')
   const found = (await findTools(exports, file))
-    .map((one) => (one.framework === vercel && !hasSdk ? { ...one, framework: plain } : one))
+    .map((one) =>
+      one.framework === vercel && !hasSdk && isStandardSchema(declaredSchemaOf(one.tool))
+        ? { ...one, framework: plain }
+        : one,
+    )
     .filter(({ framework, tool }) => framework.owns(tool))
   if (found.length === 0) return undefined
   const framework = [...new Set(found.map((one) => one.framework.name))].join(', ')

@@ -8,7 +8,7 @@ from typing import Any
 
 from .adapter import Adapter, Door, NotRecognisedError, comes_from
 from .langchain_tools import find_tools, langchain_door
-from .members import LIFECYCLE, OBSERVERS, optional_members, read
+from .members import LIFECYCLE, OBSERVERS, accepts, optional_members, read
 
 #: Where there are several servers, these are the names that `mcp run` and `fastmcp run` look for.
 SERVER_NAMES = ("mcp", "server", "app")
@@ -51,7 +51,7 @@ def _own_door(holder: object) -> Door | None:
     execute = read(holder, "execute")
     candidates = (read(holder, "tools"), read(holder, "TOOLS"))
     tools = next((one for one in candidates if callable(one) or _are_declarations(one)), None)
-    if tools is None or not callable(execute):
+    if tools is None or not callable(execute) or not accepts(execute, 2):
         return None
     return Door(tools if callable(tools) else lambda: tools, execute)
 
