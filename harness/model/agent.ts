@@ -66,7 +66,9 @@ export async function actByPrompt(complete: Complete, task: Task): Promise<Move>
   const menu = [
     'You have these tools:',
     ...skills.map((skill) => JSON.stringify(declarationOf(skill))),
-    'Answer in JSON: {"tool": its name, "arguments": {...}}. If no tool fits, the name is "none".',
+    // Without an example, small models copy the schema in place of values.
+    'Answer in JSON with a tool and the values to call it with, as in {"tool":"add","arguments":{"a":1,"b":2}}.',
+    'If no tool fits, answer {"tool":"none"}.',
   ]
   const messages: Message[] = [
     { role: 'system', content: [task.system, ...(task.mustReply ? [] : menu)].join('\n') },

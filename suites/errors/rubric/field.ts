@@ -75,6 +75,8 @@ function otherFieldIn(
 const jsonschemaWording =
   /(?:['\]}\d…]|None|True|False) (?:is not (?:of type|one of|a multiple of|valid under|an? ')|is (?:less|greater) than (?:or equal to )?the m|is too (?:long|short)|does not match '|should be non-empty|has non-unique|was expected)/
 
+const listsFields = /\bonly\b|allowed|accept|takes|expected|known|valid (?:field|arg|param|key)|只|仅/i
+
 function quotes(prose: string, sent: unknown): boolean {
   const shown = typeof sent === 'string' || typeof sent === 'number' ? String(sent).slice(0, 200) : ''
   return shown !== '' && new RegExp(`(?<![\\w.])${escapeRegExp(shown)}(?!\\w)`).test(prose)
@@ -97,8 +99,11 @@ export function field(
 ): Shortcoming | undefined {
   const { prose, ownWords, understood } = reading
   if (namesField(prose, culprit) || namesPartOfField(prose, culprit)) return undefined
+  // For a field that should not be there, the list of those that may is as good as its name.
+  const isExtra = culprit.broken?.keyword === 'additionalProperties'
+  if (isExtra && listsFields.test(prose) && otherFieldIn(reading, culprit)) return undefined
   const place = placeOf(culprit.path)
-  const other = jsonschemaWording.test(prose) ? undefined : otherFieldIn(reading, culprit)
+  const other = isExtra || jsonschemaWording.test(prose) ? undefined : otherFieldIn(reading, culprit)
   if (other?.plainly)
     return sure('error-blames-wrong-field', 2, `names ${other.name}, though ${place} was wrong`)
 

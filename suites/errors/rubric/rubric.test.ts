@@ -83,6 +83,12 @@ describe('other constraints', () => {
       broke('title', 'required', text, { sameForOthers: true }),
       'warning omits-field',
     ],
+    [
+      'Arguments must be an object with only title and room.',
+      broke('extra', 'additionalProperties', {}),
+      'pass',
+    ],
+    ['title and room are needed', broke('extra', 'additionalProperties', {}), 'warning omits-field'],
     ['value is required', broke('value', 'required', text), 'pass'],
     [
       '{"status":"error","message":"Invalid input"}',
