@@ -56,7 +56,11 @@ async function bareRate(seconds: number): Promise<number> {
     `--env=PLAN=${planFile}`,
     `--env=SUMMARY=${summaryFile}`,
   ]
-  await x(findK6() ?? 'k6', ['run', ...options, packageFile('loadtests/users.ts')], { throwOnError: true })
+  // skillgate starts k6 in a session of its own, which on a busy Linux machine gets its own share of the processor.
+  await x(findK6() ?? 'k6', ['run', ...options, packageFile('loadtests/users.ts')], {
+    throwOnError: true,
+    nodeOptions: { detached: true },
+  })
   server.close()
   return (JSON.parse(await readFile(summaryFile, 'utf8')) as Summary).requests / seconds
 }
