@@ -8,6 +8,9 @@ import { marked, writeOne } from './writes.ts'
 
 const viewsPerWriter = 5
 
+/** A listing grows with every write, and is read again after each. */
+const listingsPerWriter = 2
+
 /** For each reader, the first of its aims that shows the write, and still shows it when asked again. */
 export async function viewsOf(
   ground: Ground,
@@ -22,7 +25,9 @@ export async function viewsOf(
     const another = await writeOne(ground, writer)
     if (another) views.push(...(await look(ground, another, own)).views)
   }
-  return views.toSorted((a, b) => b.echoes.size - a.echoes.size).slice(0, viewsPerWriter)
+  const ranked = views.toSorted((a, b) => b.echoes.size - a.echoes.size)
+  const spare = ranked.filter(({ bindings }) => bindings.length === 0).slice(listingsPerWriter)
+  return ranked.filter((view) => !spare.includes(view)).slice(0, viewsPerWriter)
 }
 
 async function look(

@@ -26,6 +26,7 @@ interface Gauge {
 }
 
 const aimsPerReader = 3
+const maxReaders = 3
 const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= Math.abs(b) * 1e-6
 
 /** Counters, balances and the lengths of lists: n writes must move them by n steps. */
@@ -43,7 +44,9 @@ export async function tallies(study: Study, writer: Survey): Promise<Experiment 
   const reads = [...groupBy(plain.length > 0 ? plain : writer.tried, ({ skill }) => skill).values()]
     .flatMap((aims) => aims.slice(0, aimsPerReader))
     .flatMap((aim) => [aimAt(study, aim, first) ?? []].flat().map((call) => ({ aim, call })))
-  const gauges = await findGauges(study, reads, await several(2, next))
+  const moving = await findGauges(study, reads, await several(2, next))
+  const readers = [...new Set(moving.map(({ call }) => call.skill))].slice(0, maxReaders)
+  const gauges = moving.filter(({ call }) => readers.includes(call.skill))
   if (gauges.length === 0) return undefined
   study.gauges.set(writer.skill.name, [...new Set(gauges.map(({ aim }) => aim))])
 

@@ -51,16 +51,24 @@ export async function checkText(study: Study, writer: Survey): Promise<void> {
       sights.some(isIntact) &&
       sights.every((sight) => isIntact(sight) || (sight.option && sight.reading.kind === 'absent'))
     if (allKept) study.count(short.length, writer.skill.name)
-    const isRoomy = field === longest && sights.every(({ answer }) => answer.text.length < longestListing)
-    const long = [1, 64]
-      .filter((size) => isRoomy && (size === 1 || roomIn(field) > 22_000))
-      .map((size) => longSample(size, roomIn(field)))
+    const long = field === longest ? longSamples(study, writer, field, sights) : []
     for (const sample of [...(allKept ? [] : short), ...long]) {
       const result = await trial(sample)
       if (result === 'broken') return
       if (result === 'writer-at-fault') break
     }
   }
+}
+
+function longSamples(study: Study, { skill }: Survey, field: Field, sights: readonly Sight[]): Sample[] {
+  const [small, large] = [longSample(1, roomIn(field)), longSample(64, roomIn(field))]
+  if (Buffer.byteLength(large.text) <= 65_536) return [small]
+  if (sights.every(({ answer }) => answer.text.length < longestListing)) return [small, large]
+  study.notChecked({
+    skill: skill.name,
+    reason: 'not tried with text past 64 KiB: its listing is very long already',
+  })
+  return [small]
 }
 
 type Result = 'done' | 'writer-at-fault' | 'broken'
