@@ -46,4 +46,6 @@ export interface Model {
   takeUsage(): Usage
   /** Writes any new answers to the cache file. */
   save(): Promise<void>
+  /** Cuts off the request under way and fails those in the queue, so that nothing more is spent. */
+  stop(): void
 }

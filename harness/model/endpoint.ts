@@ -64,7 +64,7 @@ function unreachable(client: OpenAI, model: string, error: unknown): GateError {
 }
 
 /** Sends chat requests within the token budget, and adds what they cost to `usage`. */
-export function openEndpoint(judge: JudgeSettings, usage: Usage): Complete {
+export function openEndpoint(judge: JudgeSettings, usage: Usage, signal: AbortSignal): Complete {
   const needed = new Set<Fallback>()
   let client: OpenAI | undefined
   let committedTokens = 0
@@ -75,7 +75,11 @@ export function openEndpoint(judge: JudgeSettings, usage: Usage): Complete {
       .filter((fallback) => needed.has(fallback))
       .reduce((current, fallback) => fallback.simplify(current) ?? current, full)
     try {
-      const completion = await client.chat.completions.create({ ...request, model: judge.model })
+      // The client never takes its listener off a signal, so each request gets one of its own.
+      const completion = await client.chat.completions.create(
+        { ...request, model: judge.model },
+        { signal: AbortSignal.any([signal]) },
+      )
       if (completion.choices?.[0]?.message) return completion
       throw new Error('what came back is not a chat completion. Does the base URL lack its /v1?')
     } catch (error) {

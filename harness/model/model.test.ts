@@ -144,3 +144,13 @@ test('for a model with no tool calling, skills go in the prompt', async () => {
   expect(bodies[0]!.tools).toBeUndefined()
   expect(bodies[0]!.messages[0]!.content).toContain('"name":"files.read"')
 })
+
+test('once stopped, it sends nothing more', async () => {
+  const model = await open({ concurrency: 1 })
+  const bodies = fakeModel(() => (model.stop(), says({ count: 2 })))
+  const results = await Promise.allSettled(
+    [0, 1, 2].map((sample) => model.answer({ ...question, sample }, shape)),
+  )
+  expect(results.at(-1)!.status).toBe('rejected')
+  expect(bodies).toHaveLength(1)
+})

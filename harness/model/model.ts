@@ -21,7 +21,8 @@ const aMove: z.ZodType<Move> = z.union([
 export async function createModel(judge: JudgeSettings, root: string, secrets: Secrets): Promise<Model> {
   const cache = await openCache(judge.cache ? resolve(root, judge.cache) : undefined)
   const usage = { ...unused }
-  const endpoint = openEndpoint(judge, usage)
+  const stopper = new AbortController()
+  const endpoint = openEndpoint(judge, usage, stopper.signal)
   const limit = pLimit(judge.concurrency)
   const underWay = new Map<string, Promise<unknown>>()
   let failure: unknown
@@ -81,5 +82,6 @@ export async function createModel(judge: JudgeSettings, root: string, secrets: S
       return taken
     },
     save: () => cache.save(),
+    stop: () => stopper.abort(),
   }
 }

@@ -15,7 +15,10 @@ export async function spending(
   model: Model,
   work: () => Promise<void>,
 ): Promise<void> {
-  context.onInterrupt(() => model.save())
+  context.onInterrupt(() => {
+    model.stop()
+    return model.save()
+  })
   try {
     await work()
   } finally {

@@ -4,7 +4,7 @@ import { findRawError, findStackTrace } from '../../harness/evidence/raw-errors.
 import { clip, plural } from '../../harness/evidence/text.ts'
 import type { Grading } from './grading.ts'
 import type { Opinion } from './judge/verdict.ts'
-import type { Context, Provoked } from './provoke/provoked.ts'
+import { argumentsRuns, type Context, type Provoked } from './provoke/provoked.ts'
 import type { Shortcoming } from './rubric/remark.ts'
 
 export const kindNames = {
@@ -14,6 +14,7 @@ export const kindNames = {
   unknown: 'unknown',
 }
 
+const leakCodes = ['raw-error', 'stack-trace', 'secret-leak']
 const mostRows = 100
 
 /** What the MCP SDKs put before a message. In a table it would fill the cell. */
@@ -80,10 +81,14 @@ function tableOf({ distinct, markOf }: Grading<Provoked>): Exhibit {
   }
 }
 
-/** The arguments suite reports the raw errors, stacks and secrets that an input brings out. */
-function isReportedAlready(leaky: Set<string | undefined>, { failure, fault }: Faulted): boolean {
-  if (fault.code !== 'error-leaks-internals' || failure.underFault || !leaky.has(failure.skill)) return false
-  return Boolean(failure.secret ?? findRawError(failure.text) ?? findStackTrace(failure.text))
+/** Raw errors, stacks and secrets that an input brings out are for the arguments suite to judge, if it runs. */
+function isLeftToArguments(context: Context, { failure, fault }: Faulted): boolean {
+  if (fault.code !== 'error-leaks-internals' || failure.underFault || !argumentsRuns(context)) return false
+  const isReported = context.earlierFindings.some(
+    ({ code, skill }) => skill === failure.skill && leakCodes.includes(code),
+  )
+  if (findRawError(failure.text)) return failure.cause.kind === 'exception' || isReported
+  return isReported && Boolean(failure.secret ?? findStackTrace(failure.text))
 }
 
 export function reportGrades(context: Context, grading: Grading<Provoked>): void {
@@ -97,12 +102,8 @@ export function reportGrades(context: Context, grading: Grading<Provoked>): void
       else if (!opinion) for (const reason of assessment.unchecked) context.notChecked({ skill, reason })
     }
   }
-  const leaks = context.earlierFindings.filter(({ code }) =>
-    ['raw-error', 'stack-trace', 'secret-leak'].includes(code),
-  )
-  const leaky = new Set(leaks.map(({ skill }) => skill))
   const defects = groupBy(
-    faulted.filter((each) => !isReportedAlready(leaky, each)),
+    faulted.filter((each) => !isLeftToArguments(context, each)),
     ({ failure, fault }) => `${failure.cause.kind} ${fault.code} ${failure.skill}`,
   )
   for (const instances of defects.values()) reportDefect(context, instances)

@@ -9,7 +9,7 @@ import { provokeAdapterFaults } from './provoke/adapter-faults.ts'
 import { provokeBadInput } from './provoke/bad-input.ts'
 import { exceptionsIn, fuzz } from './provoke/exceptions.ts'
 import { provokeOutages } from './provoke/outages.ts'
-import type { Context, Provoked } from './provoke/provoked.ts'
+import { argumentsRuns, type Context, type Provoked } from './provoke/provoked.ts'
 import { reportGrades } from './reporting.ts'
 
 /** The failures that fuzzing hit, in this suite or an earlier one. */
@@ -18,14 +18,13 @@ async function provokeExceptions(
   skills: Skill[],
   replayed: Finding | undefined,
 ): Promise<Provoked[]> {
-  const { suites } = context.settings
   const exchanges = new Map<string, Exchange[]>(skills.map(({ name }) => [name, []]))
   if (replayed?.skill && replayed.input !== undefined) {
     const args = await context.knowledge.recreate(replayed.reproduction?.before ?? [], replayed.input)
     const call = { skill: replayed.skill, args }
     exchanges.get(call.skill)?.push({ call, outcome: await context.library.call(call) })
   }
-  if (suites && !suites.includes('arguments'))
+  if (!argumentsRuns(context))
     for (const skill of skills) exchanges.get(skill.name)!.push(...(await fuzz(context, skill)))
   for (const exchange of context.knowledge.failures()) exchanges.get(exchange.call.skill)?.push(exchange)
   return skills.flatMap((skill) => exceptionsIn(context, skill, exchanges.get(skill.name)!))

@@ -21,6 +21,10 @@ const inScratch = /\/skillgate-\w{6}(?:\/|$)/
 
 export type Failed = Extract<Outcome, { kind: 'refused' | 'threw' }>
 
+export function argumentsRuns({ settings }: Context): boolean {
+  return settings.suites?.includes('arguments') ?? true
+}
+
 export function hasMessage(outcome: Outcome): outcome is Failed {
   return outcome.kind === 'refused' || outcome.kind === 'threw'
 }

@@ -36,11 +36,18 @@ function findInternal({ text, isKnown }: Failure): string | undefined {
   return undefined
 }
 
+const holdsLanguage = /^(?:regexp?|pattern|expr|expression|formula|json)$/
+const aParsersComplaint = /regular expression|JSON|at position|by zero|domain error|Expecting/
+
 /** In "Invalid timezone: embedded null byte", a parser's words are the reason for a considered refusal. */
 function isReasonForField({ text, args }: Failure, { origin, excerpt }: RawError): boolean {
   const subject = /\binvalid (\w+)[^:\n]{0,20}: $/i.exec(text.slice(0, text.indexOf(excerpt)).slice(-80))?.[1]
   const fields = Object.keys(isObject(args) ? args : {}).flatMap(wordsOf)
-  return (origin === 'JavaScript' || origin === 'Python') && fields.includes(subject?.toLowerCase() ?? '')
+  const isParsed = fields.some((word) => holdsLanguage.test(word)) && aParsersComplaint.test(excerpt)
+  return (
+    (origin === 'JavaScript' || origin === 'Python') &&
+    (isParsed || fields.includes(subject?.toLowerCase() ?? ''))
+  )
 }
 
 /** Anything in the message that belongs in a log. */

@@ -61,9 +61,10 @@ function proseOf({ text, args, skill, cause }: Failure): string {
   const prose = wrappers.reduce((rest, wrapper) => rest.replace(wrapper, ' '), plain).replaceAll('’', "'")
   if (!skill) return prose
   // In "Invalid arguments for tool get_order", the word order is not the field of that name.
-  const isFieldToo = cause.kind === 'input' && cause.culprit?.path.includes(skill)
+  const { path, schema } = (cause.kind === 'input' && cause.culprit) || {}
+  const meansMore = JSON.stringify([path, schema]).includes(JSON.stringify(skill))
   const name = escapeRegExp(skill)
-  return prose.replace(new RegExp(isFieldToo ? `(?<=tool '?)${name}` : `(?<!\\w)${name}(?!\\w)`, 'g'), ' ')
+  return prose.replace(new RegExp(meansMore ? `(?<=tool '?)${name}` : `(?<!\\w)${name}(?!\\w)`, 'g'), ' ')
 }
 
 function isUnderstood(prose: string): boolean {

@@ -89,6 +89,11 @@ describe('other constraints', () => {
       'pass',
     ],
     ['title and room are needed', broke('extra', 'additionalProperties', {}), 'warning omits-field'],
+    [
+      'Tool create_event: op must be create_event or undo',
+      broke('op', 'enum', { enum: ['create_event', 'undo'] }),
+      'pass',
+    ],
     ['value is required', broke('value', 'required', text), 'pass'],
     [
       '{"status":"error","message":"Invalid input"}',
@@ -189,6 +194,9 @@ describe('an unknown exception', () => {
   })
 
   test("a parser's reason for refusing a field is only a doubt", () => {
+    expect(verdictOn('Invalid regular expression: /(/', { kind: 'exception' }, { regex: '(' })).toBe(
+      'warning leaks-internals',
+    )
     const message = 'Invalid timezone: embedded null byte'
     expect(verdictOn(message, { kind: 'exception' }, { timezone: '\0' })).toBe('warning leaks-internals')
     expect(verdictOn(message, { kind: 'exception' }, { city: '\0' })).toBe('error leaks-internals')
