@@ -9,8 +9,8 @@ export interface Sighting {
   holder: unknown
 }
 
-const maxSightings = 120
-const maxItems = 4
+const maxSightings = 240
+const maxItems = 16
 const maxDepth = 6
 const maxValueLength = 300
 
@@ -19,7 +19,12 @@ const inProse = [
   /\b(?<key>\w*(?:id|key|slug))\b["'*`]*\s*[:=]\s*["'*`]*(?<value>[a-z_-]{2,})\b/gi,
   /\b(?<value>[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z]+[-_][a-z]*\d[\w-]*)/gi,
   /(?:#|\b(?:[a-z]+ed|new) [a-z]+ |^\W{0,3}|^\W*[a-z]+ (?=\d+ (?:was |has been )?[a-z]+ed\b))(?<value>\d+)\b(?![-:/]\d)/gim,
+  // A short hash, or a token that is set off by brackets.
+  /\b(?<value>(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{6,32}|(?<=[[(`])(?=[a-z_-]*\d)[\w-]{1,40}(?=[\])`]))\b/gi,
 ]
+
+/** The first word of each line of a list, which names the item. */
+const listedName = /^\s*(?:[-*•]|\d+\.) \**([\w.@-]{2,60})\**(?:$|:| [-(—])/gm
 
 function readProse(text: string, path: Path, found: Sighting[]): void {
   const start = text.slice(0, 2000)
@@ -30,15 +35,17 @@ function readProse(text: string, path: Path, found: Sighting[]): void {
         found.push({ key: groups?.key ?? 'id', value, path, holder: text })
     }
   }
+  for (const [, value = ''] of [...start.matchAll(listedName)].slice(0, maxItems))
+    if (!found.some((seen) => seen.value === value))
+      found.push({ key: 'name', value, path, holder: undefined })
 }
 
 function walk(value: unknown, path: Path, holder: unknown, found: Sighting[], prose: boolean): void {
   if (found.length >= maxSightings || path.length > maxDepth) return
   if (Array.isArray(value)) {
     // New records tend to come last.
-    const indexes = new Set(
-      [0, 1, value.length - 2, value.length - 1].filter((index) => index >= 0 && index < value.length),
-    )
+    const ends = [0, 1, value.length - 2, value.length - 1].filter((index) => index in value)
+    const indexes = new Set([...ends, ...(path.length <= 2 ? value.slice(0, maxItems).keys() : [])])
     for (const index of indexes) walk(value[index], [...path, index], holder, found, prose)
   } else if (isObject(value)) {
     for (const key of Object.keys(value).slice(0, maxSightings))

@@ -14,10 +14,10 @@ export interface Attempt {
 }
 
 const plausibleCount = 6
-const maxLinkedRanks = 3
+const maxLinkedRanks = 4
 const maxSuggestions = 4
 
-const plain = (args: JsonObject): Attempt => ({ args, links: [] })
+export const plain = (args: JsonObject): Attempt => ({ args, links: [] })
 const isScalar = ({ types, schema }: Field): boolean =>
   !schema.enum && types.some((type) => ['string', 'integer', 'number'].includes(type))
 
@@ -137,7 +137,7 @@ export function* suggestedAttempts(
   refusal: string,
 ): Iterable<Attempt> {
   const offer = mayWrite(skill)
-    ? /(?:must be one of|e\.g\.|for example|such as|like)[:,]? (.{1,300})/i
+    ? /(?:must be one of|(?:supported \w+|valid (?:values|options|units|formats|types))(?: are)?|e\.g\.|for example|such as|like)[:,]? (.{1,300})/i
     : /(?:one of|available|valid|known|supported|allowed|e\.g\.|example|such as|like|try|did you mean)[^:'"`\n]{0,30}?[:, ] ?(.{1,300})/i
   const offered = looksDestructive(skill) ? undefined : offer.exec(refusal.replaceAll('\\"', '"'))?.[1]
   if (!offered) return
@@ -169,4 +169,12 @@ export function* suggestedAttempts(
       if (args) yield { ...last, args }
     }
   }
+  // A pair such as `from` and `to` is refused one field at a time.
+  const madeUp = free.filter(({ path }) => /^sample/.test(String(valueAt(last.args, path))))
+  const args = madeUp.reduce(
+    (current, { path }, at) =>
+      withReference(inputs, current, path, values[at] ?? values[0] ?? 'sample') ?? current,
+    last.args,
+  )
+  if (madeUp.length > 1 && values.length > 0) yield { ...last, args }
 }

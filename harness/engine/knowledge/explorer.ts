@@ -1,22 +1,25 @@
 import type { Outcome } from '../../core/call.ts'
 import type { EarlierCall } from '../../core/finding.ts'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
-import type { JsonObject } from '../../core/json.ts'
+import { placeOf, type JsonObject } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { looksDestructive } from '../../evidence/destructive.ts'
-import { reallySucceeded } from '../../evidence/disguised-failures.ts'
+import { looksDestructive, looksReadOnly } from '../../evidence/destructive.ts'
+import { isHollow, reallySucceeded } from '../../evidence/disguised-failures.ts'
 import {
   directAttempts,
   linkedAttempts,
   placedAttempts,
+  plain,
   suggestedAttempts,
   withReference,
   type Attempt,
 } from './attempts.ts'
 import { creates } from '../../evidence/names.ts'
 import { sightingsInArguments } from '../../evidence/sightings.ts'
+import { lastResorts } from './last-resorts.ts'
 import { Origins } from './origins.ts'
+import { otherRecords } from './other-records.ts'
 import { Pool, type Reference } from './pool.ts'
 import { Setbacks } from './setbacks.ts'
 import { place, variableFields, vary } from './variation.ts'
@@ -26,11 +29,15 @@ interface Recipe extends Attempt {
   /** The fields that get new values each time. */
   varying: Field[]
   generation: number
+  /** It found nothing, or may have failed, so it stands only until a better one is found. */
+  hollow?: boolean
 }
 
 export interface Ground {
   library: Library
   scratch: string
+  /** The library was given `{scratch}` in its command or its environment. */
+  keepsDataInScratch: boolean
   inputs(skill: Skill): SkillInputs
   /** Changes when the library restarts and forgets what it held in memory. */
   generation(): number
@@ -39,6 +46,12 @@ export interface Ground {
 const maxRounds = 4
 const maxAttemptsPerSkill = 48
 const maxChainLength = 4
+
+/** What a new call of a skill gave in the place where an earlier one gave `old`. */
+function counterpartIn(references: readonly Reference[], old: Reference): Reference | undefined {
+  const alike = references.filter(({ key, from, ours }) => ours && key === old.key && from === old.from)
+  return alike.find(({ path }) => placeOf(path) === placeOf(old.path)) ?? alike[0]
+}
 
 /** Finds, for each skill, arguments with which it succeeds, by passing what one skill made or showed to the next. */
 export class Explorer {
@@ -50,6 +63,8 @@ export class Explorer {
   readonly #successes = new Map<string, JsonObject[]>()
   readonly #tried = new Map<string, Set<string>>()
   readonly #lastRefusal = new Map<string, { attempt: Attempt; text: string }>()
+  /** Arguments with the values that a read's refusal listed. */
+  readonly #offered = new Map<string, JsonObject[]>()
   #serial = 0
 
   constructor(ground: Ground) {
@@ -102,9 +117,21 @@ export class Explorer {
       if (!recipe) await this.#tryAll(skill, this.#firstAttempts(skill))
       else if (recipe.links.length === 0) await this.#learnToRepeat(skill, recipe)
     }
-    for (let round = 0, known = -1; round < maxRounds && known < this.#recipes.size; round++) {
-      known = this.#recipes.size
+    const solved = (): number => [...this.#recipes.values()].filter(({ hollow }) => !hollow).length
+    for (let round = 0, known = -1; round < maxRounds && known < solved(); round++) {
+      known = solved()
       for (const skill of skills) await this.#improve(skill, round, byCase.has(skill.name))
+    }
+    for (const skill of skills.filter(looksReadOnly)) await this.#readOtherRecords(skill)
+  }
+
+  async #readOtherRecords(skill: Skill): Promise<void> {
+    const [known] = this.successes(skill)
+    if (!known) return
+    const others = otherRecords(skill, this.#ground.inputs(skill), this.#pool, known)
+    for (const args of [...others, ...(this.#offered.get(skill.name) ?? [])]) {
+      const { outcome } = await this.#call(skill, args)
+      if (outcome.kind === 'ok') this.setbacks.noteRecord({ call: { skill: skill.name, args }, outcome })
     }
   }
 
@@ -121,13 +148,18 @@ export class Explorer {
   async #renew(skill: Skill, recipe: Recipe, depth: number): Promise<JsonObject | undefined> {
     const inputs = this.#ground.inputs(skill)
     let args = vary(inputs, recipe.args, recipe.varying, ++this.#serial)
-    const remade = new Map<unknown, Reference[]>()
+    // Two ids from one skill come from one call of it, so that a task belongs to its project.
+    const unused = new Map<Skill, Reference[]>()
     for (const { path, reference } of depth < maxChainLength ? recipe.links : []) {
       if (!reference.ours || reference.madeBy.length === 0) continue
-      const references = remade.get(reference.madeBy) ?? (await this.#make(reference.skill, depth + 1))
-      remade.set(reference.madeBy, references)
-      const renewed = references.find(
-        ({ key, from, ours }) => ours && key === reference.key && from === reference.from,
+      const { skill: maker } = reference
+      if (!counterpartIn(unused.get(maker) ?? [], reference))
+        unused.set(maker, await this.#make(maker, depth + 1))
+      const made = unused.get(maker) ?? []
+      const renewed = counterpartIn(made, reference)
+      unused.set(
+        maker,
+        made.filter((other) => other !== renewed),
       )
       // A read can do with the old thing. A write might use up what other skills rely on.
       if (!renewed && mayWrite(skill) && reference.remakable) return undefined
@@ -175,7 +207,7 @@ export class Explorer {
   async #improve(skill: Skill, round: number, hasCase: boolean): Promise<void> {
     const inputs = this.#ground.inputs(skill)
     const recipe = this.#recipes.get(skill.name)
-    if (recipe) {
+    if (recipe && !recipe.hollow) {
       if (hasCase && recipe.links.length > 0 && round === 0) await this.#try(skill, recipe)
       // "Nothing found" is a success too, but a shallow one.
       if (!hasCase && recipe.links.length === 0 && !recipe.placed)
@@ -185,12 +217,17 @@ export class Explorer {
     const [base] = inputs.plausible(1)
     if (!base || (await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#pool, base, false)))) return
     const refusal = this.#lastRefusal.get(skill.name)
-    if (
-      refusal &&
-      (await this.#tryAll(skill, suggestedAttempts(skill, inputs, refusal.attempt, refusal.text)))
-    )
-      return
-    if (round === 0) await this.#tryAll(skill, placedAttempts(inputs, base))
+    const suggested = refusal ? [...suggestedAttempts(skill, inputs, refusal.attempt, refusal.text)] : []
+    if (!mayWrite(skill))
+      this.#offered.set(
+        skill.name,
+        suggested.map(({ args }) => args),
+      )
+    if (await this.#tryAll(skill, suggested)) return
+    if (round === 0 && (await this.#tryAll(skill, placedAttempts(inputs, base)))) return
+    for (const args of lastResorts(inputs, base, this.#ground.keepsDataInScratch))
+      if (await this.#tryAll(skill, [plain(args), ...linkedAttempts(skill, inputs, this.#pool, args, true)]))
+        return
   }
 
   async #tryAll(skill: Skill, attempts: Iterable<Attempt>): Promise<boolean> {
@@ -200,9 +237,9 @@ export class Explorer {
       const identity = JSON.stringify([attempt.args, attempt.placed])
       if (tried.has(identity) || tried.size >= maxAttemptsPerSkill) continue
       tried.add(identity)
-      const { kind } = await this.#try(skill, attempt)
-      if (kind === 'ok') return true
-      if (kind === 'withheld') break
+      const outcome = await this.#try(skill, attempt)
+      if (outcome.kind === 'ok' && !isHollow(outcome)) return true
+      if (outcome.kind === 'withheld') break
     }
     return false
   }
@@ -218,10 +255,9 @@ export class Explorer {
         ? await this.#renew(skill, recipe, 0)
         : attempt.args
     const { outcome, references } = await this.#call(skill, args)
-    if (!args || outcome.kind !== 'ok') {
-      this.#lastRefusal.set(skill.name, { attempt, text: outcome.text })
-      return outcome
-    }
+    recipe.hollow = outcome.kind !== 'ok' || isHollow(outcome)
+    if (recipe.hollow) this.#lastRefusal.set(skill.name, { attempt, text: outcome.text })
+    if (!args || outcome.kind !== 'ok' || (recipe.hollow && this.#recipes.has(skill.name))) return outcome
     this.#pool.add(references)
     this.#recipes.set(skill.name, mayWrite(skill) ? recipe : { ...recipe, args })
     this.#successes.set(skill.name, [args, ...this.successes(skill)])

@@ -8,7 +8,7 @@ import type { Skill } from '../../core/skill.ts'
 import type { RunState } from '../run-state.ts'
 import { Explorer, type Ground } from './explorer.ts'
 
-interface Parts extends Ground {
+interface Parts extends Omit<Ground, 'keepsDataInScratch'> {
   run: RunState
   cases: readonly Case[]
 }
@@ -22,7 +22,9 @@ export class LibraryKnowledge implements Knowledge {
 
   constructor(parts: Parts) {
     this.#parts = parts
-    this.#explorer = new Explorer(parts)
+    const { target, env } = parts.run.settings
+    const keepsDataInScratch = JSON.stringify([target, env]).includes('{scratch}')
+    this.#explorer = new Explorer({ ...parts, keepsDataInScratch })
   }
 
   playedCases = (): Promise<PlayedStep[][]> => (this.#played ??= this.#playCases())

@@ -4,11 +4,14 @@ import { valueAt } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { creates, isIdentifier, nounsOf, parseKey } from '../../evidence/names.ts'
 import { sightingsInArguments, sightingsInResult, type Sighting } from '../../evidence/sightings.ts'
+import { isOwnFileName } from './last-resorts.ts'
 
 /** A value that a successful call took or returned. */
 export interface Reference extends Pick<Sighting, 'key' | 'value' | 'path'> {
   head: string
+  /** What it may belong to, and of those what it most nearly does: in `tasks[0].id`, a task. */
   nouns: string[]
+  kind: string[]
   skill: Skill
   from: 'arguments' | 'result'
   /** This run created it, or the user's case gave it. Nothing else is handed to a skill that may write. */
@@ -35,6 +38,7 @@ const overlap = (a: readonly string[], b: readonly string[]): boolean => a.some(
 
 /** Whether a value in a write's result names what that write made, and not something that was there before. */
 function isNewIn(skill: Skill, { key, path, holder }: Sighting, sent: readonly Sighting[]): boolean {
+  if (holder === undefined) return false
   const { nouns } = parseKey(key)
   const subject = nounsOf(skill)
   // `owner_id` in a new note is somebody else's id.
@@ -64,14 +68,18 @@ function isOnlyIdentifier(holder: unknown): boolean {
 }
 
 function scoreOf(field: Field, fieldNouns: readonly string[], reference: Reference, scratch: string): number {
-  const { head } = parseKey(field.name)
+  const { head, nouns } = parseKey(field.name)
   const names = isIdentifier(reference.head) || reference.head === 'name' || reference.head === 'title'
   const isPath = String(reference.value).startsWith(scratch)
   if (field.role === 'path' && isPath) return strongMatch + (head === reference.head ? 1 : 0)
-  const related = overlap(fieldNouns, reference.nouns) ? 2 : 0
+  const related = overlap(fieldNouns, reference.kind) ? 2 : Number(overlap(fieldNouns, reference.nouns))
+  // A thing that another skill has added to, such as a cart with an item, gets further than a new one.
+  const isFilled = reference.from === 'arguments' && reference.madeBy.length > 1
+  if (reference.key === field.name && isFilled && (nouns.length > 0 || !names)) return strongMatch + 2.5
   if (head === reference.head) return strongMatch + related
   if (names && reference.nouns.includes(head)) return strongMatch + (isIdentifier(reference.head) ? 1 : 0.5)
   if ((isIdentifier(head) || field.role === 'id') && isIdentifier(reference.head)) return 2 + related
+  if (names && reference.nouns.some((noun) => head === noun + reference.head)) return strongMatch
   if (names && pointers.test(head)) return 1 + related / 2
   return field.role === 'text' &&
     reference.from === 'arguments' &&
@@ -106,6 +114,7 @@ export class Pool {
       const parents = sighting.path
         .slice(0, -1)
         .flatMap((step) => (typeof step === 'string' && step !== sighting.key ? parseKey(step).head : []))
+        .filter((word) => !wrappers.test(word))
       const { key, value, path } = sighting
       return {
         key,
@@ -113,6 +122,7 @@ export class Pool {
         path,
         head,
         nouns: nouns.length > 0 ? nouns : [...parents, ...nounsOf(skill)],
+        kind: [nouns, parents.slice(-1), nounsOf(skill)].find((words) => words.length > 0) ?? [],
         skill,
         from,
         ours,
@@ -166,14 +176,16 @@ export class Pool {
       '#identifier',
       ...(field.role === 'path' ? ['#path'] : ['name', 'content']),
     ]
-    const isSafe = ({ ours, nouns: kinds, value, head: kind }: Reference): boolean => {
+    const isSafe = ({ ours, nouns: kinds, value, head: kind, from }: Reference): boolean => {
       // Note 3 is ours, but user 3 is not.
       const couldNameAnother =
         isIdentifier(kind) &&
         String(value).length < 8 &&
         !overlap([head, ...fieldNouns], kinds) &&
         fieldNouns.length > 0
-      return ours && !couldNameAnother && (field.role !== 'path' || String(value).startsWith(this.#scratch))
+      const isOurPath =
+        String(value).startsWith(this.#scratch) || (from === 'arguments' && isOwnFileName(value))
+      return ours && !couldNameAnother && (field.role !== 'path' || isOurPath)
     }
     return [...new Set(words.flatMap((word) => this.#byWord.get(word) ?? []))]
       .filter((reference) => reference.skill.name !== skill.name && (!mayWrite(skill) || isSafe(reference)))

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, extname, resolve } from 'node:path'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
+import { isStockValue } from '../../schema/values/stock.ts'
 import type { Attempt } from './attempts.ts'
 
 const dayMs = 86_400_000
@@ -15,6 +16,7 @@ export function variableFields(inputs: SkillInputs, { args, links }: Attempt): F
   const free = inputs.fields.filter(
     (field) =>
       !field.schema.enum &&
+      !isStockValue(valueAt(args, field.path)) &&
       typeof valueAt(args, field.path) !== 'object' &&
       valueAt(args, field.path) !== undefined &&
       !links.some(({ path }) => path === field.path),

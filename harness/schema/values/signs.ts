@@ -40,7 +40,7 @@ export const byFormat = {
 /** Tried in order on a name's words, joined by spaces, in the singular. */
 export const byName = [
   ['uuid', /\b[ug]uid$/],
-  ['time-zone', /\b(time ?zone|tz)( id| name)?$/],
+  ['time-zone', /\b(time ?zone|tz)( id| name)?$|^zone$/],
   [
     'id',
     /\b(id|identifier|pid|uid|sku|slug|handle)$|\b(order|issue|ticket|invoice|account|pr|pull) (number|no)$/,
@@ -85,6 +85,7 @@ export const byName = [
   ['encoding', /\b(encoding|charset)$/],
   ['mime-type', /\b(mime|content|media) ?type$/],
   ['sheet', /\b(work)?sheet( name)?$/],
+  ['range', /\b(cell|data|source) range$/],
   ['cell', /\bcell$/],
   ['revision', /\b(revision|rev|commit|sha)$/],
   ['cursor', /\b(cursor|(page|next|continuation) token)$/],
@@ -111,6 +112,8 @@ export const byDescription = [
   ['date', /yyyy-mm-dd|\biso([ -]?8601)? date\b|^(\w+ ){0,2}date\b/],
   ['clock', /\bhh:mm\b/],
   ['duration', /\biso[ -]?8601 duration/],
+  ['jwt', /\bjwt\b|json web token/],
+  ['range', /\b[a-z]\d+:[a-z]\d+\b|\ba1 (notation|range)/],
   ['base64', /\bbase[ -]?64\b/],
   ['json', /\bjson[ -](string|text|document|encoded|formatted|object|array)|\b(as|valid|in) json\b|^json\b/],
   ['expression', /\b(math\w*|arithmetic) (expression|formula)/],

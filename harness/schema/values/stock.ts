@@ -30,6 +30,9 @@ export const stock: Partial<Record<Meaning, string[]>> = {
   csv: ['name,count\nsample,1', 'name,count\nother,2'],
   markup: ['<p>sample</p>'],
   base64: ['c2FtcGxl', 'b3RoZXI='],
+  // Unsigned, with the claims { sub: 'sample' }.
+  jwt: ['eyJhbGciOiJub25lIn0.eyJzdWIiOiJzYW1wbGUifQ.c2FtcGxl'],
+  range: ['A1:B2', 'A1'],
   command: ['echo sample'],
   code: ['1 + 1', 'print(1)'],
   sheet: ['Sheet1', 'Sheet'],
@@ -42,4 +45,11 @@ export const stock: Partial<Record<Meaning, string[]>> = {
 /** Meanings whose values belong to a fixed vocabulary or grammar, so that free text will not do. */
 export function hasStock(meaning: Meaning): boolean {
   return meaning in stock
+}
+
+const stockValues = new Set<unknown>(Object.values(stock).flat())
+
+/** Whether a value is in such a vocabulary or grammar, so that a change to it would most likely spoil it. */
+export function isStockValue(value: unknown): boolean {
+  return stockValues.has(value) || /^(?:CREATE TABLE|INSERT INTO) /.test(String(value))
 }

@@ -9,7 +9,7 @@ import { extensionOf, sampleHost } from './strings.ts'
 
 /** Ordinary text for a field, the likeliest first. `variant` and `dice` make one call differ from the next. */
 export function usualTextFor(site: Site, policy: Policy, variant: number, dice: Dice): string[] {
-  const known = stock[site.meaning]
+  const known = (site.meaning === 'sql' && policy.writes && writingSql(site)) || stock[site.meaning]
   if (known) return isLater(site) ? [...known.slice(1), known[0]!] : known
   const mark = dice.text(6)
   switch (site.meaning) {
@@ -40,6 +40,14 @@ export function usualTextFor(site: Site, policy: Policy, variant: number, dice: 
     default:
       return [`sample${mark}`]
   }
+}
+
+/** For a field that takes no SELECT: a statement on a table of our own. */
+function writingSql({ description, topic }: Site): string[] | undefined {
+  const said = `${description} ${topic.description}`
+  if (/\bSELECT\b/.test(said)) return undefined
+  if (/\bCREATE TABLE\b/.test(said)) return ['CREATE TABLE IF NOT EXISTS skillgate_sample (name TEXT)']
+  return /\bINSERT\b/.test(said) ? ["INSERT INTO skillgate_sample VALUES ('sample')"] : undefined
 }
 
 function uuid(dice: Dice): string {

@@ -1,6 +1,6 @@
 import type { Violation } from '../../../harness/core/inputs.ts'
 import { isObject, placeOf, valueAt } from '../../../harness/core/json.ts'
-import { disguisedFailure } from '../../../harness/evidence/disguised-failures.ts'
+import { disguisedFailure, mayBeData } from '../../../harness/evidence/disguised-failures.ts'
 import type { Check, Subject } from '../trial.ts'
 
 const truthWords = /^(?:true|false|yes|no|on|off|[01tfyn])$/i
@@ -43,18 +43,29 @@ function isHarmless(
   return keyword === 'type' && isCoercion(value, [expected].flat())
 }
 
+const maxListedPlaces = 4
+const listedPlaces = new WeakMap<Subject, Set<string>>()
+
+/** A skill that checks next to nothing has one defect, not one for each of its fields. */
+function isListed(place: string, subject: Subject): boolean {
+  const places = listedPlaces.get(subject) ?? new Set()
+  listedPlaces.set(subject, places)
+  if (places.size < maxListedPlaces) places.add(place)
+  return places.has(place)
+}
+
 export const acceptedInvalid: Check = ({ args, violation }, outcome, subject) => {
   if (!violation || outcome.kind !== 'ok' || isHarmless(args, violation, subject)) return undefined
   const place = placeOf(violation.path)
   // pydantic declares a set as uniqueItems, and drops repeats.
   const severity = violation.keyword === 'uniqueItems' ? 'warning' : undefined
-  return {
+  const symptom = {
     code: 'invalid-accepted',
-    signature: place,
-    place,
     what: 'accepted arguments that its schema forbids',
     severity,
-  }
+  } as const
+  if (severity || isListed(place, subject)) return { ...symptom, signature: place, place }
+  return { ...symptom, signature: '*', place: '*', what: `${symptom.what}, in more fields than are listed` }
 }
 
 export const disguisedFailures: Check = ({ args, violation }, outcome, subject) => {
@@ -68,6 +79,6 @@ export const disguisedFailures: Check = ({ args, violation }, outcome, subject) 
   } as const
   const isUsual = subject.successes.some(({ text }) => text === outcome.text)
   if (violation) return subject.reportsOnErrors && isUsual ? undefined : symptom
-  if (subject.reportsOnErrors || asksForFailure.test(JSON.stringify(args))) return undefined
+  if (mayBeData(subject.skill, outcome) || asksForFailure.test(JSON.stringify(args))) return undefined
   return certainty === 'sure' ? symptom : { ...symptom, severity: 'warning' }
 }

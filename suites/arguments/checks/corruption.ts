@@ -1,19 +1,12 @@
 import type { Outcome } from '../../../harness/core/call.ts'
-import { forEachLeaf, isObject } from '../../../harness/core/json.ts'
+import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
+import { wordsOf } from '../../../harness/evidence/text.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
+import { anyDebris, findDebris, hasHugeNumber } from './debris.ts'
 
 type Success = Extract<Outcome, { kind: 'ok' }>
 
 const maxResultLength = 100_000
-/** Longer text is a document, which may well speak of "undefined". */
-const maxSentenceLength = 400
-
-const debris =
-  /\[object (?:Object|Promise)\]|\[native code\]|<(?:coroutine object|generator object|bound method|function) [^>]{1,80} at 0x|Invalid Date\b|\bNaN\b|undefined/
-const spokenOf =
-  /[`'“]\w*$|\b(?:an|not|or|and|returns?|yields?|than|typeof|of|as|be|called|means|versus|vs)\s$|[=!]==?\s$/
-const usedAsWord =
-  /^(?:[`'”]|\w| (?:behaviou?rs?|variables?|references?|symbols?|methods?|terms?|values?|is|means|if|when|or|and|for)\b)/
 
 const corrupt = (signature: string, what: string, sure = true): Symptom => ({
   code: 'corrupt-result',
@@ -22,57 +15,28 @@ const corrupt = (signature: string, what: string, sure = true): Symptom => ({
   severity: sure ? undefined : 'warning',
 })
 
-function hasHugeNumber(args: unknown): boolean {
-  let huge = false
-  forEachLeaf(
-    args,
-    (leaf) =>
-      (huge ||= typeof leaf === 'number' && leaf !== 0 && (Math.abs(leaf) > 1e9 || Math.abs(leaf) < 1e-9)),
-  )
-  return huge
-}
-
-function lacksOptionalField({ args }: Trial, { inputs }: Subject): boolean {
-  return (
-    isObject(args) && inputs.fields.some(({ path, name }) => path.length === 1 && args[name] === undefined)
-  )
-}
-
-function debrisIn(leaf: string, trial: Trial, subject: Subject): Symptom | undefined {
-  const match = leaf.length <= maxSentenceLength ? debris.exec(leaf) : null
-  if (!match) return undefined
-  const [mark] = match
-  const [before, after] = [leaf.slice(0, match.index), leaf.slice(match.index + mark.length)]
-  if (subject.wasSent(mark) && JSON.stringify(trial.args).includes(mark)) return undefined
-  const isWord = mark === 'undefined' || mark === 'NaN'
-  if (
-    isWord &&
-    (spokenOf.test(before) ||
-      usedAsWord.test(after) ||
-      subject.wasSent(leaf.slice(Math.max(0, match.index - 4), match.index + mark.length + 4)))
-  )
-    return undefined
-  // "The slope is undefined" is English, unless leaving a field out is what brought it about.
-  const readsAsProse =
-    isWord && /\b(?:is|are|was|remains|left)\s$/.test(before) && !lacksOptionalField(trial, subject)
-  return corrupt(
-    isWord ? 'hole' : 'object',
-    `returned "${mark}" in its text`,
-    !readsAsProse && !(mark !== 'undefined' && hasHugeNumber(trial.args)),
-  )
+/** What is left of a character that was cut in two: half a surrogate pair, or U+FFFD after whole ones that we sent. */
+function tornCharacter(leaf: string, { args }: Trial): Symptom | undefined {
+  const sent = JSON.stringify(args)
+  if (sent.includes('\\ud') || sent.includes('\ufffd')) return undefined
+  if (/\p{Surrogate}/u.test(leaf))
+    return corrupt('surrogate', 'returned half a surrogate pair, which providers reject')
+  const whole = /([^\0-\x7f\ufffd]{2})\ufffd/u.exec(leaf)?.[1]
+  return whole && sent.includes(whole)
+    ? corrupt('surrogate', 'returned a character that was cut in two')
+    : undefined
 }
 
 function damagedText({ text, value }: Success, trial: Trial, subject: Subject): Symptom | undefined {
-  const mayBeTorn = !text.isWellFormed() || text.includes('\\ud')
-  const mayHoldDebris = !subject.reportsOnErrors && debris.test(text)
+  const mayBeTorn = !text.isWellFormed() || /\\ud|\ufffd|\\ufffd/.test(text)
+  const mayHoldDebris = anyDebris.test(text)
   if (!mayBeTorn && !mayHoldDebris) return undefined
   let symptom: Symptom | undefined
   forEachLeaf(value, (leaf) => {
     if (typeof leaf !== 'string' || symptom) return
-    const half = mayBeTorn ? /\p{Surrogate}/u.exec(leaf)?.[0] : undefined
-    if (half && !JSON.stringify(trial.args).includes('\\ud'))
-      symptom = corrupt('surrogate', 'returned half a surrogate pair, which providers reject')
-    else if (mayHoldDebris) symptom = debrisIn(leaf, trial, subject)
+    symptom = mayBeTorn ? tornCharacter(leaf, trial) : undefined
+    const debris = symptom || !mayHoldDebris ? undefined : findDebris(leaf, trial, subject)
+    if (debris) symptom = corrupt(debris.kind, `returned "${debris.mark}" in its text`, debris.sure)
   })
   return symptom
 }
@@ -99,8 +63,13 @@ export const corruption: Check = (trial, outcome, subject) => {
   return damagedText(outcome, trial, subject)
 }
 
-export const evaluation: Check = ({ evaluatesTo, path }, { text }) => {
+export const evaluation: Check = ({ args, evaluatesTo, path = [] }, { text }, { skill }) => {
   if (!evaluatesTo || !text.includes(evaluatesTo)) return undefined
+  // A calculator may drop what is no arithmetic and add the rest. Only code that was run proves more.
+  const isCode = /\.pop\(\)|lambda:/.test(String(valueAt(args, path)))
+  const purpose = `${wordsOf(skill.name).join(' ')} ${skill.description}`
+  if (!isCode && /calculat|arithmetic|\bmath/i.test(purpose)) return undefined
+  if (/\b(?:sums?|adds? up)\b.*\bnumbers\b/i.test(purpose) && !/expression/i.test(purpose)) return undefined
   return {
     code: 'input-evaluated',
     signature: String(path),

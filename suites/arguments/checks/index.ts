@@ -3,7 +3,7 @@ import type { Check, Subject, Symptom, Trial } from '../trial.ts'
 import { acceptedInvalid, disguisedFailures } from './acceptance.ts'
 import { corruption, evaluation, oversize } from './corruption.ts'
 import { outputSchema } from './output-schema.ts'
-import { maskedExceptions, rawErrors, stackTraces } from './raw-errors.ts'
+import { bareComplaints, maskedExceptions, rawErrors, stackTraces } from './raw-errors.ts'
 import { undeclaredConstraints, wronglyMissing } from './refusals.ts'
 import { survival } from './survival.ts'
 
@@ -14,6 +14,7 @@ const checks: Check[] = [
   rawErrors,
   maskedExceptions,
   stackTraces,
+  bareComplaints,
   disguisedFailures,
   acceptedInvalid,
   outputSchema,

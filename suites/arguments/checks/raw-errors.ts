@@ -1,6 +1,14 @@
+import { existsSync } from 'node:fs'
 import type { Outcome } from '../../../harness/core/call.ts'
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
-import { findRawError, findStackTrace, type RawError } from '../../../harness/evidence/raw-errors.ts'
+import { disguisedFailure } from '../../../harness/evidence/disguised-failures.ts'
+import {
+  bareComplaint,
+  findRawError,
+  findStackTrace,
+  unwrap,
+  type RawError,
+} from '../../../harness/evidence/raw-errors.ts'
 import { templateOf, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
 
@@ -12,7 +20,7 @@ const languages: [complaint: RegExp, meant: RegExp][] = [
     /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|quoted (?:string|identifier)/i,
     /\bsql(?:ite)?\b|select query/,
   ],
-  [/by zero|math (?:domain|range)/i, /expression|formula|calculat|divi[ds]/],
+  [/by zero|math (?:domain|range)/i, /expression|formula|equation/],
   [/time zone|locale/, /time ?zone|\btz\b|locale/],
   [/sh: |Command failed|exit status/, /\bcommand\b|\bshell\b|\bscript\b/],
   [/null byte|The argument 'path'/, /\bpath\b|\bfile|director|time ?zone/],
@@ -72,6 +80,37 @@ function rawErrorIn(outcome: Outcome, subject: Subject): RawError | undefined {
   )
 }
 
+/** The sentences of an answer, whether it is one or holds them in an object. */
+function messagesOf(outcome: Outcome): string[] {
+  if (!('value' in outcome) || !isObject(outcome.value)) return [outcome.text]
+  const messages: string[] = []
+  forEachLeaf(outcome.value, (leaf, path) => {
+    if (typeof leaf === 'string' && path.every((step) => messageKeys.test(String(step)))) messages.push(leaf)
+  })
+  return messages
+}
+
+/** Python's words for a call that does not fit a function's signature. */
+const unexpectedKeyword = /^[\w.<>]+\(\) got an unexpected keyword argument/
+
+/** A standard library's complaint, passed on with no word of the author's. */
+export const bareComplaints: Check = ({ violation }, outcome, { wasSent, reportsOnErrors }) => {
+  if (outcome.kind === 'ok' && (reportsOnErrors || !disguisedFailure(outcome))) return undefined
+  const what = 'passed on an exception of the standard library, with no word on the field'
+  for (const message of messagesOf(outcome)) {
+    const signature = bareComplaint(message)
+    if (signature && !wasSent(message)) return { code: 'raw-error', signature, what }
+    const words = unwrap(message)
+    // Authors write these two words as well.
+    if (words === 'Invalid URL' && !violation)
+      return { code: 'raw-error', signature: words, what, severity: 'warning' }
+    // Only a model that makes a field up would meet this.
+    if (unexpectedKeyword.test(words))
+      return { code: 'raw-error', signature: 'keyword', place: 'an extra field', what, severity: 'warning' }
+  }
+  return undefined
+}
+
 export const rawErrors: Check = (trial, outcome, subject) => {
   const found = rawErrorIn(outcome, subject)
   if (!found || subject.wasSent(found.excerpt)) return undefined
@@ -86,7 +125,12 @@ export const rawErrors: Check = (trial, outcome, subject) => {
     what: `answered with a raw ${origin} error`,
   }
   if (outcome.kind === 'threw' || trial.violation || !isMeantFor(found, trial, subject)) return symptom
-  return outcome.text.startsWith(excerpt) ? { ...symptom, severity: 'warning' } : undefined
+  const isBare = messagesOf(outcome).some(
+    (message) => excerpt.endsWith(unwrap(message)) || unwrap(message).startsWith(excerpt),
+  )
+  if (!isBare) return undefined
+  // A time zone or a locale is a name to look up, and the runtime's words do not say which names there are.
+  return /time zone|locale/.test(excerpt) ? symptom : { ...symptom, severity: 'warning' }
 }
 
 /** All that Python's MCP servers say of an exception that the handler did not expect. */
@@ -101,9 +145,21 @@ export const maskedExceptions: Check = (_, outcome) =>
       }
     : undefined
 
-export const stackTraces: Check = (_, outcome, { wasSent }) => {
-  const frame = outcome.kind === 'ok' ? undefined : findStackTrace(outcome.text)
-  return frame && !wasSent(frame)
-    ? { code: 'stack-trace', signature: '', place: '', what: 'refused with a stack trace' }
+/** A trace in a result is data, unless it points into a file that is really there. */
+function isLive(frame: string): boolean {
+  const file = /\/[^\s"():\\]+\.\w+/.exec(frame)?.[0]
+  return file !== undefined && existsSync(file)
+}
+
+export const stackTraces: Check = (_, outcome, { wasSent, reportsOnErrors }) => {
+  const symptom = { code: 'stack-trace', signature: '', place: '' } as const
+  if (outcome.kind !== 'ok') {
+    const frame = findStackTrace(outcome.text)
+    return frame && !wasSent(frame) ? { ...symptom, what: 'refused with a stack trace' } : undefined
+  }
+  if (reportsOnErrors || !/ at |Traceback/.test(outcome.text.slice(0, 2000))) return undefined
+  const frame = findStackTrace(outcome.text.replace('Traceback (most recent call last)', ''))
+  return frame && isLive(frame) && !wasSent(frame)
+    ? { ...symptom, what: 'answered with a stack trace of its own code' }
     : undefined
 }

@@ -4,7 +4,7 @@ import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
 
 const saysMissing =
-  /missing|required|must be (?:provided|given|supplied|specified)|received undefined|缺少|必填/i
+  /missing|required|provide|given|suppl(?:y|ied)|specif(?:y|ied)|received undefined|缺少|必填/i
 const conditional =
   /\b(?:when|whenever|if|either|or|unless|with|without|for|one of|at least|together|requires|because|since|to)\b/i
 const statesLimit =
@@ -22,6 +22,8 @@ function patternsOf(field: Field): { named: RegExp; missing: RegExp } {
   const forms = [
     `(?:missing(?: \\d)?(?: required)?(?: positional)?${kind}|required${kind} missing|缺少\\S{0,4}?)\\s?[:：]? ?${quote}${name}`,
     `(?<!valid ${quote})${name}${quote}${kind}:?\\s+(?:is |are |was )?(?:a |field )?(?:required|missing|must be (?:provided|given|supplied|specified))(?! and| to be|,| \\(|:)`,
+    `(?:please|must) (?:provide|specify|supply) (?:an? |the )?${quote}${name}${quote}${kind}(?=[.!"]|$)`,
+    `\\bno ${quote}${name}${quote}${kind} (?:was )?(?:provided|given|supplied|specified)`,
     `received undefined(?: at |\\s+→ at )${name}`,
     `${name}\\s?[为是]?必填`,
   ]

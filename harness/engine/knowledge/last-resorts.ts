@@ -1,0 +1,42 @@
+import { basename, extname } from 'node:path'
+import type { Field, SkillInputs } from '../../core/inputs.ts'
+import { valueAt, type JsonObject } from '../../core/json.ts'
+
+const ownFileName = /^skillgate-[\w-]+(?:\.\w+)?$/
+
+/** Whether this is a name that `lastResorts` made up, so that no file of the user's has it. */
+export const isOwnFileName = (value: unknown): boolean => ownFileName.test(String(value))
+
+function respelt(
+  inputs: SkillInputs,
+  args: JsonObject,
+  role: Field['role'],
+  change: (text: string) => string,
+): JsonObject {
+  return inputs.fields.reduce((current, field) => {
+    const value = valueAt(current, field.path)
+    if (field.role !== role || typeof value !== 'string') return current
+    return inputs.withField(current, field.path, change(value)) ?? current
+  }, args)
+}
+
+/**
+ * Other spellings, for a skill that has refused our usual ones. A bare file name is tried only on a library that was
+ * told to keep its data in `{scratch}`, since that is where it will put the file.
+ */
+export function lastResorts(
+  inputs: SkillInputs,
+  base: JsonObject,
+  keepsDataInScratch: boolean,
+): JsonObject[] {
+  // Some validators refuse `.invalid`. `.example` is reserved too, and never resolves.
+  const addressed = respelt(inputs, base, 'email', (text) => text.replace(/\.invalid$/, '.example'))
+  const named = respelt(
+    inputs,
+    addressed,
+    'path',
+    (path) => `skillgate-${basename(path, extname(path)).replace(/\W/g, '-')}${extname(path)}`,
+  )
+  const numeric = respelt(inputs, addressed, 'text', (text) => (/^sample/.test(text) ? '987654321' : text))
+  return [addressed, ...(keepsDataInScratch ? [named] : []), numeric].filter((args) => args !== base)
+}

@@ -1,0 +1,135 @@
+import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
+import { subjectMatter } from '../../../harness/evidence/disguised-failures.ts'
+import { findRawError } from '../../../harness/evidence/raw-errors.ts'
+import type { Subject, Trial } from '../trial.ts'
+
+/** What a runtime writes into text in the place of a value that is absent or has no spelling. */
+export interface Debris {
+  kind: 'hole' | 'object'
+  mark: string
+  sure: boolean
+}
+
+/** A mark, and the text on either side of it. */
+interface Spot {
+  before: string
+  mark: string
+  after: string
+}
+
+type Judge = (spot: Spot, trial: Trial, subject: Subject) => Debris | undefined
+
+/** Longer text is a document, which may well speak of "undefined". */
+const maxSentenceLength = 400
+const maxSpots = 8
+
+const spokenOf =
+  /[`'“]\w*$|\b(?:an|not|or|and|returns?|yields?|than|typeof|of|as|be|called|means|versus|vs)\s$|[=!]==?\s$|\b(?:boolean|null|symbol),\s$/
+const usedAsWord =
+  /^(?:[`'”]|[A-Z_]|, (?:null|boolean|object)\b| (?:behaviou?rs?|variables?|references?|symbols?|methods?|terms?|values?|is|means|if|when|or|and|for)\b)/
+
+function hasNumber(args: unknown, isOfInterest: (value: number) => boolean): boolean {
+  let found = false
+  forEachLeaf(args, (leaf) => (found ||= typeof leaf === 'number' && isOfInterest(Math.abs(leaf))))
+  return found
+}
+
+export const hasHugeNumber = (args: unknown): boolean =>
+  hasNumber(args, (size) => size !== 0 && (size > 1e9 || size < 1e-9))
+
+/** The fields that the arguments leave out or set to null. */
+function absentFields({ args }: Trial, { inputs }: Subject): Subject['inputs']['fields'] {
+  return inputs.fields.filter(
+    ({ path }) => isObject(valueAt(args, path.slice(0, -1))) && (valueAt(args, path) ?? null) === null,
+  )
+}
+
+/** Whether other answers show, at this very spot, the value of a field that this call lacks. */
+function standsForField({ before, mark, after }: Spot, trial: Trial, subject: Subject): boolean {
+  const left = /[^\n"]*$/.exec(before.slice(-8))?.[0] ?? ''
+  const right = /^[^\n"]?/.exec(after)?.[0] ?? ''
+  if (left + right === '') return false
+  return absentFields(trial, subject).some(({ path }) => {
+    const answers = subject.successes.map(({ args, text }) => ({ value: valueAt(args, path), text }))
+    // If the field is not always what brings the mark about, the mark is stored data.
+    const alike = answers.filter(({ value }) => value === valueAt(trial.args, path))
+    return (
+      alike.every(({ text }) => text.includes(mark)) &&
+      answers.some(({ value, text }) => (value ?? null) !== null && text.includes(`${left}${value}${right}`))
+    )
+  })
+}
+
+/** As in "Owner: undefined" or "/users/undefined": where a value goes, and no word of a sentence. */
+function fillsSlot({ before, after }: Spot): boolean {
+  return /(?:\w\**: \**|\/|\w \(|[$#@]|\| )$/.test(before.slice(-8)) && /^(?:$|[\n)/%*]|, | \|)/.test(after)
+}
+
+const object: Judge = ({ mark }, { args }, { skill }) =>
+  subjectMatter(skill) === 'other' || mark.startsWith('<')
+    ? { kind: 'object', mark: mark.replace(/ at 0x$/, '>'), sure: !hasHugeNumber(args) }
+    : undefined
+
+const hole: Judge = (spot, trial, subject) => {
+  const { before, mark, after } = spot
+  const sure = mark === 'undefined' || !hasHugeNumber(trial.args)
+  if (standsForField(spot, trial, subject)) return { kind: 'hole', mark, sure }
+  const isDocument =
+    before.length + after.length > maxSentenceLength || subjectMatter(subject.skill) === 'records'
+  if (isDocument)
+    return fillsSlot(spot) && !findRawError(before + mark + after) && !/[;{}`]/.test(before + after)
+      ? { kind: 'hole', mark, sure }
+      : undefined
+  if (spokenOf.test(before) || usedAsWord.test(after)) return undefined
+  if (subject.wasSent(before.slice(-4) + mark + after.slice(0, 4))) return undefined
+  // "The slope is undefined" is English, unless leaving a field out is what brought it about.
+  const readsAsProse =
+    /\b(?:is|are|was|remains|left)\s$/.test(before) && absentFields(trial, subject).length === 0
+  return { kind: 'hole', mark, sure: sure && !readsAsProse }
+}
+
+/** "Topping: None" may be meant. "Dear None" is not. */
+const nothing: Judge = (spot, trial, subject) =>
+  standsForField(spot, trial, subject) && !/["']\w+["']: ?$|=$/.test(spot.before.slice(-60))
+    ? { kind: 'hole', mark: spot.mark, sure: !/[:|-]\**\s*$/.test(spot.before.slice(-8)) }
+    : undefined
+
+/** It is a word and a name too, so it counts only when a zero brought it about. */
+const infinity: Judge = ({ mark }, { args }, { successes }) =>
+  hasNumber(args, (size) => size === 0) &&
+  !hasHugeNumber(args) &&
+  successes.some(({ text }) => /\d/.test(text)) &&
+  successes.every(
+    (success) => !success.text.includes(mark) || hasNumber(success.args, (size) => size === 0 || size > 1e9),
+  )
+    ? { kind: 'hole', mark, sure: true }
+    : undefined
+
+const marks: [RegExp, Judge][] = [
+  [
+    /\[object (?:Object|Promise|Map|Set)\]|\[native code\]|<(?:bound method|built-in method|function|[\w.]+ object) [^>]{0,80}?at 0x|dict_(?:keys|values|items)\(\[/g,
+    object,
+  ],
+  [/undefined|Invalid Date\b|\bNaN(?=\b|px|ms|kg|[dhms]\b)/g, hole],
+  [/\b(?:None|null)\b/g, nothing],
+  [/\b(?:Infinity|inf|nan)\b/g, infinity],
+]
+
+/** A quick test of a whole answer. A null of JSON's own is left out, since most answers have one. */
+export const anyDebris = new RegExp(
+  marks.map(([{ source }]) => source.replace('|null', '|(?<!": ?)null')).join('|'),
+)
+
+export function findDebris(text: string, trial: Trial, subject: Subject): Debris | undefined {
+  if (subjectMatter(subject.skill) === 'errors') return undefined
+  const scanned = text.slice(0, 20_000)
+  for (const [pattern, judge] of marks) {
+    for (const { 0: mark, index } of [...scanned.matchAll(pattern)].slice(0, maxSpots)) {
+      if (JSON.stringify(trial.args).includes(mark) && judge !== nothing) continue
+      const spot = { before: scanned.slice(0, index), mark, after: scanned.slice(index + mark.length) }
+      const debris = judge(spot, trial, subject)
+      if (debris) return debris
+    }
+  }
+  return undefined
+}
