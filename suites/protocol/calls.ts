@@ -11,7 +11,7 @@ function readsFirst({ library }: Context): Skill[] {
   return library.callable.toSorted((one, other) => Number(mayWrite(one)) - Number(mayWrite(other)))
 }
 
-/** The first step of each case, and a likely call to each callable skill. Reads come first. */
+/** A likely call to each callable skill, then the first step of each case, which may be slow on purpose. Reads come first. */
 export function likelyCalls(context: Context): Call[] {
   const writes = (call: Call): number => {
     const skill = context.library.skill(call.skill)
@@ -26,7 +26,7 @@ export function likelyCalls(context: Context): Call[] {
       .plausible(1)
       .map((args) => ({ skill: skill.name, args })),
   )
-  return [...written, ...generated].sort((one, other) => writes(one) - writes(other))
+  return [...generated, ...written].sort((one, other) => writes(one) - writes(other))
 }
 
 /** Calls that a schema forbids, for the first few skills that have any. Reads come first. */

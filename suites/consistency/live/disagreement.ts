@@ -17,6 +17,8 @@ export type Disagreement = { at: number; door: PlayedStep; there: PlayedStep } &
 /** The part of an earlier disagreement that a later round shows again, value for value. */
 export function persisting(earlier: Disagreement, later: Disagreement | undefined): Disagreement | undefined {
   if (later?.at !== earlier.at || later.there.outcome.kind !== earlier.there.outcome.kind) return undefined
+  // An id that was not yet known to vary may have come before an unmet expectation.
+  if (later.kind === 'expectation') return later
   if (later.kind !== 'result' || earlier.kind !== 'result')
     return later.kind === earlier.kind ? later : undefined
   const again = ({ path, right }: Difference): boolean =>

@@ -9,7 +9,7 @@ import type { Subject } from '../subject.ts'
 
 type Cli = Subject<CliDriver>
 
-const triedCalls = 8
+const triedSkills = 4
 
 async function run(
   subject: Cli,
@@ -34,7 +34,7 @@ async function run(
 /** The first call that ends this way at the library's own door, twice, so that it should on the command line too. */
 async function callEnding({ context }: Cli, calls: Call[], kind: Outcome['kind']): Promise<Call | undefined> {
   const ends = async (call: Call): Promise<boolean> => (await context.library.call(call)).kind === kind
-  for (const call of calls.slice(0, triedCalls)) if ((await ends(call)) && (await ends(call))) return call
+  for (const call of calls) if ((await ends(call)) && (await ends(call))) return call
   return undefined
 }
 
@@ -62,7 +62,7 @@ async function checkSuccess(subject: Cli): Promise<void> {
 async function checkFailure(subject: Cli): Promise<void> {
   const call = await callEnding(
     subject,
-    subject.sendable(invalidCalls(subject.context, triedCalls).flat()),
+    subject.sendable(invalidCalls(subject.context, triedSkills).flat()),
     'refused',
   )
   if (!call) return subject.notChecked('a failure, as no call that may be sent was refused')
