@@ -42,8 +42,8 @@ const overrides: Config = {
     maxOutputTokens: 160,
     timeout: '5m',
   },
-  errors: { repairs: 10 },
-  selection: { prompts: 'fixtures/selection/prompts.yaml' },
+  errors: { repairs: 5 },
+  selection: { prompts: 'fixtures/selection/prompts.yaml', repeats: 1 },
 }
 
 try {
