@@ -31,7 +31,7 @@ const unfenced = (text: string): string => /^\s*```(?:\w*\n)?([^]*?)\n?```\s*$/.
 export class Conversation {
   readonly posts: Post[] = []
   readonly #rules: ConversationRules
-  readonly #shown = new Map<string, string>()
+  #shown = new Map<string, string>()
   #wake = (): void => {}
 
   constructor(rules: ConversationRules) {
@@ -41,6 +41,13 @@ export class Conversation {
   add(post: Post): void {
     this.posts.push(post)
     if (!post.rejected) this.#shown.set(post.id, post.text)
+    this.#wake()
+  }
+
+  /** The response to the request itself. What the app sent after it may have overtaken it on the way here. */
+  addFirst(post: Post): void {
+    this.posts.unshift(post)
+    if (!post.rejected) this.#shown = new Map([[post.id, post.text], ...this.#shown])
     this.#wake()
   }
 

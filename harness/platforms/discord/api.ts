@@ -1,6 +1,6 @@
 import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
 import { listOf, objectOf, textOf } from '../../schema/reading/keywords.ts'
-import { Conversation } from '../conversation.ts'
+import { Conversation, type Post } from '../conversation.ts'
 import type { ApiAnswer, ApiRequest } from '../stand-in.ts'
 import { applicationId, channelId, snowflake } from './payloads.ts'
 
@@ -33,6 +33,15 @@ function textOfEmbed(embed: unknown): string[] {
   ]
 }
 
+/** An answer that is too long for one message is often attached as a file. */
+function postOf(id: string, message: JsonObject, files: string[]): Post {
+  const body =
+    files.length > 0 ? { attachments: files.map((_, index) => ({ id: index })), ...message } : message
+  const written = [...textOfComponent(body), ...listOf(body.embeds).flatMap(textOfEmbed)]
+  const text = (files.length > 0 ? files : written).filter(Boolean).join('\n')
+  return { id, body, text, rejected: contentLength(body) > maxContentLength || isEmptyMessage(body) }
+}
+
 /** One interaction, from its first response to its last follow-up. */
 export class Interaction extends Conversation {
   /** The first response, whether it came inline or through the callback endpoint. */
@@ -41,18 +50,7 @@ export class Interaction extends Conversation {
 
   respond(body: JsonObject, files: string[] = []): void {
     this.response ??= { body, afterMs: performance.now() - this.#openedAt }
-    if (body.type === responseTypes.message) this.show('@original', objectOf(body.data), files)
-  }
-
-  /** Whether Discord takes the message. An answer that is too long for one is often attached as a file. */
-  show(id: string, message: JsonObject, files: string[]): boolean {
-    const body =
-      files.length > 0 ? { attachments: files.map((_, index) => ({ id: index })), ...message } : message
-    const written = [...textOfComponent(body), ...listOf(body.embeds).flatMap(textOfEmbed)]
-    const text = (files.length > 0 ? files : written).filter(Boolean).join('\n')
-    const rejected = contentLength(body) > maxContentLength || isEmptyMessage(body)
-    this.add({ id, body, text, rejected })
-    return !rejected
+    if (body.type === responseTypes.message) this.addFirst(postOf('@original', objectOf(body.data), files))
   }
 }
 
@@ -89,10 +87,9 @@ function answerWebhook(
     interaction.remove(id)
     return { status: 204 }
   }
-  const messageId = id ?? snowflake()
-  return interaction.show(messageId, body, files)
-    ? { status: 200, json: messageObject(messageId, body) }
-    : invalidBody
+  const post = postOf(id ?? snowflake(), body, files)
+  interaction.add(post)
+  return post.rejected ? invalidBody : { status: 200, json: messageObject(post.id, body) }
 }
 
 /** Discord's API as far as an interaction needs it. `interactions` are the open ones, by token. */

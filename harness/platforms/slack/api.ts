@@ -1,9 +1,11 @@
 import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
 import { listOf, textOf } from '../../schema/reading/keywords.ts'
-import { Conversation } from '../conversation.ts'
+import { Conversation, type Post } from '../conversation.ts'
 import type { ApiAnswer, ApiRequest } from '../stand-in.ts'
 import { messageTimestamp, workspace } from './payloads.ts'
 
+/** The id of the message that a command is acknowledged with. */
+export const ackId = 'ack'
 export const maxResponseUrlUses = 5
 export const responseUrlLifeMs = 30 * 60_000
 
@@ -36,16 +38,16 @@ export function passagesOf(message: JsonObject): Passage[] {
 
 const entities: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' }
 
+export function postOf(id: string, body: JsonObject): Post {
+  const read = ({ text, plain }: Passage): string =>
+    plain ? text : text.replace(/&(?:amp|lt|gt);/g, (entity) => entities[entity]!)
+  return { id, body, text: passagesOf(body).map(read).filter(Boolean).join('\n') }
+}
+
 /** The channel in which one command or event is answered. */
 export class Channel extends Conversation {
   responseUrlUses = 0
   readonly openedAt = performance.now()
-
-  show(id: string, body: JsonObject): void {
-    const read = ({ text, plain }: Passage): string =>
-      plain ? text : text.replace(/&(?:amp|lt|gt);/g, (entity) => entities[entity]!)
-    this.add({ id, body, text: passagesOf(body).map(read).filter(Boolean).join('\n') })
-  }
 }
 
 function answerResponseUrl(channel: Channel | undefined, body: JsonObject): ApiAnswer {
@@ -53,9 +55,9 @@ function answerResponseUrl(channel: Channel | undefined, body: JsonObject): ApiA
   if (channel) {
     if (++channel.responseUrlUses > maxResponseUrlUses) return gone('used_url')
     if (performance.now() - channel.openedAt > responseUrlLifeMs) return gone('expired_url')
-    const original = channel.posts[0]?.id
-    if (original && String(body.delete_original) === 'true') channel.remove(original)
-    channel.show((String(body.replace_original) === 'true' && original) || messageTimestamp(), body)
+    const original = channel.posts[0]?.id ?? ackId
+    if (String(body.delete_original) === 'true') channel.remove(original)
+    channel.add(postOf(String(body.replace_original) === 'true' ? original : messageTimestamp(), body))
   }
   return { status: 200, json: { ok: true } }
 }
@@ -75,7 +77,7 @@ function answerMethod(method: string, channel: Channel | undefined, body: JsonOb
   if (!/^chat\.(?:postMessage|postEphemeral|update|delete)$/.test(method)) return {}
   const ts = textOf(body.ts) || messageTimestamp()
   if (method === 'chat.delete') channel?.remove(ts)
-  else channel?.show(ts, body)
+  else channel?.add(postOf(ts, body))
   return { channel: body.channel, ts, message_ts: ts, message: { type: 'message', text: body.text, ts } }
 }
 

@@ -7,7 +7,7 @@ import type { Driver, Host } from '../driver.ts'
 import { failureOf, HttpDriver, isSuccess, timedOut, type HttpResult } from '../http.ts'
 import { serveStandIn, withStandIn, type StandIn } from '../stand-in.ts'
 import { suppliesOf } from '../supplies.ts'
-import { Channel, SlackApi } from './api.ts'
+import { ackId, Channel, postOf, SlackApi } from './api.ts'
 import { eventCallback, freshChannel, slackSignature, slashCommand } from './payloads.ts'
 
 /** What one section block holds. Apps split there, or at the 4,000 characters that are advised for `text`. */
@@ -104,7 +104,7 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
     if (!isSuccess(ack)) return { ack, outcome: failureOf(ack) }
     if (request.kind === 'command' && ack.text !== '') {
       const message = ack.contentType.includes('json') ? parseJson(ack.text) : undefined
-      channel.show('ack', isObject(message) ? message : { text: ack.text })
+      channel.addFirst(postOf(ackId, isObject(message) ? message : { text: ack.text }))
     }
     const outcome = await channel.answer(timeoutMs - ack.durationMs)
     if (outcome) return { ack, outcome }

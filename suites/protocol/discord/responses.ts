@@ -143,7 +143,7 @@ export async function checkCallers(subject: Discord): Promise<void> {
   }
   const [inGuild, inDirectMessage] = [await fails(false), await fails(true)]
   subject.count(call)
-  if (inGuild !== undefined || inDirectMessage === undefined) return
+  if (inGuild !== undefined || inDirectMessage === undefined || (await fails(true)) === undefined) return
   subject.report('discord-caller-missed', 'A command that works in a guild fails in a direct message.', {
     call,
     observed: inDirectMessage,
