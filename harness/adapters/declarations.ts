@@ -2,8 +2,12 @@ import { GateError } from '../core/errors.ts'
 import { isObject, type JsonObject } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 import { preview } from '../evidence/text.ts'
+import { isTooDeep, maxDepth } from './limits.ts'
 
 export const maxSkills = 10_000
+
+/** A timer that is set for longer fires at once. */
+const longestTimerMs = 2 ** 31 - 1
 
 export const schemaKeys = ['inputSchema', 'input_schema', 'parameters', 'parametersJsonSchema']
 
@@ -37,7 +41,8 @@ function readDeclaration(declaration: unknown, index: number): Skill {
     outputSchema: fields.outputSchema ?? fields.output_schema ?? undefined,
     annotations: isObject(fields.annotations) ? fields.annotations : {},
     examples: [fields.input_examples, fields.examples].filter(Array.isArray).flat(),
-    timeoutMs: typeof timeoutMs === 'number' && timeoutMs > 0 ? timeoutMs : undefined,
+    timeoutMs:
+      typeof timeoutMs === 'number' && timeoutMs > 0 ? Math.min(timeoutMs, longestTimerMs) : undefined,
     disabled: fields.disabled === true || fields.enabled === false,
     declaration,
   }
@@ -45,6 +50,8 @@ function readDeclaration(declaration: unknown, index: number): Skill {
 
 /** Skills from declarations in OpenAI's, Anthropic's, MCP's or the bare shape. */
 export function readDeclarations(declarations: unknown): Skill[] {
+  if (isTooDeep(declarations))
+    throw new GateError(`The declarations nest deeper than the limit of ${maxDepth} levels.`)
   if (!Array.isArray(declarations))
     throw new GateError(`Expected a list of declarations, but got ${preview(declarations, 200)}.`)
   // Gemini groups its declarations.

@@ -10,6 +10,7 @@ import { packageFile } from '../system/files.ts'
 import { within } from '../system/wait.ts'
 import { readDeclarations } from './declarations.ts'
 import type { HostAnswer, HostDescription, HostTarget } from './host-protocol.ts'
+import { isTooDeep, tooDeepAnswer } from './limits.ts'
 import { outcomeOfToolResult } from './mcp/results.ts'
 import { openMcpSession, type McpSession } from './mcp/session.ts'
 import { findPython } from './python/interpreter.ts'
@@ -34,6 +35,7 @@ function outcomeOf(request: Request, reply: Reply): Outcome {
   if (answer.kind !== 'returned') return answer
   const { value, verdict, flaw } = answer
   if (request.kind !== 'call') return { kind: 'ok', text: JSON.stringify(value) ?? '', value, flaw }
+  if (isTooDeep(value)) return tooDeepAnswer
   const outcome =
     !verdict && isToolResult(value)
       ? outcomeOfToolResult(value)

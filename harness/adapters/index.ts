@@ -21,6 +21,8 @@ export const connect: Connector = async (launcher, settings) => {
     throw new GateError('No target. Name one, as in "skillgate run ./tools.ts", or run "skillgate init".')
   if (typeof target !== 'string') return connectMcpStdio(launcher, target, startTimeout)
   if (isUrl(target)) {
+    if (!URL.canParse(launcher.expand(target)))
+      throw new GateError(`The target ${target} is not a valid URL.`)
     const { connectMcpHttp } = await import('./mcp/http.ts')
     return connectMcpHttp(launcher, { url: target, headers, auth }, startTimeout)
   }
@@ -28,7 +30,10 @@ export const connect: Connector = async (launcher, settings) => {
   const { path, exportName } = splitExport(target)
   const file = resolve(launcher.root, path)
   const stats = statSync(file, { throwIfNoEntry: false })
-  if (!stats) throw new GateError(`The target ${file} does not exist.`)
+  if (!stats)
+    throw new GateError(
+      `The target ${file} does not exist. A URL starts with http:// or https://, and a server's command goes after "--".`,
+    )
   if (stats.isDirectory() || standsForFolder(file)) {
     const { connectFolder } = await import('./packages/index.ts')
     return connectFolder(launcher, settings, stats.isDirectory() ? file : dirname(file))

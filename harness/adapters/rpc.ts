@@ -1,18 +1,11 @@
 import type { Readable, Writable } from 'node:stream'
-import type { Outcome } from '../core/call.ts'
 import { isObject, parseJson, type JsonObject } from '../core/json.ts'
-import { clip } from '../evidence/text.ts'
+import { clip, preview } from '../evidence/text.ts'
+import { isTooDeep, maxAnswerBytes, oversizedAnswer, type Lost } from './limits.ts'
 
-export const maxAnswerBytes = 32 * 1024 * 1024
-export const oversizedAnswer: Lost = {
-  kind: 'crashed',
-  text: `The library sent an answer larger than skillgate's limit of ${maxAnswerBytes / 1024 / 1024} MB.`,
-  oversized: true,
-}
 const maxNoiseLines = 200_000
 const keptNoiseLines = 5
 
-export type Lost = Extract<Outcome, { kind: 'crashed' }>
 export type Reply =
   | { kind: 'result'; result: unknown }
   | { kind: 'error'; code: number; message: string; data?: unknown }
@@ -26,8 +19,14 @@ export interface RpcPeer {
 
 /** The reply that a JSON-RPC response carries. */
 export function replyOf({ error, result }: JsonObject): Reply {
-  if (!isObject(error)) return { kind: 'result', result }
-  return { kind: 'error', code: Number(error.code), message: String(error.message), data: error.data }
+  if (error == null || (!isObject(error) && result !== undefined)) return { kind: 'result', result }
+  const { code, message = error, data } = isObject(error) ? error : {}
+  return {
+    kind: 'error',
+    code: typeof code === 'object' ? NaN : Number(code),
+    message: typeof message === 'string' ? message : isTooDeep(message) ? '' : preview(message, 4000),
+    data,
+  }
 }
 
 /** Our answer to a request from the library. We declare no capability, so only `ping` is served. */
@@ -102,11 +101,11 @@ export class LinePeer implements RpcPeer {
   }
 
   #readLine(line: string): void {
-    const message = line.startsWith('{') ? parseJson(line) : undefined
+    const message = line.trimStart().startsWith('{') ? parseJson(line) : undefined
     if (isObject(message) && message.jsonrpc === '2.0') return this.#dispatch(message)
     if (line.trim() === '') return
     // A print with no line break sticks to the next message, which must not look like a hang as well.
-    const stuckAt = line.search(/\{"(?:jsonrpc|result)":/)
+    const stuckAt = line.search(/\{"(?:jsonrpc|result|id)":/)
     if (stuckAt > 0) this.#readLine(line.slice(stuckAt))
     const noise = stuckAt > 0 ? line.slice(0, stuckAt) : line
     if (noise.trim() !== '' && this.#noise.length < keptNoiseLines) this.#noise.push(clip(noise, 300))
@@ -122,7 +121,7 @@ export class LinePeer implements RpcPeer {
 
   #dispatch(message: JsonObject): void {
     if (typeof message.method === 'string') {
-      if (message.id !== undefined) this.#write(answerTo(message))
+      if (typeof message.id === 'string' || typeof message.id === 'number') this.#write(answerTo(message))
       return
     }
     this.#noiseLines = 0

@@ -2,15 +2,18 @@ import type { Outcome } from '../core/call.ts'
 
 const maxHangs = 2
 const maxCrashes = 12
+/** An answer past the limit takes far longer than a crash. */
+const crashesPerOversizedAnswer = 2
 
 /** Stops sending to a skill that keeps hanging or crashing, so that it costs a few deadlines and restarts. */
 export class Strikes {
   readonly #strikes = new Map<string, { hangs: number; crashes: number }>()
 
-  note(subject: string, { kind }: Outcome): void {
-    if (kind !== 'timed-out' && kind !== 'crashed') return
+  note(subject: string, outcome: Outcome): void {
+    if (outcome.kind !== 'timed-out' && outcome.kind !== 'crashed') return
     const strikes = this.#strikes.get(subject) ?? { hangs: 0, crashes: 0 }
-    strikes[kind === 'crashed' ? 'crashes' : 'hangs']++
+    if (outcome.kind === 'timed-out') strikes.hangs++
+    else strikes.crashes += outcome.oversized ? crashesPerOversizedAnswer : 1
     this.#strikes.set(subject, strikes)
   }
 
@@ -18,7 +21,9 @@ export class Strikes {
     const strikes = this.#strikes.get(subject)
     if (!strikes) return undefined
     if (strikes.hangs >= maxHangs) return 'it kept hanging, so it was sent nothing more'
-    return strikes.crashes >= maxCrashes ? 'it kept crashing, so it was sent nothing more' : undefined
+    return strikes.crashes >= maxCrashes
+      ? 'it kept crashing or answering past the size limit, so it was sent nothing more'
+      : undefined
   }
 
   /** For a new suite, gives one more chance to whatever has been seen to work. */

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import ms from 'ms'
 import { Agent } from 'undici'
-import { maxAnswerBytes, oversizedAnswer } from '../adapters/rpc.ts'
+import { maxAnswerBytes, oversizedAnswer } from '../adapters/limits.ts'
 import type { Outcome } from '../core/call.ts'
 import { messageOf } from '../core/errors.ts'
 import { isObject } from '../core/json.ts'

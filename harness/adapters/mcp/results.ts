@@ -1,6 +1,7 @@
 import type { Outcome } from '../../core/call.ts'
 import { isObject } from '../../core/json.ts'
 import { readResult } from '../../evidence/refusals.ts'
+import { isTooDeep, tooDeepAnswer } from '../limits.ts'
 import type { Reply } from '../rpc.ts'
 
 const invalidParams = -32602
@@ -32,6 +33,7 @@ export function outcomeOfToolResult(envelope: unknown): Outcome {
 
 export function outcomeOfToolReply(reply: Reply): Outcome {
   if (reply.kind === 'crashed') return reply
+  if (isTooDeep(reply)) return tooDeepAnswer
   if (reply.kind === 'result') return outcomeOfToolResult(reply.result)
   const text = reply.data ? `${reply.message}\n${readResult(reply.data).text}` : reply.message
   if (reply.code === invalidParams) return { kind: 'refused', text, value: text, rpcCode: reply.code }

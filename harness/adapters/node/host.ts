@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline'
 import type { Request } from '../../core/call.ts'
 import { messageOf } from '../../core/errors.ts'
 import type { HostTarget } from '../host-protocol.ts'
+import { maxAnswerBytes, oversizedAnswer } from '../limits.ts'
 import { HostedLibrary } from './library.ts'
 
 type Message = { id: number } & (
@@ -32,6 +33,9 @@ function reply(id: number, member: 'result' | 'error', json: string): void {
   write(`{"jsonrpc":"2.0","id":${id},"${member}":${json}}\n`)
 }
 
+const withinLimit = (json: string): string =>
+  json.length > maxAnswerBytes ? JSON.stringify(oversizedAnswer) : json
+
 async function manage(message: Exclude<Message, { method: 'send' }>): Promise<string> {
   if (message.method === 'teardown') return library.teardown().then(() => 'null')
   const loaded = await HostedLibrary.load(message.params)
@@ -45,7 +49,7 @@ createInterface({ input: channel })
     const message = JSON.parse(line) as Message
     if (forward && message.method !== 'send' && message.method !== 'teardown') return forward(message)
     void (message.method === 'send' ? library.answer(message.params) : manage(message)).then(
-      (json) => reply(message.id, 'result', json),
+      (json) => reply(message.id, 'result', message.method === 'send' ? withinLimit(json) : json),
       (error) => reply(message.id, 'error', JSON.stringify({ code: -32603, message: messageOf(error) })),
     )
   })
