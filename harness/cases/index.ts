@@ -43,6 +43,8 @@ export function unmetExpectation(expect: Expectation, outcome: Outcome): string 
   return undefined
 }
 
+const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value))
+
 /** Fills in `{{NAME.path}}`. A name that no earlier step took is ordinary text. */
 function fillReferences(args: unknown, results: Map<string, unknown>, missing: string[]): unknown {
   const lookUp = ([whole, name = '', path = '']: string[]): unknown => {
@@ -55,7 +57,7 @@ function fillReferences(args: unknown, results: Map<string, unknown>, missing: s
     const [first] = text.matchAll(reference)
     return first?.[0] === text
       ? lookUp(first)
-      : text.replace(reference, (...match: string[]) => String(lookUp(match)))
+      : text.replace(reference, (...match: string[]) => asText(lookUp(match)))
   })
 }
 

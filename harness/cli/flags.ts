@@ -16,6 +16,12 @@ export const gateFlags: Flag[] = [
   { usage: '--all', key: 'all', description: 'Run every suite that the config makes possible' },
   { usage: '--allow <glob>', key: 'allow', type: 'list', description: 'More skills that may be called' },
   {
+    usage: '--read-only <glob>',
+    key: 'readOnly',
+    type: 'list',
+    description: 'Skills that change nothing, though not annotated so; implies --allow',
+  },
+  {
     usage: '--skip <glob>',
     key: 'skip',
     type: 'list',

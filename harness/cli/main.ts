@@ -39,7 +39,14 @@ function complain(error: unknown): number {
 
 /** Runs the command line and returns its exit code. */
 export function main(args: string[]): Promise<number> {
+  // A suite or a handler in the config may call `process.exit(0)`, which must not read as "ship".
+  const endEarly = (): void => {
+    process.exitCode = complain(new GateError('The process ended before the command had finished.'))
+  }
+  process.on('exit', endEarly)
   // Node's own exit code for these is 1, which would read as a finding.
-  process.on('uncaughtException', (error) => process.exit(complain(error)))
-  return dispatch(args).catch(complain)
+  process.on('uncaughtException', (error) => process.off('exit', endEarly).exit(complain(error)))
+  return dispatch(args)
+    .catch(complain)
+    .finally(() => process.off('exit', endEarly))
 }

@@ -33,9 +33,11 @@ function readValue(flag: Flag, texts: string[]): unknown {
       .filter(Boolean)
   if (flag.type === 'header') return Object.fromEntries(texts.map(readHeader))
   const values = texts.map((text) => {
+    // An unset shell variable would otherwise name the current folder.
+    if (text.trim() === '') throw new GateError(`--${nameOf(flag)} is empty. Usage: ${flag.usage}`)
     if (flag.type === 'path') return resolve(text)
     if (flag.type !== 'number') return text
-    if (text.trim() === '' || Number.isNaN(Number(text)))
+    if (Number.isNaN(Number(text)))
       throw new GateError(`--${nameOf(flag)} takes a number, but got "${text}".`)
     return Number(text)
   })
@@ -77,6 +79,7 @@ function checkWordCount({ usage }: Command, positionals: string[]): void {
 function readTarget(named: unknown, command: string[]): unknown {
   if (named !== undefined && command.length > 0)
     throw new GateError('Name a target or give a command after "--", not both.')
+  if (named === '') throw new GateError('The target is empty. Name "." for the current folder.')
   if (command.length > 0) return { command, cwd: resolve('.') }
   return typeof named === 'string' && !isUrl(named) ? resolve(named) : named
 }

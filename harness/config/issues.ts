@@ -32,7 +32,12 @@ function flatten(issue: Issue): Issue[] {
       ({ code, path }) => path.length === 0 && (code === 'invalid_type' || code === 'invalid_union'),
     )
   const alternatives = issue.errors.map((issues) => issues.flatMap(flatten))
-  const [meant] = alternatives.filter((issues) => !isWrongKind(issues)).sort((a, b) => a.length - b.length)
+  // A fault inside an object says more than that the object is none of some words.
+  const cost = (issues: Issue[]): number =>
+    issues.some(({ code, path }) => path.length === 0 && code === 'invalid_value')
+      ? Number.MAX_VALUE
+      : issues.length
+  const [meant] = alternatives.filter((issues) => !isWrongKind(issues)).sort((a, b) => cost(a) - cost(b))
   if (meant) return meant.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] }))
   const kinds = new Set(
     alternatives.flat().flatMap((inner) => (inner.code === 'invalid_type' ? [inner.expected] : [])),

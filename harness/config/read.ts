@@ -4,6 +4,7 @@ import { GateError, messageOf } from '../core/errors.ts'
 import { isObject, type JsonObject } from '../core/json.ts'
 import { readData } from '../system/files.ts'
 import { importModule } from '../system/modules.ts'
+import { within } from '../system/wait.ts'
 
 /** Where a run's settings come from. */
 export interface SettingsSource {
@@ -26,7 +27,9 @@ export interface WrittenConfig {
 export const configNames = ['ts', 'js', 'mjs', 'json'].map((extension) => `skillgate.config.${extension}`)
 
 /** Flags add to these lists, so that a flag cannot undo the config's `skip`. */
-const additiveKeys = new Set(['allow', 'skip', 'allowHosts', 'require'])
+const additiveKeys = new Set(['allow', 'readOnly', 'skip', 'allowHosts', 'require'])
+
+const loadTimeoutMs = 30_000
 
 function findConfig(folder: string): string | undefined {
   const [found, ...others] = configNames.filter((name) => existsSync(resolve(folder, name)))
@@ -35,14 +38,17 @@ function findConfig(folder: string): string | undefined {
   return found && resolve(folder, found)
 }
 
+async function importConfig(file: string): Promise<unknown> {
+  const exports = await within(loadTimeoutMs, importModule(file)).catch((error: unknown) => {
+    throw new GateError(`${file} cannot be loaded: ${messageOf(error)}`)
+  })
+  if (!exports) throw new GateError(`${file} was still loading after ${loadTimeoutMs / 1000} s.`)
+  return exports.default
+}
+
 async function readConfigFile(file: string): Promise<JsonObject> {
   if (!existsSync(file)) throw new GateError(`The config ${file} does not exist.`)
-  const config = /\.(json|ya?ml)$/i.test(file)
-    ? await readData(file)
-    : await importModule(file).then(
-        (exports) => exports.default,
-        (error) => Promise.reject(new GateError(`${file} cannot be loaded: ${messageOf(error)}`)),
-      )
+  const config = /\.(json|ya?ml)$/i.test(file) ? await readData(file) : await importConfig(file)
   if (!isObject(config))
     throw new GateError(`${file} must hold an object; in a module, as its default export.`)
   return config
@@ -62,7 +68,7 @@ export function envAsObject(env: unknown): unknown {
   )
 }
 
-function merge(config: JsonObject, overrides: JsonObject): JsonObject {
+export function merge(config: JsonObject, overrides: JsonObject): JsonObject {
   const merged = { ...config }
   for (const [key, value] of Object.entries(overrides)) {
     const old = merged[key]

@@ -16,6 +16,8 @@ export interface Skill {
   inputSchema: unknown
   outputSchema?: unknown
   annotations: Annotations
+  /** The library's own, when the config's `readOnly` has added to them. */
+  declaredAnnotations?: Annotations
   /** Whole sets of arguments that the declaration gives as examples. */
   examples: unknown[]
   /** The skill's own deadline, which takes the place of the run's. */

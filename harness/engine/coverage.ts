@@ -1,18 +1,25 @@
 import { didYouMean } from '../config/issues.ts'
 import type { Library } from '../core/library.ts'
 import { calledByNoSuite } from '../core/reasons.ts'
-import type { SkillReport } from '../core/report.ts'
-import type { Skill } from '../core/skill.ts'
-import { looksDestructive } from '../evidence/destructive.ts'
+import type { SkillReport, SuiteReport } from '../core/report.ts'
+import { mayWrite, type Skill } from '../core/skill.ts'
+import { looksDestructive, looksReadOnly } from '../evidence/destructive.ts'
+import { shellWord } from '../evidence/text.ts'
 import { commonestFailure, type Tally } from './ledger.ts'
 import { globMatcher, notAllowed } from './policy.ts'
 import type { RunState } from './run-state.ts'
 
-function reportSkill(skill: Skill, library: Library, tally: Tally | undefined): SkillReport {
+function reportSkill(
+  skill: Skill,
+  library: Library,
+  tally: Tally | undefined,
+  wouldCall: boolean,
+): SkillReport {
   const access = library.access(skill)
   const { calls = 0, succeeded = 0 } = tally ?? {}
   const report = { name: skill.name, package: skill.package, calls, succeeded }
   if (skill.disabled) return { ...report, notCalled: 'it is disabled' }
+  if (!wouldCall) return { ...report, notCalled: calledByNoSuite }
   if (access.level !== 'generated') {
     const needsAllow =
       access.reason !== notAllowed ? undefined : looksDestructive(skill) ? 'destructive' : 'plain'
@@ -31,17 +38,33 @@ function reportSkill(skill: Skill, library: Library, tally: Tally | undefined): 
   }
 }
 
-export function reportSkills({ ledger }: RunState, library: Library): SkillReport[] {
+export function reportSkills(
+  { ledger, settings }: RunState,
+  library: Library,
+  suites: readonly SuiteReport[],
+): SkillReport[] {
+  // When the named suites concluded without a call, as `contract` does, no `--allow` would add anything.
+  const wouldCall =
+    !settings.suites ||
+    settings.require.length > 0 ||
+    ledger.tallies.size > 0 ||
+    suites.some(({ status }) => status === 'errored')
   const distinct = library.skills.filter((skill) => library.skill(skill.name) === skill)
-  return distinct.map((skill) => reportSkill(skill, library, ledger.tallies.get(skill.name)))
+  return distinct.map((skill) => reportSkill(skill, library, ledger.tallies.get(skill.name), wouldCall))
 }
 
 function nothingSucceeded(
-  { ledger, explored }: RunState,
+  { ledger, explored, settings }: RunState,
+  { abilities }: Library,
   skills: readonly SkillReport[],
 ): string | undefined {
+  if (skills.length === 0 || skills.some(({ succeeded }) => succeeded > 0)) return undefined
   const tallies = skills.flatMap(({ name }) => ledger.tallies.get(name) ?? [])
-  if (!explored || tallies.length === 0 || skills.some(({ succeeded }) => succeeded > 0)) return undefined
+  if (tallies.length === 0)
+    return abilities.call && !settings.suites && !settings.shard
+      ? 'No call could be made, so no handler was checked. "Not checked" says why.'
+      : undefined
+  if (!explored) return undefined
   const stopped = skills.find(
     ({ name, notCalled }) => notCalled && ledger.tallies.get(name)?.withheld === notCalled,
   )
@@ -90,7 +113,7 @@ function unmetRequirements({ settings }: RunState, skills: readonly SkillReport[
 /** Ways in which a run with no errors would still have checked too little to pass. */
 export function coverageProblems(run: RunState, library: Library, skills: readonly SkillReport[]): string[] {
   return [
-    nothingCallable(run, library, skills) ?? nothingSucceeded(run, skills) ?? [],
+    nothingCallable(run, library, skills) ?? nothingSucceeded(run, library, skills) ?? [],
     unmetRequirements(run, skills),
   ].flat()
 }
@@ -98,9 +121,22 @@ export function coverageProblems(run: RunState, library: Library, skills: readon
 /** A misspelt glob silently allows or skips nothing. */
 export function idleGlobNotes({ settings }: RunState, { skills }: Library): string[] {
   const names = skills.map(({ name }) => name)
-  return (['allow', 'skip'] as const).flatMap((key) =>
+  return (['allow', 'readOnly', 'skip'] as const).flatMap((key) =>
     settings[key]
       .filter((glob) => !names.some(globMatcher([glob])))
       .map((glob) => `"${glob}" in "${key}" names no skill.${didYouMean(glob, names)}`),
   )
+}
+
+/** A skill that does not say that it only reads gets no id from existing data, which may be why it never succeeded. */
+export function readOnlyNotes({ ledger }: RunState, { callable }: Library): string[] {
+  const flags = callable
+    .filter((skill) => mayWrite(skill) && looksReadOnly(skill))
+    .filter(({ name }) => ledger.tallies.get(name)?.succeeded === 0 && !ledger.tallies.get(name)?.withheld)
+    .map(({ name }) => `--read-only ${shellWord(name)}`)
+  return flags.length > 0
+    ? [
+        `Some skills that never succeeded may need ids from existing data. If they change nothing, add: ${flags.slice(0, 25).join(' ')}`,
+      ]
+    : []
 }

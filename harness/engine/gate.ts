@@ -6,7 +6,7 @@ import type { Report } from '../core/report.ts'
 import type { Suite } from '../core/suite.ts'
 import { acceptanceNotes, markAccepted, readAccepted, type Acceptance } from './accepted.ts'
 import { situationOf } from './context.ts'
-import { coverageProblems, idleGlobNotes, reportSkills } from './coverage.ts'
+import { coverageProblems, idleGlobNotes, readOnlyNotes, reportSkills } from './coverage.ts'
 import { openTrace } from './outputs.ts'
 import { excuse, isNamed, knownSuites } from './plan.ts'
 import type { RunState } from './run-state.ts'
@@ -102,8 +102,13 @@ export class Gate {
     if (run.signal.aborted && !report.problems.includes(interrupted)) report.problems.push(interrupted)
     if (!library) return
     report.library = { name: library.info.name, version: library.info.version }
-    report.skills = reportSkills(run, library)
+    report.skills = reportSkills(run, library, report.suites)
     if (!run.signal.aborted) report.problems.push(...coverageProblems(run, library, report.skills))
-    report.notes = [...run.notes, ...idleGlobNotes(run, library), ...acceptanceNotes(report, accepted)]
+    report.notes = [
+      ...run.notes,
+      ...idleGlobNotes(run, library),
+      ...readOnlyNotes(run, library),
+      ...acceptanceNotes(report, accepted),
+    ]
   }
 }

@@ -1,8 +1,10 @@
-import { closeSync, existsSync, mkdirSync, openSync, writeSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import writeAtomically from 'write-file-atomic'
+import { z } from 'zod'
+import { checked } from '../config/issues.ts'
 import { readConfig, type SettingsSource } from '../config/read.ts'
-import { GateError } from '../core/errors.ts'
+import { GateError, messageOf } from '../core/errors.ts'
 import { isObject, mapStrings, type JsonObject } from '../core/json.ts'
 import type { Report, TracedCall } from '../core/report.ts'
 import { clip } from '../evidence/text.ts'
@@ -17,18 +19,22 @@ const tracedLength = 2000
 
 const renderings = { 'junit.xml': renderJunit, 'summary.md': renderMarkdown, 'report.html': renderHtml }
 
-function writeJson(out: string, report: Report): Promise<void> {
-  return writeText(join(out, reportFile), `${JSON.stringify(report, null, 2)}\n`)
-}
+const asJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`
 
-/** Replaces an earlier run's reports, so that a run that is killed cannot leave a "pass" behind. */
-export async function writeUnfinished(out: string, report: Report): Promise<void> {
-  await Promise.all(
-    [reportFile, traceFile, ...Object.keys(renderings)].map((name) =>
-      rm(join(out, name), { force: true }).catch(() => {}),
-    ),
-  )
-  await writeJson(out, report)
+/**
+ * Replaces an earlier run's reports, so that a run that is killed cannot leave a "pass" behind. It does not wait, so
+ * that it also works while the process exits.
+ */
+export function writeUnfinished(out: string, report: Report): void {
+  const unfinished = { ...report, problems: ['The run was interrupted, or has not finished.'] }
+  try {
+    mkdirSync(out, { recursive: true })
+    for (const name of [reportFile, traceFile, ...Object.keys(renderings)])
+      rmSync(join(out, name), { force: true })
+    writeAtomically.sync(join(out, reportFile), asJson(unfinished))
+  } catch (error) {
+    throw new GateError(`Reports cannot be written to ${out}: ${messageOf(error)}`)
+  }
 }
 
 /** The verdict is written last, so that it never stands without the rest. */
@@ -36,8 +42,33 @@ export async function writeReports(out: string, report: Report): Promise<void> {
   await Promise.all(
     Object.entries(renderings).map(([name, render]) => writeText(join(out, name), render(report))),
   )
-  await writeJson(out, report)
+  await writeText(join(out, reportFile), asJson(report))
 }
+
+const texts = z.array(z.string())
+const named = z.object({ name: z.string() })
+
+/** The parts that `replay`, `accept` and `merge` rely on. */
+const storedReport = z.object({
+  problems: texts,
+  notes: texts,
+  seed: z.number(),
+  shard: z.object({ index: z.int().positive(), count: z.int().positive().max(10_000) }).optional(),
+  invocation: z.object({ root: z.string(), overrides: z.object({}) }),
+  suites: z.array(
+    named.extend({ skills: z.object({}), gaps: z.array(z.object({})), exhibits: z.array(z.object({})) }),
+  ),
+  skills: z.array(named),
+  findings: z.array(
+    z.object({
+      id: z.string(),
+      suite: z.string(),
+      code: z.string(),
+      severity: z.enum(['error', 'warning']),
+      message: z.string(),
+    }),
+  ),
+})
 
 export async function readReport(file: string): Promise<Report> {
   const report = await readData(file)
@@ -45,11 +76,12 @@ export async function readReport(file: string): Promise<Report> {
     throw new GateError(`${file} is not a skillgate report.`)
   if (report.formatVersion !== 1)
     throw new GateError(`${file} has format version ${report.formatVersion}. Upgrade skillgate to read it.`)
+  checked(storedReport, report, file)
   return report as unknown as Report
 }
 
 export function outOf(root: string, { out }: JsonObject): string {
-  return resolve(root, typeof out === 'string' ? out : 'reports')
+  return resolve(root, typeof out === 'string' && out !== '' ? out : 'reports')
 }
 
 /** The report that the last run with this config wrote. */
@@ -69,13 +101,12 @@ export interface Trace {
 
 /** Lines are gathered before they are written, as there may be a hundred thousand a second. */
 export function openTrace(out: string, mask: (text: string) => string): Trace {
-  mkdirSync(out, { recursive: true })
   const file = openSync(join(out, traceFile), 'w')
   let lines = ''
   let failure: unknown
   const flush = (): void => {
     try {
-      writeSync(file, lines)
+      writeFileSync(file, lines)
     } catch (error) {
       failure ??= error
     }
@@ -90,7 +121,7 @@ export function openTrace(out: string, mask: (text: string) => string): Trace {
     close() {
       flush()
       closeSync(file)
-      if (failure) throw new GateError(`The trace cannot be written: ${failure}`)
+      if (failure) throw new GateError(`The trace cannot be written: ${messageOf(failure)}`)
     },
   }
 }

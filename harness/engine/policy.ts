@@ -17,6 +17,26 @@ export function globMatcher(globs: readonly string[]): (name: string) => boolean
   return (name) => patterns.includes(name) || matches(name)
 }
 
+/** In `allow`, "!delete_*" takes skills out. As one more alternative it would let in every other skill. */
+function allowMatcher(globs: readonly string[]): (name: string) => boolean {
+  const exclusions = globs.filter((glob) => /^!(?!\()/.test(glob))
+  const inclusions = globs.filter((glob) => !exclusions.includes(glob))
+  const included = globMatcher(inclusions.length === 0 && exclusions.length > 0 ? ['*'] : inclusions)
+  const excluded = globMatcher(exclusions.map((glob) => glob.slice(1)))
+  return (name) => included(name) && !excluded(name)
+}
+
+/** The skills, with the user's word that some only read. A skill's own word that it writes counts for more. */
+export function withVouching(skills: readonly Skill[], { readOnly }: Settings): Skill[] {
+  const vouched = allowMatcher(readOnly)
+  return skills.map((skill) => {
+    const { name, annotations } = skill
+    if (!vouched(name) || annotations.readOnlyHint === false || annotations.destructiveHint === true)
+      return skill
+    return { ...skill, annotations: { ...annotations, readOnlyHint: true }, declaredAnnotations: annotations }
+  })
+}
+
 /** The cases that `skip` leaves. */
 export function casesToPlay({ cases, skip }: Settings): Case[] {
   const skipped = globMatcher(skip)
@@ -37,12 +57,12 @@ export class Policy {
         this.#cases.set(skill, [...(this.#cases.get(skill) ?? []), played])
     }
     const isRemote = connection.info.remote && !settings.allowRemote
-    const [allowed, skipped] = [globMatcher(settings.allow), globMatcher(settings.skip)]
-    const decide = ({ name, annotations }: Skill): Access => {
+    const [allowed, skipped] = [allowMatcher(settings.allow), globMatcher(settings.skip)]
+    const decide = ({ name, annotations, declaredAnnotations }: Skill): Access => {
       if (!hasDoor) return { level: 'none', reason: 'the target has no handlers' }
       if (skipped(name)) return { level: 'none', reason: 'it is in "skip"' }
       const harmless = annotations.readOnlyHint === true && annotations.openWorldHint === false
-      const reason = harmless || allowed(name) ? isRemote && remote : notAllowed
+      const reason = harmless || declaredAnnotations || allowed(name) ? isRemote && remote : notAllowed
       if (!reason) return { level: 'generated' }
       return { level: this.#cases.has(name) ? 'cases' : 'none', reason }
     }

@@ -1,16 +1,20 @@
 import { join, resolve } from 'node:path'
 import { checkConfig } from '../config/index.ts'
-import { envAsObject, readConfig, type SettingsSource } from '../config/read.ts'
+import { envAsObject, merge, readConfig, type SettingsSource } from '../config/read.ts'
 import { GateError } from '../core/errors.ts'
 import type { Finding } from '../core/finding.ts'
-import { isObject, mapStrings, type JsonObject } from '../core/json.ts'
+import { mapStrings, type JsonObject } from '../core/json.ts'
+import { nothingToCheck } from '../core/reasons.ts'
 import type { Report } from '../core/report.ts'
 import type { SuiteContext } from '../core/suite.ts'
 import { engineCodes } from './codes.ts'
+import { situationOf } from './context.ts'
+import { commonestFailure } from './ledger.ts'
 import { lastReport, reportFile } from './outputs.ts'
 import { knownSuites } from './plan.ts'
 import { RunState, type RunHooks } from './run-state.ts'
 import { holdsMask } from './secrets.ts'
+import type { Session } from './session.ts'
 import { runSuite } from './suite-run.ts'
 import { inSession } from './with-session.ts'
 
@@ -34,11 +38,7 @@ function overridesFor({ invocation, seed }: Report, given: JsonObject): JsonObje
     ...(envAsObject(entries.map(({ entry, name }) => (holdsMask(entry) ? name : entry))) as JsonObject),
     ...typed,
   }
-  const headers = {
-    ...(isObject(stored.headers) ? stored.headers : {}),
-    ...(isObject(given.headers) ? given.headers : {}),
-  }
-  const overrides = { ...stored, seed, ...given, env, headers }
+  const overrides = { ...merge({ ...stored, seed }, given), env }
   if (holdsMask(JSON.stringify(overrides))) {
     throw new GateError(
       'The run was given a secret that its report does not hold. Give it again: with --header, --target or after "--".',
@@ -52,6 +52,25 @@ async function repeatCall(
   { skill = '', input, reproduction }: Finding,
 ): Promise<void> {
   await library.call({ skill, args: await knowledge.recreate(reproduction?.before ?? [], input) })
+}
+
+const notReplayed = (reason: string): GateError => new GateError(`It could not be replayed: ${reason}`)
+
+/** A finding is not gone just because its handler is now out of reach, as with an expired token. */
+function whyUnreached(
+  finding: Finding,
+  { skills }: Report,
+  { ledger }: RunState,
+  { library }: Session,
+): string | undefined {
+  const before = skills.find(({ name }) => name === finding.skill)
+  const skill = before && library.skill(before.name)
+  if (!skill || before.calls === 0) return undefined
+  if (library.access(skill).level === 'none') return `${skill.name} may not be called now.`
+  const now = ledger.tallies.get(skill.name)
+  return now?.succeeded === 0 && before.succeeded > 0
+    ? `${skill.name} no longer succeeds at all: ${now.withheld ?? commonestFailure([now])}`
+    : undefined
 }
 
 /** Looks for one finding of the last run again, in a new instance of the library. Writes no report. */
@@ -75,6 +94,9 @@ export async function replayFinding(id: string, source: SettingsSource, hooks: R
     return inSession(run, async (session) => {
       const finding = mapStrings(original, session.placeholders.expand)
       const named = settings.all || settings.suites !== undefined
+      const lack = suite.unavailable?.(situationOf(run, session, named))
+      const isDeclared = original.skill === undefined || session.library.skill(original.skill)
+      if (lack && (isDeclared || !suite.bySkill)) throw notReplayed(lack)
       const ran = await runSuite(
         run,
         session,
@@ -82,15 +104,10 @@ export async function replayFinding(id: string, source: SettingsSource, hooks: R
         work && ((context) => work(context, finding)),
       )
       const again = ran.findings.find((found) => found.id === original.id)
-      const skill = original.skill === undefined ? undefined : session.library.skill(original.skill)
-      const unreached =
-        skill &&
-        report.skills.some(({ name, calls }) => name === skill.name && calls > 0) &&
-        session.library.access(skill).level === 'none'
       if (again || work) return again
-      if (ran.report.status === 'errored')
-        throw new GateError(`It could not be replayed: ${ran.report.reason}`)
-      if (unreached) throw new GateError(`It could not be replayed: ${skill.name} may not be called now.`)
+      const doubt = ran.report.reason === nothingToCheck ? undefined : ran.report.reason
+      const obstacle = doubt ?? whyUnreached(original, report, run, session)
+      if (obstacle) throw notReplayed(obstacle)
       return undefined
     })
   }

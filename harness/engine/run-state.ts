@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { Finding } from '../core/finding.ts'
+import { isObject } from '../core/json.ts'
 import type { Model } from '../core/model.ts'
 import type { GateEvent } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
@@ -14,24 +15,25 @@ export interface RunHooks {
   signal?: AbortSignal
 }
 
+/** The secrets in a config, checked or not: in variables, headers and commands, those of services and apps too. */
 export function secretsOf({
   env,
   headers,
   target,
-}: {
-  env?: unknown
-  headers?: unknown
-  target?: unknown
-}): SecretStore {
+  auth,
+  services,
+  platforms,
+  rollback,
+}: { [Key in keyof Settings]?: unknown }): SecretStore {
   const secrets = new SecretStore()
-  secrets.addFrom({ ...(env as object), ...(headers as object), 'target URL': target })
-  // `--api-key VALUE` and `--token=VALUE` in a command.
-  const words = (target as { command?: unknown } | undefined)?.command
-  for (const [at, word] of Array.isArray(words) ? words.entries() : []) {
-    const [, flag = 'command', value = flag === 'command' ? word : (words as unknown[])[at + 1]] =
-      /^--([\w-]+)(?:=(.*))?$/s.exec(String(word)) ?? []
-    secrets.addFrom({ [flag]: value })
+  const search = (part: unknown, key: string): void => {
+    if (Array.isArray(part) && typeof part[0] === 'string') return secrets.addFromCommand(part)
+    if (isObject(part) && (key === 'env' || key === 'headers')) return secrets.addFrom(part)
+    if (Array.isArray(part) || isObject(part))
+      for (const [inner, value] of Object.entries(part)) search(value, inner)
   }
+  secrets.addFrom({ 'target URL': target })
+  search({ env, headers, target, auth, services, platforms, rollback }, '')
   return secrets
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { checkConfig } from '../config/index.ts'
 import { readConfig, type SettingsSource, type WrittenConfig } from '../config/read.ts'
@@ -9,6 +10,7 @@ import { Gate } from './gate.ts'
 import { outOf, writeReports, writeUnfinished } from './outputs.ts'
 import { replayCommand } from './replay-command.ts'
 import { RunState, secretsOf, type RunHooks } from './run-state.ts'
+import { unlessInterrupted } from './suite-run.ts'
 import { verdictOf } from './verdict.ts'
 
 export interface GateResult {
@@ -58,7 +60,7 @@ export async function reportFalseStart(source: SettingsSource, error: unknown): 
 
 /**
  * Runs the gate and writes its reports. Whatever goes wrong, a bad config included, ends as a report whose
- * verdict is `error`; only a report that cannot be written is thrown.
+ * verdict is `error`. If the reports cannot be written, that is one more problem in the one that is returned.
  */
 export async function executeGate(source: SettingsSource, hooks: RunHooks = {}): Promise<GateResult> {
   const started = performance.now()
@@ -66,11 +68,16 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
   let out = outOf(source.root ?? '.', source.overrides)
   let secrets = secretsOf({})
   try {
-    const written = await readConfig(source)
+    // A config is code, and may end our process before it has said where the reports go.
+    const onExit = (): void => writeUnfinished(out, draft)
+    process.on('exit', onExit)
+    const written = await unlessInterrupted(hooks.signal, readConfig(source)).finally(() =>
+      process.off('exit', onExit),
+    )
     out = outOf(written.root, written.merged)
     secrets = secretsOf(written.merged)
     const run = new RunState(await checkConfig(written), hooks)
-    const { seed, strict, shard, target } = run.settings
+    const { seed, strict, shard, suites, target } = run.settings
     secrets = run.secrets
     Object.assign(draft, {
       seed,
@@ -79,10 +86,10 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
       target: describeTarget(target),
       invocation: invocationOf(written, out),
     })
-    await writeUnfinished(
-      out,
-      mapStrings({ ...draft, problems: ['The run was interrupted, or has not finished.'] }, secrets.mask),
-    )
+    writeUnfinished(out, mapStrings(draft, secrets.mask))
+    const { root, lock } = run.settings
+    if (written.overrides.lock !== undefined && !suites && !existsSync(resolve(root, lock)))
+      draft.problems.push(`The lock file ${lock} does not exist. Write it with "skillgate lock".`)
     await new Gate(run, draft).runSuites(out)
   } catch (error) {
     draft.problems.push(describeFailure(error))
@@ -91,6 +98,9 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
   for (const finding of report.findings) finding.replay = replayCommand(finding.id, report, out)
   report.verdict = verdictOf(report)
   report.durationMs = Math.round(performance.now() - started)
-  await writeReports(out, report)
+  await writeReports(out, report).catch((error: unknown) => {
+    report.problems.push(describeFailure(error))
+    report.verdict = verdictOf(report)
+  })
   return { report, out }
 }

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring'
 import type { Secrets } from '../core/suite.ts'
 import { wordsOf } from '../evidence/text.ts'
 
@@ -16,6 +17,17 @@ function looksSecret(name: string): boolean {
   )
 }
 
+/** The value alone, and the part that it decides at each of its three alignments, as after `user:` in Basic auth. */
+function base64Forms(value: string): string[] {
+  const bits = Buffer.byteLength(value) * 8
+  const inside = [0, 1, 2].map((offset) =>
+    Buffer.from(' '.repeat(offset) + value)
+      .toString('base64')
+      .slice(Math.ceil((offset * 8) / 6), Math.floor((offset * 8 + bits) / 6)),
+  )
+  return [Buffer.from(value).toString('base64').replace(/=+$/, ''), ...inside]
+}
+
 /** The secrets of a run, in each form in which a library may hand one back. */
 export class SecretStore implements Secrets {
   readonly #names = new Map<string, string>()
@@ -23,10 +35,8 @@ export class SecretStore implements Secrets {
 
   add(name: string, value: string): void {
     if (value.length < minimumLength) return
-    const wellFormed = value.toWellFormed()
-    const base64 = Buffer.from(value).toString('base64').replace(/=+$/, '')
-    for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(wellFormed), base64])
-      this.#names.set(form, name)
+    const written = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]
+    for (const form of [...written, ...base64Forms(value)]) this.#names.set(form, name)
     this.#longestFirst = [...this.#names].sort(([a], [b]) => b.length - a.length)
   }
 
@@ -37,8 +47,22 @@ export class SecretStore implements Secrets {
       if (looksSecret(name)) this.add(name, value.replace(/^(?:Bearer|Basic|Token|Bot) +/i, ''))
       const url = URL.parse(value)
       if (!url) continue
-      this.add(name, url.password)
+      for (const password of [url.password, unescape(url.password)]) this.add(name, password)
       for (const [key, item] of url.searchParams) if (looksSecret(key)) this.add(name, item)
+    }
+  }
+
+  /** Adds those in a command: `--api-key VALUE`, `--token=VALUE`, `TOKEN=VALUE` and `Authorization: VALUE`. */
+  addFromCommand(words: readonly unknown[]): void {
+    for (const [at, word] of words.entries()) {
+      this.addFrom({ command: word })
+      const flag = /^--?(?!-?(?:no|disable|skip)-)([\w-]+)$/.exec(String(word))?.[1]
+      if (flag && !String(words[at + 1]).startsWith('--')) this.addFrom({ [flag]: words[at + 1] })
+      const [, outer, rest = ''] = /^-*([\w-]+)(?:=|: *)(.*)$/s.exec(String(word)) ?? []
+      if (!outer) continue
+      this.addFrom({ [outer]: rest })
+      // As in `--env=TOKEN=VALUE`.
+      if (String(word).startsWith('-')) this.addFromCommand([rest])
     }
   }
 

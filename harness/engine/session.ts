@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { connect } from '../adapters/index.ts'
 import type { Connection } from '../core/connection.ts'
@@ -14,10 +14,11 @@ import { createInputs } from '../schema/index.ts'
 import { LibraryKnowledge } from './knowledge/index.ts'
 import { SessionLauncher } from './launcher.ts'
 import { GuardedLibrary } from './library.ts'
+import { refuseMisspeltSkips } from './misspelt-skips.ts'
 import { NetworkGate } from './network.ts'
 import { createPlaceholders, type Placeholders } from './placeholders.ts'
 import { callsThroughDoor, startingUnguarded, withPlatformDoor } from './platforms.ts'
-import { casesToPlay } from './policy.ts'
+import { casesToPlay, withVouching } from './policy.ts'
 import type { RunState } from './run-state.ts'
 import { Supervisor } from './supervisor.ts'
 
@@ -85,6 +86,7 @@ export class Session {
   async start(): Promise<void> {
     await this.#network.duringStart(() => startServices(this.launcher, this.#run.settings))
     await this.supervisor.start()
+    refuseMisspeltSkips(this.#run.settings.skip, this.library)
     this.#scratchAtStart = this.#listScratch()
   }
 
@@ -133,14 +135,17 @@ export class Session {
   }
 
   #listScratch(): string {
-    return readdirSync(this.placeholders.scratch).join('/')
+    const { scratch } = this.placeholders
+    // A library may clear its data folder by removing it.
+    return existsSync(scratch) ? readdirSync(scratch).join('/') : ''
   }
 
   #connect(): Promise<Connection> {
     return this.#network.duringStart(async () => {
       const connection = await connect(this.launcher, this.#run.settings)
       const needsDoor = !connection.abilities.call && this.platforms.configured.length > 0
-      this.library.adopt(connection, connection.abilities.call || needsDoor, this.cases)
+      const skills = withVouching(connection.skills, this.#run.settings)
+      this.library.adopt({ ...connection, skills }, connection.abilities.call || needsDoor, this.cases)
       return needsDoor ? withPlatformDoor(connection, this.platforms) : connection
     })
   }

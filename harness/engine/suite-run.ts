@@ -12,7 +12,11 @@ import type { Session } from './session.ts'
 export const interrupted = 'The run was interrupted.'
 
 /** What `work` gives, unless the run is interrupted first. */
-export function unlessInterrupted<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
+export function unlessInterrupted<Value>(
+  signal: AbortSignal | undefined,
+  work: Promise<Value>,
+): Promise<Value> {
+  if (!signal) return work
   return new Promise((resolve, reject) => {
     const listener = addAbortListener(signal, () => reject(new GateError(interrupted)))
     work.then(resolve, reject).finally(() => listener[Symbol.dispose]())

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import type { Duplex } from 'node:stream'
 import type { Child, Exit } from '../core/launcher.ts'
@@ -30,6 +31,8 @@ export function spawnChild(
     .setEncoding('utf8')
     .on('data', (text: string) => (tail = (tail + text).slice(-stderrTailLength)))
 
+  const missing = (): string =>
+    existsSync(options.cwd) ? `the program "${program}"` : `the folder ${options.cwd}`
   const closed = once(child, 'close').catch(() => {})
   const exited = once(child, 'exit').then(
     async ([code, signal]): Promise<Exit> => {
@@ -38,7 +41,7 @@ export function spawnChild(
     },
     (error: NodeJS.ErrnoException): Exit => ({
       code: null,
-      description: `could not be started: ${error.code === 'ENOENT' ? `the program "${program}" was not found` : error.message}`,
+      description: `could not be started: ${error.code === 'ENOENT' ? `${missing()} was not found` : error.message}`,
     }),
   )
 

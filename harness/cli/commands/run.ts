@@ -19,7 +19,7 @@ export const runCommand: Command = {
       strict: false,
       options: { out: { type: 'string' }, config: { type: 'string' } },
     }).values
-    const overrides = typeof out === 'string' ? { out: resolve(out) } : {}
+    const overrides = typeof out === 'string' && out.trim() ? { out: resolve(out) } : {}
     const { reportFalseStart } = await import('../../engine/run.ts')
     await reportFalseStart({ configFile: typeof config === 'string' ? config : undefined, overrides }, error)
   },

@@ -1,12 +1,21 @@
 import { z } from 'zod'
+import { messageOf } from '../errors.ts'
 import { choice, oneOrMany } from './values.ts'
 
 const outcome = choice(['ok', 'refused'])
 
+const pattern = z.string().superRefine((source, context) => {
+  try {
+    RegExp(source)
+  } catch (error) {
+    context.addIssue(messageOf(error))
+  }
+})
+
 const expectation = z.strictObject({
   outcome: outcome.default('ok'),
   contains: oneOrMany(z.string()).optional().describe('Text that the answer must hold.'),
-  matches: z.string().optional().describe('A regular expression that the answer must match.'),
+  matches: pattern.optional().describe('A regular expression that the answer must match.'),
   result: z.unknown().optional().describe('Data that the result must hold. Other properties are ignored.'),
 })
 

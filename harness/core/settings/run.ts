@@ -15,7 +15,10 @@ export const runSettings = {
     .describe(
       'A module, a folder, a declarations file, the URL of an MCP server, or a command that speaks MCP.',
     ),
-  suites: oneOrMany(z.string().trim().toLowerCase()).optional().describe('Run only these suites.'),
+  suites: oneOrMany(z.string().trim().toLowerCase())
+    .refine((named) => named.length > 0, 'expected at least one suite')
+    .optional()
+    .describe('Run only these suites.'),
   all: z.boolean().default(false).describe('Run every suite that the config makes possible.'),
   customSuites: z
     .array(
@@ -26,6 +29,11 @@ export const runSettings = {
     )
     .default([]),
   allow: names.default([]).describe('Globs of more skills that may be called.'),
+  readOnly: names
+    .default([])
+    .describe(
+      'Globs of skills that change nothing, though they do not say so. They may be called, with ids from existing data.',
+    ),
   skip: names.default([]).describe('Globs of skills that are never called. Wins over allow and cases.'),
   require: names.default([]).describe('Globs of skills that must succeed at least once.'),
   allowHosts: names.default([]).describe('Outside hosts that the library may reach.'),
@@ -74,7 +82,7 @@ export const runSettings = {
     .string()
     .default('skillgate.accepted.json')
     .describe('The file that `skillgate accept` writes.'),
-  out: z.string().default('reports').describe('The folder for reports.'),
+  out: z.string().min(1).default('reports').describe('The folder for reports.'),
   trace: z.boolean().default(false).describe('Write every call to trace.jsonl in that folder.'),
   shard: z
     .string()

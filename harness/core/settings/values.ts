@@ -4,8 +4,10 @@ import { z } from 'zod'
 /** "10s", "1.5m" or a number of milliseconds, read as milliseconds. */
 export const duration = z.union([z.number(), z.string()]).transform((value, context) => {
   const milliseconds = typeof value === 'number' ? value : value.trim() && ms(value.trim() as StringValue)
-  if (milliseconds && milliseconds > 0 && milliseconds < 2 ** 31) return milliseconds
-  context.addIssue(`expected a duration such as "500ms", "10s" or "2m", but got ${JSON.stringify(value)}`)
+  // Whoever types `--timeout 10` means seconds, and 10 ms would turn healthy calls into hangs.
+  const lacksUnit = typeof value === 'string' && Number(value) < 100
+  if (milliseconds && milliseconds > 0 && milliseconds < 2 ** 31 && !lacksUnit) return milliseconds
+  context.addIssue('expected a duration with its unit, such as "500ms", "10s" or "2m"')
   return z.NEVER
 })
 

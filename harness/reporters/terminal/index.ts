@@ -9,7 +9,7 @@ import { renderGaps } from './gaps.ts'
 import { hanging, inline, paint, seconds, someOf } from './style.ts'
 
 const maxInFull = 40
-const warningsPerCode = 3
+const briefPerCode = 3
 
 const marks: Record<SuiteReport['status'], string> = {
   passed: paint.green('pass'),
@@ -18,11 +18,11 @@ const marks: Record<SuiteReport['status'], string> = {
   skipped: paint.dim('skip'),
 }
 
-/** Warnings of one code often come by the dozen, and would bury the errors. */
-function renderWarnings(warnings: readonly Finding[]): string[] {
-  return [...new Set(warnings.map(({ code }) => code))].map((code) => {
-    const alike = warnings.filter((warning) => warning.code === code)
-    const rest = alike.slice(warningsPerCode)
+/** Findings of one code often come by the dozen, and would bury the rest. */
+function renderBriefByCode(findings: readonly Finding[]): string[] {
+  return [...new Set(findings.map(({ code }) => code))].map((code) => {
+    const alike = findings.filter((finding) => finding.code === code)
+    const rest = alike.slice(briefPerCode)
     const more =
       rest.length > 0
         ? [
@@ -31,7 +31,7 @@ function renderWarnings(warnings: readonly Finding[]): string[] {
             ),
           ]
         : []
-    return [...alike.slice(0, warningsPerCode).map(renderBriefly), ...more].join('\n')
+    return [...alike.slice(0, briefPerCode).map(renderBriefly), ...more].join('\n')
   })
 }
 
@@ -66,11 +66,11 @@ export function renderTerminal(report: Report, out: string): string {
   const failing = report.strict ? [...warnings, ...errors] : errors
   const blocks = [
     ...report.suites.flatMap(({ name, exhibits }) => exhibits.map((exhibit) => renderExhibit(name, exhibit))),
-    ...(report.strict ? [] : renderWarnings(warnings)),
-    ...failing.slice(0, -maxInFull).map(renderBriefly),
-    ...failing.slice(-maxInFull).map(renderFinding),
+    ...(report.strict ? [] : renderBriefByCode(warnings)),
     renderGaps(report),
     renderSuites(report),
+    ...renderBriefByCode(failing.slice(0, -maxInFull)),
+    ...failing.slice(-maxInFull).map(renderFinding),
     renderVerdict(report, out),
   ]
   return `${blocks.filter(Boolean).join('\n\n')}\n`

@@ -44,12 +44,15 @@ export function contractOf({
 }: Pick<SuiteContext, 'library' | 'launcher' | 'secrets'>): Contract {
   const skills = library.skills
     .filter((skill) => !skill.disabled && library.skill(skill.name) === skill)
-    .map(({ name, description, annotations, inputSchema, outputSchema }) => ({
-      name,
-      ...mapStrings({ description, annotations: { ...annotations }, inputSchema, outputSchema }, (text) =>
-        secrets.mask(text.replaceAll(launcher.scratch, '{scratch}')),
-      ),
-    }))
+    .map(
+      ({ name, description, annotations, declaredAnnotations = annotations, inputSchema, outputSchema }) => ({
+        name,
+        ...mapStrings(
+          { description, annotations: { ...declaredAnnotations }, inputSchema, outputSchema },
+          (text) => secrets.mask(text.replaceAll(launcher.scratch, '{scratch}')),
+        ),
+      }),
+    )
     .sort((one, other) => (one.name < other.name ? -1 : 1))
   return { formatVersion, library: { name: library.info.name, version: library.info.version }, skills }
 }

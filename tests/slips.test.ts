@@ -1,0 +1,103 @@
+import { existsSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { codesOf, project, skillgate } from './support/gate.ts'
+import { gateModule, harmless, moduleOf } from './support/library.ts'
+
+const only = ['--suite', 'arguments', '--runs', '0']
+const healthy = moduleOf({ work: 'return n' })
+const withEraser = moduleOf({
+  work: 'return n',
+  erase_all: { annotations: {}, body: `fs.writeFileSync('erased', ''); return n` },
+})
+
+describe('a slip is never a pass', () => {
+  const badCase = { cases: [{ skill: 'work', expect: { matches: '(' } }] }
+  test.each([
+    ['an empty list of suites', ['--suite', ''], {}, 'expected at least one suite'],
+    ['a lock file that is not there', ['--lock', 'old.json', '--runs', '0'], {}, 'old.json does not exist'],
+    ['seconds with no unit', ['--timeout', '10'], {}, 'with its unit'],
+    ['a broken pattern', [], { 'skillgate.config.json': badCase }, 'Invalid regular expression'],
+    ['a config that exits', [], { 'skillgate.config.mjs': 'process.exit(0)' }, 'The process ended before'],
+  ])('%s', async (_, args, files, words) => {
+    const earlier = { 'reports/report.json': { verdict: 'pass' } }
+    const { exitCode, output, report } = await gateModule(healthy, args, { ...files, ...earlier })
+    expect(output).toContain(words)
+    expect(output).not.toContain('Unexpected error')
+    expect([exitCode, report.verdict]).toEqual([2, 'error'])
+  })
+
+  test('a schema past the limits, so that no call can be made', async () => {
+    const { exitCode, output } = await gateModule(`
+      let parameters = { type: 'string' }
+      for (let at = 0; at < 150; at++) parameters = { type: 'object', properties: { a: parameters } }
+      export default { skills: () => [{ name: 'work', parameters, annotations: ${JSON.stringify(harmless)} }], call: () => ({ error: 'No.' }) }`)
+    expect(output).toContain('No call could be made')
+    expect(exitCode).toBe(2)
+  })
+
+  test('a replay that cannot reach the handler', async () => {
+    const { cwd, report } = await gateModule(moduleOf({ work: 'return n === 9 ? undefined.size : n' }), only)
+    writeFileSync(join(cwd, 'lib.mjs'), moduleOf({ work: `return { error: 'The token has expired.' }` }))
+    const { exitCode, output } = await skillgate(['replay', report.findings[0].id], { cwd })
+    expect(output).toContain('The token has expired')
+    expect(exitCode).toBe(2)
+  })
+})
+
+describe('a slip does no harm', () => {
+  test.each([
+    [['--skip', 'eraseAll'], 2],
+    [['--skip', 'erase_al'], 2],
+    [['--skip', 'Erase_*'], 2],
+    [['--skip', 'work erase_all'], 2],
+    [['--allow', '!erase_*'], 0],
+    [['--skip', 'erase_*', '--skip', 'send_*'], 0],
+  ])('--allow * %j', async (args, code) => {
+    const { exitCode, cwd } = await gateModule(withEraser, [...only, '--allow', '*', ...args])
+    expect([exitCode, existsSync(join(cwd, 'erased'))]).toEqual([code, false])
+  })
+})
+
+test('a run that calls nothing gives no advice to allow more', async () => {
+  expect((await gateModule(withEraser, ['--suite', 'contract'])).output).not.toContain('--allow')
+  expect((await gateModule(withEraser, only)).output).toContain('--allow erase_all')
+})
+
+test('--read-only lends a skill the ids of existing data, and is no part of the contract', async () => {
+  const library = `
+    const id = { type: 'object', properties: { order_id: { type: 'string' } }, required: ['order_id'] }
+    export default {
+      skills: () => [
+        { name: 'list_orders', annotations: ${JSON.stringify(harmless)} },
+        { name: 'get_order', parameters: id },
+      ],
+      call: (name, args) =>
+        name === 'list_orders' && args?.constructor === Object ? [{ order_id: 'X7-K2' }]
+        : name === 'get_order' && args?.order_id === 'X7-K2' ? { total: 3 } : { error: 'No such order.' },
+    }`
+  const { output, cwd } = await gateModule(library, [...only, '--allow', 'get_order'])
+  expect(output).toContain('--read-only get_order')
+  const vouched = ['lib.mjs', '--read-only', 'get_order']
+  expect((await skillgate(['run', ...vouched, ...only, '--require', 'get_order'], { cwd })).exitCode).toBe(0)
+  await skillgate(['lock', ...vouched], { cwd })
+  expect((await skillgate(['run', 'lib.mjs', '--suite', 'drift'], { cwd })).report.findings).toEqual([])
+})
+
+test('an answer past the limits of size or depth is a finding that names the limit', async () => {
+  const library = moduleOf({
+    large: `return n === 9 ? 'x'.repeat(40e6) : n`,
+    deep: `return n === 9 ? JSON.parse('['.repeat(1500) + ']'.repeat(1500)) : n`,
+  })
+  const { report } = await gateModule(library, only)
+  expect(codesOf(report, 'warning')).toEqual(['deep oversized-result', 'large oversized-result'])
+  expect(report.findings.map(({ observed }) => observed).join()).toMatch(/32 MB.*1000 levels/)
+})
+
+test('findings are still printed when the reports cannot be written', async () => {
+  const spoil = `fs.rmSync('out', { recursive: true }); fs.writeFileSync('out', '')`
+  const cwd = project({ 'lib.mjs': moduleOf({ work: 'return n === 9 ? undefined.size : n' }, spoil) })
+  const { exitCode, output } = await skillgate(['run', 'lib.mjs', ...only, '--out', 'out'], { cwd })
+  expect(output).toMatch(/raw-error[^]*cannot be written/)
+  expect(exitCode).toBe(1)
+})
