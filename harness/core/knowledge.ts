@@ -22,7 +22,7 @@ export interface Knowledge {
    * deleted), the calls that it needs are made again and new values are chosen. The skill itself is not called.
    */
   fresh(skill: Skill): Promise<JsonObject | undefined>
-  /** The distinct ways in which the skill failed, crashes and hangs too, while those arguments were sought. */
+  /** What exploring met that may be a defect: the skill's distinct failures, and its answers about other records. */
   setbacks(skill: Skill): readonly Exchange[]
   /** The earlier calls that created what these arguments refer to. */
   prerequisites(args: unknown): EarlierCall[]

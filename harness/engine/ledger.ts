@@ -1,6 +1,8 @@
 import type { Call, Exchange, Outcome } from '../core/call.ts'
 import { mapStrings } from '../core/json.ts'
 import type { TracedCall } from '../core/report.ts'
+import type { Skill } from '../core/skill.ts'
+import { reallySucceeded } from '../evidence/disguised-failures.ts'
 import { clip, templateOf } from '../evidence/text.ts'
 import type { SecretStore } from './secrets.ts'
 import { SentTexts } from './sent-texts.ts'
@@ -35,7 +37,7 @@ export class Ledger {
   }
 
   /** Returns the outcome with its secrets masked. */
-  observe({ skill, args }: Call, received: Outcome, durationMs: number): Outcome {
+  observe({ skill, args }: Call, received: Outcome, durationMs: number, declared?: Skill): Outcome {
     const tally = this.#tallyOf(skill)
     if (received.kind === 'withheld') {
       tally.withheld = received.text
@@ -44,7 +46,7 @@ export class Ledger {
     const outcome = this.#secrets.isEmpty ? received : this.#screen({ skill, args }, received)
     this.sent.add(args)
     tally.calls++
-    if (outcome.kind === 'ok') tally.succeeded++
+    if (declared ? reallySucceeded(declared, outcome) : outcome.kind === 'ok') tally.succeeded++
     else if (tally.succeeded === 0 || tally.failures.size < keptFailuresPerSkill)
       noteFailure(tally, { skill, args }, outcome)
     this.trace?.({ skill, args, outcome: outcome.kind, text: outcome.text, durationMs })

@@ -190,6 +190,7 @@ export class GuardedLibrary implements Library {
   }
 
   #observe(request: Request, outcome: Outcome, durationMs: number): Outcome {
-    return request.kind === 'call' ? this.#run.ledger.observe(request, outcome, durationMs) : outcome
+    if (request.kind !== 'call') return outcome
+    return this.#run.ledger.observe(request, outcome, durationMs, this.skill(request.skill))
   }
 }

@@ -7,6 +7,7 @@ import { invalidInputs } from './passes/invalid.ts'
 import { plausibleArguments } from './passes/plausible.ts'
 import { randomInputs } from './passes/random.ts'
 import { simplerArguments } from './passes/simpler.ts'
+import { templateOf } from './passes/template.ts'
 import { validInputs } from './passes/valid.ts'
 import { Site } from './site.ts'
 import { compileSchema } from './validator.ts'
@@ -32,21 +33,23 @@ export function createInputs(skill: Skill, { seed, scratch }: InputOptions): Ski
         ? validator.violations(args)
         : [{ path: [], keyword: 'type', expected: 'object', schema: roots[0]!.schema }],
   }
-  if (!minimal)
-    return { ...noInputs(builder.obstacle ?? 'no arguments were found that fit its schema'), ...judging }
+  const unusable = minimal ? undefined : (builder.obstacle ?? 'no arguments were found that fit its schema')
+  const template = minimal ? undefined : templateOf(workshop)
+  if (unusable && !template) return { ...noInputs(unusable), ...judging }
 
   let fields: Field[] | undefined
   return {
     ...judging,
-    unusable: undefined,
+    unusable,
+    template,
     get fields() {
       return (fields ??= fieldsOf(workshop))
     },
     minimal: () => structuredClone(minimal),
-    plausible: (count) => plausibleArguments(workshop, skill.examples, count),
-    valid: (base = minimal) => validInputs(workshop, base, minimal),
-    invalid: (base = minimal) => invalidInputs(workshop, base),
-    random: (count, base = minimal) => randomInputs(workshop, base, count),
+    plausible: (count) => (minimal ? plausibleArguments(workshop, skill.examples, count) : []),
+    valid: (base = minimal) => (base ? validInputs(workshop, base, minimal) : []),
+    invalid: (base = minimal) => (base ? invalidInputs(workshop, base) : []),
+    random: (count, base = minimal) => (base ? randomInputs(workshop, base, count) : []),
     simpler: (args) => simplerArguments(workshop, args),
     withField(base, path, value) {
       for (const site of workshop.sitesAt(path)) {

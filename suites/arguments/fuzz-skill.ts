@@ -1,5 +1,6 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
+import { reallySucceeded } from '../../harness/evidence/disguised-failures.ts'
 import { diagnose } from './checks/index.ts'
 import { sendInChunks } from './chunks.ts'
 import { findCrossTalk } from './cross-talk.ts'
@@ -78,7 +79,7 @@ class SkillFuzzer {
     result[trial.violation ? 'invalid' : 'valid']++
     if (trial.violation)
       result.invalidRefused += Number(outcome.kind === 'refused' || outcome.kind === 'threw')
-    else result.validSucceeded += Number(outcome.kind === 'ok')
+    else result.validSucceeded += Number(reallySucceeded(subject.skill, outcome))
   }
 }
 

@@ -31,7 +31,7 @@ export async function run(context: Context): Promise<void> {
   for (const [index, skill] of skills.entries()) {
     context.progress(`${skill.name} (${index + 1} of ${skills.length})`)
     const subject = subjectOf(context, skill)
-    if (subject.inputs.unusable) {
+    if (subject.inputs.unusable && (await context.knowledge.successes(skill)).length === 0) {
       context.notChecked({ skill: skill.name, reason: `no input could be made: ${subject.inputs.unusable}` })
       continue
     }

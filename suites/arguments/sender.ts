@@ -9,6 +9,9 @@ export interface Answered {
   outcome: Outcome
 }
 
+const isPolluting = (outcome: Outcome): boolean =>
+  outcome.kind === 'ok' && outcome.flaw?.kind === 'polluted-prototype'
+
 /**
  * Sends trials to one skill. If the skill uses up what it is given (a name is taken, a record is deleted),
  * each trial gets new values wherever it agrees with the base, or it would be refused before it reached anything.
@@ -31,7 +34,9 @@ export class Sender {
     const sender = new Sender(
       context,
       subject,
-      working && inputs.isValid(working) ? working : inputs.minimal(),
+      working && inputs.isValid(working)
+        ? working
+        : (inputs.minimal() ?? (await context.knowledge.successes(skill))[0]),
     )
     if (!working || !mayWrite(skill)) return sender
     const call = { skill: skill.name, args: working }
@@ -58,11 +63,23 @@ export class Sender {
     const skill = this.#subject.skill.name
     if (!this.#usesUp) {
       const outcomes = await this.#context.library.callEach(trials.map(({ args }) => ({ skill, args })))
-      return outcomes.map((outcome, index) => ({ trial: trials[index] as Trial, outcome }))
+      const answered = outcomes.map((outcome, index) => ({ trial: trials[index] as Trial, outcome }))
+      return outcomes.some(isPolluting) ? this.#findPolluters(answered) : answered
     }
     const answers: Answered[] = []
     for (const trial of trials) answers.push(await this.sendRenewed(trial))
     return answers
+  }
+
+  /** Of calls that overlap, the first to answer is blamed for a changed prototype, so the suspects go again alone. */
+  async #findPolluters(answered: readonly Answered[]): Promise<Answered[]> {
+    const checked: Answered[] = []
+    for (const { trial, outcome } of answered) {
+      const isSuspect = isPolluting(outcome) || /__proto__|constructor/.test(JSON.stringify(trial.args) ?? '')
+      const call = { skill: this.#subject.skill.name, args: trial.args }
+      checked.push({ trial, outcome: isSuspect ? await this.#context.library.call(call) : outcome })
+    }
+    return checked
   }
 
   async sendRenewed(original: Trial): Promise<Answered> {

@@ -1,8 +1,9 @@
+import { basename } from 'node:path'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { isObject, valueAt, type JsonObject, type Path } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { looksDestructive } from '../../evidence/destructive.ts'
-import { creates, parseKey } from '../../evidence/names.ts'
+import { creates, nounsOf, parseKey } from '../../evidence/names.ts'
 import { strongMatch, type Pool, type Reference } from './pool.ts'
 
 /** Arguments worth trying, and what they need. */
@@ -15,6 +16,7 @@ export interface Attempt {
 
 const plausibleCount = 6
 const maxLinkedRanks = 4
+const maxMakers = 6
 const maxSuggestions = 4
 
 export const plain = (args: JsonObject): Attempt => ({ args, links: [] })
@@ -89,12 +91,14 @@ export function* linkedAttempts(
       ? field.role === 'id' && parseKey(field.name).nouns.length > 0
       : field.role === 'id' || field === firstPath || /name|key/i.test(field.name)
 
-  const link = (rank: number, chosen: (field: Field, score: number) => boolean): Attempt => {
+  const link = (rank: number, chosen: (field: Field, score: number) => boolean, maker?: Skill): Attempt => {
     const attempt = plain(confirmed(inputs, base))
     for (const { field, candidates } of choices) {
       const unused = candidates.filter(
         ({ reference, score }) =>
-          chosen(field, score) && !attempt.links.some((other) => other.reference.value === reference.value),
+          chosen(field, score) &&
+          (!maker || reference.skill === maker) &&
+          !attempt.links.some((other) => other.reference.value === reference.value),
       )
       const { reference } = unused[Math.min(rank, unused.length - 1)] ?? {}
       const args = reference && withReference(inputs, attempt.args, field.path, reference.value)
@@ -116,6 +120,23 @@ export function* linkedAttempts(
     yield* (onlyStrong ? [strong] : strategies)
       .map((chosen) => link(rank, chosen))
       .filter(({ links }) => links.length > 0)
+    if (rank > 0 || onlyStrong) continue
+    // What one call took and gave belongs together: a file and its sheet, a project and its task.
+    const makers = new Set(
+      choices.flatMap(({ candidates }) => candidates.map(({ reference }) => reference.skill)),
+    )
+    const isKin = (maker: Skill): number =>
+      Number(nounsOf(maker).some((noun) => nounsOf(skill).includes(noun)))
+    const fits = (field: Field, score: number): boolean =>
+      score >= strongMatch &&
+      (pointsAtSomething(field) || field.required) &&
+      (field.role !== 'path' || field === firstPath)
+    yield* [...makers]
+      .sort((a, b) => isKin(b) - isKin(a))
+      .slice(0, 3 * maxMakers)
+      .map((maker) => link(0, fits, maker))
+      .filter(({ links }) => links.length > 0)
+      .slice(0, maxMakers)
   }
 }
 
@@ -127,6 +148,17 @@ export function* placedAttempts(inputs: SkillInputs, base: JsonObject): Iterable
   if (!field) return
   for (const kind of ['file', 'folder'] as const)
     yield { args: confirmed(inputs, base), links: [], placed: { path: field.path, kind } }
+}
+
+/** Where a refusal names one of our files: the same arguments, with a sample there. */
+export function* fileAttempts(inputs: SkillInputs, last: Attempt, refusal: string): Iterable<Attempt> {
+  const field = inputs.fields.find(({ role, path }) => {
+    const value = valueAt(last.args, path)
+    const isLinked = last.links.some((link) => link.path === path)
+    return role === 'path' && !isLinked && typeof value === 'string' && refusal.includes(basename(value))
+  })
+  if (field && last.links.length > 0 && !last.placed)
+    yield { ...last, placed: { path: field.path, kind: 'file' } }
 }
 
 /** Values that a refusal offers. What a writing skill lists as available may be existing data, so it is not taken. */
@@ -170,7 +202,7 @@ export function* suggestedAttempts(
     }
   }
   // A pair such as `from` and `to` is refused one field at a time.
-  const madeUp = free.filter(({ path }) => /^sample/.test(String(valueAt(last.args, path))))
+  const madeUp = free.filter(({ path }) => String(valueAt(last.args, path)).startsWith('sample'))
   const args = madeUp.reduce(
     (current, { path }, at) =>
       withReference(inputs, current, path, values[at] ?? values[0] ?? 'sample') ?? current,

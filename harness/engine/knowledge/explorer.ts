@@ -1,13 +1,14 @@
 import type { Outcome } from '../../core/call.ts'
 import type { EarlierCall } from '../../core/finding.ts'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
-import { placeOf, type JsonObject } from '../../core/json.ts'
+import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../evidence/destructive.ts'
 import { isHollow, reallySucceeded } from '../../evidence/disguised-failures.ts'
 import {
   directAttempts,
+  fileAttempts,
   linkedAttempts,
   placedAttempts,
   plain,
@@ -18,6 +19,7 @@ import {
 import { creates } from '../../evidence/names.ts'
 import { sightingsInArguments } from '../../evidence/sightings.ts'
 import { lastResorts } from './last-resorts.ts'
+import { Leads } from './leads.ts'
 import { Origins } from './origins.ts'
 import { otherRecords } from './other-records.ts'
 import { Pool, type Reference } from './pool.ts'
@@ -44,8 +46,10 @@ export interface Ground {
 }
 
 const maxRounds = 4
-const maxAttemptsPerSkill = 48
+const maxAttemptsPerSkill = 64
 const maxChainLength = 4
+/** Beyond any serial that repeated calls reach. */
+const firstOwnSerial = 36 ** 5
 
 /** What a new call of a skill gave in the place where an earlier one gave `old`. */
 function counterpartIn(references: readonly Reference[], old: Reference): Reference | undefined {
@@ -62,7 +66,7 @@ export class Explorer {
   readonly #recipes = new Map<string, Recipe>()
   readonly #successes = new Map<string, JsonObject[]>()
   readonly #tried = new Map<string, Set<string>>()
-  readonly #lastRefusal = new Map<string, { attempt: Attempt; text: string }>()
+  readonly #leads = new Leads()
   /** Arguments with the values that a read's refusal listed. */
   readonly #offered = new Map<string, JsonObject[]>()
   #serial = 0
@@ -198,9 +202,8 @@ export class Explorer {
   /** A skill that changes a file gets one of its own, and not the sample that the others share. */
   *#firstAttempts(skill: Skill): Iterable<Attempt> {
     const inputs = this.#ground.inputs(skill)
-    const [base] = mayWrite(skill) && !creates(skill) ? inputs.plausible(1) : []
-    const paths = inputs.fields.filter(({ role }) => role === 'path')
-    if (base) yield* placedAttempts(inputs, vary(inputs, base, paths, ++this.#serial))
+    const base = mayWrite(skill) && !creates(skill) ? this.#ownBase(skill) : undefined
+    if (base) yield* placedAttempts(inputs, base)
     yield* directAttempts(skill, inputs)
   }
 
@@ -214,27 +217,50 @@ export class Explorer {
         await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#pool, recipe.args, true))
       return
     }
-    const [base] = inputs.plausible(1)
+    const base = this.#ownBase(skill) ?? inputs.template?.args
     if (!base || (await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#pool, base, false)))) return
-    const refusal = this.#lastRefusal.get(skill.name)
-    const suggested = refusal ? [...suggestedAttempts(skill, inputs, refusal.attempt, refusal.text)] : []
-    if (!mayWrite(skill))
-      this.#offered.set(
-        skill.name,
-        suggested.map(({ args }) => args),
-      )
-    if (await this.#tryAll(skill, suggested)) return
+    if (await this.#followLeads(skill)) return
     if (round === 0 && (await this.#tryAll(skill, placedAttempts(inputs, base)))) return
     for (const args of lastResorts(inputs, base, this.#ground.keepsDataInScratch))
       if (await this.#tryAll(skill, [plain(args), ...linkedAttempts(skill, inputs, this.#pool, args, true)]))
         return
   }
 
+  /** Does what each new refusal suggests. One that is mended often gives way to the next. */
+  async #followLeads(skill: Skill): Promise<boolean> {
+    const inputs = this.#ground.inputs(skill)
+    for (const { attempt, text } of this.#leads.take(skill)) {
+      const suggested = [...suggestedAttempts(skill, inputs, attempt, text)]
+      if (!mayWrite(skill))
+        this.#offered.set(
+          skill.name,
+          suggested.map(({ args }) => args),
+        )
+      if (await this.#tryAll(skill, [...suggested, ...fileAttempts(inputs, attempt, text)])) return true
+    }
+    return false
+  }
+
+  /** Plausible arguments with paths that no other skill has, so that nothing of theirs is replaced or in the way. */
+  #ownBase(skill: Skill): JsonObject | undefined {
+    const inputs = this.#ground.inputs(skill)
+    const [base] = inputs.plausible(1)
+    const paths = inputs.fields.filter(({ role }) => role === 'path')
+    const serial = this.#ground.library.callable.indexOf(skill) + firstOwnSerial
+    return base && vary(inputs, base, paths, serial)
+  }
+
   async #tryAll(skill: Skill, attempts: Iterable<Attempt>): Promise<boolean> {
     const tried = this.#tried.get(skill.name) ?? new Set()
     this.#tried.set(skill.name, tried)
+    const blanks = this.#ground.inputs(skill).template?.blanks ?? []
     for (const attempt of attempts) {
-      const identity = JSON.stringify([attempt.args, attempt.placed])
+      // An id that we made up for a template may be somebody's.
+      const isLinked = (blank: Path): boolean =>
+        attempt.links.some(({ path }) => placeOf(path) === placeOf(blank))
+      if (!blanks.every(isLinked)) continue
+      const makers = mayWrite(skill) ? attempt.links.map(({ reference }) => reference.skill.name) : []
+      const identity = JSON.stringify([attempt.args, attempt.placed, makers])
       if (tried.has(identity) || tried.size >= maxAttemptsPerSkill) continue
       tried.add(identity)
       const outcome = await this.#try(skill, attempt)
@@ -256,7 +282,7 @@ export class Explorer {
         : attempt.args
     const { outcome, references } = await this.#call(skill, args)
     recipe.hollow = outcome.kind !== 'ok' || isHollow(outcome)
-    if (recipe.hollow) this.#lastRefusal.set(skill.name, { attempt, text: outcome.text })
+    if (recipe.hollow) this.#leads.add(skill, attempt, outcome.text)
     if (!args || outcome.kind !== 'ok' || (recipe.hollow && this.#recipes.has(skill.name))) return outcome
     this.#pool.add(references)
     this.#recipes.set(skill.name, mayWrite(skill) ? recipe : { ...recipe, args })

@@ -37,6 +37,8 @@ export function lastResorts(
     'path',
     (path) => `skillgate-${basename(path, extname(path)).replace(/\W/g, '-')}${extname(path)}`,
   )
-  const numeric = respelt(inputs, addressed, 'text', (text) => (/^sample/.test(text) ? '987654321' : text))
+  const numeric = respelt(inputs, addressed, 'text', (text) =>
+    text.startsWith('sample') ? '987654321' : text,
+  )
   return [addressed, ...(keepsDataInScratch ? [named] : []), numeric].filter((args) => args !== base)
 }

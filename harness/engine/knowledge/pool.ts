@@ -2,6 +2,7 @@ import type { EarlierCall } from '../../core/finding.ts'
 import type { Field } from '../../core/inputs.ts'
 import { valueAt } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
+import { looksDestructive, looksReadOnly } from '../../evidence/destructive.ts'
 import { creates, isIdentifier, nounsOf, parseKey } from '../../evidence/names.ts'
 import { sightingsInArguments, sightingsInResult, type Sighting } from '../../evidence/sightings.ts'
 import { isOwnFileName } from './last-resorts.ts'
@@ -71,10 +72,11 @@ function scoreOf(field: Field, fieldNouns: readonly string[], reference: Referen
   const { head, nouns } = parseKey(field.name)
   const names = isIdentifier(reference.head) || reference.head === 'name' || reference.head === 'title'
   const isPath = String(reference.value).startsWith(scratch)
-  if (field.role === 'path' && isPath) return strongMatch + (head === reference.head ? 1 : 0)
+  if (field.role === 'path' && isPath)
+    return strongMatch + Number(head === reference.head) + Number(overlap(fieldNouns, reference.kind)) / 2
   const related = overlap(fieldNouns, reference.kind) ? 2 : Number(overlap(fieldNouns, reference.nouns))
   // A thing that another skill has added to, such as a cart with an item, gets further than a new one.
-  const isFilled = reference.from === 'arguments' && reference.madeBy.length > 1
+  const isFilled = reference.from === 'arguments' && reference.madeBy.length > 1 && creates(reference.skill)
   if (reference.key === field.name && isFilled && (nouns.length > 0 || !names)) return strongMatch + 2.5
   if (head === reference.head) return strongMatch + related
   if (names && reference.nouns.includes(head)) return strongMatch + (isIdentifier(reference.head) ? 1 : 0.5)
@@ -130,7 +132,10 @@ export class Pool {
       }
     }
     const returned = sightingsInResult(result)
-      .filter(({ key, value }) => !sent.some((given) => given.value === value && given.key === key))
+      .filter(
+        ({ key, value, holder }) =>
+          !sent.some((given) => given.value === value && (given.key === key || typeof holder === 'string')),
+      )
       .map((sighting) => describe(sighting, 'result', writes && isNewIn(skill, sighting, sent)))
     for (const reference of returned) {
       const identities = reference.nouns.map((noun) => `${noun} ${reference.value}`)
@@ -144,10 +149,15 @@ export class Pool {
         value,
         path: valueAt(result, path) === value ? path : undefined,
       }))
-    const given =
-      trusted || (writes && creates(skill))
-        ? sent.map((sighting) => describe(sighting, 'arguments', true))
-        : []
+    // A thing of ours that a write has moved on, as from placed to paid, is what the next step needs.
+    const isMovedOn = ({ key, value }: Sighting): boolean =>
+      !looksDestructive(skill) &&
+      !looksReadOnly(skill) &&
+      before.some(({ yields = [] }) => yields.some((made) => made.value === value)) &&
+      (isIdentifier(parseKey(key).head) || String(value).length >= 4)
+    const given = sent
+      .filter((sighting) => trusted || (writes && (creates(skill) || isMovedOn(sighting))))
+      .map((sighting) => describe(sighting, 'arguments', true))
     return [...returned, ...given]
   }
 
@@ -187,14 +197,20 @@ export class Pool {
         String(value).startsWith(this.#scratch) || (from === 'arguments' && isOwnFileName(value))
       return ours && !couldNameAnother && (field.role !== 'path' || isOurPath)
     }
+    const taken = new Map<string, Set<unknown>>()
+    const isChanger = mayWrite(skill) && !looksReadOnly(skill)
     return [...new Set(words.flatMap((word) => this.#byWord.get(word) ?? []))]
       .filter((reference) => reference.skill.name !== skill.name && (!mayWrite(skill) || isSafe(reference)))
       .map((reference) => ({ reference, score: scoreOf(field, fieldNouns, reference, this.#scratch) }))
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score || Number(b.reference.ours) - Number(a.reference.ours))
-      .filter(
-        ({ reference }, at, all) =>
-          all.findIndex((other) => other.reference.value === reference.value) === at,
-      )
+      .filter(({ reference }) => {
+        // A write gets a thing made anew, so many from one source would all come to the same.
+        const source = `${reference.skill.name} ${reference.key} ${reference.from}`
+        const values = taken.get(source) ?? new Set()
+        if (values.has(reference.value) || (isChanger && values.size >= 2)) return false
+        taken.set(source, values.add(reference.value))
+        return true
+      })
   }
 }

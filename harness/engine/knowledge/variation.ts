@@ -6,7 +6,12 @@ import { isStockValue } from '../../schema/values/stock.ts'
 import type { Attempt } from './attempts.ts'
 
 const dayMs = 86_400_000
-const sampleFiles: Record<string, string> = {
+const sampleFiles: Record<string, string | Buffer> = {
+  // One white pixel.
+  '.png': Buffer.from(
+    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg==',
+    'base64',
+  ),
   '.json': '{"name":"sample"}\n',
   '.csv': 'name,count\nsample,1\n',
 }

@@ -21,6 +21,7 @@ import { shareOut } from './share.ts'
 const maxInputs = 600
 const maxChoices = 24
 const maxPairs = 100
+const maxSweep = 31
 
 export const undeclaredName = 'skillgateExtra'
 
@@ -35,7 +36,9 @@ export function validInputs(workshop: Workshop, base: JsonObject, minimal: unkno
     },
   ] as ValidInput[]
   const bySite = workshop.sites.map((site) => inputsAt(workshop, base, site))
-  return shareOut([whole, ...bySite, pairs(workshop, base)], maxInputs, ({ args }) => workshop.isValid(args))
+  return shareOut([whole, ...bySite, pairs(workshop, base), twins(workshop, base)], maxInputs, ({ args }) =>
+    workshop.isValid(args),
+  )
 }
 
 function requiredPart({ roots }: Workshop, base: JsonObject): JsonObject {
@@ -106,6 +109,9 @@ function* numbers(site: Site): Generator<Trial> {
   yield { value: 0, purpose: 'zero' }
   yield { value: 1, purpose: 'one' }
   yield { value: -1, purpose: 'a negative number' }
+  // A gap between two bands shows at one value alone.
+  if (site.type === 'integer' && most - least <= maxSweep)
+    for (let value = least + 1; value < most; value++) yield { value, purpose: 'each allowed value' }
   for (const value of [0.1, nearest(site, 2) + 0.5, 1e-7]) yield { value, purpose: 'a fraction' }
   const huge = [2 ** 31, Number.MAX_SAFE_INTEGER, -Number.MAX_SAFE_INTEGER]
   // Validators disagree on whether a number beyond the safe integers is a multiple of anything.
@@ -135,6 +141,8 @@ function* objects(workshop: Workshop, site: Site, present: JsonObject): Generato
   if (site.propertyNames.length === 0)
     for (const name of [...inheritedNames, "zq'.$ zq"])
       yield { value: withExtra(name), purpose: 'an awkward key' }
+  if (site.propertyNames.length === 0)
+    yield { value: { ...present, ['__proto__']: { zq: 'zq' } }, purpose: 'an object under __proto__' }
 }
 
 function* pairs(workshop: Workshop, base: JsonObject): Generator<ValidInput> {
@@ -151,4 +159,28 @@ function* pairs(workshop: Workshop, base: JsonObject): Generator<ValidInput> {
           const args = workshop.put(workshop.put(base, one.site, first), other.site, second) as JsonObject
           yield { args, purpose: `a pair of values for ${one.site.name} and ${other.site.name}` }
         }
+}
+
+/** Neighbouring fields of one kind, such as a start and an end, made equal and swapped. */
+function* twins(workshop: Workshop, base: JsonObject): Generator<ValidInput> {
+  const scalars = workshop.sites.filter((site) => {
+    const value = valueAt(base, site.path)
+    return (
+      site.path.length === 1 &&
+      !site.choices &&
+      site.holds(value) &&
+      (typeof value === 'number' || site.role === 'time' || site.role === 'id')
+    )
+  })
+  for (const [at, one] of scalars.entries()) {
+    const other = scalars[at + 1]
+    if (!other || other.type !== one.type || other.role !== one.role) continue
+    const [first, second] = [valueAt(base, one.path), valueAt(base, other.path)]
+    if (!workshop.isSafe(other, first)) continue
+    const equal = withValueAt(base, other.path, first) as JsonObject
+    const names = `${one.name} and ${other.name}`
+    yield { args: equal, purpose: `the same value in ${names}` }
+    if (workshop.isSafe(one, second))
+      yield { args: withValueAt(equal, one.path, second) as JsonObject, purpose: `${names} swapped` }
+  }
 }

@@ -28,7 +28,7 @@ export interface Described {
   parent?: Described | undefined
 }
 
-const vague = new Set<Meaning>(['unknown', 'query', 'name', 'city', 'address', 'expression', 'code'])
+const vague = new Set<Meaning>(['unknown', 'query', 'name', 'city', 'address', 'expression', 'code', 'range'])
 const moments = new Set<Meaning>(['date-time', 'date', 'clock'])
 const languages = new Set<Meaning>(['json', 'base64', 'json-path'])
 

@@ -24,13 +24,15 @@ const kindsOfFile = { xlsx: /workbook|spreadsheet|excel|sheet/, png: /image|scre
 
 /** The file name extension that a field, or failing that its skill, speaks of. */
 export function extensionOf(site: Site): string {
-  for (const text of [`${textOf(site.schema.pattern)} ${site.words} ${site.description}`, site.topic.name]) {
+  const own = `${textOf(site.schema.pattern)} ${site.words} ${site.description}`
+  const siblings = site.parent?.propertyNames.filter((name) => kindsOfFile.xlsx.test(name)).join(' ') ?? ''
+  for (const text of [own, siblings, site.topic.name]) {
     const said = text.toLowerCase()
     const found =
       extensions.exec(said)?.[1] ?? Object.entries(kindsOfFile).find(([, sign]) => sign.test(said))?.[0]
     if (found) return `.${found}`
   }
-  return site.parent?.propertyNames.some((name) => kindsOfFile.xlsx.test(name)) ? '.xlsx' : '.txt'
+  return /\bWord (?:document|file)/.test(site.topic.description) ? '.docx' : '.txt'
 }
 
 /** What must stand around free text for it to be a safe path, URL, host or address. */

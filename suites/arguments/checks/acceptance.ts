@@ -6,7 +6,8 @@ import type { Check, Subject } from '../trial.ts'
 const truthWords = /^(?:true|false|yes|no|on|off|[01tfyn])$/i
 
 /** `level: 'error'` asks for a message that reads like a failure. */
-const asksForFailure = /:"(?:error|fail(?:ed|ure)?|fatal|critical|warn(?:ing)?|exception)"/i
+const asksForFailure =
+  /:"(?:error|fail(?:ed|ure)?|fatal|critical|warn(?:ing)?|exception)"|"(?:code|status\w*)":[45]\d\d\b/i
 
 function isCoercion(value: unknown, types: unknown[]): boolean {
   if (typeof value === 'object') return false
@@ -78,7 +79,7 @@ export const disguisedFailures: Check = ({ args, violation }, outcome, subject) 
     what: 'told of a failure in an answer that is marked as a success',
   } as const
   const isUsual = subject.successes.some(({ text }) => text === outcome.text)
-  if (violation) return subject.reportsOnErrors && isUsual ? undefined : symptom
+  if (violation) return (subject.reportsOnErrors || certainty === 'perhaps') && isUsual ? undefined : symptom
   if (mayBeData(subject.skill, outcome) || asksForFailure.test(JSON.stringify(args))) return undefined
   return certainty === 'sure' ? symptom : { ...symptom, severity: 'warning' }
 }
