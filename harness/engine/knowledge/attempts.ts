@@ -68,6 +68,16 @@ export function* directAttempts(skill: Skill, inputs: SkillInputs): Iterable<Att
   yield* others.slice(0, 2).map((args) => plain(confirmed(inputs, args)))
 }
 
+/** `base` with one more field at a time, for the first few that it lacks. */
+export function withEachOptionalField(inputs: SkillInputs, base: JsonObject): JsonObject[] {
+  const [, full = {}] = inputs.plausible(2)
+  return Object.entries(full)
+    .filter(([name, value]) => base[name] === undefined && typeof value !== 'boolean')
+    .slice(0, maxSuggestions)
+    .map(([name, value]) => inputs.withField(base, [name], value))
+    .filter((args) => args !== undefined)
+}
+
 /** Arguments that hold values from other calls. With `onlyStrong`, just the likeliest such attempt. */
 export function* linkedAttempts(
   skill: Skill,

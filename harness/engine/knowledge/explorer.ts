@@ -13,6 +13,7 @@ import {
   placedAttempts,
   plain,
   suggestedAttempts,
+  withEachOptionalField,
   withReference,
   type Attempt,
 } from './attempts.ts'
@@ -193,7 +194,7 @@ export class Explorer {
     return {
       outcome,
       references:
-        outcome.kind === 'ok'
+        outcome.kind === 'ok' && !(mayWrite(skill) && isHollow(outcome))
           ? this.#pool.learn(skill, call, outcome.value, this.origins.of(args), false)
           : [],
     }
@@ -202,8 +203,9 @@ export class Explorer {
   /** A skill that changes a file gets one of its own, and not the sample that the others share. */
   *#firstAttempts(skill: Skill): Iterable<Attempt> {
     const inputs = this.#ground.inputs(skill)
-    const base = mayWrite(skill) && !creates(skill) ? this.#ownBase(skill) : undefined
-    if (base) yield* placedAttempts(inputs, base)
+    const hasPath = inputs.fields.some(({ role }) => role === 'path')
+    const base = mayWrite(skill) && hasPath ? this.#ownBase(skill) : undefined
+    if (base) yield* creates(skill) ? [plain(base)] : placedAttempts(inputs, base)
     yield* directAttempts(skill, inputs)
   }
 
@@ -220,6 +222,10 @@ export class Explorer {
     const base = this.#ownBase(skill) ?? inputs.template?.args
     if (!base || (await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#pool, base, false)))) return
     if (await this.#followLeads(skill)) return
+    // A field that the schema makes optional may be needed all the same.
+    const fuller = round > 0 ? withEachOptionalField(inputs, base) : []
+    const linked = fuller.flatMap((args) => [...linkedAttempts(skill, inputs, this.#pool, args, true)])
+    if (await this.#tryAll(skill, linked)) return
     if (round === 0 && (await this.#tryAll(skill, placedAttempts(inputs, base)))) return
     for (const args of lastResorts(inputs, base, this.#ground.keepsDataInScratch))
       if (await this.#tryAll(skill, [plain(args), ...linkedAttempts(skill, inputs, this.#pool, args, true)]))
@@ -293,13 +299,13 @@ export class Explorer {
 
   /** Finds the fields that must change for a write to succeed again. That also makes a second thing to refer to. */
   async #learnToRepeat(skill: Skill, recipe: Recipe): Promise<void> {
-    if (!mayWrite(skill)) return
+    if (!mayWrite(skill) || recipe.hollow) return
     for (const varying of variableFields(this.#ground.inputs(skill), recipe)) {
       const { outcome, references } = await this.#call(
         skill,
         await this.#renew(skill, { ...recipe, varying }, 0),
       )
-      if (outcome.kind !== 'ok') continue
+      if (outcome.kind !== 'ok' || isHollow(outcome)) continue
       this.#pool.add(references)
       recipe.varying = varying
       return

@@ -136,8 +136,14 @@ export const rawErrors: Check = (trial, outcome, subject) => {
 /** All that Python's MCP servers say of an exception that the handler did not expect. */
 const maskedException = /^Error (?:executing|calling) tool '?[\w.-]+'?$/
 
+function isMasked(outcome: Outcome): boolean {
+  const isInternalError = outcome.kind === 'threw' && outcome.rpcCode === -32603
+  if (isInternalError && /^Internal (?:server )?error$/i.test(outcome.text)) return true
+  return outcome.kind !== 'ok' && maskedException.test(outcome.text)
+}
+
 export const maskedExceptions: Check = (_, outcome) =>
-  outcome.kind !== 'ok' && maskedException.test(outcome.text)
+  isMasked(outcome)
     ? {
         code: 'raw-error',
         signature: 'masked',
