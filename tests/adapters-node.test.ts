@@ -8,6 +8,7 @@ test.each([
   'js/adapter.ts',
   'js/tools-execute.ts',
   'js/tool-objects.ts',
+  'js/package',
   'js/mcp-v1.ts',
   'js/mcp-v2-low-level.ts',
   'python/tools_execute.py',

@@ -19,6 +19,7 @@ test.each([
   ['with_fastmcp.py', 'newest'],
   ['with_fastmcp.py', 'older'],
   ['with_mcp_v2.py', 'newest'],
+  ['with_mcp_v2_low_level.py', 'newest'],
   ['with_mcp_v1.py', 'older'],
   ['with_mcp_v1_low_level.py', 'older'],
 ] as const)('the planted library gives the same findings through %s, on the %s packages', (file, age) =>
