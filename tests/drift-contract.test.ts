@@ -8,7 +8,7 @@ const object = (properties, required = [], more = {}) => ({ type: 'object', prop
 const skill = (name, more) => ({ name, description: 'Does it.', inputSchema: object({ a: string }), ...more })
 const closed = { additionalProperties: false }
 
-/** An MCP server on stdio, since only a server states its version. */
+/** An MCP server on stdio, which states its version. */
 const server = (tools, version = '1.4.0') => `
   import { Server } from '@modelcontextprotocol/sdk/server/index.js'
   import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
@@ -136,4 +136,20 @@ test.each([
     expect([exitCode, output]).toEqual([2, expect.stringMatching(cause)])
   }
   expect(readFileSync(join(cwd, 'skillgate.lock.json'), 'utf8')).toBe(text)
+})
+
+test('a module that states no version goes by its package, and by no other', async () => {
+  const cwd = project({
+    'src/lib.mjs': module([skill('a'), skill('b')]),
+    'package.json': { name: 'shop', version: '1.2.0' },
+  })
+  await skillgate(['lock', 'src/lib.mjs'], { cwd })
+  writeFileSync(join(cwd, 'src/lib.mjs'), module([skill('a')]))
+  const exitCodeAs = async (name, version) => {
+    writeFileSync(join(cwd, 'package.json'), JSON.stringify({ name, version }))
+    return (await skillgate(['run', 'src/lib.mjs', '--suite', 'drift'], { cwd })).exitCode
+  }
+  expect(await exitCodeAs('shop', '1.3.0')).toBe(1)
+  expect(await exitCodeAs('site', '7.0.0')).toBe(1)
+  expect(await exitCodeAs('shop', '2.0.0')).toBe(0)
 })

@@ -20,7 +20,7 @@ export async function lock(context: SuiteContext): Promise<Locked> {
   await readLock(settings)
   const baselines = await Promise.all(watched.map(({ source }) => readBaseline(settings, source)))
 
-  const contract = contractOf(context)
+  const contract = await contractOf(context)
   await writeLock(settings, contract)
   const lines = [
     `Locked ${plural(contract.skills.length, 'skill')} in ${relative('.', lockFileOf(settings))}.`,

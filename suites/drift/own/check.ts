@@ -3,10 +3,11 @@ import { clip, plural } from '../../../harness/evidence/text.ts'
 import { type Code, codes, type Context } from '../codes.ts'
 import { sortedJson } from '../sorted-json.ts'
 import { type Contract, contractOf, type LockedSkill } from './lock-file.ts'
+import { majorRise } from './versions.ts'
 
 /** Compares the library's own contract with the locked one. Skills that are written the same cost nothing more. */
 export async function checkContract(context: Context, locked: Contract): Promise<void> {
-  const present = contractOf(context)
+  const present = await contractOf(context)
   const skills = new Map(present.skills.map((skill) => [skill.name, skill]))
   const findings: FindingDraft<Code>[] = []
   for (const before of locked.skills) {
@@ -18,10 +19,10 @@ export async function checkContract(context: Context, locked: Contract): Promise
       findings.push(...(await import('./changes.ts')).changesBetween(before, after))
   }
 
-  const [from, to] = [locked.library.version, present.library.version]
+  const rise = majorRise(locked.library, present.library)
   const isExcused = ({ code }: FindingDraft<Code>): boolean =>
-    majorOf(to) > majorOf(from) && codes[code].severity === 'error' && code !== 'no-longer-read-only'
-  const hint = `The major version rose from ${from} to ${to}, which allows this. Run \`skillgate lock\` to record the release.`
+    rise !== undefined && codes[code].severity === 'error' && code !== 'no-longer-read-only'
+  const hint = `The major version rose ${rise}, which allows this. Run \`skillgate lock\` to record the release.`
   for (const finding of findings)
     context.report(isExcused(finding) ? { ...finding, severity: 'warning', hint } : finding)
   if (skills.size > 0)
@@ -34,9 +35,4 @@ export async function checkContract(context: Context, locked: Contract): Promise
 function removal({ library }: Context, { name }: LockedSkill): FindingDraft<Code> {
   const fate = library.skill(name) ? 'is now disabled' : 'is no longer declared'
   return { code: 'skill-removed', skill: name, message: `The skill is in the lock file, but ${fate}.` }
-}
-
-/** Servers give versions in any form, such as "v2" or "2025.8.21". NaN, which excuses nothing, if there is none. */
-function majorOf(version: string | undefined): number {
-  return Number(/^\D*(\d+)(?:\.|$)/.exec(version ?? '')?.[1])
 }

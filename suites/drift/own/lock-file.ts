@@ -6,6 +6,7 @@ import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { writeText } from '../../../harness/system/files.ts'
 import { sortedJson } from '../sorted-json.ts'
 import { formatVersion, readStored } from '../stored.ts'
+import { release, releaseOf } from './versions.ts'
 
 const lockedSkill = z.strictObject({
   name: z.string(),
@@ -17,7 +18,7 @@ const lockedSkill = z.strictObject({
 
 const contract = z.strictObject({
   formatVersion: z.literal(formatVersion),
-  library: z.strictObject({ name: z.string().optional(), version: z.string().optional() }),
+  library: release,
   skills: z.array(lockedSkill),
 })
 
@@ -37,11 +38,8 @@ export function writeLock(settings: Settings, present: Contract): Promise<void> 
 }
 
 /** What the library offers now, without secrets and without the one path that differs in every run. */
-export function contractOf({
-  library,
-  launcher,
-  secrets,
-}: Pick<SuiteContext, 'library' | 'launcher' | 'secrets'>): Contract {
+export async function contractOf(context: SuiteContext): Promise<Contract> {
+  const { library, launcher, secrets } = context
   const skills = library.skills
     .filter((skill) => !skill.disabled && library.skill(skill.name) === skill)
     .map(
@@ -54,5 +52,5 @@ export function contractOf({
       }),
     )
     .sort((one, other) => (one.name < other.name ? -1 : 1))
-  return { formatVersion, library: { name: library.info.name, version: library.info.version }, skills }
+  return { formatVersion, library: await releaseOf(context), skills }
 }
