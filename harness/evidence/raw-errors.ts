@@ -40,6 +40,7 @@ const python = [
   /(?:unterminated (?:character set|subpattern)|nothing to repeat|unbalanced parenthesis|multiple repeat|bad escape[^\n]{0,30}|bad character range[^\n]{0,30}) at position \d+/,
   /Expecting (?:value|property name[^:]{0,40}|'.' delimiter): line \d+ column \d+|cannot access local variable|referenced before assignment/,
   /Single '[{}]' encountered in format string|Replacement index \d+ out of range|not (?:all|enough) arguments (?:converted during string formatting|for format string)/,
+  /(?:module|type object) '[\w.]+' has no attribute|cannot import name '\w+' from|No module named '/,
   /sequence item \d+: expected str instance|list\.(?:remove|index)\(x\): x not in list|range\(\) arg 3 must not be zero|slice (?:step cannot be zero|indices must be integers)|negative shift count/,
   /empty range (?:for|in) randrange|Sample larger than population|Cannot choose from an empty sequence|dictionary (?:changed size during iteration|update sequence element)/,
   /<class 'decimal\.\w+'>|Exceeds the limit \(\d+ digits\)|Result too large'\)|integer division result too large|signed integer is (?:greater|less) than|must have magnitude <= 999999999|timestamp out of range for platform/,

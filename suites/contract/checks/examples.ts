@@ -12,6 +12,7 @@ export function* examplesBreakingSchema({ skill, validator, places }: Subject): 
     if (violation)
       yield { code, input: example, message: `An example of its arguments ${broken(violation)}.` }
   }
+  const nullByDefault: string[] = []
   for (const { path, schemas } of places)
     for (const schema of schemas) {
       const place = placeOf(path)
@@ -19,10 +20,18 @@ export function* examplesBreakingSchema({ skill, validator, places }: Subject): 
       for (const [at, value] of [schema.default, ...examples].entries()) {
         const [violation] = value === undefined ? [] : validator.violations(value, schema)
         if (!violation) continue
+        if (at === 0 && value === null) {
+          nullByDefault.push(place)
+          continue
+        }
         const what = `${at === 0 ? 'The default' : 'An example'} of ${place || 'its arguments'}`
         yield { code, place, message: `${what}, ${preview(value)}, ${broken(violation)}.` }
       }
     }
+  // Python's `title: str = None` is a habit, so a skill that has it in ten fields gets one finding.
+  const [place] = nullByDefault
+  if (place !== undefined)
+    yield { code, place, message: `The default is null, which the schema forbids, for ${nullByDefault.join(', ')}.` }
 }
 
 function broken({ path, keyword, expected }: Violation): string {
