@@ -62,6 +62,20 @@ describe('credentials', () => {
     expect(exitCode).toBe(2)
     expect(output).toContain('HTTP 401 The token has expired.')
   })
+
+  test('a token that expires after the first calls is no pass', async () => {
+    const url = await listen('v2', { TOKEN_USES: '25' })
+    const { exitCode, output, report } = await skillgate([
+      'run',
+      url,
+      ...quick,
+      '--header',
+      'Authorization: Bearer token-number-1',
+    ])
+    expect(report.skills.some(({ succeeded }) => succeeded > 0)).toBe(true)
+    expect(output).toContain('The server turned calls away: HTTP 401')
+    expect(exitCode).toBe(2)
+  })
 })
 
 describe('paged lists', () => {

@@ -100,11 +100,15 @@ test.each(['SIGINT', 'SIGKILL'])(
   'after %s nothing is left running, and no earlier pass stands',
   async (signal) => {
     const cwd = project({
-      'lib.mjs': moduleOf({ work: `fs.writeFileSync('called', ''); for (;;);` }, stubborn),
+      'lib.mjs': moduleOf({ work: `fs.writeFileSync('called', process.env.DATA); for (;;);` }, stubborn),
       'reports/report.json': { verdict: 'pass' },
       'reports/junit.xml': 'an earlier pass',
     })
-    const gate = spawn(process.execPath, [bin, 'run', 'lib.mjs', '--timeout', '5m'], { cwd, stdio: 'ignore' })
+    const gate = spawn(
+      process.execPath,
+      [bin, 'run', 'lib.mjs', '--timeout', '5m', '--env', 'DATA={scratch}'],
+      { cwd, stdio: 'ignore' },
+    )
     await expect.poll(() => existsSync(join(cwd, 'called')), { timeout: 60_000 }).toBe(true)
     gate.kill(signal)
     expect(await once(gate, 'exit')).toEqual(signal === 'SIGINT' ? [2, null] : [null, 'SIGKILL'])
@@ -113,5 +117,8 @@ test.each(['SIGINT', 'SIGKILL'])(
     const junit = join(cwd, 'reports/junit.xml')
     expect(existsSync(junit) ? readFileSync(junit, 'utf8') : '').not.toContain('an earlier pass')
     await expectNoneLeft(cwd)
+    await expect
+      .poll(() => existsSync(readFileSync(join(cwd, 'called'), 'utf8')), { timeout: 20_000 })
+      .toBe(false)
   },
 )

@@ -18,6 +18,8 @@ describe('a slip is never a pass', () => {
     ['a lock file that is not there', ['--lock', 'old.json', '--runs', '0'], {}, 'old.json does not exist'],
     ['seconds with no unit', ['--timeout', '10'], {}, 'with its unit'],
     ['a broken pattern', [], { 'skillgate.config.json': badCase }, 'Invalid regular expression'],
+    ['a case file that was saved empty', ['--cases', 'c.yaml'], { 'c.yaml': '' }, 'c.yaml is empty'],
+    ['a stray comma', [], { 'skillgate.config.json': '{\n"runs": 1,\n}' }, 'at line 3'],
     ['a config that exits', [], { 'skillgate.config.mjs': 'process.exit(0)' }, 'The process ended before'],
   ])('%s', async (_, args, files, words) => {
     const earlier = { 'reports/report.json': { verdict: 'pass' } }

@@ -1,6 +1,7 @@
 import { appendFile } from 'node:fs/promises'
 import { relative } from 'node:path'
 import type { SettingsSource } from '../config/read.ts'
+import { messageOf } from '../core/errors.ts'
 import { executeGate, type GateResult } from '../engine/run.ts'
 import { exitCodes } from '../engine/verdict.ts'
 import { renderAnnotations } from '../reporters/github.ts'
@@ -13,7 +14,11 @@ export async function present({ report, out }: GateResult): Promise<number> {
   process.stdout.write(renderTerminal(report, relative('.', out) || '.'))
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env
   if (GITHUB_ACTIONS === 'true') process.stdout.write(renderAnnotations(report))
-  if (GITHUB_STEP_SUMMARY) await appendFile(GITHUB_STEP_SUMMARY, renderMarkdown(report))
+  if (GITHUB_STEP_SUMMARY) {
+    await appendFile(GITHUB_STEP_SUMMARY, renderMarkdown(report)).catch((error: unknown) =>
+      process.stderr.write(`skillgate: The job's summary cannot be written: ${messageOf(error)}\n`),
+    )
+  }
   return exitCodes[report.verdict]
 }
 

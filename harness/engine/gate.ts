@@ -48,7 +48,7 @@ export class Gate {
     } finally {
       await this.#closeSession()
       ledger.trace = undefined
-      trace?.close()
+      this.#report.problems.push(...(trace?.close() ?? []))
     }
     this.#sumUp(accepted)
   }

@@ -2,7 +2,7 @@ import { delimiter, join, resolve } from 'node:path'
 import { GateError } from '../core/errors.ts'
 import type { Child, Completed, Launcher, LaunchOptions } from '../core/launcher.ts'
 import { spawnChild } from '../system/child.ts'
-import { startReaper } from '../system/reaper.ts'
+import { startReaper, type Reaper } from '../system/reaper.ts'
 import { within } from '../system/wait.ts'
 import type { Placeholders } from './placeholders.ts'
 import type { SecretStore } from './secrets.ts'
@@ -32,7 +32,7 @@ export class SessionLauncher implements Launcher {
   readonly scratch: string
   readonly expand: (text: string) => string
   readonly #parts: LauncherParts
-  readonly #reaper = startReaper()
+  readonly #reaper: Reaper
   readonly #children = new Set<Child>()
   #closed = false
 
@@ -40,6 +40,7 @@ export class SessionLauncher implements Launcher {
     this.#parts = parts
     this.root = parts.root
     this.scratch = parts.placeholders.scratch
+    this.#reaper = startReaper(this.scratch)
     this.expand = parts.placeholders.expand
   }
 

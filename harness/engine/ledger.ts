@@ -3,6 +3,7 @@ import { mapStrings } from '../core/json.ts'
 import type { TracedCall } from '../core/report.ts'
 import type { Skill } from '../core/skill.ts'
 import { reallySucceeded } from '../evidence/disguised-failures.ts'
+import { turnsAway } from '../evidence/refusals.ts'
 import { clip, templateOf } from '../evidence/text.ts'
 import type { SecretStore } from './secrets.ts'
 import { SentTexts } from './sent-texts.ts'
@@ -28,6 +29,8 @@ export class Ledger {
   readonly sent = new SentTexts()
   readonly tallies = new Map<string, Tally>()
   trace: ((call: Omit<TracedCall, 'suite'>) => void) | undefined
+  /** The last answer that turned a call away before it could reach a handler. */
+  turnedAway: string | undefined
   readonly #secrets: SecretStore
   readonly #leaking = new Set<string>()
   #leaks: Leak[] = []
@@ -46,6 +49,7 @@ export class Ledger {
     const outcome = this.#secrets.isEmpty ? received : this.#screen({ skill, args }, received)
     this.sent.add(args)
     tally.calls++
+    if (outcome.kind === 'threw' && turnsAway(outcome.rpcCode)) this.turnedAway = outcome.text
     if (declared ? reallySucceeded(declared, outcome) : outcome.kind === 'ok') tally.succeeded++
     else if (tally.succeeded === 0 || tally.failures.size < keptFailuresPerSkill)
       noteFailure(tally, { skill, args }, outcome)

@@ -96,7 +96,8 @@ export async function lastReport(source: SettingsSource): Promise<{ report: Repo
 
 export interface Trace {
   write(call: TracedCall): void
-  close(): void
+  /** Returns what went wrong, if anything. */
+  close(): string[]
 }
 
 /** Lines are gathered before they are written, as there may be a hundred thousand a second. */
@@ -121,7 +122,7 @@ export function openTrace(out: string, mask: (text: string) => string): Trace {
     close() {
       flush()
       closeSync(file)
-      if (failure) throw new GateError(`The trace cannot be written: ${messageOf(failure)}`)
+      return failure ? [`The trace cannot be written: ${messageOf(failure)}`] : []
     },
   }
 }

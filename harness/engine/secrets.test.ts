@@ -37,3 +37,8 @@ test.each([[['--no-auth', 'server.mjs']], [['--key-file', 'server.mjs']], [['--a
   '%j holds none',
   (words) => expect(secretsOf({ target: { command: ['node', ...words] } }).isEmpty).toBe(true),
 )
+
+test('of cookies, the session is a secret and a preference is not', () => {
+  const secrets = secretsOf({ headers: { Cookie: `theme=midnight; session=${value}` } })
+  expect(secrets.mask(`midnight ${value}`)).toBe('midnight [secret Cookie]')
+})

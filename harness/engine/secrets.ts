@@ -45,11 +45,17 @@ export class SecretStore implements Secrets {
     for (const [name, value] of Object.entries(values)) {
       if (typeof value !== 'string' || value.includes('{scratch}')) continue
       if (looksSecret(name)) this.add(name, value.replace(/^(?:Bearer|Basic|Token|Bot) +/i, ''))
+      if (/^cookie$/i.test(name)) this.#addCookies(name, value)
       const url = URL.parse(value)
       if (!url) continue
       for (const password of [url.password, unescape(url.password)]) this.add(name, password)
       for (const [key, item] of url.searchParams) if (looksSecret(key)) this.add(name, item)
     }
+  }
+
+  #addCookies(header: string, cookies: string): void {
+    for (const [, name = '', value = ''] of cookies.matchAll(/([^\s;=]+)=([^;]*)/g))
+      if (looksSecret(name) || /sess|sid|jwt/i.test(name)) this.add(header, value)
   }
 
   /** Adds those in a command: `--api-key VALUE`, `--token=VALUE`, `TOKEN=VALUE` and `Authorization: VALUE`. */

@@ -30,3 +30,8 @@ export function outcomeOfResult(
   const { text, value } = readResult(result)
   return { kind: verdict ?? (isRefusal(value) ? 'refused' : 'ok'), text, value }
 }
+
+/** HTTP statuses that speak of the caller's token or rate, and say nothing of the call. */
+export function turnsAway(status: number | undefined): boolean {
+  return status === 401 || status === 429
+}

@@ -26,11 +26,16 @@ export async function readText(file: string): Promise<string> {
 /** A user's JSON or YAML file, told apart by its extension. */
 export async function readData(file: string): Promise<unknown> {
   const text = await readText(file)
+  if (text.trim() === '') throw new GateError(`${file} is empty.`)
   const isYaml = /^\.ya?ml$/i.test(extname(file))
   try {
-    return isYaml ? (await import('yaml')).parse(text) : JSON.parse(text)
+    return isYaml ? (await import('yaml')).parse(text.replace(/\r(?!\n)/g, '\n')) : JSON.parse(text)
   } catch (error) {
-    throw new GateError(`${file} is not valid ${isYaml ? 'YAML' : 'JSON'}: ${messageOf(error)}`)
+    const cause = messageOf(error).replace(
+      /at position (\d+).*$/,
+      (_, at) => `at line ${text.slice(0, Number(at)).split('\n').length}`,
+    )
+    throw new GateError(`${file} is not valid ${isYaml ? 'YAML' : 'JSON'}: ${cause}`)
   }
 }
 

@@ -9,9 +9,10 @@ while read -r line; do groups=$line; done
 for group in $groups; do kill -s KILL -- "-$group"; done
 for file in $(grep -las "SKILLGATE_SESSION=$1" /proc/[0-9]*/environ); do
   pid=\${file#/proc/}; kill -s KILL "\${pid%/environ}"
-done`
+done
+rm -rf -- "$2"`
 
-/** A watcher outside our process that kills whatever children are left. */
+/** A watcher outside our process that kills whatever children are left, and then removes their folder. */
 export interface Reaper {
   /** Environment variables that mark a process and its descendants as ours. */
   mark: Record<string, string>
@@ -20,9 +21,9 @@ export interface Reaper {
   reap(): Promise<void>
 }
 
-export function startReaper(): Reaper {
+export function startReaper(scratch: string): Reaper {
   const id = randomUUID()
-  const shell = spawn('/bin/sh', ['-c', script, 'skillgate-reaper', id], {
+  const shell = spawn('/bin/sh', ['-c', script, 'skillgate-reaper', id, scratch], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   })

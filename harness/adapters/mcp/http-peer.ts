@@ -3,6 +3,7 @@ import { Pool, type Dispatcher } from 'undici'
 import { messageOf } from '../../core/errors.ts'
 import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
 import { clip } from '../../evidence/text.ts'
+import { turnsAway } from '../../evidence/refusals.ts'
 import { within } from '../../system/wait.ts'
 import { maxAnswerBytes, oversizedAnswer } from '../limits.ts'
 import { answerTo, replyOf, type Reply, type RpcPeer } from '../rpc.ts'
@@ -118,7 +119,8 @@ export class HttpPeer implements RpcPeer {
       return this.#readEvents(response, id)
     const text = await response.body.text()
     const message = parseJson(text)
-    if (isObject(message) && message.jsonrpc === '2.0') return replyOf(message)
+    if (isObject(message) && message.jsonrpc === '2.0' && !turnsAway(response.statusCode))
+      return replyOf(message)
     const moved = response.headers.location ? ` to ${response.headers.location}` : ''
     return {
       kind: 'error',

@@ -2,6 +2,7 @@ import type { Outcome, Request } from '../../core/call.ts'
 import { GateError } from '../../core/errors.ts'
 import { isObject, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
+import { clip } from '../../evidence/text.ts'
 import { maxSkills, readDeclarations } from '../declarations.ts'
 import type { Reply, RpcPeer } from '../rpc.ts'
 import { outcomeOfToolReply } from './results.ts'
@@ -31,7 +32,7 @@ export interface McpSession {
 function resultOf(reply: Reply, method: string): JsonObject {
   if (reply.kind === 'crashed') throw new GateError(`The library does not start. ${reply.text}`)
   if (reply.kind === 'error')
-    throw new GateError(`The MCP server refused ${method}: ${reply.message} (code ${reply.code})`)
+    throw new GateError(`The MCP server refused ${method}: ${clip(reply.message, 300)} (code ${reply.code})`)
   if (!isObject(reply.result)) throw new GateError(`The MCP server's answer to ${method} is not an object.`)
   return reply.result
 }

@@ -23,7 +23,7 @@ export function renderTable(columns: readonly string[], rows: readonly (string |
 
 /** Charts are left to the HTML report. */
 export function renderExhibit(suite: string, exhibit: Exhibit): string | undefined {
-  if (exhibit.kind === 'chart') return undefined
+  if (exhibit.kind === 'chart' || (exhibit.kind === 'table' && exhibit.rows.length === 0)) return undefined
   const lead = paint.bold(`${inline(suite)}: `)
   if (exhibit.kind === 'note') return lead + hanging(exhibit.text, 2)
   const table =

@@ -35,7 +35,9 @@ function renderBriefByCode(findings: readonly Finding[]): string[] {
   })
 }
 
-function renderSuites({ suites }: Report): string {
+function renderSuites({ suites, library }: Report): string {
+  // Of a library that never started, the problem says all.
+  if (!library) return ''
   const rows = suites
     .filter(({ reason }) => reason !== notNamed)
     .map(({ name, status, reason, cases, durationMs }) => {
