@@ -103,3 +103,44 @@ test('findings are still printed when the reports cannot be written', async () =
   expect(output).toMatch(/raw-error[^]*cannot be written/)
   expect(exitCode).toBe(1)
 })
+
+test('a package that does not load is no pass, even without contract', async () => {
+  const manifest = { name: 'one', version: '1.0.0', tools: ['work'] }
+  const cwd = project({
+    'all/good/manifest.json': manifest,
+    'all/good/tool.mjs': healthy,
+    'all/bad/manifest.json': manifest,
+    'all/bad/tool.mjs': `throw new Error('No driver.')`,
+  })
+  const { exitCode, report } = await skillgate(['run', 'all', ...only], { cwd })
+  expect(report.problems).toEqual([expect.stringMatching(/^The package bad was not checked[^]*No driver/)])
+  expect(exitCode).toBe(2)
+})
+
+describe("an adapter's members", () => {
+  const adapterWith = (members, body = 'return n') =>
+    moduleOf({ work: body }).replace('export default {', `export default { ${members},`)
+
+  test('classify overrules the usual forms of a refusal', async () => {
+    const library = adapterWith(
+      `classify: (result) => result.state ? 'ok' : 'refused'`,
+      `return { state: 'done', error: 'none' }`,
+    )
+    const { exitCode, report } = await gateModule(library, only)
+    expect([exitCode, codesOf(report)]).toEqual([0, []])
+  })
+
+  test('classify must answer in its two words', async () => {
+    const { exitCode, output } = await gateModule(adapterWith('classify: () => true'), only)
+    expect(output).toContain('classify() must return "ok" or "refused", but returned true')
+    expect(exitCode).toBe(2)
+  })
+
+  test('a version may be a number, and a bridge may be left undefined', async () => {
+    const { exitCode, report } = await gateModule(adapterWith('version: 2, bridges: { web: undefined }'), [
+      '--runs',
+      '0',
+    ])
+    expect([exitCode, report.library.version]).toEqual([0, '2'])
+  })
+})

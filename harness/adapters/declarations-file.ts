@@ -3,7 +3,7 @@ import { GateError, messageOf } from '../core/errors.ts'
 import { isObject, type JsonObject } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 import { readData } from '../system/files.ts'
-import { declaredSchemaOf, readDeclarations } from './declarations.ts'
+import { declaredSchemaOf, identityOf, readDeclarations } from './declarations.ts'
 
 const listKeys = ['tools', 'skills', 'functions', 'functionDeclarations', 'function_declarations']
 
@@ -26,14 +26,8 @@ function skillsIn(data: unknown, file: string): Skill[] {
 /** Declarations with no handlers behind them: a list, or `{ name, version, tools }`. */
 export async function openDeclarationsFile(file: string): Promise<Connection> {
   const data = await readData(file)
-  const { name, version } = isObject(data) ? data : {}
   return {
-    info: {
-      name: typeof name === 'string' ? name : undefined,
-      // YAML reads `version: 2` as a number.
-      version: typeof version === 'string' || typeof version === 'number' ? String(version) : undefined,
-      remote: false,
-    },
+    info: { ...identityOf(data), remote: false },
     abilities: noAbilities,
     skills: skillsIn(data, file),
     pids: [],

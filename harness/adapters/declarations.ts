@@ -17,6 +17,15 @@ function fieldsOf(declaration: unknown): JsonObject {
   return { ...declaration, ...(isObject(declaration.function) ? declaration.function : {}) }
 }
 
+/** The name and version that a library states. `version: 2` is a number, in YAML and in code. */
+export function identityOf(stated: unknown): { name?: string; version?: string } {
+  const { name, version } = isObject(stated) ? stated : {}
+  return {
+    name: typeof name === 'string' ? name : undefined,
+    version: typeof version === 'string' || typeof version === 'number' ? String(version) : undefined,
+  }
+}
+
 export function nameOf(declaration: unknown): unknown {
   return fieldsOf(declaration).name
 }

@@ -6,9 +6,10 @@ import { isObject } from '../core/json.ts'
 import type { Child, Launcher, LaunchOptions } from '../core/launcher.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { outcomeOfResult } from '../evidence/refusals.ts'
+import { preview } from '../evidence/text.ts'
 import { packageFile } from '../system/files.ts'
 import { within } from '../system/wait.ts'
-import { readDeclarations } from './declarations.ts'
+import { identityOf, readDeclarations } from './declarations.ts'
 import type { HostAnswer, HostDescription, HostTarget } from './host-protocol.ts'
 import { isTooDeep, tooDeepAnswer } from './limits.ts'
 import { outcomeOfToolResult } from './mcp/results.ts'
@@ -36,6 +37,11 @@ function outcomeOf(request: Request, reply: Reply): Outcome {
   const { value, verdict, flaw } = answer
   if (request.kind !== 'call') return { kind: 'ok', text: JSON.stringify(value) ?? '', value, flaw }
   if (isTooDeep(value)) return tooDeepAnswer
+  if (verdict != null && verdict !== 'ok' && verdict !== 'refused')
+    return {
+      kind: 'withheld',
+      text: `classify() must return "ok" or "refused", but returned ${preview(verdict)}`,
+    }
   const outcome =
     !verdict && isToolResult(value)
       ? outcomeOfToolResult(value)
@@ -101,7 +107,7 @@ async function load(child: Child, target: HostTarget): Promise<Connection> {
     )
   const { name, version, framework, declarations, abilities, mcp } = loaded.result as HostDescription
   const connection: Connection = {
-    info: { name, version, framework, remote: false },
+    info: { ...identityOf({ name, version }), framework, remote: false },
     abilities,
     skills: readDeclarations(declarations),
     pids: child.pid ? [child.pid] : [],

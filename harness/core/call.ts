@@ -25,6 +25,8 @@ export type Outcome =
       value: unknown
       /** The whole MCP result. */
       envelope?: unknown
+      /** It has a usual form of a refusal, but the library's `classify` calls it a success. */
+      overruled?: true
       /** Damage that only the library's own process can see. */
       flaw?: { kind: 'unserialisable' | 'not-finite' | 'polluted-prototype'; detail: string }
     }

@@ -110,11 +110,22 @@ function unmetRequirements({ settings }: RunState, skills: readonly SkillReport[
   })
 }
 
+/** `contract` makes findings of these. Without it, their skills would be missing in silence. */
+function unloadedPackages({ settings }: RunState, { info }: Library): string[] {
+  if (!settings.suites || settings.suites.includes('contract')) return []
+  return (info.packages ?? []).flatMap((one) =>
+    one.kind === 'package' && !one.skills.ok
+      ? `The package ${one.label} was not checked. ${one.skills.reason}`
+      : [],
+  )
+}
+
 /** Ways in which a run with no errors would still have checked too little to pass. */
 export function coverageProblems(run: RunState, library: Library, skills: readonly SkillReport[]): string[] {
   return [
     nothingCallable(run, library, skills) ?? nothingSucceeded(run, library, skills) ?? [],
     unmetRequirements(run, skills),
+    unloadedPackages(run, library),
   ].flat()
 }
 

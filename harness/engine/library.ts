@@ -112,6 +112,7 @@ export class GuardedLibrary implements Library {
   }
 
   #mayPipeline(request: Request): boolean {
+    if (this.#run.strikes.hasOverflowed(subjectOf(request))) return false
     if (this.#writes(request) || this.#objection(request) || this.#network.isNetworked(subjectOf(request)))
       return false
     return (

@@ -8,13 +8,20 @@ const crashesPerOversizedAnswer = 2
 /** Stops sending to a skill that keeps hanging or crashing, so that it costs a few deadlines and restarts. */
 export class Strikes {
   readonly #strikes = new Map<string, { hangs: number; crashes: number }>()
+  readonly #oversized = new Set<string>()
 
   note(subject: string, outcome: Outcome): void {
     if (outcome.kind !== 'timed-out' && outcome.kind !== 'crashed') return
     const strikes = this.#strikes.get(subject) ?? { hangs: 0, crashes: 0 }
     if (outcome.kind === 'timed-out') strikes.hangs++
     else strikes.crashes += outcome.oversized ? crashesPerOversizedAnswer : 1
+    if (outcome.kind === 'crashed' && outcome.oversized) this.#oversized.add(subject)
     this.#strikes.set(subject, strikes)
+  }
+
+  /** Such a skill's calls go one at a time, since a batch of its answers could fill the memory. */
+  hasOverflowed(subject: string): boolean {
+    return this.#oversized.has(subject)
   }
 
   objection(subject: string): string | undefined {

@@ -79,6 +79,7 @@ function failureInObject(value: JsonObject): 'sure' | 'perhaps' | undefined {
 /** How sure it is that a success is really a failure. */
 export function disguisedFailure(outcome: Outcome): 'sure' | 'perhaps' | undefined {
   if (outcome.kind !== 'ok' || outcome.text.length > maxMessageLength) return undefined
+  if (outcome.overruled) return 'perhaps'
   const value = unwrapped(outcome.value)
   if (isObject(value)) return failureInObject(value)
   if (typeof value !== 'string') return undefined

@@ -28,6 +28,7 @@ export function outcomeOfResult(
   verdict?: 'ok' | 'refused',
 ): Extract<Outcome, { kind: 'ok' | 'refused' }> {
   const { text, value } = readResult(result)
+  if (verdict === 'ok' && isRefusal(value)) return { kind: 'ok', text, value, overruled: true }
   return { kind: verdict ?? (isRefusal(value) ? 'refused' : 'ok'), text, value }
 }
 

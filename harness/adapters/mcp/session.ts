@@ -3,7 +3,7 @@ import { GateError } from '../../core/errors.ts'
 import { isObject, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import { clip } from '../../evidence/text.ts'
-import { maxSkills, readDeclarations } from '../declarations.ts'
+import { identityOf, maxSkills, readDeclarations } from '../declarations.ts'
 import type { Reply, RpcPeer } from '../rpc.ts'
 import { outcomeOfToolReply } from './results.ts'
 
@@ -83,12 +83,10 @@ async function listTools(peer: RpcPeer, _meta: JsonObject | undefined): Promise<
 /** Agrees on a revision with a server on any transport, and reads its tools. */
 export async function openMcpSession(peer: RpcPeer): Promise<McpSession> {
   const { revision, server, meta } = await handshake(peer)
-  const { name, version } = isObject(server) ? server : {}
   const tools = readDeclarations(await listTools(peer, meta))
   return {
     revision,
-    name: typeof name === 'string' ? name : undefined,
-    version: typeof version === 'string' ? version : undefined,
+    ...identityOf(server),
     // MCP has no default for a schema that is left out.
     skills: tools.map((skill) => ({ ...skill, inputSchema: skill.declaration.inputSchema })),
     send: (request) =>

@@ -29,7 +29,8 @@ export class HostedLibrary {
   ): Promise<{ library: HostedLibrary; description: HostDescription } & Pick<Recognised, 'server'>> {
     const { adapter, framework, server } = await load(target)
     await adapter.setup?.()
-    const namesOf = (members: unknown): string[] => (isObject(members) ? Object.keys(members) : [])
+    const namesOf = (members: unknown): string[] =>
+      isObject(members) ? Object.keys(members).filter((name) => members[name] != null) : []
     const description = {
       name: adapter.name,
       version: adapter.version,
