@@ -82,6 +82,7 @@ const parts: Record<string, () => Promise<void>> = {
       leak: 'count_words memory-leak',
       'leak-in-writer': 'add_note memory-leak',
       'leak-everywhere': 'memory-leak',
+      'endless-cache': 'count_words memory-leak',
       refusals: 'low-success-rate',
       lock: 'high-latency',
       pool: 'low-success-rate',

@@ -85,6 +85,14 @@ describe('a planted defect fails its own gate', () => {
     expect(report.findings[0]?.message).toMatch(message)
     expect(exitCode).toBe(1)
   })
+
+  // Whether it is an error or a warning depends on how many calls this machine makes in the time.
+  test('a cache with no bound, which repeated arguments never fill', async () => {
+    const { report } = await load({ skip: ['*_note*'], env: { FAULT: 'endless-cache', HISTORY: 10 } })
+    expect(report.findings).toMatchObject([
+      { code: 'memory-leak', skill: 'count_words', place: 'new arguments' },
+    ])
+  })
 })
 
 test.each([

@@ -19,13 +19,14 @@ import {
 } from './attempts.ts'
 import { creates } from '../../evidence/names.ts'
 import { sightingsInArguments } from '../../evidence/sightings.ts'
+import { vary } from '../../schema/vary.ts'
 import { lastResorts } from './last-resorts.ts'
 import { Leads } from './leads.ts'
 import { Origins } from './origins.ts'
 import { otherRecords } from './other-records.ts'
 import { Pool, type Reference } from './pool.ts'
 import { Setbacks } from './setbacks.ts'
-import { place, variableFields, vary } from './variation.ts'
+import { place, variableFields } from './variation.ts'
 
 /** How to make a skill succeed. */
 interface Recipe extends Attempt {

@@ -2,7 +2,7 @@ import { percent } from '../../../harness/evidence/percent.ts'
 import { plural } from '../../../harness/evidence/text.ts'
 import type { LoadContext } from '../codes.ts'
 import { formatBytes } from '../format.ts'
-import { gauges, type Gauge } from '../memory/reading.ts'
+import { gauges, retainedGauge, type Gauge } from '../memory/reading.ts'
 import { findLeaks, type Leak } from '../memory/search.ts'
 import type { MemoryWatch, TimedReading } from '../memory/watch.ts'
 import { createMeter, type Meter } from '../memory/window.ts'
@@ -15,6 +15,14 @@ interface Trend {
   from: number
   to: number
   calls: number
+}
+
+/** Less than this may be a bounded cache that a slow skill had no time to fill. */
+const largeCacheBytes = 50e6
+
+/** For how long one suspect is called: half the run, but no less than caches commonly take to fill. */
+function budgetOf({ settings: { load } }: LoadContext): number {
+  return Math.min(Math.max(load.duration / 2, 10_000), load.duration, 60_000)
 }
 
 function trendOf(gauge: Gauge, readings: TimedReading[]): Trend {
@@ -40,28 +48,68 @@ function describeTrend({ gauge, from, to, calls }: Trend): string {
   return `After warm-up, ${gauge.label} went from ${formatBytes(from)} to ${formatBytes(to)} (${percent((to - from) / from)}, ${perCall} a call).`
 }
 
-function reportLeak(context: LoadContext, { tasks, windows }: Leak, trend: Trend, tally: Tally): void {
-  const { memory } = context.settings.load
-  const skills = [...new Set(tasks.flatMap((task) => task.skills))]
+/** What a leak's windows come to. The bytes are for each call. */
+function sizeOf({ tasks, windows }: Leak): {
+  skills: string[]
+  calls: number
+  perCall: number
+  stored: number
+} {
   const calls = sumOf(windows, (window) => window.calls)
-  const perCall = sumOf(windows, (window) => window.grownBytes) / calls
-  const stored = sumOf(windows, (window) => window.storedBytes) / calls
+  return {
+    skills: [...new Set(tasks.flatMap((task) => task.skills))],
+    calls,
+    perCall: sumOf(windows, (window) => window.grownBytes) / calls,
+    stored: sumOf(windows, (window) => window.storedBytes) / calls,
+  }
+}
 
+const nameAll = (skills: string[]): string =>
+  skills.length <= 4 ? skills.join(', ') : plural(skills.length, 'skill')
+
+function leakOf(leak: Leak): { code: 'memory-leak'; skill?: string; input: unknown } {
+  const { skills } = sizeOf(leak)
+  return {
+    code: 'memory-leak',
+    skill: skills.length === 1 ? skills[0] : undefined,
+    input: leak.windows[0]?.example?.call.args,
+  }
+}
+
+function reportLeak(context: LoadContext, leak: Leak, trend: Trend, tally: Tally): void {
+  const { memory } = context.settings.load
+  const { skills, calls, perCall, stored } = sizeOf(leak)
   const shareOfMix =
     sumOf(
       tally.cells.filter((cell) => skills.includes(cell.skill)),
       (cell) => cell.counts.calls,
     ) / tally.total.calls
   const growthInRun = ((perCall - stored) * trend.calls * shareOfMix) / trend.from
-  const subject = skills.length <= 4 ? skills.join(', ') : plural(skills.length, 'skill')
   const beyond = stored > 0 ? `, where stored data explains at most ${formatBytes(stored)}` : ''
   context.report({
-    code: 'memory-leak',
-    skill: skills.length === 1 ? skills[0] : undefined,
+    ...leakOf(leak),
     severity: perCall >= memory.bytesPerCall || growthInRun > memory.growth ? 'error' : 'warning',
-    message: `Calls to ${subject} keep ${formatBytes(perCall)} a call${beyond}. The growth went on through all of ${windows.length} further windows (${plural(calls, 'call')}). ${describeTrend(trend)}`,
-    input: windows[0]?.example?.call.args,
+    message: `Calls to ${nameAll(skills)} keep ${formatBytes(perCall)} a call${beyond}. The growth went on through all of ${leak.windows.length} further windows (${plural(calls, 'call')}). ${describeTrend(trend)}`,
   })
+}
+
+/** The run repeats a few arguments, so its trend says nothing about a cache that is keyed by them. */
+async function judgeCaches(context: LoadContext, watch: MemoryWatch, tasks: Task[]): Promise<void> {
+  const reads = tasks.flatMap((task) => (task.playUnseen ? { ...task, play: task.playUnseen } : []))
+  context.progress('looking for a cache with no bound')
+  const meter = createMeter(context, retainedGauge, () => watch.read())
+  const leaks = await findLeaks(meter, reads, budgetOf(context))
+  for (const leak of watch.restarted ? [] : leaks) {
+    const { skills, calls, perCall } = sizeOf(leak)
+    const isSure = perCall >= context.settings.load.memory.bytesPerCall && perCall * calls >= largeCacheBytes
+    context.report({
+      ...leakOf(leak),
+      place: 'new arguments',
+      severity: isSure ? 'error' : 'warning',
+      message: `Calls to ${nameAll(skills)} keep ${formatBytes(perCall)} for each new set of arguments, and still did after ${plural(calls, 'set')}.`,
+      hint: 'Give the cache a largest size. An expiry alone does not bound it under load.',
+    })
+  }
 }
 
 function whyNotJudged(watch: MemoryWatch, { total }: Tally): string | undefined {
@@ -76,7 +124,8 @@ export async function judgeMemory(
   tasks: Task[],
   tally: Tally,
 ): Promise<void> {
-  const budgetMs = Math.min(context.settings.load.duration, 60_000)
+  const budgetMs = budgetOf(context)
+  const leaking = new Set<Task>()
   const trends = whyNotJudged(watch, tally) ? [] : gauges.map((gauge) => trendOf(gauge, watch.afterWarmUp))
   for (const trend of trends.filter(({ from }) => from > 0)) {
     context.progress(`looking for a leak in ${trend.gauge.label}`)
@@ -85,12 +134,19 @@ export async function judgeMemory(
     const leaks = grew ? await findLeaks(meter, tasks, budgetMs) : []
     if (watch.restarted) break
     for (const leak of leaks) reportLeak(context, leak, trend, tally)
+    for (const task of leaks.flatMap((leak) => leak.tasks)) leaking.add(task)
     const explained =
       grew && trend.to > trend.from
         ? ' In further windows of calls it stopped growing, or grew only by what was stored.'
         : ''
     if (leaks.length === 0) context.show({ kind: 'note', text: describeTrend(trend) + explained })
   }
+  if (!watch.restarted && trends.some(({ gauge, from }) => gauge === retainedGauge && from > 0))
+    await judgeCaches(
+      context,
+      watch,
+      tasks.filter((task) => !leaking.has(task)),
+    )
   const why = whyNotJudged(watch, tally)
   if (why) context.notChecked({ reason: `memory was not judged: ${why}` })
 }

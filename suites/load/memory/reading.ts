@@ -23,8 +23,16 @@ export interface Gauge {
   calls: number
 }
 
+export const retainedGauge: Gauge = {
+  key: 'retained',
+  label: 'retained memory',
+  noiseBytes: 96_000,
+  noisePerCall: 32,
+  calls: 3000,
+}
+
 export const gauges: Gauge[] = [
-  { key: 'retained', label: 'retained memory', noiseBytes: 96_000, noisePerCall: 32, calls: 3000 },
+  retainedGauge,
   { key: 'resident', label: 'RSS', noiseBytes: 1_000_000, noisePerCall: 128, calls: 16_000 },
 ]
 

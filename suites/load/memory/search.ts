@@ -14,7 +14,7 @@ const screeningMs = 1500
 
 /** A bounded cache may hold this much before it counts as a leak. The bytes also keep the machine safe. */
 const mostCalls = 250_000
-const mostBytes = 256e6
+const mostBytes = 128e6
 
 /** One group for each skill, or fewer for a large mix. Reads stay apart, lest what writers may store hide a leak. */
 function split(tasks: Task[]): Task[][] {

@@ -23,6 +23,8 @@ export interface Task {
   /** Copies of it would get in each other's way, so they take turns. */
   takesTurns: boolean
   play(): Promise<Sample[]>
+  /** The same read with text that it has never had. It may be refused, so only the search for leaks sends it. */
+  playUnseen?(): Promise<Sample[]>
 }
 
 export const allSucceeded = (samples: Sample[]): boolean => samples.every((sample) => sample.succeeded)

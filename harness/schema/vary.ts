@@ -1,0 +1,46 @@
+import { extname } from 'node:path'
+import type { Field, SkillInputs } from '../core/inputs.ts'
+import { valueAt, type JsonObject } from '../core/json.ts'
+
+const dayMs = 86_400_000
+
+function variantsOf(value: unknown, { role }: Field, serial: number): unknown[] {
+  if (typeof value === 'number') return [value + serial]
+  if (typeof value !== 'string') return []
+  const day = role === 'time' ? Date.parse(value.slice(0, 10)) : NaN
+  if (!Number.isNaN(day)) return [new Date(day + serial * dayMs).toISOString().slice(0, 10) + value.slice(10)]
+  const tag = serial.toString(36)
+  if (role === 'email') return [`${tag}${value}`]
+  const ending = role === 'path' ? extname(value) : ''
+  const stem = value.slice(0, value.length - ending.length)
+  const renumbered = stem.replace(/\d+(?=\D*$)/, (digits) =>
+    String(Number(digits.slice(-12)) + serial)
+      .padStart(digits.length, '0')
+      .slice(-digits.length),
+  )
+  return [
+    `${stem}-${tag}${ending}`,
+    `${stem}${tag}${ending}`,
+    renumbered + ending,
+    stem.slice(0, -tag.length) + tag + ending,
+  ]
+}
+
+/** The arguments with new values, which no other `serial` gives, in those fields. */
+export function vary(
+  inputs: SkillInputs,
+  args: JsonObject,
+  fields: readonly Field[],
+  serial: number,
+): JsonObject {
+  let varied = args
+  for (const field of fields) {
+    for (const value of variantsOf(valueAt(args, field.path), field, serial)) {
+      const changed = inputs.withField(varied, field.path, value)
+      if (!changed) continue
+      varied = changed
+      break
+    }
+  }
+  return varied
+}
