@@ -105,7 +105,11 @@ export function unwrap(message: string): string {
 /** The family of a standard library's complaint, if the message is nothing but that. */
 export function bareComplaint(message: string): string | undefined {
   const words = unwrap(message)
-  const family = complaints.findIndex((pattern) => pattern.test(words))
+  const reason = words.replace(
+    /^(?:Could not|Couldn't|Unable to|Cannot) (?!parse|read|decode|understand)[\w ]{1,40}: /i,
+    '',
+  )
+  const family = complaints.findIndex((pattern) => pattern.test(reason))
   if (family >= 0) return `complaint ${family}`
   // A KeyError says nothing but the key.
   return /^'[^'\s]*'$/.test(words) ? 'key' : undefined

@@ -84,7 +84,9 @@ const hole: Judge = (spot, trial, subject) => {
   if (subject.wasSent(before.slice(-4) + mark + after.slice(0, 4))) return undefined
   // "The slope is undefined" is English, unless leaving a field out is what brought it about.
   const readsAsProse =
-    /\b(?:is|are|was|remains|left)\s$/.test(before) && absentFields(trial, subject).length === 0
+    mark === 'undefined' &&
+    /\b(?:is|are|was|remains|left)\s$/.test(before) &&
+    absentFields(trial, subject).length === 0
   return { kind: 'hole', mark, sure: sure && !readsAsProse }
 }
 

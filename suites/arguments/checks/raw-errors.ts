@@ -17,7 +17,7 @@ const languages: [complaint: RegExp, meant: RegExp][] = [
   [/regular expression|at position \d+$/, /\bregexp?\b|regular expression/],
   [/JSON|^Expecting /, /\bjson\b/],
   [
-    /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|quoted (?:string|identifier)/i,
+    /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|null character|one statement|quoted (?:string|identifier)/i,
     /\bsql(?:ite)?\b|select query/,
   ],
   [/by zero|math (?:domain|range)/i, /expression|formula|equation/],
@@ -94,12 +94,15 @@ function messagesOf(outcome: Outcome): string[] {
 const unexpectedKeyword = /^[\w.<>]+\(\) got an unexpected keyword argument/
 
 /** A standard library's complaint, passed on with no word of the author's. */
-export const bareComplaints: Check = ({ violation }, outcome, { wasSent, reportsOnErrors }) => {
+export const bareComplaints: Check = ({ args, violation }, outcome, { wasSent, reportsOnErrors, inputs }) => {
   if (outcome.kind === 'ok' && (reportsOnErrors || !disguisedFailure(outcome))) return undefined
   const what = 'passed on an exception of the standard library, with no word on the field'
   for (const message of messagesOf(outcome)) {
     const signature = bareComplaint(message)
     if (signature && !wasSent(message)) return { code: 'raw-error', signature, what }
+    const key = /^(?!.*(?:missing|required|need|provide)).*: '(\w+)'$/i.exec(message.slice(0, 300))?.[1]
+    const lacksKey = inputs.fields.some(({ name, path }) => name === key && valueAt(args, path) === undefined)
+    if (lacksKey && !violation) return { code: 'raw-error', signature: 'key', what }
     const words = unwrap(message)
     // Authors write these two words as well.
     if (words === 'Invalid URL' && !violation)
