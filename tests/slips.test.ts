@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { codesOf, project, skillgate } from './support/gate.ts'
@@ -27,6 +27,15 @@ describe('a slip is never a pass', () => {
     expect(output).toContain(words)
     expect(output).not.toContain('Unexpected error')
     expect([exitCode, report.verdict]).toEqual([2, 'error'])
+  })
+
+  test.each([
+    ['names a variable that is not set', { out: 'gate', env: ['NOT_SET_HERE'] }, 'ci/gate'],
+    ['cannot be read', '{', 'ci/reports'],
+  ])('a config that %s replaces the pass in its own folder', async (_, config, out) => {
+    const cwd = project({ 'ci/gate.json': config, [`${out}/report.json`]: { verdict: 'pass' } })
+    expect((await skillgate(['run', '--config', 'ci/gate.json'], { cwd })).exitCode).toBe(2)
+    expect(JSON.parse(readFileSync(join(cwd, out, 'report.json'), 'utf8')).verdict).toBe('error')
   })
 
   test('a schema past the limits, so that no call can be made', async () => {
@@ -143,4 +152,16 @@ describe("an adapter's members", () => {
     ])
     expect([exitCode, report.library.version]).toEqual([0, '2'])
   })
+})
+
+test('init keeps its flags in the config, but no secret', async () => {
+  const secret = 'sk-4f9a1c77e2b0'
+  const cwd = project({
+    'lib.mjs': `if (process.env.API_KEY !== '${secret}') throw 'No key.'\n${withEraser}`,
+  })
+  const flags = ['--env', `API_KEY=${secret}`, '--allow', '*', '--skip', 'erase_*']
+  await skillgate(['init', 'lib.mjs', ...flags], { cwd })
+  expect(readFileSync(join(cwd, 'skillgate.config.ts'), 'utf8')).not.toContain(secret)
+  const { exitCode } = await skillgate(['run', ...only], { cwd, env: { API_KEY: secret } })
+  expect([exitCode, existsSync(join(cwd, 'erased'))]).toEqual([0, false])
 })

@@ -20,7 +20,7 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
   }
   if (!command)
     throw new GateError(
-      `There is no command "${name}".${didYouMean(name, commandNames)} See "skillgate --help".`,
+      `There is no command "${name}".${didYouMean(name, commandNames) || (/[./]/.test(name) ? ` Did you mean "skillgate run ${name}"?` : '')} See "skillgate --help".`,
     )
   let invocation: Invocation
   try {

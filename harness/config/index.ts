@@ -15,6 +15,9 @@ function readShard(text: string): Settings['shard'] {
 }
 
 export async function checkConfig({ root, configFile, merged }: WrittenConfig): Promise<Settings> {
+  const unset = Object.entries(merged.env ?? {}).find(([, value]) => value === null)
+  if (unset)
+    throw new GateError(`The variable ${unset[0]} is to be passed to the library, but it is not set.`)
   const config = checked(configSchema, merged, configFile ?? 'The config')
   const env = Object.entries(config.env).filter((entry): entry is [string, string] => entry[1] !== undefined)
   return {

@@ -54,16 +54,14 @@ async function readConfigFile(file: string): Promise<JsonObject> {
   return config
 }
 
-/** `["A=1", "B"]` as `{ A: "1", B }`, where B has the value that it has here. */
+/** `["A=1", "B"]` as `{ A: "1", B }`, where B has the value that it has here, or `null` if it has none. */
 export function envAsObject(env: unknown): unknown {
   if (!Array.isArray(env)) return env
   return Object.fromEntries(
     env.map(String).map((entry) => {
       const at = entry.indexOf('=')
       if (at > 0) return [entry.slice(0, at), entry.slice(at + 1)]
-      if (process.env[entry] === undefined)
-        throw new GateError(`The variable ${entry} is to be passed to the library, but it is not set.`)
-      return [entry, process.env[entry]]
+      return [entry, process.env[entry] ?? null]
     }),
   )
 }
@@ -86,11 +84,16 @@ function fromRoot(target: unknown, root: string): unknown {
   return isObject(target) && target.cwd ? { ...target, cwd: shorten(target.cwd) } : shorten(target)
 }
 
+/** Where paths start, as far as that is known before the config is read. */
+export function rootOf({ root = '.', configFile }: SettingsSource): string {
+  return configFile ? dirname(resolve(root, configFile)) : resolve(root)
+}
+
 export async function readConfig(source: SettingsSource): Promise<WrittenConfig> {
   const folder = resolve(source.root ?? '.')
   const named = source.configFile ?? findConfig(folder)
   const configFile = named ? resolve(folder, named) : undefined
-  const root = configFile ? dirname(configFile) : folder
+  const root = rootOf(source)
   const config = configFile ? await readConfigFile(configFile) : {}
   const overrides = { ...source.overrides, target: fromRoot(source.overrides.target, root) }
   const withEnv = (written: JsonObject): JsonObject => ({ ...written, env: envAsObject(written.env) })

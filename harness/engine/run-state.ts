@@ -27,13 +27,13 @@ export function secretsOf({
 }: { [Key in keyof Settings]?: unknown }): SecretStore {
   const secrets = new SecretStore()
   const search = (part: unknown, key: string): void => {
+    if (typeof part === 'string') return secrets.addFrom({ [key]: part })
     if (Array.isArray(part) && typeof part[0] === 'string') return secrets.addFromCommand(part)
     if (isObject(part) && (key === 'env' || key === 'headers')) return secrets.addFrom(part)
     if (Array.isArray(part) || isObject(part))
       for (const [inner, value] of Object.entries(part)) search(value, inner)
   }
-  secrets.addFrom({ 'target URL': target })
-  search({ env, headers, target, auth, services, platforms, rollback }, '')
+  search({ env, headers, 'target URL': target, auth, services, platforms, rollback }, '')
   return secrets
 }
 

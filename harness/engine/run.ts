@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { checkConfig } from '../config/index.ts'
-import { readConfig, type SettingsSource, type WrittenConfig } from '../config/read.ts'
+import { readConfig, rootOf, type SettingsSource, type WrittenConfig } from '../config/read.ts'
 import { describeTarget } from '../config/target.ts'
 import { describeFailure } from '../core/errors.ts'
 import { isObject, mapStrings } from '../core/json.ts'
@@ -50,9 +50,14 @@ function invocationOf({ root, configFile, overrides }: WrittenConfig, out: strin
   }
 }
 
+/** Where reports go if the config cannot be read. A mistyped folder is not made for them. */
+function fallbackRoot(source: SettingsSource): string {
+  return existsSync(rootOf(source)) ? rootOf(source) : (source.root ?? '.')
+}
+
 /** Reports a run that could not even begin, in place of whatever an earlier one left. */
 export async function reportFalseStart(source: SettingsSource, error: unknown): Promise<void> {
-  const { root = '.', merged = source.overrides } = await readConfig(source).catch(
+  const { root = fallbackRoot(source), merged = source.overrides } = await readConfig(source).catch(
     (): Partial<WrittenConfig> => ({}),
   )
   await writeReports(outOf(root, merged), { ...emptyReport(), problems: [describeFailure(error)] })
@@ -65,7 +70,7 @@ export async function reportFalseStart(source: SettingsSource, error: unknown): 
 export async function executeGate(source: SettingsSource, hooks: RunHooks = {}): Promise<GateResult> {
   const started = performance.now()
   const draft = emptyReport()
-  let out = outOf(source.root ?? '.', source.overrides)
+  let out = outOf(fallbackRoot(source), source.overrides)
   let secrets = secretsOf({})
   try {
     // A config is code, and may end our process before it has said where the reports go.

@@ -8,6 +8,8 @@ const secretWord =
 /** `KEY_FILE` and `AUTH_URL` name a place, and `PUBLIC_KEY` is meant to be seen. */
 const openWord = /^(?:file|path|dir|folder|url|uri|endpoint|host|name|mode|type|method|prefix|header|public)$/
 
+const placeholder = /\{scratch\}|^\{[\w:-]+\}$/
+
 function looksSecret(name: string): boolean {
   const words = wordsOf(name)
   return (
@@ -43,7 +45,7 @@ export class SecretStore implements Secrets {
   /** Adds the values of secret-looking variables or headers, and the secrets inside any URL. */
   addFrom(values: Record<string, unknown>): void {
     for (const [name, value] of Object.entries(values)) {
-      if (typeof value !== 'string' || value.includes('{scratch}')) continue
+      if (typeof value !== 'string' || placeholder.test(value)) continue
       if (looksSecret(name)) this.add(name, value.replace(/^(?:Bearer|Basic|Token|Bot) +/i, ''))
       if (/^cookie$/i.test(name)) this.#addCookies(name, value)
       const url = URL.parse(value)

@@ -8,7 +8,7 @@ import type { RunHooks } from '../../engine/run-state.ts'
 import { withSession } from '../../engine/with-session.ts'
 import { plural } from '../../evidence/text.ts'
 import { writeText } from '../../system/files.ts'
-import { findCandidates, type Target } from './candidates.ts'
+import { findCandidates } from './candidates.ts'
 import { casesFile, casesText, configText } from './starter-files.ts'
 import { workflowTexts } from './workflows.ts'
 
@@ -30,9 +30,9 @@ async function survey(source: SettingsSource, target: unknown, hooks: RunHooks):
       const { skills, callable, abilities, info } = context.library
       if (skills.length === 0 && !info.packages?.length) throw new GateError('It declares no skills.')
       return {
-        summary: `Found ${describeTarget(settings.target)}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
+        summary: `Found ${context.secrets.mask(describeTarget(settings.target))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
         files: {
-          'skillgate.config.ts': configText(settings.target as Target, context),
+          'skillgate.config.ts': configText(source.overrides, context),
           ...(abilities.call ? { [casesFile]: casesText(context) } : {}),
         },
         needsAllow: abilities.call && callable.length === 0,

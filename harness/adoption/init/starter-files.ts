@@ -1,5 +1,5 @@
 import { stringify } from 'yaml'
-import { mapStrings } from '../../core/json.ts'
+import { mapStrings, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import type { SuiteContext } from '../../core/suite.ts'
 import { looksDestructive } from '../../evidence/destructive.ts'
@@ -7,6 +7,8 @@ import { schemaReference } from '../schemas.ts'
 import type { Target } from './candidates.ts'
 
 export const casesFile = 'skillgate.cases.yaml'
+/** Flags that say how the library starts, or what may be called. The config must not lose them. */
+const carried = ['env', 'headers', 'python', 'readOnly', 'skip', 'allowHosts']
 const maxListed = 20
 const maxExamples = 5
 
@@ -14,8 +16,18 @@ const maxExamples = 5
 const literal = (value: unknown): string =>
   JSON.stringify(value).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`)
 
+/** A setting as source code. A config is committed, so a secret in it is read from the environment. */
+function sourceOf(value: unknown, { secrets }: SuiteContext): string {
+  // In `env`, a bare name passes the variable on.
+  const masked = mapStrings(value, (text) => secrets.mask(text).replace(/^(\w+)=\[secret \1\]$/, '$1'))
+  const variableOf = (name: string): string => `process.env.${name.toUpperCase().replace(/^\d|\W/g, '_')}`
+  return literal(masked).replace(/\[secret ([\w -]+)\]/g, (_, name: string) => `" + ${variableOf(name)} + "`)
+}
+
 /** No skill is allowed for the user: only they know what a call would touch. */
-export function configText(target: Target, { library }: SuiteContext): string {
+export function configText(given: JsonObject, context: SuiteContext): string {
+  const { library, settings } = context
+  const target = settings.target as Target
   const waiting = library.abilities.call
     ? library.skills.filter((skill) => !skill.disabled && !library.callable.includes(skill))
     : []
@@ -24,6 +36,7 @@ export function configText(target: Target, { library }: SuiteContext): string {
   const allow = [
     '  // Each allowed skill gets hundreds of calls. Uncomment those that are safe to call on test data.',
     '  allow: [',
+    ...settings.allow.map((glob) => `    ${literal(glob)},`),
     ...waiting.slice(0, maxListed).map(line),
     '  ],',
   ]
@@ -31,11 +44,13 @@ export function configText(target: Target, { library }: SuiteContext): string {
     "import type { Config } from 'skillgate'",
     '',
     'export default {',
-    `  target: ${typeof target === 'string' ? literal(target) : `{ command: ${literal(target.command)} }`},`,
-    ...(waiting.length > 0 ? allow : []),
-    ...(library.abilities.call
-      ? [`  cases: ${literal(casesFile)},`, '  // env: { DATA_DIR: "{scratch}" },']
-      : []),
+    `  target: ${typeof target === 'string' ? sourceOf(target, context) : `{ command: ${sourceOf(target.command, context)} }`},`,
+    ...carried.flatMap((key) =>
+      given[key] === undefined ? [] : `  ${key}: ${sourceOf(given[key], context)},`,
+    ),
+    ...(waiting.length > 0 || settings.allow.length > 0 ? allow : []),
+    ...(library.abilities.call ? [`  cases: ${literal(casesFile)},`] : []),
+    ...(library.abilities.call && !given.env ? ['  // env: { DATA_DIR: "{scratch}" },'] : []),
     '} satisfies Config',
     '',
   ].join('\n')
