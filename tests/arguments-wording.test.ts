@@ -24,6 +24,8 @@ SKILLS = {
     "bad_mean": ("count", "integer", lambda count: statistics.mean([1] * min(max(count, 0), 9))),
     "bad_calculate_share": ("people", "integer", lambda people: 100.0 / people),
     "bad_words": ("words", "string", lambda words: f"Words: {map(str.upper, words.split())}"),
+    "bad_reminder": ("visit", "integer", lambda visit: f"See you about {dict().get(visit)}."),
+    "good_title": ("shelf", "integer", lambda shelf: "And Then There Were None"),
     "good_day": ("day", "string", explained),
     "good_key": ("name", "string", unknown),
 }

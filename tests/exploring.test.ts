@@ -88,10 +88,26 @@ describe('a writing skill whose ids are all small', () => {
     expect(codesOf(report)).toEqual([])
   })
 
+  test('is checked though it fails on all of them', async () => {
+    const skills = seats(`book_seat: [{}, () => ({ seat_id: seats.add(seats.size + 1).size })],`)
+    const { report } = await gate(skills.replace(`? 'free'`, '? undefined.row'))
+    expect(codesOf(report)).toEqual(['free_seat raw-error'])
+  })
+
   test('is not called when nothing makes one', async () => {
     const { report } = await gate(seats(`ping: [{}, () => 'pong'],`))
     expect(report.skills.find(({ name }) => name === 'free_seat').calls).toBe(0)
   })
+})
+
+test("what a new record says of its surroundings is not taken for a thing of the run's", async () => {
+  const { report } = await gate(`const skills = {
+    create_note: [{ title: text }, ({ title }) => ({ note: 4001, title, project: 'payroll' })],
+    pin_note: [{ note_id: { type: 'integer' } }, ({ note_id }) => (note_id === 4001 ? 'pinned' : no('No such note.'))],
+    archive_project: [{ project: text }, ({ project }) => (project === 'payroll' ? process.exit(9) : no('No such project.'))],
+  }`)
+  expect(codesOf(report)).toEqual([])
+  expect(report.skills.find(({ name }) => name === 'pin_note').succeeded).toBeGreaterThan(0)
 })
 
 test('a bare file name goes only to a library that keeps its data in {scratch}', async () => {

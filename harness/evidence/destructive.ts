@@ -21,10 +21,8 @@ export function looksDestructive({ name, annotations }: Skill): boolean {
 
 /** Whether a skill reads, by its annotation or else by its name. The name is good for ordering, never for safety. */
 export function looksReadOnly({ name, annotations }: Skill): boolean {
-  return (
-    annotations.readOnlyHint ??
-    wordsOf(name)
-      .slice(0, 2)
-      .some((word) => readingVerbs.has(word))
-  )
+  const words = wordsOf(name)
+  const reads = (word: string, at: number): boolean =>
+    readingVerbs.has(word) && !(word === 'check' && /^(?:in|out)$/.test(words[at + 1] ?? ''))
+  return annotations.readOnlyHint ?? words.slice(0, 2).some(reads)
 }

@@ -7,7 +7,7 @@ import { wordsOf } from './text.ts'
 const maxMessageLength = 4000
 
 const plainlyFailed =
-  /^\s*(?:❌|\[?(?:\w*Error|\w*Exception|ERROR|error|Failure|Fatal)\]?\s?[:：-]\s|\[(?:error|ERROR)\]|Error (?:\w+ing|while|in|during|from|code|\d{3})\b|(?:An? )?(?:unexpected |internal |unknown )?error (?:has )?occurred|(?:Database|SQL|Validation|Server|API|Connection|Runtime) error: |Failed to |(?:\w+ ){0,2}failed[:.]|(?:Sorry|Oops)\b[^\n]{0,60}\b(?:failed|error|went wrong)|Something went wrong|Internal (?:server )?error|Traceback \(most|Unknown (?:tool|skill|function)\b|(?:错误|失败|出错|エラー|Fehler|Erreur)\s?[:：])/i
+  /^\s*(?:❌|\[?(?:\w*Error|\w*Exception|ERROR|error|Failure|Fatal)\]?\s?[:：-]\s|\[(?:error|ERROR)\]|Error (?:\w+ing|while|in|during|from|code|\d{3})\b|(?:An? )?(?:unexpected |internal |unknown )?error (?:has )?occurred|(?!Last|No|Previous|Common|Top)\w+ error: (?=[a-z]+ )|Failed to |(?:\w+ ){0,2}failed[:.]|(?:Sorry|Oops)\b[^\n]{0,60}\b(?:failed|error|went wrong)|Something went wrong|Internal (?:server )?error|Traceback \(most|Unknown (?:tool|skill|function)\b|(?:错误|失败|出错|エラー|Fehler|Erreur)\s?[:：])/i
 const perhapsFailed =
   /^\s*(?:⚠|(?:Invalid|Missing|Cannot|Can't|Could not|Couldn't|Unable to|Unsupported|Unauthori[sz]ed|Forbidden|Access denied|Permission denied)\b)/
 

@@ -5,7 +5,7 @@ const words = (list: string): Set<string> => new Set(list.split(/\s+/))
 
 const creatingVerbs =
   words(`create add new make insert book open start begin register schedule place post save store
-  upload submit write put set append record log remember reserve enqueue init`)
+  upload submit write put set append record log remember reserve enqueue init hold draft enrol enroll subscribe upsert raise`)
 const otherVerbs =
   words(`get list read fetch find search show update edit delete remove cancel close complete move rename
   lookup look query check describe mark by for of to all the my up`)
@@ -33,8 +33,10 @@ export function nounsOf({ name }: Pick<Skill, 'name'>): string[] {
   return parts.filter((word, at) => at !== action && !otherVerbs.has(word)).map(singular)
 }
 
-export function creates({ name }: Pick<Skill, 'name'>): boolean {
-  return creatingVerbs.has(
-    wordsOf(name).find((word) => creatingVerbs.has(word) || otherVerbs.has(word)) ?? '',
-  )
+/** Whether a skill makes a new thing, going by the verb in its name or else the one that opens its description. */
+export function creates({ name, description }: Pick<Skill, 'name' | 'description'>): boolean {
+  const verb = wordsOf(name).find((word) => creatingVerbs.has(word) || otherVerbs.has(word))
+  return verb === undefined
+    ? /^\s*(?:creates?|registers?|books?) an?\b/i.test(description)
+    : creatingVerbs.has(verb)
 }

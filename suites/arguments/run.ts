@@ -5,6 +5,7 @@ import { fuzzSkill } from './fuzz-skill.ts'
 import { LateCrashes } from './late-crashes.ts'
 import { callDisabledSkills, callUnknownSkills } from './names.ts'
 import { NoiseWatch } from './noise.ts'
+import { borrowedBase } from './sender.ts'
 import { subjectOf } from './subject.ts'
 import type { Context } from './trial.ts'
 
@@ -31,7 +32,7 @@ export async function run(context: Context): Promise<void> {
   for (const [index, skill] of skills.entries()) {
     context.progress(`${skill.name} (${index + 1} of ${skills.length})`)
     const subject = subjectOf(context, skill)
-    if (subject.inputs.unusable && (await context.knowledge.successes(skill)).length === 0) {
+    if (subject.inputs.unusable && !(await borrowedBase(context, skill))) {
       context.notChecked({ skill: skill.name, reason: `no input could be made: ${subject.inputs.unusable}` })
       continue
     }

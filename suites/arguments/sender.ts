@@ -1,12 +1,24 @@
 import type { Outcome } from '../../harness/core/call.ts'
-import { forEachLeaf, valueAt, withValueAt, type JsonObject } from '../../harness/core/json.ts'
-import { mayWrite } from '../../harness/core/skill.ts'
+import { forEachLeaf, isObject, valueAt, withValueAt, type JsonObject } from '../../harness/core/json.ts'
+import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import { looksDestructive } from '../../harness/evidence/destructive.ts'
 import type { Context, Subject, Trial } from './trial.ts'
 
 export interface Answered {
   trial: Trial
   outcome: Outcome
+}
+
+/** For a skill whose ids cannot be made up: arguments with ids that this run made, or that a case gave. */
+export async function borrowedBase({ knowledge }: Context, skill: Skill): Promise<JsonObject | undefined> {
+  const [success] = await knowledge.successes(skill)
+  return (
+    success ??
+    knowledge
+      .setbacks(skill)
+      .map(({ call }) => call.args)
+      .find(isObject)
+  )
 }
 
 const isPolluting = (outcome: Outcome): boolean =>
@@ -36,7 +48,7 @@ export class Sender {
       subject,
       working && inputs.isValid(working)
         ? working
-        : (inputs.minimal() ?? (await context.knowledge.successes(skill))[0]),
+        : (inputs.minimal() ?? (await borrowedBase(context, skill))),
     )
     if (!working || !mayWrite(skill)) return sender
     const call = { skill: skill.name, args: working }

@@ -38,10 +38,22 @@ const pointers = /^(?:from|to|source|target|parent|query|q|search|keyword|term)$
 const overlap = (a: readonly string[], b: readonly string[]): boolean => a.some((word) => b.includes(word))
 
 /** Whether a value in a write's result names what that write made, and not something that was there before. */
-function isNewIn(skill: Skill, { key, path, holder }: Sighting, sent: readonly Sighting[]): boolean {
+function isNewIn(
+  skill: Skill,
+  { key, value: named, path, holder }: Sighting,
+  sent: readonly Sighting[],
+): boolean {
   if (holder === undefined) return false
-  const { nouns } = parseKey(key)
+  const { head, nouns } = parseKey(key)
   const subject = nounsOf(skill)
+  // `project: 'main'` in a new note is where it was put, and no thing of ours.
+  const namesIt =
+    isIdentifier(head) || subject.includes(head) || /^(?:name|title|path|file|filename|url|uri)$/.test(head)
+  if (
+    !namesIt &&
+    !sent.some(({ value }) => String(value).length >= 4 && String(named).includes(String(value)))
+  )
+    return false
   // `owner_id` in a new note is somebody else's id.
   if (nouns.length > 0 && !overlap(nouns, subject) && !(creates(skill) && isOnlyIdentifier(holder)))
     return false
@@ -59,6 +71,13 @@ function isNewIn(skill: Skill, { key, path, holder }: Sighting, sent: readonly S
       (step) => typeof step === 'string' && (wrappers.test(step) || subject.includes(parseKey(step).head)),
     )
   return showsOurText || (creates(skill) && isTheResult)
+}
+
+/** `{ visit: 7 }` from `book_visit` is a visit's id. */
+function keyInResult(skill: Skill, { key, value }: Sighting): ReturnType<typeof parseKey> {
+  const { head, nouns } = parseKey(key)
+  const isId = nouns.length === 0 && nounsOf(skill).includes(head) && /^[\w-]*\d[\w-]*$/.test(String(value))
+  return isId ? { head: 'id', nouns: [head] } : { head, nouns }
 }
 
 function isOnlyIdentifier(holder: unknown): boolean {
@@ -112,7 +131,7 @@ export class Pool {
     const sent = sightingsInArguments(call.args)
     const madeBy = writes ? [...before, call] : []
     const describe = (sighting: Sighting, from: Reference['from'], ours: boolean): Reference => {
-      const { head, nouns } = parseKey(sighting.key)
+      const { head, nouns } = from === 'result' ? keyInResult(skill, sighting) : parseKey(sighting.key)
       const parents = sighting.path
         .slice(0, -1)
         .flatMap((step) => (typeof step === 'string' && step !== sighting.key ? parseKey(step).head : []))
@@ -191,6 +210,7 @@ export class Pool {
       const couldNameAnother =
         isIdentifier(kind) &&
         String(value).length < 8 &&
+        /^\D*\d+$|^.{1,3}$/.test(String(value)) &&
         !overlap([head, ...fieldNouns], kinds) &&
         fieldNouns.length > 0
       const isOurPath =

@@ -1,4 +1,5 @@
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
+import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
 import { subjectMatter } from '../../../harness/evidence/disguised-failures.ts'
 import { findRawError } from '../../../harness/evidence/raw-errors.ts'
 import type { Subject, Trial } from '../trial.ts'
@@ -24,7 +25,7 @@ const maxSentenceLength = 400
 const maxSpots = 8
 
 const spokenOf =
-  /[`'“]\w*$|\b(?:an|not|or|and|returns?|yields?|than|typeof|of|as|be|called|means|versus|vs)\s$|[=!]==?\s$|\b(?:boolean|null|symbol),\s$/
+  /[`'“]\w*$|\b(?:an|not|or|and|returns?|yields?|than|typeof|of|as|be|called|means|versus|vs)\s$|[=!]==?\s$|\b(?:boolean|null|symbol),\s$|\b(?:shows?|says?|prints?|sees?|word|keyword) "$/
 const usedAsWord =
   /^(?:[`'”]|[A-Z_]|, (?:null|boolean|object)\b| (?:behaviou?rs?|variables?|references?|symbols?|methods?|terms?|values?|is|means|if|when|or|and|for)\b)/
 
@@ -90,22 +91,51 @@ const hole: Judge = (spot, trial, subject) => {
   return { kind: 'hole', mark, sure: sure && !readsAsProse }
 }
 
-/** "Topping: None" may be meant. "Dear None" is not. */
-const nothing: Judge = (spot, trial, subject) =>
-  standsForField(spot, trial, subject) && !/["']\w+["']: ?$|=$/.test(spot.before.slice(-60))
-    ? { kind: 'hole', mark: spot.mark, sure: !/[:|-]\**\s*$/.test(spot.before.slice(-8)) }
-    : undefined
-
-/** It is a word and a name too, so it counts only when a zero brought it about. */
-const infinity: Judge = ({ mark }, { args }, { successes }) =>
-  hasNumber(args, (size) => size === 0) &&
-  !hasHugeNumber(args) &&
-  successes.some(({ text }) => /\d/.test(text)) &&
-  successes.every(
-    (success) => !success.text.includes(mark) || hasNumber(success.args, (size) => size === 0 || size > 1e9),
+/** Whether the same sentence has a value at this spot for other records. Reads run before we store such a word. */
+function standsForStoredValue({ before, mark, after }: Spot, { skill, successes }: Subject): boolean {
+  if (!looksReadOnly(skill) || before.length < 8 || before.length + after.length > maxSentenceLength)
+    return false
+  return (
+    successes.some(({ text }) => text.includes(before.slice(-8)) && !text.includes(mark)) &&
+    /^(?:$|[\n.,!)])/.test(after)
   )
-    ? { kind: 'hole', mark, sure: true }
-    : undefined
+}
+
+/** English has no capital in the middle of a sentence, as in "See you about None." */
+function endsPhrase({ before, mark, after }: Spot, { skill }: Subject): boolean {
+  const isShort = before.length + after.length <= maxSentenceLength && subjectMatter(skill) === 'other'
+  return (
+    mark === 'None' &&
+    isShort &&
+    /\b[a-z]+ $/.test(before.slice(-20)) &&
+    /^(?:$|[\n.,!)])/.test(after) &&
+    !/python|default|return/i.test(before + after)
+  )
+}
+
+/** "Topping: None" may be meant. "Dear None" is not. */
+const nothing: Judge = (spot, trial, subject) => {
+  const lead = spot.before.slice(-60)
+  const isInLiteral = /["']\w+["']: ?$|=$/.test(lead)
+  if (isInLiteral) return undefined
+  const isOfField = standsForField(spot, trial, subject)
+  const isEchoOrProse = JSON.stringify(trial.args).includes(spot.mark) || spokenOf.test(lead)
+  if (!isOfField && (isEchoOrProse || !(endsPhrase(spot, subject) || standsForStoredValue(spot, subject))))
+    return undefined
+  const isMeant = /[:|-]\**\s*$/.test(lead) || (!isOfField && /\b(?:is|are|was)\s$/.test(lead))
+  return { kind: 'hole', mark: spot.mark, sure: !isMeant }
+}
+
+/** It is a word and a name too, so it counts only as a price, or when a zero brought it about. */
+const infinity: Judge = ({ before, mark }, { args }, { successes }) => {
+  const isExtreme = (size: number): boolean => size === 0 || size > 1e9
+  const comesOfZero =
+    hasNumber(args, (size) => size === 0) &&
+    successes.some(({ text }) => /\d/.test(text)) &&
+    successes.every((success) => !success.text.includes(mark) || hasNumber(success.args, isExtreme))
+  const isPrice = /[$£€¥]-?$/.test(before.slice(-2))
+  return (comesOfZero || isPrice) && !hasHugeNumber(args) ? { kind: 'hole', mark, sure: true } : undefined
+}
 
 const marks: [RegExp, Judge][] = [
   [
