@@ -2,7 +2,14 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Browser, BrowserContextOptions } from 'playwright-core'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
-import { finding, fullReport, hostileText, largeReport, report, suite } from '../fixtures/reports/samples.ts'
+import {
+  finding,
+  fullReport,
+  hostileText,
+  largeReport,
+  report,
+  suite,
+} from '../fixtures/sample-reports/index.ts'
 import type { Report } from '../harness/core/report.ts'
 import { renderHtml } from '../harness/reporters/html/index.ts'
 import { renderJunit } from '../harness/reporters/junit.ts'

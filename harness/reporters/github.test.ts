@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { finding, fullReport, hostileText, largeReport, report } from '../../fixtures/reports/samples.ts'
+import { finding, fullReport, hostileText, largeReport, report } from '../../fixtures/sample-reports/index.ts'
 import { renderAnnotations } from './github.ts'
 
 const linesOf = (text: string) => text.trimEnd().split('\n')

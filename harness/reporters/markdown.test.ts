@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { fullReport, hostileText, largeReport } from '../../fixtures/reports/samples.ts'
+import { fullReport, hostileText, largeReport } from '../../fixtures/sample-reports/index.ts'
 import { renderMarkdown } from './markdown.ts'
 
 test('it gives the verdict, the suites, the failures and what was not checked', () => {
