@@ -104,7 +104,7 @@ const runs: [Record<string, string>, object?][] = [
   [{ discord: 'discord-response-late', http: 'mcp-origin-unchecked' }, { cases: slowCase }],
   [{ slack: 'slack-ack-late', http: 'mcp-token-unchecked' }, { cases: slowCase }],
   [{ discord: 'discord-follow-up-missing', http: 'mcp-malformed-message-fatal' }, { timeout: '3s' }],
-  [{ slack: 'slack-retry-dropped' }, { timeout: '3s' }],
+  [{ slack: 'slack-retry-dropped', stdio: 'mcp-stdout-not-protocol' }, { timeout: '3s' }],
   [{ slack: 'slack-answer-missing' }, { timeout: '3s' }],
   [{ slack: 'slack-response-url-kept' }, { timeout: '3s' }],
 ]
@@ -132,7 +132,7 @@ describe('protocol', () => {
     async (era) => {
       const server = ['node', '--import', 'jiti/register', fixture('mcp/server.ts'), era]
       const { exitCode, report } = await gate('protocol', { target: { command: [...server, 'stdio'] } })
-      expect(report.suites.find(({ name }) => name === 'protocol').cases).toBe(4)
+      expect(report.suites.find(({ name }) => name === 'protocol').cases).toBe(5)
       expect(exitCode).toBe(0)
     },
   )

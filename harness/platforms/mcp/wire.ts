@@ -13,6 +13,8 @@ import { within } from '../../system/wait.ts'
 /** A server process of one check's own, to be treated roughly. */
 export interface StdioWire {
   child: Child
+  /** Lines on its stdout that were not protocol. */
+  takeNoise(): string[]
   /** Why the server does not list its tools now, if it does not. */
   failureToList(timeoutMs: number): Promise<string | undefined>
 }
@@ -34,6 +36,7 @@ export async function openStdio(
   const params = revision === statelessRevision ? { _meta: statelessMeta } : {}
   return {
     child,
+    takeNoise: () => peer.takeNoise(),
     async failureToList(timeoutMs) {
       let reply = await within(timeoutMs, peer.request('tools/list', params))
       // The answer to an unreadable line has no id, so it may have been taken for this request's.

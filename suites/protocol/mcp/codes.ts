@@ -14,8 +14,15 @@ export const mcpCodes = {
     meaning: 'One garbled message takes every tool away from the client.',
     fix: 'Answer with the error -32700, or skip the message, and go on.',
   },
+  'mcp-stdout-not-protocol': {
+    severity: 'error',
+    title: 'Stdout carries more than the protocol',
+    meaning:
+      'The stdio transport allows nothing there but messages, and a client may fail on a banner or a log line.',
+    fix: 'Write everything else to stderr.',
+  },
   'mcp-outlives-input': {
-    severity: 'warning',
+    severity: 'error',
     title: 'The server stays when its input closes',
     meaning:
       'Clients end a stdio server by closing its input, so this one is left running or has to be killed.',

@@ -7,6 +7,35 @@ import type { McpServer } from './server.ts'
 const malformedLine = '{"jsonrpc":"2.0","id":'
 /** The official clients wait 2 s before they send SIGTERM. */
 const exitWithinMs = 3000
+const lastChanceMs = 10_000
+
+/** One that is only slow to exit gets a warning. */
+async function checkExit(context: Context, { child }: StdioWire, platform?: string): Promise<void> {
+  child.stdin.end()
+  context.count(1)
+  if (await within(exitWithinMs, child.exited)) return
+  const exit = await within(lastChanceMs - exitWithinMs, child.exited)
+  context.report({
+    code: 'mcp-outlives-input',
+    place: platform,
+    severity: exit && 'warning',
+    message: `The server still runs ${(exit ? exitWithinMs : lastChanceMs) / 1000} s after its input was closed.`,
+  })
+}
+
+/** The `arguments` suite reports this of a target too, and names the call that prints. */
+function checkStdout(context: Context, wire: StdioWire, platform?: string): void {
+  const isKnown = !platform && context.earlierFindings.some(({ code }) => code === 'stdout-noise')
+  const lines = [...wire.takeNoise(), ...(platform ? [] : context.library.takeNoise())]
+  context.count(1)
+  if (isKnown || lines.length === 0) return
+  context.report({
+    code: 'mcp-stdout-not-protocol',
+    place: platform,
+    message: 'The server writes lines to stdout that are no JSON-RPC messages.',
+    observed: [...new Set(lines)].join('\n'),
+  })
+}
 
 /** A second process is treated roughly, so that the next suite can go on with the first. */
 export async function checkStdio(
@@ -24,6 +53,7 @@ export async function checkStdio(
 
   let wire = await open()
   if (!wire) return
+  checkStdout(context, wire, platform)
   wire.child.stdin.write(`${malformedLine}\n`)
   const failure = await wire.failureToList(settings.timeout)
   context.count(1)
@@ -43,14 +73,6 @@ export async function checkStdio(
     if (!(wire = await open())) return
   }
 
-  wire.child.stdin.end()
-  const exit = await within(exitWithinMs, wire.child.exited)
-  context.count(1)
-  if (!exit)
-    context.report({
-      code: 'mcp-outlives-input',
-      place: platform,
-      message: `The server still runs ${exitWithinMs / 1000} s after its input was closed.`,
-    })
+  await checkExit(context, wire, platform)
   await wire.child.stop(0)
 }
