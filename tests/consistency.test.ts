@@ -11,7 +11,7 @@ describe('bridges', () => {
   test('finds each defect once, with the smallest input, and passes healthy habits', async () => {
     const { exitCode, report } = await run('1')
     const found = report.findings.map(({ skill, place, code, input }) => [skill, [place, code, input]])
-    expect(found).toHaveLength(15)
+    expect(found).toHaveLength(17)
     expect(Object.fromEntries(found)).toEqual({
       numbers_as_text: ['cli', 'bridge-changes-argument', { value: 0 }],
       numbers_cut: ['cli', 'bridge-changes-argument', { value: 1.5 }],
@@ -24,6 +24,8 @@ describe('bridges', () => {
       needs_options: ['discord', 'bridge-refuses-valid', {}],
       spaces_mangled: ['slack', 'bridge-changes-argument', { value: '  ' }],
       cjk_mangled: ['slack', 'bridge-changes-argument', { value: expect.stringMatching(/^[^ -~]$/u) }],
+      width_folded: ['slack', 'bridge-changes-argument', { value: expect.stringMatching(/^[^ -~]$/u) }],
+      quotes_stripped: ['cli', 'bridge-changes-argument', { value: expect.stringMatching(/^".*"$/) }],
       zone_lost: ['web', 'bridge-changes-argument', { value: '2031-05-17T09:30:00+05:30' }],
       absent_as_nan: ['web', 'bridge-invents-argument', {}],
       other_default: ['web', 'bridge-invents-argument', {}],

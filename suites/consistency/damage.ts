@@ -16,6 +16,7 @@ const ofText =
 
 const beyondAscii = (text: string): string => text.replace(/[\0-\x7f]+/g, '')
 const squeezed = (text: string): string => text.replace(/\s+/g, '')
+const zoneOf = (text: string): string | undefined => /\d\d:\d\d(?:\.\d+)?(Z|[+-]\d\d:\d\d)$/.exec(text)?.[1]
 
 export const falsyLost: Damage = {
   name: 'it is taken to be absent',
@@ -76,7 +77,7 @@ const kinds: [Damage, Test][] = [
   ],
   [
     { name: 'the time zone is lost', hint: 'Pass a date-time on as text. A Date forgets its offset.' },
-    ofText((sent, got) => /\d\d:\d\d(?:Z|[+-]\d\d:\d\d)$/.test(sent) && !got.endsWith(sent.slice(-6))),
+    ofText((sent, got) => zoneOf(sent) !== undefined && zoneOf(sent) !== zoneOf(got)),
   ],
   [
     { name: 'its spaces are changed', hint: 'Do not trim, split or join the text of a value.' },

@@ -21,6 +21,9 @@ const texts = [
   '1.50',
   'null',
   '“curly” ‘quotes’ — dash',
+  '"quoted"',
+  "'quoted'",
+  'Ａ１，ｶﾅ\u3000（全角）',
   '*a* _b_ `c` {"d": 1}',
 ]
 

@@ -64,7 +64,9 @@ class Trial {
     // What damages a value tends to make the bridge throw on others.
     if (byCode.has('bridge-changes-argument')) byCode.delete('bridge-refuses-valid')
     for (const group of byCode.values()) {
-      const first = group.find(({ flaw }) => !flaw.doubtful) ?? group[0]!
+      const sure = group.filter(({ flaw }) => !flaw.doubtful)
+      // Damage of a known kind comes with its cause and its fix.
+      const first = sure.find(({ flaw }) => flaw.kind) ?? sure[0] ?? group[0]!
       const confirmed = await this.#retry(first.args, first.flaw)
       if (!confirmed) continue
       const budget = 'value' in first.outcome || first.outcome.kind === 'threw' ? shrinkBudget : 0

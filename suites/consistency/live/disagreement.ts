@@ -106,7 +106,7 @@ export class Comparer {
       door.kind !== 'ok' ||
       there.kind !== 'ok' ||
       typeof there.value !== 'string' ||
-      there.value === door.value
+      (typeof door.value === 'string' && there.value.length >= door.value.length)
     )
       return false
     const isLong = (JSON.stringify(door.value, null, 2) ?? '').length > limit * 0.8
