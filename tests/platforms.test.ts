@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { fixture, project, skillgate } from './support/gate.ts'
-import { app, gate } from './support/platforms.ts'
+import { app, gapsOf, gate } from './support/platforms.ts'
 
 const target = fixture('platforms/library.ts')
 const comparedOn = (report) =>
@@ -30,6 +30,7 @@ test(
       { cwd },
     )
     expect(report.findings).toEqual([])
+    expect(gapsOf(report)).not.toMatch(/discord/)
     for (const platform of ['web', 'cli', 'discord', 'slack', 'mcp'])
       expect(comparedOn(report)[platform]).toBeGreaterThan(10)
     expect(exitCode).toBe(0)
