@@ -39,12 +39,16 @@ describe('a slip is never a pass', () => {
   })
 
   test('a schema past the limits, so that no call can be made', async () => {
-    const { exitCode, output } = await gateModule(`
+    const { exitCode, output, cwd } = await gateModule(`
       let parameters = { type: 'string' }
       for (let at = 0; at < 150; at++) parameters = { type: 'object', properties: { a: parameters } }
       export default { skills: () => [{ name: 'work', parameters, annotations: ${JSON.stringify(harmless)} }], call: () => ({ error: 'No.' }) }`)
     expect(output).toContain('No call could be made')
     expect(exitCode).toBe(2)
+    await skillgate(['run', 'lib.mjs', '--shard', '1/1', '--out', 'shard'], { cwd })
+    expect((await skillgate(['merge', 'shard'], { cwd })).report.problems.join()).toContain(
+      'No call could be made',
+    )
   })
 
   test('a replay that cannot reach the handler', async () => {

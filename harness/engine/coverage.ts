@@ -9,6 +9,8 @@ import { commonestFailure, type Tally } from './ledger.ts'
 import { globMatcher, notAllowed } from './policy.ts'
 import type { RunState } from './run-state.ts'
 
+export const noCallMade = 'No call could be made, so no handler was checked. "Not checked" says why.'
+
 function reportSkill(
   skill: Skill,
   library: Library,
@@ -61,9 +63,7 @@ function nothingSucceeded(
   if (skills.length === 0 || skills.some(({ succeeded }) => succeeded > 0)) return undefined
   const tallies = skills.flatMap(({ name }) => ledger.tallies.get(name) ?? [])
   if (tallies.length === 0)
-    return abilities.call && !settings.suites && !settings.shard
-      ? 'No call could be made, so no handler was checked. "Not checked" says why.'
-      : undefined
+    return abilities.call && !settings.suites && !settings.shard ? noCallMade : undefined
   if (!explored) return undefined
   const stopped = skills.find(
     ({ name, notCalled }) => notCalled && ledger.tallies.get(name)?.withheld === notCalled,

@@ -1,7 +1,8 @@
 import { GateError } from '../core/errors.ts'
 import type { Exhibit, Report, SkillReport, SuiteReport } from '../core/report.ts'
 import { groupBy } from '../evidence/groups.ts'
-import { inAnotherShard, nothingToCheck, notNamed } from '../core/reasons.ts'
+import { calledByNoSuite, inAnotherShard, nothingToCheck, notNamed } from '../core/reasons.ts'
+import { noCallMade } from './coverage.ts'
 import { verdictOf } from './verdict.ts'
 
 const gravity: SuiteReport['status'][] = ['failed', 'errored', 'passed', 'skipped']
@@ -103,9 +104,21 @@ export function mergeReports(reports: readonly Report[]): Report {
     ({ status, reason }) =>
       wereNamed && status === 'skipped' && reason !== notNamed && reason !== inAnotherShard,
   )
+  const skills = [
+    ...groupBy(
+      reports.flatMap((report) => report.skills),
+      ({ name }) => name,
+    ).values(),
+  ].map(mergeSkill)
+  // One shard may well make no call, but the whole run must.
+  const calledNothing =
+    !wereNamed &&
+    skills.every(({ calls }) => calls === 0) &&
+    skills.some(({ notCalled }) => notCalled === calledByNoSuite)
   const problems = distinct([
     ...mismatches(reports),
     ...reports.flatMap((report) => report.problems),
+    ...(calledNothing ? [noCallMade] : []),
     ...idle.map(({ name, reason }) => `${name} could not be checked: ${reason}`),
   ])
   const strict = reports.some((report) => report.strict)
@@ -118,12 +131,7 @@ export function mergeReports(reports: readonly Report[]): Report {
     notes: distinct(reports.flatMap((report) => report.notes)),
     durationMs: Math.max(...reports.map((report) => report.durationMs)),
     suites,
-    skills: [
-      ...groupBy(
-        reports.flatMap((report) => report.skills),
-        ({ name }) => name,
-      ).values(),
-    ].map(mergeSkill),
+    skills,
     findings: suites.flatMap(({ name }) => findings.filter(({ suite }) => suite === name)),
   }
 }
