@@ -6,7 +6,8 @@ import type { Knowledge, PlayedStep } from '../../core/knowledge.ts'
 import type { Case } from '../../core/settings/cases.ts'
 import type { Skill } from '../../core/skill.ts'
 import type { RunState } from '../run-state.ts'
-import { Explorer, type Ground } from './explorer.ts'
+import { Explorer } from './explorer.ts'
+import { Maker, type Ground } from './maker.ts'
 
 interface Parts extends Omit<Ground, 'keepsDataInScratch'> {
   run: RunState
@@ -16,6 +17,7 @@ interface Parts extends Omit<Ground, 'keepsDataInScratch'> {
 /** What is known about one instance of the library. Each part is learnt when it is first asked for. */
 export class LibraryKnowledge implements Knowledge {
   readonly #parts: Parts
+  readonly #maker: Maker
   readonly #explorer: Explorer
   #played: Promise<PlayedStep[][]> | undefined
   #explored: Promise<void> | undefined
@@ -24,7 +26,9 @@ export class LibraryKnowledge implements Knowledge {
     this.#parts = parts
     const { target, env } = parts.run.settings
     const keepsDataInScratch = JSON.stringify([target, env]).includes('{scratch}')
-    this.#explorer = new Explorer({ ...parts, keepsDataInScratch })
+    const ground = { ...parts, keepsDataInScratch }
+    this.#maker = new Maker(ground)
+    this.#explorer = new Explorer(ground, this.#maker)
   }
 
   playedCases = (): Promise<PlayedStep[][]> => (this.#played ??= this.#playCases())
@@ -36,13 +40,13 @@ export class LibraryKnowledge implements Knowledge {
 
   fresh = async (skill: Skill): Promise<JsonObject | undefined> => {
     await this.#explore()
-    return this.#explorer.fresh(skill)
+    return this.#maker.fresh(skill)
   }
 
-  setbacks = (skill: Skill): Exchange[] => this.#explorer.setbacks.of(skill)
-  prerequisites = (args: unknown): EarlierCall[] => this.#explorer.origins.of(args)
+  setbacks = (skill: Skill): Exchange[] => this.#maker.setbacks.of(skill)
+  prerequisites = (args: unknown): EarlierCall[] => this.#maker.origins.of(args)
   recreate = (before: readonly EarlierCall[], args: unknown): Promise<unknown> =>
-    this.#explorer.origins.recreate(this.#parts.library, before, args)
+    this.#maker.origins.recreate(this.#parts.library, before, args)
   failures = (): Exchange[] => this.#parts.run.ledger.failures()
   wasSent = (text: string): boolean => this.#parts.run.ledger.sent.includes(text)
 

@@ -1,0 +1,129 @@
+import type { Outcome } from '../../core/call.ts'
+import type { Field, SkillInputs } from '../../core/inputs.ts'
+import { placeOf, type JsonObject } from '../../core/json.ts'
+import type { Library } from '../../core/library.ts'
+import { mayWrite, type Skill } from '../../core/skill.ts'
+import { isHollow, reallySucceeded } from '../../evidence/disguised-failures.ts'
+import { vary } from '../../schema/vary.ts'
+import { withReference, type Attempt } from './attempts.ts'
+import { Origins } from './origins.ts'
+import { Pool, type Reference } from './pool.ts'
+import { Setbacks } from './setbacks.ts'
+import { place, variableFields } from './variation.ts'
+
+/** How to make a skill succeed. */
+export interface Recipe extends Attempt {
+  /** The fields that get new values each time. */
+  varying: Field[]
+  generation: number
+  /** It found nothing, or may have failed, so it stands only until a better one is found. */
+  hollow?: boolean
+}
+
+export interface Ground {
+  library: Library
+  scratch: string
+  /** The library was given `{scratch}` in its command or its environment. */
+  keepsDataInScratch: boolean
+  inputs(skill: Skill): SkillInputs
+  /** Changes when the library restarts and forgets what it held in memory. */
+  generation(): number
+}
+
+const maxChainLength = 4
+
+/** What a new call of a skill gave in the place where an earlier one gave `old`. */
+function counterpartIn(references: readonly Reference[], old: Reference): Reference | undefined {
+  const alike = references.filter(({ key, from, ours }) => ours && key === old.key && from === old.from)
+  return alike.find(({ path }) => placeOf(path) === placeOf(old.path)) ?? alike[0]
+}
+
+/** Follows recipes: it makes anew what a call needs, makes the call and notes what came of it. */
+export class Maker {
+  readonly origins = new Origins()
+  readonly setbacks = new Setbacks()
+  readonly recipes = new Map<string, Recipe>()
+  readonly pool: Pool
+  readonly #ground: Ground
+  #serial = 0
+
+  constructor(ground: Ground) {
+    this.#ground = ground
+    this.pool = new Pool(ground.scratch)
+  }
+
+  /** Arguments that should succeed now, with what they refer to made anew where it may be gone. */
+  async fresh(skill: Skill, depth = 0): Promise<JsonObject | undefined> {
+    const recipe = this.recipes.get(skill.name)
+    if (!recipe) return undefined
+    if (!mayWrite(skill) && recipe.generation === this.#ground.generation()) return recipe.args
+    const args = await this.renew(skill, recipe, depth)
+    if (args && !mayWrite(skill)) Object.assign(recipe, { args, generation: this.#ground.generation() })
+    return args
+  }
+
+  async renew(skill: Skill, recipe: Recipe, depth: number): Promise<JsonObject | undefined> {
+    const inputs = this.#ground.inputs(skill)
+    let args = vary(inputs, recipe.args, recipe.varying, ++this.#serial)
+    // Two ids from one skill come from one call of it, so that a task belongs to its project.
+    const unused = new Map<Skill, Reference[]>()
+    for (const { path, reference } of depth < maxChainLength ? recipe.links : []) {
+      if (!reference.ours || reference.madeBy.length === 0) continue
+      const { skill: maker } = reference
+      if (!counterpartIn(unused.get(maker) ?? [], reference))
+        unused.set(maker, await this.#make(maker, depth + 1))
+      const made = unused.get(maker) ?? []
+      const renewed = counterpartIn(made, reference)
+      unused.set(
+        maker,
+        made.filter((other) => other !== renewed),
+      )
+      // A read can do with the old thing. A write might use up what other skills rely on.
+      if (!renewed && mayWrite(skill) && reference.remakable) return undefined
+      args = (renewed && withReference(inputs, args, path, renewed.value)) ?? args
+      reference.remakable ||= renewed !== undefined
+      if (renewed) this.origins.remember(renewed.value, renewed.madeBy)
+    }
+    if (recipe.placed) place(this.#ground.scratch, args, recipe.placed)
+    return args
+  }
+
+  async #make(skill: Skill, depth: number): Promise<Reference[]> {
+    return (await this.call(skill, await this.fresh(skill, depth))).references
+  }
+
+  async call(
+    skill: Skill,
+    args: JsonObject | undefined,
+  ): Promise<{ outcome: Outcome; references: Reference[] }> {
+    if (!args || this.setbacks.areTooCostly(skill))
+      return { outcome: { kind: 'withheld', text: 'it cannot be tried' }, references: [] }
+    const call = { skill: skill.name, args }
+    const answer = await this.#ground.library.call(call)
+    if (!reallySucceeded(skill, answer)) this.setbacks.note({ call, outcome: answer })
+    const outcome: Outcome =
+      answer.kind === 'ok' && !reallySucceeded(skill, answer) ? { ...answer, kind: 'refused' } : answer
+    return {
+      outcome,
+      references:
+        outcome.kind === 'ok' && !(mayWrite(skill) && isHollow(outcome))
+          ? this.pool.learn(skill, call, outcome.value, this.origins.of(args), false)
+          : [],
+    }
+  }
+
+  /** Finds the fields that must change for a write to succeed again. That also makes a second thing to refer to. */
+  async learnToRepeat(skill: Skill, recipe: Recipe): Promise<void> {
+    if (!mayWrite(skill) || recipe.hollow) return
+    for (const varying of variableFields(this.#ground.inputs(skill), recipe)) {
+      const { outcome, references } = await this.call(
+        skill,
+        await this.renew(skill, { ...recipe, varying }, 0),
+      )
+      if (outcome.kind !== 'ok' || isHollow(outcome)) continue
+      this.pool.add(references)
+      recipe.varying = varying
+      return
+    }
+  }
+}
