@@ -19,6 +19,8 @@ interface Trend {
 
 /** Less than this may be a bounded cache that a slow skill had no time to fill. */
 const largeCacheBytes = 50e6
+/** Nearly any cache holds this many, so growth within them is not even a doubt. */
+const smallCacheEntries = 2000
 
 /** For how long one suspect is called: half the run, but no less than caches commonly take to fill. */
 function budgetOf({ settings: { load } }: LoadContext): number {
@@ -101,6 +103,12 @@ async function judgeCaches(context: LoadContext, watch: MemoryWatch, tasks: Task
   const leaks = await findLeaks(meter, reads, budgetOf(context))
   for (const leak of watch.restarted ? [] : leaks) {
     const { skills, calls, perCall } = sizeOf(leak)
+    if (calls < smallCacheEntries) {
+      context.notChecked({
+        reason: `whether the cache of ${nameAll(skills)} has a bound: calls were too slow to fill it`,
+      })
+      continue
+    }
     const isSure = perCall >= context.settings.load.memory.bytesPerCall && perCall * calls >= largeCacheBytes
     context.report({
       ...leakOf(leak),

@@ -44,6 +44,10 @@ test('a leak is told from a cache that is still filling and from a store', async
   expect(await leaksOf({ ...skills, ...clean(3) })).toEqual(['leak'])
 })
 
+test('a leak is not laid on the only other skill, whose cache is filling', async () => {
+  expect(await leaksOf({ cache: { bytes: 100, capacity: 20_000 }, leak: { bytes: 1024 } })).toEqual(['leak'])
+})
+
 test('a leak beside a store is found', async () => {
   expect(await leaksOf({ store: { bytes: 1300, stored: 800 }, ...clean(1) })).toEqual(['store'])
 })

@@ -24,13 +24,13 @@ function split(tasks: Task[]): Task[][] {
   return [...groups.values()].map((group) => group.map(({ task }) => task))
 }
 
-/** The smallest groups whose calls make memory grow. When most do, the cause is shared and they stay one. */
+/** The smallest groups whose calls make memory grow. When three or more and most do, the cause is shared. */
 async function suspectsAmong(meter: Meter, groups: Task[][]): Promise<Task[][]> {
   const growing: Task[][] = []
   for (const group of groups) {
     if (grew(meter.gauge, await meter.measure(group, meter.gauge.calls, screeningMs))) growing.push(group)
   }
-  if (growing.length > 1 && growing.length > groups.length / 2) return [growing.flat()]
+  if (growing.length > 2 && growing.length > groups.length / 2) return [growing.flat()]
   const suspects: Task[][] = []
   for (const group of growing.slice(0, mostSuspects)) {
     const parts = split(group)
