@@ -9,4 +9,5 @@ export function gate(suites: string, config: object | string, files = {}) {
   return skillgate(['run', '--suite', suites], { cwd: project({ [configFile]: config, ...files }) })
 }
 
-export const gapsOf = (report) => report.suites.flatMap(({ gaps }) => gaps.map(({ reason }) => reason)).join('\n')
+export const gapsOf = (report) =>
+  report.suites.flatMap(({ gaps }) => gaps.map(({ reason }) => reason)).join('\n')

@@ -22,7 +22,16 @@ export interface Draw {
 }
 
 /** An example of these would be run, or has gone stale, or was never a real one. */
-const ownValueFirst = new Set<Meaning>(['date', 'date-time', 'prose', 'file', 'folder', 'sql', 'cell', 'range'])
+const ownValueFirst = new Set<Meaning>([
+  'date',
+  'date-time',
+  'prose',
+  'file',
+  'folder',
+  'sql',
+  'cell',
+  'range',
+])
 const neverFromExamples = new Set<Meaning>(['command', 'code'])
 
 /** Whether a scalar keeps the constraints of its own type. */

@@ -31,7 +31,11 @@ export function* examplesBreakingSchema({ skill, validator, places }: Subject): 
   // Python's `title: str = None` is a habit, so a skill that has it in ten fields gets one finding.
   const [place] = nullByDefault
   if (place !== undefined)
-    yield { code, place, message: `The default is null, which the schema forbids, for ${nullByDefault.join(', ')}.` }
+    yield {
+      code,
+      place,
+      message: `The default is null, which the schema forbids, for ${nullByDefault.join(', ')}.`,
+    }
 }
 
 function broken({ path, keyword, expected }: Violation): string {
