@@ -96,6 +96,58 @@ it('checks read-only claims on existing data, with no --allow', async () => {
   expect(codesOf(report)).toEqual(['get_ticket read-only-writes'])
 })
 
+it('races a number that is kept for each value of a field', async () => {
+  const cwd = project({
+    'scores.mjs': inline(`
+      for (const [kind, locked] of [['points', false], ['goals', true]]) {
+        const scores = store({}, { locked })
+        skill('add_' + kind, { player: text }, ({ player }) => scores.change((all) => ((all[player] = (all[player] ?? 0) + 1), 'Added.')))
+        skill('get_' + kind, { player: text }, ({ player }) => ({ score: scores.read()[player] ?? 0 }), reads)
+      }`),
+  })
+  const { report } = await run('scores.mjs', cwd)
+  expect(codesOf(report)).toEqual(['add_points lost-write'])
+  expect(suiteOf(report).skills.add_goals).toBeGreaterThan(0)
+})
+
+it('takes changed line breaks for an error only where they must be kept', async () => {
+  const cwd = project({
+    'breaks.mjs': inline(String.raw`
+      const keep = (kind, field, show) => {
+        const all = []
+        skill('add_' + kind, { [field]: text }, (args) => (all.push(args[field]), 'Added.'))
+        skill('list_' + kind, {}, () => all.map(show), reads)
+      }
+      keep('notes', 'body', (body) => body.replaceAll('\n', ''))
+      keep('cells', 'refers_to', (formula) => formula.replaceAll('\n', ''))
+      keep('entries', 'body', (body) => body.split('\n')[0])
+      keep('headings', 'body', (body) => '<t>' + body.replaceAll('\n', '</t><w:br/><t>') + '</t>')`),
+  })
+  const { report } = await run('breaks.mjs', cwd)
+  expect(
+    report.findings.map(({ skill, code, severity }) => `${skill} ${code} ${severity}`).toSorted(),
+  ).toEqual([
+    'add_cells text-garbled warning',
+    'add_entries text-garbled warning',
+    'add_notes text-garbled error',
+  ])
+})
+
+it('does not pass a library that it had no time for', async () => {
+  const cwd = project({
+    'skillgate.config.json': { state: { timeLimit: '1ms' } },
+    'slow.mjs': inline(`
+      skill('add_note', { text }, () => 'Added.')
+      skill('list_notes', {}, async () => (await tick(), await tick(), []), reads)`),
+  })
+  const { exitCode, report } = await run('slow.mjs', cwd)
+  expect(suiteOf(report).gaps).toContainEqual({
+    skill: 'add_note',
+    reason: expect.stringContaining('state.timeLimit'),
+  })
+  expect(exitCode).toBe(2)
+})
+
 describe('declared pairs', () => {
   const vault = inline(`
     const slots = store({}, { locked: false })

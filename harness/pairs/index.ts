@@ -29,8 +29,11 @@ export interface Pairs extends Ground {
 
 type Context = Pick<SuiteContext, 'library' | 'knowledge' | 'inputs' | 'seed' | 'settings' | 'launcher'>
 
-/** Writes markers through each writing skill and learns which reads show them. */
-export async function findPairs(context: Context): Promise<Pairs> {
+/** Writes markers through each writing skill and learns which reads show them, for as long as it `hasTime`. */
+export async function findPairs(
+  context: Context,
+  hasTime: (skill: string) => boolean = () => true,
+): Promise<Pairs> {
   const { library, knowledge, inputs } = context
   const { callable } = library
   const declarations = readDeclarations(context)
@@ -61,7 +64,8 @@ export async function findPairs(context: Context): Promise<Pairs> {
   const edits = (skill: Skill): boolean =>
     inputs(skill).fields.some((field, _, all) => isSoughtText(field, all))
   for (const skill of writers)
-    if (declarations.has(skill) || !edits(skill)) await survey(skill, learntBase(ground, skill))
+    if (declarations.has(skill) || (!edits(skill) && hasTime(skill.name)))
+      await survey(skill, learntBase(ground, skill))
 
   const makersNear = relatedAmong(
     [...pairs.values()].map(({ skill }) => skill),
@@ -70,6 +74,7 @@ export async function findPairs(context: Context): Promise<Pairs> {
   )
   const targets = new Map<Skill, Target>()
   for (const skill of writers.filter((writer) => !declarations.has(writer))) {
+    if (!hasTime(skill.name)) continue
     const near = makersNear(skill, makersPerSkill).flatMap(({ name }) => pairs.get(name) ?? [])
     const target = await findTarget(ground, skill, pairs, near)
     if (target) targets.set(skill, target)

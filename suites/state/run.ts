@@ -2,6 +2,7 @@ import { mayWrite } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { findPairs, type Survey } from '../../harness/pairs/index.ts'
 import { relatedAmong, roleOf } from '../../harness/pairs/related.ts'
+import { Budget } from './budget.ts'
 import { checkConfirmation } from './claims/confirmation.ts'
 import { checkIdempotent } from './claims/idempotent.ts'
 import { checkReadOnly } from './claims/read-only.ts'
@@ -18,13 +19,15 @@ const nearestWriters = 12
 
 export async function run(context: SuiteContext<Code>): Promise<void> {
   context.progress('finding which reads show which writes')
-  const found = await findPairs(context)
+  const budget = new Budget(context.settings.state.timeLimit)
+  const found = await findPairs(context, (skill) => budget.mayDiscover(skill))
   const surveys = new Map(found.writers.map((writer) => [writer.skill, writer]))
   const related = relatedAmong([...surveys.keys()], found.callable, context.inputs)
   const checked = new Set<string | undefined>()
   const study: Study = {
     ...context,
     ...found,
+    budget,
     gauges: new Map(),
     neighbours: (skill) => related(skill, nearestWriters).flatMap((writer) => surveys.get(writer) ?? []),
     count(cases, skill) {
@@ -38,14 +41,14 @@ export async function run(context: SuiteContext<Code>): Promise<void> {
   ): Promise<void> => {
     for (const writer of study.writers) {
       context.progress(`${what}: ${writer.skill.name}`)
-      for (const check of checks) await check(study, writer)
+      for (const check of checks) await budget.spend(writer.skill.name, what, () => check(study, writer))
     }
   }
 
-  // What may spoil the store or bloat its listings comes last.
+  // Races tell the most, so they come first. What may spoil the store or bloat its listings comes last.
   await forEachWriter('writes at once', checkDeclared, checkRaces)
   await checkReadOnly(study)
-  await checkSideEffects(study)
+  await budget.spend(undefined, 'side effects of reads', () => checkSideEffects(study))
   await forEachWriter('claims', checkIdempotent, checkConfirmation)
   await forEachWriter('refused writes', checkRefusedWrites)
   await forEachWriter('awkward text', checkEditing, checkText)
@@ -57,8 +60,14 @@ export async function run(context: SuiteContext<Code>): Promise<void> {
 function reportGaps(study: Study, checked: ReadonlySet<string | undefined>): void {
   const readers = new Set(study.writers.flatMap((writer) => readersOf(study, writer)))
   const succeeded = new Set(study.writers.map(({ skill }) => skill))
+  const late = study.budget.gaps()
+  const explained = new Set([...checked, ...readers, ...late.map(({ skill }) => skill)])
+  for (const gap of late) study.notChecked(gap)
+  // A replay asks about one skill, and must not call a finding gone that it had no time to look for.
+  if (late.length > 0 && study.skills.length === 1)
+    study.inconclusive('time ran out; raise "state.timeLimit"')
   for (const skill of study.callable) {
-    if (roleOf(skill) === 'reads' || checked.has(skill.name) || readers.has(skill.name)) continue
+    if (roleOf(skill) === 'reads' || explained.has(skill.name)) continue
     const reason = succeeded.has(skill)
       ? 'no read was found that shows what it writes; allow one, or declare it in "state.pairs"'
       : 'no call to it succeeded; give it a case'
@@ -66,6 +75,8 @@ function reportGaps(study: Study, checked: ReadonlySet<string | undefined>): voi
   }
   if (!study.library.skills.some(mayWrite) || study.writers.some(({ skill }) => checked.has(skill.name)))
     return
+  if (late.length > 0)
+    return study.inconclusive('time ran out before any write was read back; raise "state.timeLimit"')
   study.inconclusive(
     study.callable.some(mayWrite)
       ? 'no write could be read back'

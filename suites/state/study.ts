@@ -1,10 +1,12 @@
 import type { Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import type { Aim, Pairs, Survey } from '../../harness/pairs/index.ts'
+import type { Budget } from './budget.ts'
 import type { Code } from './codes.ts'
 
 /** The suite's context, and what it has learnt about the library's state. */
 export interface Study extends SuiteContext<Code>, Pairs {
+  budget: Budget
   /** By the writer's name: reads with a number that each write moves, such as a count or a balance. */
   gauges: Map<string, Aim[]>
   /** The writers whose data the skill is likeliest to touch, in that order. */

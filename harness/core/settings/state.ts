@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { duration } from './values.ts'
 
 const side = z.union([
   z.string().transform((skill) => ({ skill, args: undefined })),
@@ -16,6 +17,7 @@ export const stateSettings = {
   state: z
     .strictObject({
       pairs: z.array(pair).default([]).describe('Write-and-read pairs that are not found by themselves.'),
+      timeLimit: duration.default(300_000).describe('After this long the suite begins no further check.'),
     })
     .prefault({}),
 }

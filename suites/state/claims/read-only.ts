@@ -21,29 +21,39 @@ const settleMs = 300
 /** Calls each read-only skill beside a new record, while the other reads watch that record. */
 export async function checkReadOnly(study: Study): Promise<void> {
   const guilty = new Set<Skill>()
-  for (const [writer, subjects] of assign(study)) {
-    const watchers = new Set(readsOf(study, writer, writer.first).map(({ skill }) => skill))
-    const others = subjects.filter(({ name }) => !watchers.has(name))
-    // Most skills have nothing to do with this store, and are cleared together.
-    const doubted =
-      watchers.size > 0 && others.length > 1 && !(await provoke(study, writer, others, 'quick')) ? [] : others
-    for (const skill of [...subjects.filter(({ name }) => watchers.has(name)), ...doubted]) {
-      if (guilty.has(skill)) continue
-      const isWatched = watchers.size > Number(watchers.has(skill.name))
-      const found = await confirmed((pace) =>
-        isWatched ? provoke(study, writer, [skill], pace) : askAgain(study, writer, skill, pace),
-      )
-      if (!found) continue
-      guilty.add(skill)
-      study.report({
-        code: 'read-only-writes',
-        skill: skill.name,
-        message: `It claims readOnlyHint, but calling it changes what ${found.change.reader} shows of the data from ${writer.skill.name}.`,
-        input: found.call.args,
-        diff: found.change.diff,
-        reproduction: { before: historyOf(found.record) },
-      })
-    }
+  for (const [writer, subjects] of assign(study))
+    await study.budget.spend(writer.skill.name, 'read-only claims on its data', () =>
+      checkBeside(study, writer, subjects, guilty),
+    )
+}
+
+async function checkBeside(
+  study: Study,
+  writer: Survey,
+  subjects: Skill[],
+  guilty: Set<Skill>,
+): Promise<void> {
+  const watchers = new Set(readsOf(study, writer, writer.first).map(({ skill }) => skill))
+  const others = subjects.filter(({ name }) => !watchers.has(name))
+  // Most skills have nothing to do with this store, and are cleared together.
+  const doubted =
+    watchers.size > 0 && others.length > 1 && !(await provoke(study, writer, others, 'quick')) ? [] : others
+  for (const skill of [...subjects.filter(({ name }) => watchers.has(name)), ...doubted]) {
+    if (guilty.has(skill)) continue
+    const isWatched = watchers.size > Number(watchers.has(skill.name))
+    const found = await confirmed((pace) =>
+      isWatched ? provoke(study, writer, [skill], pace) : askAgain(study, writer, skill, pace),
+    )
+    if (!found) continue
+    guilty.add(skill)
+    study.report({
+      code: 'read-only-writes',
+      skill: skill.name,
+      message: `It claims readOnlyHint, but calling it changes what ${found.change.reader} shows of the data from ${writer.skill.name}.`,
+      input: found.call.args,
+      diff: found.change.diff,
+      reproduction: { before: historyOf(found.record) },
+    })
   }
 }
 

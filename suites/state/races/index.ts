@@ -3,13 +3,13 @@ import type { Study } from '../study.ts'
 import { changedRecords } from './effects.ts'
 import { newRecords, oneRecord } from './markers.ts'
 import { race, type Result } from './race.ts'
-import { tallies } from './tallies.ts'
+import { keyedTallies, tallies } from './tallies.ts'
 
 /** Writes that all survive one after another must all survive when they are sent at once. */
 export async function checkRaces(study: Study, writer: Survey): Promise<void> {
   const results: Result[] = []
-  // Each design is drawn up even after a finding, since the last learns numbers that later checks watch.
-  for (const design of [newRecords, oneRecord, changedRecords, tallies]) {
+  // Each design is drawn up even after a finding, since the last two learn numbers that later checks watch.
+  for (const design of [newRecords, oneRecord, changedRecords, tallies, keyedTallies]) {
     const experiment = await design(study, writer)
     if (experiment && !results.includes('reported')) results.push(await race(study, writer, experiment))
   }

@@ -1,4 +1,5 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
+import type { Field } from '../../../harness/core/inputs.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { isKey } from '../../../harness/pairs/fields.ts'
 import {
@@ -30,11 +31,35 @@ const maxReaders = 3
 const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= Math.abs(b) * 1e-6
 
 /** Counters, balances and the lengths of lists: n writes must move them by n steps. */
-export async function tallies(study: Study, writer: Survey): Promise<Experiment | undefined> {
+export function tallies(study: Study, writer: Survey): Promise<Experiment | undefined> {
+  return talliesVarying(
+    study,
+    writer,
+    writer.fields.filter((field) => !isKey(field)),
+  )
+}
+
+/** A field that a reader takes under the same name may be a key too, as `player` is to a score. */
+export async function keyedTallies(study: Study, writer: Survey): Promise<Experiment | undefined> {
+  const isLookedUp = (field: Field): boolean =>
+    writer.tried.some(({ bindings }) =>
+      bindings.some(
+        ({ path, source }) => source.from === 'arguments' && !source.part && path.at(-1) === field.name,
+      ),
+    )
+  const contents = writer.fields.filter((field) => !isKey(field))
+  const varying = contents.filter((field) => !isLookedUp(field))
+  return varying.length < contents.length ? talliesVarying(study, writer, varying) : undefined
+}
+
+async function talliesVarying(
+  study: Study,
+  writer: Survey,
+  contents: readonly Field[],
+): Promise<Experiment | undefined> {
   const shared = await draft(study, writer)
   const first = shared && (await send(study, shared))
   if (first?.outcome.kind !== 'ok') return undefined
-  const contents = writer.fields.filter((field) => !isKey(field))
   const repeat = async (): Promise<Draft> => marked(study, first, contents)
   const isRepeatable = (await send(study, await repeat())).outcome.kind === 'ok'
   const next = isRepeatable ? repeat : () => draft(study, writer)
@@ -48,7 +73,8 @@ export async function tallies(study: Study, writer: Survey): Promise<Experiment 
   const readers = [...new Set(moving.map(({ call }) => call.skill))].slice(0, maxReaders)
   const gauges = moving.filter(({ call }) => readers.includes(call.skill))
   if (gauges.length === 0) return undefined
-  study.gauges.set(writer.skill.name, [...new Set(gauges.map(({ aim }) => aim))])
+  const known = study.gauges.get(writer.skill.name) ?? []
+  study.gauges.set(writer.skill.name, [...new Set([...known, ...gauges.map(({ aim }) => aim)])])
 
   // A reader that shows markers has been raced already, unless it also keeps a total.
   const shown = new Set(writer.views.map(({ skill }) => skill))

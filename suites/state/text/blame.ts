@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises'
 import type { FindingDraft } from '../../../harness/core/finding.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
+import { spelt } from '../../../harness/pairs/fields.ts'
 import { aimAt, historyOf, type Survey } from '../../../harness/pairs/index.ts'
 import type { Code } from '../codes.ts'
 import type { Study } from '../study.ts'
@@ -26,6 +27,23 @@ const admitsCut =
 const showsOneRecord = ({ view }: Sight): boolean =>
   view.bindings.length > 0 && !/search|find|list|query|preview|summar|render|export/i.test(view.skill.name)
 
+/** No sample holds a tag, so one inside the text is the reader's own way to show it. */
+const tag = /<\/?[a-z][^<>]*>/i
+const otherForm = /\b(xml|html|markup|markdown|rtf|latex|ical|ics|vcard|convert|formatted)\b/
+const prose =
+  /\b(text|content|body|note|message|description|comment|value|data|entry|fact|memory|observation|summary|details?|string|str)s?$/
+
+/** Whether a healthy library might show the text so, which makes the finding a warning. */
+function isDoubtful(sight: Sight, { field, sample }: Trial): boolean {
+  const { reading } = sight
+  if (!('shown' in reading) || isMisdecoded(reading)) return false
+  // A list may well show only a record's first line.
+  if (reading.kind === 'cut') return sample.text.includes('\n') && !showsOneRecord(sight)
+  // White space may mean nothing in a formula or the like.
+  const bare = (text: string): string => text.replace(/\s/g, '')
+  return bare(reading.shown) === bare(sample.text) && !prose.test(spelt(field))
+}
+
 /** The findings for text that some read did not show intact. */
 export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
   const { writer, field, sample, sights } = trial
@@ -35,7 +53,7 @@ export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
   const doubted = sights.filter(
     (sight, at) =>
       !isIntact(sight) &&
-      (isMisdecoded(sight.reading) || (control[at]?.reading.kind === 'intact' && isDamage(sight, sample))),
+      (isMisdecoded(sight.reading) || (control[at]?.reading.kind === 'intact' && isDamage(sight))),
   )
   const again = doubted.length > 0 ? await writeFramed(study, writer, field, sample.text) : undefined
   const damaged = again ? (await look(study, doubted, again)).filter((sight) => !isIntact(sight)) : []
@@ -45,12 +63,16 @@ export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
     sights.find(isIntact)?.view.skill.name ?? ((await isIntactOnDisk(study, again)) ? 'the file' : undefined)
   const evidence = (sight: Sight): Omit<Finding, 'message'> => ({
     code: 'text-garbled',
+    // A doubt has an id of its own, so that it does not hide an error in the same skill.
+    ...(isDoubtful(sight, trial) && { severity: 'warning', place: 'white space' }),
     hint: sample.hint,
     diff: diffOf(again.framed, sight),
   })
   if (witness) {
     const readers = damaged.filter(
-      (sight) => isMisdecoded(sight.reading) || (showsOneRecord(sight) && !sight.option?.schema.enum),
+      (sight) =>
+        isMisdecoded(sight.reading) ||
+        (showsOneRecord(sight) && !sight.option?.schema.enum && !otherForm.test(spelt(sight.view.skill))),
     )
     return readers.map((sight) => ({
       ...evidence(sight),
@@ -60,8 +82,11 @@ export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
       reproduction: { before: historyOf(again.write) },
     }))
   }
-  const sight = damaged.find(({ option }) => !option)
+  const plainly = damaged.filter(({ option }) => !option)
+  const sight = plainly.find((sight) => !isDoubtful(sight, trial)) ?? plainly[0]
   if (!sight) return []
+  const cut = isDoubtful(sight, trial) ? cutShort(trial) : []
+  if (cut.length > 0) return cut
   const how =
     sight.reading.kind === 'absent'
       ? 'is not shown at all'
@@ -84,15 +109,13 @@ function plainLike(text: string): string {
   return text.replace(/\S+/g, (word) => 'x'.repeat(Buffer.byteLength(word))).replace(/\s/g, ' ')
 }
 
-function isDamage(sight: Sight, { text }: Sample): boolean {
+function isDamage(sight: Sight): boolean {
   const { reading, view } = sight
   // A search may not find awkward text, and a key may be stored in another form.
   if (reading.kind === 'absent')
     return view.bindings.every(({ source }) => source.from !== 'arguments') && !sight.option
-  // A list may well show only a record's first line.
-  if (reading.kind === 'cut')
-    return !admitsCut.test(reading.shown) && (showsOneRecord(sight) || !text.includes('\n'))
-  return reading.kind === 'changed' && !/…|\.\.\./.test(reading.shown)
+  if (reading.kind === 'cut') return !admitsCut.test(reading.shown)
+  return reading.kind === 'changed' && !/…|\.\.\./.test(reading.shown) && !tag.test(reading.shown)
 }
 
 /** No read shows the end of the text, and nothing says that it was cut. */

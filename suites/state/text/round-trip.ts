@@ -88,7 +88,9 @@ async function trySample(
   if (sights.every(isIntact)) return 'done'
   const findings = await judge(study, { writer, field, sample, framing, sights })
   findings.forEach(study.report)
-  return findings.some(({ skill }) => skill === writer.skill.name) ? 'writer-at-fault' : 'done'
+  return findings.some(({ skill, severity }) => skill === writer.skill.name && severity !== 'warning')
+    ? 'writer-at-fault'
+    : 'done'
 }
 
 async function brokeStore(
