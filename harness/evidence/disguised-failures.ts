@@ -61,7 +61,10 @@ function unwrapped(value: unknown): unknown {
   if (!isObject(value) || !key || others.length > 0 || !/^(?:result|message|output|text|data)$/.test(key))
     return value
   const inner = value[key]
-  return typeof inner === 'string' && inner.startsWith('{') ? (parseJson(inner) ?? inner) : inner
+  const content = typeof inner === 'string' && inner.startsWith('{') ? (parseJson(inner) ?? inner) : inner
+  // A handler's own `{ message }` may lie inside the executor's envelope.
+  const isLoneMessage = isObject(content) && Object.keys(content).join() === 'message'
+  return isLoneMessage ? content.message : content
 }
 
 function failureInObject(value: JsonObject): 'sure' | 'perhaps' | undefined {
@@ -70,6 +73,8 @@ function failureInObject(value: JsonObject): 'sure' | 'perhaps' | undefined {
   const isExplained = keys.some((key) => /error|message|msg|reason|detail|code/i.test(key))
   // With no reason given, `{ ok: false }` may be the answer to a question, or the state of something else.
   if (isRefusal(value)) return isExplained ? 'sure' : 'perhaps'
+  // The status may be that of a page that the skill was asked to fetch.
+  if (/^[45]\d\d$/.test(String(value.statusCode ?? value.status_code))) return 'perhaps'
   const saysFailed = [value.status, value.result].some((word) =>
     /^(?:error|fail(?:ed|ure))$/i.test(String(word)),
   )

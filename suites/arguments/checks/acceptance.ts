@@ -44,6 +44,17 @@ function isHarmless(
   return keyword === 'type' && isCoercion(value, [expected].flat())
 }
 
+/** pydantic declares a set as uniqueItems and drops repeats, so only an answer that still has them proves harm. */
+function mayDropRepeats(args: unknown, { keyword, path }: Violation, answer: string): boolean {
+  if (keyword !== 'uniqueItems') return false
+  const items = valueAt(args, path)
+  if (!Array.isArray(items)) return true
+  const areWords = items.every((item) => typeof item === 'string' && item.length > 2)
+  const spellings = [JSON.stringify(items), ...(areWords ? [items.join()] : [])]
+  const squeeze = (text: string): string => text.replace(/\s/g, '')
+  return !spellings.some((spelling) => squeeze(answer).includes(squeeze(spelling)))
+}
+
 const maxListedPlaces = 4
 const listedPlaces = new WeakMap<Subject, Set<string>>()
 
@@ -58,8 +69,7 @@ function isListed(place: string, subject: Subject): boolean {
 export const acceptedInvalid: Check = ({ args, violation }, outcome, subject) => {
   if (!violation || outcome.kind !== 'ok' || isHarmless(args, violation, subject)) return undefined
   const place = placeOf(violation.path)
-  // pydantic declares a set as uniqueItems, and drops repeats.
-  const severity = violation.keyword === 'uniqueItems' ? 'warning' : undefined
+  const severity = mayDropRepeats(args, violation, outcome.text) ? 'warning' : undefined
   const symptom = {
     code: 'invalid-accepted',
     what: 'accepted arguments that its schema forbids',

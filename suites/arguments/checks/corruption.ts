@@ -27,13 +27,19 @@ function tornCharacter(leaf: string, { args }: Trial): Symptom | undefined {
     : undefined
 }
 
+/** `{ type: 'undefined' }` names a type, unless `type` is an argument that was passed through. */
+function namesType(leaf: string, key: unknown, { inputs }: Subject): boolean {
+  const isTypeKey = key === 'type' || key === 'typeof'
+  return leaf === 'undefined' && isTypeKey && !inputs.fields.some(({ name }) => name === key)
+}
+
 function damagedText({ text, value }: Success, trial: Trial, subject: Subject): Symptom | undefined {
   const mayBeTorn = !text.isWellFormed() || /\\ud|\ufffd|\\ufffd/.test(text)
   const mayHoldDebris = anyDebris.test(text)
   if (!mayBeTorn && !mayHoldDebris) return undefined
   let symptom: Symptom | undefined
-  forEachLeaf(value, (leaf) => {
-    if (typeof leaf !== 'string' || symptom) return
+  forEachLeaf(value, (leaf, path) => {
+    if (typeof leaf !== 'string' || symptom || namesType(leaf, path.at(-1), subject)) return
     symptom = mayBeTorn ? tornCharacter(leaf, trial) : undefined
     const debris = symptom || !mayHoldDebris ? undefined : findDebris(leaf, trial, subject)
     if (debris) symptom = corrupt(debris.kind, `returned "${debris.mark}" in its text`, debris.sure)

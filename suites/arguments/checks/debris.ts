@@ -3,6 +3,7 @@ import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
 import { subjectMatter } from '../../../harness/evidence/disguised-failures.ts'
 import { findRawError } from '../../../harness/evidence/raw-errors.ts'
 import type { Subject, Trial } from '../trial.ts'
+import { onlyMentions } from './mentions.ts'
 
 /** What a runtime writes into text in the place of a value that is absent or has no spelling. */
 export interface Debris {
@@ -66,8 +67,8 @@ function fillsSlot({ before, after }: Spot): boolean {
   return /(?:\w\**: \**|\/|\w \(|[$#@]|\| )$/.test(before.slice(-8)) && /^(?:$|[\n)/%*]|, | \|)/.test(after)
 }
 
-const object: Judge = ({ mark }, { args }, { skill }) =>
-  subjectMatter(skill) === 'other' || mark.startsWith('<')
+const object: Judge = ({ before, mark }, { args }, { skill }) =>
+  (subjectMatter(skill) === 'other' && !onlyMentions(before)) || mark.startsWith('<')
     ? { kind: 'object', mark: mark.replace(/ at 0x$/, '>'), sure: !hasHugeNumber(args) }
     : undefined
 

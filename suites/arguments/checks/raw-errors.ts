@@ -11,6 +11,7 @@ import {
 } from '../../../harness/evidence/raw-errors.ts'
 import { templateOf, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
+import { onlyMentions } from './mentions.ts'
 
 /** A parser's complaint is a fair answer to a field that is meant to be in its language. */
 const languages: [complaint: RegExp, meant: RegExp][] = [
@@ -59,7 +60,9 @@ function rawErrorInSuccess(
       isOwn && typeof leaf === 'string' && !/^\W?\d/.test(leaf)
         ? leaf.indexOf(findRawError(leaf)?.excerpt ?? '\0')
         : -1
-    isMessage ||= at >= 0 && at < 80 && !String(leaf).slice(0, at).includes('\n')
+    if (at < 0 || at >= 80) return
+    const before = String(leaf).slice(0, at)
+    isMessage ||= !before.includes('\n') && !onlyMentions(before)
   })
   const isUsual =
     subject.successes.length > 1 && subject.successes.every((success) => success.text.includes(found.excerpt))

@@ -5,14 +5,17 @@ import type { Check, Subject, Symptom, Trial } from '../trial.ts'
 
 const saysMissing =
   /missing|required|provide|given|suppl(?:y|ied)|specif(?:y|ied)|received undefined|缺少|必填/i
+const saysEmpty = /(?:cannot|can't|must not|may not) be (?:empty|blank|null)|不能为空/i
 const conditional =
   /\b(?:when|whenever|if|either|or|unless|with|without|for|one of|at least|together|requires|because|since|to)\b/i
 const statesLimit =
   /at (?:least|most)|too (?:long|short|large|small|big|many)|must (?:be (?:a )?(?:positive|non-|greater|less|between|one of|[<>≥≤])|not (?:be (?:empty|blank|negative)|exceed))|(?:cannot|can't) be (?:empty|blank|negative)|maximum|minimum|exceeds/i
 
-const patterns = new WeakMap<Field, { named: RegExp; missing: RegExp }>()
+type Patterns = Record<'named' | 'missing' | 'empty', RegExp>
 
-function patternsOf(field: Field): { named: RegExp; missing: RegExp } {
+const patterns = new WeakMap<Field, Patterns>()
+
+function patternsOf(field: Field): Patterns {
   let known = patterns.get(field)
   if (known) return known
   // A handler that reads `order_id` where the schema has `orderId` asks for it in its own spelling.
@@ -27,7 +30,12 @@ function patternsOf(field: Field): { named: RegExp; missing: RegExp } {
     `received undefined(?: at |\\s+→ at )${name}`,
     `${name}\\s?[为是]?必填`,
   ]
-  patterns.set(field, (known = { named: new RegExp(name, 'i'), missing: new RegExp(forms.join('|'), 'i') }))
+  known = {
+    named: new RegExp(name, 'i'),
+    missing: new RegExp(forms.join('|'), 'i'),
+    empty: new RegExp(`${name}${quote}${kind}\\s?(?:${saysEmpty.source})`, 'i'),
+  }
+  patterns.set(field, known)
   return known
 }
 
@@ -74,14 +82,22 @@ function judgeField(field: Field, { args }: Trial, text: string, subject: Subjec
   return isIgnored ? { ...symptom, what: `refused the call for lack of ${place}, which was sent` } : undefined
 }
 
+/** "Cannot be empty" is fair for text, which may be trimmed to nothing, but not for an absent field, 0 or false. */
+function asksFor(field: Field, args: unknown, text: string): boolean {
+  const { missing, empty } = patternsOf(field)
+  const value = valueAt(args, field.path)
+  return missing.test(text) || ((value === undefined || value === 0 || value === false) && empty.test(text))
+}
+
 export const wronglyMissing: Check = (trial, outcome, subject) => {
-  if (trial.violation || outcome.kind === 'ok' || !saysMissing.test(outcome.text)) return undefined
+  if (trial.violation || outcome.kind === 'ok') return undefined
   const text = outcome.text.slice(0, 2000)
+  if (!saysMissing.test(text) && !saysEmpty.test(text)) return undefined
   const [field, ...others] = subject.inputs.fields.filter(
     (known) =>
       typeof known.path.at(-1) === 'string' &&
       isObject(valueAt(trial.args, known.path.slice(0, -1))) &&
-      patternsOf(known).missing.test(text),
+      asksFor(known, trial.args, text),
   )
   // With several fields named, or several of one name, it is not known which is meant.
   return field && others.length === 0 ? judgeField(field, trial, text, subject) : undefined
