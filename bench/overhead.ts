@@ -49,6 +49,11 @@ export async function defaultRunRows(): Promise<Row[]> {
     join(folder, 'bare.test.js'),
     `import { test } from 'vitest'\nimport ${JSON.stringify(target('module'))}\ntest('loads', () => {})`,
   )
+  // An installed skillgate lies in node_modules, which Vitest leaves to Node and does not transform.
+  writeFileSync(
+    join(folder, 'vitest.config.mjs'),
+    `export default { test: { server: { deps: { external: [/\\/dist\\//] } } } }`,
+  )
   const vitest = (file: string): Promise<number> =>
     node(packageFile('node_modules/vitest/vitest.mjs'), 'run', file)
   const ms = await medians(5, {

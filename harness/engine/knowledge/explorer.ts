@@ -135,7 +135,11 @@ export class Explorer {
     const linked = fuller.flatMap((args) => [...linkedAttempts(skill, inputs, this.#maker.pool, args, true)])
     if (await this.#tryAll(skill, linked)) return
     if (round === 0 && (await this.#tryAll(skill, placedAttempts(inputs, base)))) return
-    for (const args of lastResorts(inputs, base, this.#ground.keepsDataInScratch))
+    const refusals = this.#maker.setbacks
+      .of(skill)
+      .map(({ outcome }) => outcome.text)
+      .join('\n')
+    for (const args of lastResorts(inputs, base, refusals, this.#ground.keepsDataInScratch))
       if (
         await this.#tryAll(skill, [
           plain(args),

@@ -3,6 +3,9 @@ import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
 
 const ownFileName = /^skillgate-[\w-]+(?:\.\w+)?$/
+const refusesDomain = /special-use|reserved|deliverab|(?:not an?|invalid)[^.]{0,20}(?:address|e-?mail)/i
+const refusesPath =
+  /absolute|relative|path segment|separator|slash|traversal|no (?:folder|director)|(?:invalid|bad|plain|only)[^.]{0,20}\bfile ?name|file ?name (?:must|may|can)/i
 
 /** Whether this is a name that `lastResorts` made up, so that no file of the user's has it. */
 export const isOwnFileName = (value: unknown): boolean => ownFileName.test(String(value))
@@ -21,16 +24,19 @@ function respelt(
 }
 
 /**
- * Other spellings, for a skill that has refused our usual ones. A bare file name is tried only on a library that was
+ * Other spellings, for a skill whose `refusals` object to our usual ones. A bare file name is tried only on a library that was
  * told to keep its data in `{scratch}`, since that is where it will put the file.
  */
 export function lastResorts(
   inputs: SkillInputs,
   base: JsonObject,
+  refusals: string,
   keepsDataInScratch: boolean,
 ): JsonObject[] {
   // Some validators refuse `.invalid`. `.example` is reserved too, and never resolves.
-  const addressed = respelt(inputs, base, 'email', (text) => text.replace(/\.invalid$/, '.example'))
+  const addressed = refusesDomain.test(refusals)
+    ? respelt(inputs, base, 'email', (text) => text.replace(/\.invalid$/, '.example'))
+    : base
   const named = respelt(
     inputs,
     addressed,
@@ -40,5 +46,7 @@ export function lastResorts(
   const numeric = respelt(inputs, addressed, 'text', (text) =>
     text.startsWith('sample') ? '987654321' : text,
   )
-  return [addressed, ...(keepsDataInScratch ? [named] : []), numeric].filter((args) => args !== base)
+  return [addressed, ...(keepsDataInScratch && refusesPath.test(refusals) ? [named] : []), numeric].filter(
+    (args) => args !== base,
+  )
 }
