@@ -48,7 +48,8 @@ export class NetworkGate {
     if (this.#settings.allowHosts.length === 0) return false
     const spent = this.#spending.get(skill) ?? { cases: 0, generated: 0 }
     this.#spending.set(skill, spent)
-    if (isCase()) return !this.#networked.has(skill) || spent.cases++ < outsideCasesPerSkill
+    // The case that first shows a skill to connect is counted by the next one.
+    if (isCase()) return !this.#networked.has(skill) || ++spent.cases < outsideCasesPerSkill
     return this.#networked.get(skill)?.allowed === true && spent.generated++ < this.#settings.hostBudget
   }
 
