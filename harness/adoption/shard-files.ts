@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs'
 import { basename, join, relative, resolve } from 'node:path'
 import { readConfig, type SettingsSource } from '../config/read.ts'
 import { GateError } from '../core/errors.ts'
+import { defaultAcceptedFile } from '../core/settings/run.ts'
 import { acceptanceNotes, readAccepted } from '../engine/accepted.ts'
 import { mergeReports } from '../engine/merge.ts'
 import { outOf, readReport, reportFile, writeReports } from '../engine/outputs.ts'
@@ -33,7 +34,7 @@ export async function mergeShardFiles(paths: readonly string[], source: Settings
     const report = mergeReports(shards)
     report.invocation = { ...report.invocation, root: relative(out, root) || '.' }
     for (const finding of report.findings) finding.replay = replayCommand(finding.id, report, out)
-    const accepted = await readAccepted(resolve(root, String(config.accepted ?? 'skillgate.accepted.json')))
+    const accepted = await readAccepted(resolve(root, String(config.accepted ?? defaultAcceptedFile)))
     if (report.problems.length === 0)
       report.notes = [...new Set([...report.notes, ...acceptanceNotes(report, accepted)])]
     await writeReports(out, report)

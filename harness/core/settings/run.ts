@@ -7,6 +7,8 @@ import { choice, command, duration, oneOrMany } from './values.ts'
 const names = oneOrMany(z.string())
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String)
 
+export const defaultAcceptedFile = 'skillgate.accepted.json'
+
 export const runSettings = {
   $schema: z.string().optional(),
   target: z
@@ -78,10 +80,7 @@ export const runSettings = {
     )
     .default([])
     .describe('Changes the severity of findings by globs of code and skill. The last rule that fits wins.'),
-  accepted: z
-    .string()
-    .default('skillgate.accepted.json')
-    .describe('The file that `skillgate accept` writes.'),
+  accepted: z.string().default(defaultAcceptedFile).describe('The file that `skillgate accept` writes.'),
   out: z.string().min(1).default('reports').describe('The folder for reports.'),
   trace: z.boolean().default(false).describe('Write every call to trace.jsonl in that folder.'),
   shard: z
