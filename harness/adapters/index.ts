@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
-import { isUrl, splitExport } from '../config/target.ts'
+import { isUrl, splitExport } from '../system/target.ts'
 import type { Connector } from '../core/connection.ts'
 import { GateError } from '../core/errors.ts'
 import { openDeclarationsFile } from './declarations-file.ts'

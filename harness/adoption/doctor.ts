@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path'
 import { loadSettings } from '../config/index.ts'
 import type { SettingsSource } from '../config/read.ts'
-import { describeTarget } from '../config/target.ts'
+import { describeTarget } from '../system/target.ts'
 import { describeFailure } from '../core/errors.ts'
 import type { Settings } from '../core/settings/index.ts'
 import type { SuiteContext } from '../core/suite.ts'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { caseFileSchema } from '../config/case-files.ts'
-import { checked } from '../config/issues.ts'
+import { checked } from '../system/checked.ts'
 import type { Finding } from '../core/finding.ts'
 import { forEachLeaf, isObject, withValueAt, type JsonObject } from '../core/json.ts'
 import { holdsMask } from '../engine/secrets.ts'

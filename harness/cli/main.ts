@@ -1,4 +1,4 @@
-import { didYouMean } from '../config/issues.ts'
+import { didYouMean } from '../evidence/did-you-mean.ts'
 import { describeFailure, GateError } from '../core/errors.ts'
 import { printable } from '../evidence/text.ts'
 import type { Invocation } from './command.ts'

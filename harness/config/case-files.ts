@@ -6,7 +6,7 @@ import { GateError } from '../core/errors.ts'
 import { isObject } from '../core/json.ts'
 import { caseSchema, type Case } from '../core/settings/cases.ts'
 import { readData } from '../system/files.ts'
-import { checked } from './issues.ts'
+import { checked } from '../system/checked.ts'
 
 /** Where `skillgate save-cases` saves failing inputs. It is read without being named, and runs first. */
 export const savedCasesFile = 'skillgate.cases.json'

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto'
 import { GateError } from '../core/errors.ts'
 import { configSchema, type Settings } from '../core/settings/index.ts'
 import { readCases } from './case-files.ts'
-import { checked } from './issues.ts'
+import { checked } from '../system/checked.ts'
 import { readConfig, type SettingsSource, type WrittenConfig } from './read.ts'
 
 /** Shards must agree on the seed to give the findings of a single run. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { z } from 'zod'
-import { checked } from '../config/issues.ts'
+import { checked } from '../system/checked.ts'
 import { GateError } from '../core/errors.ts'
 import type { Finding } from '../core/finding.ts'
 import { isObject } from '../core/json.ts'

@@ -1,4 +1,4 @@
-import { didYouMean } from '../config/issues.ts'
+import { didYouMean } from '../evidence/did-you-mean.ts'
 import type { Library } from '../core/library.ts'
 import { calledByNoSuite } from '../core/reasons.ts'
 import type { SkillReport, SuiteReport } from '../core/report.ts'

@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } fro
 import { join, resolve } from 'node:path'
 import writeAtomically from 'write-file-atomic'
 import { z } from 'zod'
-import { checked } from '../config/issues.ts'
+import { checked } from '../system/checked.ts'
 import { readConfig, type SettingsSource } from '../config/read.ts'
 import { GateError, messageOf } from '../core/errors.ts'
 import { isObject, mapStrings, type JsonObject } from '../core/json.ts'

@@ -1,5 +1,5 @@
 import { builtInSuites } from '../../suites/index.ts'
-import { didYouMean } from '../config/issues.ts'
+import { didYouMean } from '../evidence/did-you-mean.ts'
 import { GateError } from '../core/errors.ts'
 import { inAnotherShard, notNamed } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'

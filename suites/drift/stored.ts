@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { z } from 'zod'
-import { checked } from '../../harness/config/issues.ts'
+import { checked } from '../../harness/system/checked.ts'
 import { GateError, messageOf } from '../../harness/core/errors.ts'
 import { valueAt } from '../../harness/core/json.ts'
 import { readData } from '../../harness/system/files.ts'

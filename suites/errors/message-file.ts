@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { checked } from '../../harness/config/issues.ts'
+import { checked } from '../../harness/system/checked.ts'
 import { GateError } from '../../harness/core/errors.ts'
 import { isObject, parseJson, valueAt, type JsonObject, type Path } from '../../harness/core/json.ts'
 import { choice } from '../../harness/core/settings/values.ts'

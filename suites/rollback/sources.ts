@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
-import { isUrl, splitExport } from '../../harness/config/target.ts'
+import { isUrl, splitExport } from '../../harness/system/target.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 
 const code = /\.(?:[cm]?[jt]s|py)$/i

@@ -1,5 +1,5 @@
 import { doorsOf, type Door } from '../../harness/cases/doors.ts'
-import { isUrl } from '../../harness/config/target.ts'
+import { isUrl } from '../../harness/system/target.ts'
 import { messageOf } from '../../harness/core/errors.ts'
 import { isObject } from '../../harness/core/json.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import { checked, didYouMean } from '../../harness/config/issues.ts'
+import { checked } from '../../harness/system/checked.ts'
+import { didYouMean } from '../../harness/evidence/did-you-mean.ts'
 import { GateError } from '../../harness/core/errors.ts'
 import { parseJson, type JsonObject } from '../../harness/core/json.ts'
 import type { Settings } from '../../harness/core/settings/index.ts'

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../config/issues.ts'
+import { didYouMean } from '../../evidence/did-you-mean.ts'
 import { GateError } from '../../core/errors.ts'
 import type { Command } from '../command.ts'
 

@@ -1,4 +1,4 @@
-import { splitExport } from '../../config/target.ts'
+import { splitExport } from '../../system/target.ts'
 import { GateError } from '../../core/errors.ts'
 import type { Command } from '../command.ts'
 

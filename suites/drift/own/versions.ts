@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
-import { isUrl } from '../../../harness/config/target.ts'
+import { isUrl } from '../../../harness/system/target.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { readData } from '../../../harness/system/files.ts'
 

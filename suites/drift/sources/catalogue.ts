@@ -1,4 +1,4 @@
-import { didYouMean } from '../../../harness/config/issues.ts'
+import { didYouMean } from '../../../harness/evidence/did-you-mean.ts'
 import { GateError } from '../../../harness/core/errors.ts'
 import type { BuiltIn, PageSource, Source, Use } from '../../../harness/core/settings/drift.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'

@@ -1,19 +1,10 @@
-import { closest, distance } from 'fastest-levenshtein'
 import { z } from 'zod'
 import { GateError } from '../core/errors.ts'
 import { forEachLeaf, valueAt, type Path } from '../core/json.ts'
+import { didYouMean } from '../evidence/did-you-mean.ts'
 import { preview } from '../evidence/text.ts'
 
 type Issue = z.core.$ZodIssue
-
-/** ` Did you mean "x"?` when one of the names is close, or else nothing. */
-export function didYouMean(typed: string, names: readonly string[]): string {
-  if (names.length === 0) return ''
-  const best = names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? closest(typed, [...names])
-  return distance(typed.toLowerCase(), best.toLowerCase()) <= Math.max(2, typed.length / 3)
-    ? ` Did you mean "${best}"?`
-    : ''
-}
 
 /** Every property name anywhere in the schema. */
 function keysOf(schema: z.ZodType): string[] {
