@@ -11,6 +11,10 @@ const plainlyFailed =
 const perhapsFailed =
   /^\s*(?:⚠|(?:Invalid|Missing|Cannot|Can't|Could not|Couldn't|Unable to|Unsupported|Unauthori[sz]ed|Forbidden|Access denied|Permission denied)\b)/
 
+const tellingKeys = new Set(
+  'ok success isError error status statusCode status_code result message output text data'.split(' '),
+)
+
 const notFound = /\bnot[ _]found\b|\bno such\b|\b(?:does not|doesn't) exist\b/i
 
 const errorSubjects =
@@ -85,6 +89,9 @@ function failureInObject(value: JsonObject): 'sure' | 'perhaps' | undefined {
 export function disguisedFailure(outcome: Outcome): 'sure' | 'perhaps' | undefined {
   if (outcome.kind !== 'ok' || outcome.text.length > maxMessageLength) return undefined
   if (outcome.overruled) return 'perhaps'
+  // Every answer passes here, and most are objects with no key that could tell of a failure.
+  if (isObject(outcome.value) && !Object.keys(outcome.value).some((key) => tellingKeys.has(key)))
+    return undefined
   const value = unwrapped(outcome.value)
   if (isObject(value)) return failureInObject(value)
   if (typeof value !== 'string') return undefined
