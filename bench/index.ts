@@ -3,15 +3,17 @@ import { mcpRows, moduleRows } from './calls.ts'
 import { defaultRunRows, scaleRows, startRows } from './overhead.ts'
 import { parserRows } from './parser.ts'
 import { peerRows } from './peers.ts'
+import { suiteRows } from './suites.ts'
 import { compileTargets, type Row } from './support/harness.ts'
 
-const groups: Record<string, () => Promise<Row[]>> = {
+const groups: Record<string, () => Promise<Row[]> | AsyncIterable<Row>> = {
   mcp: mcpRows,
   module: moduleRows,
   parser: parserRows,
   start: startRows,
   default: defaultRunRows,
   scale: scaleRows,
+  suites: suiteRows,
   peers: peerRows,
 }
 
@@ -24,6 +26,6 @@ compileTargets()
 console.log('| Work | skillgate | Beside | Ratio | Target | Met |\n| --- | --- | --- | --- | --- | --- |')
 for (const [name, measure] of Object.entries(groups)) {
   if (named.length > 0 && !named.includes(name)) continue
-  for (const { met, ...cells } of await measure())
+  for await (const { met, ...cells } of await measure())
     console.log(`| ${Object.values(cells).join(' | ')} | ${met ? 'yes' : 'NO'} |`)
 }
