@@ -1,11 +1,8 @@
 import type { RunHooks } from '../engine/run-state.ts'
 import { progressPrinter } from '../reporters/terminal/progress.ts'
+import { catchInterrupts } from '../system/interrupts.ts'
 
-/** Progress on stderr, and Ctrl-C as an orderly end. A second Ctrl-C ends at once, and the reaper clears up. */
+/** Progress on stderr, and Ctrl-C as an orderly end. */
 export function terminalHooks(): RunHooks {
-  const controller = new AbortController()
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => (controller.signal.aborted ? process.exit(2) : controller.abort()))
-  }
-  return { signal: controller.signal, onEvent: progressPrinter(process.stderr) }
+  return { signal: catchInterrupts(), onEvent: progressPrinter(process.stderr) }
 }

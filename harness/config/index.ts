@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto'
 import { GateError } from '../core/errors.ts'
+import { valueAt, type Path } from '../core/json.ts'
 import { configSchema, type Settings } from '../core/settings/index.ts'
 import { readCases } from './case-files.ts'
 import { checked } from '../system/checked.ts'
@@ -14,16 +15,20 @@ function readShard(text: string): Settings['shard'] {
   return { index, count }
 }
 
-export async function checkConfig({ root, configFile, merged }: WrittenConfig): Promise<Settings> {
+export async function checkConfig({ root, configFile, overrides, merged }: WrittenConfig): Promise<Settings> {
   const unset = Object.entries(merged.env ?? {}).find(([, value]) => value === null)
   if (unset)
     throw new GateError(`The variable ${unset[0]} is to be passed to the library, but it is not set.`)
-  const config = checked(configSchema, merged, configFile ?? 'The config')
+  const isOverridden = (path: Path): boolean => valueAt(overrides, path) !== undefined
+  const config = checked(configSchema, merged, (faults) =>
+    configFile && !faults.every(isOverridden) ? configFile : 'A setting',
+  )
   const env = Object.entries(config.env).filter((entry): entry is [string, string] => entry[1] !== undefined)
   return {
     ...config,
     root,
     configFile,
+    overridden: Object.keys(overrides).filter((key) => isOverridden([key])),
     env: Object.fromEntries(env),
     cases: await readCases(root, config.cases),
     seed: config.seed ?? (config.shard ? seedOfShards : randomInt(2 ** 31)),

@@ -3,6 +3,7 @@ import { dirname, isAbsolute, relative, resolve } from 'node:path'
 import { GateError, messageOf } from '../core/errors.ts'
 import { isObject, type JsonObject } from '../core/json.ts'
 import { readData } from '../system/files.ts'
+import { whileKillable } from '../system/interrupts.ts'
 import { importModule } from '../system/modules.ts'
 import { within } from '../system/wait.ts'
 
@@ -24,7 +25,7 @@ export interface WrittenConfig {
   merged: JsonObject
 }
 
-export const configNames = ['ts', 'js', 'mjs', 'json'].map((extension) => `skillgate.config.${extension}`)
+export const configNames = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yaml', 'yml'].map((extension) => `skillgate.config.${extension}`)
 
 /** Flags add to these lists, so that a flag cannot undo the config's `skip`. */
 const additiveKeys = new Set(['allow', 'readOnly', 'skip', 'allowHosts', 'require'])
@@ -39,7 +40,8 @@ function findConfig(folder: string): string | undefined {
 }
 
 async function importConfig(file: string): Promise<unknown> {
-  const exports = await within(loadTimeoutMs, importModule(file)).catch((error: unknown) => {
+  const loading = whileKillable(() => within(loadTimeoutMs, importModule(file)))
+  const exports = await loading.catch((error: unknown) => {
     throw new GateError(`${file} cannot be loaded: ${messageOf(error)}`)
   })
   if (!exports) throw new GateError(`${file} was still loading after ${loadTimeoutMs / 1000} s.`)

@@ -6,6 +6,8 @@ import { preview } from '../evidence/text.ts'
 
 type Issue = z.core.$ZodIssue
 
+const mostLines = 10
+
 /** Every property name anywhere in the schema. */
 function keysOf(schema: z.ZodType): string[] {
   const keys = new Set<string>()
@@ -36,16 +38,18 @@ function flatten(issue: Issue): Issue[] {
   return [kinds.size > 0 ? { ...issue, message: `expected ${[...kinds].join(' or ')}` } : issue]
 }
 
+function pathsOf(issue: Issue): Path[] {
+  const path = issue.path as Path
+  return issue.code === 'unrecognized_keys' ? issue.keys.map((key) => [...path, key]) : [path]
+}
+
 function describe(issue: Issue, data: unknown, schema: z.ZodType): string[] {
   if (issue.code === 'unrecognized_keys') {
     const known = keysOf(schema)
-    return issue.keys.map(
-      (key) =>
-        `"${z.core.toDotPath([...issue.path, key])}" is not a known key.${didYouMean(
-          key,
-          known.filter((name) => name !== key),
-        )}`,
-    )
+    return issue.keys.map((key) => {
+      const others = known.filter((name) => name !== key)
+      return `"${z.core.toDotPath([...issue.path, key])}" is not a known key.${didYouMean(key, others)}`
+    })
   }
   const where = issue.path.length > 0 ? `"${z.core.toDotPath(issue.path)}"` : 'The whole of it'
   const value = valueAt(data, issue.path as Path)
@@ -55,19 +59,19 @@ function describe(issue: Issue, data: unknown, schema: z.ZodType): string[] {
   return [`${where} is ${shown}: ${issue.message.replace(/^Invalid (?:input|option): /, '')}`]
 }
 
-/** The data as the schema reads it, or a `GateError` that lists what is wrong with `what`. */
+/**
+ * The data as the schema reads it, or a `GateError` that lists what is wrong with `what`. For data from several
+ * sources, `what` can choose by the paths of the faults.
+ */
 export function checked<Schema extends z.ZodType>(
   schema: Schema,
   data: unknown,
-  what: string,
+  what: string | ((faults: Path[]) => string),
 ): z.output<Schema> {
   const result = schema.safeParse(data)
   if (result.success) return result.data
-  const lines = result.error.issues.flatMap(flatten).flatMap((issue) => describe(issue, data, schema))
-  throw new GateError(
-    `${what} is not valid:\n${lines
-      .slice(0, 10)
-      .map((line) => `  ${line}`)
-      .join('\n')}`,
-  )
+  const issues = result.error.issues.flatMap(flatten)
+  const source = typeof what === 'string' ? what : what(issues.flatMap(pathsOf))
+  const lines = issues.flatMap((issue) => describe(issue, data, schema)).slice(0, mostLines)
+  throw new GateError([`${source} is not valid:`, ...lines].join('\n  '))
 }

@@ -13,7 +13,7 @@ const drainMs = 100
 /** Starts a command in a process group of its own, so that it can be ended with all its descendants. */
 export function spawnChild(
   command: readonly string[],
-  options: { cwd: string; env: Record<string, string>; channel: boolean },
+  options: { cwd: string; env: NodeJS.ProcessEnv; channel: boolean },
 ): Child & { letGo(): void } {
   const [program = '', ...args] = command
   const child = spawn(program, args, {

@@ -1,4 +1,6 @@
-import { mkdir, readFile } from 'node:fs/promises'
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname, extname, join } from 'node:path'
 import { GateError, messageOf } from '../core/errors.ts'
@@ -29,7 +31,8 @@ export async function readData(file: string): Promise<unknown> {
   if (text.trim() === '') throw new GateError(`${file} is empty.`)
   const isYaml = /^\.ya?ml$/i.test(extname(file))
   try {
-    return isYaml ? (await import('yaml')).parse(text.replace(/\r(?!\n)/g, '\n')) : JSON.parse(text)
+    if (!isYaml) return JSON.parse(text)
+    return (await import('yaml')).parse(text.replace(/\r(?!\n)/g, '\n'), { merge: true })
   } catch (error) {
     const cause = messageOf(error).replace(
       /at position (\d+).*$/,
@@ -39,13 +42,29 @@ export async function readData(file: string): Promise<unknown> {
   }
 }
 
-/** Replaces the file whole or not at all, and makes its folder. */
-export async function writeText(file: string, text: string): Promise<void> {
-  const { default: writeAtomically } = await import('write-file-atomic')
+/** write-file-atomic will not do: it ignores a short write, so on a full disk it puts half a file in place. */
+function replaceWhole(file: string, text: string): void {
+  const existing = statSync(file, { throwIfNoEntry: false })
+  const target = existing ? realpathSync(file) : file
+  const draft = `${target}.${randomUUID()}`
+  mkdirSync(dirname(target), { recursive: true })
   try {
-    await mkdir(dirname(file), { recursive: true })
-    await writeAtomically(file, text)
+    writeFileSync(draft, text, { mode: existing?.mode, flush: true })
+    renameSync(draft, target)
+  } finally {
+    rmSync(draft, { force: true })
+  }
+}
+
+/** Replaces the file whole or not at all, and makes its folder. */
+export function writeTextSync(file: string, text: string): void {
+  try {
+    replaceWhole(file, text)
   } catch (error) {
     throw new GateError(`${file} cannot be written: ${messageOf(error)}`)
   }
+}
+
+export async function writeText(file: string, text: string): Promise<void> {
+  writeTextSync(file, text)
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
+import { mkdtempSync } from 'node:fs'
 
 // It acts when its input closes, so it works even if skillgate is killed. Where /proc shows environments,
 // the mark finds descendants that have left their process group.
@@ -10,9 +11,14 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 for file in $(grep -las "SKILLGATE_SESSION=$1" /proc/[0-9]*/environ); do
   pid=\${file#/proc/}; kill -s KILL "\${pid%/environ}"
 done
-rm -rf -- "$2"`
+rm -rf -- "$2" "$2".*`
 
-/** A watcher outside our process that kills whatever children are left, and then removes their folder. */
+/** A new temporary folder outside `{scratch}` that is removed with it, even if skillgate is killed. */
+export function folderBeside(scratch: string, purpose: string): string {
+  return mkdtempSync(`${scratch}.${purpose}-`)
+}
+
+/** A watcher outside our process that kills whatever children are left, and then removes their folders. */
 export interface Reaper {
   /** Environment variables that mark a process and its descendants as ours. */
   mark: Record<string, string>

@@ -35,6 +35,8 @@ export interface Settings extends Omit<z.output<typeof configSchema>, 'cases' | 
   root: string
   /** The config file, if there is one. */
   configFile?: string
+  /** The keys that flags or the API set, over the config file. */
+  overridden: string[]
   cases: Case[]
   env: Record<string, string>
   seed: number
