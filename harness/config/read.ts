@@ -25,7 +25,9 @@ export interface WrittenConfig {
   merged: JsonObject
 }
 
-export const configNames = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yaml', 'yml'].map((extension) => `skillgate.config.${extension}`)
+export const configNames = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yaml', 'yml'].map(
+  (extension) => `skillgate.config.${extension}`,
+)
 
 /** Flags add to these lists, so that a flag cannot undo the config's `skip`. */
 const additiveKeys = new Set(['allow', 'readOnly', 'skip', 'allowHosts', 'require'])

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest'
+import { project } from '../../tests/support/gate.ts'
+import { loadSettings } from './index.ts'
+
+test('a wrong value is blamed on the file only if it stands there', async () => {
+  const load = (config, overrides) =>
+    loadSettings({ root: project({ 'skillgate.config.json': config }), overrides })
+  await expect(load({}, { timeout: '10' })).rejects.toThrow(/^A setting is not valid/)
+  await expect(load({ timeout: '10' }, { runs: 1 })).rejects.toThrow(/config.json is not valid/)
+  await expect(load({ load: { user: 1 } }, { load: { duration: '1s' } })).rejects.toThrow(
+    /config.json is not/,
+  )
+})
+
+test.each([
+  ['yaml', 'skip: [wipe]'],
+  ['mts', "export default { skip: ['wipe'] as string[] }"],
+  ['cjs', "module.exports = { skip: ['wipe'] }"],
+])('skillgate.config.%s is not passed over', async (extension, text) => {
+  const root = project({ [`skillgate.config.${extension}`]: text })
+  expect((await loadSettings({ root, overrides: {} })).skip).toEqual(['wipe'])
+})
