@@ -5,7 +5,11 @@ import { packageFile } from '../harness/system/files.ts'
 import { codesOf, project } from './support/gate.ts'
 import { moduleOf } from './support/library.ts'
 
-const library = moduleOf({ sound: 'return n', fragile: 'return n === 9 ? undefined.size : n' })
+const library = moduleOf({
+  sound: 'return n',
+  fragile: 'return n === 9 ? undefined.size : n',
+  risky: { annotations: {}, body: 'return n' },
+})
 
 test("runGate runs a user's suite beside the built-in ones, and tells of its progress", async () => {
   const doubling = defineSuite({
@@ -53,6 +57,7 @@ test('describeGate makes a Vitest test of each suite and skill', async () => {
   expect(Object.fromEntries(results.map(({ fullName, status }) => [fullName, status]))).toMatchObject({
     'skillgate arguments sound': 'passed',
     'skillgate arguments fragile': 'failed',
+    'skillgate risky gets generated calls': 'skipped',
     'skillgate load': 'skipped',
     'skillgate the gate could do all that was asked': 'passed',
     'absent the gate could do all that was asked': 'failed',

@@ -46,7 +46,7 @@ describe('the HTML report', () => {
       'wipe – – ✓',
     ])
     expect(await page.innerText('#not-checked')).toMatch(
-      /drift skipped: there is no lock file[^]*wipe not called/,
+      /drift skipped: there is no lock file[^]*wipe These look destructive.*--allow wipe/,
     )
     expect(await page.textContent('#accepted')).toContain('Known p50 (until 2031-01-01)')
     expect(await page.locator('ins').allTextContents()).toEqual(['"', '"'])

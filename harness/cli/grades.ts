@@ -1,7 +1,8 @@
 import type { GradedLine, GradeReport } from '../../suites/errors/grade-file.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { clip, plural } from '../evidence/text.ts'
-import { inline, paint } from '../reporters/terminal/style.ts'
+import { inline } from '../reporters/format.ts'
+import { paint } from '../reporters/terminal/style.ts'
 
 const labels = { error: paint.red('error  '), warning: paint.yellow('warning'), pass: paint.green('pass   ') }
 

@@ -1,7 +1,7 @@
-import { failsGate, type Finding } from '../core/finding.ts'
+import type { Finding } from '../core/finding.ts'
 import type { Report } from '../core/report.ts'
 import { clip, printable } from '../evidence/text.ts'
-import { plainTextOf, titleOf } from './summary.ts'
+import { openFindings, plainTextOf, titleOf } from './summary.ts'
 
 /** GitHub shows ten annotations of each level for a step, and drops the rest without a word. */
 const mostPerLevel = 10
@@ -33,12 +33,14 @@ function commands(level: 'error' | 'warning', all: Annotation[]): string {
 }
 
 /** Workflow commands for a GitHub Actions log. Whatever fails the gate is an error. */
-export function renderAnnotations({ findings, problems, strict }: Report): string {
-  const failing = findings.filter((finding) => failsGate(finding, strict))
-  const others = findings.filter((finding) => !finding.accepted && !failsGate(finding, strict))
-  const unfinished = problems.map((text) => ({ title: 'skillgate could not finish', text: clip(text, 2000) }))
+export function renderAnnotations(report: Report): string {
+  const { failing, warnings } = openFindings(report)
+  const unfinished = report.problems.map((text) => ({
+    title: 'skillgate could not finish',
+    text: clip(text, 2000),
+  }))
   return (
     commands('error', [...unfinished, ...failing.map(annotationOf)]) +
-    commands('warning', others.map(annotationOf))
+    commands('warning', warnings.map(annotationOf))
   )
 }

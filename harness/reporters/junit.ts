@@ -3,11 +3,10 @@ import type { Report, SuiteReport } from '../core/report.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { clip } from '../evidence/text.ts'
 import { markup, type Markup } from './markup.ts'
-import { plainTextOf, standingOf, titleOf } from './summary.ts'
+import { findingsBySkill, plainTextOf, standingOf, titleOf, wholeLibrary } from './summary.ts'
 
 const valueLength = 4000
 const messageLength = 500
-const wholeLibrary = 'the library'
 
 type TestCase = { name: string } & (
   | { outcome: 'passed'; output: string }
@@ -22,17 +21,11 @@ interface TestSuite {
 }
 
 /** A test for each finding that fails the gate, for each skill that has none, and for each thing not checked. */
-function casesOf(suite: SuiteReport, findings: Finding[], strict: boolean): TestCase[] {
-  const { status, reason: message = '', skills, gaps } = suite
-  if (status === 'skipped' && findings.length === 0)
-    return [{ name: wholeLibrary, outcome: 'skipped', message }]
-  const bySkill = groupBy(findings, ({ skill }) => skill ?? wholeLibrary)
-  const checked = Object.keys(skills).filter((skill) => skills[skill])
-  const names = new Set([...checked, ...bySkill.keys()])
-  if (names.size === 0 && status === 'passed') names.add(wholeLibrary)
-
-  const cases = [...names].flatMap((name): TestCase[] => {
-    const own = bySkill.get(name) ?? []
+function casesOf(suite: SuiteReport, { findings, strict }: Report): TestCase[] {
+  const { status, reason: message = '', gaps } = suite
+  const bySkill = findingsBySkill(suite, findings)
+  if (status === 'skipped' && bySkill.size === 0) return [{ name: wholeLibrary, outcome: 'skipped', message }]
+  const cases = [...bySkill].flatMap(([name, own]): TestCase[] => {
     const failing = own.filter((finding) => failsGate(finding, strict))
     if (failing.length > 0)
       return failing.map((finding) => ({
@@ -80,10 +73,7 @@ ${tests}  </testsuite>\n`
 
 /** The report as JUnit XML. It holds a failure or an error whenever the verdict is not "pass". */
 export function renderJunit(report: Report): string {
-  const bySuite = groupBy(report.findings, ({ suite }) => suite)
-  const suites: TestSuite[] = report.suites.map((suite) => {
-    return { ...suite, cases: casesOf(suite, bySuite.get(suite.name) ?? [], report.strict) }
-  })
+  const suites = report.suites.map((suite): TestSuite => ({ ...suite, cases: casesOf(suite, report) }))
   const problems = report.problems.map((message, at): TestCase => ({
     name: `problem ${at + 1}`,
     outcome: 'error',

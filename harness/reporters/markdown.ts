@@ -1,20 +1,29 @@
-import { failsGate, type Finding } from '../core/finding.ts'
+import type { Finding } from '../core/finding.ts'
 import type { Report } from '../core/report.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { clip, plural, printable } from '../evidence/text.ts'
+import { inline, seconds, someOf } from './format.ts'
+import { omissionsOf } from './omissions.ts'
 import {
   countsOf,
   evidenceOf,
-  omissionsOf,
+  openFindings,
   statusWords,
   subjectOf,
+  tallyOf,
   titleOf,
   verdictWords,
 } from './summary.ts'
-import { inline, seconds, someOf } from './terminal/style.ts'
 
 /** Characters for each section. Together they stay under the 65,536 of a pull request's comment. */
-const room = { problems: 4000, suites: 6000, failing: 30_000, others: 8000, accepted: 3000, omissions: 8000 }
+const room = {
+  problems: 4000,
+  suites: 6000,
+  failing: 30_000,
+  warnings: 8000,
+  accepted: 3000,
+  omissions: 8000,
+}
 const valueLength = 600
 const marks = { pass: '✅', fail: '❌', error: '⚠️' }
 
@@ -71,27 +80,26 @@ function suiteTable({ suites, findings }: Report): string {
 }
 
 function notChecked(report: Report): string {
-  const lines = within(room.omissions, omissionsOf(report), ({ suite, skills, reason }) => {
+  const lines = within(room.omissions, omissionsOf(report), ({ suite, skills, reason, flags }) => {
     const about = [suite, someOf(skills)].filter(Boolean).join(', ')
-    return `- **${escape(about || 'note')}:** ${escape(reason)}`
+    return `- **${escape(about || 'note')}:** ${escape(flags ? `${reason} ${flags}` : reason)}`
   })
   return lines && `### Not checked\n\n${lines}`
 }
 
 /** A summary for a job's page or a pull request. */
 export function renderMarkdown(report: Report): string {
-  const { verdict, findings, problems, strict, seed, durationMs } = report
-  const failing = findings.filter((finding) => failsGate(finding, strict))
+  const { verdict, findings, problems, seed, durationMs } = report
+  const { failing, warnings } = openFindings(report)
   const accepted = findings.filter((finding) => finding.accepted)
-  const others = findings.filter((finding) => !finding.accepted && !failsGate(finding, strict))
   return [
     `## ${marks[verdict]} ${verdictWords[verdict]}: ${escape(subjectOf(report))}\n`,
-    `${countsOf(findings)}${strict ? ' (warnings fail this gate)' : ''}. Seed ${seed}, ${seconds(durationMs)}.\n`,
+    `${tallyOf(report)}. Seed ${seed}, ${seconds(durationMs)}.\n`,
     within(room.problems, problems, (problem) => `- **Could not finish:** ${escape(problem)}`),
     suiteTable(report),
     failing.length > 0 ? `### What fails the gate\n\n${within(room.failing, failing, inFull)}` : '',
     notChecked(report),
-    folded(plural(others.length, 'warning'), within(room.others, others, inBrief)),
+    folded(plural(warnings.length, 'warning'), within(room.warnings, warnings, inBrief)),
     folded(`${accepted.length} accepted`, within(room.accepted, accepted, inBrief)),
   ]
     .filter(Boolean)

@@ -27,13 +27,9 @@ function escape(text: string): string {
 }
 
 function write(content: Content): string {
-  if (typeof content === 'string') return escape(content)
   if (content instanceof Markup) return content.text
-  return Array.isArray(content)
-    ? content.map(write).join('')
-    : content === false || content === undefined
-      ? ''
-      : escape(String(content))
+  if (Array.isArray(content)) return content.map(write).join('')
+  return content === false || content === undefined ? '' : escape(String(content))
 }
 
 /** A template whose values stay text, in an element and in a quoted attribute alike. */

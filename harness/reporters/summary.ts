@@ -1,6 +1,6 @@
 import type { Call } from '../core/call.ts'
-import type { Finding } from '../core/finding.ts'
-import type { Gap, Report, SuiteReport, Verdict } from '../core/report.ts'
+import { failsGate, type Finding } from '../core/finding.ts'
+import type { Report, SuiteReport, Verdict } from '../core/report.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { clip, plural, preview } from '../evidence/text.ts'
 
@@ -17,6 +17,8 @@ export const statusWords: Record<SuiteReport['status'], string> = {
   errored: 'could not finish',
 }
 
+export const wholeLibrary = 'the library'
+
 export type Standing = 'error' | 'warning' | 'accepted'
 
 export function standingOf({ accepted, severity }: Finding): Standing {
@@ -32,6 +34,14 @@ export function byStanding(findings: readonly Finding[]): Record<Standing, Findi
   }
 }
 
+/** The findings that fail the gate, and the open ones that do not. */
+export function openFindings({ findings, strict }: Report): { failing: Finding[]; warnings: Finding[] } {
+  return {
+    failing: findings.filter((finding) => failsGate(finding, strict)),
+    warnings: findings.filter((finding) => !finding.accepted && !failsGate(finding, strict)),
+  }
+}
+
 /** "2 errors, 1 warning, 3 accepted" */
 export function countsOf(findings: readonly Finding[]): string {
   const { error, warning, accepted } = byStanding(findings)
@@ -41,6 +51,12 @@ export function countsOf(findings: readonly Finding[]): string {
     accepted.length > 0 && `${accepted.length} accepted`,
   ]
   return counts.filter(Boolean).join(', ') || 'No findings'
+}
+
+/** What stands beside the verdict. "No findings" would flatter a run that never began. */
+export function tallyOf({ findings, suites, strict }: Report): string {
+  if (findings.length === 0 && suites.every(({ cases }) => cases === 0)) return 'Nothing was checked'
+  return countsOf(findings) + (strict ? ' (warnings fail this gate)' : '')
 }
 
 /** The library's own name and version, or else the target. */
@@ -85,37 +101,16 @@ export function plainTextOf(finding: Finding, length: number): string {
   return [clip(message, length), ...parts.map((part) => part.join(': '))].join('\n')
 }
 
-/** One reason why something was not checked, with every skill that it holds for. */
-export interface Omission {
-  suite?: string
-  reason: string
-  skills: string[]
-}
-
-function omissionsFrom(gaps: readonly Gap[], suite?: string): Omission[] {
-  return Array.from(
-    groupBy(gaps, ({ reason }) => reason),
-    ([reason, alike]) => ({ suite, reason, skills: alike.flatMap(({ skill }) => skill ?? []) }),
+/** The findings of each skill that a suite checked. Those about no one skill are under `wholeLibrary`. */
+export function findingsBySkill(
+  { name, skills, status }: SuiteReport,
+  all: readonly Finding[],
+): Map<string, Finding[]> {
+  const checked = Object.keys(skills).filter((skill) => skills[skill])
+  const found = groupBy(
+    all.filter(({ suite }) => suite === name),
+    ({ skill }) => skill ?? wholeLibrary,
   )
-}
-
-const allowAdvice = {
-  plain: 'not called, as it may write or reach outside; name it in --allow if that is safe',
-  destructive: 'not called, as it looks destructive; name it in --allow only on data that you can lose',
-}
-
-/** What the verdict does not cover, skipped suites aside. */
-export function omissionsOf({ skills, suites, notes }: Report): Omission[] {
-  const unproven = skills.flatMap(({ name: skill, needsAllow, notCalled, commonestRefusal }) => {
-    if (needsAllow) return { skill, reason: allowAdvice[needsAllow] }
-    if (notCalled) return { skill, reason: `not called: ${notCalled}` }
-    return commonestRefusal === undefined
-      ? []
-      : { skill, reason: `never succeeded; its commonest refusal: ${commonestRefusal}` }
-  })
-  return [
-    ...omissionsFrom(unproven),
-    ...suites.flatMap(({ name, gaps }) => omissionsFrom(gaps, name)),
-    ...notes.map((reason) => ({ reason, skills: [] })),
-  ]
+  if (checked.length === 0 && found.size === 0 && status === 'passed') checked.push(wholeLibrary)
+  return new Map([...checked.map((skill): [string, Finding[]] => [skill, []]), ...found])
 }

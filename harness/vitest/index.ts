@@ -1,39 +1,42 @@
-import { describe, test } from 'vitest'
+import { describe, test, type TestContext } from 'vitest'
 import { failsGate, type Finding } from '../core/finding.ts'
 import type { Report, SuiteReport } from '../core/report.ts'
 import type { Config } from '../core/settings/index.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { printable } from '../evidence/text.ts'
 import { runGate, type GateOptions } from '../index.ts'
+import { findingsBySkill, standingOf, wholeLibrary } from '../reporters/summary.ts'
 import { renderFinding } from '../reporters/terminal/finding.ts'
-
-const wholeLibrary = 'the library as a whole'
 
 /** The gate's own words are the message. A stack would only point into this file. */
 function fail(message: string): never {
   throw Object.assign(new Error(message), { name: 'skillgate', stack: '' })
 }
 
-function describeSuite({ name, status, reason, skills, gaps }: SuiteReport, report: Report): void {
-  const findings = groupBy(
-    report.findings.filter(({ suite }) => suite === name),
-    ({ skill }) => skill ?? wholeLibrary,
-  )
-  if (status === 'skipped' && findings.size === 0)
-    return void test(name, (context) => context.skip(printable(reason ?? '')))
-  const checked = new Set([...Object.keys(skills), ...findings.keys()])
-  const judge = (found: Finding[] = []): void => {
-    const failing = found.filter((finding) => failsGate(finding, report.strict))
-    if (failing.length > 0) fail(`${failing.map(renderFinding).join('\n\n')}\n\nseed ${report.seed}`)
-  }
+function skip(name: string, reason = ''): void {
+  test(printable(name), (context) => context.skip(printable(reason)))
+}
+
+async function judge(findings: Finding[], { strict, seed }: Report, context: TestContext): Promise<void> {
+  const failing = findings.filter((finding) => failsGate(finding, strict))
+  for (const finding of findings.filter((one) => !failing.includes(one)))
+    await context.annotate(
+      printable(`${finding.code} (${finding.id}): ${finding.message}`),
+      standingOf(finding),
+    )
+  if (failing.length > 0) fail(`${failing.map(renderFinding).join('\n\n')}\n\nseed ${seed}`)
+}
+
+function describeSuite(suite: SuiteReport, report: Report): void {
+  const { name, status, reason = '', gaps } = suite
+  const bySkill = findingsBySkill(suite, report.findings)
+  if (status === 'skipped' && bySkill.size === 0) return skip(name, reason)
   describe(name, () => {
-    if (status === 'errored') test('can be checked', () => fail(printable(reason ?? '')))
-    else if (checked.size === 0) checked.add(wholeLibrary)
-    for (const skill of checked) test(printable(skill), () => judge(findings.get(skill)))
-    for (const [skill, [gap]] of groupBy(gaps, (known) => known.skill)) {
-      if (skill !== undefined && !checked.has(skill))
-        test(printable(skill), (context) => context.skip(printable(gap?.reason ?? '')))
-    }
+    if (status === 'errored') test('can be checked', () => fail(printable(reason)))
+    for (const [skill, findings] of bySkill)
+      test(printable(skill), (context) => judge(findings, report, context))
+    for (const [skill, alike] of groupBy(gaps, (gap) => gap.skill ?? wholeLibrary))
+      skip(bySkill.has(skill) ? `${skill} (in part)` : skill, alike.map((gap) => gap.reason).join('; '))
   })
 }
 
@@ -53,6 +56,8 @@ export function describeGate(
   describe(name, async () => {
     const report = await runGate(config, options)
     for (const suite of report.suites) describeSuite(suite, report)
+    for (const { name: skill, needsAllow } of report.skills)
+      if (needsAllow) skip(`${skill} gets generated calls`, 'name it in "allow" if that is safe')
     test('the gate could do all that was asked', () => {
       if (report.problems.length > 0) fail(printable(report.problems.join('\n')))
     })

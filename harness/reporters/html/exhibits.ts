@@ -1,7 +1,7 @@
 import type { Exhibit, Report } from '../../core/report.ts'
 import { clip, plural } from '../../evidence/text.ts'
+import { seconds } from '../format.ts'
 import { markup, type Markup } from '../markup.ts'
-import { seconds } from '../terminal/style.ts'
 import { chart } from './chart.ts'
 
 const rowsOpen = 15
@@ -19,16 +19,12 @@ function table({ title, columns, rows }: Extract<Exhibit, { kind: 'table' }>): M
 function timeline({ title, events }: Extract<Exhibit, { kind: 'timeline' }>): Markup {
   const endMs = events.reduce((end, { startMs, durationMs }) => Math.max(end, startMs + durationMs), 1)
   const share = (ms: number): string => `${((ms / endMs) * 100).toFixed(2)}%`
-  const steps = events.map(
-    ({
-      label,
-      startMs,
-      durationMs,
-      ok,
-    }) => markup`<li><span>${label}${!ok && markup` <b class="error">failed</b>`}</span>
-<span class="track"><span class="${ok ? 'bar' : 'bar failed'}" style="margin-left:${share(startMs)};width:${share(durationMs)}"></span></span>
-<span class="number">${seconds(Math.round(durationMs))}</span></li>`,
-  )
+  const steps = events.map(({ label, startMs, durationMs, ok }) => {
+    const place = `margin-left:${share(startMs)};width:${share(durationMs)}`
+    return markup`<li><span>${label}${!ok && markup` <b class="error">failed</b>`}</span>
+<span class="track"><span class="${ok ? 'bar' : 'bar failed'}" style="${place}"></span></span>
+<span class="number">${seconds(durationMs)}</span></li>`
+  })
   return markup`<figure class="wide"><figcaption>${title}</figcaption><ol class="timeline">${steps}</ol></figure>`
 }
 

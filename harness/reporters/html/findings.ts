@@ -26,8 +26,8 @@ function findingItem(finding: Finding, isOpen: boolean): Markup {
   ]}</dl></details>\n`
 }
 
-function select(name: string, label: string, values: (string | undefined)[]): Markup {
-  const options = [...new Set(values)].map(
+function select(name: 'severity' | 'suite' | 'skill', label: string, findings: readonly Finding[]): Markup {
+  const options = [...new Set(findings.map((finding) => finding[name]))].map(
     (value) => markup`<option value="=${value ?? ''}">${clip(value ?? 'whole library', 60)}</option>`,
   )
   return markup`<label>${label} <select name="${name}"><option value="">all</option>${options}</select></label>`
@@ -38,21 +38,9 @@ export function findingsSection({ findings }: Report): Markup | undefined {
   const open = [...error, ...warning]
   if (open.length === 0) return undefined
   return markup`<form id="filters" role="search" hidden>
-${select(
-  'severity',
-  'Severity',
-  open.map(({ severity }) => severity),
-)}
-${select(
-  'suite',
-  'Suite',
-  open.map(({ suite }) => suite),
-)}
-${select(
-  'skill',
-  'Skill',
-  open.map(({ skill }) => skill),
-)}
+${select('severity', 'Severity', open)}
+${select('suite', 'Suite', open)}
+${select('skill', 'Skill', open)}
 <label>Text <input type="search" name="text"></label>
 <button type="reset">Clear</button> <output name="shown" class="muted"></output>
 </form>

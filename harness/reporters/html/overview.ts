@@ -1,26 +1,18 @@
-import { failsGate } from '../../core/finding.ts'
 import type { Report, SuiteReport } from '../../core/report.ts'
 import { groupBy } from '../../evidence/groups.ts'
 import { clip, plural } from '../../evidence/text.ts'
+import { seconds, someOf } from '../format.ts'
 import { markup, type Markup } from '../markup.ts'
-import {
-  countsOf,
-  omissionsOf,
-  statusWords,
-  subjectOf,
-  titleOf,
-  verdictWords,
-  type Omission,
-} from '../summary.ts'
-import { seconds, someOf } from '../terminal/style.ts'
+import { omissionsOf, type Omission } from '../omissions.ts'
+import { countsOf, openFindings, statusWords, subjectOf, tallyOf, titleOf, verdictWords } from '../summary.ts'
 
 const reasonsShown = 3
 const namesShown = 8
 const omissionsShown = 12
 
 /** What a reader with ten seconds needs: the first few reasons for the verdict. */
-function reasons({ findings, strict }: Report): Markup {
-  const failing = findings.filter((finding) => failsGate(finding, strict))
+function reasons(report: Report): Markup {
+  const { failing } = openFindings(report)
   const items = failing.slice(0, reasonsShown).map((finding) => {
     return markup`<li><a href="#finding-${finding.id}">${clip(titleOf(finding), 100)}</a> ${finding.message.slice(0, 300)}</li>`
   })
@@ -29,7 +21,7 @@ function reasons({ findings, strict }: Report): Markup {
 }
 
 export function verdictHeader(report: Report): Markup {
-  const { verdict, findings, suites, skills, problems, strict, seed, shard, startedAt, durationMs } = report
+  const { verdict, suites, skills, problems, seed, shard, startedAt, durationMs } = report
   const ran = suites.filter(({ status }) => status !== 'skipped')
   const cases = ran.reduce((sum, suite) => sum + suite.cases, 0)
   const succeeded = skills.filter((skill) => skill.succeeded > 0).length
@@ -44,7 +36,7 @@ export function verdictHeader(report: Report): Markup {
   return markup`<header class="${verdict}">
 <p class="subject">skillgate · ${clip(subjectOf(report), 200)}</p>
 <h1>${verdictWords[verdict]}</h1>
-<p class="counts">${countsOf(findings)}${strict && ' (warnings fail this gate)'}</p>
+<p class="counts">${tallyOf(report)}</p>
 ${problems.map((problem) => markup`<p class="problem">${clip(problem, 4000)}</p>`)}
 ${reasons(report)}
 <p class="muted">${facts.filter(Boolean).join(' · ')}</p>
@@ -63,12 +55,12 @@ ${own && markup`<p><a href="#findings" data-suite="${name}">${countsOf(own)}</a>
   return ran.length > 0 ? markup`<ul class="cards">${ran.map(card)}</ul>` : undefined
 }
 
-function omissionItem({ suite, skills, reason }: Omission): Markup {
+function omissionItem({ suite, skills, reason, flags }: Omission): Markup {
   const everyName =
     skills.length > namesShown &&
     markup`<details><summary>All ${skills.length}</summary>${skills.join(', ')}</details>`
   const about = [suite, someOf(skills, namesShown)].filter(Boolean).join(' · ')
-  return markup`<li>${about && markup`<b>${about}</b> `}${clip(reason, 1000)}${everyName}</li>`
+  return markup`<li>${about && markup`<b>${about}</b> `}${clip(reason, 1000)}${flags && markup` <code>${clip(flags, 2000)}</code>`}${everyName}</li>`
 }
 
 export function omissionsSection(report: Report): Markup | undefined {

@@ -1,10 +1,12 @@
 import type { Exhibit } from '../../core/report.ts'
-import { hanging, inline, paint, seconds } from './style.ts'
+import { inline, seconds } from '../format.ts'
+import { hanging, paint } from './style.ts'
 
-const maxRows = 20
 const maxCellLength = 60
 
-export function renderTable(columns: readonly string[], rows: readonly (string | number)[][]): string[] {
+type Table = Pick<Extract<Exhibit, { kind: 'table' }>, 'columns' | 'rows'>
+
+function renderTable({ columns, rows }: Table, maxRows: number): string[] {
   const cell = (value: string | number): string => {
     const text = inline(typeof value === 'number' ? value.toLocaleString('en-US') : value)
     return text.length > maxCellLength ? `${text.slice(0, maxCellLength - 1).toWellFormed()}…` : text
@@ -21,22 +23,23 @@ export function renderTable(columns: readonly string[], rows: readonly (string |
   ]
 }
 
+function timelineTable({ events }: Extract<Exhibit, { kind: 'timeline' }>): Table {
+  return {
+    columns: ['At', 'Step', 'Took', ''],
+    rows: events.map(({ startMs, label, durationMs, ok }) => [
+      seconds(startMs),
+      label,
+      seconds(durationMs),
+      ok ? '' : 'failed',
+    ]),
+  }
+}
+
 /** Charts are left to the HTML report. */
-export function renderExhibit(suite: string, exhibit: Exhibit): string | undefined {
+export function renderExhibit(suite: string, exhibit: Exhibit, maxRows: number): string | undefined {
   if (exhibit.kind === 'chart' || (exhibit.kind === 'table' && exhibit.rows.length === 0)) return undefined
   const lead = paint.bold(`${inline(suite)}: `)
   if (exhibit.kind === 'note') return lead + hanging(exhibit.text, 2)
-  const table =
-    exhibit.kind === 'table'
-      ? renderTable(exhibit.columns, exhibit.rows)
-      : renderTable(
-          ['At', 'Step', 'Took', ''],
-          exhibit.events.map(({ startMs, label, durationMs, ok }) => [
-            seconds(Math.round(startMs)),
-            label,
-            seconds(Math.round(durationMs)),
-            ok ? '' : 'failed',
-          ]),
-        )
+  const table = renderTable(exhibit.kind === 'table' ? exhibit : timelineTable(exhibit), maxRows)
   return [lead + inline(exhibit.title), ...table].join('\n')
 }

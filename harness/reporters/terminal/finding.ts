@@ -1,7 +1,8 @@
 import type { Finding, Side } from '../../core/finding.ts'
 import { clip } from '../../evidence/text.ts'
+import { inline } from '../format.ts'
 import { evidenceOf } from '../summary.ts'
-import { hanging, inline, paint } from './style.ts'
+import { hanging, paint } from './style.ts'
 
 const labelWidth = 10
 const valueLength = 600

@@ -1,15 +1,18 @@
 import type { Finding } from '../../core/finding.ts'
 import { notNamed } from '../../core/reasons.ts'
-import type { Report, SuiteReport } from '../../core/report.ts'
+import type { Report, SuiteReport, Verdict } from '../../core/report.ts'
+import { groupBy } from '../../evidence/groups.ts'
 import { plural } from '../../evidence/text.ts'
-import { byStanding, countsOf } from '../summary.ts'
+import { inline, seconds, someOf } from '../format.ts'
+import { byStanding, tallyOf } from '../summary.ts'
 import { renderExhibit } from './exhibits.ts'
 import { renderBriefly, renderFinding } from './finding.ts'
-import { renderGaps } from './gaps.ts'
-import { hanging, inline, paint, seconds, someOf } from './style.ts'
+import { renderOmissions } from './omissions.ts'
+import { hanging, paint } from './style.ts'
 
 const maxInFull = 40
 const briefPerCode = 3
+const tableRows = { oneSuite: 20, several: 8 }
 
 const marks: Record<SuiteReport['status'], string> = {
   passed: paint.green('pass'),
@@ -18,21 +21,26 @@ const marks: Record<SuiteReport['status'], string> = {
   skipped: paint.dim('skip'),
 }
 
+const verdictMarks: Record<Verdict, string> = {
+  pass: paint.green('SHIP'),
+  fail: paint.red('DO NOT SHIP'),
+  error: paint.yellow('NO VERDICT'),
+}
+
 /** Findings of one code often come by the dozen, and would bury the rest. */
 function renderBriefByCode(findings: readonly Finding[]): string[] {
-  return [...new Set(findings.map(({ code }) => code))].map((code) => {
-    const alike = findings.filter((finding) => finding.code === code)
-    const rest = alike.slice(briefPerCode)
-    const more =
-      rest.length > 0
-        ? [
-            paint.dim(
-              `  and ${rest.length} more: ${someOf([...new Set(rest.map(({ skill, id }) => skill ?? id))])}`,
-            ),
-          ]
-        : []
-    return [...alike.slice(0, briefPerCode).map(renderBriefly), ...more].join('\n')
+  return Array.from(groupBy(findings, ({ code }) => code).values(), (alike) => {
+    const lines = alike.slice(0, briefPerCode).map(renderBriefly)
+    const rest = alike.slice(briefPerCode).map(({ skill, id }) => skill ?? id)
+    if (rest.length > 0) lines.push(paint.dim(`  and ${rest.length} more: ${someOf([...new Set(rest)])}`))
+    return lines.join('\n')
   })
+}
+
+function renderExhibits({ suites }: Report): (string | undefined)[] {
+  const showing = suites.filter(({ exhibits }) => exhibits.length > 0)
+  const maxRows = showing.length > 1 ? tableRows.several : tableRows.oneSuite
+  return showing.flatMap(({ name, exhibits }) => exhibits.map((one) => renderExhibit(name, one, maxRows)))
 }
 
 function renderSuites({ suites, library }: Report): string {
@@ -51,14 +59,11 @@ function renderSuites({ suites, library }: Report): string {
 }
 
 function renderVerdict(report: Report, out: string): string {
-  const word = {
-    pass: paint.green('SHIP'),
-    fail: paint.red('DO NOT SHIP'),
-    error: paint.yellow('NO VERDICT'),
-  }[report.verdict]
+  const { verdict, library, seed, durationMs } = report
+  const facts = library ? `  seed ${seed}, ${seconds(durationMs)}, reports in ${inline(out)}` : ''
   return [
     ...report.problems.map((problem) => `${paint.yellow('problem')} ${hanging(problem, 2)}`),
-    `${paint.bold(word)}  ${countsOf(report.findings)}  ${paint.dim(`seed ${report.seed}, ${seconds(report.durationMs)}, reports in ${inline(out)}`)}`,
+    `${paint.bold(verdictMarks[verdict])}  ${tallyOf(report)}${paint.dim(facts)}`,
   ].join('\n')
 }
 
@@ -67,9 +72,9 @@ export function renderTerminal(report: Report, out: string): string {
   const { error: errors, warning: warnings } = byStanding(report.findings)
   const failing = report.strict ? [...warnings, ...errors] : errors
   const blocks = [
-    ...report.suites.flatMap(({ name, exhibits }) => exhibits.map((exhibit) => renderExhibit(name, exhibit))),
+    ...renderExhibits(report),
     ...(report.strict ? [] : renderBriefByCode(warnings)),
-    renderGaps(report),
+    renderOmissions(report),
     renderSuites(report),
     ...renderBriefByCode(failing.slice(0, -maxInFull)),
     ...failing.slice(-maxInFull).map(renderFinding),

@@ -1,5 +1,5 @@
 import type { GateEvent } from '../../core/report.ts'
-import { inline } from './style.ts'
+import { inline } from '../format.ts'
 
 const redrawMs = 100
 const logMs = 15_000

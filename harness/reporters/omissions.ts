@@ -1,0 +1,55 @@
+import type { Gap, Report, SkillReport } from '../core/report.ts'
+import { groupBy } from '../evidence/groups.ts'
+import { shellWord } from '../evidence/text.ts'
+
+const mostFlags = 25
+
+/** One reason why something was not checked, with every skill that it holds for. */
+export interface Omission {
+  suite?: string
+  reason: string
+  skills: string[]
+  /** What to add to the command line to have them checked. */
+  flags?: string
+}
+
+const allowAdvice = {
+  plain: 'These may write or reach outside, so they got no generated calls. If that is safe, add:',
+  destructive: 'These look destructive. Allow them only on data that you can lose:',
+}
+
+function allowFlags(names: readonly string[]): string {
+  const flags = names.slice(0, mostFlags).map((name) => `--allow ${shellWord(name)}`)
+  return flags.join(' ') + (names.length > mostFlags ? ` (and ${names.length - mostFlags} more)` : '')
+}
+
+function notAllowed(skills: readonly SkillReport[]): Omission[] {
+  return Object.entries(allowAdvice).flatMap(([kind, reason]) => {
+    const names = skills.filter(({ needsAllow }) => needsAllow === kind).map(({ name }) => name)
+    return names.length > 0 ? { reason, skills: names, flags: allowFlags(names) } : []
+  })
+}
+
+function unproven({ name: skill, needsAllow, notCalled, commonestRefusal }: SkillReport): Gap[] {
+  if (needsAllow) return []
+  if (notCalled) return [{ skill, reason: `not exercised: ${notCalled}` }]
+  if (commonestRefusal === undefined) return []
+  return [{ skill, reason: `never succeeded; add a case. Commonest refusal: ${commonestRefusal}` }]
+}
+
+function byReason(gaps: readonly Gap[], suite?: string): Omission[] {
+  return Array.from(
+    groupBy(gaps, ({ reason }) => reason),
+    ([reason, alike]) => ({ suite, reason, skills: alike.flatMap(({ skill }) => skill ?? []) }),
+  )
+}
+
+/** What the verdict does not cover, skipped suites aside. */
+export function omissionsOf({ skills, suites, notes }: Report): Omission[] {
+  return [
+    ...notAllowed(skills),
+    ...notes.map((reason) => ({ reason, skills: [] })),
+    ...byReason(skills.flatMap(unproven)),
+    ...suites.flatMap(({ name, gaps }) => byReason(gaps, name)),
+  ]
+}
