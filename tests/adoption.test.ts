@@ -96,6 +96,20 @@ describe('accept', () => {
     expect(entries.filter(({ code }) => code === 'raw-error').map(({ skill }) => skill)).toEqual(['other'])
   })
 
+  test('naming an id changes only what is given', async () => {
+    const { cwd, report } = await skillgate(['run'], { cwd: projectOf({ old: fault }) })
+    const [{ id }] = report.findings
+    const accept = async (...flags) => {
+      await skillgate(['accept', id, ...flags], { cwd })
+      return JSON.parse(read(cwd, 'skillgate.accepted.json')).accepted
+    }
+    await accept('--reason', 'Known')
+    expect(await accept('--expires', '2999-01-01')).toMatchObject([
+      { reason: 'Known', expires: '2999-01-01' },
+    ])
+    expect(await accept('--reason', 'Meant')).toMatchObject([{ reason: 'Meant', expires: '2999-01-01' }])
+  })
+
   test('an expired entry fails again', async () => {
     const { cwd, report } = await skillgate(['run'], { cwd: projectOf({ old: fault }) })
     const accepted = report.findings.map(({ id }) => ({ id, reason: 'Soon', expires: '2020-01-01' }))

@@ -17,10 +17,8 @@ export interface AcceptOptions {
 const defaultReason = 'It was there when the gate was adopted.'
 
 function lastDayOf(expires: string): string {
-  const fromNow = /^\d+\s*(?:d|w|y|days?|weeks?|years?)$/i.test(expires)
-    ? ms(expires as StringValue)
-    : undefined
-  const day = fromNow ? new Date(Date.now() + fromNow).toISOString().slice(0, 10) : expires
+  const isSpan = /^\d{1,4} ?(?:d|w|y|days?|weeks?|years?)$/i.test(expires)
+  const day = isSpan ? new Date(Date.now() + ms(expires as StringValue)).toISOString().slice(0, 10) : expires
   if (!z.iso.date().safeParse(day).success)
     throw new GateError(
       `--expires takes a date such as 2030-01-31, or a time such as 30d, but got "${expires}".`,
@@ -38,15 +36,19 @@ export async function acceptFindings(
   if (report.verdict === 'error' && report.findings.length === 0)
     throw new GateError(`The last run has no verdict to accept: ${report.problems[0]}`)
   const expires = options.expires === undefined ? undefined : lastDayOf(options.expires)
-  const reason = options.reason?.trim() || defaultReason
   const before = await readAccepted(file)
   const stale = new Set(report.shard ? [] : staleEntries(report, before))
   const entries = new Map(before.filter((entry) => !stale.has(entry)).map((entry) => [entry.id, entry]))
-  // An entry keeps its reason, and an expired one stays expired, unless its id is named.
+  // An entry is left as it is, an expired one too, unless its id is named.
   const added = chooseFindings(report, options.ids).filter(
     ({ id }) => options.ids.length > 0 || !entries.has(id),
   )
-  for (const { id, suite, code, skill } of added) entries.set(id, { id, suite, code, skill, reason, expires })
+  for (const { id, suite, code, skill } of added) {
+    const old = entries.get(id)
+    const reason = options.reason?.trim() || (old?.reason ?? defaultReason)
+    const stillDue = old && !hasExpired(old) ? old.expires : undefined
+    entries.set(id, { id, suite, code, skill, reason, expires: expires ?? stillDue })
+  }
 
   const order = ({ suite, skill, code, id }: Acceptance): string => [suite, skill, code, id].join(' ')
   const accepted = [...entries.values()].sort((a, b) => (order(a) < order(b) ? -1 : 1))

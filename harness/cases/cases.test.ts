@@ -38,6 +38,12 @@ test('text that names no earlier step is sent as it is', () => {
   )
 })
 
+test('a call with one more field, however deep, is not the case', () => {
+  const written = { steps: [{ skill: 'wipe', args: { where: { id: 1 } } }] }
+  expect(isStepOf(written, { skill: 'wipe', args: { where: { id: 1 } } })).toBe(true)
+  expect(isStepOf(written, { skill: 'wipe', args: { where: { id: 1, all: true } } })).toBe(false)
+})
+
 test.each(['{{made.name}}', '{{made.constructor}}', 'a {{made.id.x}}'])('%s stops the case', async (args) => {
   const { played } = await playAfter({ id: 1 }, args)
   expect(played.map(({ unmet }) => unmet)).toEqual([expect.stringContaining('no result holds')])

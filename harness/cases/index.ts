@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Call, Outcome } from '../core/call.ts'
-import { isObject, mapStrings, valueAt } from '../core/json.ts'
+import { forEachLeaf, isObject, mapStrings, valueAt, withValueAt } from '../core/json.ts'
 import type { PlayedStep } from '../core/knowledge.ts'
 import type { Case, Expectation } from '../core/settings/cases.ts'
 import { preview } from '../evidence/text.ts'
@@ -8,23 +8,16 @@ import { preview } from '../evidence/text.ts'
 const reference = /\{\{\s*([\w-]+)((?:\.[^.{}\s[\]]+|\[\d+\])*)\s*\}\}/g
 
 /** Whether `actual` holds all of `expected`. Objects may have more properties; lists must be as long. */
-function holds(
-  actual: unknown,
-  expected: unknown,
-  anything: (expected: string) => boolean = () => false,
-): boolean {
-  if (typeof expected === 'string' && anything(expected)) return true
+function holds(actual: unknown, expected: unknown): boolean {
   if (Array.isArray(expected)) {
     return (
       Array.isArray(actual) &&
       actual.length === expected.length &&
-      expected.every((item, at) => holds(actual[at], item, anything))
+      expected.every((item, at) => holds(actual[at], item))
     )
   }
   if (!isObject(expected)) return isDeepStrictEqual(actual, expected)
-  return (
-    isObject(actual) && Object.entries(expected).every(([key, item]) => holds(actual[key], item, anything))
-  )
+  return isObject(actual) && Object.entries(expected).every(([key, item]) => holds(actual[key], item))
 }
 
 export function unmetExpectation(expect: Expectation, outcome: Outcome): string | undefined {
@@ -90,9 +83,15 @@ export async function playCase(
 export function isStepOf({ steps }: Case, call: Call): boolean {
   const names = new Set(steps.map((step) => step.as))
   const refers = (text: string): boolean => [...text.matchAll(reference)].some(([, name]) => names.has(name))
-  const keyCount = (args: unknown): number => (isObject(args) ? Object.keys(args).length : 0)
+  const filledFromCall = (args: unknown): unknown => {
+    let filled = args
+    forEachLeaf(args, (leaf, path) => {
+      if (typeof leaf === 'string' && refers(leaf))
+        filled = withValueAt(filled, path, valueAt(call.args, path))
+    })
+    return filled
+  }
   return steps.some(
-    ({ skill, args }) =>
-      skill === call.skill && keyCount(args) === keyCount(call.args) && holds(call.args, args, refers),
+    ({ skill, args }) => skill === call.skill && isDeepStrictEqual(filledFromCall(args), call.args),
   )
 }

@@ -1,8 +1,10 @@
 import type { Flag } from './command.ts'
 
+export const nameOf = ({ usage }: Flag): string => usage.slice(2).split(' ')[0] ?? ''
+
 /** The shared options with these names. */
 export function sharedFlags(...names: string[]): Flag[] {
-  return gateFlags.filter(({ usage }) => names.some((name) => usage.startsWith(`--${name} `)))
+  return gateFlags.filter((flag) => names.includes(nameOf(flag)))
 }
 
 /** The options of every command that starts a library. */
@@ -10,7 +12,7 @@ export const gateFlags: Flag[] = [
   {
     usage: '--config <file>',
     type: 'path',
-    description: 'The config; skillgate.config.{ts,js,mjs,json} is found by itself',
+    description: 'The config; skillgate.config.* is found by itself',
   },
   { usage: '--suite <a,b>', key: 'suites', type: 'list', description: 'Run only these suites' },
   { usage: '--all', key: 'all', description: 'Run every suite that the config makes possible' },

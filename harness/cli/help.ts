@@ -12,7 +12,7 @@ export function overview(commands: readonly Command[]): string {
     'skillgate tells you whether a library of agent skills is fit to ship.',
     ...section(
       'Commands',
-      commands.map(({ usage, summary }) => [usage, summary]),
+      commands.map(({ usage, summary }) => [usage.replace(' [-- command...]', ''), summary]),
     ),
     ...section('Examples', commands[0]?.examples ?? []),
     ...section('Exit codes', [

@@ -1,27 +1,35 @@
-import { didYouMean } from '../evidence/did-you-mean.ts'
 import { describeFailure, GateError } from '../core/errors.ts'
+import { didYouMean } from '../evidence/did-you-mean.ts'
 import { printable } from '../evidence/text.ts'
-import type { Invocation } from './command.ts'
+import type { Command, Invocation } from './command.ts'
 import { commands } from './commands/index.ts'
 import { helpFor, overview } from './help.ts'
 import { parseInvocation } from './parse.ts'
 
-const isHelp = (word: string | undefined): boolean => word === '--help' || word === '-h' || word === 'help'
 const commandNames = commands.map(({ usage }) => usage.split(' ')[0] ?? '')
+const commandNamed = (name = ''): Command | undefined => commands[commandNames.indexOf(name)]
 
-async function dispatch([name, ...args]: string[]): Promise<number> {
-  const command = commands[commandNames.indexOf((isHelp(name) ? args[0] : name) ?? '')]
-  const asksForHelp =
-    isHelp(name) ||
-    args.slice(0, [...args, '--'].indexOf('--')).some((word) => word !== 'help' && isHelp(word))
-  if (name === undefined || asksForHelp) {
-    process.stdout.write(command ? helpFor(command) : overview(commands))
+/** What follows "--" is a server's command, which may have a `-h` of its own. */
+function asksForHelp(words: string[]): boolean {
+  const ours = words.includes('--') ? words.slice(0, words.indexOf('--')) : words
+  return ours[0] === 'help' || ours.includes('--help') || ours.includes('-h')
+}
+
+function noSuchCommand(name: string): GateError {
+  const asTarget = /[./]/.test(name) ? ` Did you mean "skillgate run ${name}"?` : ''
+  const advice = didYouMean(name, commandNames) || asTarget
+  return new GateError(`There is no command "${name}".${advice} See "skillgate --help".`)
+}
+
+async function dispatch(words: string[]): Promise<number> {
+  const [name, ...args] = words
+  if (name === undefined || asksForHelp(words)) {
+    const topic = commandNamed(name) ?? commandNamed(args[0])
+    process.stdout.write(topic ? helpFor(topic) : overview(commands))
     return name === undefined ? 2 : 0
   }
-  if (!command)
-    throw new GateError(
-      `There is no command "${name}".${didYouMean(name, commandNames) || (/[./]/.test(name) ? ` Did you mean "skillgate run ${name}"?` : '')} See "skillgate --help".`,
-    )
+  const command = commandNamed(name)
+  if (!command) throw noSuchCommand(name)
   let invocation: Invocation
   try {
     invocation = parseInvocation(command, args)

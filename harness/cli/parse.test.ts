@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { GateError } from '../core/errors.ts'
 import { commands } from './commands/index.ts'
+import { mergeCommand } from './commands/merge.ts'
 import { runCommand } from './commands/run.ts'
 import { flagsOf, parseInvocation } from './parse.ts'
 
@@ -44,6 +45,14 @@ test('a list is the same repeated or joined with commas', () => {
     }),
     seeded,
   )
+})
+
+test('"--" with nothing after it does not fall back on the config', () => {
+  expect(() => overridesOf(['--'])).toThrow('No command follows')
+})
+
+test('to a command that starts no library, "--" only ends the options', () => {
+  expect(parseInvocation(mergeCommand, ['--', '-shards']).positionals).toEqual(['-shards'])
 })
 
 test.each(['--out', '--config', '--lock', '--seed'])('%s refuses what an unset variable leaves', (flag) => {

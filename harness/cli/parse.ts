@@ -1,13 +1,11 @@
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { didYouMean } from '../evidence/did-you-mean.ts'
-import { isUrl } from '../system/target.ts'
 import { GateError, messageOf } from '../core/errors.ts'
 import { withValueAt, type JsonObject } from '../core/json.ts'
+import { didYouMean } from '../evidence/did-you-mean.ts'
+import { isUrl } from '../system/target.ts'
 import type { Command, Flag, Invocation } from './command.ts'
-import { gateFlags } from './flags.ts'
-
-const nameOf = ({ usage }: Flag): string => usage.slice(2).split(' ')[0] ?? ''
+import { gateFlags, nameOf } from './flags.ts'
 
 /** A command's own flag takes the place of a shared one with its name. */
 export function flagsOf({ gate, flags = [] }: Command): Flag[] {
@@ -55,19 +53,16 @@ function tokenise(args: string[], flags: Flag[]): { values: JsonObject; position
     return parseArgs({ args, options, allowPositionals: true })
   } catch (error) {
     const unknown = /^Unknown option '(.+?)'/.exec(messageOf(error))?.[1]
-    throw new GateError(
-      unknown
-        ? `There is no option ${unknown}.${didYouMean(
-            unknown,
-            Object.keys(options).map((name) => `--${name}`),
-          )}`
-        : messageOf(error),
-    )
+    if (!unknown) throw new GateError(messageOf(error))
+    const names = flags.map((flag) => `--${nameOf(flag)}`)
+    const advice =
+      didYouMean(unknown, names) || ` See --help. A server's own command and options go after "--".`
+    throw new GateError(`There is no option ${unknown}.${advice}`)
   }
 }
 
 function checkWordCount({ usage }: Command, positionals: string[]): void {
-  const words = (usage.match(/<[^>]*>|\[[^\]]*\]/g) ?? []).filter((word) => !/^\[(?:options|--)/.test(word))
+  const words = (usage.match(/<[^>]*>|\[[^\]]*\]/g) ?? []).filter((word) => !word.startsWith('[--'))
   const missing = words.filter((word) => word.startsWith('<'))[positionals.length]
   if (missing) throw new GateError(`${missing} is missing. Usage: skillgate ${usage}`)
   if (positionals.length <= words.length || words.some((word) => word.includes('...'))) return
@@ -85,7 +80,9 @@ function readTarget(named: unknown, command: string[]): unknown {
 }
 
 export function parseInvocation(command: Command, args: string[]): Invocation {
-  const dashes = args.includes('--') ? args.indexOf('--') : args.length
+  const dashes = command.gate && args.includes('--') ? args.indexOf('--') : args.length
+  // As with `-- $SERVER` when that is unset. The config's target is not what was meant.
+  if (dashes === args.length - 1) throw new GateError('No command follows "--".')
   const known = flagsOf(command)
   const { values, positionals } = tokenise(args.slice(0, dashes), known)
   checkWordCount(command, positionals)

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { basename, dirname, extname, join, relative } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import type { Settings } from '../../core/settings/index.ts'
 
 export type Target = NonNullable<Settings['target']>
@@ -11,14 +11,20 @@ const ignoredFolder =
   /^(?:node_modules|venv|env|__pycache__|site-packages|dist|build|out|coverage|reports|tests?|__tests__|fixtures|\.(?!agents$|claude$).*)$/
 const ignoredFile = /\.(?:test|spec|d|config)\.|^test_|^conftest/
 
-/** Signs of a library in a source file, the surest first. */
-const signs = [
-  /\bskills\b[^]*\bcall\s*[(:,][^]*export default|export default[^]*\bskills\b[^]*\bcall\b|^(?:async )?def skills\([^]*^(?:async )?def call\(/m,
-  /\bexport\b[^\n]*\btools\b[^]*\bexport\b[^\n]*\bexecute\b|^tools\b[^]*^(?:async )?def execute\(|exports[^\n]*\btools\b[^]*\bexecute\b/m,
-  /new (?:McpServer|Server)\(\s*\{|\b(?:FastMCP|MCPServer)\(|^from mcp\.server\b/m,
-  /from ['"](?:ai|langchain|@langchain\/core\/tools|@openai\/agents)['"][^]*\b(?:tool|DynamicStructuredTool)\(|^from langchain\w*[\w.]* import[^\n]*[tT]ool/m,
-  /"(?:input_?[sS]chema|parameters)"\s*:\s*\{/,
+/** Signs of a library in source code, the surest first. A file must match every pattern of one. */
+const signsInCode = [
+  [/export default/, /\bskills\b/, /\bcall\b/],
+  [/^(?:async )?def skills\(/m, /^(?:async )?def call\(/m],
+  [/\bexports?\b.{0,200}\btools\b/, /\bexecute\b/],
+  [/^tools\b/m, /^(?:async )?def execute\(/m],
+  [/new (?:McpServer|Server)\(\s*\{|\b(?:FastMCP|MCPServer)\(|^from mcp\.server\b/m],
+  [
+    /from ['"](?:ai|langchain|@langchain\/core\/tools|@openai\/agents)['"]/,
+    /\b(?:tool|DynamicStructuredTool)\(/,
+  ],
+  [/^from langchain[\w.]* import.*[tT]ool/m],
 ]
+const signInJson = /"(?:input_?[sS]chema|parameters)"\s*:\s*\{/
 const servesStdio = /StdioServerTransport\(|serveStdio\(/
 
 function* filesUnder(root: string): Iterable<string> {
@@ -32,6 +38,20 @@ function* filesUnder(root: string): Iterable<string> {
         folders.push({ path: join(path, entry.name), depth: depth + 1 })
     }
   }
+}
+
+/** Lower is likelier, and -1 is no library. Declarations alone come last, as they cannot be called. */
+function rankOf(file: string, text: string): number {
+  if (file.endsWith('.json')) return signInJson.test(text) ? signsInCode.length : -1
+  return signsInCode.findIndex((patterns) => patterns.every((pattern) => pattern.test(text)))
+}
+
+function isSource(file: string): boolean {
+  return (
+    /\.(?:[cm]?[jt]s|py|json)$/.test(file) &&
+    !ignoredFile.test(basename(file)) &&
+    statSync(file).size <= maxSourceBytes
+  )
 }
 
 /** A server that serves stdio as it is imported is run as a command. */
@@ -60,19 +80,9 @@ function packageFolders(root: string, files: readonly string[]): string[] {
 export function findCandidates(root: string): Target[] {
   const files = [...filesUnder(root)]
   const sources = files
-    .filter(
-      (file) =>
-        /^\.(?:[cm]?[jt]s|py|json)$/.test(extname(file)) &&
-        !ignoredFile.test(basename(file)) &&
-        statSync(file).size <= maxSourceBytes,
-    )
+    .filter(isSource)
     .map((file) => ({ file: relative(root, file), text: readFileSync(file, 'utf8') }))
-    .map((source) => ({
-      ...source,
-      rank: signs.findIndex(
-        (sign, at) => (at === signs.length - 1) === source.file.endsWith('.json') && sign.test(source.text),
-      ),
-    }))
+    .map(({ file, text }) => ({ file, text, rank: rankOf(file, text) }))
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank)
   const packages = packageFolders(root, files)

@@ -7,8 +7,8 @@ import { schemaReference } from '../schemas.ts'
 import type { Target } from './candidates.ts'
 
 export const casesFile = 'skillgate.cases.yaml'
-/** Flags that say how the library starts, or what may be called. The config must not lose them. */
-const carried = ['env', 'headers', 'python', 'readOnly', 'skip', 'allowHosts']
+/** Every other flag goes into the config as it was given. */
+const notCarried = new Set(['target', 'allow', 'cases', 'out', 'lock', 'shard'])
 const maxListed = 20
 const maxExamples = 5
 
@@ -45,8 +45,8 @@ export function configText(given: JsonObject, context: SuiteContext): string {
     '',
     'export default {',
     `  target: ${typeof target === 'string' ? sourceOf(target, context) : `{ command: ${sourceOf(target.command, context)} }`},`,
-    ...carried.flatMap((key) =>
-      given[key] === undefined ? [] : `  ${key}: ${sourceOf(given[key], context)},`,
+    ...Object.entries(given).flatMap(([key, value]) =>
+      notCarried.has(key) ? [] : `  ${key}: ${sourceOf(value, context)},`,
     ),
     ...(waiting.length > 0 || settings.allow.length > 0 ? allow : []),
     ...(library.abilities.call ? [`  cases: ${literal(casesFile)},`] : []),

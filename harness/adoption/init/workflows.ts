@@ -37,7 +37,8 @@ async function setUpSteps(root: string): Promise<Step[]> {
   }
   return [
     { uses: 'actions/checkout@v5' },
-    { uses: 'actions/setup-node@v5', with: { 'node-version': 24 } },
+    // With its cache on, it fails in a pnpm project, as pnpm is not installed yet.
+    { uses: 'actions/setup-node@v5', with: { 'node-version': 24, 'package-manager-cache': false } },
     ...(node ? [{ run: node }] : []),
     ...(python
       ? [{ uses: 'actions/setup-python@v6', with: { 'python-version': '3.x' } }, { run: python }]

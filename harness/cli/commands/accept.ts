@@ -27,9 +27,8 @@ export const acceptCommand: Command = {
       reason,
       expires,
     })
-    process.stdout.write(
-      `Accepted ${plural(added, 'finding')}, and removed ${removed} stale. Commit ${relative('.', file)}.\n`,
-    )
+    const stale = removed > 0 ? `, and removed ${removed} that no longer appear` : ''
+    process.stdout.write(`Accepted ${plural(added, 'finding')}${stale}. Commit ${relative('.', file)}.\n`)
     return 0
   },
 }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs'
 import { GateError } from '../../core/errors.ts'
+import { plural } from '../../evidence/text.ts'
 import type { Command } from '../command.ts'
 
 const defaultFile = 'skillgate.prompts.yaml'
 
 export const draftPromptsCommand: Command = {
-  usage: 'draft-prompts [target]',
+  usage: 'draft-prompts [target] [-- command...]',
   summary: 'Have a model draft prompts for the selection suite',
   examples: ['skillgate draft-prompts skills.ts --judge gpt-4.1-mini --count 5'],
   gate: 'target',
@@ -23,7 +24,6 @@ export const draftPromptsCommand: Command = {
     const { stringify } = await import('yaml')
     const { loadSettings } = await import('../../config/index.ts')
     const { withSession } = await import('../../engine/with-session.ts')
-    const { plural } = await import('../../evidence/text.ts')
     const { describeUsage } = await import('../../model/spending.ts')
     const { writeText } = await import('../../system/files.ts')
     const { draftPrompts } = await import('../../../suites/selection/draft.ts')
@@ -31,7 +31,7 @@ export const draftPromptsCommand: Command = {
 
     const settings = await loadSettings(source)
     if (!settings.judge) throw new GateError('Drafting prompts takes a model. Name one with --judge.')
-    const draft = withSession(
+    const { prompts, usage } = await withSession(
       settings,
       async (context) => {
         const model = (await context.model())!
@@ -40,7 +40,6 @@ export const draftPromptsCommand: Command = {
       },
       terminalHooks(),
     )
-    const { prompts, usage } = await draft
     await writeText(file, `# Drafted by a model. Read them, and add your users' own.\n${stringify(prompts)}`)
     const next = `Read them, then add to the config: selection: { prompts: '${file}' }`
     process.stdout.write(`Wrote ${plural(prompts.length, 'prompt')} to ${file}. ${next}\n${usage}\n`)

@@ -1,32 +1,56 @@
-import { didYouMean } from '../../evidence/did-you-mean.ts'
+import type { SettingsSource } from '../../config/read.ts'
 import { GateError } from '../../core/errors.ts'
+import type { CodeInfo } from '../../core/finding.ts'
+import { didYouMean } from '../../evidence/did-you-mean.ts'
 import type { Command } from '../command.ts'
+import { sharedFlags } from '../flags.ts'
+
+type Entry = CodeInfo & { suite: string; code: string }
+
+const findingId = /^[\da-f]{10}$/
+
+function listCodes(entries: readonly Entry[]): string {
+  return entries.map(({ suite, code, title }) => `${suite.padEnd(13)}${code.padEnd(32)} ${title}`).join('\n')
+}
+
+function explainCode(name: string, entries: readonly Entry[]): string {
+  const entry = entries.find(({ code }) => code === name)
+  if (!entry) {
+    const codes = entries.map(({ code }) => code)
+    throw new GateError(
+      `There is no code "${name}".${didYouMean(name, codes)} "skillgate explain" lists them.`,
+    )
+  }
+  const { code, title, suite, severity, meaning, fix } = entry
+  return `${code}: ${title}\nSuite: ${suite}. Severity: ${severity}.\n\n${meaning}\n\nFix: ${fix}`
+}
+
+async function explainFinding(
+  id: string,
+  source: SettingsSource,
+  entries: readonly Entry[],
+): Promise<string> {
+  const { findingWithId } = await import('../../adoption/choose.ts')
+  const { lastReport } = await import('../../engine/outputs.ts')
+  const { renderFinding } = await import('../../reporters/terminal/finding.ts')
+  const finding = findingWithId((await lastReport(source)).report, id)
+  const meaning = entries.find(({ code }) => code === finding.code)?.meaning
+  return [renderFinding(finding), meaning].filter(Boolean).join('\n\n')
+}
+
+async function explain(topic: string | undefined, source: SettingsSource): Promise<string> {
+  const { allCodes } = await import('../../engine/codes.ts')
+  if (topic === undefined) return listCodes(allCodes)
+  return findingId.test(topic) ? explainFinding(topic, source, allCodes) : explainCode(topic, allCodes)
+}
 
 export const explainCommand: Command = {
-  usage: 'explain [code]',
-  summary: 'Say what a finding code means and how to fix it, or list every code',
-  examples: ['skillgate explain raw-error'],
-  async run({ positionals: [code] }) {
-    const { allCodes } = await import('../../engine/codes.ts')
-    if (code === undefined) {
-      process.stdout.write(
-        allCodes
-          .map((entry) => `${entry.suite.padEnd(13)}${entry.code.padEnd(32)} ${entry.title}\n`)
-          .join(''),
-      )
-      return 0
-    }
-    const entry = allCodes.find((known) => known.code === code.toLowerCase())
-    if (!entry)
-      throw new GateError(
-        `There is no code "${code}".${didYouMean(
-          code,
-          allCodes.map((known) => known.code),
-        )} "skillgate explain" lists them.`,
-      )
-    process.stdout.write(
-      `${entry.code}: ${entry.title}\nSuite: ${entry.suite}. Severity: ${entry.severity}.\n\n${entry.meaning}\n\nFix: ${entry.fix}\n`,
-    )
+  usage: 'explain [code or id]',
+  summary: 'Say what a code means and how to fix it, show a finding in full, or list every code',
+  flags: sharedFlags('config', 'out'),
+  examples: ['skillgate explain raw-error', 'skillgate explain 3f9c2a71d0'],
+  async run({ positionals: [topic], source }) {
+    process.stdout.write(`${await explain(topic?.toLowerCase(), source)}\n`)
     return 0
   },
 }

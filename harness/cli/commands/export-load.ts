@@ -17,17 +17,10 @@ export const exportLoadCommand: Command = {
     { usage: '--serve', description: 'Be the front that an exported archive drives, until interrupted' },
   ],
   async run({ flags, source }) {
-    const [
-      { loadSettings },
-      { withSession },
-      { terminalHooks },
-      { exportLoad, readExportOptions, serveFront },
-    ] = await Promise.all([
-      import('../../config/index.ts'),
-      import('../../engine/with-session.ts'),
-      import('../hooks.ts'),
-      import('../../../suites/load/export/index.ts'),
-    ])
+    const { loadSettings } = await import('../../config/index.ts')
+    const { withSession } = await import('../../engine/with-session.ts')
+    const { terminalHooks } = await import('../hooks.ts')
+    const { exportLoad, readExportOptions, serveFront } = await import('../../../suites/load/export/index.ts')
     const options = readExportOptions(flags)
     const work = (context: SuiteContext): Promise<string> =>
       flags.serve ? serveFront(context, options.port) : exportLoad(context, options, process.argv.slice(3))

@@ -1,5 +1,6 @@
-import { splitExport } from '../../system/target.ts'
+import { resolve } from 'node:path'
 import { GateError } from '../../core/errors.ts'
+import { splitExport } from '../../system/target.ts'
 import type { Command } from '../command.ts'
 
 export const fuzzCommand: Command = {
@@ -31,7 +32,6 @@ export const fuzzCommand: Command = {
       throw new GateError(
         `Name the function after the file, as in "skillgate fuzz ${path || 'parse.ts'}#parse".`,
       )
-    const { resolve } = await import('node:path')
     const { executeRun } = await import('../execute.ts')
     const overrides = { ...source.overrides, target: `${resolve(path)}#${exportName}`, suites: ['parser'] }
     return executeRun({ ...source, overrides })

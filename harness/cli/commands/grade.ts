@@ -1,7 +1,5 @@
 import type { Command } from '../command.ts'
-import { gateFlags } from '../flags.ts'
-
-const shared = gateFlags.filter(({ usage }) => /^--(?:config|judge|judge-url|strict)\b/.test(usage))
+import { sharedFlags } from '../flags.ts'
 
 export const gradeCommand: Command = {
   usage: 'grade <file>',
@@ -9,7 +7,7 @@ export const gradeCommand: Command = {
     'Grade a file of error messages: plain lines, or JSON Lines of { message, kind?, field?, schema? }',
   examples: ['skillgate grade messages.txt', 'skillgate grade messages.jsonl --judge gpt-4.1-mini --json'],
   flags: [
-    ...shared,
+    ...sharedFlags('config', 'judge', 'judge-url', 'strict'),
     {
       usage: '--threshold <n>',
       key: 'errors.threshold',
