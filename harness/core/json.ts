@@ -30,10 +30,13 @@ export function valueAt(value: unknown, path: Path): unknown {
 }
 
 /** A copy with `replacement` at `path`; `undefined` removes what is there. Untouched parts are shared. */
-export function withValueAt(value: unknown, path: Path, replacement: unknown): unknown {
-  const [step, ...rest] = path
+export function withValueAt(value: unknown, path: Path, replacement: unknown, depth = 0): unknown {
+  const step = path[depth]
   if (step === undefined) return replacement
-  const inner = withValueAt(valueAt(value, [step]), rest, replacement)
+  const inner =
+    depth === path.length - 1
+      ? replacement
+      : withValueAt(valueAt(value, [step]), path, replacement, depth + 1)
   if (typeof step === 'number') {
     const items: unknown[] = Array.isArray(value) ? value : []
     return inner === undefined ? items.toSpliced(step, 1) : items.toSpliced(step, 1, inner)

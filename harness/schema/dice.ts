@@ -1,8 +1,24 @@
+import { isObject } from '../core/json.ts'
+
+const fnvOffset = 0x811c9dc5
+const fnvPrime = 0x01000193
+
+function mixText(hash: number, text: string): number {
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), fnvPrime)
+  return hash
+}
+
 /** A 32-bit hash (FNV-1a), for deriving one seed from several things. */
 export function hashOf(...parts: (string | number)[]): number {
-  let hash = 0x811c9dc5
-  for (const character of parts.join('\0')) hash = Math.imul(hash ^ character.codePointAt(0)!, 0x01000193)
-  return hash >>> 0
+  return mixText(fnvOffset, parts.join('\0')) >>> 0
+}
+
+/** Tells JSON values apart several times as fast as their text would. One pair in billions looks alike. */
+export function fingerprintOf(value: unknown, hash = fnvOffset): number {
+  if (Array.isArray(value)) for (const item of value) hash = fingerprintOf(item, hash)
+  else if (isObject(value)) for (const key in value) hash = fingerprintOf(value[key], mixText(hash, key))
+  else hash = mixText(hash, String(value))
+  return mixText(hash, Array.isArray(value) ? ']' : typeof value)
 }
 
 /** Seeded chance (mulberry32). Loading fast-check for this would cost more than a skill's whole pass. */

@@ -27,6 +27,8 @@ export class Site {
   readonly schema: JsonObject
   /** What `enum` or `const` allows in this shape. */
   readonly choices: unknown[] | undefined
+  /** Whether its values are built from parts. */
+  readonly isContainer: boolean
   /** How many of its ancestors have the same schema. */
   readonly recursions: number
   readonly #definition: unknown
@@ -50,6 +52,7 @@ export class Site {
     this.type = shape.type
     this.schema = shape.schema
     this.choices = choicesOf(shape.schema)?.filter((choice) => hasType(choice, shape.type))
+    this.isContainer = !this.choices && (shape.type === 'object' || shape.type === 'array')
     this.#definition =
       (isObject(declared) && '$ref' in declared && validator.resolver.target(declared)) || declared
     let twin = isObject(declared) ? parent : undefined
@@ -96,8 +99,9 @@ export class Site {
 
   /** What a function says of this site, worked out only the first time. */
   once<Fact>(learn: (site: Site) => Fact): Fact {
-    if (!this.#facts.has(learn)) this.#facts.set(learn, learn(this))
-    return this.#facts.get(learn) as Fact
+    let fact = this.#facts.get(learn) as Fact | undefined
+    if (fact === undefined) this.#facts.set(learn, (fact = learn(this)))
+    return fact
   }
 
   /** The shapes of a property or an item. All the items after a tuple's own share one place. */

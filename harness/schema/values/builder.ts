@@ -71,8 +71,7 @@ export class Builder {
       this.#allowance.values = Math.max(leastAllowance, this.#allowance.values / 2)
       return this.#fail(`the arguments need more than ${maxValues} values or ${maxCharacters} characters`)
     }
-    const isContainer = !site.choices && (site.type === 'object' || site.type === 'array')
-    return isContainer ? this.#container(site) : this.#scalar(site)
+    return site.isContainer ? this.#container(site) : this.#scalar(site)
   }
 
   /** Names for properties that an object does not declare. */

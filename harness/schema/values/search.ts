@@ -9,8 +9,11 @@ const rules = 'not contains dependentSchemas dependencies unevaluatedProperties 
 
 /** Whether a value built for a shape also keeps what the shape leaves out. A plain schema leaves out nothing. */
 export function keepsRules(site: Site, value: unknown): boolean {
-  const isPlain = site.schema === site.declared && !rules.some((rule) => rule in site.schema)
-  return isPlain || site.validator.judge(value, site.declared) === 'valid'
+  return site.once(isPlain) || site.validator.judge(value, site.declared) === 'valid'
+}
+
+function isPlain({ schema, declared }: Site): boolean {
+  return schema === declared && !rules.some((rule) => rule in schema)
 }
 
 /** Variants take turns among the shapes. Deep in a recursive schema, the shapes that end it come first. */
