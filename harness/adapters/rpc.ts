@@ -5,6 +5,8 @@ import { isTooDeep, maxAnswerBytes, oversizedAnswer, type Lost } from './limits.
 
 const maxNoiseLines = 200_000
 const keptNoiseLines = 5
+/** The library starts on this much of a batch while the rest is being encoded. */
+const writeLength = 16_000
 
 export type Reply =
   | { kind: 'result'; result: unknown }
@@ -35,7 +37,7 @@ export function answerTo({ id, method }: JsonObject): JsonObject {
   return { jsonrpc: '2.0', id, ...answer }
 }
 
-/** JSON-RPC with one message a line. Requests made in one tick go out in one write. */
+/** JSON-RPC with one message a line. Requests made in one tick go out together. */
 export class LinePeer implements RpcPeer {
   readonly #output: Writable
   readonly #pending = new Map<unknown, (reply: Reply) => void>()
@@ -78,13 +80,14 @@ export class LinePeer implements RpcPeer {
   }
 
   #write(message: JsonObject): void {
-    if (this.#outgoing === '') {
-      process.nextTick(() => {
-        this.#output.write(this.#outgoing)
-        this.#outgoing = ''
-      })
-    }
+    if (this.#outgoing === '') process.nextTick(this.#flush)
     this.#outgoing += `${JSON.stringify(message)}\n`
+    if (this.#outgoing.length > writeLength) this.#flush()
+  }
+
+  #flush = (): void => {
+    if (this.#outgoing !== '') this.#output.write(this.#outgoing)
+    this.#outgoing = ''
   }
 
   #receive(chunk: string): void {

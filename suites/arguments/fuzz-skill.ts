@@ -1,12 +1,12 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
 import { reallySucceeded } from '../../harness/evidence/disguised-failures.ts'
+import { sendInChunks } from '../../harness/system/chunks.ts'
 import { diagnose } from './checks/index.ts'
-import { sendInChunks } from './chunks.ts'
 import { findCrossTalk } from './cross-talk.ts'
 import { Suspicions } from './defects.ts'
 import { investigate, type Investigation } from './investigate.ts'
-import { Sender } from './sender.ts'
+import { Sender, type Answered } from './sender.ts'
 import { noteAnswer, trialOf } from './subject.ts'
 import type { Context, Subject, Trial } from './trial.ts'
 
@@ -47,17 +47,17 @@ class SkillFuzzer {
   async pass(trials: Iterable<Trial>, budgetMs: number, variesBySeed = false): Promise<void> {
     const { context, subject, sender } = this.#investigation
     const held: Parameters<Suspicions['examine']>[] = []
-    const complete = await sendInChunks(
-      trials,
-      sender,
-      { budgetMs, oneByOne: mayWrite(subject.skill) },
-      (original, answered) => {
+    const complete = await sendInChunks<Trial, Answered>(trials, {
+      budgetMs,
+      oneByOne: mayWrite(subject.skill),
+      send: (chunk) => sender.send(chunk),
+      judge: (original, answered) => {
         this.#tally(answered.trial, answered.outcome)
         // The systematic passes are judged whole, once it is known what the skill ordinarily does.
         if (variesBySeed) this.#suspicions.examine(original, answered, true)
         else held.push([original, answered, false])
       },
-    )
+    })
     if (!complete)
       context.notChecked({ skill: subject.skill.name, reason: 'it is slow, so it did not get every input' })
     for (const answer of held) this.#suspicions.examine(...answer)

@@ -1,4 +1,5 @@
 import type { Outcome } from '../../harness/core/call.ts'
+import { sendInChunks } from '../../harness/system/chunks.ts'
 import { readAnswer, type Answer } from './answers.ts'
 import type { Context } from './codes.ts'
 import { judge, type Grade } from './judge.ts'
@@ -12,19 +13,22 @@ export interface Result<Tried extends Sample = Sample> {
   grade: Grade
 }
 
-/** Sends the samples to the parser, and grades each answer. */
+/** Sends the samples to the parser, grades each answer, and gives the results that `keeps` wants. */
 export async function examine<Tried extends Sample>(
   { library }: Context,
   { member, layout, dialect }: Parser,
-  samples: Tried[],
+  samples: Iterable<Tried>,
+  keeps: (result: Result<Tried>) => boolean,
 ): Promise<Result<Tried>[]> {
-  const outcomes = await library.sendEach(
-    samples.map(({ text, subject }) => requestFor(member, text, subject.name)),
-  )
-  return outcomes.flatMap((outcome, index) => {
-    const sample = samples[index]
-    if (!sample) return []
-    const answer = readAnswer(outcome, layout, sample.subject.name)
-    return { sample, outcome, answer, grade: judge(sample, answer, dialect) }
+  const kept: Result<Tried>[] = []
+  await sendInChunks<Tried, Outcome>(samples, {
+    send: (chunk) =>
+      library.sendEach(chunk.map(({ text, subject }) => requestFor(member, text, subject.name))),
+    judge(sample, outcome) {
+      const answer = readAnswer(outcome, layout, sample.subject.name)
+      const result = { sample, outcome, answer, grade: judge(sample, answer, dialect) }
+      if (keeps(result)) kept.push(result)
+    },
   })
+  return kept
 }

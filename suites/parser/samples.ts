@@ -32,11 +32,14 @@ const prevailing: Verdict[] = ['survive', 'refuse', 'recover']
 
 function chooser(variant: number): Choose {
   let rest = variant
-  return (<Item>(items: readonly Item[]) => {
-    const item = items[rest % items.length]
-    rest = Math.floor(rest / Math.max(items.length, 1))
-    return item
-  }) as Choose
+  const below = (count: number): number => {
+    const index = count > 0 ? rest % count : 0
+    rest = Math.floor(rest / Math.max(count, 1))
+    return index
+  }
+  const choose = <Item>(items: readonly Item[]): Item | undefined => items[below(items.length)]
+  choose.below = below
+  return choose as Choose
 }
 
 /** A draft, with the recipe that has led to it. */

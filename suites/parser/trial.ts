@@ -1,7 +1,7 @@
 import type { Context } from './codes.ts'
 import { defectOf, findingOf, shapeOf, type Culprit, type Defect } from './defects.ts'
 import { examine, type Result } from './examiner.ts'
-import { isFailure } from './judge.ts'
+import { isFailure, type Grade } from './judge.ts'
 import { unreadable } from './kinds/hostile.ts'
 import type { Parser } from './parsers.ts'
 import { generate, withoutRepeats, type Generated, type Recipe, type Sample } from './samples.ts'
@@ -35,13 +35,21 @@ export class Trial {
     return withoutRepeats(recipes.map((recipe) => generate(recipe, this.parser.dialect)))
   }
 
-  async send<Tried extends Sample>(samples: Tried[]): Promise<Result<Tried>[]> {
-    const results = await examine(this.context, this.parser, samples)
-    for (const { sample, outcome } of results) {
+  /** The results that `keeps` wants, of the samples that were let through. */
+  send<Tried extends Sample>(
+    samples: Iterable<Tried>,
+    keeps: (grade: Grade) => boolean = () => true,
+  ): Promise<Result<Tried>[]> {
+    return examine(this.context, this.parser, samples, ({ sample, outcome, grade }) => {
       if (outcome.kind === 'withheld') this.abandoned = outcome.text
       else this.context.count(1, sample.subject.isOwn ? sample.subject.name : undefined)
-    }
-    return results.filter(({ grade }) => grade !== 'withheld')
+      return grade !== 'withheld' && keeps(grade)
+    })
+  }
+
+  /** Sends the samples, and reports what fails. */
+  async check(samples: Iterable<Generated>, blame: Blame): Promise<void> {
+    await this.report(await this.send(samples, isFailure), blame)
   }
 
   defectOf(failure: Result, kind: Culprit): Defect {
@@ -78,11 +86,11 @@ export class Trial {
     key: string,
   ): Promise<Result<Generated> | undefined> {
     const firstFailing = async (samples: Generated[]): Promise<Result<Generated> | undefined> => {
-      const results = await examine(this.context, this.parser, samples)
-      return results.find((result) => {
-        const defect = result.grade === failure.grade && blame(result)
-        return defect && keyOf(defect) === key
+      const [first] = await examine(this.context, this.parser, samples, (result) => {
+        const defect = result.grade === failure.grade ? blame(result) : undefined
+        return defect !== undefined && keyOf(defect) === key
       })
+      return first
     }
     const again = await firstFailing([failure.sample])
     return again && shrink(again, this.parser.dialect, firstFailing)

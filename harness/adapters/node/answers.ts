@@ -54,9 +54,14 @@ function asData(value: unknown): unknown {
   return value instanceof Error ? { error: value.message } : value
 }
 
-function returned(json: string | undefined, rest: Pick<Returned, 'verdict' | 'flaw'>): string {
-  const head = JSON.stringify({ kind: 'returned', ...rest })
-  return json === undefined ? head : `${head.slice(0, -1)},"value":${json}}`
+/** The answer as JSON that is left open, since its value has been written already. */
+const headOf = (answer: Returned): string => JSON.stringify(answer).slice(0, -1)
+const plainHead = headOf({ kind: 'returned' })
+
+function returned(json: string | undefined, { verdict, flaw }: Pick<Returned, 'verdict' | 'flaw'>): string {
+  const head =
+    verdict === undefined && flaw === undefined ? plainHead : headOf({ kind: 'returned', verdict, flaw })
+  return json === undefined ? `${head}}` : `${head},"value":${json}}`
 }
 
 /** A skill's result as the JSON of a `HostAnswer`, with whatever JSON would hide or choke on noted. */

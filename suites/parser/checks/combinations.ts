@@ -10,8 +10,8 @@ import type { Trial } from '../trial.ts'
 const mostValues = 8
 const randomStarts = 20
 const waysPerKind = 2
-/** Small enough for its texts to be collected young. */
-const batchSize = 256
+/** Failures are kept until the end of their batch. */
+const batchSize = 5000
 const samplesPerRun = 5
 
 const playing = (part: Kind['part'], kinds: Kind[]): Kind[] => kinds.filter((kind) => kind.part === part)
@@ -58,9 +58,7 @@ export async function checkRepairsAgainstTraps(trial: Trial, originals: Original
       .mastered(trap)
       .map((content) => after(values, content))
       .flatMap((trapped) => [...repairs, ...cuts].flatMap((step) => fit(trapped, step)))
-    await trial.report(await trial.send(samples), (failure) =>
-      blame(trial, failure, { id: trap.id, defect: trap.id }),
-    )
+    await trial.check(samples, (failure) => blame(trial, failure, { id: trap.id, defect: trap.id }))
   }
 }
 
@@ -71,7 +69,7 @@ export async function checkWrappedFaults(trial: Trial, originals: Original[]): P
   const samples = playing('fault', passed)
     .flatMap((fault) => waysOf(trial, fault).map((step) => after(values, step)))
     .flatMap((broken) => playing('wrapper', passed).flatMap((kind) => fit(broken, { kind, variant: 0 })))
-  await trial.report(await trial.send(samples), (failure) => blame(trial, failure, { id: 'combined' }))
+  await trial.check(samples, (failure) => blame(trial, failure, { id: 'combined' }))
 }
 
 function damageAtRandom(start: Stage, kindsByPart: Kind[][], dice: Dice): Generated {
@@ -100,13 +98,13 @@ export async function checkRandomCombinations(trial: Trial, originals: Original[
   const passed = trial.scores.passed()
   const starts = startsOf(trial, originals, dice)
   const kindsByPart = (['fault', 'style', 'style', 'wrapper'] as const).map((part) => playing(part, passed))
-  for (let left = settings.runs * samplesPerRun; left > 0 && !trial.abandoned; left -= batchSize) {
-    const count = Math.min(left, batchSize)
-    const samples = Array.from({ length: count }, () => dice.pick(starts)).flatMap((start) =>
-      start ? damageAtRandom(start, kindsByPart, dice) : [],
-    )
+  function* damaged(count: number): Generator<Generated> {
+    for (let made = 0; made < count && starts.length > 0 && !trial.abandoned; made++)
+      yield damageAtRandom(dice.pick(starts)!, kindsByPart, dice)
+  }
+  for (let left = settings.runs * samplesPerRun; left > 0; left -= batchSize) {
     const known = new Set(trial.reportedCodes())
-    await trial.report(await trial.send(samples), (failure) => {
+    await trial.check(damaged(Math.min(left, batchSize)), (failure) => {
       // A defect that is already known would come back under a name that depends on the seed.
       const defect = blame(trial, failure, { id: 'combined' })
       return known.has(defect.code) ? undefined : { ...defect, place: defect.place && 'combined' }

@@ -46,7 +46,7 @@ export async function checkTraps(trial: Trial, originals: Original[]): Promise<v
   const samples = [...onePerSkill.values()].flatMap((original) =>
     variantsOf(begin(original, trial.parser.dialect), lookAlikes, 2),
   )
-  await trial.report(await trial.send(samples), (failure) => trial.defectOf(failure, lookAlikes))
+  await trial.check(samples, (failure) => trial.defectOf(failure, lookAlikes))
 }
 
 /** Any valid object comes back equal. */
@@ -61,7 +61,7 @@ export async function checkRandomValues(trial: Trial, originals: Original[]): Pr
   })
   // Random text falls into the traps too, and those have been reported under their own names.
   const isExplained = trial.reportedCodes().includes('valid-text-damaged')
-  await trial.report(await trial.send(trial.generate(recipes)), (failure) => {
+  await trial.check(trial.generate(recipes), (failure) => {
     const defect = trial.defectOf(failure, plainValue)
     return isExplained && defect.place ? undefined : defect
   })

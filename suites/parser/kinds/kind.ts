@@ -11,6 +11,8 @@ export type Verdict = 'keep' | 'recover' | 'refuse' | 'survive'
 export interface Choose {
   <const Items extends readonly [unknown, ...unknown[]]>(items: Items): Items[number]
   <Item>(items: readonly Item[]): Item | undefined
+  /** From 0 up to, but not including, `count`. */
+  below(count: number): number
 }
 
 /** One way in which a model's text departs from a plain call. */

@@ -1,9 +1,7 @@
 import { isJson } from '../text/dialects.ts'
 import { callText, rivalOf, type Draft } from '../text/draft.ts'
-import { damage, find, textOf, type Token } from '../text/tokens.ts'
+import { damage, find, textOf, type Spot, type Token } from '../text/tokens.ts'
 import type { Choose, Kind } from './kind.ts'
-
-type Spot = Token & { at: number }
 
 /** Some servers add the closing tag themselves, so a frame may outlast the cut. */
 function cutTo({ dialect }: Draft, tokens: Token[], choose: Choose): Partial<Draft> {
@@ -99,8 +97,8 @@ export const prefix: Kind = {
   part: 'fault',
   defect: 'truncation',
   apply(draft, choose) {
-    const characters = Array.from(textOf(draft.tokens))
-    const length = choose(Array.from(characters.keys()).slice(1))
-    return length ? cutTo(draft, [damage(characters.slice(0, length).join(''))], choose) : undefined
+    const text = textOf(draft.tokens)
+    const kept = text.slice(0, 1 + choose.below(text.length - 1))
+    return kept !== text && kept.isWellFormed() ? cutTo(draft, [damage(kept)], choose) : undefined
   },
 }

@@ -97,6 +97,7 @@ export function isJson({ envelope }: Dialect): boolean {
 
 /** The call without its frame. When the arguments are cut off, so is what would follow them. */
 export function writeCall(dialect: Dialect, name: string, args: string, isCut = false): string {
+  if (dialect.envelope === bare.envelope) return args
   const inString = takesArgumentsAsString(dialect)
   const [head = '', tail = ''] = dialect.envelope.split(slot)
   const named = (part: string): string => part.split('{name}').join(name)

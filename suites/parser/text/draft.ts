@@ -83,13 +83,20 @@ export function withText({ subject, value }: Original, path: Path, text: string)
   return subject.inputs.isValid(changed) ? (changed as JsonObject) : undefined
 }
 
+const rivals = new WeakMap<JsonObject, JsonObject | undefined>()
+
+function rivalValue({ subject, value }: Original): JsonObject | undefined {
+  const own = JSON.stringify(value)
+  const nudged = Object.entries(value).map(([key, item]) => ({ ...value, [key]: nudge(item) }))
+  return [...nudged, ...subject.plain].find(
+    (other) => JSON.stringify(other) !== own && subject.inputs.isValid(other),
+  )
+}
+
 /** Another call of the same skill, such as a model drafts before it settles on one. */
 export function rivalOf(draft: Draft): Draft | undefined {
-  const own = JSON.stringify(draft.value)
-  const nudged = Object.entries(draft.value).map(([key, item]) => ({ ...draft.value, [key]: nudge(item) }))
-  const value = [...nudged, ...draft.subject.plain].find(
-    (other) => JSON.stringify(other) !== own && draft.subject.inputs.isValid(other),
-  )
+  if (!rivals.has(draft.value)) rivals.set(draft.value, rivalValue(draft))
+  const value = rivals.get(draft.value)
   return value && draftOf({ subject: draft.subject, value }, draft.dialect)
 }
 

@@ -19,6 +19,9 @@ export interface Token {
   path: Path
 }
 
+/** A token with its index. */
+export type Spot = Token & { at: number }
+
 function append(tokens: Token[], value: unknown, path: Path): void {
   if (typeof value !== 'object' || value === null) {
     const type = typeof value === 'string' ? 'string' : typeof value === 'number' ? 'number' : 'literal'
@@ -57,10 +60,12 @@ export function damage(text: string): Token {
 }
 
 /** The tokens of these types, each with its index. */
-export function find(tokens: readonly Token[], ...types: TokenType[]): (Token & { at: number })[] {
-  return tokens
-    .map(({ type, text, path }, at) => ({ type, text, path, at }))
-    .filter(({ type }) => types.includes(type))
+export function find(tokens: readonly Token[], ...types: TokenType[]): Spot[] {
+  const found: Spot[] = []
+  tokens.forEach(({ type, text, path }, at) => {
+    if (types.includes(type)) found.push({ type, text, path, at })
+  })
+  return found
 }
 
 /** The tokens with those of `types` rewritten, or `undefined` when that changes nothing. */
