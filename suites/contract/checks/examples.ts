@@ -1,5 +1,5 @@
 import type { Violation } from '../../../harness/core/inputs.ts'
-import { placeOf } from '../../../harness/core/json.ts'
+import { type JsonObject, placeOf } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { listOf } from '../../../harness/schema/reading/keywords.ts'
 import type { Draft } from '../codes.ts'
@@ -14,20 +14,15 @@ export function* examplesBreakingSchema({ skill, validator, places }: Subject): 
   }
   const nullByDefault: string[] = []
   for (const { path, schemas } of places)
-    for (const schema of schemas) {
-      const place = placeOf(path)
-      const examples = [...listOf(schema.examples), schema.example]
-      for (const [at, value] of [schema.default, ...examples].entries()) {
-        const [violation] = value === undefined ? [] : validator.violations(value, schema)
+    for (const schema of schemas)
+      for (const [kind, value] of valuesShownBy(schema)) {
+        const [violation] = validator.violations(value, schema)
         if (!violation) continue
-        if (at === 0 && value === null) {
-          nullByDefault.push(place)
-          continue
-        }
-        const what = `${at === 0 ? 'The default' : 'An example'} of ${place || 'its arguments'}`
-        yield { code, place, message: `${what}, ${preview(value)}, ${broken(violation)}.` }
+        const place = placeOf(path)
+        const message = `${kind} of ${place || 'its arguments'}, ${preview(value)}, ${broken(violation)}.`
+        if (kind === 'The default' && value === null) nullByDefault.push(place)
+        else yield { code, place, message }
       }
-    }
   // Python's `title: str = None` is a habit, so a skill that has it in ten fields gets one finding.
   const [place] = nullByDefault
   if (place !== undefined)
@@ -36,6 +31,12 @@ export function* examplesBreakingSchema({ skill, validator, places }: Subject): 
       place,
       message: `The default is null, which the schema forbids, for ${nullByDefault.join(', ')}.`,
     }
+}
+
+function* valuesShownBy(schema: JsonObject): Generator<[kind: 'The default' | 'An example', value: unknown]> {
+  if (schema.default !== undefined) yield ['The default', schema.default]
+  for (const example of listOf(schema.examples)) yield ['An example', example]
+  if (schema.example !== undefined) yield ['An example', schema.example]
 }
 
 function broken({ path, keyword, expected }: Violation): string {

@@ -1,4 +1,4 @@
-import { type JsonObject, placeOf } from '../../../harness/core/json.ts'
+import { isObject, type JsonObject, placeOf } from '../../../harness/core/json.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import { namesOf, textOf } from '../../../harness/schema/reading/keywords.ts'
 import {
@@ -43,9 +43,7 @@ function explainsItself({ path, schemas }: Place, topic: Topic): boolean {
     'const' in schema ||
     'properties' in schema ||
     (schema.title !== undefined && wordsOf(textOf(schema.title)).length > wordsOf(name).length + 1)
-  const items = schemas.flatMap(({ items }) =>
-    typeof items === 'object' && items ? [items as JsonObject] : [],
-  )
+  const items = schemas.map((schema) => schema.items).filter(isObject)
   return (
     [...schemas, ...items].some(isExplained) ||
     items.some((item) => '$ref' in item) ||

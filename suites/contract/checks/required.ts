@@ -1,5 +1,5 @@
-import { closest, distance } from 'fastest-levenshtein'
 import { isObject, type JsonObject, placeOf } from '../../../harness/core/json.ts'
+import { didYouMean } from '../../../harness/evidence/did-you-mean.ts'
 import { namesOf, objectOf } from '../../../harness/schema/reading/keywords.ts'
 import { matches } from '../../../harness/schema/reading/patterns.ts'
 import type { Draft } from '../codes.ts'
@@ -11,12 +11,10 @@ export function* requiredUndeclared({ places }: Subject): Generator<Draft> {
     for (const name of new Set(schemas.flatMap(({ required }) => namesOf(required)))) {
       if (declared.has(name) || schemas.some((schema) => coversAsMap(schema, name))) continue
       const place = placeOf([...path, name])
-      const nearest = declared.size > 0 ? closest(name, [...declared]) : undefined
-      const guess = nearest && distance(name, nearest) <= 3 ? ` Did you mean "${nearest}"?` : ''
       yield {
         code: 'required-undeclared',
         place,
-        message: `"${place}" is required, but no such property is declared.${guess}`,
+        message: `"${place}" is required, but no such property is declared.${didYouMean(name, [...declared])}`,
       }
     }
   }

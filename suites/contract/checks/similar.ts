@@ -7,6 +7,8 @@ import { termsOf } from './descriptions.ts'
 /** The share of their terms that two descriptions have in common. */
 const threshold = 0.8
 const maxGroupsPerTerm = 32
+/** A later sentence that this many descriptions share is boilerplate, such as a list of error codes. */
+const boilerplateFrom = 4
 
 interface Group {
   terms: Set<string>
@@ -18,10 +20,11 @@ interface Group {
  * compared only with the groups filed under its rarest terms, and not with every other.
  */
 export function* similarDescriptions(skills: readonly Skill[]): Generator<Draft> {
-  const described = skills.map((skill) => ({ skill, terms: new Set(termsOf(skill.description)) }))
-  const frequency = new Map<string, number>()
-  for (const { terms } of described)
-    for (const term of terms) frequency.set(term, (frequency.get(term) ?? 0) + 1)
+  const described = withoutBoilerplate(skills).map(({ skill, text }) => ({
+    skill,
+    terms: new Set(termsOf(text)),
+  }))
+  const frequency = tally(described.flatMap(({ terms }) => [...terms]))
 
   const groups: Group[] = []
   const byTerm = new Map<string, Group[]>()
@@ -51,6 +54,21 @@ export function* similarDescriptions(skills: readonly Skill[]): Generator<Draft>
       message: `${listed(names)} are described almost alike: ${example}`,
     }
   }
+}
+
+function withoutBoilerplate(skills: readonly Skill[]): { skill: Skill; text: string }[] {
+  const sentencesOf = ({ description }: Skill): string[] => description.trim().split(/(?<=[.!?]) |\n/)
+  const uses = tally(skills.flatMap((skill) => [...new Set(sentencesOf(skill))]))
+  return skills.map((skill) => {
+    const own = sentencesOf(skill).filter((sentence, at) => at === 0 || uses.get(sentence)! < boilerplateFrom)
+    return { skill, text: own.join(' ') }
+  })
+}
+
+function tally(texts: string[]): Map<string, number> {
+  const counts = new Map<string, number>()
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1)
+  return counts
 }
 
 function overlap(one: Set<string>, other: Set<string>): number {

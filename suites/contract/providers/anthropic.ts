@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../../../harness/core/json.ts'
 import { namesOf, numberOf, objectOf, textOf } from '../../../harness/schema/reading/keywords.ts'
 import { createResolver } from '../../../harness/schema/reading/resolver.ts'
 import { subschemasOf } from '../../../harness/schema/reading/walk.ts'
-import { rootCombinators, strictFaults, strictFormats } from './common.ts'
+import { parameterNames, rootCombinators, strictFaults, strictFormats } from './common.ts'
 import { gathered, overLimit, type Provider, subschemasIn } from './provider.ts'
 
 const refusedWhenStrict = `minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength
@@ -13,7 +13,8 @@ export const anthropic: Provider = {
   name: { pattern: /^[\w-]{1,128}$/, rule: '1 to 128 letters, digits, "_" and "-"' },
   *schema(root) {
     yield* rootCombinators(root, ['oneOf', 'anyOf', 'allOf'])
-    for (const objection of gathered(root, ({ schema }) => olderSpellings(schema)))
+    yield* parameterNames(root, /^[\w.-]{1,64}$/, 'Use 1 to 64 of A-Z, a-z, 0-9, "_", "." and "-".')
+    for (const objection of gathered(root, olderSpellings))
       yield { ...objection, fix: 'Write the schema in JSON Schema 2020-12.', doubt: 'unless-rewritten' }
   },
   request: () => [],
@@ -24,7 +25,7 @@ export const anthropicStrict: Provider = {
   label: 'Anthropic in strict mode',
   *schema(root) {
     yield* anthropic.schema(root)
-    yield* gathered(root, function* ({ schema }) {
+    yield* gathered(root, function* (schema) {
       yield* strictFaults(schema, refusedWhenStrict, [...strictFormats, 'uri'])
       if (numberOf(schema.minItems, 0) > 1) yield '"minItems" above 1'
       const tokens = textOf(schema.pattern).match(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?[=!]/g) ?? []

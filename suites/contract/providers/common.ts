@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../harness/core/json.ts'
-import { namesOf, textOf } from '../../../harness/schema/reading/keywords.ts'
+import { namesOf, objectOf, textOf } from '../../../harness/schema/reading/keywords.ts'
 import { pointerTo } from '../../../harness/schema/reading/walk.ts'
 import { type Objection, subschemasIn } from './provider.ts'
 
@@ -33,6 +33,12 @@ export function* rootCombinators(root: JsonObject, keywords: string[]): Generato
       what: `"${keyword}" at the root of a schema`,
       fix: 'List the properties at the root, state the rule in the description and enforce it in the handler.',
     }
+}
+
+/** Only the names at the root are held to the rule. */
+export function* parameterNames(root: JsonObject, allowed: RegExp, fix: string): Generator<Objection> {
+  for (const name of Object.keys(objectOf(root.properties)))
+    if (!allowed.test(name)) yield { place: `parameter ${name}`, what: `the parameter name "${name}"`, fix }
 }
 
 export function isObjectSchema(schema: JsonObject): boolean {

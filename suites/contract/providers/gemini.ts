@@ -1,4 +1,6 @@
-import { listOf, objectOf } from '../../../harness/schema/reading/keywords.ts'
+import type { JsonObject } from '../../../harness/core/json.ts'
+import { listOf } from '../../../harness/schema/reading/keywords.ts'
+import { arraysWithoutItems, parameterNames } from './common.ts'
 import { gathered, overLimit, type Provider } from './provider.ts'
 
 const keywords = new Set(
@@ -15,23 +17,22 @@ export const gemini: Provider = {
     rule: 'a letter or "_", then up to 127 letters, digits, "_", ".", ":" and "-"',
   },
   *schema(root) {
-    for (const name of Object.keys(objectOf(root.properties)))
-      if (!/^[a-zA-Z_]\w{0,63}$/.test(name))
-        yield {
-          place: `parameter ${name}`,
-          what: `the parameter name "${name}"`,
-          fix: 'Use at most 64 letters, digits and "_", and do not start with a digit.',
-        }
-    const objections = gathered(root, function* ({ schema }) {
-      for (const keyword of Object.keys(schema))
-        if (!keywords.has(keyword) && keyword !== '$schema') yield `the keyword "${keyword}"`
-      if (listOf(schema.enum).some((value) => typeof value !== 'string'))
-        yield 'an enum of anything but strings'
-    })
+    yield* parameterNames(
+      root,
+      /^[a-zA-Z_]\w{0,63}$/,
+      'Use at most 64 letters, digits and "_", and do not start with a digit.',
+    )
     // Google's JavaScript SDK sends a schema that has `$schema` as `parametersJsonSchema`, which takes more.
     const doubt = '$schema' in root ? ({ doubt: 'on-some-routes' } as const) : {}
     const fix = 'Remove it, or send the schema as parametersJsonSchema rather than as parameters.'
-    for (const objection of objections) yield { ...objection, fix, ...doubt }
+    for (const objection of gathered(root, beyondSubset)) yield { ...objection, fix, ...doubt }
+    for (const objection of arraysWithoutItems(root)) yield { ...objection, ...doubt }
   },
   request: (roots) => overLimit('skills', roots.length, 512),
+}
+
+function* beyondSubset(schema: JsonObject): Generator<string> {
+  for (const keyword of Object.keys(schema))
+    if (!keywords.has(keyword) && keyword !== '$schema') yield `the keyword "${keyword}"`
+  if (listOf(schema.enum).some((value) => typeof value !== 'string')) yield 'an enum of anything but strings'
 }

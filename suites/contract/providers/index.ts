@@ -54,14 +54,22 @@ export function schemaRejections(
 }
 
 export function requestRejections(skills: readonly Skill[], audience: Audience): Draft[] {
-  const roots = skills.map(({ inputSchema }) => objectOf(inputSchema))
-  return toDrafts('provider-limit', audience, (provider) =>
-    Array.from(provider.request(roots), (objection) => ({
-      ...objection,
-      what: `a request with ${objection.what}`,
-      doubt: 'unless-rewritten',
-    })),
-  )
+  const modesOf = ({ declaration }: Skill): ProviderName[] =>
+    audience.names.map((name) => modeFor(name, declaration))
+  // Only Anthropic's strict mode has limits of its own, and they count only the skills that ask for it.
+  const strict = skills.filter((skill) => modesOf(skill).includes('anthropic-strict'))
+  const names = strict.length > 0 ? [...audience.names, 'anthropic-strict' as const] : audience.names
+  return toDrafts('provider-limit', { ...audience, names }, (provider) => {
+    const counted = provider === anthropicStrict ? strict : skills
+    return Array.from(
+      provider.request(counted.map(({ inputSchema }) => objectOf(inputSchema))),
+      (objection) => ({
+        ...objection,
+        what: `a request with ${objection.what}`,
+        doubt: 'unless-rewritten',
+      }),
+    )
+  })
 }
 
 /** A declaration in a provider's own shape that says `strict: true` asks for that provider's strict mode. */

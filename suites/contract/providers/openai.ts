@@ -9,12 +9,15 @@ const refusedWhenStrict = `allOf oneOf not if then else dependentRequired depend
   /\s+/,
 )
 
+const combinators = ['$ref', 'allOf', 'anyOf', 'oneOf']
+
 export const openai: Provider = {
   label: 'OpenAI',
   name: { pattern: /^[\w-]{1,64}$/, rule: '1 to 64 letters, digits, "_" and "-"' },
   schema: (root) => [
     ...rootCombinators(root, ['oneOf', 'anyOf', 'allOf', 'enum', 'not']),
     ...arraysWithoutItems(root),
+    ...bareRoot(root),
   ],
   request: (roots) => overLimit('skills', roots.length, 128),
 }
@@ -24,14 +27,30 @@ export const openaiStrict: Provider = {
   label: 'OpenAI in strict mode',
   *schema(root) {
     yield* openai.schema(root)
-    yield* gathered(root, function* ({ schema }) {
+    yield* gathered(root, function* (schema) {
       yield* strictFaults(schema, refusedWhenStrict, strictFormats)
       const required = new Set(namesOf(schema.required))
       if (Object.keys(objectOf(schema.properties)).some((name) => !required.has(name)))
         yield 'a property that is not in "required" (allow null instead)'
+      if (Object.values(objectOf(schema.properties)).some(takesAnyType)) yield 'a property with no "type"'
     })
     yield* strictSizes(root)
   },
+}
+
+/** MCP allows it for a skill with no parameters, and OpenAI's own agent SDK fills it in. */
+function* bareRoot(root: JsonObject): Generator<Objection> {
+  if (['properties', 'additionalProperties', ...combinators].some((keyword) => keyword in root)) return
+  yield {
+    place: '/properties',
+    what: 'a schema without "properties"',
+    fix: 'Add "properties": {}.',
+    doubt: 'on-some-routes',
+  }
+}
+
+function takesAnyType(property: unknown): boolean {
+  return !['type', 'enum', 'const', ...combinators].some((keyword) => keyword in objectOf(property))
 }
 
 function* strictSizes(root: JsonObject): Generator<Objection> {

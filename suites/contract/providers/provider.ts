@@ -24,7 +24,7 @@ export interface Provider {
   request(roots: JsonObject[]): Iterable<Objection>
 }
 
-export interface Located {
+interface Located {
   schema: JsonObject
   location: Path
   parent: JsonObject | undefined
@@ -39,13 +39,13 @@ export function subschemasIn(root: JsonObject): Located[] {
 /** One objection for each thing that `faults` names, with all the places where it occurs. */
 export function* gathered(
   root: JsonObject,
-  faults: (located: Located) => Iterable<string>,
+  faults: (schema: JsonObject) => Iterable<string>,
 ): Generator<Objection> {
   const pointers = new Map<string, string[]>()
-  for (const located of subschemasIn(root))
-    for (const fault of faults(located)) {
+  for (const { schema, location } of subschemasIn(root))
+    for (const fault of faults(schema)) {
       if (!pointers.has(fault)) pointers.set(fault, [])
-      pointers.get(fault)!.push(pointerTo(located.location) || 'the root')
+      pointers.get(fault)!.push(pointerTo(location) || 'the root')
     }
   for (const [fault, places] of pointers) yield { place: fault, what: `${fault}, at ${listed(places)}` }
 }

@@ -64,6 +64,19 @@ test.each<[ProviderName, string, unknown, unknown]>([
     closed({ a: text, b: { $ref: '#/properties/a' } }),
   ],
   ['gemini', '"additionalProperties"', closed({ a: text }), objectWith({ additionalProperties: text })],
+  ['openai-strict', 'no "type"', closed({ a: { description: 'Any.' } }), closed({ a: { enum: ['a'] } })],
+  [
+    'anthropic',
+    'name "filter.id."',
+    objectWith({ 'filter[id]': text }),
+    objectWith({ 'a.b': objectWith({ $top: text }) }),
+  ],
+  [
+    'gemini',
+    'without "items"',
+    objectWith({ a: { type: 'array' } }),
+    objectWith({ a: { type: 'array', items: text } }),
+  ],
   ['gemini', 'enum', objectWith({ a: { enum: [1] } }), objectWith({ a: { enum: ['1'] } })],
   ['gemini', 'name "a-b"', objectWith({ 'a-b': text }), objectWith({ a_b: text })],
 ])('%s refuses %s', (provider, words, refused, accepted) => {
@@ -94,4 +107,20 @@ test.each([
     requestRejections(Array(length).fill(skillWith(schema)), audienceOf(['anthropic-strict']))
   expect(over(count)).toMatchObject([{ severity: 'error', message: expect.stringContaining(words) }])
   expect(over(count - 1)).toEqual([])
+})
+
+test("declarations that say strict count against Anthropic's budget, and the others do not", () => {
+  const skills = (length, strict) =>
+    Array(length).fill(skillWith(closed({}), { declaration: { input_schema: {}, strict } }))
+  const over = (length) =>
+    requestRejections([...skills(length, true), ...skills(5, false)], audienceOf(undefined))
+  expect(over(21)).toMatchObject([{ severity: 'warning', message: expect.stringContaining('20 strict') }])
+  expect(over(20)).toEqual([])
+})
+
+test('a root without properties is a doubt, since some clients fill them in', () => {
+  expect(objections('openai', { type: 'object' })).toEqual([
+    expect.stringMatching(/^warning: .*"properties"/),
+  ])
+  expect(objections('openai', objectWith({}))).toEqual([])
 })
