@@ -8,7 +8,7 @@ import { baseUrl, calls, fakeModel, refuses, says, type ChatBody } from './suppo
 import { codesOf, project } from './support/gate.ts'
 
 const library = `
-  const parameters = { type: 'object', properties: { city: { type: 'string' } }, required: ['city'] }
+  const parameters = { type: 'object', properties: { city: { type: 'string' }, days: { type: 'array' } }, required: ['city'] }
   export default {
     skills: () => ['weather', 'forecast', 'tides'].map((name) => ({ name, description: 'About ' + name, parameters })),
     call: () => process.exit(1),
@@ -18,6 +18,7 @@ const answers: Record<string, () => Response> = {
   right: () => calls('weather', { city: 'oslo' }),
   confused: () => calls('weather', { city: 'Oslo' }),
   invalid: () => calls('weather', { city: 7 }),
+  listed: () => calls('weather', { city: '1001', days: ['mon', 'tue'] }),
   silent: () => says('I do not know.'),
   eager: () => calls('forecast', { city: 'Oslo' }),
 }
@@ -73,6 +74,16 @@ test('passes on prompts from YAML and JSON Lines files, and fails on other argum
   const report = await run({ prompts: { prompt: 'right', skill: 'weather', args: { city: 'Bergen' } } })
   expect(report.verdict).toBe('fail')
   expect(JSON.stringify(report.findings)).toContain('city is \\"oslo\\" where \\"Bergen\\" is expected')
+})
+
+test('a list must be the expected one, and a number stands for its digits', async () => {
+  fakeModel(byPrompt)
+  const expected = [{ city: 1001, days: ['Mon', 'Tue'] }, { days: ['mon'] }, { days: [] }]
+  const prompts = expected.map((args) => ({ prompt: 'listed', skill: 'weather', args }))
+  const { findings } = await run({ repeats: 1, prompts })
+  expect(findings.map(({ message }) => message)).toContain(
+    'The skill was picked, but days is ["mon","tue"] where ["mon"] is expected (2 times).',
+  )
 })
 
 test.each([

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util'
-import { forEachLeaf, placeOf, valueAt, type JsonObject } from '../../harness/core/json.ts'
+import { isObject, type JsonObject, type Path, placeOf, valueAt } from '../../harness/core/json.ts'
 import type { Model, Move } from '../../harness/core/model.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
@@ -27,17 +26,21 @@ export function isRight({ expected, picked, flaw }: Attempt): boolean {
   return expected === picked && flaw === undefined
 }
 
-/** People do not mind "paris" for "Paris". */
-const folded = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value)
+/** People do not mind "paris" for "Paris", and YAML makes a number of the id 1001. Types are the schema's to check. */
+function isAlike(actual: unknown, expected: unknown): boolean {
+  if (Array.isArray(expected)) return Array.isArray(actual) && actual.length === expected.length
+  if (isObject(expected)) return isObject(actual)
+  if (actual === undefined || typeof actual === 'object' || expected === null) return actual === expected
+  return String(actual).trim().toLowerCase() === String(expected).trim().toLowerCase()
+}
 
-function firstDifference(args: unknown, expected: JsonObject): string | undefined {
-  let difference: string | undefined
-  forEachLeaf(expected, (leaf, path) => {
-    const actual = valueAt(args, path)
-    if (!isDeepStrictEqual(folded(actual), folded(leaf)))
-      difference ??= `${placeOf(path)} is ${preview(actual)} where ${preview(leaf)} is expected`
-  })
-  return difference
+/** An object may hold more than is expected, and a list may not. */
+function* differences(actual: unknown, expected: unknown, path: Path = []): Generator<string> {
+  if (!isAlike(actual, expected))
+    yield `${placeOf(path) || 'the input'} is ${preview(actual)} where ${preview(expected)} is expected`
+  else if (Array.isArray(expected) || isObject(expected))
+    for (const [step, part] of Array.isArray(expected) ? expected.entries() : Object.entries(expected))
+      yield* differences(valueAt(actual, [step]), part, [...path, step])
 }
 
 function flawIn(
@@ -48,7 +51,7 @@ function flawIn(
 ): string | undefined {
   const inputs = context.inputs(skill)
   const [violation] = inputs.unusable ? [] : inputs.violations(args)
-  if (!violation) return firstDifference(args, expected)
+  if (!violation) return [...differences(args, expected)][0]
   const place = placeOf(violation.path)
   if (violation.keyword === 'required') return `${place} is missing`
   return place

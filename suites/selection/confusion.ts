@@ -1,4 +1,5 @@
 import type { FindingDraft } from '../../harness/core/finding.ts'
+import type { Move } from '../../harness/core/model.ts'
 import type { Exhibit } from '../../harness/core/report.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
@@ -64,25 +65,22 @@ function describeMiss({ library }: SuiteContext, { expected, picked, flaw }: Att
   }
 }
 
+function describeMove(move: Move): string | undefined {
+  if (move.kind === 'call') return `${move.skill}(${preview(move.args, 400)})`
+  return move.kind === 'reply' && move.text ? move.text : undefined
+}
+
 export function reportMisses(context: SuiteContext<Code>, attempts: Attempt[]): void {
   const misses = attempts
     .filter((attempt) => !isRight(attempt))
-    .map((attempt) => ({ attempt, draft: describeMiss(context, attempt) }))
-  for (const alike of groupBy(misses, ({ draft }) =>
-    JSON.stringify([draft.code, draft.skill, draft.place]),
-  ).values()) {
-    const { attempt, draft } = alike[0]!
-    const { prompt, move } = attempt
-    context.report({
-      ...draft,
-      message: `${draft.message} (${plural(alike.length, 'time')}).`,
-      input: prompt.text,
-      observed:
-        move.kind === 'call'
-          ? `${move.skill}(${preview(move.args, 400)})`
-          : move.kind === 'reply'
-            ? move.text || undefined
-            : undefined,
-    })
+    .map((attempt) => ({
+      ...describeMiss(context, attempt),
+      input: attempt.prompt.text,
+      observed: describeMove(attempt.move),
+    }))
+  const kinds = groupBy(misses, ({ code, skill, place }) => JSON.stringify([code, skill, place]))
+  for (const alike of kinds.values()) {
+    const first = alike[0]!
+    context.report({ ...first, message: `${first.message} (${plural(alike.length, 'time')}).` })
   }
 }
