@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { codesOf, project, skillgate } from './support/gate.ts'
+import { codesOf, fixture, project, skillgate } from './support/gate.ts'
 
 const string = { type: 'string' }
 const object = (properties, required = [], more = {}) => ({ type: 'object', properties, required, ...more })
@@ -152,4 +152,19 @@ test('a module that states no version goes by its package, and by no other', asy
   expect(await exitCodeAs('shop', '1.3.0')).toBe(1)
   expect(await exitCodeAs('site', '7.0.0')).toBe(1)
   expect(await exitCodeAs('shop', '2.0.0')).toBe(0)
+})
+
+test('a library and an API that were locked at formatVersion 1 have not drifted', async () => {
+  const config = fixture('stored/drift/skillgate.config.json')
+  const { exitCode, report } = await skillgate([
+    'run',
+    '--config',
+    config,
+    '--suite',
+    'drift',
+    '--out',
+    'reports',
+  ])
+  expect([exitCode, report.findings]).toEqual([0, []])
+  expect(report.suites.find(({ name }) => name === 'drift')).toMatchObject({ cases: 3 })
 })

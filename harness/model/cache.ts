@@ -1,11 +1,8 @@
 import { createHash } from 'node:crypto'
-import { existsSync } from 'node:fs'
 import { z } from 'zod'
-import { GateError } from '../core/errors.ts'
-import { isObject } from '../core/json.ts'
-import { readData, writeText } from '../system/files.ts'
+import { writeText } from '../system/files.ts'
+import { formatVersion, readStored } from '../system/stored.ts'
 
-const formatVersion = 1
 const stored = z.object({
   formatVersion: z.literal(formatVersion),
   answers: z.record(z.string(), z.unknown()),
@@ -23,15 +20,8 @@ export function keyOf(question: unknown): string {
 }
 
 async function readAnswers(file: string | undefined): Promise<Record<string, unknown>> {
-  if (!file || !existsSync(file)) return {}
-  const content = await readData(file)
-  if (isObject(content) && Number(content.formatVersion) > formatVersion)
-    throw new GateError(
-      `${file} was written by a newer skillgate. Upgrade, or set judge.cache to another file.`,
-    )
-  const parsed = stored.safeParse(content)
-  if (parsed.success) return parsed.data.answers
-  throw new GateError(`${file} is not a cache of a model's answers. Restore it, or delete it to ask again.`)
+  const content = file ? await readStored(file, stored, 'delete it to ask the model again') : undefined
+  return content?.answers ?? {}
 }
 
 /** Without a file, answers are kept for this run only. */

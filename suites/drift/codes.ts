@@ -53,6 +53,12 @@ export const codes = {
     meaning: 'Descriptions are prompts: new wording changes when a model picks the skill and what it sends.',
     fix: 'Read the new wording, then run `skillgate lock`.',
   },
+  'default-changed': {
+    severity: 'warning',
+    title: 'The default of an argument changed',
+    meaning: 'A call that leaves the argument out is still valid, and now does something else.',
+    fix: 'Check that no caller counts on the old default, then run `skillgate lock`.',
+  },
   'annotations-changed': {
     severity: 'warning',
     title: 'The annotations of a skill changed',

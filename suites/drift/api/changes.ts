@@ -1,10 +1,10 @@
 import { type Path, placeOf, valueAt } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
-import { type Loss, lossesBetween, propertiesBetween } from '../compare/index.ts'
+import { isStructural, type Loss, lossesBetween, propertiesBetween } from '../compare/index.ts'
 import { describeNarrowing, describeWeakening } from '../describe.ts'
 import { withoutParameterNames } from '../glob.ts'
 import { sortedJson } from '../sorted-json.ts'
-import { type Item, standalone, type Surface } from '../sources/surface.ts'
+import { schemaOf, type Side, type Surface } from '../sources/surface.ts'
 
 /** `doubtful` may be breaking, but nothing proves it. */
 export const verdicts = ['breaking', 'doubtful', 'deprecated', 'safe'] as const
@@ -12,7 +12,7 @@ export const verdicts = ['breaking', 'doubtful', 'deprecated', 'safe'] as const
 export interface Change {
   item: string
   /** Not set for a change to the whole item. */
-  side?: 'sends' | 'receives'
+  side?: Side
   path: Path
   verdict: (typeof verdicts)[number]
   text: string
@@ -30,17 +30,18 @@ export function changesBetween(before: Surface, after: Surface): Change[] {
   for (const [item, earlier] of Object.entries(before.items)) {
     const name = Object.hasOwn(after.items, item) ? item : unmatched.get(withoutParameterNames(item))
     unmatched.delete(withoutParameterNames(item))
-    const later: Item | undefined = name === undefined ? undefined : after.items[name]
-    if (!later) changes.push({ item, path: [], verdict: 'breaking', text: 'It was removed.' })
-    else {
-      if (later.deprecated && !earlier.deprecated)
-        changes.push({ item, path: [], verdict: 'deprecated', text: 'It was deprecated.' })
-      for (const side of ['sends', 'receives'] as const) {
-        const [old, present] = [standalone(before, earlier[side]), standalone(after, later[side])]
-        if (old === undefined || sortedJson(old) === sortedJson(present)) continue
-        const details = side === 'sends' ? sentChanges(old, present) : receivedChanges(old, present)
-        changes.push(...details.map((detail) => ({ item, side, ...detail })))
-      }
+    const later = name === undefined ? undefined : after.items[name]
+    if (!later) {
+      changes.push({ item, path: [], verdict: 'breaking', text: 'It was removed.' })
+      continue
+    }
+    if (later.deprecated && !earlier.deprecated)
+      changes.push({ item, path: [], verdict: 'deprecated', text: 'It was deprecated.' })
+    for (const side of ['sends', 'receives'] as const) {
+      const [old, present] = [schemaOf(before, earlier, side), schemaOf(after, later, side)]
+      if (old === undefined || sortedJson(old) === sortedJson(present)) continue
+      const details = side === 'sends' ? sentChanges(old, present) : receivedChanges(old, present)
+      changes.push(...details.map((detail) => ({ item, side, ...detail })))
     }
   }
   for (const item of unmatched.values())
@@ -73,8 +74,8 @@ function receivedChanges(before: unknown, after: unknown): Detail[] {
   const losses = lossesBetween(after, before)
   const weakenings = losses.map((loss): Detail => {
     const detail = { path: loss.path, text: describeWeakening(loss, 'What is received') }
-    const breaks = loss.status === 'proved' && (loss.kind === 'missing' || loss.kind === 'type')
-    if (breaks) return { ...detail, verdict: 'breaking', witness: loss.witness }
+    if (loss.status === 'proved' && isStructural(loss))
+      return { ...detail, verdict: 'breaking', witness: loss.witness }
     return { ...detail, verdict: loss.status === 'suspected' ? 'doubtful' : 'safe' }
   })
   return [...weakenings, ...propertyDetails(before, after, losses, 'doubtful')]

@@ -70,12 +70,17 @@ function reportChange(context: Context, { name }: ApiSource, change: Assessed): 
 }
 
 function reportRequest(context: Context, source: ApiSource, request: SeenRequest, changes: Assessed[]): void {
-  const { item, skill, value, breaches } = request
+  const { item, skill } = request
+  if (request.status === 'unchecked')
+    return context.notChecked({
+      skill,
+      reason: `its requests to ${item}, since in ${source.name} ${request.reason}`,
+    })
   const told = changes
     .filter((change) => change.verdict === 'breaking' && change.skills && change.side !== 'receives')
     .filter((change) => withoutParameterNames(change.item) === withoutParameterNames(item))
     .map(({ path }) => placeOf(path))
-  if (value === undefined) {
+  if (request.status === 'not-in-spec') {
     const isWatched = !('openapi' in source) || matchesAny(source.only ?? ['*'], item)
     // Ids in the path differ from call to call.
     const place = `${source.name} ${item.replace(/[^/]*\d[^/]*/g, '{}')}`
@@ -88,6 +93,7 @@ function reportRequest(context: Context, source: ApiSource, request: SeenRequest
       })
     return
   }
+  const { value, breaches } = request
   context.count(1, skill)
   const input = Object.fromEntries(Object.entries(value).filter(([name]) => !name.startsWith('headers.')))
   for (const breach of breaches.filter(({ path }) => !told.includes(placeOf(path))))

@@ -4,16 +4,15 @@ import { compileSchema } from '../../../harness/schema/validator.ts'
 import { type Breach, breachesOf } from '../compare/breaches.ts'
 import { readRule } from '../compare/read.ts'
 import type { Rule } from '../compare/rule.ts'
-import { standalone, type Surface } from '../sources/surface.ts'
 
 /** Checks values against one schema of an API. ajv is slow to compile so much, and only confirms a failure. */
 export class Conformance {
   readonly #schema: unknown
   readonly #rule: Rule
 
-  constructor(surface: Surface, schema: unknown) {
-    this.#schema = standalone(surface, schema)
-    this.#rule = readRule(this.#schema)
+  constructor(schema: unknown) {
+    this.#schema = schema
+    this.#rule = readRule(schema)
   }
 
   /** How far a value is from fitting. The wrong type is further than a number out of range. */
@@ -23,8 +22,9 @@ export class Conformance {
 
   breaches(value: unknown): Breach[] {
     const breaches = breachesOf(this.#rule, value)
-    const validator = breaches.length > 0 && compileSchema(this.#schema)
-    return validator && validator.ok && validator.isValid(value) ? [] : breaches
+    if (breaches.length === 0) return []
+    const validator = compileSchema(this.#schema)
+    return validator.ok && validator.isValid(value) ? [] : breaches
   }
 }
 

@@ -4,8 +4,10 @@ import type { ApiSource } from '../../../harness/core/settings/drift.ts'
 import { samplePayloads } from '../../../harness/platforms/samples.ts'
 import { readData } from '../../../harness/system/files.ts'
 import type { Context } from '../codes.ts'
+import type { Breach } from '../compare/breaches.ts'
+import { whyStopped } from '../compare/index.ts'
 import type { Watched } from '../sources/catalogue.ts'
-import type { Surface } from '../sources/surface.ts'
+import { schemaOf, type Surface } from '../sources/surface.ts'
 import { Conformance, describeBreach } from './conformance.ts'
 
 interface Payload {
@@ -21,20 +23,33 @@ export async function checkPayloads(
   surface: Surface,
 ): Promise<void> {
   const payloads = origin === 'user' ? await fixturesOf(source, context.settings.root) : simulated(source)
-  for (const { item, label, value } of payloads) {
-    const { receives, sends } = surface.items[item] ?? {}
-    if ((receives ?? sends) === undefined) {
-      context.inconclusive(`${label} could not be checked, as ${source.name} has no "${item}"`)
+  for (const payload of payloads) {
+    const { item, label, value } = payload
+    const breaches = breachesBy(payload, surface)
+    if (typeof breaches === 'string') {
+      context.inconclusive(`${label} could not be checked against ${source.name}, as ${breaches}`)
       continue
     }
     context.count(1)
-    for (const breach of new Conformance(surface, receives ?? sends).breaches(value))
+    for (const breach of breaches)
       context.report({
         code: 'payload-off-spec',
         place: `${source.name} ${label} ${placeOf(breach.path)}`,
         message: `${source.name}: ${label} does not fit ${item}: ${describeBreach(breach, value)}.`,
         input: value,
       })
+  }
+}
+
+/** What is wrong with a payload, or why that cannot be told. */
+function breachesBy({ item, value }: Payload, surface: Surface): Breach[] | string {
+  const sides = surface.items[item] ?? {}
+  const schema = schemaOf(surface, sides, 'receives') ?? schemaOf(surface, sides, 'sends')
+  if (schema === undefined) return `it has no "${item}"`
+  try {
+    return new Conformance(schema).breaches(value)
+  } catch (error) {
+    return whyStopped(error)
   }
 }
 

@@ -4,18 +4,22 @@ import { escapeRegExp } from '../../../harness/evidence/text.ts'
 import { objectOf } from '../../../harness/schema/reading/keywords.ts'
 import type { Context } from '../codes.ts'
 import type { Breach } from '../compare/breaches.ts'
-import type { Surface } from '../sources/surface.ts'
+import { whyStopped } from '../compare/index.ts'
+import { schemaOf, type Surface } from '../sources/surface.ts'
 import { Conformance } from './conformance.ts'
 
 /** A request to a watched API. */
-export interface SeenRequest {
+export type SeenRequest = {
   /** The operation or method that it calls; for one that neither version has, its method and path. */
   item: string
   skill?: string
-  /** In the form of the item's `sends`. Not set if the API has no such item now. */
-  value?: JsonObject
-  breaches: Breach[]
-}
+} & Examined
+
+type Examined =
+  /** `value` is in the form of the item's `sends`. */
+  | { status: 'checked'; value: JsonObject; breaches: Breach[] }
+  | { status: 'not-in-spec' }
+  | { status: 'unchecked'; reason: string }
 
 /** The requests that the library makes for the user's cases and for ordinary calls to each skill. */
 export async function recordRequests(context: Context): Promise<OutboundRequest[]> {
@@ -42,18 +46,27 @@ export function requestsTo(
 ): SeenRequest[] {
   const routes = routesOf([...Object.keys(after.items), ...Object.keys(before.items)])
   const conformances = new Map<string, Conformance>()
+
+  function examineAs(item: string, request: OutboundRequest): Examined {
+    const present = after.items[item]
+    if (present?.sends === undefined) return { status: 'not-in-spec' }
+    const declared = [present.sends, before.items[item]?.sends].flatMap((schema) =>
+      Object.keys(objectOf(valueAt(schema, ['properties']))),
+    )
+    try {
+      if (!conformances.has(item)) conformances.set(item, new Conformance(schemaOf(after, present, 'sends')))
+      return examine(request, item, declared, conformances.get(item)!)
+    } catch (error) {
+      return { status: 'unchecked', reason: whyStopped(error) }
+    }
+  }
+
   return requests.flatMap((request): SeenRequest[] => {
     const path = pathUnder(servers, request.url)
     if (path === undefined) return []
     const called = `${request.method} ${path}`
     const item = routes.find(({ pattern }) => pattern.test(called))?.item ?? called
-    const { sends } = after.items[item] ?? {}
-    if (sends === undefined) return [{ item, skill: request.skill, breaches: [] }]
-    if (!conformances.has(item)) conformances.set(item, new Conformance(after, sends))
-    const declared = [sends, before.items[item]?.sends].flatMap((schema) =>
-      Object.keys(objectOf(valueAt(schema, ['properties']))),
-    )
-    return [{ item, skill: request.skill, ...examine(request, item, declared, conformances.get(item)!) }]
+    return [{ item, skill: request.skill, ...examineAs(item, request) }]
   })
 }
 
@@ -75,9 +88,11 @@ function pathUnder(servers: string[], url: string): string | undefined {
   const { origin, pathname } = new URL(url)
   // discord.js writes @original as %40original.
   const address = origin + pathname.replaceAll('%40', '@')
-  const base = servers
+  const [base] = servers
+    .filter((server) => URL.canParse(server))
     .map((server) => new URL(server).href.replace(/\/+$/, ''))
-    .find((start) => `${address}/`.startsWith(`${start}/`))
+    .filter((start) => `${address}/`.startsWith(`${start}/`))
+    .sort((one, other) => other.length - one.length)
   return base && (address.slice(base.length) || '/')
 }
 
@@ -86,7 +101,7 @@ function examine(
   item: string,
   declared: string[],
   conformance: Conformance,
-): Pick<SeenRequest, 'value' | 'breaches'> {
+): Examined {
   const isForm = headers['content-type']?.includes('x-www-form-urlencoded') ?? false
   const json = isForm ? undefined : parseJson(body)
   const fields = (parameters: URLSearchParams, pathOf: (name: string) => Path): [Path, string[]][] =>
@@ -105,6 +120,7 @@ function examine(
     (body !== '' && json === undefined && !isForm) ||
     texts.some(([path]) => path[0] === 'body' && String(path[1]).includes('['))
   return {
+    status: 'checked',
     value,
     breaches: conformance.breaches(value).filter(({ path }) => !(isOpaque && path[0] === 'body')),
   }

@@ -24,7 +24,7 @@ function isDeclared({ item, path, required }: Change, use: Use): boolean {
 /** What a skill reads of an answer cannot be seen, so any change to the answer counts. */
 function isSeen({ item, side, path, required }: Change, request: SeenRequest): boolean {
   if (withoutParameterNames(request.item) !== withoutParameterNames(item)) return false
-  if (side !== 'sends' || request.value === undefined) return true
+  if (side !== 'sends' || request.status !== 'checked') return true
   const places = ['', ...placesIn(request.value)]
   const carries = (steps: Change['path']): boolean => places.some((place) => isWithin(place, placeOf(steps)))
   return required ? request.breaches.some((breach) => placeOf(breach.path) === placeOf(path)) : carries(path)

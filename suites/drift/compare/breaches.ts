@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, type Path, valueAt } from '../../../harness/core/json.ts'
+import { type JsonObject, type Path, valueAt } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { typeOf } from '../../../harness/schema/reading/keywords.ts'
 import { readRule } from './read.ts'
@@ -9,6 +9,7 @@ export interface Breach {
   /** For `missing` and `undeclared`, the property itself. */
   path: Path
   kind: 'missing' | 'undeclared' | 'type' | 'choice' | 'other'
+  rule: Rule
   /** Such as `maxLength: 5`. */
   demand: string
   /**
@@ -48,7 +49,7 @@ export function breachesOf(rule: Rule, value: unknown, path: Path = []): Breach[
   if (accepts(rule, value)) return []
   const inside = (inner: Rule, step: string | number): Breach[] =>
     breachesOf(inner, valueAt(value, [step]), [...path, step])
-  const own = { path, demand: demandOf(rule), waive: () => waive(rule) }
+  const own = { path, rule, demand: demandOf(rule), waive: () => waive(rule) }
   switch (rule.kind) {
     case 'all':
       return rule.rules.flatMap((part) => breachesOf(part, value, path))
@@ -84,6 +85,7 @@ function undeclared(rule: RuleOf<'properties'>, name: string, path: Path): Breac
   return {
     path: [...path, name],
     kind: 'undeclared',
+    rule,
     demand: `${rule.keyword}: false`,
     waive(anyName) {
       const others = readRule(!anyName && { not: { const: name } })
@@ -93,42 +95,51 @@ function undeclared(rule: RuleOf<'properties'>, name: string, path: Path): Breac
 }
 
 function breachesOfUnion(union: RuleOf<'all' | 'any' | 'one'>, value: unknown, path: Path): Breach[] {
+  const whole = { path, rule: union }
   const branches = union.rules.map((branch) => breachesOf(branch, value, path))
-  if (branches.some((breaches) => breaches.length === 0))
-    return [
-      { path, kind: 'other', demand: 'oneOf, where several branches fit', waive: () => (union.kind = 'any') },
-    ]
+  if (branches.some((breaches) => breaches.length === 0)) {
+    const demand = 'oneOf, where several branches fit'
+    return [{ ...whole, kind: 'other', demand, waive: () => (union.kind = 'any') }]
+  }
 
-  const isHere = (breach: Breach): boolean => breach.path.length === path.length
-  const isTag = (breach: Breach): boolean =>
-    breach.kind === 'choice' && breach.path.length === path.length + 1
-  const typed = branches.filter(
-    (breaches) => !breaches.some((breach) => breach.kind === 'type' && isHere(breach)),
+  const isAt = (breach: Breach, kind: Breach['kind'], depth: number): boolean =>
+    breach.kind === kind && breach.path.length === path.length + depth
+  const isWrongTag = (breach: Breach): boolean => isAt(breach, 'choice', 1)
+  const ofItsType = branches.filter((breaches) => !breaches.some((breach) => isAt(breach, 'type', 0)))
+  if (ofItsType.length === 1) return ofItsType[0]!
+  const withItsTag = ofItsType.filter(
+    (breaches) => !breaches.some((breach) => isWrongTag(breach) || isAt(breach, 'choice', 0)),
   )
-  if (typed.length === 1) return typed[0]!
-  const isForAnother = (breach: Breach): boolean =>
-    isTag(breach) || (breach.kind === 'choice' && isHere(breach))
-  const tagged = typed.filter((breaches) => !breaches.some(isForAnother))
-  const meant =
-    tagged.length === 1
-      ? tagged
-      : tagged.filter((breaches) => breaches.every(({ kind }) => kind !== 'missing'))
-  const [closest] = meant.toSorted((one, other) => one.length - other.length)
+  if (withItsTag.length === 1) return withItsTag[0]!
+  const [closest] = withItsTag
+    .filter((breaches) => breaches.every(({ kind }) => kind !== 'missing'))
+    .sort((one, other) => one.length - other.length)
   if (closest) return closest
 
-  const tags = typed
-    .flat()
-    .filter(isTag)
-    .map((breach) => String(breach.path.at(-1)))
-  const properties = Object.fromEntries(tags.map((name) => [name, { const: valueAt(value, [name]) }]))
-  const type = typeof value === 'number' ? 'number' : typeOf(value)
-  const likeValue = readRule(isObject(value) ? { type, properties, required: tags } : { type })
+  const missingBranch = branchFor(value, ofItsType.flat().filter(isWrongTag))
   return [
     {
-      path,
-      kind: typed.length === 0 ? 'type' : 'choice',
+      ...whole,
+      kind: ofItsType.length === 0 ? 'type' : 'choice',
       demand: `${union.keyword}, where no branch fits`,
-      waive: () => Object.assign(union, { kind: 'any', rules: [...union.rules, likeValue] }),
+      waive: () => Object.assign(union, { kind: 'any', rules: [...union.rules, missingBranch] }),
     },
   ]
+}
+
+/** A branch that takes every value of this one's type whose tags are wrong in the same ways. */
+function branchFor(value: unknown, wrongTags: Breach[]): Rule {
+  const type = readRule({ type: typeof value === 'number' ? 'number' : typeOf(value) })
+  const tags = wrongTags.map(({ path, rule }) => {
+    const step = path.at(-1)!
+    // A copy, since the rule itself may be waived later.
+    const tag = makeRule({ ...rule })
+    const right = makeRule(
+      typeof step === 'string'
+        ? { kind: 'property', name: step, rule: tag }
+        : { kind: 'item', index: step, rule: tag },
+    )
+    return makeRule({ kind: 'not', rule: right })
+  })
+  return makeRule({ kind: 'all', rules: [type, ...tags] })
 }

@@ -19,10 +19,7 @@ const maxLength = 2 ** 20 + 1
 /** A short, plain string that bears out the claims. */
 export function buildString(claims: Claim[]): Answer {
   const sizes = sizesOf(claims, 'string')
-  const [kept, broken] = [true, false].map((holds) => ({
-    patterns: rulesOf(claims, 'pattern', holds).map(({ source }) => source),
-    formats: rulesOf(claims, 'format', holds).map(({ name }) => name),
-  })) as [Side, Side]
+  const [kept, broken] = [sideOf(claims, true), sideOf(claims, false)]
   if (sizes.least > sizes.most) return none
   if (kept.formats.some((inner) => broken.formats.some((outer) => includesFormat(outer, inner)))) return none
   if (sizes.least > maxLength) return doubt
@@ -64,4 +61,11 @@ export function buildString(claims: Claim[]): Answer {
 interface Side {
   patterns: string[]
   formats: string[]
+}
+
+function sideOf(claims: Claim[], holds: boolean): Side {
+  return {
+    patterns: rulesOf(claims, 'pattern', holds).map(({ source }) => source),
+    formats: rulesOf(claims, 'format', holds).map(({ name }) => name),
+  }
 }

@@ -261,3 +261,8 @@ test('the properties of a removed variant are not named one by one', () => {
     { kind: 'dropped', path: ['to'] },
   ])
 })
+
+test('a tag that was free text is one loss, however many texts there are', () => {
+  const free = object({ kind: string, r: number }, ['kind', 'r'])
+  expect(summary(free, { oneOf: [circle, tagged('ball', { r: number })] })).toEqual(['proved x'])
+})

@@ -2,8 +2,10 @@ import type { Path } from '../../../harness/core/json.ts'
 import { inPlace, type Rule } from './rule.ts'
 
 /** The rules for each property, and under 0 those for items. */
-function childrenOf(rules: Rule[]): Map<string | 0, Rule[]> {
-  const children = new Map<string | 0, Rule[]>()
+type Children = Map<string | 0, Rule[]>
+
+function childrenOf(rules: Rule[]): Children {
+  const children: Children = new Map()
   for (const rule of inPlace(rules)) {
     if (rule.kind !== 'property' && rule.kind !== 'item' && rule.kind !== 'items') continue
     const step = rule.kind === 'property' ? rule.name : 0
@@ -14,17 +16,19 @@ function childrenOf(rules: Rule[]): Map<string | 0, Rule[]> {
 
 /** A path up to its first property that the rule does not declare, whose name would mean nothing to a reader. */
 export function declaredPart(rule: Rule, path: Path): Path {
-  let rules: Rule[] | undefined = [rule]
-  const end = path.findIndex((step) => !(rules = childrenOf(rules!).get(typeof step === 'string' ? step : 0)))
-  return end < 0 ? path : path.slice(0, end)
+  let rules = [rule]
+  for (const [at, step] of path.entries()) {
+    const inner = childrenOf(rules).get(typeof step === 'string' ? step : 0)
+    if (!inner) return path.slice(0, at)
+    rules = inner
+  }
+  return path
 }
 
 export interface PropertyChange {
   path: Path
   kind: 'dropped' | 'added' | 'deprecated'
 }
-
-type Children = ReturnType<typeof childrenOf>
 
 /** What no witness shows: an open object takes a property whether it declares it or not. Outermost only. */
 export function propertyChanges(before: Rule, after: Rule): PropertyChange[] {
@@ -34,7 +38,9 @@ export function propertyChanges(before: Rule, after: Rule): PropertyChange[] {
   const visited = new Set<string>()
   const isNew = (rules: Rule[]): boolean => {
     const key = [...new Set(rules.map(({ id }) => id))].sort().join()
-    return !visited.has(key) && Boolean(visited.add(key))
+    if (visited.has(key)) return false
+    visited.add(key)
+    return true
   }
   const queue: [Rule[], Rule[], Path][] = [[[before], [after], []]]
   for (const [earlier, later, path] of queue) {

@@ -27,8 +27,7 @@ export function lossesBetween(wide: unknown, narrow: unknown, type?: 'object'): 
   const losses = new Map<string, Loss>()
   const add = (loss: Loss): void => {
     const known = losses.get(placeOf(loss.path))
-    if (!known || (known.status !== 'proved' && loss.status === 'proved'))
-      losses.set(placeOf(loss.path), loss)
+    if (!known || weightOf(loss) > weightOf(known)) losses.set(placeOf(loss.path), loss)
   }
   try {
     for (const loss of searchLosses(wide, narrow, type)) add(loss)
@@ -36,6 +35,15 @@ export function lossesBetween(wide: unknown, narrow: unknown, type?: 'object'): 
     add({ status: 'suspected', path: [], demand: whyStopped(error) })
   }
   return [...losses.values()]
+}
+
+/** A value that is absent or of another type fails any reader, so nothing else at its place may hide it. */
+export function isStructural(loss: Loss): boolean {
+  return loss.status === 'proved' && (loss.kind === 'missing' || loss.kind === 'type')
+}
+
+function weightOf(loss: Loss): number {
+  return Number(loss.status === 'proved') + Number(isStructural(loss))
 }
 
 /** The properties that were dropped, added or deprecated, where no proved loss says so already. */
@@ -52,10 +60,11 @@ export function propertiesBetween(before: unknown, after: unknown, losses: Loss[
   }
 }
 
-function whyStopped(error: unknown): string {
+/** The reason, if the error is a schema's fault. Any other is thrown again. */
+export function whyStopped(error: unknown): string {
   if (error instanceof OutOfSteps) return 'the schemas have too many combinations to compare in full'
   if (error instanceof PatternTimeout) return 'a pattern takes too long to test'
-  if (error instanceof RangeError) return 'the schemas or their references nest too deeply to compare'
+  if (error instanceof RangeError) return 'references go round in a circle, or nest too deeply'
   if (error instanceof SyntaxError) return 'a pattern is no regular expression'
   throw error
 }
@@ -78,21 +87,21 @@ function* searchLosses(wide: unknown, narrow: unknown, type?: 'object'): Iterabl
         continue
       }
       const witness = answer.value
-      const [before, after] = [judge(wide ?? true, witness), judge(narrow ?? true, witness)]
+      const [before, after] = [judge(wide, witness), judge(narrow, witness)]
       const breaches = breachesOf(target, witness)
+      const lossOf = ({ path, kind, demand }: Breach): Loss => {
+        if (inventsNames) return { status: 'closed', path: declaredPart(source, path), demand }
+        if (before !== 'valid' || after !== 'invalid') return { status: 'suspected', path, demand }
+        return { status: 'proved', path, kind, demand, witness }
+      }
       // Waiving a rule in one branch of `oneOf` can make branches overlap that do not in the real schema.
-      if (after !== 'valid' || rounds === 1)
-        for (const { path, kind, demand } of breaches)
-          if (inventsNames) yield { status: 'closed', path: declaredPart(source, path), demand }
-          else if (before === 'valid' && after === 'invalid')
-            yield { status: 'proved', path, kind, demand, witness }
-          else yield { status: 'suspected', path, demand }
+      if (after !== 'valid' || rounds === 1) yield* breaches.map(lossOf)
       for (const breach of breaches) breach.waive(inventsNames)
     }
   }
 }
 
 function judge(schema: unknown, value: unknown): 'valid' | 'invalid' | 'undecided' {
-  const validator = compileSchema(schema)
+  const validator = compileSchema(schema ?? true)
   return validator.ok ? validator.judge(value) : 'undecided'
 }

@@ -1,17 +1,8 @@
 import { sortedJson } from '../sorted-json.ts'
 import { partsOf, type Rule } from './rule.ts'
 
-const notDemands = new Set([
-  'id',
-  'keyword',
-  'declares',
-  'rules',
-  'rule',
-  'names',
-  'condition',
-  'met',
-  'unmet',
-])
+/** The members that say where a rule came from, or hold its parts. */
+const notDemands = new Set('id keyword declares rules rule names condition met unmet'.split(' '))
 
 /** Tells rules that are built alike, through references and cycles. They must not change while it is in use. */
 export class Likeness {

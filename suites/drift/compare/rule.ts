@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isObject } from '../../../harness/core/json.ts'
 import { hasType, type JsonType } from '../../../harness/schema/reading/keywords.ts'
-import { sortedJson } from '../sorted-json.ts'
 import { compilePattern } from '../../../harness/schema/reading/patterns.ts'
+import { sortedJson } from '../sorted-json.ts'
 
 /** What a schema demands, free of how it is spelt. As in JSON Schema, a demand on one type lets the others pass. */
 export type Demand =

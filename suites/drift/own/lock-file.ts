@@ -4,8 +4,8 @@ import { mapStrings } from '../../../harness/core/json.ts'
 import type { Settings } from '../../../harness/core/settings/index.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { writeText } from '../../../harness/system/files.ts'
+import { formatVersion, readStored } from '../../../harness/system/stored.ts'
 import { sortedJson } from '../sorted-json.ts'
-import { formatVersion, readStored } from '../stored.ts'
 import { release, releaseOf } from './versions.ts'
 
 const lockedSkill = z.strictObject({
@@ -25,12 +25,14 @@ const contract = z.strictObject({
 export type LockedSkill = z.output<typeof lockedSkill>
 export type Contract = z.output<typeof contract>
 
+export const lockAnew = 'delete it and run `skillgate lock`'
+
 export function lockFileOf({ root, lock }: Settings): string {
   return resolve(root, lock)
 }
 
 export function readLock(settings: Settings): Promise<Contract | undefined> {
-  return readStored(lockFileOf(settings), contract)
+  return readStored(lockFileOf(settings), contract, lockAnew)
 }
 
 export function writeLock(settings: Settings, present: Contract): Promise<void> {
@@ -40,17 +42,14 @@ export function writeLock(settings: Settings, present: Contract): Promise<void> 
 /** What the library offers now, without secrets and without the one path that differs in every run. */
 export async function contractOf(context: SuiteContext): Promise<Contract> {
   const { library, launcher, secrets } = context
+  const clean = (text: string): string => secrets.mask(text.replaceAll(launcher.scratch, '{scratch}'))
   const skills = library.skills
     .filter((skill) => !skill.disabled && library.skill(skill.name) === skill)
-    .map(
-      ({ name, description, annotations, declaredAnnotations = annotations, inputSchema, outputSchema }) => ({
-        name,
-        ...mapStrings(
-          { description, annotations: { ...declaredAnnotations }, inputSchema, outputSchema },
-          (text) => secrets.mask(text.replaceAll(launcher.scratch, '{scratch}')),
-        ),
-      }),
-    )
+    .map((skill) => {
+      const { name, description, inputSchema, outputSchema } = skill
+      const annotations = { ...(skill.declaredAnnotations ?? skill.annotations) }
+      return { name, ...mapStrings({ description, annotations, inputSchema, outputSchema }, clean) }
+    })
     .sort((one, other) => (one.name < other.name ? -1 : 1))
   return { formatVersion, library: await releaseOf(context), skills }
 }

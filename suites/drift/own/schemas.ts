@@ -1,13 +1,16 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { FindingDraft } from '../../../harness/core/finding.ts'
 import { type Path, placeOf } from '../../../harness/core/json.ts'
 import type { Code } from '../codes.ts'
 import { type Loss, lossesBetween, propertiesBetween } from '../compare/index.ts'
 import { describeNarrowing, describeWeakening } from '../describe.ts'
+import { withoutZodPatterns } from './zod-patterns.ts'
 
 type Draft = FindingDraft<Code>
 
 export function inputChanges(before: unknown, after: unknown): Draft[] {
-  const losses = lossesBetween(before, after, 'object')
+  const plain = withoutZodPatterns(after, before)
+  const losses = lossesBetween(before, plain, 'object')
   const narrowings = withOneClosing(losses).map((loss): Draft => {
     const finding = { place: placeOf(loss.path), message: describeNarrowing(loss, 'The input') }
     return loss.status === 'proved'
@@ -17,7 +20,20 @@ export function inputChanges(before: unknown, after: unknown): Draft[] {
   const dropped = droppedBetween(before, after, losses).map((path) =>
     gone('input-maybe-narrowed', path, 'Callers may still send it, and it may now be ignored.'),
   )
-  return [...narrowings, ...dropped]
+  const speltOut = isDeepStrictEqual(plain, after) ? [] : patternsOverFormats(before, after, losses)
+  return [...narrowings, ...dropped, ...speltOut]
+}
+
+/** The places that only zod's patterns narrow. The skill may have refused such values all along. */
+function patternsOverFormats(before: unknown, after: unknown, others: Loss[]): Draft[] {
+  const told = new Set(others.map(({ path }) => placeOf(path)))
+  return lossesBetween(before, after, 'object')
+    .filter(({ status, path }) => status === 'proved' && !told.has(placeOf(path)))
+    .map(({ path }) => ({
+      code: 'input-maybe-narrowed',
+      place: placeOf(path),
+      message: `"${placeOf(path)}" now has zod 4's pattern for its format. That takes less than the format does, but no less than zod 3 did.`,
+    }))
 }
 
 export function outputChanges(before: unknown, after: unknown): Draft[] {

@@ -37,9 +37,9 @@ export async function releaseOf({
   }
 }
 
-/** Servers give versions in any form, such as "v2" or "2025.8.21". NaN, which excuses nothing, if there is none. */
-function majorOf(version: string | undefined): number {
-  return Number(/^\D*(\d+)(?:\.|$)/.exec(version ?? '')?.[1])
+/** Of a version in any form, such as "v2". NaN, which excuses nothing, if there is none or it is a year. */
+function majorOf(version = ''): number {
+  return Number(/^\D*(\d{1,3})(?:\.|$)/.exec(version)?.[1])
 }
 
 /** The two versions, if the major rose. A package's version is compared only with that same package's. */

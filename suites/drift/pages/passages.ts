@@ -1,4 +1,4 @@
-import { groupBy } from '../../../harness/evidence/groups.ts'
+import { unpaired } from '../unpaired.ts'
 
 /** A page as text: its sentences, list items and table rows, under their headings. */
 export interface Page {
@@ -40,6 +40,14 @@ function tidy(line: string): string {
 }
 
 const sentences = new Intl.Segmenter('en', { granularity: 'sentence' })
+/** The segmenter's time grows with the square of a line's length. */
+const maxSegmented = 10_000
+
+function passagesIn(line: string): string[] {
+  if (line.includes(' | ')) return [line]
+  if (line.length > maxSegmented) return line.split(/(?<=[.!?]) /)
+  return Array.from(sentences.segment(line), ({ segment }) => segment.trim())
+}
 
 /** From text as a browser lays it out, with tabs between cells. Sentences survive a change of paragraphs. */
 export function pageOf(text: string, headings: string[]): Page {
@@ -47,12 +55,8 @@ export function pageOf(text: string, headings: string[]): Page {
   const sections: Page['sections'] = [{ heading: '', passages: [] }]
   for (const line of text.split('\n').map(tidy).filter(Boolean)) {
     if (isHeading.has(line)) sections.push({ heading: line, passages: [] })
-    else {
-      const passages = line.includes(' | ')
-        ? [line]
-        : [...sentences.segment(line)].map(({ segment }) => segment.trim())
-      sections.at(-1)!.passages.push(...passages.filter((passage) => !isStamp(passage)))
-    }
+    else
+      for (const passage of passagesIn(line)) if (!isStamp(passage)) sections.at(-1)!.passages.push(passage)
   }
   return { sections: sections.filter(({ passages }) => passages.length > 0) }
 }
@@ -64,15 +68,12 @@ export interface Passage {
 
 /** What `page` says more often than `other` does. A passage that only moved is in neither. */
 export function passagesOnlyIn(page: Page, other: Page): Passage[] {
-  const [mine, theirs] = [page, other].map(({ sections }) =>
-    sections.flatMap(({ heading, passages }) => passages.map((text) => ({ heading, text }))),
-  ) as [Passage[], Passage[]]
+  const [mine, theirs] = [passagesOf(page), passagesOf(other)]
   // Those that stayed under their heading are paired first, so that a repeated row is blamed on the right table.
   const inPlace = ({ heading, text }: Passage): string => `${heading}\n${text}`
   return unpaired(unpaired(mine, theirs, inPlace), unpaired(theirs, mine, inPlace), ({ text }) => text)
 }
 
-function unpaired(mine: Passage[], theirs: Passage[], keyOf: (passage: Passage) => string): Passage[] {
-  const partners = groupBy(theirs, keyOf)
-  return mine.filter((passage) => !partners.get(keyOf(passage))?.pop())
+function passagesOf({ sections }: Page): Passage[] {
+  return sections.flatMap(({ heading, passages }) => passages.map((text) => ({ heading, text })))
 }

@@ -3,9 +3,9 @@ import { z } from 'zod'
 import type { Source } from '../../../harness/core/settings/drift.ts'
 import type { Settings } from '../../../harness/core/settings/index.ts'
 import { writeText } from '../../../harness/system/files.ts'
-import { lockFileOf } from '../own/lock-file.ts'
+import { formatVersion, readStored } from '../../../harness/system/stored.ts'
+import { lockAnew, lockFileOf } from '../own/lock-file.ts'
 import { sortedJson } from '../sorted-json.ts'
-import { formatVersion, readStored } from '../stored.ts'
 import type { Read } from './read.ts'
 
 const item = z.strictObject({
@@ -34,7 +34,7 @@ export function baselineFileOf(settings: Settings, { name }: Source): string {
 }
 
 export function readBaseline(settings: Settings, source: Source): Promise<Baseline | undefined> {
-  return readStored(baselineFileOf(settings, source), 'page' in source ? page : api)
+  return readStored(baselineFileOf(settings, source), 'page' in source ? page : api, lockAnew)
 }
 
 /** One line for each passage, operation and definition, so that a diff shows which of them changed. */

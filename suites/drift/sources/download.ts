@@ -3,12 +3,11 @@ import { GateError, messageOf } from '../../../harness/core/errors.ts'
 import { parseJson } from '../../../harness/core/json.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { readData } from '../../../harness/system/files.ts'
+import { isUrl } from '../../../harness/system/target.ts'
 
 export type Reading = Pick<SuiteContext, 'settings' | 'launcher' | 'signal'>
 
 export const maxBytes = 64 * 2 ** 20
-
-export const isUrl = (location: string): boolean => /^https?:\/\//i.test(location)
 
 /** The JSON or YAML at a URL or in a file. */
 export async function readDocument(location: string, { settings, signal }: Reading): Promise<unknown> {
@@ -18,7 +17,7 @@ export async function readDocument(location: string, { settings, signal }: Readi
       location,
       AbortSignal.any([signal, AbortSignal.timeout(settings.drift.timeout)]),
     )
-    return parseJson(text) ?? (await import('yaml')).parse(text)
+    return parseJson(text) ?? (await import('yaml')).parse(text, { merge: true })
   } catch (error) {
     throw new GateError(`${location} cannot be read: ${messageOf((error as Error).cause ?? error)}`)
   }

@@ -5,9 +5,11 @@ import { isObject } from '../../../harness/core/json.ts'
 import type { ApiSource } from '../../../harness/core/settings/drift.ts'
 import { listOf, objectOf } from '../../../harness/schema/reading/keywords.ts'
 import { pointerTo } from '../../../harness/schema/reading/walk.ts'
-import { isUrl, readDocument, type Reading } from './download.ts'
+import { isUrl } from '../../../harness/system/target.ts'
+import { Bundle } from './bundle.ts'
+import { readDocument, type Reading } from './download.ts'
 import { typeItems } from './named-types.ts'
-import { Bundle, type Surface } from './surface.ts'
+import type { Surface } from './surface.ts'
 
 type JsonSchemaSource = Extract<ApiSource, { jsonSchema: string }>
 
@@ -32,7 +34,7 @@ export async function jsonSchemaSurface(source: JsonSchemaSource, reading: Readi
   const items = typeItems([...references.keys()], source, [describesValue ? '#' : '*'], (name) =>
     bundle.add({ $ref: references.get(name) }),
   )
-  return { version, items, definitions: bundle.definitions }
+  return { version, items, definitions: bundle.definitions() }
 }
 
 /** A new revision of MCP is a new folder, and the old one never changes. */

@@ -1,5 +1,6 @@
 import { GateError, messageOf } from '../../../harness/core/errors.ts'
 import type { ApiSource, Source } from '../../../harness/core/settings/drift.ts'
+import { isUrl } from '../../../harness/system/target.ts'
 import type { Page } from '../pages/passages.ts'
 import { PageReader } from '../pages/reader.ts'
 import { readDocument, type Reading } from './download.ts'
@@ -39,8 +40,11 @@ async function readApi(source: ApiSource, reading: Reading): Promise<Api> {
   // An error page or a misspelt name must not be recorded, or compared, as an API with nothing in it.
   if (Object.keys(surface.items).length === 0)
     throw new GateError('It has none of the operations or types asked for.')
-  const baseUrl = 'baseUrl' in source && source.baseUrl
-  return { servers: [], ...surface, ...(baseUrl && { servers: [reading.launcher.expand(baseUrl)] }) }
+  const baseUrl = 'baseUrl' in source && source.baseUrl && reading.launcher.expand(source.baseUrl)
+  if (!baseUrl) return { servers: [], ...surface }
+  if (!isUrl(baseUrl))
+    throw new GateError(`Its "baseUrl", ${baseUrl}, does not start with http:// or https://.`)
+  return { ...surface, servers: [baseUrl] }
 }
 
 async function surfaceOf(source: ApiSource, reading: Reading): Promise<Surface> {

@@ -1,13 +1,17 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { GateError } from '../../../harness/core/errors.ts'
+import { damaged } from '../../../tests/support/damage.ts'
 import { changesBetween } from '../api/changes.ts'
 import { Conformance } from '../api/conformance.ts'
 import { requestsTo } from '../api/requests.ts'
-import { typesSurface } from './npm.ts'
 import { openApiSurface } from './openapi.ts'
+import { schemaOf } from './surface.ts'
+import { typesSurface } from './types/index.ts'
 
 const surfaceOf = (files, source) => typesSurface(new Map(Object.entries(files)), source)
 const faultsOf = (surface, item, value) =>
-  new Conformance(surface, surface.items[item].receives)
+  new Conformance(schemaOf(surface, surface.items[item], 'receives'))
     .breaches(value)
     .map(({ path, kind }) => `${path.join('.')} ${kind}`)
 
@@ -106,11 +110,7 @@ test('Swagger 2 and OpenAPI 3 spell one operation alike, and prose is no change'
     },
   }
   const [before, after] = [two, three].map((document) => openApiSurface(document, 'spec'))
-  expect(before.definitions.Pet).toEqual({
-    ...pet,
-    properties: { ...pet.properties, id: { type: 'integer' } },
-    required: [],
-  })
+  expect(before.definitions.Pet).toEqual(pet)
   expect(changesBetween(before, after)).toEqual([])
 })
 
@@ -120,4 +120,83 @@ test('what is no API is refused with its cause', () => {
   expect(() => openApiSurface(split, 'spec')).toThrow(/other\.yaml.*bundle it/)
   expect(() => openApiSurface('<html>Sign in</html>', 'spec')).toThrow(/not an OpenAPI document/)
   expect(() => surfaceOf({ 'package.json': '{}' }, {})).toThrow(/no type declarations at index\.d\.ts/)
+})
+
+const json = (schema) => ({ content: { 'application/json': { schema } } })
+const shop = (properties, required = Object.keys(properties)) => ({
+  servers: [{ url: '/v1' }],
+  paths: {
+    '/orders/{id}': {
+      parameters: [{ name: 'dry', in: 'query', required: true, schema: { type: 'boolean' } }],
+      put: {
+        parameters: [
+          { name: 'dry', in: 'query', schema: { type: 'boolean' } },
+          { name: 'paging', in: 'query', required: true, schema: { type: 'object' } },
+        ],
+        requestBody: json({ $ref: '#/components/schemas/Order' }),
+        responses: { 200: json({ $ref: '#/components/schemas/Order' }) },
+      },
+    },
+  },
+  components: { schemas: { Order: { type: 'object', properties, required } } },
+})
+const read = (document) => openApiSurface(document, 'https://shop.invalid/docs/openapi.json')
+const breaksBetween = (before, after) =>
+  changesBetween(read(before), read(after))
+    .filter(({ verdict }) => verdict === 'breaking')
+    .map(({ side, text }) => `${side}: ${text}`)
+const id = { type: 'integer', readOnly: true }
+const order = shop({ id, item: { type: 'string', pattern: '^a', maxLength: 5 } })
+const put = {
+  method: 'PUT',
+  url: 'https://shop.invalid/v1/orders/7?page=2',
+  headers: {},
+  body: '{"item":"a"}',
+}
+
+test('a request is found under a relative server, and may lack what OpenAPI lets it lack', () => {
+  const api = read(order)
+  expect(requestsTo(api.servers, api, api, [put])).toMatchObject([{ item: 'PUT /orders/{id}', breaches: [] }])
+})
+
+test('a read-only property is required in answers alone', () => {
+  expect(breaksBetween(shop({ id }), shop({ id }, []))).toEqual(['receives: "id" may now be missing.'])
+  expect(breaksBetween(shop({ id }, []), shop({ id }))).toEqual([])
+})
+
+test('a new value in an answer does not hide that it may now be null', () => {
+  const state = (...values) => ({ type: 'string', enum: values })
+  const after = shop({ state: { anyOf: [state('open', 'lost'), { type: 'null' }] } })
+  expect(breaksBetween(shop({ state: state('open') }), after)).toEqual([
+    'receives: "state" may now be null (was type: string).',
+  ])
+})
+
+test('a damaged document is refused with its cause, or is compared with no crash', () => {
+  const intact = read(order)
+  fc.assert(
+    fc.property(damaged(order), (document) => {
+      let api
+      try {
+        api = read(document)
+      } catch (error) {
+        if (error instanceof GateError) return
+        throw error
+      }
+      changesBetween(intact, api)
+      requestsTo(api.servers, intact, api, [put])
+      expect(changesBetween(api, JSON.parse(JSON.stringify(api)))).toEqual([])
+    }),
+    { seed: 1, numRuns: 300 },
+  )
+})
+
+test.each([
+  [{ pattern: '(' }, 'no regular expression'],
+  [{ allOf: [{ $ref: '#/components/schemas/Order/properties/item' }] }, 'circle'],
+])('a request is left unchecked by the schema %j', (item, reason) => {
+  const api = read(shop({ item }))
+  expect(requestsTo(api.servers, api, api, [put])).toMatchObject([
+    { status: 'unchecked', reason: expect.stringContaining(reason) },
+  ])
 })

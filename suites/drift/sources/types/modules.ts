@@ -69,18 +69,12 @@ export class Modules {
     const declaration = scope.declarations.get(first)
     if (declaration && (rest.length === 0 || declaration.type === 'TSEnumDeclaration'))
       return { declaration, scope, member: rest[0] }
+    const ways: [Scope | undefined, string[]][] = []
+    if (rest.length > 0) ways.push([scope.namespaces.get(first), rest])
     const link = scope.links.get(first)
-    const ways: [Scope | undefined, string[]][] = [
-      [rest.length > 0 ? scope.namespaces.get(first) : undefined, rest],
-      [
-        link?.from === undefined ? link && scope : this.#imported(scope, link.from),
-        [...(link?.name ?? []), ...rest],
-      ],
-      ...[...this.#starred(scope), scope.parent].map((other): [Scope | undefined, string[]] => [
-        other,
-        names,
-      ]),
-    ]
+    if (link)
+      ways.push([link.from === undefined ? scope : this.#imported(scope, link.from), [...link.name, ...rest]])
+    for (const other of [...this.#starred(scope), scope.parent]) ways.push([other, names])
     for (const [next, nextNames] of ways) {
       const found = this.find(next, nextNames, tried)
       if (found) return found

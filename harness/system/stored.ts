@@ -1,21 +1,25 @@
 import { existsSync } from 'node:fs'
 import type { z } from 'zod'
-import { checked } from '../../harness/system/checked.ts'
-import { GateError, messageOf } from '../../harness/core/errors.ts'
-import { valueAt } from '../../harness/core/json.ts'
-import { readData } from '../../harness/system/files.ts'
+import { GateError, messageOf } from '../core/errors.ts'
+import { valueAt } from '../core/json.ts'
+import { checked } from './checked.ts'
+import { readData } from './files.ts'
 
 export const formatVersion = 1
 
-/** A file that `skillgate lock` wrote, if it exists. One that is damaged or from a newer skillgate is refused. */
+/**
+ * A file that skillgate wrote and the user keeps, if it exists. One that is damaged or from a newer skillgate is
+ * refused. `remedy` completes "Restore it from version control, or".
+ */
 export async function readStored<Schema extends z.ZodType>(
   file: string,
   schema: Schema,
+  remedy: string,
 ): Promise<z.output<Schema> | undefined> {
   if (!existsSync(file)) return undefined
-  const damaged = (error: unknown): never => {
+  function damaged(error: unknown): never {
     throw new GateError(
-      `${messageOf(error)}\nThis lock file is damaged, and was left as it is. Restore it from version control, or delete it and run \`skillgate lock\`.`,
+      `${messageOf(error)}\nThe file is damaged, and was left as it is. Restore it from version control, or ${remedy}.`,
     )
   }
   const data = await readData(file).catch(damaged)
