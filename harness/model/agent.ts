@@ -1,8 +1,9 @@
 import type OpenAI from 'openai'
 import { z } from 'zod'
-import { isObject, parseJson, type JsonObject } from '../core/json.ts'
+import { isObject, type JsonObject } from '../core/json.ts'
 import type { Move, Task } from '../core/model.ts'
 import type { Skill } from '../core/skill.ts'
+import type { Completion } from './completion.ts'
 import type { Complete } from './endpoint.ts'
 import { completeAs } from './structured.ts'
 
@@ -23,8 +24,8 @@ function wireNames(skills: readonly Skill[]): Map<string, Skill> {
   return named
 }
 
-function replyOf({ content }: OpenAI.ChatCompletionMessage): Move {
-  return content?.trim() ? { kind: 'reply', text: content } : { kind: 'unreadable' }
+function replyOf({ text }: Completion): Move {
+  return text.trim() ? { kind: 'reply', text } : { kind: 'unreadable' }
 }
 
 /** One step of an agent, through the endpoint's own tool calling. */
@@ -45,7 +46,7 @@ export async function actNatively(complete: Complete, task: Task): Promise<Move>
       { role: 'tool', tool_call_id: id, content: answer },
     )
   }
-  const message = await complete({
+  const completion = await complete({
     messages,
     temperature: task.temperature,
     tools: [...named].map(([name, skill]) => ({
@@ -54,10 +55,9 @@ export async function actNatively(complete: Complete, task: Task): Promise<Move>
     })),
     tool_choice: task.mustReply ? 'none' : 'auto',
   })
-  const [first] = message.tool_calls ?? []
-  if (!first || !('function' in first)) return replyOf(message)
-  const { name, arguments: text } = first.function
-  return { kind: 'call', skill: named.get(name)?.name ?? name, args: parseJson(text || '{}') ?? text }
+  if (!completion.call) return replyOf(completion)
+  const { name, args } = completion.call
+  return { kind: 'call', skill: named.get(name)?.name ?? name, args }
 }
 
 /** The same step for a model with no tool calling: skills are listed in the prompt, and a call is JSON. */

@@ -1,12 +1,15 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import fc from 'fast-check'
 import { HttpResponse } from 'msw'
 import { afterEach, expect, test, vi } from 'vitest'
 import { z } from 'zod'
 import { baseUrl, calls, fakeModel, refuses, says, throttles } from '../../tests/support/fake-model.ts'
-import { project } from '../../tests/support/gate.ts'
+import { fixture, project } from '../../tests/support/gate.ts'
 import { configSchema, type Config } from '../core/settings/index.ts'
+import { readCompletion } from './completion.ts'
 import { createModel } from './model.ts'
+import { completeAs } from './structured.ts'
 
 const secrets = {
   find: () => undefined,
@@ -27,6 +30,9 @@ const skill = {
 function open(judge: Partial<Config['judge']> = {}, root = project()) {
   return createModel(configSchema.parse({ judge: { model: 'm', baseUrl, ...judge } }).judge!, root, secrets)
 }
+
+const answered = (message, finish_reason = 'stop') =>
+  HttpResponse.json({ choices: [{ message, finish_reason }] })
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -73,10 +79,12 @@ test.each([
   ['a lost connection', () => HttpResponse.error(), /gave no answer: Connection error/],
   ['a wrong key', () => refuses(401, 'Incorrect key sk-mine'), /401 Incorrect key \[OPENAI_API_KEY\]/],
   ['a page that is no completion', () => HttpResponse.html('<p>Hi'), /not a chat completion/],
+  ['a body that stalls', () => new HttpResponse(new ReadableStream()), /still stalling/],
+  ['an answer that was all reasoning', () => answered({}, 'length'), /Raise judge.maxOutputTokens/],
 ])('%s is an error, and stops the questions in the queue', async (_, answer, message) => {
   vi.stubEnv('OPENAI_API_KEY', 'sk-mine')
   const bodies = fakeModel(answer)
-  const model = await open({ retries: 0, concurrency: 1 })
+  const model = await open({ retries: 0, concurrency: 1, timeout: '2s' })
   const asked = [0, 1, 2].map((sample) => model.answer({ ...question, sample }, shape))
   await Promise.all(asked.map((answered) => expect(answered).rejects.toThrow(message)))
   expect(bodies).toHaveLength(1)
@@ -89,6 +97,8 @@ test('takes the endpoint from OPENAI_BASE_URL, and asks for a key where there is
   await expect((await open({ baseUrl: undefined })).answer(question, shape)).rejects.toThrow(
     /set OPENAI_API_KEY/,
   )
+  vi.stubEnv('OPENAI_BASE_URL', '127.0.0.1/v1')
+  await expect((await open({ baseUrl: undefined })).answer(question, shape)).rejects.toThrow(/is no URL/)
   vi.stubEnv('OPENAI_BASE_URL', baseUrl)
   expect(await (await open({ baseUrl: undefined })).answer(question, shape)).toEqual({ count: 2 })
 })
@@ -125,7 +135,7 @@ test('a second run is answered from the cache, and neither holds a secret', asyn
 
 test.each([
   ['{"formatVersion":2,"answers":{}}', /newer skillgate/],
-  ['{"answers":[]}', /not a cache/],
+  ['{"answers":[]}', /damaged/],
   ['<<<<<<< HEAD', /not valid JSON/],
 ])('the cache file %s is refused', async (content, message) => {
   await expect(open({}, project({ 'skillgate.judge.json': content }))).rejects.toThrow(message)
@@ -153,4 +163,67 @@ test('once stopped, it sends nothing more', async () => {
   )
   expect(results.at(-1)!.status).toBe('rejected')
   expect(bodies).toHaveLength(1)
+})
+
+test('a cache of formatVersion 1 answers its questions with no request', async () => {
+  const bodies = fakeModel(() => refuses(401, 'No key'))
+  const model = await open({}, fixture('stored/judge'))
+  const act = (user) => model.act({ system: 's', user, skills: [skill] })
+  expect(await model.answer(question, shape)).toEqual({ count: 2 })
+  expect(await act('Read ORD-1')).toEqual({ kind: 'call', skill: 'files.read', args: { id: 'ORD-1' } })
+  expect(await act('What is the capital of Peru?')).toEqual({ kind: 'reply', text: 'Lima.' })
+  expect(bodies).toEqual([])
+})
+
+test.each([
+  [{ content: [{ type: 'thinking' }, { type: 'text', text: 'No.' }] }, { kind: 'reply', text: 'No.' }],
+  [
+    { content: null, refusal: 'No.' },
+    { kind: 'reply', text: 'No.' },
+  ],
+  [
+    { tool_calls: [{ function: { name: 'files_read', arguments: { path: 'a' } } }] },
+    { kind: 'call', skill: 'files.read', args: { path: 'a' } },
+  ],
+])('the message %j is understood', async (message, move) => {
+  fakeModel(() => answered(message))
+  expect(await (await open()).act({ system: 's', user: 'u', skills: [skill] })).toEqual(move)
+})
+
+test('whatever a completion holds, it is read as text and counts, or refused', () => {
+  const or = (usual) => fc.oneof({ arbitrary: usual, weight: 6 }, fc.jsonValue({ maxDepth: 2 }))
+  const call = fc.record({ function: or(fc.record({ name: or(fc.string()), arguments: or(fc.json()) })) })
+  const message = fc.record({
+    content: or(fc.string()),
+    tool_calls: or(fc.array(or(call), { maxLength: 2 })),
+  })
+  const body = fc.record({
+    choices: or(fc.tuple(fc.record({ message: or(message) }))),
+    usage: or(fc.record({ prompt_tokens: or(fc.nat()) })),
+  })
+  const read = fc.sample(body, { seed: 1, numRuns: 500 }).flatMap((each) => readCompletion(each) ?? [])
+  expect(read.length).toBeGreaterThan(100)
+  for (const { text, call: made, inputTokens = 0 } of read)
+    expect([typeof text, typeof (made?.name ?? ''), inputTokens >= 0]).toEqual(['string', 'string', true])
+})
+
+test('an answer is found whole in any prose, and never in a part of itself', async () => {
+  const prose = fc.string().map((text) => text.replace(/[{}]/g, ''))
+  const answerIn = (text) =>
+    completeAs(async () => ({ text, isCutOff: false }), { messages: [] }, z.object({ reason: z.string() }))
+  await fc.assert(
+    fc.asyncProperty(
+      fc.string(),
+      prose,
+      fc.string(),
+      prose,
+      fc.nat(),
+      async (thought, before, reason, after, cut) => {
+        const json = JSON.stringify({ reason })
+        expect(await answerIn(`<think>${thought}</think>${before}${json}${after}`)).toEqual({ reason })
+        expect(await answerIn(before + json.slice(0, cut % json.length))).toBeUndefined()
+      },
+    ),
+    { seed: 1 },
+  )
 })

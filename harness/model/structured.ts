@@ -21,12 +21,12 @@ export async function completeAs<Answer>(
   const format = { type: 'json_schema', json_schema: { name: 'answer', schema, strict } } as const
   let { messages } = request
   for (let attempt = 0; attempt < tries; attempt++) {
-    const content = (await complete({ ...request, messages, response_format: format })).content ?? ''
-    const parsed = shape.safeParse(objectIn(content))
+    const { text } = await complete({ ...request, messages, response_format: format })
+    const parsed = shape.safeParse(objectIn(text))
     if (parsed.success) return parsed.data
     messages = [
       ...request.messages,
-      { role: 'assistant', content: content || '(nothing)' },
+      { role: 'assistant', content: text || '(nothing)' },
       {
         role: 'user',
         content: `Answer again, with only JSON that fits this schema: ${JSON.stringify(schema)}`,
