@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { relative, resolve } from 'node:path'
+import { relative } from 'node:path'
 import { checkConfig } from '../config/index.ts'
 import { readConfig, rootOf, type SettingsSource, type WrittenConfig } from '../config/read.ts'
 import { describeTarget } from '../system/target.ts'
@@ -82,7 +82,7 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
     out = outOf(written.root, written.merged)
     secrets = secretsOf(written.merged)
     const run = new RunState(await checkConfig(written), hooks)
-    const { seed, strict, shard, suites, target } = run.settings
+    const { seed, strict, shard, target } = run.settings
     secrets = run.secrets
     Object.assign(draft, {
       seed,
@@ -92,9 +92,6 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
       invocation: invocationOf(written, out),
     })
     writeUnfinished(out, mapStrings(draft, secrets.mask))
-    const { root, lock } = run.settings
-    if (written.overrides.lock !== undefined && !suites && !existsSync(resolve(root, lock)))
-      draft.problems.push(`The lock file ${lock} does not exist. Write it with "skillgate lock".`)
     await new Gate(run, draft).runSuites(out)
   } catch (error) {
     draft.problems.push(describeFailure(error))

@@ -1,3 +1,4 @@
+import { GateError } from '../../harness/core/errors.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import type { Context } from './codes.ts'
 import { checkContract } from './own/check.ts'
@@ -6,7 +7,10 @@ import { sourcesOf } from './sources/catalogue.ts'
 
 export async function runDrift(context: Context): Promise<void> {
   const { settings, named } = context
-  await checkContract(context, (await readLock(settings))!)
+  const locked = await readLock(settings)
+  if (!locked)
+    throw new GateError(`The lock file ${settings.lock} does not exist. Write it with "skillgate lock".`)
+  await checkContract(context, locked)
 
   const watched = sourcesOf(context)
   if (watched.length === 0)
