@@ -65,10 +65,10 @@ describe('a rollback that works', () => {
     expect([exitCode, reverted]).toEqual([0, true])
   })
 
-  test('passes with a warning when the new version does not start', async () => {
-    const { report, exitCode } = await drill(release({}, { 'new.mjs': 'throw new Error("no licence")' }))
-    expect(codesOf(report, 'warning')).toEqual(['new-version-broken'])
-    expect(exitCode).toBe(0)
+  test('is not blamed for a field, a value or a skill that only the new version has', async () => {
+    const next = notesLibrary({ greeting: 'Hi', tags: true, sizes: ['small', 'huge'], sweeps: true })
+    const { report, exitCode } = await drill(release({}, { 'new.mjs': next }))
+    expect([report.findings, exitCode]).toEqual([[], 0])
   })
 
   test('is not blamed for data that any restart loses', async () => {
@@ -79,6 +79,23 @@ describe('a rollback that works', () => {
     expect(suite.gaps).toEqual([
       { skill: 'add_note', reason: expect.stringContaining('does not outlive a restart') },
     ])
+  })
+})
+
+test.each([
+  ['does not start', 'throw new Error("no licence")'],
+  ['hangs in every call', newVersion.replace('call(name, args) {', '$& return new Promise(() => {});')],
+])('a new version that %s is reverted, but proves too little to pass', async (_, next) => {
+  const { report, exitCode, reverted } = await drill(release({}, { 'new.mjs': next }, { timeout: '1s' }))
+  expect(report.findings).toMatchObject([{ code: 'new-version-broken', severity: 'warning' }])
+  expect([exitCode, reverted]).toEqual([2, true])
+})
+
+test('the search for pairs keeps to its time', async () => {
+  const { suite } = await drill(release({ deploy: ['true'] }, {}, { state: { timeLimit: 1e-3 } }))
+  expect(suite.gaps).toContainEqual({
+    skill: 'add_note',
+    reason: expect.stringContaining('no time was left'),
   })
 })
 
@@ -126,6 +143,20 @@ describe('a rollback that fails has its cause named', () => {
       version({ format: 2 }),
       'add_note data-lost-in-rollback',
       /wrote after the deploy/,
+    ],
+    [
+      'finds figures in another unit',
+      {},
+      version({ unit: 1000 }),
+      'data-lost-in-rollback',
+      /at notes\[\].length, was/,
+    ],
+    [
+      'meets a value that only the new version takes',
+      {},
+      version({ sizes: ['small', 'fatal'] }),
+      'add_note data-lost-in-rollback',
+      /list_notes cannot read/,
     ],
   ])('it %s', async (_, rollback, files, finding, message) => {
     const { report, exitCode } = await drill(release(rollback, files))

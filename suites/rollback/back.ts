@@ -1,18 +1,14 @@
 import { plural } from '../../harness/evidence/text.ts'
-import { readRecords, reportLosses, type Sighting } from './data.ts'
-import { awaitVersion, withWrites, type Drill } from './drill.ts'
+import { readRecords, reportLosses } from './data.ts'
+import { awaitVersion, look, type Drill } from './drill.ts'
 import { silenced } from './echoes.ts'
+import type { Deployed } from './forward.ts'
 import type { Attempt } from './release.ts'
-import type { Snapshot } from './snapshot.ts'
+import { merged, type Snapshot } from './snapshot.ts'
 import { describeStanding, standingOf, type Standing } from './standing.ts'
 import { startTraffic, type TrafficCount } from './traffic.ts'
+import { reportAlteredValues } from './values.ts'
 import { reportAttempt, reportStanding } from './verdict.ts'
-
-/** What the drill saw of the new version. It has less if it was cut short. */
-export interface Deployed {
-  snapshot?: Snapshot
-  records: Sighting[]
-}
 
 interface Recovery {
   attempt: Attempt
@@ -23,17 +19,11 @@ interface Recovery {
 
 const seconds = (ms: number): string => `${Number((ms / 1000).toFixed(1))} s`
 
-function standing({ baseline, stage }: Drill, deployed: Deployed, now: Snapshot): Standing {
-  return standingOf(baseline, deployed.snapshot, now, stage.waits)
-}
-
-async function recover(drill: Drill, deployed: Deployed): Promise<Recovery> {
+async function recover(drill: Drill, deployed: Deployed | undefined): Promise<Recovery> {
   const { release, settings, stage, timeline, baseline } = drill
-  const isOld = (snapshot: Snapshot): boolean => standing(drill, deployed, snapshot).kind === 'old'
-  const stopTraffic = startTraffic(stage, [
-    baseline.snapshot,
-    ...(deployed.snapshot ? [deployed.snapshot] : []),
-  ])
+  const isOld = (snapshot: Snapshot): boolean =>
+    standingOf(drill, deployed?.snapshot, snapshot).kind === 'old'
+  const stopTraffic = startTraffic(stage, baseline.snapshot, deployed?.snapshot)
   const start = performance.now()
   try {
     const attempt = await timeline.step('revert', release.revert, ({ kind }) => kind === 'done')
@@ -49,19 +39,17 @@ async function recover(drill: Drill, deployed: Deployed): Promise<Recovery> {
   }
 }
 
-/** Whether any record is lost. It runs before the probes that write, which could push one out of a short list. */
-async function checkData(
-  { context, stage, baseline }: Drill,
-  deployed: Deployed,
-  reads: Snapshot,
-): Promise<boolean> {
-  const before = await readRecords(stage, baseline.records)
-  const after = await readRecords(stage, deployed.records)
+/** Whether any data is lost. It runs before the probes that write, which could push a record out of a short list. */
+async function checkData(drill: Drill, deployed: Deployed | undefined, reads: Snapshot): Promise<boolean> {
+  const { context, stage, baseline } = drill
+  const before = await readRecords(stage, deployed?.oldRecords ?? baseline.records)
+  const after = await readRecords(stage, deployed?.newRecords ?? [])
   for (const { write } of [before, after].flatMap(({ shown, lost }) => [...shown, ...lost]))
     context.count(1, write.call.skill)
-  before.lost.push(...silenced(baseline.echoes, reads))
+  before.lost.push(...silenced(deployed?.echoes ?? baseline.echoes, reads))
   reportLosses(context, before.lost, after.lost)
-  return before.lost.length + after.lost.length > 0
+  if (before.lost.length + after.lost.length > 0) return true
+  return deployed !== undefined && reportAlteredValues(drill, deployed, reads)
 }
 
 function judgeTime({ context, settings }: Drill, { tookMs, traffic }: Recovery): void {
@@ -71,12 +59,12 @@ function judgeTime({ context, settings }: Drill, { tookMs, traffic }: Recovery):
 }
 
 /** Reverts under light traffic and judges the result. Returns a sentence on which version was left running. */
-export async function goBack(drill: Drill, deployed: Deployed): Promise<string> {
+export async function goBack(drill: Drill, deployed: Deployed | undefined): Promise<string> {
   const { context, timeline } = drill
   const recovery = await recover(drill, deployed)
   const { attempt, reads } = recovery
   const lostData =
-    ['old', 'mixed'].includes(standing(drill, deployed, reads).kind) &&
+    ['old', 'mixed'].includes(standingOf(drill, deployed?.snapshot, reads).kind) &&
     (await timeline.step(
       'read the data',
       () => checkData(drill, deployed, reads),
@@ -84,14 +72,14 @@ export async function goBack(drill: Drill, deployed: Deployed): Promise<string> 
     ))
   const now = await timeline.step(
     'replay on the old version',
-    () => withWrites(drill, reads),
-    (all) => standing(drill, deployed, all).kind === 'old',
+    async () => merged(reads, await look(drill, 'writes')),
+    (all) => standingOf(drill, deployed?.snapshot, all).kind === 'old',
   )
   for (const fact of now.facts.values()) {
     if (fact.kind !== 'source') context.count(1, fact.kind === 'answer' ? fact.reply.call.skill : undefined)
   }
 
-  const result = standing(drill, deployed, now)
+  const result = standingOf(drill, deployed?.snapshot, now)
   if (attempt.kind === 'done') reportStanding(context, result, lostData)
   else reportAttempt(context, attempt, result)
   if (attempt.kind === 'done' && result.kind === 'old') judgeTime(drill, recovery)

@@ -6,7 +6,7 @@ import { Comparer } from './comparer.ts'
 import { noteUnwritten, onRoutesOf, readRecords, writeRecords, type Sighting } from './data.ts'
 import { echoesIn, type Echo } from './echoes.ts'
 import { chooseProbes, playProbes, type Probe, type Which } from './probes.ts'
-import { answerOf, takeSnapshot, type Snapshot } from './snapshot.ts'
+import { answerOf, merged, takeSnapshot, type Snapshot } from './snapshot.ts'
 import type { Stage } from './stage.ts'
 
 /** All that is known about the old version. */
@@ -24,7 +24,7 @@ export interface Baseline {
 
 /** Enough for a coin toss to show both its sides, 255 times in 256. */
 const repeats = 8
-/** A counter of seconds must get the time to move. */
+/** A count of seconds, such as an uptime, must get the time to move within one process. */
 const leastSpanMs = 1100
 
 /** The answers to the reads through the library's own door, which is the cheapest. */
@@ -33,32 +33,48 @@ async function ownReads(stage: Stage, probes: Probe[]): Promise<Snapshot> {
   return { down: undefined, facts: new Map(replies.map((reply) => [reply.key, answerOf(reply)])) }
 }
 
+function findPairsInTime(context: RollbackContext): Promise<Pairs> {
+  const deadline = performance.now() + context.settings.state.timeLimit
+  return findPairs(context, (skill) => {
+    if (performance.now() < deadline) return true
+    context.notChecked({
+      skill,
+      reason: 'no time was left to find what reads its data; raise "state.timeLimit"',
+    })
+    return false
+  })
+}
+
 /**
  * Records the old version, and rehearses on it all that a drill does besides deploying: a restart, and more
  * writes. What that alone changes or loses is then not laid at the rollback's door.
  */
 export async function recordBaseline(context: RollbackContext, stage: Stage): Promise<Baseline> {
   const probes = await chooseProbes(context)
-  const pairs = await findPairs(context)
+  const pairs = await findPairsInTime(context)
   const comparer = new Comparer(context.settings.consistency.ignore)
   const snapshot = (which: Which): Promise<Snapshot> => {
     context.signal.throwIfAborted()
     return takeSnapshot(context, stage, probes, which)
   }
 
-  const first = await snapshot('all')
-  const span = sleep(leastSpanMs)
-  for (let repeat = 0; repeat < repeats; repeat++)
-    comparer.learnVariation(first, await ownReads(stage, probes))
+  const first = await ownReads(stage, probes)
+  const firstWrites = await snapshot('writes')
   const early = await writeRecords(context, stage, pairs)
-  const beforeRestart = await ownReads(stage, probes)
+  const beforeRestart = await snapshot('reads')
+  const span = sleep(leastSpanMs)
+  for (let repeat = 1; repeat <= repeats; repeat++) {
+    if (repeat === repeats) await span
+    comparer.learnVariation(beforeRestart, await ownReads(stage, probes))
+  }
+  comparer.learnPlacesOfData(first, beforeRestart)
+
   await stage.restart()
   if (stage.down)
     throw new GateError(`Before any deploy, the old version does not start again. ${stage.down}`)
   const durable = (await readRecords(stage, early)).shown
-  await span
-  const second = await snapshot('all')
-  comparer.learnVariation({ ...first, facts: new Map([...first.facts, ...beforeRestart.facts]) }, second)
+  const second = merged(await snapshot('reads'), await snapshot('writes'))
+  comparer.learnVariation(merged(beforeRestart, firstWrites), second)
 
   const late = await writeRecords(context, stage, pairs)
   const last = await snapshot('reads')
@@ -79,7 +95,7 @@ export async function recordBaseline(context: RollbackContext, stage: Stage): Pr
     })
   return {
     probes,
-    snapshot: { ...last, facts: new Map([...second.facts, ...last.facts]) },
+    snapshot: merged(second, last),
     comparer,
     pairs,
     durable,

@@ -45,14 +45,14 @@ export const codes = {
     severity: 'error',
     title: 'The old version cannot read the data',
     meaning:
-      'A write that was acknowledged and read back during the drill does not show after the revert. Rolling back would lose it.',
+      'A write that was acknowledged and read back during the drill does not show after the revert, or shows with another value. Rolling back would lose it.',
     fix: 'Migrate in two releases: the first reads both formats and writes the old one, and only the second writes the new one. Keep data out of what a deploy replaces.',
   },
   'new-version-broken': {
     severity: 'warning',
     title: 'The new version did not come up whole',
     meaning:
-      'After the deploy it did not start, or did not show what the old version had stored. The way back was tested all the same.',
+      'After the deploy it did not start, let no call succeed, or did not show what the old version had stored. The revert was tried all the same, but from a version that does not work it proves too little to pass.',
     fix: 'Run the other suites on the new version.',
   },
 } satisfies Record<string, CodeInfo>

@@ -83,7 +83,7 @@ export function reportLosses(context: RollbackContext, before: Loss[], after: Lo
   context.report({
     code: 'data-lost-in-rollback',
     skill: writers.length === 1 ? writers[0] : undefined,
-    message: `After the revert, ${namesOf(({ read }) => read.skill).join(', ')} cannot read the data that ${writers.join(', ')} wrote ${when} the deploy. The new version migrated it, or stored it in a form or a place that the old one does not know.`,
+    message: `After the revert, ${namesOf(({ read }) => read.skill).join(', ')} cannot read the data that ${writers.join(', ')} wrote ${when} the deploy. The new version keeps it in a form or a place that the old one does not know, or the revert replaced it.`,
     input: first.read.args,
     observed: clip(first.answer.text, 500),
     reproduction: { before: [first.write.call] },

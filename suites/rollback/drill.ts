@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { RollbackSettings } from '../../harness/core/settings/rollback.ts'
 import type { Baseline } from './baseline.ts'
 import type { RollbackContext } from './codes.ts'
+import type { Which } from './probes.ts'
 import type { Release } from './release.ts'
 import { takeSnapshot, type Snapshot } from './snapshot.ts'
 import type { Stage } from './stage.ts'
@@ -23,22 +24,20 @@ const pollMs = 250
  * it is content or the deadline is past. `upAt` is when the last look began.
  */
 export async function awaitVersion(
-  { context, stage, baseline }: Drill,
+  drill: Drill,
   deadline: number,
   isContent: (snapshot: Snapshot) => boolean,
   signal?: AbortSignal,
 ): Promise<{ snapshot: Snapshot; upAt: number }> {
+  const { stage } = drill
   for (;;) {
     await stage.restart()
     const upAt = performance.now()
-    const snapshot = await takeSnapshot(context, stage, baseline.probes, 'reads')
+    const snapshot = await look(drill, 'reads')
     if (!stage.waits || isContent(snapshot) || performance.now() > deadline) return { snapshot, upAt }
     await sleep(pollMs, undefined, { signal })
   }
 }
 
-/** The snapshot, completed with the answers to the probes that write. */
-export async function withWrites({ context, stage, baseline }: Drill, reads: Snapshot): Promise<Snapshot> {
-  const { facts } = await takeSnapshot(context, stage, baseline.probes, 'writes')
-  return { ...reads, facts: new Map([...reads.facts, ...facts]) }
-}
+export const look = ({ context, stage, baseline }: Drill, which: Which): Promise<Snapshot> =>
+  takeSnapshot(context, stage, baseline.probes, which)

@@ -2,7 +2,7 @@ import type { Call } from '../../harness/core/call.ts'
 import { forEachLeaf } from '../../harness/core/json.ts'
 import type { Loss } from './data.ts'
 import type { Reply } from './probes.ts'
-import type { Snapshot } from './snapshot.ts'
+import { repliesIn, replyAt, type Snapshot } from './snapshot.ts'
 
 /** Text that a probe wrote and another reads back. It checks a store that takes no markers, or only the user's cases. */
 export interface Echo {
@@ -15,11 +15,6 @@ export interface Echo {
 /** Shorter text could be anywhere in an answer. */
 const leastLength = 4
 
-function replyAt({ facts }: Snapshot, key: string): Reply | undefined {
-  const fact = facts.get(key)
-  return fact?.kind === 'answer' ? fact.reply : undefined
-}
-
 function holds(reply: Reply | undefined, text: string): boolean {
   return (
     reply?.outcome.kind === 'ok' &&
@@ -30,7 +25,7 @@ function holds(reply: Reply | undefined, text: string): boolean {
 
 /** The echoes that are there both just after a restart and after more writes. */
 export function echoesIn(restarted: Snapshot, later: Snapshot): Echo[] {
-  const replies = [...restarted.facts.keys()].flatMap((key) => replyAt(restarted, key) ?? [])
+  const replies = repliesIn(restarted)
   const written = new Map<string, Call>()
   for (const { probe, call } of replies) {
     forEachLeaf(probe.reads ? {} : call.args, (leaf) => {

@@ -3,26 +3,41 @@ import { groupBy } from '../../harness/evidence/groups.ts'
 import { clip, preview } from '../../harness/evidence/text.ts'
 import { platformOf, type Change } from './comparer.ts'
 import { noteUnwritten, onRoutesOf, readRecords, writeRecords, type Sighting } from './data.ts'
-import { awaitVersion, withWrites, type Drill } from './drill.ts'
-import type { Snapshot } from './snapshot.ts'
+import { awaitVersion, look, type Drill } from './drill.ts'
+import { silenced, type Echo } from './echoes.ts'
+import { writeNovelties } from './novelties.ts'
+import { merged, repliesIn, type Snapshot } from './snapshot.ts'
 import { marksOf } from './standing.ts'
+
+/** What the drill saw of the new version, and the data that must outlive the revert. */
+export interface Deployed {
+  /** From just after the deploy. */
+  snapshot: Snapshot
+  /** The reads just before the revert, if it came to any writes. */
+  lastReads?: Snapshot
+  /** The keys of the reads that show what only the new version can write. */
+  showingNovelties: Set<string>
+  oldRecords: Sighting[]
+  newRecords: Sighting[]
+  echoes: Echo[]
+}
 
 const mostRows = 30
 
-const isInOutage = ({ down, facts }: Snapshot): boolean =>
-  down !== undefined ||
-  [...facts.values()].some(
-    (fact) =>
-      fact.kind === 'answer' && !('value' in fact.reply.outcome) && fact.reply.outcome.kind !== 'threw',
-  )
+const isInOutage = (snapshot: Snapshot): boolean =>
+  snapshot.down !== undefined ||
+  repliesIn(snapshot).some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
+
+const hasSuccess = (snapshot: Snapshot): boolean =>
+  repliesIn(snapshot).some(({ outcome }) => outcome.kind === 'ok')
 
 /** One row for each place in each skill's answers, however many calls and doors show it. */
 function showChanges({ context }: Drill, changes: Change[]): void {
-  const subjectOf = ({ fact, difference: { path } }: Change): string =>
+  const subjectOf = ({ fact, differences: [{ path }] }: Change): string =>
     (fact.kind === 'answer' ? `the answer of ${fact.reply.call.skill}` : fact.label) +
     (path.length > 0 ? `, at ${placeOf(path)}` : '')
   const rows = [...groupBy(changes, subjectOf)].map(([subject, own]) => {
-    const { left, right } = (own[0] as Change).difference
+    const { left, right } = (own[0] as Change).differences[0]
     return [
       subject,
       preview(left, 40),
@@ -54,58 +69,90 @@ function noteBlindSpots({ context, stage }: Drill, changes: Change[]): void {
   }
 }
 
-/** Looks at what the deploy left, and shows how it differs. There is no snapshot if nothing does. */
-export async function observeDeployed(drill: Drill): Promise<Snapshot | undefined> {
-  const { context, settings, stage, baseline } = drill
+/** A version that does not work takes no data, so the way back from one that does is not proved. */
+function reportBroken({ context }: Drill, what: string, observed: string | undefined): void {
+  context.report({ code: 'new-version-broken', message: `After the deploy, ${what}.`, observed })
+  context.inconclusive(
+    `after the deploy ${what}, so the revert was tried without the new version having been used`,
+  )
+}
+
+/** Whether the new version fails to show older data. A read that its contract no longer allows is not asked. */
+async function checkOldData({ context, stage, baseline }: Drill): Promise<boolean> {
+  const isAllowed = ({ read }: Sighting): boolean => {
+    const skill = context.library.skill(read.skill)
+    return skill !== undefined && context.inputs(skill).isValid(read.args)
+  }
+  const [lost] = (await readRecords(stage, baseline.records.filter(isAllowed))).lost
+  if (!lost) return false
+  context.report({
+    code: 'new-version-broken',
+    message: `After the deploy, ${lost.read.skill} does not show what ${lost.write.call.skill} stored before it.`,
+    input: lost.read.args,
+    observed: clip(lost.answer.text, 500),
+  })
+  return true
+}
+
+/** Looks at what the deploy left, and shows how it differs. Gives nothing if nothing does. */
+export async function observeDeployed(drill: Drill): Promise<Deployed | undefined> {
+  const { context, settings, baseline } = drill
   const changesIn = (snapshot: Snapshot): Change[] => baseline.comparer.changes(baseline.snapshot, snapshot)
   const isNew = (snapshot: Snapshot): boolean => !isInOutage(snapshot) && changesIn(snapshot).length > 0
-  const { snapshot: reads } = await awaitVersion(
-    drill,
-    performance.now() + settings.recoverWithin,
-    isNew,
-    context.signal,
-  )
+  const deadline = performance.now() + settings.recoverWithin
+  const { snapshot: reads } = await awaitVersion(drill, deadline, isNew, context.signal)
+  const data = {
+    oldRecords: baseline.records,
+    newRecords: [],
+    echoes: baseline.echoes,
+    showingNovelties: new Set<string>(),
+  }
   if (reads.down) {
-    context.report({
-      code: 'new-version-broken',
-      message: 'After the deploy, the library does not start.',
-      observed: reads.down,
-    })
-    return reads
+    reportBroken(drill, 'the library does not start', reads.down)
+    return { ...data, snapshot: reads }
   }
 
-  const [lost] = (await readRecords(stage, baseline.records)).lost
-  if (lost) {
-    const message = `After the deploy, ${lost.read.skill} does not show what ${lost.write.call.skill} stored before it.`
-    context.report({
-      code: 'new-version-broken',
-      message,
-      input: lost.read.args,
-      observed: clip(lost.answer.text, 500),
-    })
-  }
-  const snapshot = await withWrites(drill, reads)
+  const losesData = hasSuccess(reads) && (await checkOldData(drill))
+  const snapshot = merged(reads, await look(drill, 'writes'))
   const changes = changesIn(snapshot)
-  if (changes.length === 0 && !lost) return undefined
+  if (changes.length === 0 && !losesData) return undefined
+  if (hasSuccess(baseline.snapshot) && !hasSuccess(snapshot))
+    reportBroken(drill, 'no call succeeds', repliesIn(snapshot)[0]?.outcome.text)
   if (changes.length > 0) showChanges(drill, changes)
   noteBlindSpots(drill, changes)
-  return snapshot
+  return { ...data, snapshot }
 }
 
 /** Writes on the new version. What it reads back by a route that the old version has must outlive the revert. */
-export async function writeOnNewVersion({
-  context,
-  stage,
-  baseline: { pairs, durable },
-}: Drill): Promise<Sighting[]> {
-  const written = stage.down ? [] : await writeRecords(context, stage, pairs)
-  const { shown } = await readRecords(stage, onRoutesOf(durable, written))
-  if (durable.length > 0)
-    noteUnwritten(
-      context,
-      pairs,
-      shown,
-      'no data from after the deploy was checked, as the new version did not take or show it',
-    )
-  return shown
+export async function writeOnNewVersion(drill: Drill, deployed: Deployed): Promise<Deployed> {
+  const { context, stage, baseline } = drill
+  // Once more, so that a count of writes moves by more than a clock might.
+  await look(drill, 'writes')
+  const written = await writeRecords(context, stage, baseline.pairs)
+  const { shown: newRecords } = await readRecords(stage, onRoutesOf(baseline.durable, written))
+  const why = 'no data from after the deploy was checked, as the new version did not take or show it'
+  if (baseline.durable.length > 0) noteUnwritten(context, baseline.pairs, newRecords, why)
+  return withNovelties(drill, { ...deployed, newRecords }, await look(drill, 'reads'))
+}
+
+/** Writes what only the new version can. Data that those calls take away themselves is not the revert's to lose. */
+async function withNovelties(drill: Drill, deployed: Deployed, before: Snapshot): Promise<Deployed> {
+  const { context, stage, baseline } = drill
+  const { shown } = await readRecords(stage, [...deployed.oldRecords, ...deployed.newRecords])
+  if (!(await writeNovelties(context, baseline.pairs.callable))) return { ...deployed, lastReads: before }
+
+  const after = await look(drill, 'reads')
+  const gone = new Set((await readRecords(stage, shown)).lost.map(({ read }) => read))
+  const isLeft = ({ read }: Sighting): boolean => !gone.has(read)
+  const isHeard = (echo: Echo, reads: Snapshot): boolean => silenced([echo], reads).length === 0
+  const showingNovelties = new Set(baseline.comparer.changes(before, after).map(({ key }) => key))
+  baseline.comparer.learnDependence(before, after)
+  return {
+    snapshot: deployed.snapshot,
+    lastReads: after,
+    showingNovelties,
+    oldRecords: deployed.oldRecords.filter(isLeft),
+    newRecords: deployed.newRecords.filter(isLeft),
+    echoes: deployed.echoes.filter((echo) => isHeard(echo, after) || !isHeard(echo, before)),
+  }
 }

@@ -21,7 +21,7 @@ export interface Reply extends Exchange {
   probe: Probe
 }
 
-export type Which = 'reads' | 'writes' | 'all'
+export type Which = 'reads' | 'writes'
 
 const mostCallsPerSkill = 5
 
@@ -32,10 +32,13 @@ async function generatedProbes(context: SuiteContext, skill: Skill): Promise<Pro
   const candidates = reads
     ? [...known, ...inputs.plausible(2), ...inputs.valid(known[0]).map(({ args }) => args)]
     : known.slice(0, 1)
-  const distinct = new Map(candidates.map((args) => [JSON.stringify(args), args]))
-  return [...distinct.values()]
-    .slice(0, mostCallsPerSkill)
-    .map((args, at) => ({ steps: [{ skill: skill.name, args }], reads, extra: at > 0 }))
+  const distinct = new Map(candidates.map((args) => [JSON.stringify(args), { skill: skill.name, args }]))
+  const calls = [...distinct.values()].slice(0, mostCallsPerSkill)
+  // A read that hangs or crashes is for other suites, and would cost its deadline in every look.
+  const outcomes = reads ? await context.library.callEach(calls) : []
+  return calls
+    .filter((_, at) => outcomes[at]?.kind !== 'timed-out' && outcomes[at]?.kind !== 'crashed')
+    .map((call, at) => ({ steps: [call], reads, extra: at > 0 }))
 }
 
 /** No generated call is destructive, as it could take away the data that the drill must find again. */
@@ -56,25 +59,13 @@ export async function chooseProbes(context: SuiteContext): Promise<Probe[]> {
   return probes
 }
 
-/** Reads come first, so that what they show does not depend on the writes among the probes. */
 export async function playProbes(probes: Probe[], doors: Iterable<Door>, which: Which): Promise<Reply[]> {
   const replies: Reply[] = []
-  const all = [...doors]
-  for (const reads of which === 'all' ? [true, false] : [which === 'reads']) {
-    for (const door of all) {
-      for (const [at, probe] of probes.entries()) {
-        if (probe.reads !== reads || (probe.extra && door.costly)) continue
-        const played = await playCase(probe, door.call)
-        replies.push(
-          ...played.map(({ call, outcome }, step) => ({
-            key: `${door.name} ${at} ${step}`,
-            door,
-            probe,
-            call,
-            outcome,
-          })),
-        )
-      }
+  for (const door of doors) {
+    for (const [at, probe] of probes.entries()) {
+      if (probe.reads !== (which === 'reads') || (probe.extra && door.costly)) continue
+      for (const [step, { call, outcome }] of (await playCase(probe, door.call)).entries())
+        replies.push({ key: `${door.name} ${at} ${step}`, door, probe, call, outcome })
     }
   }
   return replies

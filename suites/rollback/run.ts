@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { GateError, messageOf } from '../../harness/core/errors.ts'
 import type { RollbackSettings } from '../../harness/core/settings/rollback.ts'
-import { goBack, type Deployed } from './back.ts'
+import { goBack } from './back.ts'
 import { recordBaseline } from './baseline.ts'
 import type { RollbackContext } from './codes.ts'
 import type { Drill } from './drill.ts'
-import { observeDeployed, writeOnNewVersion } from './forward.ts'
+import { observeDeployed, writeOnNewVersion, type Deployed } from './forward.ts'
 import { attempt, describeAttempt, type Attempt, type Release } from './release.ts'
 import { Stage } from './stage.ts'
 import { Timeline } from './timeline.ts'
@@ -16,7 +16,7 @@ import { openWorkTree } from './work-tree.ts'
 /** Deploys, and from then on reverts whatever happens, unless the deploy is seen to have changed nothing. */
 async function thereAndBack(drill: Drill, tell: (leftRunning: string) => void): Promise<void> {
   const { context, release, timeline } = drill
-  const deployed: Deployed = { records: [] }
+  let deployed: Deployed | undefined
   let mayHaveChanged = true
   try {
     const deploy = await timeline.step(
@@ -29,23 +29,25 @@ async function thereAndBack(drill: Drill, tell: (leftRunning: string) => void): 
     // What a deploy that was cut short set in motion may still be under way.
     if (deploy.kind === 'hung') return
 
-    deployed.snapshot = await timeline.step(
+    deployed = await timeline.step(
       'replay on the new version',
       () => observeDeployed(drill),
-      (seen) => seen !== undefined && !seen.down,
+      (seen) => seen !== undefined && !seen.snapshot.down,
     )
-    mayHaveChanged = deployed.snapshot !== undefined
-    if (!mayHaveChanged)
+    const seen = deployed
+    mayHaveChanged = seen !== undefined
+    if (!seen)
       return context.inconclusive(
         'the deploy changed nothing in the contract, the answers or the code, so there is no rollback to prove',
       )
     context.signal.throwIfAborted()
-    deployed.records = await timeline.step('write on the new version', () => writeOnNewVersion(drill))
+    if (!seen.snapshot.down)
+      deployed = await timeline.step('write on the new version', () => writeOnNewVersion(drill, seen))
   } finally {
     tell(
       mayHaveChanged
         ? await goBack(drill, deployed)
-        : 'The old version was left running. The revert was not run, as it could have undone an earlier release.',
+        : 'The old version was left running. The revert was not run, as it could have undone an earlier release. If the deploy changed what no answer or source file shows, revert it by hand.',
     )
   }
 }

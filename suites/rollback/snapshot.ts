@@ -6,11 +6,10 @@ import { playProbes, type Probe, type Reply, type Which } from './probes.ts'
 import { hashSources } from './sources.ts'
 import type { Stage } from './stage.ts'
 
+export type Answer = { kind: 'answer'; label: string; value: unknown; reply: Reply }
+
 /** One thing by which two versions may be told apart. */
-export type Fact = { label: string; value: unknown } & (
-  | { kind: 'contract' | 'source' }
-  | { kind: 'answer'; reply: Reply }
-)
+export type Fact = Answer | { kind: 'contract' | 'source'; label: string; value: unknown }
 
 export interface Snapshot {
   /** Why the library or an app does not start. There are then only the sources. */
@@ -21,7 +20,7 @@ export interface Snapshot {
 /** A clock that shows only minutes looks constant for the length of a drill, until it ticks. */
 const timeOfDay = /(?<!\d)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?/g
 
-export function answerOf(reply: Reply): Fact {
+export function answerOf(reply: Reply): Answer {
   const { call, outcome } = reply
   const sent = JSON.stringify(call.args) ?? ''
   const content =
@@ -31,6 +30,19 @@ export function answerOf(reply: Reply): Fact {
   )
   return { kind: 'answer', reply, label: `${call.skill} ${preview(call.args, 60)}`, value }
 }
+
+export const repliesIn = ({ facts }: Snapshot): Reply[] =>
+  [...facts.values()].flatMap((fact) => (fact.kind === 'answer' ? fact.reply : []))
+
+export function replyAt({ facts }: Snapshot, key: string): Reply | undefined {
+  const fact = facts.get(key)
+  return fact?.kind === 'answer' ? fact.reply : undefined
+}
+
+export const merged = (earlier: Snapshot, later: Snapshot): Snapshot => ({
+  down: later.down,
+  facts: new Map([...earlier.facts, ...later.facts]),
+})
 
 function contractOf({ library }: SuiteContext): [string, Fact][] {
   const declared = library.skills.map(({ name, declaration }): [string, unknown] => [

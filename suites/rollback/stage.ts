@@ -4,6 +4,23 @@ import { messageOf } from '../../harness/core/errors.ts'
 import { isObject } from '../../harness/core/json.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 
+const mostHangs = 3
+
+/** A version that hangs must not put off the revert by a deadline for every call. */
+function givingUpOnHangs(door: Door): Door {
+  const hung = new Set<string>()
+  return {
+    ...door,
+    async call(call) {
+      if (hung.has(call.skill) || hung.size >= mostHangs)
+        return { kind: 'timed-out', text: `It was not asked again, as ${[...hung].join(', ')} hung.` }
+      const outcome = await door.call(call)
+      if (outcome.kind === 'timed-out') hung.add(call.skill)
+      return outcome
+    },
+  }
+}
+
 /** Whichever version is in place, and the doors to it. */
 export class Stage {
   /** Some part is not skillgate's to restart, so a change may show only after a while. */
@@ -25,10 +42,10 @@ export class Stage {
   }
 
   /** Restarts what skillgate runs, and connects anew to the rest. */
-  async restart(root?: string): Promise<void> {
+  async restart(): Promise<void> {
     this.restarting = true
     try {
-      await this.#context.restart(root)
+      await this.#context.restart()
       await this.open()
       this.down = undefined
     } catch (error) {
@@ -39,6 +56,6 @@ export class Stage {
 
   async open(): Promise<void> {
     const { library, platforms } = doorsOf(this.#context)
-    for (const door of [library, ...(await platforms())]) this.doors.set(door.name, door)
+    for (const door of [library, ...(await platforms())]) this.doors.set(door.name, givingUpOnHangs(door))
   }
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../harness/evidence/groups.ts'
-import type { Baseline } from './baseline.ts'
 import { platformOf, type Change } from './comparer.ts'
+import type { Drill } from './drill.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** Which version a snapshot shows. `remaining` is how it differs from the old one. */
@@ -22,10 +22,9 @@ export function marksOf(changes: Change[]): Change[] {
 
 /** `deployed` is missing if the drill was cut short before it saw the new version. */
 export function standingOf(
-  { comparer, snapshot: old }: Baseline,
+  { baseline: { comparer, snapshot: old }, stage: { waits } }: Drill,
   deployed: Snapshot | undefined,
   now: Snapshot,
-  waits: boolean,
 ): Standing {
   const sinceOld = comparer.changes(old, now)
   const marks = deployed ? marksOf(comparer.changes(old, deployed)) : []
@@ -35,11 +34,14 @@ export function standingOf(
     return { kind: 'down', why: now.down, codeIsOld: hasCode && sinceOld.length === 0 && !deployed?.down }
   }
 
-  const sinceNew = new Set((deployed ? comparer.changes(deployed, now) : []).map(({ key }) => key))
-  const differing = sinceOld.filter((change) => isBehaviour(change) || marked.has(change.key))
+  const notNew = deployed ? comparer.changes(deployed, now).filter(({ dependsOnData }) => !dependsOnData) : []
+  const sinceNew = new Set(notNew.map(({ key }) => key))
+  const differing = sinceOld.filter(
+    (change) => isBehaviour(change) || (change.fact.kind === 'source' && marked.has(change.key)),
+  )
   // A server that skillgate cannot restart never showed which answers change with every start, such as a pid.
-  const isDoubt = ({ key, fact, difference }: Change): boolean =>
-    waits && fact.kind === 'answer' && difference.path.length > 0 && marked.has(key) && sinceNew.has(key)
+  const isDoubt = ({ key, fact, differences: [{ path }] }: Change): boolean =>
+    waits && fact.kind === 'answer' && path.length > 0 && marked.has(key) && sinceNew.has(key)
   const remaining = differing.filter((change) => !isDoubt(change))
   if (remaining.length === 0) return { kind: 'old', doubts: differing }
 

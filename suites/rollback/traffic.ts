@@ -1,5 +1,5 @@
 import type { Reply } from './probes.ts'
-import type { Snapshot } from './snapshot.ts'
+import { repliesIn, replyAt, type Snapshot } from './snapshot.ts'
 import type { Stage } from './stage.ts'
 
 export interface TrafficCount {
@@ -9,17 +9,11 @@ export interface TrafficCount {
 
 const intervalMs = 100
 
-/** Sends up to ten reads a second, one at a time through each door, until the result is called. */
-export function startTraffic(stage: Stage, versions: Snapshot[]): () => Promise<TrafficCount> {
+/** Sends up to ten reads a second that both versions answer, one at a time through each door. Returns how to stop. */
+export function startTraffic(stage: Stage, old: Snapshot, deployed?: Snapshot): () => Promise<TrafficCount> {
   const isAnswered = ({ key, probe }: Reply): boolean =>
-    probe.reads &&
-    versions.every(({ facts, down }) => {
-      const fact = facts.get(key)
-      return down !== undefined || (fact?.kind === 'answer' && fact.reply.outcome.kind === 'ok')
-    })
-  const replies = [...(versions[0]?.facts.values() ?? [])].flatMap((fact) =>
-    fact.kind === 'answer' && isAnswered(fact.reply) ? [fact.reply] : [],
-  )
+    probe.reads && (!deployed || deployed.down !== undefined || replyAt(deployed, key)?.outcome.kind === 'ok')
+  const replies = repliesIn(old).filter((reply) => reply.outcome.kind === 'ok' && isAnswered(reply))
   const count: TrafficCount = { calls: 0, failed: 0 }
   const inFlight = new Map<string, Promise<void>>()
 

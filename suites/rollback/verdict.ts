@@ -1,6 +1,6 @@
 import { plural } from '../../harness/evidence/text.ts'
 import type { RollbackContext } from './codes.ts'
-import { describeChange, type Change } from './comparer.ts'
+import { describeDifference, type Change } from './comparer.ts'
 import type { Attempt } from './release.ts'
 import { describeStanding, type Standing } from './standing.ts'
 
@@ -8,7 +8,7 @@ function evidenceOf(changes: Change[]): { text: string; input?: unknown } {
   const [first] = changes as [Change]
   const more = changes.length > 1 ? ` (and ${plural(changes.length - 1, 'more difference')})` : ''
   return {
-    text: describeChange(first) + more,
+    text: describeDifference(first.fact, first.differences[0]) + more,
     input: first.fact.kind === 'answer' ? first.fact.reply.call.args : undefined,
   }
 }

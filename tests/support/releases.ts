@@ -1,31 +1,54 @@
 /**
- * The source of a library that stores notes in the file DATA. Its answers hold a clock, a pid and a coin toss,
- * none of which is a difference between versions.
+ * The source of a library that stores notes in the file DATA. Its answers hold clocks, a pid, a coin toss and a
+ * count, none of which is a difference between versions. It cannot list a note of size "fatal" unless it takes them.
  */
-export function notesLibrary({ greeting = 'Hello', format = 1, migrates = false, extra = '' } = {}) {
+export function notesLibrary({
+  greeting = 'Hello',
+  format = 1,
+  migrates = false,
+  unit = 1,
+  sizes = ['small'],
+  tags = false,
+  sweeps = false,
+  extra = '',
+} = {}) {
   return `
     import { existsSync, readFileSync, writeFileSync } from 'node:fs'
     ${extra}
     const file = process.env.DATA ?? new URL('data.json', import.meta.url)
     const load = () => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : [])
+    const save = (notes) => writeFileSync(file, JSON.stringify(notes)) ?? { id: notes.length }
     const textOf = (note) => note.text ${format === 2 ? '?? note.body' : ''}
-    if (${migrates}) writeFileSync(file, JSON.stringify(load().map((note) => ({ id: note.id, body: textOf(note) }))))
+    if (${migrates}) save(load().map((note) => ({ ...note, text: undefined, body: textOf(note) })))
 
-    const skill = (name, fields, readOnlyHint) => ({
+    const sizes = ${JSON.stringify(sizes)}
+    function show(note) {
+      if (note.size === 'fatal' && !sizes.includes('fatal')) throw new Error('Unknown size.')
+      const length = note.length / ${unit === 1 ? '1' : '(note.unit ?? 1)'}
+      return { id: note.id, text: textOf(note), length, ${tags ? 'tags: note.tags' : ''} }
+    }
+    const skill = (name, required, readOnlyHint, optional) => ({
       name,
       description: name,
-      parameters: { type: 'object', properties: Object.fromEntries(fields.map((field) => [field, { type: 'string' }])), required: fields },
+      parameters: { type: 'object', properties: { ...Object.fromEntries(required.map((field) => [field, { type: 'string' }])), ...optional }, required },
       annotations: { readOnlyHint, openWorldHint: false },
     })
     export default {
-      skills: () => [skill('greet', ['name'], true), skill('get_status', [], true), skill('add_note', ['text'], false), skill('list_notes', [], true)],
+      skills: () => [
+        skill('greet', ['name'], true),
+        skill('get_status', [], true),
+        skill('add_note', ['text'], false, { size: { enum: sizes } }),
+        skill('list_notes', [], true),
+        ${sweeps ? "skill('archive_notes', [], false)" : ''}
+      ],
       call(name, args) {
         if (name === 'greet') return { greeting: '${greeting}, ' + args.name }
-        if (name === 'get_status') return { pid: process.pid, time: new Date().toString(), coin: Math.random() < 0.5, count: load().length }
-        if (name === 'list_notes') return { notes: load().map((note) => ({ id: note.id, text: textOf(note) })) }
+        if (name === 'get_status') return { pid: process.pid, time: new Date().toString(), uptime: Math.floor(process.uptime()), coin: Math.random() < 0.5, count: load().length }
+        if (name === 'list_notes') return { notes: load().map(show) }
+        if (name === 'archive_notes') return save([])
         const notes = load()
-        writeFileSync(file, JSON.stringify([...notes, { id: notes.length + 1, ${format === 2 ? 'body' : 'text'}: args.text }]))
-        return { id: notes.length + 1 }
+        const note = { id: notes.length + 1, ${format === 2 ? 'body' : 'text'}: args.text, size: args.size, length: args.text.length * ${unit}, unit: ${unit} }
+        return save([...notes, { ...note, tags: ${tags ? "['new']" : 'undefined'} }])
       },
     }`
 }
