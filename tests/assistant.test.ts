@@ -11,18 +11,15 @@ import { summarizeMinutes } from '../fixtures/assistant/skills/minutes.ts'
 import { getOrderStatus, getOrderStatusCanary } from '../fixtures/assistant/skills/orders.ts'
 import { recordMeeting } from '../fixtures/assistant/skills/record-meeting.ts'
 import { codesOf, fixture, project, skillgate } from './support/gate.ts'
+import { jiti } from './support/platforms.ts'
 
 const meeting = { title: 'Review', start_time: '2030-05-17T09:30:00Z', duration_minutes: 30 }
 
 async function startCalendar(DATA_DIR = '') {
   const port = await getPort({ host: '127.0.0.1' })
-  const service = spawn(
-    process.execPath,
-    ['--import', 'jiti/register', fixture('assistant/calendar/service.ts')],
-    {
-      env: { ...process.env, PORT: String(port), DATA_DIR },
-    },
-  )
+  const service = spawn(jiti, [fixture('assistant/calendar/service.ts')], {
+    env: { ...process.env, PORT: String(port), DATA_DIR },
+  })
   onTestFinished(() => void service.kill())
   await vi.waitFor(() => fetch(`http://127.0.0.1:${port}/health`), { timeout: 120_000 })
   const calendar = new Calendar(`http://127.0.0.1:${port}`)

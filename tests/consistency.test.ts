@@ -11,7 +11,7 @@ describe('bridges', () => {
   test('finds each defect once, with the smallest input, and passes healthy habits', async () => {
     const { exitCode, report } = await run('1')
     const found = report.findings.map(({ skill, place, code, input }) => [skill, [place, code, input]])
-    expect(found).toHaveLength(17)
+    expect(found).toHaveLength(25)
     expect(Object.fromEntries(found)).toEqual({
       numbers_as_text: ['cli', 'bridge-changes-argument', { value: 0 }],
       numbers_cut: ['cli', 'bridge-changes-argument', { value: 1.5 }],
@@ -29,12 +29,25 @@ describe('bridges', () => {
       zone_lost: ['web', 'bridge-changes-argument', { value: '2031-05-17T09:30:00+05:30' }],
       absent_as_nan: ['web', 'bridge-invents-argument', {}],
       other_default: ['web', 'bridge-invents-argument', {}],
+      home_expanded: ['cli', 'bridge-changes-argument', { value: expect.stringMatching(/^~/) }],
+      long_text_cut: ['web', 'bridge-changes-argument', { value: expect.stringMatching(/^.{4001}/) }],
+      case_folded: ['slack', 'bridge-changes-argument', { value: expect.stringMatching(/^[A-Z]$/) }],
+      needs_guild: ['discord', 'bridge-refuses-valid', {}],
+      own_default: ['web', 'bridge-invents-argument', {}],
+      read_own_default: ['web', 'bridge-invents-argument', {}],
+      read_absent_as_false: ['web', 'bridge-invents-argument', {}],
+      default_dropped: ['web', 'bridge-drops-argument', { value: false }],
       clamps: ['web', 'bridge-hides-invalid', { value: 101 }],
     })
     expect(findingOf(report, 'cut_at_equals').message).toBe(
       'The cli bridge turns "=" in "value" into "": it is cut at "=".',
     )
-    expect(codesOf(report, 'warning')).toEqual(['clamps bridge-hides-invalid'])
+    expect(codesOf(report, 'warning')).toEqual([
+      'clamps bridge-hides-invalid',
+      'default_dropped bridge-drops-argument',
+      'needs_guild bridge-refuses-valid',
+      'own_default bridge-invents-argument',
+    ])
     expect(exitCode).toBe(1)
     expect((await run('2')).report.findings.map(({ id }) => id)).toEqual(report.findings.map(({ id }) => id))
   })
@@ -74,6 +87,7 @@ const library = (names, adapter = '') => `
     clock: (args) => ({ ...args, second: Math.floor(Date.now() / 1000) % 60 }),
     numbered: (args) => 'Ticket ' + ++counter + '-' + process.pid + ' for ' + args.text + '.' + Math.random(),
     stamped: (args) => ({ ...args, startedAt, id: crypto.randomUUID() }),
+    own_pid: (args) => ({ ...args, pid: process.pid }),
     hosted: (args) => ({ ...args, host: process.argv[1] }),
     book_own: (args) => (slots.has(args.n) ? { error: 'Taken.' } : (slots.add(args.n), echo(args))),
     book_shared(args) {
@@ -111,15 +125,27 @@ const live = {
 
 describe('live platforms', () => {
   test('finds damaged arguments and results, and passes envelopes and parts that vary', async () => {
-    const broken = ['as_text', 'zero_dropped', 'trimmed', 'crashes', 'clamped']
-    const healthy = ['clock', 'numbered', 'stamped', 'hosted', 'wrapped', 'unwrapped', 'extended', 'worded']
+    const broken = ['as_text', 'zero_dropped', 'trimmed', 'crashes', 'clamped', 'stringified', 'cut_off']
+    const healthy = [
+      'clock',
+      'numbered',
+      'stamped',
+      'hosted',
+      'own_pid',
+      'wrapped',
+      'unwrapped',
+      'extended',
+      'worded',
+    ]
     const web = webApp(
       `as_text: (args) => ({ ...args, n: String(args.n) }),
        zero_dropped: (args) => ({ ...args, text: args.text || undefined }),
        trimmed: (args) => ({ ...args, text: args.text?.trim() }),
        crashes: (args) => (args.n === 0 ? process.exit(3) : args),
        clamped: (args) => ({ ...args, n: Math.max(args.n, 0) })`,
-      `wrapped: (result) => ({ ok: true, result }),
+      `stringified: (result) => result.error ?? 'Done: ' + result,
+       cut_off: (result) => result.error ?? JSON.stringify(result).slice(0, -3),
+       wrapped: (result) => ({ ok: true, result }),
        unwrapped: (result) => result.data,
        extended: (result) => ({ ...result, platform: 'web' }),
        worded: (result) => (result.error ? 'Sorry: ' + result.error : 'Done with ' + result.data.n + '.')`,
@@ -133,6 +159,8 @@ describe('live platforms', () => {
       'as_text outcome-differs',
       'clamped outcome-differs',
       'crashes outcome-differs',
+      'cut_off result-differs',
+      'stringified result-differs',
       'trimmed result-differs',
       'zero_dropped result-differs',
     ])
@@ -143,6 +171,16 @@ describe('live platforms', () => {
       diff: [{ label: "the library's own door" }, { label: 'web' }],
     })
     expect(gapsOf(report)).toContain('the app words its answers')
+  })
+
+  test('blames an endless loop in the app on its own skill alone', async () => {
+    const files = { 'lib.mjs': library(['loops', 'sound']), 'web.mjs': webApp('loops() { for (;;); }') }
+    const { report } = await gate(
+      'consistency',
+      { ...live, timeout: '500ms', consistency: { calls: 2 } },
+      files,
+    )
+    expect(codesOf(report)).toEqual(['loops outcome-differs'])
   })
 
   test.for([

@@ -53,6 +53,17 @@ test('split, deferred and escaped answers are read back whole', async () => {
   expect(exitCode).toBe(0)
 })
 
+test('an event has entities, which the app must undo', async () => {
+  const slack = {
+    start: app('slack'),
+    command: false,
+    event: 'app_mention',
+    env: { DEFECT: 'entities-left' },
+  }
+  const { report } = await gate('consistency', { target, platforms: { slack } })
+  expect(report.findings).toMatchObject([{ message: expect.stringContaining('entities are left in it') }])
+})
+
 test('a stock Bolt app is driven with config alone', async () => {
   const bolt = `
     import { App } from '@slack/bolt'
@@ -168,6 +179,11 @@ test('services start in order, each once the one before it is ready', async () =
 })
 
 describe('an app that cannot be tested is a clear error', () => {
+  const limiting = [
+    'node',
+    '-e',
+    `http.createServer((_, answer) => answer.writeHead(429).end()).listen(process.env.PORT, '127.0.0.1')`,
+  ]
   const deaf = ['node', '-e', `net.createServer(() => {}).listen(process.env.PORT, '127.0.0.1')`]
 
   test.for([
@@ -184,6 +200,7 @@ describe('an app that cannot be tested is a clear error', () => {
       /"no-such-program" was not found/,
     ],
     ['never answers a call', 'consistency', { web: { start: deaf } }, /The web app never answered a call/],
+    ['limits the rate', 'consistency', { web: { start: limiting } }, /The web app answers HTTP 429/],
     ['never answers a PING', 'protocol', { discord: { start: deaf } }, /The discord app gave no answer/],
     [
       'has another key',

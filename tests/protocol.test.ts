@@ -4,7 +4,7 @@ import pLimit from 'p-limit'
 import { describe, expect, test } from 'vitest'
 import { codes } from '../suites/protocol/codes.ts'
 import { fixture, project } from './support/gate.ts'
-import { app, gapsOf, gate } from './support/platforms.ts'
+import { app, gapsOf, gate, jiti } from './support/platforms.ts'
 
 const target = fixture('platforms/library.ts')
 const slowCase = { skill: 'echo', args: { text: 'slowly' } }
@@ -36,10 +36,16 @@ const codeOfDefect = {
   'success-exits-1': 'cli-exit-code-wrong',
   'error-on-stdout': 'cli-stream-wrong',
   'result-on-stderr': 'cli-stream-wrong',
+  'log-on-stdout': 'cli-stream-wrong',
+  'embed-too-long': 'discord-message-too-long',
+  'origin-by-prefix': 'web-origin-unchecked',
   'bad-arguments-throw': 'mcp-error-kind-wrong',
   'unknown-tool-succeeds': 'mcp-error-kind-wrong',
 }
 const expectedOf = (defects) => Object.values<string>(defects).map((defect) => codeOfDefect[defect] ?? defect)
+
+/** An answer that never comes is waited for this long, and three seconds more. */
+const impatient = { timeout: '2s' }
 
 const runs: [Record<string, string>, object?][] = [
   [
@@ -94,19 +100,28 @@ const runs: [Record<string, string>, object?][] = [
     {
       discord: 'discord-caller-missed',
       slack: 'slack-response-url-overused',
+      cors: 'origin-by-prefix',
       stdio: 'mcp-malformed-message-fatal',
     },
   ],
   [
-    { discord: 'discord-command-invalid', stdio: 'mcp-outlives-input' },
+    {
+      discord: 'embed-too-long',
+      slack: 'slack-message-too-long',
+      web: 'web-echo-unescaped',
+      cli: 'log-on-stdout',
+    },
+  ],
+  [
+    { discord: 'discord-command-invalid', web: 'web-refusal-as-failure', stdio: 'mcp-outlives-input' },
     { env: { DEFECT: 'discord-command-invalid' } },
   ],
   [{ discord: 'discord-response-late', http: 'mcp-origin-unchecked' }, { cases: slowCase }],
   [{ slack: 'slack-ack-late', http: 'mcp-token-unchecked' }, { cases: slowCase }],
-  [{ discord: 'discord-follow-up-missing', http: 'mcp-malformed-message-fatal' }, { timeout: '3s' }],
-  [{ slack: 'slack-retry-dropped', stdio: 'mcp-stdout-not-protocol' }, { timeout: '3s' }],
-  [{ slack: 'slack-answer-missing' }, { timeout: '3s' }],
-  [{ slack: 'slack-response-url-kept' }, { timeout: '3s' }],
+  [{ discord: 'discord-follow-up-missing', http: 'mcp-malformed-message-fatal' }, impatient],
+  [{ slack: 'slack-retry-dropped', stdio: 'mcp-stdout-not-protocol' }, impatient],
+  [{ slack: 'slack-answer-missing' }, impatient],
+  [{ slack: 'slack-response-url-kept' }, impatient],
 ]
 
 describe('protocol', () => {
@@ -119,8 +134,8 @@ describe('protocol', () => {
   })
 
   test('finds the defect of each broken app, and nothing else', { timeout: 900_000 }, async () => {
-    // Most of a run is spent waiting on a platform's clock, so runs overlap.
-    await pLimit(3).map(runs, async ([defects, config]) => {
+    // Most of a run is spent waiting on a platform's clock, so runs overlap, the longest first.
+    await pLimit(5).map(runs.toReversed(), async ([defects, config]) => {
       const { report } = await play(defects, config)
       const found = [...report.problems, ...report.findings.map(({ code }) => code)]
       expect.soft(found.sort(), JSON.stringify(defects)).toEqual(expectedOf(defects).sort())
@@ -130,7 +145,7 @@ describe('protocol', () => {
   test.for(['v1', 'v2', 'stateless'])(
     'raises no error on a server from the official SDK (%s)',
     async (era) => {
-      const server = ['node', '--import', 'jiti/register', fixture('mcp/server.ts'), era]
+      const server = [jiti, fixture('mcp/server.ts'), era]
       const { exitCode, report } = await gate('protocol', { target: { command: [...server, 'stdio'] } })
       expect(report.suites.find(({ name }) => name === 'protocol').cases).toBe(5)
       expect(exitCode).toBe(0)

@@ -10,8 +10,8 @@ export interface Post {
   body: JsonObject
   /** What a reader sees. */
   text: string
-  /** The platform turns it down, so nobody sees it. */
-  rejected?: boolean
+  /** Why the platform turns it down, so that nobody sees it. Completes "The message …". */
+  rejection?: string
 }
 
 export interface ConversationRules {
@@ -25,7 +25,7 @@ const partGapMs = 1000
 const workingOnIt =
   /^\W*(?::\w+: *)?(?:working on it|on it|one moment|please wait|hang on|just a (?:moment|sec(?:ond)?))\W*$|^\W*(?::\w+: *)?(?:working|thinking|processing|running|loading|looking|checking|got it)\b[^\n]{0,60}(?:…|\.\.\.)\W*$/i
 
-const unfenced = (text: string): string => /^\s*```(?:\w*\n)?([^]*?)\n?```\s*$/.exec(text)?.[1] ?? text
+const unfenced = (text: string): string => /^```(?:\w*\n)?([^]*?)\n?```$/.exec(text.trim())?.[1] ?? text
 
 /** What a chat app says in answer to one request, however it gets there. */
 export class Conversation {
@@ -40,14 +40,14 @@ export class Conversation {
 
   add(post: Post): void {
     this.posts.push(post)
-    if (!post.rejected) this.#shown.set(post.id, post.text)
+    if (!post.rejection) this.#shown.set(post.id, post.text)
     this.#wake()
   }
 
   /** The response to the request itself. What the app sent after it may have overtaken it on the way here. */
   addFirst(post: Post): void {
     this.posts.unshift(post)
-    if (!post.rejected) this.#shown = new Map([[post.id, post.text], ...this.#shown])
+    if (!post.rejection) this.#shown = new Map([[post.id, post.text], ...this.#shown])
     this.#wake()
   }
 
@@ -65,22 +65,32 @@ export class Conversation {
   /** The whole answer, with code fences removed and parts joined, or `undefined` if none comes in time. */
   async answer(timeoutMs: number): Promise<Outcome | undefined> {
     const deadline = performance.now() + timeoutMs
-    for (;;) {
-      const parts = [...this.#shown.values()]
-        .filter((text) => text !== '' && !this.isPlaceholder(text))
-        .map(unfenced)
-      const isAnswered = parts.length > 0 || this.posts.some((post) => post.rejected)
-      if (parts.length > 0 && this.#isWhole(parts)) return outcomeOfResult(parts.join(''))
+    while (!this.#isWhole(this.#parts())) {
       const left = deadline - performance.now()
-      if (await this.#next(isAnswered ? Math.min(left, partGapMs) : left)) continue
-      if (parts.length > 0) return outcomeOfResult(parts.join(''))
-      return isAnswered
-        ? { kind: 'threw', text: 'The platform would reject the answer.', errorName: 'rejected message' }
-        : undefined
+      const hasBegun = this.#parts().length > 0 || this.#rejection() !== undefined
+      if (!(await this.#next(hasBegun ? Math.min(left, partGapMs) : left))) break
+    }
+    const parts = this.#parts()
+    if (parts.length > 0) return outcomeOfResult(parts.join(''))
+    const rejection = this.#rejection()
+    if (!rejection) return undefined
+    return {
+      kind: 'threw',
+      text: `The message ${rejection}, so nobody sees it.`,
+      errorName: 'rejected message',
     }
   }
 
+  #parts(): string[] {
+    return [...this.#shown.values()].filter((text) => text !== '' && !this.isPlaceholder(text)).map(unfenced)
+  }
+
+  #rejection(): string | undefined {
+    return this.posts.find(({ rejection }) => rejection)?.rejection
+  }
+
   #isWhole(parts: string[]): boolean {
+    if (parts.length === 0) return false
     const text = parts.join('')
     if (/^\s*[[{]/.test(text)) return parseJson(text) !== undefined
     return parts.at(-1)!.length < this.#rules.messageLimit / 2

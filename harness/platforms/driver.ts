@@ -4,6 +4,7 @@ import type { Library } from '../core/library.ts'
 import type { Convention } from '../core/platform.ts'
 import type { Settings } from '../core/settings/index.ts'
 import type { ChatSettings } from '../core/settings/platform.ts'
+import type { Skill } from '../core/skill.ts'
 
 /** What every platform is started with. */
 export interface Host {
@@ -18,6 +19,8 @@ export interface Encoding<Message = unknown> extends Convention<Message> {
   cannotCarry: NonNullable<Convention<Message>['cannotCarry']>
   /** What the adapter's bridge is given for a message. */
   payload(message: Message): unknown
+  /** The same from a direct message, where the platform gives that another shape. */
+  directMessage?(message: Message): unknown
   /** The message in which a user says this to the app's model. */
   prompt?(text: string, chat: ChatSettings): Message
 }
@@ -31,6 +34,10 @@ export interface Driver<Message = unknown> {
   readonly messageLimit?: number
   /** Text without the escapes that an app may add for this platform. */
   unescape?(text: string): string
+  /** The HTTP status of its last answer, if that spoke of the caller's token or rate and not of the call. */
+  readonly turnedAwayWith?: number
+  /** Why the way to this app would change or misdirect the message, if it would. */
+  cannotCarry?(message: Message, skill: Skill): string | undefined
   /** Never rejects. */
   deliver(message: Message, skill: string, timeoutMs: number): Promise<Outcome>
   stop(): Promise<void>

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import type { IncomingHttpHeaders } from 'node:http'
 import ms from 'ms'
 import { Agent } from 'undici'
 import { maxAnswerBytes, oversizedAnswer } from '../adapters/limits.ts'
@@ -21,6 +22,7 @@ export interface HttpRequest {
 export interface HttpAnswer {
   kind: 'answer'
   status: number
+  headers: IncomingHttpHeaders
   contentType: string
   text: string
   durationMs: number
@@ -47,6 +49,12 @@ export function failureOf(result: HttpResult): Outcome {
 
 export function timedOut(name: string, timeoutMs: number): Extract<Outcome, { kind: 'timed-out' }> {
   return { kind: 'timed-out', text: `The ${name} app gave no answer within ${ms(timeoutMs)}.` }
+}
+
+/** The outcome of a request that a chat app took, and whose answer never reached `destination`. */
+export function unheard(name: string, timeoutMs: number, destination: string): Outcome {
+  const { kind, text } = timedOut(name, timeoutMs)
+  return { kind, text: `${text} It took the request, but no message reached ${destination}.` }
 }
 
 /** Keep-alive connections to one app. */
@@ -85,6 +93,7 @@ export class AppClient {
       return {
         kind: 'answer',
         status: response.statusCode,
+        headers: response.headers,
         contentType,
         text,
         durationMs: performance.now() - startedAt,

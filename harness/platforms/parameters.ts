@@ -33,7 +33,7 @@ export function asText(value: unknown): string {
 }
 
 /** Why a field's value, once it is text, could be read back as something else. */
-function ambiguity(value: unknown, { types }: Parameter): string | undefined {
+export function ambiguity(value: unknown, { types }: Parameter): string | undefined {
   const isText = typeof value === 'string'
   if (isText && !value.isWellFormed()) return 'text that is not valid Unicode'
   if (!types.has('string')) return isText ? 'text in a field that takes none' : undefined

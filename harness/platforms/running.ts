@@ -6,7 +6,6 @@ import type { LivePlatform, Platforms } from '../core/platform.ts'
 import type { ChatSettings } from '../core/settings/platform.ts'
 import type { Skill } from '../core/skill.ts'
 import { outcomeOfResult } from '../evidence/refusals.ts'
-
 import type { Driver, Encoding, Host } from './driver.ts'
 import type { Cue, Script } from './model/script.ts'
 import { servedBy } from './served.ts'
@@ -49,7 +48,11 @@ export class RunningPlatform<Of extends Driver = Driver> implements LivePlatform
 
   cannotCarry(skill: Skill, args: unknown): string | undefined {
     if (!this.serves(skill)) return 'a skill that is not among its "skills"'
-    return this.#chat ? undefined : this.#encoding.cannotCarry(skill, args)
+    if (this.#chat) return undefined
+    return (
+      this.#encoding.cannotCarry(skill, args) ??
+      this.driver.cannotCarry?.(this.#encoding.encode({ skill: skill.name, args }, skill), skill)
+    )
   }
 
   /** Why this call is not sent here, if it is not. */

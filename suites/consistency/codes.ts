@@ -20,7 +20,7 @@ export const codes = {
     severity: 'error',
     title: 'A bridge fills in a wrong value',
     meaning:
-      'For a field that was left out, the skill gets a value that its schema forbids or that is not its default.',
+      'For a field that was left out, the skill gets a value that its schema forbids or that is not its default. If the schema has no default, it is an error once the skill answers otherwise for it.',
     fix: "Leave an absent field out, or fill in the schema's default.",
   },
   'bridge-refuses-valid': {

@@ -23,6 +23,11 @@ export const falsyLost: Damage = {
   hint: 'Test for undefined, as ?? does, and not for truth, as || does: 0, false and "" are values.',
 }
 
+export const mangled: Damage = {
+  name: 'characters beyond ASCII are mangled',
+  hint: 'Decode the whole request as UTF-8, once, and do not normalise it.',
+}
+
 const bySchema = "Convert text by its field's type in the schema, not by what it looks like."
 
 const kinds: [Damage, Test][] = [
@@ -80,6 +85,19 @@ const kinds: [Damage, Test][] = [
     ofText((sent, got) => zoneOf(sent) !== undefined && zoneOf(sent) !== zoneOf(got)),
   ],
   [
+    {
+      name: 'entities are left in it',
+      hint: 'Slack writes &, < and > as entities. Undo that once on the way in, and escape once on the way out.',
+    },
+    ofText(
+      (sent, got) => sent === got.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&'),
+    ),
+  ],
+  [
+    { name: 'its case is changed', hint: 'Fold the case of the command alone, not of its arguments.' },
+    ofText((sent, got) => sent.toLowerCase() === got.toLowerCase()),
+  ],
+  [
     { name: 'its spaces are changed', hint: 'Do not trim, split or join the text of a value.' },
     ofText((sent, got) => squeezed(sent) === squeezed(got)),
   ],
@@ -88,15 +106,9 @@ const kinds: [Damage, Test][] = [
       name: 'it is cut short',
       hint: 'Pass the whole value on, and let validation refuse one that is too long.',
     },
-    ofText((sent, got) => sent.startsWith(got) && beyondAscii(sent) === ''),
+    ofText((sent, got) => got !== '' && sent.startsWith(got) && beyondAscii(sent) === ''),
   ],
-  [
-    {
-      name: 'characters beyond ASCII are mangled',
-      hint: 'Decode the whole request as UTF-8, once, and do not normalise it.',
-    },
-    ofText((sent, got) => beyondAscii(sent) !== beyondAscii(got)),
-  ],
+  [mangled, ofText((sent, got) => beyondAscii(sent) !== beyondAscii(got))],
 ]
 
 export function damageOf(sent: unknown, got: unknown): Damage | undefined {

@@ -1,5 +1,6 @@
 import type { Field, InvalidInput, SkillInputs } from '../../harness/core/inputs.ts'
 import type { JsonObject } from '../../harness/core/json.ts'
+import { longText } from '../../harness/platforms/values.ts'
 import { numberOf } from '../../harness/schema/reading/keywords.ts'
 
 // Values that platforms' encodings are known to damage, the likeliest first.
@@ -25,7 +26,15 @@ const texts = [
   "'quoted'",
   'Ａ１，ｶﾅ\u3000（全角）',
   '*a* _b_ `c` {"d": 1}',
+  'C:\\new\\table',
+  '~/notes',
+  'undefined',
+  'None',
+  '<@1100000000000000009> #general @here',
 ]
+
+/** More than a chat message holds, and nearly all that a Discord option does. */
+const longLengths = [2800, 5900]
 
 /** For fields with a format or a pattern, which take few of the texts. */
 const formatted = [
@@ -42,18 +51,22 @@ function numbersFor({ schema }: Field): number[] {
   return [0, lowest + 0.5, -3, 12.75, -0.25, 2 ** 32 + 1, Number.MAX_SAFE_INTEGER, 1e-7, lowest + 1]
 }
 
+function stringsFor({ role, schema }: Field, anyText: boolean): string[] {
+  const long = longLengths.map((length) => longText(Math.min(length, numberOf(schema.maxLength, Infinity))))
+  if (role === 'text') return [...texts, ...long, ...(anyText ? formatted : [])]
+  if (!anyText) return role === 'time' ? formatted : []
+  const addresses = role === 'url' ? ['https://example.invalid/a%20b?c=d&e=f+g'] : []
+  // A bridge may rightly resolve a home folder in a path, or a mention in an id.
+  return [...texts.filter((text) => !/^[~<]/.test(text)), ...long, ...formatted, ...addresses]
+}
+
 function valuesFor(field: Field, anyText: boolean): unknown[] {
   const { types, role, schema } = field
-  const longest = 'long text '.repeat(280).slice(0, numberOf(schema.maxLength, Infinity)).replace(/ $/, '.')
-  const free = [...texts, longest]
-  const strings = role === 'text' ? free : role === 'time' ? formatted : []
-  const address = role === 'url' && anyText ? ['https://example.invalid/a%20b?c=d&e=f+g'] : []
+  const takesNumbers = types.includes('number') || types.includes('integer')
   return [
     ...(types.includes('boolean') ? [false, true] : []),
-    ...(types.includes('string') ? (anyText ? [...free, ...formatted, ...address] : strings) : []),
-    ...((types.includes('number') || types.includes('integer')) && (anyText || role !== 'id')
-      ? numbersFor(field)
-      : []),
+    ...(types.includes('string') ? stringsFor(field, anyText) : []),
+    ...(takesNumbers && (anyText || role !== 'id') ? numbersFor(field) : []),
     ...(types.includes('array') ? [[]] : []),
     ...(types.includes('null') ? [null] : []),
     ...(Array.isArray(schema.enum) ? schema.enum.slice(0, 3) : []),
@@ -83,9 +96,4 @@ export function breaches(inputs: SkillInputs, base: JsonObject): InvalidInput[] 
     .filter(({ violation }) =>
       /^(?:min|max|exclusive|multipleOf|enum|pattern|format)/.test(violation.keyword),
     )
-}
-
-/** Each value once, in order. */
-export function distinct<Value>(values: Value[]): Value[] {
-  return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()]
 }

@@ -23,8 +23,7 @@ export class Tally {
   }
 
   report(platform: string, finding: FindingDraft<Code> & { skill: string }): void {
-    if (finding.severity !== 'warning' && finding.code !== 'bridge-hides-invalid')
-      this.#faulty.add(`${platform} ${finding.skill}`)
+    if (finding.severity !== 'warning') this.#faulty.add(`${platform} ${finding.skill}`)
     this.#context.report({ place: platform, ...finding })
   }
 

@@ -9,15 +9,17 @@ import { SlackDriver } from '../../harness/platforms/slack/driver.ts'
 import { WebDriver } from '../../harness/platforms/web/driver.ts'
 import type { Context } from './codes.ts'
 import { checkStreams } from './command-line/streams.ts'
+import { checkCallers } from './discord/callers.ts'
 import { checkDeclarations } from './discord/declarations.ts'
 import { checkDiscordSignatures, checkPing } from './discord/endpoint.ts'
-import { checkCallers, checkResponses } from './discord/responses.ts'
+import { checkResponses } from './discord/responses.ts'
 import { checkMcp } from './mcp/check.ts'
 import { checkAnswers } from './slack/answers.ts'
 import { checkChallenge, checkSlackSignatures } from './slack/endpoint.ts'
 import { checkRetries } from './slack/retries.ts'
 import { Subject } from './subject.ts'
-import { checkBadBodies, checkContentType, checkOversizedBody } from './web/bodies.ts'
+import { checkContentTypes, checkRefusals } from './web/answers.ts'
+import { checkBadBodies, checkOversizedBody } from './web/bodies.ts'
 import { checkCors } from './web/cors.ts'
 
 type Check<Of extends Driver> = (subject: Subject<Of>) => Promise<void> | void
@@ -51,7 +53,12 @@ async function checkApp<Of extends Driver>(
         reason: `${platform.name}: the app is not on this machine, so its checks need --allow-remote`,
       })
     context.progress(platform.name)
-    await check(new Subject(context, platform))
+    const subject = new Subject(context, platform)
+    try {
+      await check(subject)
+    } finally {
+      subject.finish()
+    }
     const { driver } = platform
     if (
       driver instanceof HttpDriver &&
@@ -63,7 +70,13 @@ async function checkApp<Of extends Driver>(
 }
 
 export async function checkApps(context: Context): Promise<void> {
-  await checkApp(context, WebDriver, [checkContentType, checkBadBodies, checkOversizedBody, checkCors])
+  await checkApp(context, WebDriver, [
+    checkContentTypes,
+    checkRefusals,
+    checkBadBodies,
+    checkOversizedBody,
+    checkCors,
+  ])
   await checkApp(context, CliDriver, [checkStreams])
   await checkApp(context, DiscordDriver, [
     checkDeclarations,

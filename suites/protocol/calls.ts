@@ -1,13 +1,17 @@
-import type { Call } from '../../harness/core/call.ts'
+import type { Call, Outcome } from '../../harness/core/call.ts'
 import { withValueAt } from '../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
+import { distinct, longText } from '../../harness/platforms/values.ts'
 import { numberOf } from '../../harness/schema/reading/keywords.ts'
 import type { Context } from './codes.ts'
 
 /** No library declares it, so a call to it runs nothing. */
 export const unknownCall: Call = { skill: 'skillgate_no_such_skill', args: {} }
 
-function readsFirst({ library }: Context): Skill[] {
+const isPageSize = (maximum: unknown): boolean =>
+  typeof maximum === 'number' && maximum >= 10 && maximum <= 1000
+
+export function readsFirst({ library }: Context): Skill[] {
   return library.callable.toSorted((one, other) => Number(mayWrite(one)) - Number(mayWrite(other)))
 }
 
@@ -29,19 +33,45 @@ export function likelyCalls(context: Context): Call[] {
   return [...generated, ...written].sort((one, other) => writes(one) - writes(other))
 }
 
-/** Calls that a schema forbids, for the first few skills that have any. Reads come first. */
-export function invalidCalls(context: Context, skillCount: number): Call[][] {
-  const found: Call[][] = []
-  for (const skill of readsFirst(context)) {
-    // A value of another type might be converted, where a missing one or one out of range is plainly wrong.
-    const invalid = context
-      .inputs(skill)
-      .invalid()
-      .filter(({ violation }) => violation.keyword !== 'type' && violation.keyword !== 'additionalProperties')
-    if (invalid.length > 0) found.push(invalid.map(({ args }) => ({ skill: skill.name, args })))
-    if (found.length === skillCount) break
+/** The calls to a skill that its schema forbids. */
+export function invalidCalls(context: Context, skill: Skill): Call[] {
+  // A value of another type might be converted, where a missing one or one out of range is plainly wrong.
+  return context
+    .inputs(skill)
+    .invalid()
+    .filter(({ violation }) => violation.keyword !== 'type' && violation.keyword !== 'additionalProperties')
+    .map(({ args }) => ({ skill: skill.name, args }))
+}
+
+/** The calls that end this way at the library's own door, twice, so that they should on a platform too. */
+export async function endingAtDoor(
+  { library }: Context,
+  calls: Call[],
+  kind: Outcome['kind'],
+): Promise<Call[]> {
+  const ending = async (tried: Call[]): Promise<Call[]> => {
+    const outcomes = await library.callEach(tried)
+    return tried.filter((_, index) => outcomes[index]!.kind === kind)
   }
-  return found
+  return ending(await ending(calls))
+}
+
+/** Calls that may get long answers: with text of these lengths, and reads that ask for the most that they take. */
+export function callsForLongAnswers(context: Context, lengths: number[]): Call[] {
+  const withText = lengths.flatMap((length) =>
+    callsWithText(context, (maxLength) => longText(Math.min(maxLength, length))),
+  )
+  const withMost = context.library.callable
+    .filter((skill) => !mayWrite(skill))
+    .flatMap((skill) => {
+      const inputs = context.inputs(skill)
+      const [base] = inputs.plausible(1)
+      return inputs.fields
+        .filter(({ types, schema }) => types.includes('integer') && isPageSize(schema.maximum))
+        .flatMap(({ path, schema }) => (base && inputs.withField(base, path, schema.maximum)) ?? [])
+        .map((args) => ({ skill: skill.name, args }))
+    })
+  return distinct([...withText, ...withMost])
 }
 
 /**

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
-import type { Call } from '../../harness/core/call.ts'
+import type { Call, Outcome } from '../../harness/core/call.ts'
 import { GateError } from '../../harness/core/errors.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
@@ -8,17 +8,26 @@ import type { Driver } from '../../harness/platforms/driver.ts'
 import type { HttpResult } from '../../harness/platforms/http.ts'
 import { patienceFor } from '../../harness/platforms/patience.ts'
 import type { RunningPlatform } from '../../harness/platforms/running.ts'
-import { likelyCalls, unknownCall } from './calls.ts'
+import { endingAtDoor, invalidCalls, likelyCalls, unknownCall } from './calls.ts'
 import type { Code, Context } from './codes.ts'
 
 const concurrentCalls = 16
 const lateTries = 3
+const namedSkills = 5
+
+export interface Play<Played> {
+  call: Call
+  played: Played
+}
+
+type Evidence = Partial<FindingDraft<Code>> & { call?: Call }
 
 /** The app that a check is about. */
 export class Subject<Of extends Driver> {
   readonly context: Context
   readonly platform: RunningPlatform<Of>
   readonly driver: Of
+  readonly #found: (FindingDraft<Code> & Evidence)[] = []
 
   constructor(context: Context, platform: RunningPlatform<Of>) {
     this.context = context
@@ -31,9 +40,23 @@ export class Subject<Of extends Driver> {
     return calls.filter((call) => !this.platform.withholds(call))
   }
 
+  /** One likely call to each skill. */
+  callToEachSkill(): Call[] {
+    const bySkill = groupBy(this.sendable(likelyCalls(this.context)), ({ skill }) => skill)
+    return Array.from(bySkill.values(), ([first]) => first!)
+  }
+
+  /** For each skill, an invalid call that the library's own door refuses. */
+  refusedCalls(): Promise<Call[]> {
+    const invalid = this.context.library.callable.flatMap((skill) =>
+      this.sendable(invalidCalls(this.context, skill)).slice(0, 1),
+    )
+    return endingAtDoor(this.context, invalid, 'refused')
+  }
+
   /** A call for checks that are not about any one skill. It runs nothing if no skill may be called. */
   anyCall(): Call {
-    return likelyCalls(this.context).find((call) => !this.platform.withholds(call)) ?? unknownCall
+    return this.sendable(likelyCalls(this.context))[0] ?? unknownCall
   }
 
   patience(call = unknownCall): number {
@@ -42,12 +65,25 @@ export class Subject<Of extends Driver> {
 
   /** Gives messages that should not come the time to. */
   linger(): Promise<void> {
-    return sleep(this.context.settings.protocol.linger)
+    return sleep(this.context.settings.protocol.linger, undefined, { signal: this.context.signal })
   }
 
-  /** Calls overlap, so that their lingering does too. */
-  each<Result>(calls: Call[], work: (call: Call) => Promise<Result>): Promise<Result[]> {
-    return pLimit(concurrentCalls).map(calls, work)
+  /** Plays the calls, several at once. Each that gets no answer costs a deadline, so after many the rest are left. */
+  async playEach<Played extends { outcome: Outcome }>(
+    calls: Call[],
+    play: (call: Call) => Promise<Played>,
+  ): Promise<Play<Played>[]> {
+    let unanswered = 0
+    const plays = await pLimit(concurrentCalls).map(calls, async (call) => {
+      if (unanswered >= concurrentCalls) return []
+      const played = await play(call)
+      if (played.outcome.kind === 'timed-out') unanswered++
+      this.count(call)
+      return [{ call, played }]
+    })
+    if (plays.some((made) => made.length === 0))
+      this.notChecked(`the remaining skills, as ${concurrentCalls} calls got no answer`)
+    return plays.flat()
   }
 
   /**
@@ -55,18 +91,17 @@ export class Subject<Of extends Driver> {
    * calls nor a cold start is to blame.
    */
   async lateAgain<Played>(
-    calls: Call[],
-    plays: Played[],
+    plays: Play<Played>[],
     isLate: (played: Played) => boolean,
     play: (call: Call) => Promise<Played>,
-  ): Promise<[Call, Played][]> {
-    const confirmed: [Call, Played][] = []
-    const late = calls.filter((_, index) => isLate(plays[index]!))
-    for (const tries of groupBy(late, ({ skill }) => skill).values()) {
-      for (const call of tries.slice(0, lateTries)) {
-        const again = await play(call)
-        if (!isLate(again)) continue
-        confirmed.push([call, again])
+  ): Promise<Play<Played>[]> {
+    const confirmed: Play<Played>[] = []
+    const late = plays.filter(({ played }) => isLate(played))
+    for (const tries of groupBy(late, ({ call }) => call.skill).values()) {
+      for (const { call } of tries.slice(0, lateTries)) {
+        const played = await play(call)
+        if (!isLate(played)) continue
+        confirmed.push({ call, played })
         break
       }
     }
@@ -87,13 +122,42 @@ export class Subject<Of extends Driver> {
     this.context.notChecked({ reason: `${this.platform.name}: ${reason}` })
   }
 
-  /** The defect is the app's, whichever skill showed it, so the skill is no part of the finding's id. */
-  report(code: Code, message: string, evidence: Partial<FindingDraft<Code>> & { call?: Call } = {}): void {
-    const { call, ...rest } = evidence
-    const shownBy =
-      call && call !== unknownCall
-        ? { message: `${message} The call was to ${call.skill}.`, input: call.args }
-        : { message }
-    this.context.report({ code, place: this.platform.name, ...shownBy, ...rest })
+  /** Notes a defect. `call` is what showed it. */
+  report(code: Code, message: string, evidence: Evidence = {}): void {
+    this.#found.push({ code, place: this.platform.name, message, ...evidence })
   }
+
+  /** One skill may be slow where the others are not, so this defect is the skill's. */
+  reportLate(
+    code: Code,
+    what: string,
+    { skill, args }: Call,
+    tookMs: number | undefined,
+    hint?: string,
+  ): void {
+    const took = tookMs === undefined ? 'never came' : `took ${(tookMs / 1000).toFixed(1)} s`
+    this.report(code, `${what} ${took}.`, { skill, input: args, hint })
+  }
+
+  /** Reports what was noted. A defect is the app's, so the skills that showed it are no part of its id. */
+  finish(): void {
+    for (const same of groupBy(
+      this.#found,
+      ({ code, place, skill }) => `${code} ${place} ${skill}`,
+    ).values()) {
+      const { call, ...finding } = same[0]!
+      const skills = new Set(same.flatMap((found) => found.call?.skill ?? []))
+      this.context.report(
+        call && call !== unknownCall
+          ? { ...finding, message: `${finding.message} ${shownBy([...skills])}`, input: call.args }
+          : finding,
+      )
+    }
+  }
+}
+
+function shownBy([first, ...others]: string[]): string {
+  if (others.length === 0) return `The call was to ${first}.`
+  const more = others.length > namedSkills ? ` and ${others.length - namedSkills} more` : ''
+  return `The call was to ${first}, and it is the same with ${others.slice(0, namedSkills).join(', ')}${more}.`
 }

@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os'
+import pLimit from 'p-limit'
 import type { Outcome } from '../../core/call.ts'
 import { GateError } from '../../core/errors.ts'
 import type { Completed, Launcher, LaunchOptions } from '../../core/launcher.ts'
@@ -17,6 +19,8 @@ export class CliDriver implements Driver<string[]> {
   readonly #launcher: Launcher
   readonly #command: string[]
   readonly #options: LaunchOptions
+  /** More processes than cores would only eat into each other's deadlines. */
+  readonly #inTurn = pLimit(availableParallelism())
 
   constructor({ launcher, settings }: Host, { command, cwd, env, encode, model }: CliSettings) {
     if (!command) throw new GateError('The cli platform needs "command".')
@@ -28,7 +32,7 @@ export class CliDriver implements Driver<string[]> {
 
   run(argv: string[], skill: string, timeoutMs: number): Promise<Completed> {
     const program = this.#command.map((word) => word.replaceAll('{skill}', () => skill))
-    return this.#launcher.run([...program, ...argv], { ...this.#options, timeoutMs })
+    return this.#inTurn(() => this.#launcher.run([...program, ...argv], { ...this.#options, timeoutMs }))
   }
 
   async deliver(argv: string[], skill: string, timeoutMs: number): Promise<Outcome> {

@@ -1,46 +1,15 @@
 import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
-import { listOf, objectOf, textOf } from '../../schema/reading/keywords.ts'
-import { Conversation, type Post } from '../conversation.ts'
+import { objectOf, textOf } from '../../schema/reading/keywords.ts'
+import { Conversation } from '../conversation.ts'
 import type { ApiAnswer, ApiRequest } from '../stand-in.ts'
+import { maxContentLength, postOf } from './message.ts'
 import { applicationId, channelId, snowflake } from './payloads.ts'
 
-export const maxContentLength = 2000
 export const responseTypes = { pong: 1, message: 4, deferred: 5, modal: 9 }
 
 const bot = { id: applicationId, username: 'app', discriminator: '0', avatar: null, bot: true }
 const unknownWebhook = { status: 404, json: { message: 'Unknown Webhook', code: 10_015 } }
 const invalidBody = { status: 400, json: { message: 'Invalid Form Body', code: 50_035 } }
-
-export const contentLength = (message: JsonObject): number => [...textOf(message.content)].length
-
-export function isEmptyMessage(message: JsonObject): boolean {
-  const parts = [message.embeds, message.components, message.attachments].flatMap(listOf)
-  return textOf(message.content).trim() === '' && parts.length === 0 && !message.poll
-}
-
-function textOfComponent(component: unknown): string[] {
-  const { content, components } = objectOf(component)
-  return [textOf(content), ...listOf(components).flatMap(textOfComponent)]
-}
-
-function textOfEmbed(embed: unknown): string[] {
-  const { title, description, fields } = objectOf(embed)
-  const rows = listOf(fields).map(objectOf)
-  return [
-    textOf(title),
-    textOf(description),
-    ...rows.map(({ name, value }) => `${textOf(name)}: ${textOf(value)}`),
-  ]
-}
-
-/** An answer that is too long for one message is often attached as a file. */
-function postOf(id: string, message: JsonObject, files: string[]): Post {
-  const body =
-    files.length > 0 ? { attachments: files.map((_, index) => ({ id: index })), ...message } : message
-  const written = [...textOfComponent(body), ...listOf(body.embeds).flatMap(textOfEmbed)]
-  const text = (files.length > 0 ? files : written).filter(Boolean).join('\n')
-  return { id, body, text, rejected: contentLength(body) > maxContentLength || isEmptyMessage(body) }
-}
 
 /** One interaction, from its first response to its last follow-up. */
 export class Interaction extends Conversation {
@@ -78,18 +47,16 @@ function answerWebhook(
   id: string | undefined,
   { method, body, files }: ApiRequest,
 ): ApiAnswer {
-  if (id && method === 'GET')
-    return {
-      status: 200,
-      json: messageObject(id, interaction.posts.findLast((post) => post.id === id)?.body ?? {}),
-    }
+  const current = interaction.posts.findLast((post) => post.id === id && !post.rejection)?.body ?? {}
+  if (id && method === 'GET') return { status: 200, json: messageObject(id, current) }
   if (id && method === 'DELETE') {
     interaction.remove(id)
     return { status: 204 }
   }
-  const post = postOf(id ?? snowflake(), body, files)
+  // An edit keeps the parts that it leaves out.
+  const post = postOf(id ?? snowflake(), { ...current, ...body }, files)
   interaction.add(post)
-  return post.rejected ? invalidBody : { status: 200, json: messageObject(post.id, body) }
+  return post.rejection ? invalidBody : { status: 200, json: messageObject(post.id, post.body) }
 }
 
 /** Discord's API as far as an interaction needs it. `interactions` are the open ones, by token. */

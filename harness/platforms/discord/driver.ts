@@ -5,11 +5,12 @@ import type { DiscordCommand } from '../../core/platform.ts'
 import type { DiscordSettings } from '../../core/settings/platform.ts'
 import { startApp, type App } from '../app.ts'
 import type { Driver, Host } from '../driver.ts'
-import { failureOf, HttpDriver, isSuccess, timedOut, type HttpResult } from '../http.ts'
+import { failureOf, HttpDriver, isSuccess, unheard, type HttpResult } from '../http.ts'
 import { serial } from '../ids.ts'
 import { serveStandIn, withStandIn, type StandIn } from '../stand-in.ts'
 import { suppliesOf } from '../supplies.ts'
-import { answerAsDiscord, Interaction, maxContentLength } from './api.ts'
+import { answerAsDiscord, Interaction } from './api.ts'
+import { maxContentLength } from './message.ts'
 import { commandInteraction, discordKeys, discordSignature } from './payloads.ts'
 
 export interface Played {
@@ -68,40 +69,31 @@ export class DiscordDriver extends HttpDriver implements Driver<DiscordCommand> 
     )
   }
 
-  /** Runs a command. Follow-ups are taken until `linger` has settled. */
+  /** Runs a command. With `staysOpen`, follow-ups still reach its interaction after the answer. */
   async play(
     command: DiscordCommand,
     timeoutMs: number,
-    options: { directMessage?: boolean; linger?(): Promise<void> } = {},
+    { directMessage = false, staysOpen = false } = {},
   ): Promise<Played> {
     const token = `token-${serial()}`
     const interaction = new Interaction({ messageLimit: maxContentLength, placeholder: this.#placeholder })
     this.#open.set(token, interaction)
     try {
-      const result = await this.post(
-        commandInteraction(command, { token, directMessage: options.directMessage }),
-        timeoutMs,
-      )
+      const result = await this.post(commandInteraction(command, { token, directMessage }), timeoutMs)
       if (!isSuccess(result)) return { interaction, outcome: failureOf(result) }
       const inline = parseJson(result.text)
       if (isObject(inline)) interaction.respond(inline)
-      const outcome = (await interaction.answer(timeoutMs - result.durationMs)) ?? this.#noFollowUp(timeoutMs)
-      await options.linger?.()
-      return { interaction, outcome }
+      const outcome = await interaction.answer(timeoutMs - result.durationMs)
+      return {
+        interaction,
+        outcome: outcome ?? unheard('discord', timeoutMs, 'the stand-in at DISCORD_API_URL'),
+      }
     } finally {
-      this.#open.delete(token)
+      if (!staysOpen) this.#open.delete(token)
     }
   }
 
   async deliver(command: DiscordCommand, _skill: string, timeoutMs: number): Promise<Outcome> {
     return (await this.play(command, timeoutMs)).outcome
-  }
-
-  #noFollowUp(timeoutMs: number): Outcome {
-    const { kind, text } = timedOut('discord', timeoutMs)
-    return {
-      kind,
-      text: `${text} It took the request, but no message reached the stand-in at DISCORD_API_URL.`,
-    }
   }
 }

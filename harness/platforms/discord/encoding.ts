@@ -47,6 +47,7 @@ export const discordEncoding: Encoding<DiscordCommand> = {
       ? 'more than 25 options'
       : cannotFlatten(skill, args, obstacle),
   payload: (command) => commandInteraction(command),
+  directMessage: (command) => commandInteraction(command, { directMessage: true }),
   prompt: (value, { command, field }) => ({
     name: command,
     options: [{ name: field, type: optionTypes.string, value }],

@@ -4,14 +4,12 @@ import type { SlackCommand } from '../../core/platform.ts'
 import type { SlackSettings } from '../../core/settings/platform.ts'
 import { startApp, type App } from '../app.ts'
 import type { Driver, Host } from '../driver.ts'
-import { failureOf, HttpDriver, isSuccess, timedOut, type HttpResult } from '../http.ts'
+import { failureOf, HttpDriver, isSuccess, unheard, type HttpResult } from '../http.ts'
 import { serveStandIn, withStandIn, type StandIn } from '../stand-in.ts'
 import { suppliesOf } from '../supplies.ts'
-import { ackId, Channel, postOf, SlackApi } from './api.ts'
-import { eventCallback, freshChannel, slackSignature, slashCommand } from './payloads.ts'
-
-/** What one section block holds. Apps split there, or at the 4,000 characters that are advised for `text`. */
-const messageLimit = 3000
+import { ackId, Channel, SlackApi } from './api.ts'
+import { escaped, maxSectionLength, postOf } from './message.ts'
+import { eventCallback, slackSignature, slashCommand } from './payloads.ts'
 
 /** A request from Slack, not yet signed. */
 export interface SlackRequest {
@@ -31,7 +29,8 @@ function skillIn(command: string, template: string): string {
 }
 
 export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
-  readonly messageLimit = messageLimit
+  /** Apps split at the end of a section, or at the 4,000 characters that are advised for `text`. */
+  readonly messageLimit = maxSectionLength
   readonly settings: SlackSettings
   /** The kinds of request that the app takes. Calls go as the first. */
   readonly kinds: SlackRequest['kind'][]
@@ -58,15 +57,10 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
   }
 
   /** Each call has a channel of its own, which is how a later message is matched with it. */
-  async inChannel<Result>(work: (channel: Channel, id: string) => Promise<Result>): Promise<Result> {
-    const id = freshChannel()
-    const channel = new Channel({ messageLimit, placeholder: this.settings.placeholder })
-    this.api.channels.set(id, channel)
-    try {
-      return await work(channel, id)
-    } finally {
-      this.api.channels.delete(id)
-    }
+  openChannel(): Channel {
+    const channel = new Channel({ messageLimit: this.messageLimit, placeholder: this.settings.placeholder })
+    this.api.channels.set(channel.id, channel)
+    return channel
   }
 
   requestFor(message: SlackCommand, channel: string, kind = this.kinds[0]): SlackRequest {
@@ -74,7 +68,7 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
     // An event has no command, so its text must name the skill.
     const namesSkill = command && command.includes('{skill}') && !this.settings.model
     const said = namesSkill ? `${skillIn(message.command, command)} ${message.text}` : message.text
-    if (kind === 'event') return eventRequest(eventCallback(event, said, channel))
+    if (kind === 'event') return eventRequest(eventCallback(event, escaped(said), channel))
     const fields = slashCommand(message, { channel, responseUrl: `${this.#apiOrigin}/commands/${channel}` })
     return { kind: 'command', body: new URLSearchParams(fields).toString() }
   }
@@ -107,20 +101,16 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
       channel.addFirst(postOf(ackId, isObject(message) ? message : { text: ack.text }))
     }
     const outcome = await channel.answer(timeoutMs - ack.durationMs)
-    if (outcome) return { ack, outcome }
-    const { kind, text } = timedOut('slack', timeoutMs)
     return {
       ack,
-      outcome: {
-        kind,
-        text: `${text} It took the request, but no message reached response_url or the stand-in at SLACK_API_URL.`,
-      },
+      outcome: outcome ?? unheard('slack', timeoutMs, 'response_url or the stand-in at SLACK_API_URL'),
     }
   }
 
-  deliver(message: SlackCommand, _skill: string, timeoutMs: number): Promise<Outcome> {
-    return this.inChannel(
-      async (channel, id) => (await this.play(this.requestFor(message, id), channel, timeoutMs)).outcome,
-    )
+  async deliver(message: SlackCommand, _skill: string, timeoutMs: number): Promise<Outcome> {
+    const channel = this.openChannel()
+    const { outcome } = await this.play(this.requestFor(message, channel.id), channel, timeoutMs)
+    this.api.channels.delete(channel.id)
+    return outcome
   }
 }

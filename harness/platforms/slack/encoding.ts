@@ -1,5 +1,6 @@
 import type { SlackCommand } from '../../core/platform.ts'
 import type { Encoding } from '../driver.ts'
+import { markup } from './message.ts'
 import { slashCommand } from './payloads.ts'
 
 const maxTextLength = 40_000
@@ -17,9 +18,7 @@ export function slackEncoding(command: string | false = '/{skill}'): Encoding<Sl
       const text = JSON.stringify(args)
       if (text.length > maxTextLength) return 'text of more than 40,000 characters'
       // An app is right to undo Slack's own markup, which cannot be told from the same text typed literally.
-      return /&(?:amp|lt|gt);|<(?:[@#!]|https?:|mailto:)/.test(text)
-        ? "text that reads as Slack's own markup"
-        : undefined
+      return markup.test(text) ? "text that reads as Slack's own markup" : undefined
     },
     payload: (message) => slashCommand(message),
     prompt: (text, chat) => ({ command: commandFor(chat.command), text }),

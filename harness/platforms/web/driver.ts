@@ -1,8 +1,8 @@
 import type { Outcome } from '../../core/call.ts'
 import { parseJson } from '../../core/json.ts'
 import type { WebSettings } from '../../core/settings/platform.ts'
-import { outcomeOfResult } from '../../evidence/refusals.ts'
-import { objectOf } from '../../schema/reading/keywords.ts'
+import type { Skill } from '../../core/skill.ts'
+import { outcomeOfResult, turnsAway } from '../../evidence/refusals.ts'
 import { startApp, type App } from '../app.ts'
 import type { Driver, Host } from '../driver.ts'
 import {
@@ -13,7 +13,7 @@ import {
   type HttpRequest,
   type HttpResult,
 } from '../http.ts'
-import { asText } from '../parameters.ts'
+import { encodePart, Route } from './routes.ts'
 
 export function outcomeOfResponse(result: HttpResult): Outcome {
   if (result.kind !== 'answer') return result
@@ -24,29 +24,10 @@ export function outcomeOfResponse(result: HttpResult): Outcome {
   return refused ? outcomeOfResult(body || describeResult(result), 'refused') : outcomeOfResult(body)
 }
 
-const encodePart = (value: unknown): string => encodeURIComponent(asText(value).toWellFormed())
-
-/** `{name}` in the path takes that argument. The rest are the body, or the query where there is no body. */
-function routed(route: string, base: string, args: unknown): Pick<HttpRequest, 'url' | 'method' | 'body'> {
-  const [verb = '', template = ''] = route.split(/ +/)
-  const method = verb.toUpperCase()
-  const rest = new Map(Object.entries(objectOf(args)))
-  const path = template.replace(/\{([^}]+)\}/g, (_, name: string) => {
-    const value = rest.get(name) ?? ''
-    rest.delete(name)
-    return encodePart(value)
-  })
-  const url = new URL(base).origin + path
-  if (method !== 'GET' && method !== 'DELETE')
-    return { url, method, body: JSON.stringify(path === template ? args : Object.fromEntries(rest)) }
-  const query = [...rest].flatMap(([name, value]) =>
-    [value].flat().map((item) => `${encodePart(name)}=${encodePart(item)}`),
-  )
-  return { url: query.length > 0 ? `${url}${url.includes('?') ? '&' : '?'}${query.join('&')}` : url, method }
-}
-
 export class WebDriver extends HttpDriver implements Driver {
+  turnedAwayWith: number | undefined
   readonly #settings: WebSettings
+  readonly #routes: Map<string, Route>
   readonly #headers: Record<string, string> = {
     'content-type': 'application/json',
     accept: 'application/json',
@@ -55,6 +36,7 @@ export class WebDriver extends HttpDriver implements Driver {
   private constructor(app: App, settings: WebSettings, { launcher }: Host) {
     super(app)
     this.#settings = settings
+    this.#routes = new Map(Object.entries(settings.routes).map(([skill, route]) => [skill, new Route(route)]))
     for (const [name, value] of Object.entries(settings.headers)) {
       this.#headers[name.toLowerCase()] = value
       if (/auth|token|key|secret|cookie/i.test(name))
@@ -66,11 +48,16 @@ export class WebDriver extends HttpDriver implements Driver {
     return new WebDriver(await startApp(host, 'web', settings, '/skills/{skill}'), settings, host)
   }
 
+  cannotCarry(body: unknown, skill: Skill): string | undefined {
+    return this.#routes.get(skill.name)?.cannotCarry(body, skill)
+  }
+
   requestFor(body: unknown, skill: string): HttpRequest {
-    const { routes, encode, model } = this.#settings
+    const { encode, model } = this.#settings
     const { url } = this.app
     const headers = this.#headers
-    if (Object.hasOwn(routes, skill)) return { ...routed(routes[skill]!, url, body), headers }
+    const route = this.#routes.get(skill)
+    if (route) return { ...route.request(new URL(url).origin, body), headers }
     // One URL for every skill needs the name in the body.
     const named = url.includes('{skill}') || encode || model ? body : { name: skill, arguments: body }
     return { url: url.replaceAll('{skill}', encodePart(skill)), headers, body: JSON.stringify(named) }
@@ -81,6 +68,8 @@ export class WebDriver extends HttpDriver implements Driver {
   }
 
   async deliver(body: unknown, skill: string, timeoutMs: number): Promise<Outcome> {
-    return outcomeOfResponse(await this.send(this.requestFor(body, skill), timeoutMs))
+    const result = await this.send(this.requestFor(body, skill), timeoutMs)
+    this.turnedAwayWith = result.kind === 'answer' && turnsAway(result.status) ? result.status : undefined
+    return outcomeOfResponse(result)
   }
 }

@@ -8,16 +8,34 @@ import { differences, type Difference } from '../../../harness/evidence/variatio
 import type { Code } from '../codes.ts'
 import { damageOf, falsyLost } from '../damage.ts'
 
+/**
+ * A `doubt` is a warning and a `habit` is nothing, unless the skill answers otherwise for it. Then either is a
+ * `defect`, which is an error.
+ */
+export type Standing = 'defect' | 'doubt' | 'habit'
+
 /** What a bridge did wrong with one payload. */
 export interface Flaw {
   code: Code
+  standing: Standing
+  /** The field, if it is about one. */
+  place?: string
   /** Stays the same while the input is shrunk, so that the smallest input shows the same defect. */
   kind?: string
   /** Completes "The discord bridge …". */
   what: string
   hint?: string
-  doubtful?: boolean
 }
+
+/** Arguments, the payload that held them, and what the bridge made of it. */
+export interface Crossing {
+  args: unknown
+  payload: unknown
+  outcome: Outcome
+}
+
+const isBlank = (value: unknown): boolean =>
+  !value || (typeof value === 'object' && Object.keys(value).length === 0)
 
 /** A bridge's answer tags the numbers that JSON cannot hold. */
 function shown(value: unknown): string {
@@ -35,64 +53,59 @@ export class Judge {
     this.#fields = new Map(inputs.fields.map((field) => [placeOf(field.path), field]))
   }
 
-  ofValid(args: unknown, outcome: Outcome): Flaw[] {
-    const bridged = 'value' in outcome ? outcome.value : undefined
-    const found = differences(args, bridged)
-    const refusal = { code: 'bridge-refuses-valid', kind: outcome.kind } as const
-    if (!('value' in outcome)) {
-      const ending =
-        outcome.kind === 'threw'
-          ? `throws ${outcome.errorName}`
-          : outcome.kind === 'crashed'
-            ? 'crashes'
-            : 'hangs'
-      return [{ ...refusal, what: `${ending} on valid arguments` }]
-    }
-    if (!isObject(bridged))
-      return [{ ...refusal, what: `returns ${shown(bridged)} in place of the arguments` }]
-    const flaws = found.flatMap((difference) => this.#flawIn(difference, args) ?? [])
+  ofValid(crossing: Crossing): Flaw[] {
+    const { args, outcome } = crossing
+    const failure = (what: string): Flaw[] => [
+      { code: 'bridge-refuses-valid', standing: 'defect', kind: outcome.kind, what },
+    ]
+    if (outcome.kind === 'threw') return failure(`throws ${outcome.errorName} on valid arguments`)
+    if (!('value' in outcome))
+      return failure(`${outcome.kind === 'crashed' ? 'crashes' : 'hangs'} on valid arguments`)
+    if (!isObject(outcome.value)) return failure(`returns ${shown(outcome.value)} in place of the arguments`)
+    const found = differences(args, outcome.value)
     // Arguments may look like a refusal, as { status: 'error' } does, but then they were sent that way.
-    const added = Object.fromEntries(
-      found
-        .filter(({ path, left }) => path.length === 1 && left === undefined)
-        .map(({ path, right }) => [path[0], right]),
+    const added = found.filter(({ path, left }) => path.length === 1 && left === undefined)
+    if (isRefusal(Object.fromEntries(added.map(({ path, right }) => [path[0], right]))))
+      return failure(`refuses valid arguments: ${clip(outcome.text, 200)}`)
+    return found.flatMap(
+      (difference) =>
+        (difference.left === undefined ? this.#invention(difference, crossing) : this.#loss(difference)) ??
+        [],
     )
-    return isRefusal(added)
-      ? [{ ...refusal, what: `refuses valid arguments: ${clip(outcome.text, 200)}` }]
-      : flaws
   }
 
-  ofInvalid(args: unknown, path: Path, outcome: Outcome): Flaw | undefined {
+  ofInvalid({ args, outcome }: Crossing, path: Path): Flaw | undefined {
     if (!('value' in outcome) || !isObject(outcome.value) || isRefusal(outcome.value)) return undefined
     const place = placeOf(path)
     const change = differences(args, outcome.value).find((difference) => placeOf(difference.path) === place)
     if (!change || !this.#inputs.isValid(withValueAt(args, change.path, change.right))) return undefined
     return {
       code: 'bridge-hides-invalid',
+      standing: 'doubt',
       what: `turns the invalid ${shown(change.left)} in "${place}" into ${shown(change.right)}`,
     }
   }
 
-  #flawIn(difference: Difference, args: unknown): Flaw | undefined {
-    const { path, left: sent, right: got } = difference
-    const place = placeOf(path)
-    if (sent === undefined) return this.#invention(difference, args)
+  #loss({ path, left: sent, right: got }: Difference): Flaw | undefined {
     if (!this.#isDeclared(path)) return undefined
+    const place = placeOf(path)
     const damage = damageOf(sent, got)
-    const detail = { kind: damage?.name, hint: damage?.hint }
-    if (got === undefined) {
+    const detail = { place, kind: damage?.name, hint: damage?.hint }
+    if (got !== undefined)
       return {
         ...detail,
-        code: 'bridge-drops-argument',
-        what: `drops "${place}" when it is ${shown(sent)}`,
-        doubtful: sent === null && !this.#fields.get(place)?.required,
+        code: damage === falsyLost ? 'bridge-drops-argument' : 'bridge-changes-argument',
+        standing: 'defect',
+        what: `turns ${shown(sent)} in "${place}" into ${shown(got)}${damage ? `: ${damage.name}` : ''}`,
       }
-    }
-    const code = damage === falsyLost ? 'bridge-drops-argument' : 'bridge-changes-argument'
+    const field = this.#fields.get(place)
+    const mayMeanTheSame =
+      !field?.required && (sent === null || isDeepStrictEqual(sent, field?.schema.default))
     return {
       ...detail,
-      code,
-      what: `turns ${shown(sent)} in "${place}" into ${shown(got)}${damage ? `: ${damage.name}` : ''}`,
+      code: 'bridge-drops-argument',
+      standing: mayMeanTheSame ? 'doubt' : 'defect',
+      what: `drops "${place}" when it is ${shown(sent)}`,
     }
   }
 
@@ -104,16 +117,24 @@ export class Judge {
     return !this.#fields.get(placeOf(holder))?.schema.properties && this.#isDeclared(holder)
   }
 
-  #invention({ path, right: got }: Difference, args: unknown): Flaw | undefined {
+  #invention({ path, right: got }: Difference, { args, payload }: Crossing): Flaw | undefined {
     const place = placeOf(path)
     const schema = this.#fields.get(place)?.schema
     if (!schema || isDeepStrictEqual(got, schema.default)) return undefined
-    const what = `sets "${place}" to ${shown(got)} when it is left out`
-    const code = 'bridge-invents-argument'
+    const flaw = (standing: Standing, why = ''): Flaw => ({
+      code: 'bridge-invents-argument',
+      standing,
+      place,
+      what: `sets "${place}" to ${shown(got)} when it is left out${why}`,
+    })
     if (!this.#inputs.isValid(withValueAt(args, path, got)))
-      return { code, what: `${what}, which its schema forbids`, doubtful: got === null }
+      return flaw(got === null ? 'doubt' : 'defect', ', which its schema forbids')
     if (got !== null && schema.default != null)
-      return { code, what: `${what}, but its default is ${shown(schema.default)}` }
-    return got === 'undefined' || got === 'None' ? { code, what } : undefined
+      return flaw('defect', `, but its default is ${shown(schema.default)}`)
+    if (got === 'undefined' || got === 'None') return flaw('defect')
+    if (isBlank(got)) return flaw('habit')
+    // The caller's id or locale, say, which only this platform knows.
+    const isFromPayload = typeof got === 'string' && JSON.stringify(payload).includes(JSON.stringify(got))
+    return isFromPayload ? undefined : flaw('doubt', ', though its schema declares no default')
   }
 }

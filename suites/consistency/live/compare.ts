@@ -5,19 +5,24 @@ import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
 import { doorPlatformOf } from '../../../harness/platforms/configured.ts'
 import { runningPlatforms } from '../../../harness/platforms/running.ts'
+import { distinct } from '../../../harness/platforms/values.ts'
 import type { Context } from '../codes.ts'
 import { reportUnmet } from '../expectations.ts'
-import { breaches, distinct, probes } from '../probes.ts'
+import { breaches, probes } from '../probes.ts'
 import type { Tally } from '../tally.ts'
-import { caseOf, Examiner, type Examined, type Plan } from './examiner.ts'
+import { caseOf, Examiner, type Examined, type Plan, type Trial } from './examiner.ts'
 
 const candidateCount = 4
+/** Their answers are held in memory together. */
+const skillsAtOnce = 32
 
 /** One run over the live platforms. Its order keeps every side's stored data alike for as long as it can. */
 class Comparison {
   readonly #context: Context
   readonly #examiner: Examiner
   readonly #everywhere: Plan
+  /** Learning writes at the door alone, which an app with a store of its own would not see. */
+  readonly #mayLearn: boolean
   /** Put off until nothing else depends on the stores. */
   readonly #afterReset: (() => Promise<unknown>)[] = []
 
@@ -25,21 +30,25 @@ class Comparison {
     this.#context = context
     this.#examiner = examiner
     this.#everywhere = { platforms, reset: false }
+    this.#mayLearn =
+      !context.library.callable.some(mayWrite) &&
+      !context.cases.some((played) => examiner.stage.writes(played))
   }
 
   async run(): Promise<void> {
     const { library, skills } = this.#context
     const callable = new Set(library.callable)
     const chosen = skills.filter((skill) => callable.has(skill))
-    const variations: (() => Promise<void>)[] = []
-
-    for (const skill of chosen.filter((skill) => !mayWrite(skill))) await (await this.#begin(skill))()
+    const reads = chosen.filter((skill) => !mayWrite(skill))
     const writers = chosen.filter(mayWrite)
-    for (const skill of writers.filter(looksReadOnly)) variations.push(await this.#begin(skill))
+
+    for (let from = 0; from < reads.length; from += skillsAtOnce)
+      await this.#examineEach(await this.#begin(reads.slice(from, from + skillsAtOnce)))
+    const likelyReads = await this.#begin(writers.filter(looksReadOnly))
     await this.#playCases()
-    for (const skill of writers.filter((skill) => !looksReadOnly(skill)))
-      variations.push(await this.#begin(skill))
-    for (const work of [...variations, ...this.#afterReset]) await work()
+    const writes = await this.#begin(writers.filter((skill) => !looksReadOnly(skill)))
+    await this.#examineEach([...likelyReads, ...writes])
+    for (const work of this.#afterReset) await work()
 
     for (const skill of skills.filter((skill) => !callable.has(skill) && !skill.disabled)) {
       const access = library.access(skill)
@@ -65,53 +74,70 @@ class Comparison {
     }
   }
 
-  /** Compares a call that succeeds, and returns the work of comparing its variations. */
-  async #begin(skill: Skill): Promise<() => Promise<void>> {
+  async #examineEach(trials: Trial[]): Promise<void> {
+    await this.#examiner.rehearse(trials)
+    for (const { played, plan } of trials) {
+      this.#context.progress(played.steps[0]!.skill)
+      await this.#examiner.examine(played, plan)
+    }
+  }
+
+  /** Compares one call of each skill that succeeds, and returns its variations. */
+  async #begin(skills: Skill[]): Promise<Trial[]> {
+    const controls = new Map<Skill, Case[]>()
+    for (const skill of skills)
+      controls.set(
+        skill,
+        (await this.#candidates(skill)).map((args) => caseOf(skill.name, args)),
+      )
+    const likeliest = [...controls.values()].flatMap((cases) => cases.slice(0, 1))
+    await this.#examiner.rehearse(likeliest.map((played) => ({ played, plan: this.#everywhere })))
+
+    const variations: Trial[] = []
+    for (const [skill, cases] of controls) variations.push(...(await this.#beginWith(skill, cases)))
+    return variations
+  }
+
+  async #beginWith(skill: Skill, controls: Case[]): Promise<Trial[]> {
     this.#context.progress(skill.name)
-    for (const base of await this.#candidates(skill)) {
-      const control = caseOf(skill.name, base)
+    for (const control of controls) {
       const examined = await this.#examiner.examine(control, this.#everywhere)
       const outcome = examined.door[0]!.outcome
       if (outcome.kind === 'withheld') return this.#skip(skill, outcome.text)
       if (outcome.kind !== 'ok') continue
       this.#retryAfterReset(control, examined, async (plan) => {
         await this.#examiner.examine(control, plan)
-        await this.#vary(skill, base, plan)
+        await this.#examineEach(this.#variations(skill, control, plan))
       })
       const platforms = this.#everywhere.platforms.filter(
         (name) => !examined.unrepeatable?.failed.includes(name),
       )
-      return () => this.#vary(skill, base, { platforms, reset: false })
+      return this.#variations(skill, control, { platforms, reset: false })
     }
     return this.#skip(skill, 'no generated call succeeded, so only refusals and cases were compared')
   }
 
-  #skip(skill: Skill, reason: string): () => Promise<void> {
+  #skip(skill: Skill, reason: string): [] {
     this.#context.notChecked({ skill: skill.name, reason: `on live platforms: ${reason}` })
-    return async () => {}
+    return []
   }
 
   async #candidates(skill: Skill): Promise<JsonObject[]> {
-    const { library, knowledge, cases } = this.#context
+    const { knowledge, cases } = this.#context
     const inputs = this.#context.inputs(skill)
-    // Learning writes at the door alone, which an app with a store of its own would not see.
-    const mayLearn =
-      !library.callable.some(mayWrite) && !cases.some((played) => this.#examiner.stage.writes(played))
-    const learnt = mayLearn ? await knowledge.successes(skill) : []
+    const learnt = this.#mayLearn ? await knowledge.successes(skill) : []
     const written = cases.flatMap(({ steps: [step] }) =>
       step?.skill === skill.name && !mayWrite(skill) ? [step.args] : [],
     )
     const known = [...learnt, ...written, ...skill.examples]
       .filter(isObject)
       .filter((args) => inputs.isValid(args))
-    return distinct([...known.slice(0, candidateCount), ...inputs.plausible(candidateCount)]).slice(
-      0,
-      candidateCount,
-    )
+    return distinct([...known, ...inputs.plausible(candidateCount)]).slice(0, candidateCount)
   }
 
-  async #vary(skill: Skill, base: JsonObject, plan: Plan): Promise<void> {
-    if (plan.platforms.length === 0) return
+  #variations(skill: Skill, control: Case, plan: Plan): Trial[] {
+    if (plan.platforms.length === 0) return []
+    const base = control.steps[0]!.args as JsonObject
     const { calls } = this.#context.settings.consistency
     const inputs = this.#context.inputs(skill)
     const invalid = breaches(inputs, base)
@@ -122,11 +148,10 @@ class Comparison {
       ...probes(inputs, base, false),
       ...Array.from(inputs.random(calls, base), ({ args }) => args),
     ]).slice(1)
-    const control = caseOf(skill.name, base)
-    for (const args of [...valid.slice(0, calls - invalid.length), ...invalid]) {
-      this.#context.progress(skill.name)
-      await this.#examiner.examine(caseOf(skill.name, args), { ...plan, control })
-    }
+    return [...valid.slice(0, calls - invalid.length), ...invalid].map((args) => ({
+      played: caseOf(skill.name, args),
+      plan: { ...plan, control },
+    }))
   }
 
   /** Platforms that refused a write because the door had made it already can get it after a `reset()`. */
@@ -156,6 +181,6 @@ export async function comparePlatforms(context: Context, tally: Tally): Promise<
     examiner,
     others.map(({ name }) => name),
   ).run()
-  for (const [name, text] of examiner.silent)
-    throw new GateError(`The ${name} app never answered a call. ${text}`)
+  const problems = Array.from(examiner.unusable, ([name, reason]) => `The ${name} app ${reason}`)
+  if (problems.length > 0) throw new GateError(problems.join('\n'))
 }

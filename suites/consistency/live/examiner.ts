@@ -1,23 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
-import { placeOf } from '../../../harness/core/json.ts'
 import type { PlayedStep } from '../../../harness/core/knowledge.ts'
 import type { Case } from '../../../harness/core/settings/cases.ts'
-import { differences } from '../../../harness/evidence/variation.ts'
-import type { RunningPlatform } from '../../../harness/platforms/running.ts'
+import { mayWrite } from '../../../harness/core/skill.ts'
+import { runningPlatforms, type RunningPlatform } from '../../../harness/platforms/running.ts'
 import type { Context } from '../codes.ts'
-import { damageOf } from '../damage.ts'
 import { shrink } from '../shrink.ts'
 import type { Tally } from '../tally.ts'
-import { Comparer, persisting, type Disagreement } from './disagreement.ts'
+import { Comparer } from './comparer.ts'
+import { persisting, saysTheSame, signature, type Disagreement } from './disagreement.ts'
 import { findingOf, isEchoed, reversed } from './findings.ts'
-import { Stage, type Round } from './rounds.ts'
+import { isStuck, Stage, type Round } from './rounds.ts'
 
 /** Long enough for a clock that shows seconds to move. */
 const pauseMs = 1100
 /** With these, a result that is a coin toss passes for a difference once in about 2,000 skills. */
 const roundsAfterPause = 4
 const shrinkBudget = 24
+const wayPast = 'Give the platform its credentials in "headers", and lift any rate limit for the test.'
 
 export const caseOf = (skill: string, args: unknown): Case => ({ steps: [{ skill, args }] })
 
@@ -27,6 +27,11 @@ export interface Plan {
   reset: boolean
   /** A case that agreed. If it no longer does, the stores have drifted apart and the input is not to blame. */
   control?: Case
+}
+
+export interface Trial {
+  played: Case
+  plan: Plan
 }
 
 export interface Examined {
@@ -42,8 +47,9 @@ const endings = (steps: PlayedStep[]): string => steps.map(({ outcome }) => outc
 /** Plays a case on every side, confirms what differs, and reports it. */
 export class Examiner {
   readonly stage: Stage
-  /** Platforms that have never answered, and are sent nothing more. */
-  readonly silent = new Map<string, string>()
+  /** Why a platform cannot be compared. It is sent nothing more. */
+  readonly unusable = new Map<string, string>()
+  readonly #rehearsals = new WeakMap<Case, Round>()
   readonly #context: Context
   readonly #tally: Tally
   readonly #comparer: Comparer
@@ -63,31 +69,74 @@ export class Examiner {
     this.#doorPlatform = doorPlatform
   }
 
-  /** Without a control the case is always repeated, to learn what varies. */
+  /** Plays the reads among these all at once. Only those that differ then need to be played alone. */
+  async rehearse(trials: Trial[]): Promise<void> {
+    const reads = trials
+      .filter(({ played, plan }) => !plan.reset && !this.stage.writes(played))
+      .map(({ played, plan }) => ({ played, platforms: this.#platformsFor(played, plan) }))
+    for (const [played, round] of await this.stage.playReads(reads)) this.#rehearsals.set(played, round)
+  }
+
+  /** A write with no control is always repeated, to learn what varies. */
   async examine(played: Case, plan: Plan): Promise<Examined> {
-    const platforms = plan.platforms.filter(
-      (name) =>
-        !this.silent.has(name) && !played.steps.some(({ skill }) => this.#tally.isFaulty(name, skill)),
-    )
+    const platforms = this.#platformsFor(played, plan)
+    const rehearsal = this.#takeRehearsal(played, platforms)
+    if (rehearsal && this.#suspectsIn(rehearsal).size === 0) {
+      this.#count(rehearsal)
+      return { door: rehearsal.door }
+    }
     const play = (): Promise<Round> => this.stage.play(played, platforms, plan.reset)
     const first = await play()
+    if (rehearsal) this.#comparer.learn(rehearsal.door, first.door)
     let suspects = this.#suspectsIn(first)
-    const examined = { door: first.door }
     const needsRepeat = suspects.size > 0 || (!plan.control && this.stage.writes(played))
     for (let repeat = 0; needsRepeat && repeat <= roundsAfterPause; repeat++) {
-      if (repeat === 1) await sleep(pauseMs, undefined, { signal: this.#context.signal })
+      if (repeat === 1) await this.#pauseAfter(rehearsal ?? first)
       const round = await play()
       if (endings(round.door) !== endings(first.door))
-        return { ...examined, unrepeatable: this.#compareOnce(first) }
+        return { door: first.door, unrepeatable: this.#compareOnce(first) }
       this.#comparer.learn(first.door, round.door)
       suspects = this.#stillSuspect(suspects, round)
       // Each round of a hang costs a whole deadline.
-      if ([...suspects.values()].every(({ there }) => ['timed-out', 'crashed'].includes(there.outcome.kind)))
-        break
+      if ([...suspects.values()].every(({ there }) => isStuck(there))) break
     }
     this.#count(first)
+    await this.#dropUnusable(suspects)
     if (suspects.size > 0) await this.#report(suspects, first, { ...plan, platforms })
-    return examined
+    return { door: first.door }
+  }
+
+  #platformsFor({ steps }: Case, { platforms }: Plan): string[] {
+    return platforms.filter(
+      (name) => !this.unusable.has(name) && !steps.some(({ skill }) => this.#tally.isFaulty(name, skill)),
+    )
+  }
+
+  #takeRehearsal(played: Case, platforms: string[]): Round | undefined {
+    const round = this.#rehearsals.get(played)
+    this.#rehearsals.delete(played)
+    return (
+      round && {
+        ...round,
+        platforms: new Map([...round.platforms].filter(([name]) => platforms.includes(name))),
+      }
+    )
+  }
+
+  async #pauseAfter({ at }: Round): Promise<void> {
+    await sleep(Math.max(at + pauseMs - performance.now(), 0), undefined, { signal: this.#context.signal })
+  }
+
+  /** An app that answers nothing, or that turns skillgate away, says nothing about any one skill. */
+  async #dropUnusable(suspects: Suspects): Promise<void> {
+    for (const { name, driver } of suspects.size > 0 ? await runningPlatforms(this.#context.platforms) : []) {
+      const text = suspects.get(name)?.there.outcome.text
+      if (text === undefined) continue
+      if (!this.stage.heard.has(name)) this.unusable.set(name, `never answered a call. ${text}`)
+      else if (driver.turnedAwayWith)
+        this.unusable.set(name, `answers HTTP ${driver.turnedAwayWith}: ${text}\n${wayPast}`)
+      if (this.unusable.has(name)) suspects.delete(name)
+    }
   }
 
   #suspectsIn({ door, platforms }: Round): Suspects {
@@ -158,8 +207,7 @@ export class Examiner {
       return this.#tally.report(this.#doorPlatform, findingOf(reversed(first), sides))
     }
     for (const [name, found] of suspects) {
-      if (!this.stage.heard.has(name)) this.silent.set(name, found.there.outcome.text)
-      else if (control?.has(name) && found.kind === 'result')
+      if (control?.has(name) && found.kind === 'result')
         this.#context.notChecked({
           skill: found.door.call.skill,
           reason: `results on ${name}, whose stored data is no longer the library's`,
@@ -172,26 +220,14 @@ export class Examiner {
   async #smallest(name: string, found: Disagreement, { door }: Round): Promise<Disagreement> {
     const { call } = found.door
     const skill = this.#context.library.skill(call.skill)
-    if (
-      !skill ||
-      door.length > 1 ||
-      found.kind === 'expectation' ||
-      this.stage.writes(caseOf(call.skill, {})) ||
-      !('value' in found.there.outcome)
-    )
-      return found
-    const smallest = await shrink(
-      { args: call.args, found },
-      this.#context.inputs(skill),
-      shrinkBudget,
-      async (args) => {
-        const smaller = this.#suspectsIn(await this.stage.play(caseOf(call.skill, args), [name], false)).get(
-          name,
-        )
-        return smaller && signature(smaller) === signature(found) ? { args, found: smaller } : undefined
-      },
-    )
-    return smallest.found
+    const isLoneRead = skill && !mayWrite(skill) && door.length === 1
+    if (!isLoneRead || found.kind === 'expectation' || !('value' in found.there.outcome)) return found
+    const retry = async (args: unknown): Promise<{ args: unknown; found: Disagreement } | undefined> => {
+      const round = await this.stage.play(caseOf(call.skill, args), [name], false)
+      const smaller = this.#suspectsIn(round).get(name)
+      return smaller && signature(smaller) === signature(found) ? { args, found: smaller } : undefined
+    }
+    return (await shrink({ args: call.args, found }, this.#context.inputs(skill), shrinkBudget, retry)).found
   }
 
   #blame(name: string, found: Disagreement, { door }: Round, agreeing: string[]): void {
@@ -200,19 +236,4 @@ export class Examiner {
       : "at the library's own door"
     this.#tally.report(name, findingOf(found, { culprit: name, others, steps: door }))
   }
-}
-
-function saysTheSame(one: Disagreement, other: Disagreement): boolean {
-  if (one.kind !== 'result' || other.kind !== 'result') return signature(one) === signature(other)
-  return differences(one.differences, other.differences).length === 0
-}
-
-function signature(found: Disagreement): string {
-  const places =
-    found.kind === 'result'
-      ? found.differences
-          .slice(0, 1)
-          .map(({ path, left, right }) => [placeOf(path), damageOf(left, right)?.name])
-      : []
-  return JSON.stringify([found.kind, found.at, found.door.outcome.kind, found.there.outcome.kind, places])
 }

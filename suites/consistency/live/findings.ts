@@ -17,7 +17,9 @@ const endings: Record<Outcome['kind'], string> = {
   withheld: 'is not sent',
 }
 
-function asText(outcome: Outcome): string {
+const shown = (value: unknown): string => (value === undefined ? 'missing' : preview(value))
+
+function textOf(outcome: Outcome): string {
   return 'value' in outcome && typeof outcome.value === 'object'
     ? JSON.stringify(outcome.value, null, 2)
     : outcome.text
@@ -52,8 +54,8 @@ export function findingOf(
     input: there.call.args,
     reproduction: found.at > 0 ? { before: steps.slice(0, found.at).map(({ call }) => call) } : undefined,
     diff: [
-      { label: others.replace(/^(?:at|on) /, ''), text: asText(door.outcome) },
-      { label: culprit, text: asText(there.outcome) },
+      { label: others.replace(/^(?:at|on) /, ''), text: textOf(door.outcome) },
+      { label: culprit, text: textOf(there.outcome) },
     ],
   } satisfies Partial<FindingDraft>
   if (found.kind !== 'result') {
@@ -74,7 +76,7 @@ export function findingOf(
   }
   // A known kind of damage is named only where the result repeats an argument.
   const damage = isEchoed(left, door.call.args) ? damageOf(left, right) : undefined
-  const message = `On ${culprit} ${part} is ${right === undefined ? 'missing' : preview(right)}, but ${others} it is ${preview(left)}${damage ? `: ${damage.name}` : ''}.`
+  const message = `On ${culprit} ${part} is ${shown(right)}, but ${others} it is ${shown(left)}${damage ? `: ${damage.name}` : ''}.`
   return { ...evidence, code: 'result-differs', message, hint: damage?.hint }
 }
 

@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { aligned } from './reading.ts'
 
@@ -29,4 +30,16 @@ test.for([
   ['another list', { result: [2] }, [1]],
 ])('keeps the difference in %s', ([, answer, expected]) => {
   expect(aligned(answer, expected)).not.toEqual(expected)
+})
+
+test('any result is read back from its JSON, bare or in an envelope', () => {
+  const key = fc.constantFrom('result', 'data', 'text', 'message', 'ok', 'status', 'id', 'constructor')
+  const results = fc.object({ key, maxDepth: 2, values: [fc.string(), fc.integer(), fc.boolean()] })
+  const property = fc.property(results, (generated) => {
+    const json = JSON.stringify({ ...generated, n: 1 })
+    const expected = JSON.parse(json)
+    for (const answer of [json, expected, { success: true, output: expected }])
+      expect(aligned(answer, expected)).toEqual(expected)
+  })
+  fc.assert(property, { seed: 1, numRuns: 500 })
 })

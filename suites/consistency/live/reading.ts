@@ -1,16 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../../harness/core/call.ts'
-import {
-  isObject,
-  mapStrings,
-  parseJson,
-  valueAt,
-  withValueAt,
-  type JsonObject,
-} from '../../../harness/core/json.ts'
+import { isObject, parseJson, valueAt, withValueAt, type JsonObject } from '../../../harness/core/json.ts'
 import { isRefusal, readResult } from '../../../harness/evidence/refusals.ts'
 import { escapeRegExp } from '../../../harness/evidence/text.ts'
-
 import { objectOf } from '../../../harness/schema/reading/keywords.ts'
 
 const envelopeKeys = ['result', 'data', 'output', 'value', 'response', 'reply', 'content', 'text', 'message']
@@ -98,8 +90,4 @@ export function readLike(expected: Outcome | undefined, outcome: Outcome): Outco
   const inner = valueAt(outcome.value, [envelopeKey(outcome.value, refusal) ?? []].flat())
   const refuses = typeof inner === 'string' || isRefusal(inner) || isDeepStrictEqual(inner, refusal)
   return refuses ? { ...outcome, kind: 'refused' } : outcome
-}
-
-export function unescaped(value: unknown, unescape: ((text: string) => string) | undefined): unknown {
-  return unescape ? mapStrings(value, unescape) : value
 }

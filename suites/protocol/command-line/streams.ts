@@ -1,20 +1,18 @@
-import type { Call, Outcome } from '../../../harness/core/call.ts'
+import type { Call } from '../../../harness/core/call.ts'
 import { GateError } from '../../../harness/core/errors.ts'
+import { parseJson } from '../../../harness/core/json.ts'
 import type { Completed } from '../../../harness/core/launcher.ts'
 import { isRefusal, readResult } from '../../../harness/evidence/refusals.ts'
 import { clip } from '../../../harness/evidence/text.ts'
 import type { CliDriver } from '../../../harness/platforms/command-line/driver.ts'
-import { invalidCalls, likelyCalls } from '../calls.ts'
+import { endingAtDoor } from '../calls.ts'
 import type { Subject } from '../subject.ts'
 
 type Cli = Subject<CliDriver>
 
-const triedSkills = 4
+type Ran = Completed & { evidence: { call: Call; observed: string } }
 
-async function run(
-  subject: Cli,
-  call: Call,
-): Promise<Completed & { evidence: { call: Call; observed: string } }> {
+async function run(subject: Cli, call: Call): Promise<Ran> {
   const ran = await subject.platform.encoded(call, (argv, skill) =>
     subject.driver.run(argv, skill, subject.patience(call)),
   )
@@ -22,50 +20,44 @@ async function run(
     throw new GateError(`The cli app did not end within the deadline on a call to ${call.skill}.`)
   if (ran.code === null) throw new GateError(`The cli app ${ran.description}. ${ran.stderr}`.trim())
   subject.count(call)
-  return {
-    ...ran,
-    evidence: {
-      call,
-      observed: `exit code ${ran.code}\nstdout: ${ran.stdout.trim()}\nstderr: ${ran.stderr.trim()}`,
-    },
-  }
+  const observed = `exit code ${ran.code}\nstdout: ${ran.stdout.trim()}\nstderr: ${ran.stderr.trim()}`
+  return { ...ran, evidence: { call, observed } }
 }
 
-/** The first call that ends this way at the library's own door, twice, so that it should on the command line too. */
-async function callEnding({ context }: Cli, calls: Call[], kind: Outcome['kind']): Promise<Call | undefined> {
-  const ends = async (call: Call): Promise<boolean> => (await context.library.call(call)).kind === kind
-  for (const call of calls) if ((await ends(call)) && (await ends(call))) return call
-  return undefined
+/** Whether whole lines come before a result in JSON, so that a pipe cannot parse it. */
+function hasLinesBeforeJson(stdout: string): boolean {
+  const starts = Array.from(stdout.matchAll(/^[[{]/gm), ({ index }) => index).slice(0, 20)
+  const result = starts.find((start) => parseJson(stdout.slice(start)) !== undefined)
+  // In JSON Lines, every line is a result.
+  return result !== undefined && result > 0 && parseJson(stdout.split('\n', 1)[0]!) === undefined
 }
 
-async function checkSuccess(subject: Cli): Promise<void> {
-  const call = await callEnding(subject, subject.sendable(likelyCalls(subject.context)), 'ok')
-  if (!call) return subject.notChecked('a success, as no call that may be sent succeeded')
+async function checkSuccess(subject: Cli, call: Call): Promise<void> {
   const { code, stdout, stderr, evidence } = await run(subject, call)
-  const hasResult = stdout.trim() !== '' && !isRefusal(readResult(stdout).value)
-  if (code === 0 && stdout.trim() === '' && stderr.trim() !== '')
+  const [printed, complaint] = [stdout.trim(), stderr.trim()]
+  if (code === 0 && !printed && complaint)
     subject.report('cli-stream-wrong', 'The result is on stderr, and stdout is empty.', {
       ...evidence,
       place: 'result',
     })
-  else if (code !== 0 && hasResult && stderr.trim() === '')
+  else if (code === 0 && hasLinesBeforeJson(printed))
+    subject.report('cli-stream-wrong', 'Other lines on stdout come before the JSON.', {
+      ...evidence,
+      place: 'noise',
+      severity: 'warning',
+    })
+  else if (code !== 0 && printed && !complaint && !isRefusal(readResult(stdout).value))
     subject.report('cli-exit-code-wrong', `A call that succeeds exits with ${code}.`, {
       ...evidence,
       place: 'success',
     })
   else if (code !== 0)
     subject.notChecked(
-      `a success, as ${call.skill} fails on the command line: ${clip((stderr || stdout).trim(), 200)}`,
+      `a success, as ${call.skill} fails on the command line: ${clip(complaint || printed, 200)}`,
     )
 }
 
-async function checkFailure(subject: Cli): Promise<void> {
-  const call = await callEnding(
-    subject,
-    subject.sendable(invalidCalls(subject.context, triedSkills).flat()),
-    'refused',
-  )
-  if (!call) return subject.notChecked('a failure, as no call that may be sent was refused')
+async function checkFailure(subject: Cli, call: Call): Promise<void> {
   const { code, stdout, stderr, evidence } = await run(subject, call)
   if (code === 0)
     subject.report('cli-exit-code-wrong', 'A call that the library refuses exits with 0.', {
@@ -81,7 +73,13 @@ async function checkFailure(subject: Cli): Promise<void> {
 }
 
 export async function checkStreams(subject: Cli): Promise<void> {
-  await checkSuccess(subject)
+  const { context } = subject
+  const successes = await endingAtDoor(context, subject.callToEachSkill(), 'ok')
+  if (successes.length === 0) subject.notChecked('a success, as no call that may be sent succeeded')
+  for (const call of successes) await checkSuccess(subject, call)
   // Behind a model, a refusal is one more thing to talk about, and no failure of the program.
-  if (!subject.context.settings.platforms.cli?.model) await checkFailure(subject)
+  if (context.settings.platforms.cli?.model) return
+  const refusals = await subject.refusedCalls()
+  if (refusals.length === 0) subject.notChecked('a failure, as no call that may be sent was refused')
+  for (const call of refusals) await checkFailure(subject, call)
 }

@@ -43,8 +43,9 @@ export const discordCodes = {
   },
   'discord-message-too-long': {
     severity: 'error',
-    title: 'A message is longer than 2,000 characters',
-    meaning: 'Discord rejects it, and the user gets no answer.',
+    title: 'A message is too long for Discord',
+    meaning:
+      "Discord rejects more than 2,000 characters of content, or 4,096 in an embed's description and 1,024 in its field. The user gets no answer.",
     fix: 'Split the answer over follow-ups, shorten it, or attach it as a file.',
   },
   'discord-echo-pings': {

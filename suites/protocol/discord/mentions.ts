@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../../harness/core/json.ts'
-import { listOf, textOf } from '../../../harness/schema/reading/keywords.ts'
+import { contentOf } from '../../../harness/platforms/discord/message.ts'
+import { listOf } from '../../../harness/schema/reading/keywords.ts'
 
 const bystander = '1100000000000000009'
 
@@ -8,7 +9,9 @@ export const mentioningText = `<@${bystander}> \`\`\` <@${bystander}> @everyone`
 
 /** The mention from `mentioningText` by which this message pings, if it does. */
 export function pingIn(message: JsonObject): string | undefined {
-  const outsideCode = textOf(message.content).replace(/```[^]+?```|`[^`]+`/g, '')
+  const outsideCode = contentOf(message)
+    .join('\n')
+    .replace(/```[^]+?```|`[^`]+`/g, '')
   // In answers to interactions, only users are pinged unless the message says otherwise.
   const allowed = isObject(message.allowed_mentions) ? message.allowed_mentions : { parse: ['users'] }
   const kinds = listOf(allowed.parse)

@@ -1,7 +1,7 @@
-import type { Outcome } from '../../../harness/core/call.ts'
+import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { Severity } from '../../../harness/core/finding.ts'
 import { isRefusal } from '../../../harness/evidence/refusals.ts'
-import { invalidCalls, unknownCall } from '../calls.ts'
+import { invalidCalls, readsFirst, unknownCall } from '../calls.ts'
 import type { Context } from '../codes.ts'
 import type { McpServer } from './server.ts'
 
@@ -53,7 +53,9 @@ function mistakeOnUnknownTool(outcome: Outcome): Mistake | undefined {
 }
 
 export async function checkBadArguments(context: Context, server: McpServer): Promise<void> {
-  const calls = invalidCalls(context, triedSkills).map(([first]) => first!)
+  const calls: Call[] = []
+  for (const skill of readsFirst(context))
+    if (calls.length < triedSkills) calls.push(...invalidCalls(context, skill).slice(0, 1))
   if (calls.length === 0)
     context.notChecked({
       reason: 'mcp: the kind of error for bad arguments, as no skill that has any may be called',

@@ -3,11 +3,12 @@ import { GateError } from '../../../harness/core/errors.ts'
 import { mapStrings } from '../../../harness/core/json.ts'
 import { describeResult, isSuccess, type HttpResult } from '../../../harness/platforms/http.ts'
 import { acknowledgeWithinMs } from '../../../harness/platforms/patience.ts'
-import { maxResponseUrlUses, passagesOf, type Channel } from '../../../harness/platforms/slack/api.ts'
+import { maxResponseUrlUses, type Channel } from '../../../harness/platforms/slack/api.ts'
 import type { SlackDriver, SlackRequest } from '../../../harness/platforms/slack/driver.ts'
+import { passagesOf } from '../../../harness/platforms/slack/message.ts'
 import { textOf } from '../../../harness/schema/reading/keywords.ts'
-import { callsWithText, likelyCalls } from '../calls.ts'
-import type { Subject } from '../subject.ts'
+import { callsForLongAnswers, callsWithText, likelyCalls } from '../calls.ts'
+import type { Play, Subject } from '../subject.ts'
 
 type Slack = Subject<SlackDriver>
 
@@ -20,24 +21,26 @@ interface Played {
 const notifying = '<!channel>'
 const marker = '!channel'
 
-function play(
-  subject: Slack,
-  call: Call,
-  kind: SlackRequest['kind'],
-  afterwards?: () => Promise<unknown>,
-): Promise<Played> {
+/** More than a section takes. */
+const longLength = 3500
+/** Bolt answers 404 once 3 seconds have passed with no call of ack(). */
+const notFoundHint =
+  'Call ack() before the skill runs. If the app has no such command, set the platform\'s "command" or "skills".'
+
+function play(subject: Slack, call: Call, kind: SlackRequest['kind']): Promise<Played> {
   const { driver, platform } = subject
-  return platform.played(call, (message) =>
-    driver.inChannel(async (channel, id) => {
-      const played = await driver.play(driver.requestFor(message, id, kind), channel, subject.patience(call))
-      await afterwards?.()
-      return { ...played, channel }
-    }),
-  )
+  return platform.played(call, async (message) => {
+    const channel = driver.openChannel()
+    const request = driver.requestFor(message, channel.id, kind)
+    return { ...(await driver.play(request, channel, subject.patience(call))), channel }
+  })
 }
 
 const isLate = ({ ack }: Played): boolean =>
-  isSuccess(ack) ? ack.durationMs > acknowledgeWithinMs : ack.kind === 'timed-out'
+  ack.kind === 'answer' ? ack.durationMs > acknowledgeWithinMs : ack.kind === 'timed-out'
+
+const hintFor = (ack: HttpResult): string | undefined =>
+  ack.kind === 'answer' && ack.status === 404 ? notFoundHint : undefined
 
 const isUnanswered = ({ ack, channel }: Played): boolean => isSuccess(ack) && channel.posts.length === 0
 
@@ -58,31 +61,31 @@ async function explainSilence(subject: Slack, call: Call, kind: SlackRequest['ki
   })
 }
 
-function audit(subject: Slack, call: Call, { ack, channel }: Played, isAllAnswered: boolean): void {
-  const isUnhandled = ack.kind === 'answer' && ack.status === 404
-  if (!isSuccess(ack) && ack.kind !== 'timed-out') {
-    const hint = isUnhandled
-      ? 'If the app has other commands, set the platform\'s "command" or "skills".'
-      : undefined
+function auditDelivery(subject: Slack, { call, played }: Play<Played>, isAllAnswered: boolean): void {
+  const { ack, channel } = played
+  if (!isSuccess(ack) && !isLate(played))
     subject.report('slack-ack-failed', 'A signed request gets no 2xx.', {
       call,
-      hint,
+      hint: hintFor(ack),
       observed: describeResult(ack),
     })
-  }
   // Many commands at one response_url are the defect of keeping it.
   if (channel.responseUrlUses > maxResponseUrlUses && isAllAnswered)
     subject.report(
       'slack-response-url-overused',
       `One response_url was used ${channel.responseUrlUses} times.`,
-      { call },
+      {
+        call,
+      },
     )
-  for (const { body } of channel.posts) {
-    const marked = [
-      textOf(body.text),
-      ...passagesOf(body).flatMap(({ text, plain }) => (plain ? [] : [text])),
-    ]
-    if (marked.some((text) => text.includes(notifying)))
+}
+
+function auditMessages(subject: Slack, { call, played }: Play<Played>): void {
+  for (const { body, text, rejection } of played.channel.posts) {
+    if (rejection)
+      subject.report('slack-message-too-long', `A message ${rejection}.`, { call, observed: text })
+    const formatted = passagesOf(body).flatMap((passage) => (passage.plain ? [] : [passage.text]))
+    if ([textOf(body.text), ...formatted].some((written) => written.includes(notifying)))
       subject.report('slack-echo-unescaped', `The answer repeats ${notifying} from the arguments as it is.`, {
         call,
         observed: JSON.stringify(body),
@@ -90,42 +93,48 @@ function audit(subject: Slack, call: Call, { ack, channel }: Played, isAllAnswer
   }
 }
 
-/** Runs each skill with likely and with notifying text, and holds every answer to Slack's rules. */
+async function checkKind(subject: Slack, calls: Call[], kind: SlackRequest['kind']): Promise<Played[]> {
+  const send = (call: Call): Promise<Played> => play(subject, call, kind)
+  const plays = await subject.playEach(calls, send)
+  if (plays.every(({ played: { ack } }) => ack.kind === 'answer' && ack.status === 401))
+    throw new GateError(
+      'The slack app refuses a true signature. It must verify with the test secret in SLACK_SIGNING_SECRET; "env" can give that another name.',
+    )
+  await subject.linger()
+  subject.driver.api.channels.clear()
+
+  const unanswered = plays.find(({ played }) => isUnanswered(played))
+  for (const made of plays) {
+    auditDelivery(subject, made, !unanswered)
+    auditMessages(subject, made)
+  }
+  for (const {
+    call,
+    played: { ack },
+  } of await subject.lateAgain(plays, isLate, send)) {
+    const tookMs = isSuccess(ack) ? ack.durationMs : undefined
+    subject.reportLate('slack-ack-late', `The acknowledgement of the ${kind}`, call, tookMs, hintFor(ack))
+  }
+  if (unanswered) await explainSilence(subject, unanswered.call, kind)
+  return plays.map(({ played }) => played)
+}
+
+/** Runs each skill with likely, notifying and long arguments, and holds every answer to Slack's rules. */
 export async function checkAnswers(subject: Slack): Promise<void> {
   const { context, driver } = subject
   // The text is swapped in after the safe defaults are asked, since as an argument Slack could not carry it back.
   const echoes = subject
     .sendable(callsWithText(context, () => marker))
     .map((call) => ({ ...call, args: mapStrings(call.args, (text) => (text === marker ? notifying : text)) }))
-  const calls = [...subject.sendable(likelyCalls(context)), ...echoes]
+  const calls = [
+    ...subject.sendable([...likelyCalls(context), ...callsForLongAnswers(context, [longLength])]),
+    ...echoes,
+  ]
   if (calls.length === 0)
     return subject.notChecked('acknowledgements and messages, as no skill may be called')
 
-  let isRepeated = false
-  for (const kind of driver.kinds) {
-    const plays = await subject.each(calls, (call) => play(subject, call, kind, () => subject.linger()))
-    if (plays.every(({ ack }) => ack.kind === 'answer' && ack.status === 401))
-      throw new GateError(
-        'The slack app refuses a true signature. It must verify with the test secret in SLACK_SIGNING_SECRET; "env" can give that another name.',
-      )
-    const isAllAnswered = !plays.some(isUnanswered)
-    for (const [index, call] of calls.entries()) {
-      subject.count(call)
-      audit(subject, call, plays[index]!, isAllAnswered)
-    }
-    isRepeated ||= plays.some(({ outcome }) => outcome.text.includes(marker))
-    for (const [call, { ack }] of await subject.lateAgain(calls, plays, isLate, (late) =>
-      play(subject, late, kind),
-    )) {
-      const took = ack.kind === 'answer' ? `took ${(ack.durationMs / 1000).toFixed(1)} s` : 'never came'
-      subject.report('slack-ack-late', `The acknowledgement of the ${kind} ${took}.`, {
-        skill: call.skill,
-        input: call.args,
-      })
-    }
-
-    const unanswered = calls.find((_, index) => isUnanswered(plays[index]!))
-    if (unanswered) await explainSilence(subject, unanswered, kind)
-  }
-  if (!isRepeated) subject.notChecked('escaping, as no answer repeated the text that was sent')
+  const plays: Played[] = []
+  for (const kind of driver.kinds) plays.push(...(await checkKind(subject, calls, kind)))
+  if (!plays.some(({ outcome }) => outcome.text.includes(marker)))
+    subject.notChecked('escaping, as no answer repeated the text that was sent')
 }

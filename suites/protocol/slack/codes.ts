@@ -62,6 +62,13 @@ export const slackCodes = {
     meaning: 'It expires 30 minutes after its command, and answers are lost from then on.',
     fix: 'Answer each command at its own response_url.',
   },
+  'slack-message-too-long': {
+    severity: 'error',
+    title: "A message's blocks are too long for Slack",
+    meaning:
+      'Slack rejects more than 3,000 characters in a section, or more than 50 blocks. The user gets no answer.',
+    fix: 'Split the answer over sections and messages, shorten it, or send it as "text" with no blocks.',
+  },
   'slack-echo-unescaped': {
     severity: 'error',
     title: 'Repeated text is not escaped',

@@ -15,33 +15,30 @@ export async function checkRetries(subject: Subject<SlackDriver>): Promise<void>
     'x-slack-retry-reason': 'http_timeout',
   })
 
-  await platform.encoded(call, (message) =>
-    driver.inChannel(async (channel, id) => {
-      const request = driver.requestFor(message, id, 'event')
-      await driver.play(request, channel, patience)
-      if (channel.posts.length === 0) return subject.notChecked('redelivery, as an event got no answer')
-      await subject.linger()
-      const once = channel.posts.length
-      await driver.post(request, patience, asRetry(request))
+  await platform.encoded(call, async (message) => {
+    const channel = driver.openChannel()
+    const event = driver.requestFor(message, channel.id, 'event')
+    await driver.play(event, channel, patience)
+    if (channel.posts.length === 0) return subject.notChecked('redelivery, as an event got no answer')
+    await subject.linger()
+    const postsOfOneRun = channel.posts.length
+    await driver.post(event, patience, asRetry(event))
 
-      // This one is sent later, so by the time it is answered a second run of the first would have been too.
-      const alone = await driver.inChannel(async (other, otherId) => {
-        const retry = driver.requestFor(message, otherId, 'event')
-        await driver.play(retry, other, patience, asRetry(retry))
-        return other.posts.length
+    // This one is sent later, so by the time it is answered a second run of the first would have been too.
+    const other = driver.openChannel()
+    const loneRetry = driver.requestFor(message, other.id, 'event')
+    await driver.play(loneRetry, other, patience, asRetry(loneRetry))
+    await subject.linger()
+    subject.context.count(2, call.skill)
+    if (channel.posts.length > postsOfOneRun)
+      subject.report(
+        'slack-event-runs-twice',
+        'An event that is sent again with the same event_id is answered again.',
+        { call },
+      )
+    if (other.posts.length === 0)
+      subject.report('slack-retry-dropped', 'A retry of an event that never arrived is not answered.', {
+        call,
       })
-      await subject.linger()
-      subject.context.count(2, call.skill)
-      if (channel.posts.length > once)
-        subject.report(
-          'slack-event-runs-twice',
-          'An event that is sent again with the same event_id is answered again.',
-          { call },
-        )
-      if (alone === 0)
-        subject.report('slack-retry-dropped', 'A retry of an event that never arrived is not answered.', {
-          call,
-        })
-    }),
-  )
+  })
 }

@@ -1,4 +1,3 @@
-import { parseJson } from '../../../harness/core/json.ts'
 import { findStackTrace } from '../../../harness/evidence/raw-errors.ts'
 import {
   describeResult,
@@ -14,29 +13,8 @@ import type { Subject } from '../subject.ts'
 
 type Web = Subject<WebDriver>
 
-export async function checkContentType(subject: Web): Promise<void> {
-  const { driver, platform } = subject
-  const call = subject.anyCall()
-  const { result } = await platform.played(call, async (body, skill) => {
-    const sent = await driver.send(driver.requestFor(body, skill), subject.patience(call))
-    return { result: sent, outcome: outcomeOfResponse(sent) }
-  })
-
-  subject.requireAnswer(result)
-  if (result.kind !== 'answer' || typeof parseJson(result.text) !== 'object') return
-  subject.count(call)
-  if (!/\bjson\b/i.test(result.contentType))
-    subject.report(
-      'web-content-type-wrong',
-      `An answer in JSON has ${result.contentType ? `the content type "${result.contentType}"` : 'no content type'}.`,
-      { call },
-    )
-}
-
 /** A permitted request that has a body, so that an app which takes the damaged one does nothing forbidden. */
-async function requestWithBody(
-  subject: Web,
-): Promise<(Required<Pick<HttpRequest, 'body'>> & HttpRequest) | undefined> {
+async function requestWithBody(subject: Web): Promise<(HttpRequest & { body: string }) | undefined> {
   for (const call of [...subject.sendable(likelyCalls(subject.context)), unknownCall]) {
     const request = await subject.platform.encoded(call, async (body, skill) =>
       subject.driver.requestFor(body, skill),
@@ -49,24 +27,24 @@ async function requestWithBody(
   return undefined
 }
 
+function endingOf(result: HttpResult): string {
+  if (result.kind === 'answer') return `gets ${result.status}`
+  return result.kind === 'crashed' ? 'crashes the app' : 'gets no answer'
+}
+
+/** Express writes its error page as HTML. */
+const showsStack = (page: string): boolean =>
+  Boolean(findStackTrace(page.replaceAll('<br>', '\n').replaceAll('&nbsp;', ' ')))
+
 function judge(subject: Web, code: Code, what: string, result: HttpResult): void {
   subject.count()
   const observed = describeResult(result)
-  if (
-    result.kind === 'answer' &&
-    findStackTrace(result.text.replace(/<br>|&nbsp;/g, (tag) => (tag === '<br>' ? '\n' : ' ')))
-  )
+  if (result.kind === 'answer' && showsStack(result.text))
     subject.report('web-error-shows-stack', `The answer to ${what} shows a stack trace.`, { observed })
   if (result.kind === 'answer' && result.status >= 400 && result.status < 500) return
-  const ending =
-    result.kind === 'answer'
-      ? `gets ${result.status}`
-      : result.kind === 'crashed'
-        ? 'crashes the app'
-        : 'gets no answer'
   // An app that says no in the body of a 200 has at least not acted on it.
   const severity = isSuccess(result) && outcomeOfResponse(result).kind === 'refused' ? 'warning' : undefined
-  subject.report(code, `A request with ${what} ${ending}.`, { observed, severity })
+  subject.report(code, `A request with ${what} ${endingOf(result)}.`, { observed, severity })
 }
 
 export async function checkBadBodies(subject: Web): Promise<void> {

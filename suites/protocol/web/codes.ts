@@ -7,6 +7,20 @@ export const webCodes = {
     meaning: 'Clients do not parse it, and as HTML, text that a user sent can run in a browser.',
     fix: 'Send Content-Type: application/json.',
   },
+  'web-echo-unescaped': {
+    severity: 'warning',
+    title: 'Repeated text is served as HTML',
+    meaning:
+      'A browser that shows the answer runs whatever the arguments held. Express serves any string as HTML.',
+    fix: 'Send text as text/plain or as JSON, or escape it.',
+  },
+  'web-refusal-as-failure': {
+    severity: 'warning',
+    title: 'Invalid arguments get a 5xx',
+    meaning:
+      "The client's mistake is reported as the server's, so clients retry it and monitors raise alarms.",
+    fix: 'Answer 400 or 422 when the library refuses the arguments.',
+  },
   'web-bad-body-mishandled': {
     severity: 'error',
     title: 'An unreadable body gets no 4xx',

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { outcomeOfResult } from '../../../harness/evidence/refusals.ts'
-import { Comparer } from './disagreement.ts'
+import { Comparer } from './comparer.ts'
 
 const long = 'word '.repeat(500).trim()
 const answered = (text) => [{ call: { skill: 'echo', args: {} }, outcome: outcomeOfResult(text) }]

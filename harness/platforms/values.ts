@@ -1,0 +1,9 @@
+/** Ordinary words, with no space at the end for a platform to trim. */
+export function longText(length: number): string {
+  return ''.padEnd(length, 'long text ').replace(/ $/, '.')
+}
+
+/** Each value once, in order. */
+export function distinct<Value>(values: Value[]): Value[] {
+  return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()]
+}
