@@ -45,6 +45,28 @@ it('is silent on healthy look-alikes, and checks every writer among them', async
   expect(exitCode).toBe(0)
 })
 
+it('finds writes that do less or more than they acknowledge', async () => {
+  const { report } = await run(fixture('state/changes.mjs'))
+  expect(codesOf(report)).toEqual([
+    'add_bookmark collateral-loss',
+    'add_invoice collateral-loss',
+    'add_terms refused-write-kept',
+    'append_recipe collateral-loss',
+    'create_deal write-not-kept',
+    'create_page collateral-loss',
+    'create_stock write-not-kept',
+    'delete_lead write-not-kept',
+    'delete_visit collateral-loss',
+    'get_variable read-misses-write',
+    'search_songs read-misses-write',
+    'update_call write-not-kept',
+    'update_car collateral-loss',
+    'update_firm write-not-kept',
+    'update_goal write-not-kept',
+    'update_wish collateral-loss',
+  ])
+})
+
 it('empties a scratch store that a write has broken, and goes on', async () => {
   const cwd = project({
     'skillgate.config.json': { env: { FILE: '{scratch}/lines.json' } },

@@ -12,7 +12,7 @@ const otherVerbs =
 const identifiers = words('id uuid guid key ref reference number no code slug handle sku token identifier')
 
 function singular(word: string): string {
-  return word.replace(/ies$/, 'y').replace(/(?<=[^su])s$/, '')
+  return word.replace(/ies$/, 'y').replace(/(?<=ss|x|sh|[nrt]ch|tatus|lias)es$|(?<=[^su])(?<!lia)s$/, '')
 }
 
 /** A property name as its last word and the nouns before it: `parentTaskIds` is an `id` of a parent task. */

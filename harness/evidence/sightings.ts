@@ -20,6 +20,8 @@ const inProse = [
   /\b(?<value>[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z]+[-_][a-z]*\d[\w-]*)/gi,
   /(?:#|\b(?:[a-z]+ed|new) [a-z]+ |^\W{0,3}|^\W*[a-z]+ (?=\d+ (?:was |has been )?[a-z]+ed\b))(?<value>\d+)\b(?![-:/]\d)/gim,
   /\b(?<key>ID|[Ii]d|[Rr]ef(?:erence)?|[Cc]ode)(?: is|:)? \**(?<value>[A-Z]{4,12})\b/g,
+  // As in "Created note n12".
+  /\b(?:[a-z]+ed|new) [a-z]+ (?<value>[a-z]+\d[\w-]*)/gi,
   // A short hash, or a token that is set off by brackets.
   /\b(?<value>(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{6,32}|(?<=[[(`])(?=[a-z_-]*\d)[\w-]{1,40}(?=[\])`]))\b/gi,
 ]

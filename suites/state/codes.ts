@@ -17,10 +17,24 @@ export const codes = {
   },
   'write-not-kept': {
     severity: 'error',
-    title: 'A declared read does not show an acknowledged write',
+    title: 'An acknowledged write has no effect',
     meaning:
-      'The config declares that a read shows what this skill writes. The write was acknowledged, and the read does not show it.',
-    fix: 'Save the write before acknowledging it, or correct the pair in "state.pairs".',
+      'A new value, a field of a new record or a deletion was acknowledged, and reads show that it was not applied. Or a read that the config declares does not show the write. The user is told "done" about something that was not.',
+    fix: 'Apply and save the change before acknowledging it. For a declared pair, check "state.pairs" too.',
+  },
+  'collateral-loss': {
+    severity: 'error',
+    title: 'A write destroys data that it was not given',
+    meaning:
+      'A change to one field empties another, an append replaces what was there, or a write to one record hits another. Nobody is told.',
+    fix: 'Merge the given fields into the stored record, and select that record by a key which no other has.',
+  },
+  'read-misses-write': {
+    severity: 'error',
+    title: 'A read does not show what is stored',
+    meaning:
+      'The write was kept, but this read goes on showing the old value, or does not find the very text that was stored.',
+    fix: 'Update or drop caches and indexes on every write.',
   },
   'text-garbled': {
     severity: 'error',

@@ -1,13 +1,8 @@
 // An answer as facts about the data, without what changes merely because time passes or somebody looks.
 import type { Outcome } from '../../harness/core/call.ts'
-import { forEachLeaf, isObject, mapStrings, parseJson, placeOf } from '../../harness/core/json.ts'
-import { bookkeeping, type Excuse, readCountsToo } from './excuses.ts'
-
-/** The answer as data, with JSON that sits in a string unpacked. */
-export function dataOf(outcome: Outcome): unknown {
-  if (outcome.kind !== 'ok') return undefined
-  return mapStrings(outcome.value, (text) => (/^\s*[[{]/.test(text) ? (parseJson(text) ?? text) : text))
-}
+import { forEachLeaf, isObject, placeOf } from '../../harness/core/json.ts'
+import { dataOf } from '../../harness/evidence/data.ts'
+import { bookkeeping, type Excuse } from './excuses.ts'
 
 /** One `place: value` for each value and for each line of text. */
 export function factsOf(data: unknown, excuse: Excuse): string[] {
@@ -23,7 +18,7 @@ export function factsOf(data: unknown, excuse: Excuse): string[] {
 }
 
 /** What the answer says about the record with this marker: its object, or its line in a list. */
-export function entryOf(outcome: Outcome, marker: string): string {
+export function entryIn(outcome: Outcome, marker: string): unknown {
   const holds = (value: unknown): value is string =>
     typeof value === 'string' && value.toLowerCase().includes(marker)
   const search = (value: unknown): unknown => {
@@ -42,8 +37,7 @@ export function entryOf(outcome: Outcome, marker: string): string {
     }
     return undefined
   }
-  const entry = search(dataOf(outcome))
-  return entry === undefined ? '' : factsOf(entry, readCountsToo).join('\n')
+  return search(dataOf(outcome))
 }
 
 const longestTallied = 50_000

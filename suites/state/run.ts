@@ -3,6 +3,7 @@ import type { SuiteContext } from '../../harness/core/suite.ts'
 import { findPairs, type Survey } from '../../harness/pairs/index.ts'
 import { relatedAmong, roleOf } from '../../harness/pairs/related.ts'
 import { Budget } from './budget.ts'
+import { checkChanges } from './changes/index.ts'
 import { checkConfirmation } from './claims/confirmation.ts'
 import { checkIdempotent } from './claims/idempotent.ts'
 import { checkReadOnly } from './claims/read-only.ts'
@@ -47,6 +48,7 @@ export async function run(context: SuiteContext<Code>): Promise<void> {
 
   // Races tell the most, so they come first. What may spoil the store or bloat its listings comes last.
   await forEachWriter('writes at once', checkDeclared, checkRaces)
+  await forEachWriter('changes to records', checkChanges)
   await checkReadOnly(study)
   await budget.spend(undefined, 'side effects of reads', () => checkSideEffects(study))
   await forEachWriter('claims', checkIdempotent, checkConfirmation)

@@ -1,3 +1,4 @@
+import type { Field } from '../../harness/core/inputs.ts'
 import { type JsonObject, type Path, placeOf, valueAt, withValueAt } from '../../harness/core/json.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
@@ -14,6 +15,7 @@ export interface Variant {
 
 const maxInvalid = 20
 const maxExtreme = 8
+const maxBatches = 6
 const longestValue = 5000
 
 function setting(purpose: string, path: Path, value: unknown): Variant {
@@ -28,6 +30,13 @@ function afterSoundItem(variant: Variant): Variant[] {
   const spoil = (args: JsonObject): JsonObject =>
     withValueAt(args, [...list, 1], valueAt(variant.spoil(args), [...list, 0])) as JsonObject
   return [{ ...variant, purpose: `${variant.purpose}, after a sound item`, spoil }]
+}
+
+/** Where items must be unique, the second is refused after the first has been stored. */
+function repeatedItems(fields: readonly Field[], args: JsonObject): Variant[] {
+  return fields
+    .filter(({ path }) => path.length === 2 && path[1] === 0 && valueAt(args, path) !== undefined)
+    .flatMap(({ path }) => afterSoundItem({ purpose: 'the same item again', path, spoil: (sound) => sound }))
 }
 
 /** Takes one from each place in turn, so that no field uses up the budget. */
@@ -66,12 +75,13 @@ export function variantsOf(study: Study, skill: Skill, { call: { args } }: Draft
   const invalid = fromInputs(inputs.invalid(args).map((input) => ({ ...input, path: input.violation.path })))
   const extreme = fromInputs(inputs.valid(args)).filter(({ path, spoil }) => {
     const value = valueAt(spoil(args), path)
-    return typeof value === 'number' || (typeof value === 'string' && value.length > 200)
+    return typeof value === 'number' || (typeof value === 'string' && (value === '' || value.length > 200))
   })
-  const single = [
-    ...dangling(study, skill, args),
-    ...spread(invalid, maxInvalid),
-    ...spread(extreme, maxExtreme),
-  ]
-  return [...single, ...single.flatMap(afterSoundItem).slice(0, maxExtreme)]
+  const valid = [...dangling(study, skill, args), ...spread(extreme, maxExtreme)]
+  const forbidden = spread(invalid, maxInvalid)
+  // A door that validates turns an invalid batch away whole, so valid items get a share of their own.
+  const batches = [valid, forbidden].flatMap((variants) =>
+    variants.flatMap(afterSoundItem).slice(0, maxBatches),
+  )
+  return [...valid, ...forbidden, ...batches, ...repeatedItems(inputs.fields, args)]
 }

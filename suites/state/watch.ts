@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import type { Side } from '../../harness/core/finding.ts'
+import { dataOf } from '../../harness/evidence/data.ts'
 import { readAll } from '../../harness/pairs/index.ts'
 import { isBusy } from './answers.ts'
 import { bookkeeping, type Excuse } from './excuses.ts'
-import { dataOf, factsOf } from './facts.ts'
+import { factsOf } from './facts.ts'
 import type { Study } from './study.ts'
 
 export interface Change {

@@ -1,7 +1,8 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import { aimAt, readAll, type Survey, type View, type Write, writeOne } from '../../../harness/pairs/index.ts'
 import { actOn } from '../../../harness/pairs/targets.ts'
-import { entryOf } from '../facts.ts'
+import { readCountsToo } from '../excuses.ts'
+import { entryIn, factsOf } from '../facts.ts'
 import type { Study } from '../study.ts'
 import { lossesIn } from './markers.ts'
 import { type Experiment, several } from './rounds.ts'
@@ -11,8 +12,10 @@ export function changedRecords(study: Study, { skill, views: ownViews }: Survey)
   const target = ownViews.length === 0 ? study.targets.get(skill) : undefined
   if (!target) return undefined
   const { views } = target.pair
-  const entry = (view: View, { marks }: Write, answer: Outcome): string =>
-    entryOf(answer, [...marks].find(([field]) => view.echoes.has(field))?.[1] ?? '')
+  const entry = (view: View, { marks }: Write, answer: Outcome): string => {
+    const marker = [...marks].find(([field]) => view.echoes.has(field))?.[1] ?? ''
+    return factsOf(entryIn(answer, marker), readCountsToo).join('\n')
+  }
   return {
     readers: views.map((view) => view.skill.name),
     async prepare(size) {

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises'
 import type { FindingDraft } from '../../../harness/core/finding.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
+import { nounsOf } from '../../../harness/evidence/names.ts'
 import { spelt } from '../../../harness/pairs/fields.ts'
 import { aimAt, historyOf, type Survey } from '../../../harness/pairs/index.ts'
 import type { Code } from '../codes.ts'
@@ -30,7 +31,7 @@ const showsOneRecord = ({ view }: Sight): boolean =>
 /** No sample holds a tag, so one inside the text is the reader's own way to show it. */
 const tag = /<\/?[a-z][^<>]*>/i
 const otherForm = /\b(xml|html|markup|markdown|rtf|latex|ical|ics|vcard|convert|formatted)\b/
-const prose =
+export const prose =
   /\b(text|content|body|note|message|description|comment|value|data|entry|fact|memory|observation|summary|details?|string|str)s?$/
 
 /** Whether a healthy library might show the text so, which makes the finding a warning. */
@@ -141,7 +142,12 @@ function cutShort({ writer, field, framing, sights }: Trial): Finding[] {
   const isPaged = /"(offset|start\w*|page|cursor|max_?(length|chars|bytes))":/i.test(
     JSON.stringify(reader.inputSchema),
   )
-  if (isPaged || admitsCut.test(said.join(' '))) return []
+  // That `get_snippet` speaks of a snippet is no admission.
+  const words = nounsOf(writer.skill).reduce(
+    (rest, noun) => rest.replaceAll(noun, ''),
+    said.join(' ').toLowerCase(),
+  )
+  if (isPaged || admitsCut.test(words)) return []
   return [
     {
       code: 'text-cut',

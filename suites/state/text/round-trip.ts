@@ -12,7 +12,8 @@ import { type Framing, isIntact, look, roomIn, type Sight, writeFramed } from '.
 /** Such a field is commonly reduced to a safe form, on purpose. */
 const identifier = /\b(key|slug|tag|label|user(name)?|category|type|kind|status|namespace|code)s?$/
 const oneLine = /\b(name|title|subject|author|owner|assignee)s?$/
-const announcesCleaning = /\b(saniti[sz]|slug|strip|normali[sz]|alphanumeric|ascii|template)/i
+export const announcesCleaning =
+  /\b(saniti[sz]|slug|strip|normali[sz]|alphanumeric|ascii|template|comma.separated|comma.delimited)/i
 
 /** Long records would make every later listing slow. */
 const longestListing = 500_000

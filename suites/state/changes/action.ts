@@ -1,0 +1,82 @@
+import type { Field } from '../../../harness/core/inputs.ts'
+import type { Skill } from '../../../harness/core/skill.ts'
+import { nounsOf, parseKey } from '../../../harness/evidence/names.ts'
+import { wordsOf } from '../../../harness/evidence/text.ts'
+import { type Draft, historyOf, send, type Survey, type Write } from '../../../harness/pairs/index.ts'
+import { actOn } from '../../../harness/pairs/targets.ts'
+import { acknowledges } from '../answers.ts'
+import type { Study } from '../study.ts'
+
+type Verb = 'update' | 'append' | 'delete' | 'overwrite'
+
+/** A skill whose name says what it does to a record. With `overwrite`, that is one which it wrote itself. */
+export interface Action {
+  verb: Verb
+  writer: Survey
+  /** The skill that makes the records, and the reads that show them. */
+  pair: Survey
+  /** The fields that say which record is meant. */
+  pointers: Field[]
+  on(record: Write): Promise<Draft | undefined>
+}
+
+const verbs: [Verb, RegExp][] = [
+  ['update', /^(update|edit|modify|patch|change|rename|set)$/],
+  ['append', /^(append|prepend)$/],
+  ['delete', /^(delete|remove|erase|destroy|forget)$/],
+  ['overwrite', /^(put|save|write|store|upsert)$/],
+]
+const anyPartOfRecord = ['detail', 'field', 'info', 'option', 'property', 'record']
+
+const verbOf = (word: string): Verb | undefined => verbs.find(([, words]) => words.test(word))?.[0]
+
+/** `update_note` and `set_note_title` change a note. `delete_note_tag` and `delete_notes_before` do something else. */
+function isAboutRecord(skill: Skill, maker: Skill, parts: readonly Field[]): boolean {
+  const partNames = parts.map(({ name }) => parseKey(name)).flatMap(({ head, nouns }) => [head, ...nouns])
+  const known = [...nounsOf(maker), ...anyPartOfRecord, ...partNames]
+  return nounsOf(skill).every((noun) => verbOf(noun) || known.includes(noun))
+}
+
+/** The fields of a write whose whole value some read takes as the key to it. */
+export function keysOf(study: Study, { skill, views }: Survey): Field[] {
+  const sources = views.flatMap(({ bindings }) => bindings.map(({ source }) => source))
+  const paths = sources.flatMap((source) =>
+    source.from === 'arguments' && !source.part ? source.path.join() : [],
+  )
+  return study.inputs(skill).fields.filter(({ path }) => paths.includes(path.join()))
+}
+
+export function actionOf(study: Study, writer: Survey): Action | undefined {
+  const { skill } = writer
+  const verb = wordsOf(skill.name).map(verbOf).find(Boolean)
+  const target = study.targets.get(skill)
+  if (!verb) return undefined
+  if (!target) {
+    const pointers = keysOf(study, writer)
+    if (verb === 'delete' || pointers.length === 0) return undefined
+    const on = async (record: Write): Promise<Draft> => ({ ...record, before: historyOf(record) })
+    return { verb: verb === 'append' ? verb : 'overwrite', writer, pair: writer, pointers, on }
+  }
+
+  const { fields } = study.inputs(skill)
+  const parts = verb === 'delete' ? [] : fields
+  if (verb === 'overwrite' || !isAboutRecord(skill, target.pair.skill, parts)) return undefined
+  return {
+    verb,
+    writer,
+    pair: target.pair,
+    pointers: fields.filter(({ path }) => target.bindings.some((bound) => bound.path.join() === path.join())),
+    async on(record) {
+      const base = await actOn(study, skill, target, record)
+      return base && { ...base, marks: new Map() }
+    },
+  }
+}
+
+/** Sends the write if it is valid, and gives it back if a model would take its answer for a success. */
+export async function acknowledged(study: Study, writer: Survey, draft: Draft): Promise<Write | undefined> {
+  if (!study.inputs(writer.skill).isValid(draft.call.args)) return undefined
+  const write = await send(study, draft)
+  study.count(1, writer.skill.name)
+  return acknowledges(write.outcome, writer.first.outcome) ? write : undefined
+}

@@ -1,0 +1,73 @@
+import type { Call, Outcome } from '../../../harness/core/call.ts'
+import type { FindingDraft } from '../../../harness/core/finding.ts'
+import type { Field } from '../../../harness/core/inputs.ts'
+import { isObject, type JsonObject } from '../../../harness/core/json.ts'
+import { aimAt, readAll, type Survey, type View, type Write } from '../../../harness/pairs/index.ts'
+import { markersIn } from '../../../harness/pairs/markers.ts'
+import { isBusy, patiently } from '../answers.ts'
+import type { Code } from '../codes.ts'
+import { entryIn } from '../facts.ts'
+import { isDiary } from '../stage.ts'
+import type { Study } from '../study.ts'
+import type { Pace } from '../watch.ts'
+
+export type Finding = FindingDraft<Code>
+
+/** Makes records of its own, acts on them, and says what went wrong. */
+export type Experiment = (pace: Pace) => Promise<Finding | undefined>
+
+export interface Reading {
+  view: View
+  call: Call
+  answer: Outcome
+}
+
+/** Each of the pair's reads, aimed at each write. There are none while the library asks for patience. */
+export async function readRecords(study: Study, pair: Survey, writes: readonly Write[]): Promise<Reading[]> {
+  const aimed = pair.views
+    .filter(({ skill }) => !isDiary(skill.name, pair.skill.name))
+    .flatMap((view) =>
+      writes.flatMap((write) => aimAt(study, view, write) ?? []).map((call) => ({ view, call })),
+    )
+  const answers = await readAll(
+    study,
+    aimed.map(({ call }) => call),
+  )
+  return answers.some(isBusy) ? [] : aimed.map((read, at) => ({ ...read, answer: answers[at] as Outcome }))
+}
+
+/** Whether the answer holds the marker of this field, and not merely because it was asked for it. */
+export function holds({ view, call, answer }: Reading, field: Field, marker: string | undefined): boolean {
+  if (marker === undefined) return false
+  const wasAsked = JSON.stringify(call.args).toLowerCase().includes(marker)
+  return (markersIn(answer).get(marker) ?? 0) > (wasAsked ? (view.echoes.get(field) ?? Infinity) : 0)
+}
+
+/** The fields of the write that one of the readings shows. */
+export function shownOf(readings: readonly Reading[], { marks }: Write): Field[] {
+  return [...marks.keys()].filter((field) =>
+    readings.some((reading) => holds(reading, field, marks.get(field))),
+  )
+}
+
+/** The record as an object, from each reading that gives it so. */
+export function objectsOf(readings: readonly Reading[], write: Write): [Reading, JsonObject][] {
+  return readings.flatMap((reading) => {
+    const [field] = shownOf([reading], write)
+    const entry = field && entryIn(reading.answer, write.marks.get(field) as string)
+    return isObject(entry) ? [[reading, entry] as [Reading, JsonObject]] : []
+  })
+}
+
+/** What `judge` finds. At a careful pace it must last, since a store may take a moment to show a write. */
+export function lasting<Found>(
+  pace: Pace,
+  judge: () => Promise<Found | undefined>,
+): Promise<Found | undefined> {
+  return pace === 'quick' ? judge() : patiently(judge, (found) => (found ? 1 : 0))
+}
+
+/** The part of a finding that blames a write, with what a read answered afterwards. */
+export function blaming({ call, before }: Write, { answer }: Reading): Omit<Finding, 'code' | 'message'> {
+  return { skill: call.skill, input: call.args, observed: answer.text, reproduction: { before } }
+}

@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Field } from '../../../harness/core/inputs.ts'
+import { creates } from '../../../harness/evidence/names.ts'
+import { idsIn } from '../../../harness/pairs/aims.ts'
+import { spelt } from '../../../harness/pairs/fields.ts'
+import {
+  draft,
+  historyOf,
+  type Survey,
+  type View,
+  type Write,
+  writeOne,
+} from '../../../harness/pairs/index.ts'
+import { amended } from '../../../harness/pairs/writes.ts'
+import type { Study } from '../study.ts'
+import { announcesCleaning } from '../text/round-trip.ts'
+import { acknowledged, keysOf } from './action.ts'
+import { blaming, type Experiment, lasting, readRecords, shownOf } from './evidence.ts'
+
+async function writeWith(
+  study: Study,
+  writer: Survey,
+  field: Field,
+  text: (marker: string) => string,
+): Promise<Write | undefined> {
+  const plain = await draft(study, writer)
+  const marker = plain?.marks.get(field)
+  return plain && marker ? acknowledged(study, writer, amended(plain, field, text(marker))) : undefined
+}
+
+/** A slug that keeps only ASCII gives all Chinese titles one file. */
+export function collidingKeys(study: Study, writer: Survey): Experiment[] {
+  const isFreeName = (field: Field): boolean =>
+    writer.fields.includes(field) &&
+    /\b(title|name)$/.test(spelt(field)) &&
+    !announcesCleaning.test(`${field.schema.description} ${writer.skill.description}`)
+  return keysOf(study, writer)
+    .filter(isFreeName)
+    .map((key) => async () => {
+      const stem = study.markers.next()
+      const first = await writeWith(study, writer, key, () => `${stem} 日本`)
+      const before = first ? await readRecords(study, writer, [first]) : []
+      const second = await writeWith(study, writer, key, () => `${stem} 中国`)
+      if (!first || !second || shownOf(before, first).length === 0) return undefined
+      const after = await readRecords(study, writer, [first])
+      const usurped = after.find(
+        (reading) => reading.view.bindings.length > 0 && shownOf([reading], second).length > 0,
+      )
+      if (!usurped || shownOf(after, first).length > 0) return undefined
+      return {
+        code: 'collateral-loss',
+        ...blaming({ ...second, before: historyOf(first) }, usurped),
+        place: key.name,
+        message: `Of two records whose ${key.name} differs only in letters outside ASCII, the second replaces the first, as ${usurped.call.skill} shows.`,
+        hint: 'Keep every letter in the key, or refuse a write whose key another record has.',
+      }
+    })
+}
+
+const betweenWritesMs = 5
+const pastNextSecondMs = 1050
+
+/** An id that is the time in seconds is the same for two records in a row. */
+export function idsFromClock(study: Study, writer: Survey): Experiment {
+  const writeAfter = async (pauseMs: number): Promise<Write | undefined> =>
+    sleep(pauseMs).then(() => writeOne(study, writer))
+  const idOf = (write: Write | undefined): unknown => write && idsIn(write)[0]?.value
+  return async () => {
+    if (!creates(writer.skill) || !/\d{4}/.test(String(idOf(writer.first)))) return undefined
+    // The second try is for a second that has just turned.
+    let [first, second] = [await writeAfter(0), await writeAfter(betweenWritesMs)]
+    if (idOf(first) !== idOf(second)) [first, second] = [second, await writeAfter(betweenWritesMs)]
+    if (!first || !second || idOf(first) !== idOf(second)) return undefined
+    const later = await writeAfter(pastNextSecondMs)
+    const readings = await readRecords(study, writer, [first, second])
+    const usurped = readings.find((reading) => shownOf([reading], second).length > 0)
+    if (!usurped || idOf(later) === idOf(second) || shownOf(readings, first).length > 0) return undefined
+    return {
+      code: 'collateral-loss',
+      ...blaming({ ...second, before: historyOf(first) }, usurped),
+      place: 'id',
+      message: `It gives two records in a row the same id, and ${usurped.call.skill} shows only the second.`,
+      hint: 'Take ids from a counter or a UUID, and not from the clock.',
+    }
+  }
+}
+
+/** A search that folds the stored text but not the query finds nothing that has a capital. */
+export function searchInCapitals(study: Study, writer: Survey): Experiment[] {
+  return writer.views.flatMap((view) => {
+    const paths = view.bindings.flatMap(({ source }) =>
+      source.from === 'arguments' && source.part === 'first-word' ? source.path.join() : [],
+    )
+    const field = writer.fields.find(({ path }) => paths.includes(path.join()))
+    const asksForLowerCase = /lower.?case/i.test(JSON.stringify(view.skill.declaration))
+    return field && !asksForLowerCase ? trySearch(study, writer, view, field) : []
+  })
+}
+
+function trySearch(study: Study, writer: Survey, view: View, field: Field): Experiment {
+  const search = { ...writer, views: [view] }
+  return async (pace) => {
+    const write = await writeWith(study, writer, field, (marker) => marker.toUpperCase())
+    const marker = write?.marks.get(field)
+    if (!write || !marker) return undefined
+    const inLowerCase = { ...write, call: amended(write, field, marker).call }
+    return lasting(pace, async () => {
+      const [folded, exact] = await readRecords(study, search, [inLowerCase, write])
+      const isStored = folded?.answer.text.includes(marker.toUpperCase())
+      if (!isStored || !exact || shownOf([exact], write).length > 0) return undefined
+      return {
+        code: 'read-misses-write',
+        skill: view.skill.name,
+        place: 'letter case',
+        message: `It does not find a word in capitals that ${writer.skill.name} has stored just so. It finds the word in lower case.`,
+        hint: 'Fold the letter case of the query as well as that of the stored text.',
+        input: exact.call.args,
+        observed: exact.answer.text,
+        reproduction: { before: historyOf(write) },
+      }
+    })
+  }
+}
