@@ -1,3 +1,5 @@
+import { isObject } from '../core/json.ts'
+
 /** Wording that only a runtime, a database or a shell uses, so that it is known however it was wrapped. */
 export interface RawError {
   origin: 'JavaScript' | 'Python' | 'runtime' | 'database' | 'shell' | 'system'
@@ -149,6 +151,13 @@ export function findRawError(text: string): RawError | undefined {
     if (excerpt) return { origin, excerpt }
   }
   return undefined
+}
+
+/** "No such table: x" is a clear refusal, whoever worded it, when the caller chose the table. */
+export function isAboutChosenName({ excerpt }: RawError, args: unknown): boolean {
+  const kind = /^no such (table|column)/.exec(excerpt)?.[1]
+  const keys = isObject(args) ? Object.keys(args) : []
+  return kind !== undefined && keys.some((key) => key.toLowerCase().includes(kind))
 }
 
 /** The first frame of a stack trace in the text. */

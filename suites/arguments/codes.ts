@@ -20,7 +20,7 @@ export const codes = {
     title: 'A runtime, database or shell error reaches the model',
     meaning:
       'The handler met input that it did not expect. The message is about its insides, so a model cannot tell what to change. From a database or a shell, it usually means that input is pasted into a command.',
-    fix: 'Handle this input, or refuse it in words that name the field and what it takes. Pass values to SQL and shells as parameters.',
+    fix: 'Handle this input, or refuse it in words that name the field and what it takes.',
   },
   'stack-trace': {
     severity: 'error',
@@ -60,8 +60,8 @@ export const codes = {
     severity: 'error',
     title: 'A result is corrupt',
     meaning:
-      'It holds the trace of a value that went missing, such as "undefined" or NaN, or text that providers reject, such as half a surrogate pair.',
-    fix: 'Handle the absent or empty value before the result is built, look keys up with Map or Object.hasOwn, and cut text by code points.',
+      'It holds the trace of a value that went missing, such as "undefined" or NaN, JSON or a URL that pasted text has broken, or text that providers reject, such as half a surrogate pair.',
+    fix: 'Handle the absent or empty value before the result is built, look keys up with Map or Object.hasOwn, encode text for where it goes, and cut it by code points.',
   },
   'arguments-pollute-prototype': {
     severity: 'error',
@@ -79,10 +79,17 @@ export const codes = {
   },
   'cross-talk': {
     severity: 'error',
-    title: "Concurrent calls see each other's arguments",
+    title: "Calls see each other's arguments",
     meaning:
-      "One call got the answer to another that ran at the same time, so one user's data reaches the next.",
+      "One call got the answer to another that ran at the same time or before it, so one user's data reaches the next.",
     fix: 'Keep what belongs to a call in local variables, not on a module or a shared object.',
+  },
+  'argument-ignored': {
+    severity: 'error',
+    title: 'A limit, page, filter, order or zero is not applied',
+    meaning:
+      "The skill's own answers show that it does not do what the argument asks. The call succeeds, so the model reports the wrong records or figures as fact.",
+    fix: 'Apply the argument, under the name that the schema gives it, or take it out of the schema.',
   },
   'stdout-noise': {
     severity: 'error',

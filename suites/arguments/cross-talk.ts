@@ -102,7 +102,9 @@ function draftOf(group: readonly Caller[], at: number, outcomes: readonly Outcom
   }
 }
 
-export async function findCrossTalk(investigation: Investigation): Promise<FindingDraft<Code> | undefined> {
-  if (investigation.subject.successes.length === 0) return undefined
-  return (await byMarkers(investigation)) ?? byAnswers(investigation)
+/** Sends calls at once. That can corrupt a store for good, so skills that write get them last of all. */
+export async function findCrossTalk(investigation: Investigation): Promise<void> {
+  if (investigation.subject.successes.length === 0) return
+  const finding = (await byMarkers(investigation)) ?? (await byAnswers(investigation))
+  if (finding) investigation.context.report(finding)
 }

@@ -56,13 +56,25 @@ export class Suspicions {
 
   /** Those that are new since this was last asked, errors first. */
   take(): Suspicion[] {
-    return this.#fresh
-      .splice(0)
-      .sort(
-        (a, b) =>
-          Number(Boolean(a.sightings[0].symptom.severity)) - Number(Boolean(b.sightings[0].symptom.severity)),
-      )
+    const isDoubt = ({ sightings: [first] }: Suspicion): number => (first.symptom.severity ? 1 : 0)
+    return this.#fresh.splice(0).sort((a, b) => isDoubt(a) - isDoubt(b))
   }
+}
+
+const hintsByOrigin = new Map([
+  [
+    'database',
+    'Pass values as parameters of the query, and turn a failed constraint into a refusal that names the field.',
+  ],
+  [
+    'shell',
+    'Run the program with a list of arguments and no shell, and turn its failure into a plain refusal.',
+  ],
+])
+
+function attemptOf({ purpose, violation }: Trial, path: string): string {
+  if (!path || purpose.includes(path)) return purpose
+  return violation ? `${purpose} (${path})` : `${purpose} in ${path}`
 }
 
 export function draftOf(
@@ -79,7 +91,8 @@ export function draftOf(
     // A doubt must not take the id of an error that is found later.
     place: symptom.severity ? `${place}?` : place,
     severity: symptom.severity,
-    message: `It ${symptom.what}. Found by trying ${trial.purpose}${path && !trial.purpose.includes(path) ? ` in ${path}` : ''}.`,
+    message: `It ${symptom.what}. Found by trying ${attemptOf(trial, path)}.`,
+    hint: symptom.code === 'raw-error' ? hintsByOrigin.get(symptom.signature) : undefined,
     input: trial.args,
     observed: outcome.text,
     reproduction: before.length > 0 ? { before } : undefined,

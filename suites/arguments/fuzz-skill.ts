@@ -3,7 +3,7 @@ import { mayWrite } from '../../harness/core/skill.ts'
 import { reallySucceeded } from '../../harness/evidence/disguised-failures.ts'
 import { sendInChunks } from '../../harness/system/chunks.ts'
 import { diagnose } from './checks/index.ts'
-import { findCrossTalk } from './cross-talk.ts'
+import { compareAnswers } from './comparisons/index.ts'
 import { Suspicions } from './defects.ts'
 import { investigate, type Investigation } from './investigate.ts'
 import { Sender, type Answered } from './sender.ts'
@@ -23,6 +23,7 @@ export interface Fuzzed {
   calls: Call[]
   crashExplained: boolean
   suspicions: Suspicions
+  investigation: Investigation
 }
 
 class SkillFuzzer {
@@ -41,6 +42,7 @@ class SkillFuzzer {
       calls: [],
       crashExplained: false,
       suspicions,
+      investigation,
     }
   }
 
@@ -110,8 +112,7 @@ export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuz
 
   await fuzzer.pass([ordinary(base), ...inputs.valid(base)], passBudgetMs)
   await fuzzer.pass(await suspectSetbacks(context, subject), passBudgetMs, true)
-  const crossTalk = await findCrossTalk(investigation)
-  if (crossTalk) context.report(crossTalk)
+  await compareAnswers(investigation)
   await fuzzer.pass(inputs.invalid(base), passBudgetMs)
   await fuzzer.pass(byChance(), passBudgetMs * Math.max(1, runs / 100), true)
   return fuzzer.result

@@ -115,6 +115,18 @@ async function reproduceAtOnce(
   }
 }
 
+const unreadableStore = /JSON|Expecting value|Extra data|malformed/
+
+/** Whether the skill succeeded at first, and now fails to parse something whatever it is sent. */
+async function meetsSpoiltStore(
+  { context, subject }: Investigation,
+  { symptom, outcome }: Sighting,
+): Promise<boolean> {
+  if (symptom.code !== 'raw-error' || subject.successes.length > 0 || !unreadableStore.test(outcome.text))
+    return false
+  return (await context.knowledge.successes(subject.skill)).length > 0
+}
+
 /** Reproduces a suspected defect and shrinks its input. What shows only once is no more than a doubt. */
 export async function investigate(
   investigation: Investigation,
@@ -123,6 +135,15 @@ export async function investigate(
   const { context, subject } = investigation
   const [first] = suspicion.sightings
   const asSeen = draftOf(context, subject.skill.name, first)
+  // Every later skill would be blamed for what one earlier call has done.
+  if (await meetsSpoiltStore(investigation, first))
+    return {
+      code: 'raw-error',
+      place: 'stored data',
+      message: `An earlier call has left data that cannot be parsed: ${subject.skill.name} succeeded at first, and now fails whatever it is sent.`,
+      hint: 'Validate a record before storing it, and replace files atomically. The state suite looks for the write at fault.',
+      observed: first.outcome.text,
+    }
   // A read that hangs has done so in the pipeline and then alone, and each try costs a deadline.
   if (first.symptom.code === 'hang' && (!mayWrite(subject.skill) || suspicion.count > 1)) return asSeen
   const again = await reproduce(investigation, suspicion)

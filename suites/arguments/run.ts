@@ -1,7 +1,9 @@
 import type { Skill } from '../../harness/core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../harness/evidence/destructive.ts'
 import { playCases } from './cases.ts'
+import { findCrossTalk } from './cross-talk.ts'
 import { fuzzSkill } from './fuzz-skill.ts'
+import type { Investigation } from './investigate.ts'
 import { LateCrashes } from './late-crashes.ts'
 import { callDisabledSkills, callUnknownSkills } from './names.ts'
 import { NoiseWatch } from './noise.ts'
@@ -19,6 +21,7 @@ export async function run(context: Context): Promise<void> {
   const skills = context.skills.filter((skill) => callable.has(skill)).sort((a, b) => turnOf(a) - turnOf(b))
   const noise = new NoiseWatch(context)
   const lateCrashes = new LateCrashes(context)
+  const writers: Investigation[] = []
   const rows: (string | number)[][] = []
 
   const cases = await playCases(context)
@@ -36,8 +39,16 @@ export async function run(context: Context): Promise<void> {
       context.notChecked({ skill: skill.name, reason: `no input could be made: ${subject.inputs.unusable}` })
       continue
     }
-    const { valid, validSucceeded, invalid, invalidRefused, calls, crashExplained, suspicions } =
-      await fuzzSkill(context, subject)
+    const {
+      valid,
+      validSucceeded,
+      invalid,
+      invalidRefused,
+      calls,
+      crashExplained,
+      suspicions,
+      investigation,
+    } = await fuzzSkill(context, subject)
     rows.push([skill.name, valid, validSucceeded, invalid, invalidRefused])
     if (valid > 0 && validSucceeded === 0 && (await context.knowledge.successes(skill)).length > 0) {
       context.notChecked({
@@ -48,6 +59,15 @@ export async function run(context: Context): Promise<void> {
     cases.judge(skill.name, suspicions)
     await noise.blame(calls)
     await lateCrashes.after(calls, crashExplained)
+    if (!looksReadOnly(skill)) writers.push(investigation)
+  }
+  for (const writer of writers) {
+    await findCrossTalk(writer)
+    const { skill, successes } = writer.subject
+    await lateCrashes.after(
+      successes.map(({ args }) => ({ skill: skill.name, args })),
+      false,
+    )
   }
   cases.finish()
   await lateCrashes.finish()

@@ -1,4 +1,5 @@
 import type { Outcome } from '../../harness/core/call.ts'
+import type { Field } from '../../harness/core/inputs.ts'
 import { isObject } from '../../harness/core/json.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import { disguisedFailure, reportsOnErrors } from '../../harness/evidence/disguised-failures.ts'
@@ -21,12 +22,14 @@ export function subjectOf(context: Context, skill: Skill): Subject {
 /** Adds an answer to what is known of the skill's ordinary behaviour. */
 export function noteAnswer(subject: Subject, { args, violation }: Trial, outcome: Outcome): void {
   if (violation || outcome.kind !== 'ok' || !isObject(args)) return
+  const { successes, succeededWith, succeededWithout, inputs } = subject
+  const setFor = ({ name }: Field): Set<string> =>
+    args[name] === undefined ? succeededWithout : succeededWith
+  const isNews = (field: Field): boolean => field.path.length === 1 && !setFor(field).has(field.name)
+  if (successes.length >= keptSuccesses && !inputs.fields.some(isNews)) return
   if (!subject.reportsOnErrors && disguisedFailure(outcome) === 'sure') return
-  if (subject.successes.length < keptSuccesses) subject.successes.push({ args, text: outcome.text })
-  for (const { path, name } of subject.inputs.fields) {
-    if (path.length === 1)
-      (args[name] === undefined ? subject.succeededWithout : subject.succeededWith).add(name)
-  }
+  if (successes.length < keptSuccesses) successes.push({ args, text: outcome.text })
+  for (const field of inputs.fields.filter(isNews)) setFor(field).add(field.name)
 }
 
 /** Arguments that did not come from the generator, as a trial. */

@@ -25,7 +25,8 @@ async function provokeExceptions(
     exchanges.get(call.skill)?.push({ call, outcome: await context.library.call(call) })
   }
   if (!argumentsRuns(context))
-    for (const skill of skills) exchanges.get(skill.name)!.push(...(await fuzz(context, skill)))
+    for (const skill of skills)
+      exchanges.get(skill.name)!.push(...(await fuzz(context, skill, skills.length)))
   for (const exchange of context.knowledge.failures()) exchanges.get(exchange.call.skill)?.push(exchange)
   return skills.flatMap((skill) => exceptionsIn(context, skill, exchanges.get(skill.name)!))
 }

@@ -1,8 +1,10 @@
 import type { Outcome } from '../../../harness/core/call.ts'
-import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
+import { forEachLeaf, valueAt, withValueAt } from '../../../harness/core/json.ts'
+import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
+import { hasHugeNumber } from '../../../harness/evidence/numbers.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
-import { anyDebris, findDebris, hasHugeNumber } from './debris.ts'
+import { anyDebris, findDebris } from './debris.ts'
 
 type Success = Extract<Outcome, { kind: 'ok' }>
 
@@ -27,10 +29,31 @@ function tornCharacter(leaf: string, { args }: Trial): Symptom | undefined {
     : undefined
 }
 
-/** `{ type: 'undefined' }` names a type, unless `type` is an argument that was passed through. */
-function namesType(leaf: string, key: unknown, { inputs }: Subject): boolean {
-  const isTypeKey = key === 'type' || key === 'typeof'
-  return leaf === 'undefined' && isTypeKey && !inputs.fields.some(({ name }) => name === key)
+const aboutJavaScript = /\btypeof\b|\btype of\b|\b(?:javascript|js|repl)\b/i
+
+/** `{ type: 'undefined' }` names a type, unless `type` is an argument that was passed through. So may a whole answer. */
+function namesType(leaf: string, key: unknown, { skill, inputs }: Subject): boolean {
+  if (leaf !== 'undefined') return false
+  if (aboutJavaScript.test(`${wordsOf(skill.name).join(' ')} ${skill.description}`)) return true
+  return (key === 'type' || key === 'typeof') && !inputs.fields.some(({ name }) => name === key)
+}
+
+/** A `switch` that lacks one member of an enum returns nothing for it. */
+function missingBranch(
+  { value }: Success,
+  { args }: Trial,
+  { skill, inputs, successes }: Subject,
+): Symptom | undefined {
+  if (value !== undefined || !looksReadOnly(skill)) return undefined
+  const answered = successes.filter(({ text }) => text !== '')
+  const choice = inputs.fields.find(({ schema, path }) => {
+    const withOther = JSON.stringify(withValueAt(args, path, null))
+    const isAlone = answered.some(
+      (other) => JSON.stringify(withValueAt(other.args, path, null)) === withOther,
+    )
+    return schema.enum && valueAt(args, path) !== undefined && isAlone
+  })
+  return choice && corrupt('nothing', `returned nothing at all, though it answers for another ${choice.name}`)
 }
 
 function damagedText({ text, value }: Success, trial: Trial, subject: Subject): Symptom | undefined {
@@ -66,7 +89,7 @@ export const corruption: Check = (trial, outcome, subject) => {
       `returned a result in which ${flaw.detail}, which JSON turns into null`,
       !hasHugeNumber(trial.args),
     )
-  return damagedText(outcome, trial, subject)
+  return missingBranch(outcome, trial, subject) ?? damagedText(outcome, trial, subject)
 }
 
 export const evaluation: Check = ({ args, evaluatesTo, path = [] }, { text }, { skill }) => {

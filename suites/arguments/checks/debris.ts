@@ -1,6 +1,7 @@
-import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
+import { isObject, valueAt } from '../../../harness/core/json.ts'
 import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
 import { subjectMatter } from '../../../harness/evidence/disguised-failures.ts'
+import { hasHugeNumber, hasNumber } from '../../../harness/evidence/numbers.ts'
 import { findRawError } from '../../../harness/evidence/raw-errors.ts'
 import type { Subject, Trial } from '../trial.ts'
 import { onlyMentions } from './mentions.ts'
@@ -29,15 +30,6 @@ const spokenOf =
   /[`'“]\w*$|\b(?:an|not|or|and|returns?|yields?|than|typeof|of|as|be|called|means|versus|vs)\s$|[=!]==?\s$|\b(?:boolean|null|symbol),\s$|\b(?:shows?|says?|prints?|sees?|word|keyword) "$/
 const usedAsWord =
   /^(?:[`'”]|[A-Z_]|, (?:null|boolean|object)\b| (?:behaviou?rs?|variables?|references?|symbols?|methods?|terms?|values?|is|means|if|when|or|and|for)\b)/
-
-function hasNumber(args: unknown, isOfInterest: (value: number) => boolean): boolean {
-  let found = false
-  forEachLeaf(args, (leaf) => (found ||= typeof leaf === 'number' && isOfInterest(Math.abs(leaf))))
-  return found
-}
-
-export const hasHugeNumber = (args: unknown): boolean =>
-  hasNumber(args, (size) => size !== 0 && (size > 1e9 || size < 1e-9))
 
 /** The fields that the arguments leave out or set to null. */
 function absentFields({ args }: Trial, { inputs }: Subject): Subject['inputs']['fields'] {

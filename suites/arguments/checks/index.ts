@@ -3,6 +3,7 @@ import type { Check, Subject, Symptom, Trial } from '../trial.ts'
 import { acceptedInvalid, disguisedFailures } from './acceptance.ts'
 import { corruption, evaluation, oversize } from './corruption.ts'
 import { outputSchema } from './output-schema.ts'
+import { pasting } from './pasting.ts'
 import { bareComplaints, maskedExceptions, rawErrors, stackTraces } from './raw-errors.ts'
 import { undeclaredConstraints, wronglyMissing } from './refusals.ts'
 import { survival } from './survival.ts'
@@ -19,6 +20,7 @@ const checks: Check[] = [
   acceptedInvalid,
   outputSchema,
   corruption,
+  pasting,
   wronglyMissing,
   undeclaredConstraints,
   oversize,

@@ -6,6 +6,7 @@ import {
   bareComplaint,
   findRawError,
   findStackTrace,
+  isAboutChosenName,
   unwrap,
   type RawError,
 } from '../../../harness/evidence/raw-errors.ts'
@@ -119,7 +120,7 @@ export const bareComplaints: Check = ({ args, violation }, outcome, { wasSent, r
 
 export const rawErrors: Check = (trial, outcome, subject) => {
   const found = rawErrorIn(outcome, subject)
-  if (!found || subject.wasSent(found.excerpt)) return undefined
+  if (!found || subject.wasSent(found.excerpt) || isAboutChosenName(found, trial.args)) return undefined
   const { origin, excerpt } = found
   const symptom: Symptom = {
     code: 'raw-error',

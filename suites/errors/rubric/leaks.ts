@@ -1,5 +1,10 @@
 import { isObject } from '../../../harness/core/json.ts'
-import { findRawError, findStackTrace, type RawError } from '../../../harness/evidence/raw-errors.ts'
+import {
+  findRawError,
+  findStackTrace,
+  isAboutChosenName,
+  type RawError,
+} from '../../../harness/evidence/raw-errors.ts'
 import { preview, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Failure } from '../failure.ts'
 import { doubt, sure, type Remark } from './remark.ts'
@@ -59,7 +64,7 @@ export function leaks(failure: Failure): Remark {
   if (stack && !isKnown?.(stack)) return sure(code, 1, 'holds a stack trace')
   const raw = findRawError(text)
   const internal = findInternal(failure)
-  if (raw && !isKnown?.(raw.excerpt)) {
+  if (raw && !isKnown?.(raw.excerpt) && !isAboutChosenName(raw, failure.args)) {
     const detail = `holds a raw ${raw.origin} error (${preview(raw.excerpt)})`
     return !internal && isReasonForField(failure, raw) ? doubt(code, 3, detail) : sure(code, 1, detail)
   }

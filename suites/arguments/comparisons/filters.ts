@@ -1,0 +1,66 @@
+import { isDeepStrictEqual } from 'node:util'
+import { propertyNamed } from '../../../harness/evidence/data.ts'
+import { preview, wordsOf } from '../../../harness/evidence/text.ts'
+import { givesZeroAMeaning } from '../../../harness/evidence/numbers.ts'
+import { choicesOf, type Comparison, type Listing } from './asker.ts'
+
+const column = ({ records }: Listing, name: unknown): unknown[] =>
+  records.map((record) => propertyNamed(record, String(name))).filter((value) => (value ?? null) !== null)
+
+/** A filter on a property must change the list when the records differ in that property. */
+export const ignoredFilter: Comparison = async (field, asker) => {
+  const choices = choicesOf(field)
+  const description = String(field.schema.description)
+  const isFilter = /\bfilter|\bonly\b/i.test(description)
+  if (!isFilter || choices.length === 0) return undefined
+  // "Only those in stock" says nothing of what false means.
+  const isSwitch = typeof choices[0] === 'boolean'
+  const isOneWay = isSwitch && (/\bonly\b/i.test(description) || givesZeroAMeaning(asker.skill, field))
+  const all = await asker.listing({ [field.name]: undefined })
+  const present = all ? choices.filter((choice) => column(all, field.name).includes(choice)) : []
+  if (!all || present.length < 2) return undefined
+  const unfiltered: Listing[] = []
+  for (const value of isOneWay ? [true] : present.slice(0, 2)) {
+    const answer = await asker.listing({ [field.name]: value })
+    if (answer && isDeepStrictEqual(answer.records, all.records)) unfiltered.push(answer)
+  }
+  // A scale, such as a log level, has one end that lets everything through.
+  const answer = unfiltered[isSwitch ? 0 : 1]
+  const what = `returns the same records with this ${field.name} as with none, those that have another included`
+  return answer && { code: 'argument-ignored', what, answer }
+}
+
+function isSorted(values: readonly number[]): boolean {
+  const rising = values.toSorted((a, b) => a - b)
+  return isDeepStrictEqual(values, rising) || isDeepStrictEqual(values, rising.toReversed())
+}
+
+/** A list that is sorted by a number must rise or fall, and turn round with the direction. */
+export const wrongOrder: Comparison = async (field, asker) => {
+  const isSortKey = /^(sort( by| field| key)?|order by)$/.test(wordsOf(field.name).join(' '))
+  if (!isSortKey || asker.says(field, /\b(first|last|pinned|group\w*|within|then by)\b/i)) return undefined
+  const direction = asker.fields.find((other) => /^asc\w*,desc\w*$/i.test(choicesOf(other).toSorted().join()))
+  for (const key of choicesOf(field).slice(0, 6)) {
+    const [ascending, descending] = direction ? choicesOf(direction).toSorted() : []
+    const sorted = (way: unknown): Promise<Listing | undefined> =>
+      asker.listing({ [field.name]: key, ...(direction && { [direction.name]: way }) })
+    const answer = await sorted(ascending)
+    const values = answer ? column(answer, key) : []
+    if (!answer || new Set(values).size < 3 || !values.every((value) => typeof value === 'number')) continue
+    if (!isSorted(values))
+      return {
+        code: 'argument-ignored',
+        what: `is asked to sort by ${String(key)}, and returns it in the order ${preview(values, 60)}`,
+        hint: 'Sort by the field that is asked for, and compare numbers as numbers.',
+        answer,
+      }
+    const reversed = direction && (await sorted(descending))
+    if (reversed && isDeepStrictEqual(reversed.records, answer.records))
+      return {
+        code: 'argument-ignored',
+        what: `sorts the same way whatever ${direction.name} is`,
+        answer: reversed,
+      }
+  }
+  return undefined
+}

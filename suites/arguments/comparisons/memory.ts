@@ -1,0 +1,60 @@
+import type { Exchange } from '../../../harness/core/call.ts'
+import { choicesOf, type Comparison } from './asker.ts'
+
+/** An answer that is drawn by lot does not follow the pattern this many times. */
+const rounds = 6
+const admitsMemory = /\b(remember\w*|last|previous\w*|session|sticky|current\w*)\b/i
+
+/** Options that are merged into shared defaults hold for every later caller who leaves them out. */
+export const stickyOption: Comparison = async (field, asker) => {
+  const choices = field.required ? [] : choicesOf(field).slice(0, 2)
+  if (choices.length < 2 || asker.says(field, admitsMemory)) return undefined
+  const texts: string[] = []
+  let pair: [Exchange, Exchange] | undefined
+  for (let turn = 0; turn < rounds; turn++) {
+    const given = await asker.success({ [field.name]: choices[turn % 2] })
+    const text = given?.outcome.text
+    const answer = await asker.success({ [field.name]: undefined })
+    if (!given || !answer || answer.outcome.text !== text || text === texts[turn - 1]) return undefined
+    if (turn >= 2 && text !== texts[turn - 2]) return undefined
+    texts.push(answer.outcome.text)
+    pair = [given, answer]
+  }
+  return (
+    pair && {
+      code: 'cross-talk',
+      what: `answers a call without ${field.name} with the ${field.name} of the call before it`,
+      hint: 'Merge options into a copy of the defaults, not into the defaults themselves.',
+      answer: pair[1],
+      earlier: [pair[0]],
+    }
+  )
+}
+
+/** A cache that is keyed by the text alone answers with whichever option came first. */
+export const cachedWithoutOption: Comparison = async (field, asker) => {
+  const choices = choicesOf(field).slice(0, 2)
+  const key = asker.fields.find(({ role, required }) => role === 'text' && required)
+  if (choices.length < 2 || !key || /cache|refresh|force/i.test(field.name)) return undefined
+  const shapes: string[] = []
+  let pair: [Exchange, Exchange] | undefined
+  for (let turn = 0; turn < rounds; turn++) {
+    const word = asker.newWord()
+    const first = await asker.success({ [key.name]: word, [field.name]: choices[turn % 2] })
+    const answer = first && (await asker.success({ [key.name]: word, [field.name]: choices[1 - (turn % 2)] }))
+    if (!first || answer?.outcome.text !== first.outcome.text) return undefined
+    const shape = first.outcome.text.replaceAll(word, '').replaceAll(word.toUpperCase(), '^')
+    if (shape === shapes[turn - 1] || (turn >= 2 && shape !== shapes[turn - 2])) return undefined
+    shapes.push(shape)
+    pair = [first, answer]
+  }
+  return (
+    pair && {
+      code: 'cross-talk',
+      what: `answers with the ${field.name} of an earlier call that had the same ${key.name}`,
+      hint: 'Put every argument that changes the answer into the key of the cache.',
+      answer: pair[1],
+      earlier: [pair[0]],
+    }
+  )
+}

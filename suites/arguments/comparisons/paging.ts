@@ -1,0 +1,65 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Field } from '../../../harness/core/inputs.ts'
+import { wordsOf } from '../../../harness/evidence/text.ts'
+import type { Asker, Comparison } from './asker.ts'
+
+export const pageSize = /^(limit|(max|num) (results|items|rows|records|entries)|page size|per page|top k)$/
+const countsRecords = /\b(results?|items?|rows?|records?|entries|return|how many|number of)\b/i
+const countsOtherwise = /\b(characters?|words?|bytes?|tokens?|per (?!page)|each|hint|approx\w*|at least)/i
+
+const isNamed = ({ name }: Field, words: RegExp): boolean => words.test(wordsOf(name).join(' '))
+
+/** A list must not be longer than was asked for. */
+export const ignoredLimit: Comparison = async (field, asker) => {
+  if (!isNamed(field, pageSize) || asker.says(field, countsOtherwise)) return undefined
+  if (!countsRecords.test(String(field.schema.description ?? 'results'))) return undefined
+  const smallest = Math.max(1, Number(field.schema.minimum ?? 1))
+  // Two sizes, since a library may raise the smallest to one of its own, or put a heading before the records.
+  const few = await asker.listing({ [field.name]: smallest })
+  const usual =
+    few && few.records.length > smallest ? await asker.listing({ [field.name]: undefined }) : undefined
+  const limit = (usual?.records.length ?? 0) - 1
+  const more = limit > smallest ? await asker.listing({ [field.name]: limit }) : undefined
+  if (!few || !more || more.records.length <= limit) return undefined
+  const what = `returns ${few.records.length} records when ${field.name} is ${smallest}`
+  return { code: 'argument-ignored', what, answer: few }
+}
+
+/** Pages of one record, if the skill has such. */
+function singly(asker: Asker): Record<string, number> {
+  const size = asker.fieldNamed(pageSize)
+  return size ? { [size.name]: 1 } : {}
+}
+
+/** The second page must not be the first again, unless there is no second. */
+export const ignoredOffset: Comparison = async (field, asker) => {
+  const isPage = isNamed(field, /^page( number| num| no)?$/)
+  if (!isPage && !isNamed(field, /^(offset|skip)$/)) return undefined
+  if (asker.says(field, /\b(utc|zone|hours?|days?|bytes?|characters?|cursor|token)\b/i)) return undefined
+  const all = await asker.listing({ [field.name]: undefined })
+  if (!all || all.records.length < 3 || isDeepStrictEqual(all.records[0], all.records[1])) return undefined
+  const first = await asker.listing({ ...singly(asker), [field.name]: 1 })
+  const second = await asker.listing({ ...singly(asker), [field.name]: 2 })
+  if (!first?.records.length || !second || !isDeepStrictEqual(first.records, second.records)) return undefined
+  if (isPage && first.records.length >= all.records.length) return undefined
+  const what = `returns the same records whether ${field.name} is 1 or 2, though there are more`
+  return { code: 'argument-ignored', what, answer: second }
+}
+
+/** Pages that are numbered from 1 and cut from `page * size` never show the first records. */
+export const skippedFirstPage: Comparison = async (field, asker) => {
+  const size = isNamed(field, /^page\b(?! size)/) && field.schema.minimum === 1 && asker.fieldNamed(pageSize)
+  if (!size) return undefined
+  const page = (number: number, length: number): ReturnType<Asker['listing']> =>
+    asker.listing({ [field.name]: number, [size.name]: length })
+  const [short, long] = [await page(1, 1), await page(1, 2)]
+  if (!short?.records[0] || !long?.records[0]) return undefined
+  if (long.records.some((record) => isDeepStrictEqual(record, short.records[0]))) return undefined
+  if (!isDeepStrictEqual((await page(2, 1))?.records[0], long.records[0])) return undefined
+  return {
+    code: 'argument-ignored',
+    what: `skips the first ${size.name} records when ${field.name} is 1, its lowest value`,
+    hint: 'Begin a page at (page - 1) * size.',
+    answer: long,
+  }
+}
