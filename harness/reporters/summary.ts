@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Call } from '../core/call.ts'
 import { failsGate, type Finding } from '../core/finding.ts'
 import type { Report, SuiteReport, Verdict } from '../core/report.ts'
@@ -80,10 +81,13 @@ export function evidenceOf(
   length: number,
 ): [label: string, text: string][] {
   const isRawText = suite === 'parser' && typeof input === 'string' && input.trim() !== ''
+  const needsNoRow =
+    input === undefined || reproduction?.together?.some(({ args }) => isDeepStrictEqual(args, input))
+  const inputText = isRawText ? clip(input, length) : preview(input, length)
   const parts: [string, string | undefined][] = [
     ['After', describeCalls(reproduction?.before, length)],
     ['At once', describeCalls(reproduction?.together, length)],
-    ['Input', input === undefined ? undefined : isRawText ? clip(input, length) : preview(input, length)],
+    ['Input', needsNoRow ? undefined : inputText],
     ['Got', observed === undefined ? undefined : clip(observed, length) || '(nothing)'],
   ]
   return parts.filter((part): part is [string, string] => part[1] !== undefined)

@@ -18,6 +18,11 @@ function brief(text: string): string {
   return (lines.length > maxLines ? [...lines.slice(0, maxLines), '…'] : lines).join('\n')
 }
 
+/** Indented JSON would spend the few lines that it gets on brackets. */
+function unindented(text: string | undefined): string | undefined {
+  return text && /^[{[]\n/.test(text) ? text.replace(/\n */g, ' ') : text
+}
+
 function sideBySide([left, right]: [Side, Side]): string {
   const wrap = (text: string): string[] =>
     text.split('\n').flatMap((line) => line.match(new RegExp(`.{1,${diffColumn}}`, 'gu')) ?? [''])
@@ -42,10 +47,9 @@ function heading({ severity, skill, code, suite, id }: Finding): string {
 export function renderFinding(finding: Finding): string {
   const { message, diff, hint, replay } = finding
   const rows: [string, string | undefined][] = [
-    ...evidenceOf(finding, valueLength).map(([label, text]): [string, string] => [
-      label.toLowerCase(),
-      brief(text),
-    ]),
+    ...evidenceOf({ ...finding, observed: unindented(finding.observed) }, valueLength).map(
+      ([label, text]): [string, string] => [label.toLowerCase(), brief(text)],
+    ),
     ['diff', diff && sideBySide(diff)],
     ['fix', hint],
     ['replay', replay && runner + replay],

@@ -4,14 +4,14 @@ import type { Report, SuiteReport, Verdict } from '../../core/report.ts'
 import { groupBy } from '../../evidence/groups.ts'
 import { plural } from '../../evidence/text.ts'
 import { inline, seconds, someOf } from '../format.ts'
-import { byStanding, tallyOf } from '../summary.ts'
+import { openFindings, tallyOf } from '../summary.ts'
 import { renderExhibit } from './exhibits.ts'
 import { renderBriefly, renderFinding } from './finding.ts'
 import { renderOmissions } from './omissions.ts'
 import { hanging, paint } from './style.ts'
 
-const maxInFull = 40
-const briefPerCode = 3
+const shownPerCode = { failing: 8, warnings: 3 }
+const mostNamed = 24
 const tableRows = { oneSuite: 20, several: 8 }
 
 const marks: Record<SuiteReport['status'], string> = {
@@ -28,13 +28,20 @@ const verdictMarks: Record<Verdict, string> = {
 }
 
 /** Findings of one code often come by the dozen, and would bury the rest. */
-function renderBriefByCode(findings: readonly Finding[]): string[] {
-  return Array.from(groupBy(findings, ({ code }) => code).values(), (alike) => {
-    const lines = alike.slice(0, briefPerCode).map(renderBriefly)
-    const rest = alike.slice(briefPerCode).map(({ skill, id }) => skill ?? id)
-    if (rest.length > 0) lines.push(paint.dim(`  and ${rest.length} more: ${someOf([...new Set(rest)])}`))
-    return lines.join('\n')
-  })
+function firstOfEachCode(
+  findings: readonly Finding[],
+  most: number,
+  render: (finding: Finding) => string,
+): string[][] {
+  return Array.from(
+    groupBy(findings, ({ code }) => code),
+    ([code, alike]) => {
+      const shown = alike.slice(0, most).map(render)
+      const rest = alike.slice(most).map(({ skill, id }) => (skill === undefined ? id : `${skill} (${id})`))
+      if (rest.length === 0) return shown
+      return [...shown, paint.dim(`and ${rest.length} more ${inline(code)}: ${someOf(rest, mostNamed)}`)]
+    },
+  )
 }
 
 function renderExhibits({ suites }: Report): (string | undefined)[] {
@@ -69,15 +76,13 @@ function renderVerdict(report: Report, out: string): string {
 
 /** The most important things come last, where the eye lands. */
 export function renderTerminal(report: Report, out: string): string {
-  const { error: errors, warning: warnings } = byStanding(report.findings)
-  const failing = report.strict ? [...warnings, ...errors] : errors
+  const { failing, warnings } = openFindings(report)
   const blocks = [
     ...renderExhibits(report),
-    ...(report.strict ? [] : renderBriefByCode(warnings)),
+    ...firstOfEachCode(warnings, shownPerCode.warnings, renderBriefly).map((lines) => lines.join('\n')),
     renderOmissions(report),
     renderSuites(report),
-    ...renderBriefByCode(failing.slice(0, -maxInFull)),
-    ...failing.slice(-maxInFull).map(renderFinding),
+    ...firstOfEachCode(failing, shownPerCode.failing, renderFinding).flat(),
     renderVerdict(report, out),
   ]
   return `${blocks.filter(Boolean).join('\n\n')}\n`
