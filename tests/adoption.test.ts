@@ -45,6 +45,11 @@ describe('init', () => {
     for (const name of [...Object.keys(own), 'skillgate.config.ts']) expect(read(cwd, name)).toMatch(/mine$/)
   })
 
+  test("in a repository's subfolder, says that GitHub will not see the workflows", async () => {
+    const root = project({ '.git/HEAD': '', 'part/skillgate.config.json': {} })
+    expect((await skillgate(['init'], { cwd: join(root, 'part') })).stdout).toContain('Move the workflows')
+  })
+
   test('says how to name a library that it cannot find', async () => {
     const { exitCode, stderr, cwd } = await skillgate(['init'])
     expect([exitCode, stderr, readdirSync(cwd)]).toEqual([
@@ -94,6 +99,15 @@ describe('accept', () => {
     await skillgate(['accept'], { cwd })
     const entries = JSON.parse(read(cwd, 'skillgate.accepted.json')).accepted
     expect(entries.filter(({ code }) => code === 'raw-error').map(({ skill }) => skill)).toEqual(['other'])
+  })
+
+  test('leaves alone the entries of another library in the same folder', async () => {
+    const cwd = projectOf({ old: fault }, { 'other.mjs': moduleOf({ sound: 'return n' }) })
+    await skillgate(['run'], { cwd })
+    await skillgate(['accept'], { cwd })
+    expect((await skillgate(['run', 'other.mjs'], { cwd })).stdout).not.toContain('stale')
+    await skillgate(['accept'], { cwd })
+    expect(read(cwd, 'skillgate.accepted.json')).toContain('raw-error')
   })
 
   test('naming an id changes only what is given', async () => {

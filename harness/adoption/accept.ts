@@ -2,8 +2,9 @@ import ms, { type StringValue } from 'ms'
 import { z } from 'zod'
 import { GateError } from '../core/errors.ts'
 import type { Report } from '../core/report.ts'
-import { hasExpired, readAccepted, staleEntries, type Acceptance } from '../engine/accepted.ts'
+import { hasExpired, libraryOf, readAccepted, staleEntries, type Acceptance } from '../engine/accepted.ts'
 import { writeText } from '../system/files.ts'
+import { formatVersion } from '../system/stored.ts'
 import { chooseFindings } from './choose.ts'
 import { schemaReference } from './schemas.ts'
 
@@ -37,7 +38,7 @@ export async function acceptFindings(
     throw new GateError(`The last run has no verdict to accept: ${report.problems[0]}`)
   const expires = options.expires === undefined ? undefined : lastDayOf(options.expires)
   const before = await readAccepted(file)
-  const stale = new Set(report.shard ? [] : staleEntries(report, before))
+  const stale = new Set(staleEntries(report, before))
   const entries = new Map(before.filter((entry) => !stale.has(entry)).map((entry) => [entry.id, entry]))
   // An entry is left as it is, an expired one too, unless its id is named.
   const added = chooseFindings(report, options.ids).filter(
@@ -47,14 +48,22 @@ export async function acceptFindings(
     const old = entries.get(id)
     const reason = options.reason?.trim() || (old?.reason ?? defaultReason)
     const stillDue = old && !hasExpired(old) ? old.expires : undefined
-    entries.set(id, { id, suite, code, skill, reason, expires: expires ?? stillDue })
+    entries.set(id, {
+      id,
+      library: libraryOf(report),
+      suite,
+      code,
+      skill,
+      reason,
+      expires: expires ?? stillDue,
+    })
   }
 
   const order = ({ suite, skill, code, id }: Acceptance): string => [suite, skill, code, id].join(' ')
   const accepted = [...entries.values()].sort((a, b) => (order(a) < order(b) ? -1 : 1))
   await writeText(
     file,
-    `${JSON.stringify({ $schema: schemaReference('accepted'), formatVersion: 1, accepted }, null, 2)}\n`,
+    `${JSON.stringify({ $schema: schemaReference('accepted'), formatVersion, accepted }, null, 2)}\n`,
   )
   return { added: added.length, removed: stale.size }
 }

@@ -1,14 +1,11 @@
-import { existsSync } from 'node:fs'
 import { z } from 'zod'
-import { checked } from '../system/checked.ts'
-import { GateError } from '../core/errors.ts'
 import type { Finding } from '../core/finding.ts'
-import { isObject } from '../core/json.ts'
 import type { Report } from '../core/report.ts'
-import { readData } from '../system/files.ts'
+import { formatVersion, readStored } from '../system/stored.ts'
 
 const acceptance = z.strictObject({
   id: z.string(),
+  library: z.string().optional().describe('Only a run of this library can show the entry to be stale.'),
   suite: z.string().optional(),
   code: z.string().optional(),
   skill: z.string().optional(),
@@ -18,21 +15,19 @@ const acceptance = z.strictObject({
 
 export const acceptedFileSchema = z.strictObject({
   $schema: z.string().optional(),
-  formatVersion: z.literal(1),
+  formatVersion: z.literal(formatVersion),
   accepted: z.array(acceptance),
 })
 
 export type Acceptance = z.output<typeof acceptance>
 
 export async function readAccepted(file: string): Promise<Acceptance[]> {
-  if (!existsSync(file)) return []
-  const data = await readData(file)
-  if (isObject(data) && Number(data.formatVersion) > 1) {
-    throw new GateError(
-      `${file} has format version ${data.formatVersion}, from a newer skillgate. Upgrade skillgate to read it.`,
-    )
-  }
-  return checked(acceptedFileSchema, data, file).accepted
+  const stored = await readStored(file, acceptedFileSchema, 'mend it by hand')
+  return stored?.accepted ?? []
+}
+
+export function libraryOf({ library, target }: Report): string {
+  return library?.name ?? target
 }
 
 export function hasExpired({ expires }: Pick<Acceptance, 'expires'>): boolean {
@@ -47,14 +42,17 @@ export function markAccepted(findings: readonly Finding[], accepted: readonly Ac
   })
 }
 
-/** Entries whose finding did not appear, though its suite ran to the end and checked its skill. */
-export function staleEntries(
-  { findings, suites, skills }: Report,
-  accepted: readonly Acceptance[],
-): Acceptance[] {
+/**
+ * Entries whose finding did not appear, though its suite ran to the end and checked its skill. One shard sees too
+ * little to tell.
+ */
+export function staleEntries(report: Report, accepted: readonly Acceptance[]): Acceptance[] {
+  const { findings, suites, skills, shard } = report
+  if (shard) return []
   const found = new Set(findings.map(({ id }) => id))
   const declared = new Set(skills.map(({ name }) => name))
-  return accepted.filter(({ id, suite, skill }) => {
+  const own = accepted.filter(({ library }) => library === undefined || library === libraryOf(report))
+  return own.filter(({ id, suite, skill }) => {
     const ran = suites.find(
       ({ name, status, reason }) => name === (suite ?? name) && status !== 'skipped' && !reason,
     )
@@ -66,7 +64,7 @@ export function staleEntries(
   })
 }
 
-/** What the reader should know about the accepted-findings file. One shard sees too little to call an entry stale. */
+/** What the reader should know about the accepted-findings file. */
 export function acceptanceNotes(report: Report, accepted: readonly Acceptance[]): string[] {
   const label = ({ id, code, skill }: Acceptance): string => [id, code, skill].filter(Boolean).join(' ')
   const expired = accepted.filter(
@@ -74,7 +72,7 @@ export function acceptanceNotes(report: Report, accepted: readonly Acceptance[])
   )
   return [
     ...expired.map((entry) => `The acceptance of ${label(entry)} expired on ${entry.expires}.`),
-    ...(report.shard ? [] : staleEntries(report, accepted)).map(
+    ...staleEntries(report, accepted).map(
       (entry) =>
         `The accepted finding ${label(entry)} is stale: it was not found. "skillgate accept" removes it.`,
     ),

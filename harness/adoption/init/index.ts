@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { loadSettings } from '../../config/index.ts'
 import { configNames, type SettingsSource } from '../../config/read.ts'
 import { describeTarget } from '../../system/target.ts'
@@ -59,6 +59,24 @@ async function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Sur
   )
 }
 
+function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder))
+}
+
+function nextSteps(root: string, needsAllow = false): string[] {
+  const repository = repositoryOf(root) ?? root
+  const steps = [
+    needsAllow && 'In skillgate.config.ts, uncomment the skills that are safe to call.',
+    'Gate the library:  npx skillgate run',
+    'Record its contract for the drift check, and commit the file:  npx skillgate lock',
+    'Add reports/ to .gitignore.',
+    repository !== root &&
+      `GitHub reads only ${join(repository, '.github')}. Move the workflows there, and set their working-directory.`,
+  ]
+  return ['Next:', ...steps.filter(Boolean).map((step, at) => `  ${at + 1}. ${step}`)]
+}
+
 /** Writes a config, example cases and workflows into the current folder, overwriting nothing. Returns what to tell the user. */
 export async function initProject(source: SettingsSource, hooks: RunHooks): Promise<string[]> {
   const root = process.cwd()
@@ -70,11 +88,5 @@ export async function initProject(source: SettingsSource, hooks: RunHooks): Prom
     if (!exists) await writeText(join(root, path), text)
     lines.push(`${exists ? 'kept ' : 'wrote'}  ${path}`)
   }
-  const steps = [
-    ...(found?.needsAllow ? ['In skillgate.config.ts, uncomment the skills that are safe to call.'] : []),
-    'Gate the library:  npx skillgate run',
-    'Record its contract for the drift check, and commit the file:  npx skillgate lock',
-    'Add reports/ to .gitignore.',
-  ]
-  return [...lines, '', 'Next:', ...steps.map((step, at) => `  ${at + 1}. ${step}`)]
+  return [...lines, '', ...nextSteps(root, found?.needsAllow)]
 }
