@@ -8,9 +8,8 @@ if (args[0] === '--version' || args[0] === '-v') {
   process.stdout.write(`${createRequire(import.meta.url)('skillgate/package.json').version}\n`)
 } else {
   const { main } = await import('./main.ts')
-  // A reader such as `head` may close the pipe early, which must not change the verdict.
-  process.stdout.on('error', () => {})
   const code = await main(args)
   // A config's own timers, or a suite that was interrupted, must not keep the process alive.
-  process.stdout.write('', () => process.stderr.write('', () => process.exit(code)))
+  // The last turn of the loop lets a failed write be heard.
+  process.stdout.write('', () => process.stderr.write('', () => setImmediate(() => process.exit(code))))
 }

@@ -52,6 +52,10 @@ export function main(args: string[]): Promise<number> {
     process.exitCode = complain(new GateError('The process ended before the command had finished.'))
   }
   process.on('exit', endEarly)
+  // A reader such as `head` may close the pipe early, which must not change the verdict.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw new GateError(`The output cannot be written: ${error.message}`)
+  })
   // Node's own exit code for these is 1, which would read as a finding.
   process.on('uncaughtException', (error) => process.off('exit', endEarly).exit(complain(error)))
   return dispatch(args)

@@ -1,6 +1,5 @@
-import { readdirSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import picomatch from 'picomatch'
+import { existsSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { z } from 'zod'
 import { GateError } from '../core/errors.ts'
 import { isObject } from '../core/json.ts'
@@ -20,18 +19,20 @@ export const caseFileSchema = z.union([
 ])
 
 /** The files that a path, a folder or a glob names. */
-function filesOf(root: string, entry: string): string[] {
-  const exact = statSync(resolve(root, entry), { throwIfNoEntry: false })
-  const { base, glob } = exact ? { base: entry, glob: '**/*.{json,yaml,yml}' } : picomatch.scan(entry)
-  const folder = resolve(root, base)
-  if (!glob || exact?.isFile()) return [folder]
-  const names = statSync(folder, { throwIfNoEntry: false })
-    ? readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    : []
-  const matches = picomatch(glob, { nocase: true })
-  const files = names.filter((name) => matches(name)).sort()
+async function filesOf(root: string, entry: string): Promise<string[]> {
+  const path = resolve(root, entry)
+  const exact = statSync(path, { throwIfNoEntry: false })
+  if (exact?.isFile()) return [path]
+  const { glob } = await import('tinyglobby')
+  const [cwd, pattern] = exact ? [path, '**/*.{json,yaml,yml}'] : [root, entry]
+  const files = await glob(pattern, {
+    cwd,
+    absolute: true,
+    caseSensitiveMatch: false,
+    ignore: '**/node_modules',
+  })
   if (files.length === 0) throw new GateError(`"${entry}" in "cases" matches no file.`)
-  return files.map((name) => join(folder, name))
+  return files.sort()
 }
 
 async function readCaseFile(file: string): Promise<Case[]> {
@@ -48,12 +49,10 @@ async function readCaseFile(file: string): Promise<Case[]> {
 /** The saved cases, then the config's, with files read in place. */
 export async function readCases(root: string, entries: readonly (string | Case)[]): Promise<Case[]> {
   const saved = resolve(root, savedCasesFile)
-  const sources = new Set([
-    ...(statSync(saved, { throwIfNoEntry: false }) ? [saved] : []),
-    ...entries.flatMap((entry): (string | Case)[] =>
-      typeof entry === 'string' ? filesOf(root, entry) : [entry],
-    ),
-  ])
+  const named = await Promise.all(
+    entries.map((entry) => (typeof entry === 'string' ? filesOf(root, entry) : entry)),
+  )
+  const sources = new Set([...(existsSync(saved) ? [saved] : []), ...named.flat()])
   const lists = await Promise.all(
     [...sources].map((source) => (typeof source === 'string' ? readCaseFile(source) : [source])),
   )

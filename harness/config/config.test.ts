@@ -12,6 +12,14 @@ test('a wrong value is blamed on the file only if it stands there', async () => 
   )
 })
 
+test.each(['cases', 'cases/**/*.yaml', './**/one.yaml', '../project/cases/*/*'])(
+  '"%s" finds the case file',
+  async (cases) => {
+    const root = project({ 'cases/a (b)/One.YAML': '- skill: work', 'node_modules/x/one.yaml': 'not: cases' })
+    expect((await loadSettings({ root, overrides: { cases } })).cases).toHaveLength(1)
+  },
+)
+
 test.each([
   ['yaml', 'skip: [wipe]'],
   ['mts', "export default { skip: ['wipe'] as string[] }"],

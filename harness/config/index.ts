@@ -23,13 +23,13 @@ export async function checkConfig({ root, configFile, overrides, merged }: Writt
   const config = checked(configSchema, merged, (faults) =>
     configFile && !faults.every(isOverridden) ? configFile : 'A setting',
   )
-  const env = Object.entries(config.env).filter((entry): entry is [string, string] => entry[1] !== undefined)
   return {
     ...config,
     root,
     configFile,
     overridden: Object.keys(overrides).filter((key) => isOverridden([key])),
-    env: Object.fromEntries(env),
+    // `readConfig` has turned a list into an object.
+    env: config.env as Settings['env'],
     cases: await readCases(root, config.cases),
     seed: config.seed ?? (config.shard ? seedOfShards : randomInt(2 ** 31)),
     shard: config.shard === undefined ? undefined : readShard(config.shard),

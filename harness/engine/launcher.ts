@@ -14,7 +14,7 @@ const maxOutputLength = 8 * 1024 * 1024
 
 export interface LauncherParts {
   root: string
-  env: Record<string, string>
+  env: NodeJS.ProcessEnv
   placeholders: Placeholders
   secrets: SecretStore
   /** The variables that preload the instruments. */

@@ -1,6 +1,5 @@
 import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import writeAtomically from 'write-file-atomic'
 import { z } from 'zod'
 import { checked } from '../system/checked.ts'
 import { readConfig, type SettingsSource } from '../config/read.ts'
@@ -11,7 +10,7 @@ import { clip } from '../evidence/text.ts'
 import { renderHtml } from '../reporters/html/index.ts'
 import { renderJunit } from '../reporters/junit.ts'
 import { renderMarkdown } from '../reporters/markdown.ts'
-import { readData, writeText } from '../system/files.ts'
+import { readData, writeText, writeTextSync } from '../system/files.ts'
 
 export const reportFile = 'report.json'
 const traceFile = 'trace.jsonl'
@@ -31,10 +30,10 @@ export function writeUnfinished(out: string, report: Report): void {
     mkdirSync(out, { recursive: true })
     for (const name of [reportFile, traceFile, ...Object.keys(renderings)])
       rmSync(join(out, name), { force: true })
-    writeAtomically.sync(join(out, reportFile), asJson(unfinished))
   } catch (error) {
     throw new GateError(`Reports cannot be written to ${out}: ${messageOf(error)}`)
   }
+  writeTextSync(join(out, reportFile), asJson(unfinished))
 }
 
 /** The verdict is written last, so that it never stands without the rest. */

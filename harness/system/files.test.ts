@@ -26,6 +26,18 @@ test('a file keeps its mode, and a link stays a link', async () => {
   expect([readFileSync(real, 'utf8'), statSync(real).mode & 0o777]).toEqual(['new', 0o600])
 })
 
+test.each([
+  ['a.json', '{\n  "name": "one",\n  "key":\n hunter2hunter2\n}', "Unexpected token 'h' at line 4"],
+  ['a.json', '\n// hunter2\n{}', "Unexpected token '/' at line 2"],
+  ['a.json', '{\n  "key": "hunter2",\n}', 'at line 3'],
+  ['a.json', '{\n  "key":', 'at line 2'],
+  ['a.yaml', 'name: one\nkey: hunter2: x', 'at line 2'],
+])('a fault in %s gets its line, and no quotation', async (name, text, place) => {
+  const { message } = await readData(join(project({ [name]: text }), name)).catch((error) => error)
+  expect(message).toContain(place)
+  expect(message).not.toContain('hunter')
+})
+
 test("YAML's merge key merges", async () => {
   const cwd = project({ 'a.yaml': '- &base { a: 1 }\n- { <<: *base, b: 2 }' })
   expect(await readData(join(cwd, 'a.yaml'))).toEqual([{ a: 1 }, { a: 1, b: 2 }])

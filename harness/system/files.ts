@@ -25,6 +25,22 @@ export async function readText(file: string): Promise<string> {
   }
 }
 
+/** Where in the text V8 found a fault. It gives a position, or else quotes ten characters to each side. */
+function positionOfFault(message: string, text: string): number {
+  const [, position] = /at position (\d+)/.exec(message) ?? []
+  const [, token = '', quoted] =
+    /^Unexpected token '(.)', (?:\.\.\.)?"(.*)"(?:\.\.\.)? is not/s.exec(message) ?? []
+  if (quoted === undefined) return Number(position ?? text.length)
+  return text.indexOf(quoted) + (message.includes(', ..."') ? 10 : quoted.indexOf(token))
+}
+
+/** A parser's message with the line's number and without its text, which may hold a secret. */
+function describeSyntaxError(message: string, text: string, isYaml: boolean): string {
+  if (isYaml) return message.replace(/:\n.*/s, '')
+  const line = text.slice(0, positionOfFault(message, text)).split('\n').length
+  return `${message.replace(/ (?:in JSON )?at position.*|, (?:\.\.\.)?".*/s, '')} at line ${line}`
+}
+
 /** A user's JSON or YAML file, told apart by its extension. */
 export async function readData(file: string): Promise<unknown> {
   const text = await readText(file)
@@ -34,10 +50,7 @@ export async function readData(file: string): Promise<unknown> {
     if (!isYaml) return JSON.parse(text)
     return (await import('yaml')).parse(text.replace(/\r(?!\n)/g, '\n'), { merge: true })
   } catch (error) {
-    const cause = messageOf(error).replace(
-      /at position (\d+).*$/,
-      (_, at) => `at line ${text.slice(0, Number(at)).split('\n').length}`,
-    )
+    const cause = describeSyntaxError(messageOf(error), text, isYaml)
     throw new GateError(`${file} is not valid ${isYaml ? 'YAML' : 'JSON'}: ${cause}`)
   }
 }

@@ -38,7 +38,7 @@ export interface Settings extends Omit<z.output<typeof configSchema>, 'cases' | 
   /** The keys that flags or the API set, over the config file. */
   overridden: string[]
   cases: Case[]
-  env: Record<string, string>
+  env: NodeJS.ProcessEnv
   seed: number
   shard?: { index: number; count: number }
 }
