@@ -1,7 +1,7 @@
 // npm run bench [-- GROUP...]
-import { mcpRows, moduleRows } from './calls.ts'
+import { mcpRows } from './mcp.ts'
+import { moduleRows, parserRows } from './modules.ts'
 import { defaultRunRows, scaleRows, startRows } from './overhead.ts'
-import { parserRows } from './parser.ts'
 import { peerRows } from './peers.ts'
 import { suiteRows } from './suites.ts'
 import { compileTargets, type Row } from './support/harness.ts'

@@ -1,7 +1,7 @@
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { packageFile } from '../harness/system/files.ts'
 import { bin, folder, gate, medians, target, timed, type Row } from './support/harness.ts'
+import { interfacesFor, timedVitest } from './support/interfaces.ts'
 
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`
 const node = (...args: string[]): Promise<number> => timed(process.execPath, args)
@@ -37,36 +37,20 @@ export async function startRows(): Promise<Row[]> {
 
 /** A default run on 30 skills, through each interface. */
 export async function defaultRunRows(): Promise<Row[]> {
-  const config = JSON.stringify({ target: target('module') })
-  const entry = (name: string): string => JSON.stringify(packageFile('dist/harness', name, 'index.js'))
-  symlinkSync(packageFile('node_modules'), join(folder, 'node_modules'))
-  writeFileSync(join(folder, 'api.mjs'), `import { runGate } from ${entry('.')}\nawait runGate(${config})`)
-  writeFileSync(
-    join(folder, 'gate.test.js'),
-    `import { describeGate } from ${entry('vitest')}\ndescribeGate(${config})`,
-  )
+  const shells = interfacesFor({ target: target('module'), seed: 1 })
   writeFileSync(
     join(folder, 'bare.test.js'),
     `import { test } from 'vitest'\nimport ${JSON.stringify(target('module'))}\ntest('loads', () => {})`,
   )
-  // An installed skillgate lies in node_modules, which Vitest leaves to Node and does not transform.
-  writeFileSync(
-    join(folder, 'vitest.config.mjs'),
-    `export default { test: { server: { deps: { external: [/\\/dist\\//] } } } }`,
-  )
-  const vitest = (file: string): Promise<number> =>
-    node(packageFile('node_modules/vitest/vitest.mjs'), 'run', file)
   const ms = await medians(5, {
+    ...shells,
     library: () => node(target('module')),
-    cli: async () => (await gate([target('module')])).ms,
-    api: () => node('api.mjs'),
-    vitest: () => vitest('gate.test.js'),
-    bareVitest: () => vitest('bare.test.js'),
+    bareVitest: () => timedVitest('bare.test.js'),
   })
   return [
-    overheadRow('default run, 30 skills, CLI', ms.cli, "the library's start-up", ms.library),
-    overheadRow('the same, API', ms.api, "the library's start-up", ms.library),
-    overheadRow('the same, Vitest', ms.vitest, 'a test that loads the library', ms.bareVitest),
+    overheadRow('default run, 30 skills, CLI', ms.CLI, "the library's start-up", ms.library),
+    overheadRow('the same, API', ms.API, "the library's start-up", ms.library),
+    overheadRow('the same, Vitest', ms.Vitest, 'a test that loads the library', ms.bareVitest),
   ]
 }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import getPort from 'get-port'
 import { x } from 'tinyexec'
 import { packageFile } from '../harness/system/files.ts'
-import { gateOverMcp } from './calls.ts'
+import { gateOverMcp } from './mcp.ts'
 import { folder, gate, rateAtTarget, rateRow, target, timed, type Row } from './support/harness.ts'
 
 const plantedNames = ['trust_optional', 'search_as_regex', 'reduce_empty', 'off_by_one']

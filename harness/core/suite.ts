@@ -77,6 +77,8 @@ export interface Suite<Code extends string = string> {
   bySkill?: boolean
   /** What is missing, and how to supply it, if it cannot run. */
   unavailable?(situation: Situation): string | undefined
+  /** Loads its code while the library starts, so that `run` need not wait for that. */
+  preload?(): Promise<unknown>
   /** Throws a `GateError` when it cannot do its job, which is exit 2. */
   run(context: SuiteContext<Code>): Promise<void> | void
   /** Reports the finding again if it still holds. By default the suite is run again, with the same seed. */

@@ -8,7 +8,7 @@ import { acceptanceNotes, markAccepted, readAccepted, type Acceptance } from './
 import { situationOf } from './context.ts'
 import { coverageProblems, idleGlobNotes, readOnlyNotes, reportSkills } from './coverage.ts'
 import { openTrace } from './outputs.ts'
-import { excuse, isNamed, knownSuites } from './plan.ts'
+import { excuse, isNamed, knownSuites, preload } from './plan.ts'
 import type { RunState } from './run-state.ts'
 import { Session } from './session.ts'
 import { interrupted, runSuite, unlessInterrupted } from './suite-run.ts'
@@ -39,7 +39,7 @@ export class Gate {
     const trace = settings.trace ? openTrace(out, secrets.mask) : undefined
     ledger.trace = trace && ((call) => trace.write({ suite: this.#suiteName, ...call }))
     try {
-      const first = await this.#freshSession()
+      const first = await this.#freshSession(() => preload(suites, settings))
       for (const suite of suites) await this.#runSuite(suite, first, accepted)
     } catch (error) {
       this.#report.problems.push(describeFailure(error))
@@ -81,11 +81,11 @@ export class Gate {
     emit({ kind: 'suite-finished', report })
   }
 
-  async #freshSession(): Promise<Session> {
+  async #freshSession(meanwhile?: () => Promise<unknown>): Promise<Session> {
     if (this.#session && !this.#spoilt) return this.#session
     await this.#closeSession()
     const session = (this.#session = await Session.create(this.#run))
-    await unlessInterrupted(this.#run.signal, session.start())
+    await unlessInterrupted(this.#run.signal, Promise.all([session.start(), meanwhile?.()]))
     this.#spoilt = false
     this.#library ??= session.library
     return session

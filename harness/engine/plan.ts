@@ -5,6 +5,7 @@ import { inAnotherShard, notNamed } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
 import type { Situation, Suite } from '../core/suite.ts'
+import { compileSchema } from '../schema/validator.ts'
 import { isInShard } from './shards.ts'
 
 /** Every suite that this config knows, in the order in which they run. */
@@ -26,6 +27,14 @@ export function knownSuites({
 
 export function isNamed({ name }: Suite, { suites, all }: Settings): boolean {
   return suites ? suites.includes(name.toLowerCase()) : all
+}
+
+/** Does, while the library starts, what the first suites would wait for. */
+export async function preload(suites: readonly Suite[], settings: Settings): Promise<void> {
+  const wanted = suites.filter((suite) => !settings.suites || isNamed(suite, settings))
+  await Promise.all(wanted.map((suite) => suite.preload?.()))
+  // The first schema also compiles the meta-schema.
+  compileSchema({})
 }
 
 function notRun({ name }: Suite, status: 'skipped' | 'errored', reason: string): SuiteReport {

@@ -11,6 +11,7 @@ export const argumentsSuite = defineSuite({
       ? undefined
       : 'no skill may be called; name the safe ones with --allow'
   },
+  preload: () => import('./run.ts'),
   run: async (context) => (await import('./run.ts')).run(context),
   replay: async (context, finding) => (await import('./replay.ts')).replay(context, finding),
 })

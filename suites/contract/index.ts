@@ -8,6 +8,7 @@ export const contractSuite = defineSuite({
     library.skills.length === 0 && !library.info.packages?.length
       ? 'the library declares no skills'
       : undefined,
+  preload: () => import('./run.ts'),
   async run(context) {
     const { runContract } = await import('./run.ts')
     await runContract(context)

@@ -7,6 +7,7 @@ export const errorsSuite = defineSuite({
   bySkill: true,
   unavailable: ({ library }) =>
     library.callable.length === 0 ? 'no skill may get generated calls; name some with --allow' : undefined,
+  preload: () => import('./run.ts'),
   run: async (context) => (await import('./run.ts')).runErrors(context),
   replay: async (context, finding) => (await import('./run.ts')).runErrors(context, finding),
 })

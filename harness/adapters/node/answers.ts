@@ -1,6 +1,6 @@
 import { inspect } from 'node:util'
 import { messageOf } from '../../core/errors.ts'
-import { forEachLeaf, placeOf } from '../../core/json.ts'
+import { placeOf, type Path } from '../../core/json.ts'
 import type { HostAnswer } from '../host-protocol.ts'
 
 type Returned = Extract<HostAnswer, { kind: 'returned' }>
@@ -35,13 +35,22 @@ function takePollution(): Returned['flaw'] {
     : undefined
 }
 
-function findNotFinite(value: unknown): Returned['flaw'] {
-  let flaw: Returned['flaw']
-  forEachLeaf(value, (leaf, path) => {
-    if (typeof leaf === 'number' && !Number.isFinite(leaf))
-      flaw ??= { kind: 'not-finite', detail: `${placeOf(path) || 'the result'} is ${leaf}` }
-  })
-  return flaw
+/** The first part that JSON would silently turn into `null` or `{}`. */
+function findLoss(value: unknown, path: Path = []): Returned['flaw'] {
+  const place = (): string => placeOf(path) || 'the result'
+  if (typeof value === 'number' && !Number.isFinite(value))
+    return { kind: 'not-finite', detail: `${place()} is ${value}` }
+  if (typeof value !== 'object' || value === null || 'toJSON' in value) return undefined
+  if (value instanceof Promise || ((value instanceof Map || value instanceof Set) && value.size > 0))
+    return {
+      kind: 'unserialisable',
+      detail: `${place()} is a ${value[Symbol.toStringTag]}, which becomes {}`,
+    }
+  for (const [step, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    const flaw = findLoss(item, [...path, step])
+    if (flaw) return flaw
+  }
+  return undefined
 }
 
 function tagInexpressible(_key: string, value: unknown): unknown {
@@ -70,7 +79,7 @@ export function encodeResult(value: unknown, verdict: Returned['verdict']): stri
     const json = JSON.stringify(asData(value))
     return returned(json, {
       verdict,
-      flaw: takePollution() ?? (json?.includes('null') ? findNotFinite(value) : undefined),
+      flaw: takePollution() ?? (/null|\{\}/.test(json ?? '') ? findLoss(value) : undefined),
     })
   } catch (error) {
     return returned(JSON.stringify(inspect(value)), {
