@@ -7,6 +7,7 @@ import type { Abilities } from '../core/connection.ts'
  *
  *   load      HostTarget  ->  HostDescription, or an error with the library's own message
  *   send      Request     ->  HostAnswer
+ *   bundle    Request[]   ->  HostAnswer[], or null if they are too large for one message
  *   teardown              ->  null
  *
  * When the module is an MCP server object, every other message passes to and from that server unchanged.
@@ -28,6 +29,8 @@ export interface HostDescription {
   abilities: Abilities
   /** Skills are listed and called by MCP, on the same channel. */
   mcp: boolean
+  /** It serves `bundle`. */
+  bundles?: boolean
 }
 
 export type HostAnswer =

@@ -15,7 +15,7 @@ import { isTooDeep, tooDeepAnswer } from './limits.ts'
 import { outcomeOfToolResult } from './mcp/results.ts'
 import { openMcpSession, type McpSession } from './mcp/session.ts'
 import { findPython } from './python/interpreter.ts'
-import type { Reply } from './rpc.ts'
+import type { Reply, RpcPeer } from './rpc.ts'
 import { awaitStart, peerOf } from './start.ts'
 
 const teardownMs = 5000
@@ -29,10 +29,12 @@ function isToolResult(value: unknown): boolean {
   )
 }
 
-function outcomeOf(request: Request, reply: Reply): Outcome {
-  if (reply.kind === 'crashed') return reply
-  if (reply.kind === 'error') return { kind: 'threw', text: reply.message, errorName: 'Error' }
-  const answer = reply.result as HostAnswer
+/** A reply that is no result, as the answer to each request that it was for. */
+function failureOf(reply: Exclude<Reply, { kind: 'result' }>): Outcome {
+  return reply.kind === 'crashed' ? reply : { kind: 'threw', text: reply.message, errorName: 'Error' }
+}
+
+function outcomeOf(request: Request, answer: HostAnswer): Outcome {
   if (answer.kind !== 'returned') return answer
   const { value, verdict, flaw } = answer
   if (request.kind !== 'call') return { kind: 'ok', text: JSON.stringify(value) ?? '', value, flaw }
@@ -47,6 +49,19 @@ function outcomeOf(request: Request, reply: Reply): Outcome {
       ? outcomeOfToolResult(value)
       : outcomeOfResult(value, verdict ?? undefined)
   return flaw && outcome.kind === 'ok' ? { ...outcome, flaw } : outcome
+}
+
+async function sendOne(peer: RpcPeer, request: Request): Promise<Outcome> {
+  const reply = await peer.request('send', request)
+  return reply.kind === 'result' ? outcomeOf(request, reply.result as HostAnswer) : failureOf(reply)
+}
+
+async function sendBundle(peer: RpcPeer, requests: readonly Request[]): Promise<Outcome[]> {
+  const reply = await peer.request('bundle', requests)
+  if (reply.kind !== 'result') return requests.map(() => failureOf(reply))
+  const answers = reply.result as HostAnswer[] | null
+  if (!answers) return Promise.all(requests.map((request) => sendOne(peer, request)))
+  return requests.map((request, at) => outcomeOf(request, answers[at]!))
 }
 
 function startHost(launcher: Launcher, { python }: Settings, file: string, env: LaunchOptions['env']): Child {
@@ -76,6 +91,7 @@ function overMcp(host: Connection, { revision, name, version, skills, send }: Mc
       parseArguments: abilities.parseArguments && !isTool('parseArguments', 'parse_arguments'),
     },
     skills,
+    sendBundle: undefined,
     send: (request) => (request.kind === 'call' ? send(request) : host.send(request)),
   }
 }
@@ -105,13 +121,14 @@ async function load(child: Child, target: HostTarget): Promise<Connection> {
     throw new GateError(
       `The library does not start. ${loaded.kind === 'error' ? loaded.message : loaded.text}`,
     )
-  const { name, version, framework, declarations, abilities, mcp } = loaded.result as HostDescription
+  const { name, version, framework, declarations, abilities, mcp, bundles } = loaded.result as HostDescription
   const connection: Connection = {
     info: { ...identityOf({ name, version }), framework, remote: false },
     abilities,
     skills: readDeclarations(declarations),
     pids: child.pid ? [child.pid] : [],
-    send: (request) => peer.request('send', request).then((reply) => outcomeOf(request, reply)),
+    send: (request) => sendOne(peer, request),
+    sendBundle: bundles ? (requests) => sendBundle(peer, requests) : undefined,
     async close(force) {
       if (!force) await within(teardownMs, peer.request('teardown'))
       await child.stop(0)

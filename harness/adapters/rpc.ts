@@ -6,7 +6,7 @@ import { isTooDeep, maxAnswerBytes, oversizedAnswer, type Lost } from './limits.
 const maxNoiseLines = 200_000
 const keptNoiseLines = 5
 /** The library starts on this much of a batch while the rest is being encoded. */
-const writeLength = 16_000
+const writeLength = 4000
 
 export type Reply =
   | { kind: 'result'; result: unknown }

@@ -51,6 +51,8 @@ export interface Connection {
   pids: number[]
   /** May be called again before it settles. Never rejects: once the library is gone, all end as `crashed`. */
   send(request: Request): Promise<Outcome>
+  /** Like `send`, in one message each way, which costs less. No outcome comes before all are there. */
+  sendBundle?(requests: readonly Request[]): Promise<Outcome[]>
   /** Starts whatever these requests need, before their deadline runs. Never rejects. */
   prepare?(requests: readonly Request[]): Promise<void> | undefined
   takeNoise?(): string[]

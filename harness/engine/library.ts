@@ -4,18 +4,15 @@ import type { Access, Library, SendOptions } from '../core/library.ts'
 import type { Case } from '../core/settings/cases.ts'
 import { mayWrite, type Skill } from '../core/skill.ts'
 import type { NetworkGate } from './network.ts'
+import { Pacer } from './pace.ts'
 import { Policy } from './policy.ts'
 import type { RunState } from './run-state.ts'
 import type { Supervisor } from './supervisor.ts'
 
-/** Requests in flight. Over HTTP each is a connection, and small servers queue few of those. */
-const windows = { http: 16, pipe: 64, quickPipe: 256 }
-/** A library that takes longer for a request may be starting a process or a query for each. */
-const quickMs = 1
-
 const asRequest = ({ skill, args }: Call): Request => ({ kind: 'call', skill, args })
 const subjectOf = (request: Request): string =>
   request.kind === 'call' ? request.skill : `${request.kind}()`
+const subjectsOf = (requests: readonly Request[]): string[] => [...new Set(requests.map(subjectOf))]
 
 /** The `Library` that suites get: the safe defaults, pipelining and blame, on top of a supervisor. */
 export class GuardedLibrary implements Library {
@@ -30,9 +27,9 @@ export class GuardedLibrary implements Library {
   readonly #run: RunState
   readonly #supervisor: Supervisor
   readonly #network: NetworkGate
+  readonly #pacer = new Pacer()
   #policy!: Policy
   #inFlight = 0
-  #lastShareMs = Infinity
 
   constructor(run: RunState, supervisor: Supervisor, network: NetworkGate) {
     this.#run = run
@@ -89,8 +86,8 @@ export class GuardedLibrary implements Library {
     const outcomes: Outcome[] = []
     while (outcomes.length < requests.length) {
       let end = outcomes.length
-      while (end < requests.length && this.#mayPipeline(requests[end] as Request)) end++
-      if (end - outcomes.length < 2) outcomes.push(await this.send(requests[outcomes.length] as Request))
+      while (end < requests.length && this.#mayPipeline(requests[end]!)) end++
+      if (end - outcomes.length < 2) outcomes.push(await this.send(requests[outcomes.length]!))
       else
         for (const outcome of await this.#pipeline(requests.slice(outcomes.length, end)))
           outcomes.push(outcome)
@@ -120,11 +117,8 @@ export class GuardedLibrary implements Library {
     )
   }
 
-  #deadlineOf(requests: readonly Request[]): number {
-    return requests.reduce(
-      (longest, request) => Math.max(longest, this.deadlineMs(this.skill(subjectOf(request)))),
-      0,
-    )
+  #deadlineOf(subjects: readonly string[]): number {
+    return Math.max(0, ...subjects.map((subject) => this.deadlineMs(this.skill(subject))))
   }
 
   /** Whether the library runs, with the network guard set as asked. */
@@ -139,7 +133,7 @@ export class GuardedLibrary implements Library {
 
   async #sendTogether(
     requests: readonly Request[],
-    timeoutMs = this.#deadlineOf(requests),
+    timeoutMs = this.#deadlineOf(subjectsOf(requests)),
   ): Promise<Outcome[]> {
     const [first] = requests
     if (!first) return []
@@ -155,7 +149,7 @@ export class GuardedLibrary implements Library {
     this.written ||= requests.some((request) => this.#writes(request))
     if (first.kind === 'call') this.calling = first.skill
     this.#inFlight++
-    const outcomes = (await this.#supervisor.attempt(requests, timeoutMs, requests.length)) as Outcome[]
+    const outcomes = await this.#supervisor.attempt(requests, timeoutMs, { window: Infinity, bundle: 1 })
     if (--this.#inFlight === 0) this.#network.set(false)
     const passage = this.#network.passage(subjectOf(first), open)
     if (passage.kind === 'retry') return this.#sendTogether(requests, timeoutMs)
@@ -166,20 +160,19 @@ export class GuardedLibrary implements Library {
 
   /** The outcomes of the first requests, at least one. Whatever a crash, hang or connection leaves in doubt goes again alone. */
   async #pipeline(requests: readonly Request[]): Promise<Outcome[]> {
-    if (!(await this.#prepare(requests, false))) return [await this.send(requests[0] as Request)]
-    const isPipe = this.info.mcp
-      ? this.info.mcp.transport !== 'http'
-      : requests[0]?.kind !== 'call' || this.#supervisor.connection?.abilities.call
-    const window = windows[!isPipe ? 'http' : this.#lastShareMs < quickMs ? 'quickPipe' : 'pipe']
-    if (requests[0]?.kind === 'call') this.calling = requests[0].skill
+    const first = requests[0]!
+    if (!(await this.#prepare(requests, false))) return [await this.send(first)]
+    if (first.kind === 'call') this.calling = first.skill
+    const subjects = subjectsOf(requests)
+    const pace = this.#pacer.paceFor(subjects, this.#goesOverHttp(first))
     const started = performance.now()
-    const attempted = await this.#supervisor.attempt(requests, this.#deadlineOf(requests), window)
-    const shareMs = (this.#lastShareMs = (performance.now() - started) / requests.length)
+    const attempted = await this.#supervisor.attempt(requests, this.#deadlineOf(subjects), pace)
+    const shareMs = (performance.now() - started) / requests.length
+    this.#pacer.note(subjects, shareMs)
     const connected = this.#network.takeAttempts()
     const outcomes: Outcome[] = []
-    for (const [index, outcome] of attempted.entries()) {
-      if (!outcome) break
-      const request = requests[index] as Request
+    for (const outcome of attempted) {
+      const request = requests[outcomes.length]!
       const inDoubt = connected || outcome.kind === 'crashed' || outcome.kind === 'timed-out'
       // A server that cannot be started again allows no second try, so the first call that it dropped is blamed.
       const isLastWord = inDoubt && !this.#supervisor.failure && !(await this.#supervisor.revive())
@@ -188,6 +181,12 @@ export class GuardedLibrary implements Library {
       )
     }
     return outcomes
+  }
+
+  /** A library with no door of its own is called through a platform. */
+  #goesOverHttp(request: Request): boolean {
+    if (this.info.mcp) return this.info.mcp.transport === 'http'
+    return request.kind === 'call' && !this.#supervisor.connection?.abilities.call
   }
 
   #observe(request: Request, outcome: Outcome, durationMs: number): Outcome {

@@ -1,3 +1,5 @@
+import { isObject } from '../core/json.ts'
+
 const maxCharacters = 4_000_000
 const keptLength = 2000
 /** Shorter text cannot be mistaken for an error. */
@@ -10,7 +12,8 @@ export class SentTexts {
   #characters = 0
 
   add(value: unknown): void {
-    if (typeof value === 'object' && value !== null) for (const item of Object.values(value)) this.add(item)
+    if (Array.isArray(value)) for (const item of value) this.add(item)
+    else if (isObject(value)) for (const key in value) this.add(value[key])
     if (typeof value !== 'string' || value.length < minimumLength) return
     const text = value.length > keptLength ? value.slice(0, keptLength) : value
     if (this.#recent.has(text)) return

@@ -1,6 +1,8 @@
 import type { Outcome, Request } from '../core/call.ts'
 import type { Connection } from '../core/connection.ts'
 import { messageOf } from '../core/errors.ts'
+import { sendUntilLost } from './send-until-lost.ts'
+import type { Pace } from './pace.ts'
 
 const keptCrashes = 20
 
@@ -79,55 +81,20 @@ export class Supervisor {
     return [...this.#noise.splice(0), ...(this.#connection?.takeNoise?.() ?? [])]
   }
 
-  /**
-   * Sends the requests, `window` at a time, until the library crashes or gives no answer at all for
-   * `timeoutMs`: waiting in a queue is no hang. Requests that were not sent by then have no outcome.
-   */
-  attempt(requests: readonly Request[], timeoutMs: number, window: number): Promise<(Outcome | undefined)[]> {
+  /** The outcomes of the first requests: all of them, unless the library crashes or hangs on the way. */
+  async attempt(requests: readonly Request[], timeoutMs: number, pace: Pace): Promise<Outcome[]> {
     const connection = this.#connection
-    if (!connection)
-      return Promise.resolve(requests.map(() => ({ kind: 'withheld', text: this.failure ?? '' })))
-    const attempt = new Promise<(Outcome | undefined)[]>((resolve) => {
-      const outcomes: (Outcome | undefined)[] = requests.map(() => undefined)
-      let [sent, answered, stopped] = [0, 0, false]
-      const finish = (result: (Outcome | undefined)[]): void => {
-        clearTimeout(deadline)
-        this.#underWay.delete(attempt)
-        resolve(result)
-      }
-      const deadline = setTimeout(() => {
-        stopped = true
-        this.#lose(connection)
-        const timedOut: Outcome = { kind: 'timed-out', text: `No answer came within ${timeoutMs / 1000} s.` }
-        finish(outcomes.map((outcome, index) => (index < sent ? (outcome ?? timedOut) : undefined)))
-      }, timeoutMs)
-      const receive = (index: number, outcome: Outcome): void => {
-        outcomes[index] = outcome
-        answered++
-        if (outcome.kind === 'crashed') {
-          stopped = true
-          this.#lose(connection, outcome.text)
-        }
-        if (answered === (stopped ? sent : requests.length)) return finish(outcomes)
-        if (stopped) return
-        deadline.refresh()
-        sendMore()
-      }
-      const sendMore = (): void => {
-        while (sent < requests.length && sent - answered < window) {
-          const index = sent++
-          void connection.send(requests[index] as Request).then((outcome) => receive(index, outcome))
-        }
-      }
-      sendMore()
-    })
+    if (!connection) return requests.map(() => ({ kind: 'withheld', text: this.failure ?? '' }))
+    const attempt = sendUntilLost(connection, requests, { ...pace, timeoutMs }, (outcome) =>
+      this.#lose(connection, outcome),
+    )
     this.#underWay.add(attempt)
-    return attempt
+    return attempt.finally(() => this.#underWay.delete(attempt))
   }
 
-  #lose(connection: Connection, crash?: string): void {
+  #lose(connection: Connection, { kind, text }: Outcome): void {
     if (connection !== this.#connection || !this.#usable) return
     this.#usable = false
-    if (crash && this.#crashes.length < keptCrashes) this.#crashes.push(crash)
+    if (kind === 'crashed' && this.#crashes.length < keptCrashes) this.#crashes.push(text)
   }
 }

@@ -18,7 +18,7 @@ export function fingerprintOf(value: unknown, hash = fnvOffset): number {
   if (Array.isArray(value)) for (const item of value) hash = fingerprintOf(item, hash)
   else if (isObject(value)) for (const key in value) hash = fingerprintOf(value[key], mixText(hash, key))
   else hash = mixText(hash, String(value))
-  return mixText(hash, Array.isArray(value) ? ']' : typeof value)
+  return mixText(hash, typeof value === 'string' ? '"' : Array.isArray(value) ? ']' : ',')
 }
 
 /** Seeded chance (mulberry32). Loading fast-check for this would cost more than a skill's whole pass. */

@@ -36,6 +36,7 @@ export class HostedLibrary {
       version: adapter.version,
       framework,
       mcp: server !== undefined,
+      bundles: true,
       declarations: await adapter.skills(),
       abilities: {
         call: !target.exportName && !target.bridgesOnly,
