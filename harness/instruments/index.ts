@@ -1,22 +1,35 @@
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { delimiter, join } from 'node:path'
+import { cpSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Instruments, OutsideConnection } from '../core/instruments.ts'
 import type { Launcher } from '../core/launcher.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { packageFile } from '../system/files.ts'
 import { loopback } from '../system/hosts.ts'
+import { folderBeside } from '../system/reaper.ts'
 import { openJournal } from './journal.ts'
 import { openMemoryMeter } from './memory.ts'
 import { anyOf, globSource, splitOrigin } from './patterns.ts'
-import { type Setup, setupVariable } from './protocol.ts'
+import { preloadVariables, type Setup } from './protocol.ts'
 import { createRecorder } from './recorder.ts'
 
-const nodePreload = `--require ${JSON.stringify(packageFile('dist/harness/instruments/node/require.cjs'))}`
+const nodeOption = `--require ${JSON.stringify(packageFile('dist/harness/instruments/node/require.cjs'))}`
 
 function flag(file: string, on: boolean): void {
   if (on) writeFileSync(file, '')
   else rmSync(file, { force: true })
+}
+
+/** Python caches bytecode beside what it imports, which must not be in our package. */
+function copyPythonPreload(folder: string): string {
+  const copy = join(folder, 'python')
+  try {
+    cpSync(packageFile('harness/instruments/python'), copy, { recursive: true })
+    return copy
+  } catch (error) {
+    // The reaper has not started yet.
+    rmSync(folder, { recursive: true, force: true })
+    throw error
+  }
 }
 
 /** `currentSkill` names the skill that is being called, for outbound requests. */
@@ -34,11 +47,10 @@ export async function openInstruments(
         ).serveMocks(settings, expand, (connection) => connections.set(connection.host, connection))
       : undefined
   const memory = await openMemoryMeter()
-  const folder = mkdtempSync(join(tmpdir(), 'skillgate-instruments-'))
-  // Python caches bytecode beside what it imports, which must not be in our package.
-  const pythonPreload = join(folder, 'python')
-  cpSync(packageFile('harness/instruments/python'), pythonPreload, { recursive: true })
+  const folder = folderBeside(expand('{scratch}'), 'instruments')
   const setup: Setup = {
+    nodeOption,
+    pythonPath: copyPythonPreload(folder),
     guardFile: join(folder, 'guard'),
     openFile: join(folder, 'open'),
     watchFile: join(folder, 'watch'),
@@ -62,11 +74,7 @@ export async function openInstruments(
   })
 
   return {
-    environment: (base) => ({
-      [setupVariable]: JSON.stringify(setup),
-      NODE_OPTIONS: [nodePreload, base.NODE_OPTIONS].filter(Boolean).join(' '),
-      PYTHONPATH: [pythonPreload, base.PYTHONPATH].filter(Boolean).join(delimiter),
-    }),
+    environment: (base) => preloadVariables(setup, base),
     attached() {
       journal.drain()
       return attached
@@ -87,7 +95,6 @@ export async function openInstruments(
       mocks?.close()
       memory.close()
       journal.close()
-      rmSync(folder, { recursive: true, force: true })
     },
   }
 }

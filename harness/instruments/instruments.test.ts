@@ -26,9 +26,13 @@ const runtimes = [
   {
     runtime: 'node',
     clients: ['fetch', 'http', 'undici'],
-    others: ['tcp', 'udp', 'lookup', 'resolve', 'worker'],
+    others: ['tcp', 'udp', 'lookup', 'resolve', 'worker', 'child', 'python-child'],
   },
-  { runtime: 'python', clients: ['urllib', 'asyncio', ...thirdParty], others: ['tcp', 'udp', 'lookup'] },
+  {
+    runtime: 'python',
+    clients: ['urllib', 'asyncio', ...thirdParty],
+    others: ['tcp', 'udp', 'lookup', 'child'],
+  },
 ]
 
 describe.each(runtimes)('$runtime', ({ runtime, clients, others }) => {

@@ -5,6 +5,9 @@ export const setupVariable = 'SKILLGATE_INSTRUMENTS'
 
 /** The JSON in that variable. Patterns are regular expressions that both languages read alike, in any case. */
 export interface Setup {
+  /** What NODE_OPTIONS and PYTHONPATH must hold for a process to load its preload. */
+  nodeOption: string
+  pythonPath: string
   /** Exists while the guard is on. */
   guardFile: string
   /** Exists while the guard lets `allowHosts` through. */
@@ -26,6 +29,20 @@ export interface Setup {
     origins: string
     /** Some handler names no host, so whatever the guard would refuse goes to the mocks. */
     anyHost: boolean
+  }
+}
+
+/** The variables that make a process with this environment load its preload. */
+export function preloadVariables(
+  setup: Setup,
+  base: Record<string, string | undefined>,
+): Record<string, string> {
+  const startingWith = (ours: string, separator: string, theirs = ''): string =>
+    theirs.includes(ours) ? theirs : [ours, theirs].filter(Boolean).join(separator)
+  return {
+    [setupVariable]: JSON.stringify(setup),
+    NODE_OPTIONS: startingWith(setup.nodeOption, ' ', base.NODE_OPTIONS),
+    PYTHONPATH: startingWith(setup.pythonPath, ':', base.PYTHONPATH),
   }
 }
 

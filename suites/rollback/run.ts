@@ -1,8 +1,8 @@
-import { mkdtemp, readdir, realpath, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { GateError, messageOf } from '../../harness/core/errors.ts'
 import type { RollbackSettings } from '../../harness/core/settings/rollback.ts'
+import { folderBeside } from '../../harness/system/reaper.ts'
 import { goBack } from './back.ts'
 import { recordBaseline } from './baseline.ts'
 import type { RollbackContext } from './codes.ts'
@@ -96,28 +96,23 @@ async function inWorkTree(
   settings: Extract<RollbackSettings, { from: string }>,
 ): Promise<void> {
   const { from, build, deployTimeout } = settings
-  const folder = await realpath(await mkdtemp(join(tmpdir(), 'skillgate-rollback-')))
-  try {
-    const tree = await openWorkTree(context.launcher, from, folder)
-    const switchTo = async (version: 'old' | 'new'): Promise<Attempt> => {
-      await tree.checkOut(version)
-      return build
-        ? attempt(context.launcher, build, deployTimeout, context.signal, tree.root)
-        : { kind: 'done' }
-    }
-    const built = await switchTo('old')
-    if (built.kind !== 'done') throw new GateError(`The build of ${from} ${describeAttempt(built)}`)
-    await emptyScratch(context)
-    await context.restart(tree.root).catch((error: unknown) => {
-      throw new GateError(`The version at ${from} does not start. ${messageOf(error)}`)
-    })
-    const text = `The drill ran in a temporary work tree, from ${from} to your files and back, so nothing was deployed.`
-    await runDrill(context, settings, { deploy: () => switchTo('new'), revert: () => switchTo('old') }, () =>
-      context.show({ kind: 'note', text }),
-    )
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 2 })
+  const tree = await openWorkTree(context.launcher, from, folderBeside(context.launcher.scratch, 'rollback'))
+  const switchTo = async (version: 'old' | 'new'): Promise<Attempt> => {
+    await tree.checkOut(version)
+    return build
+      ? attempt(context.launcher, build, deployTimeout, context.signal, tree.root)
+      : { kind: 'done' }
   }
+  const built = await switchTo('old')
+  if (built.kind !== 'done') throw new GateError(`The build of ${from} ${describeAttempt(built)}`)
+  await emptyScratch(context)
+  await context.restart(tree.root).catch((error: unknown) => {
+    throw new GateError(`The version at ${from} does not start. ${messageOf(error)}`)
+  })
+  const text = `The drill ran in a temporary work tree, from ${from} to your files and back, so nothing was deployed.`
+  await runDrill(context, settings, { deploy: () => switchTo('new'), revert: () => switchTo('old') }, () =>
+    context.show({ kind: 'note', text }),
+  )
 }
 
 export function runRollback(context: RollbackContext): Promise<void> {

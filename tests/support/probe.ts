@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline'
 import { onTestFinished } from 'vitest'
 import { configSchema } from '../../harness/core/settings/index.ts'
 import { openInstruments } from '../../harness/instruments/index.ts'
-import { fixture } from './gate.ts'
+import { fixture, project } from './gate.ts'
 
 const commands = {
   node: [process.execPath, fixture('instruments/probe.mjs')],
@@ -14,9 +14,10 @@ const commands = {
 /** A process with the instruments preloaded and the guard on, which makes a request with any client when asked. */
 export async function startProbe(runtime: keyof typeof commands, config = {}, root = '.') {
   const settings = { ...configSchema.parse(config), root, seed: 1 }
+  const scratch = project()
   const instruments = await openInstruments(
     settings as never,
-    (text) => text,
+    (text) => text.replace('{scratch}', scratch),
     () => 'probe',
   )
   const [program, ...args] = commands[runtime]

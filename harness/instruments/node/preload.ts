@@ -1,5 +1,6 @@
 // Loaded into every Node process and worker thread of the library.
 import { syncBuiltinESMExports } from 'node:module'
+import { guardChildren } from './children.ts'
 import { guardDns, guardUdp } from './datagrams.ts'
 import { note, setup } from './link.ts'
 import { serveMemory } from './memory.ts'
@@ -17,6 +18,7 @@ if (setup.journalFile) {
   guardTcp()
   guardUdp()
   guardDns()
+  guardChildren()
   if (setup.mocks) skipTlsToMocks()
   syncBuiltinESMExports()
 }

@@ -1,11 +1,11 @@
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { GateError } from '../../../harness/core/errors.ts'
 import type { Launcher } from '../../../harness/core/launcher.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { describeExit } from '../../../harness/system/child.ts'
 import { packageFile } from '../../../harness/system/files.ts'
+import { folderBeside } from '../../../harness/system/reaper.ts'
 import { within } from '../../../harness/system/wait.ts'
 import type { Crowd, Plan, Summary } from '../../../loadtests/plan.ts'
 import type { Task } from '../mix/task.ts'
@@ -46,34 +46,29 @@ async function invoke(
   { launcher, k6, plan, signal }: Invocation,
   words: string[],
 ): Promise<Buffer | undefined> {
-  const folder = await mkdtemp(join(tmpdir(), 'skillgate-k6-'))
-  try {
-    await writeFile(join(folder, 'plan.json'), JSON.stringify(plan))
-    await writeFile(join(folder, 'config.json'), '{}')
-    if (signal?.aborted) return undefined
-    // The user's own K6_ variables and config file would change the test, or send its results elsewhere.
-    const inherited = Object.keys(process.env).filter((name) => name.startsWith('K6_'))
-    const env = {
-      ...Object.fromEntries(inherited.map((name) => [name, undefined])),
-      K6_NO_USAGE_REPORT: 'true',
-    }
-    const options = ['--quiet', '--config=config.json', `--env=PLAN=${join(folder, 'plan.json')}`]
-    const child = launcher.start([k6, ...words, ...options, script], { role: 'tool', cwd: folder, env })
-    child.stdout.resume()
-    signal?.addEventListener('abort', () => void child.stop(0), { once: true })
-
-    const longestMs = Math.max(...plan.crowds.map((crowd) => crowd.durationMs + crowd.patienceMs))
-    const exit = await within(longestMs + slackMs, child.exited)
-    await child.stop(0)
-    if (signal?.aborted) return undefined
-    if (exit?.code !== 0)
-      throw new GateError(`k6 (${k6}) ${exit ? describeExit(child, exit) : 'did not end.'}`)
-    return await readFile(join(folder, 'output')).catch(() => {
-      throw new GateError(`${k6} wrote no result. Is it k6, version 1 or later?`)
-    })
-  } finally {
-    await rm(folder, { recursive: true, force: true })
+  const folder = folderBeside(launcher.scratch, 'k6')
+  await writeFile(join(folder, 'plan.json'), JSON.stringify(plan))
+  await writeFile(join(folder, 'config.json'), '{}')
+  if (signal?.aborted) return undefined
+  // The user's own K6_ variables and config file would change the test, or send its results elsewhere.
+  const inherited = Object.keys(process.env).filter((name) => name.startsWith('K6_'))
+  const env = {
+    ...Object.fromEntries(inherited.map((name) => [name, undefined])),
+    K6_NO_USAGE_REPORT: 'true',
   }
+  const options = ['--quiet', '--config=config.json', `--env=PLAN=${join(folder, 'plan.json')}`]
+  const child = launcher.start([k6, ...words, ...options, script], { role: 'tool', cwd: folder, env })
+  child.stdout.resume()
+  signal?.addEventListener('abort', () => void child.stop(0), { once: true })
+
+  const longestMs = Math.max(...plan.crowds.map((crowd) => crowd.durationMs + crowd.patienceMs))
+  const exit = await within(longestMs + slackMs, child.exited)
+  await child.stop(0)
+  if (signal?.aborted) return undefined
+  if (exit?.code !== 0) throw new GateError(`k6 (${k6}) ${exit ? describeExit(child, exit) : 'did not end.'}`)
+  return await readFile(join(folder, 'output')).catch(() => {
+    throw new GateError(`${k6} wrote no result. Is it k6, version 1 or later?`)
+  })
 }
 
 /** Runs the plan to its end. There is no summary when the signal cuts it short. */

@@ -4,25 +4,14 @@ from __future__ import annotations
 
 import socket
 from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 from . import tap
 from .link import SETUP
+from .patching import wrap
 from .routes import MOCK_ADDRESS, bare_host, check, is_local, is_mocked, names
 
 INTERNET = (socket.AF_INET, socket.AF_INET6)
-
-
-def wrap(owner: object, method_names: str, around: Callable[..., Any]) -> None:
-    """Replaces each method by one that calls `around(original, *arguments)`."""
-
-    def wrapper(original: Callable[..., Any]) -> Callable[..., Any]:
-        return wraps(original)(lambda *args, **options: around(original, *args, **options))
-
-    for name in method_names.split():
-        if hasattr(owner, name):
-            setattr(owner, name, wrapper(getattr(owner, name)))
 
 
 def guard_sockets() -> None:

@@ -6,8 +6,8 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
-from .guard import wrap
 from .link import SETUP
+from .patching import wrap
 from .routes import bare_host, is_local, is_mocked
 from .tap import taps
 

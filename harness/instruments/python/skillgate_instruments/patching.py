@@ -1,12 +1,24 @@
-"""Patches a module when the library imports it, so that a process pays only for what it uses."""
+"""Ways to put our code between the library and a module."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from functools import wraps
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from typing import Any
+
+
+def wrap(owner: object, method_names: str, around: Callable[..., Any]) -> None:
+    """Replaces each method by one that calls `around(original, *arguments)`."""
+
+    def wrapper(original: Callable[..., Any]) -> Callable[..., Any]:
+        return wraps(original)(lambda *args, **options: around(original, *args, **options))
+
+    for name in method_names.split():
+        if hasattr(owner, name):
+            setattr(owner, name, wrapper(getattr(owner, name)))
 
 
 class PatchingFinder:
@@ -36,6 +48,7 @@ class PatchingFinder:
 
 
 def after_import(name: str, patch: Callable[[Any], None]) -> None:
+    """Patches a module once the library imports it, so that a process pays only for what it uses."""
     if name in sys.modules:
         patch(sys.modules[name])
     else:
