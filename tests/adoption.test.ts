@@ -77,7 +77,13 @@ describe('init', () => {
 test('doctor says what is missing and how to get it', async () => {
   const well = await skillgate(['doctor'], { cwd: projectOf({ work: 'return n' }) })
   expect([well.exitCode, well.stdout]).toEqual([0, expect.stringMatching(/optional +drift .*skillgate lock/)])
-  const idle = await skillgate(['doctor'], { cwd: projectOf({ work: { annotations: {}, body: '' } }) })
+  const cwd = project({
+    'lib.mjs': moduleOf({ work: { annotations: {}, body: '' } }),
+    'none.mjs': moduleOf({}),
+  })
+  expect((await skillgate(['doctor', 'none.mjs'], { cwd })).exitCode).toBe(2)
+  expect((await skillgate(['doctor', 'lib.mjs', '--suite', 'contract'], { cwd })).exitCode).toBe(0)
+  const idle = await skillgate(['doctor', 'lib.mjs'], { cwd })
   expect([idle.exitCode, idle.stdout]).toEqual([2, expect.stringMatching(/missing +skills .*"allow"/)])
 })
 

@@ -1,7 +1,6 @@
 import { relative, resolve } from 'node:path'
 import { loadSettings } from '../config/index.ts'
 import type { SettingsSource } from '../config/read.ts'
-import { describeTarget } from '../system/target.ts'
 import { describeFailure } from '../core/errors.ts'
 import type { Settings } from '../core/settings/index.ts'
 import type { SuiteContext } from '../core/suite.ts'
@@ -12,6 +11,7 @@ import { withSession } from '../engine/with-session.ts'
 import { plural } from '../evidence/text.ts'
 import { findChromium } from '../system/chromium.ts'
 import { findK6 } from '../system/k6.ts'
+import { describeTarget } from '../system/target.ts'
 
 /** `missing` keeps the gate from running as configured. `optional` only leaves something unchecked. */
 export interface Diagnosis {
@@ -49,12 +49,22 @@ function checkPrograms(settings: Settings | undefined): Diagnosis[] {
   ]
 }
 
-function checkLibrary(context: SuiteContext): Diagnosis[] {
-  const { library, settings, cases } = context
-  const { skills, callable, abilities } = library
-  const target = context.secrets.mask(describeTarget(settings.target))
-  const isIdle = abilities.call && skills.length > 0 && callable.length === 0 && cases.length === 0
+function checkSkills({ library, settings, cases }: SuiteContext): Diagnosis {
+  const { skills, callable, abilities, info } = library
+  const subject = 'skills'
+  if (skills.length === 0 && !abilities.parse && !abilities.parseArguments && !info.packages?.length)
+    return { status: 'missing', subject, detail: 'the library declares none' }
   const counts = `${callable.length} of ${plural(skills.length, 'skill')} may get generated calls`
+  const isIdle = abilities.call && skills.length > 0 && callable.length === 0 && cases.length === 0
+  if (!isIdle) return { status: 'ok', subject, detail: counts }
+  // Named suites, such as `contract`, may need no call.
+  const status = settings.suites ? 'optional' : 'missing'
+  return { status, subject, detail: `${counts}; name the safe ones in "allow"` }
+}
+
+function checkLibrary(context: SuiteContext): Diagnosis[] {
+  const { settings } = context
+  const target = context.secrets.mask(describeTarget(settings.target))
   const suites = knownSuites(settings).map((suite): Diagnosis => {
     const lack = suite.unavailable?.(context)
     const status = !lack ? 'ok' : settings.suites?.includes(suite.name) ? 'missing' : 'optional'
@@ -64,15 +74,7 @@ function checkLibrary(context: SuiteContext): Diagnosis[] {
       detail: lack ?? (suite.onlyWhenNamed ? `runs with --suite ${suite.name}` : 'can run'),
     }
   })
-  return [
-    { status: 'ok', subject: 'library', detail: `${target} starts` },
-    {
-      status: isIdle ? 'missing' : 'ok',
-      subject: 'skills',
-      detail: counts + (isIdle ? '; name the safe ones in "allow"' : ''),
-    },
-    ...suites,
-  ]
+  return [{ status: 'ok', subject: 'library', detail: `${target} starts` }, checkSkills(context), ...suites]
 }
 
 /** What the gate needs, and how to get what is not there. The library is started, and no skill is called. */

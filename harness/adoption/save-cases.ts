@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { caseFileSchema } from '../config/case-files.ts'
-import { checked } from '../system/checked.ts'
 import type { Finding } from '../core/finding.ts'
 import { forEachLeaf, isObject, withValueAt, type JsonObject } from '../core/json.ts'
 import { holdsMask } from '../engine/secrets.ts'
+import { checked } from '../system/checked.ts'
 import { readData, writeText } from '../system/files.ts'
 import { schemaReference } from './schemas.ts'
 

@@ -6,13 +6,14 @@ const programs = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrom
 
 /** The browser that the `chromium` setting or SKILLGATE_CHROMIUM names, or else the first one on PATH. */
 export function findChromium(setting = process.env.SKILLGATE_CHROMIUM): string | undefined {
-  return (
-    (setting ? [setting] : programs).map((name) => which.sync(name, { nothrow: true })).find(Boolean) ??
-    undefined
-  )
+  const names = setting ? [setting] : programs
+  return names.flatMap((name) => which.sync(name, { nothrow: true }) ?? [])[0]
 }
 
-export async function launchChromium(setting?: string, args: string[] = []): Promise<Browser> {
+export async function launchChromium(
+  setting = process.env.SKILLGATE_CHROMIUM,
+  args: string[] = [],
+): Promise<Browser> {
   const executablePath = findChromium(setting)
   if (!executablePath) {
     const where = setting ? `at ${setting}` : 'on PATH'

@@ -3,6 +3,7 @@ import { mapStrings, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import type { SuiteContext } from '../../core/suite.ts'
 import { looksDestructive } from '../../evidence/destructive.ts'
+import { printable } from '../../evidence/text.ts'
 import { schemaReference } from '../schemas.ts'
 import type { Target } from './candidates.ts'
 
@@ -14,7 +15,10 @@ const maxExamples = 5
 
 /** A name from a library as a string in source code. Line separators would end a comment. */
 const literal = (value: unknown): string =>
-  JSON.stringify(value).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`)
+  printable(JSON.stringify(value)).replace(
+    /[\u2028\u2029]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16)}`,
+  )
 
 /** A setting as source code. A config is committed, so a secret in it is read from the environment. */
 function sourceOf(value: unknown, { secrets }: SuiteContext): string {
