@@ -89,11 +89,12 @@ test('a list must be the expected one, and a number stands for its digits', asyn
 test.each([
   [{ prompts: { prompt: 'right', skill: 'wether' } }, 'Did you mean "weather"?'],
   [{ prompts: { prompt: 'right' } }, 'expected either skill: NAME or skill: none'],
+  [{ prompts: 'cut.jsonl' }, 'cut.jsonl is not valid JSON'],
   [{}, 'draft-prompts'],
   [{ prompts: { prompt: 'right', skill: 'weather' } }, 'gave no answer: 503'],
 ])('%j cannot be checked', async (selection, complaint) => {
   fakeModel(() => refuses(503, 'Down'))
-  const report = await run(selection)
+  const report = await run(selection, { 'cut.jsonl': '{"prompt":' })
   expect(report.verdict).toBe('error')
   expect(report.problems.join()).toContain(complaint)
 })

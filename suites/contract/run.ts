@@ -13,17 +13,14 @@ export async function runContract(context: SuiteContext<Code>): Promise<void> {
   const audience = audienceOf(context.settings.providers)
   const { packages = [] } = library.info
   const claimed = audiencesOfPackages(packages, context.settings.providers)
+  const isMcp = library.info.mcp !== undefined
   const reported: Draft[] = []
   const report = (draft: Draft): void => {
     reported.push(draft)
     context.report(draft)
   }
   for (const skill of context.skills) {
-    const { drafts, gaps } = checkSkill(
-      skill,
-      claimed.get(skill.package) ?? audience,
-      library.info.mcp !== undefined,
-    )
+    const { drafts, gaps } = checkSkill(skill, claimed.get(skill.package) ?? audience, isMcp)
     for (const draft of drafts) report(draft)
     for (const gap of gaps) context.notChecked(gap)
     context.count(1, skill.name)

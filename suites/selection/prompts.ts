@@ -7,7 +7,7 @@ import { parseJson, type JsonObject } from '../../harness/core/json.ts'
 import type { Settings } from '../../harness/core/settings/index.ts'
 import { promptSchema } from '../../harness/core/settings/model.ts'
 import type { Skill } from '../../harness/core/skill.ts'
-import { preview } from '../../harness/evidence/text.ts'
+import { clip, preview } from '../../harness/evidence/text.ts'
 import { readData } from '../../harness/system/files.ts'
 import { readLines } from '../../harness/system/lines.ts'
 
@@ -27,9 +27,12 @@ export function offered(skills: readonly Skill[]): Skill[] {
 
 async function readPromptFile(file: string): Promise<Written[]> {
   if (/\.(?:jsonl|ndjson)$/i.test(file))
-    return (await readLines(file)).map(({ text, line }) =>
-      checked(promptSchema, parseJson(text) ?? text, `Line ${line} of ${file}`),
-    )
+    return (await readLines(file)).map(({ text, line }) => {
+      const entry = parseJson(text)
+      if (entry === undefined)
+        throw new GateError(`Line ${line} of ${file} is not valid JSON: ${clip(text, 80)}`)
+      return checked(promptSchema, entry, `Line ${line} of ${file}`)
+    })
   const data = (await readData(file)) ?? []
   // YAML reads a dash with nothing after it as null.
   return checked(

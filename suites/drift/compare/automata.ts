@@ -9,7 +9,7 @@ const maxVisits = 2_000_000
 const surrogates = { min: 0xd800, max: 0xdfff }
 const characters = CharSet.all(maxCharacter).without(surrogates)
 
-export interface TextQuery extends Sizes {
+interface TextQuery extends Sizes {
   matching: string[]
   avoiding: string[]
   excluded: string[]

@@ -16,6 +16,8 @@ import {
 import { readRule } from './read.ts'
 import { accepts, anything, isAnything, isNothing, namesIn } from './rule.ts'
 
+type Entry = [name: string, value: unknown]
+
 const maxProperties = 1000
 const isName = keeps(readRule({ type: 'string', minLength: 1 }))
 
@@ -59,25 +61,24 @@ export function buildObject(claims: Claim[], open: Claim[], solver: Solver): Ans
   if (!Array.isArray(entries)) return entries
   if (least > maxProperties) return doubt
 
-  const spare = [...declared].filter((name) => !present.has(name) && !absent.has(name))
-  const taken = [...declared, ...absent]
   const entryFor = (name: string): Answer => {
     const answer = valueFor(name)
     return answer.kind === 'found' ? found([name, answer.value]) : answer
   }
+  // For `minProperties`, the declared properties are used first, and then new entries of a map.
+  for (const name of declared) {
+    if (entries.length >= least) break
+    const entry = present.has(name) || absent.has(name) ? none : entryFor(name)
+    if (entry.kind === 'doubt') return doubt
+    if (entry.kind === 'found') entries.push(entry.value as Entry)
+  }
   while (entries.length < least) {
-    const name = spare.shift()
-    const next =
-      name === undefined
-        ? firstFound(newNames(claims, [isNoneOf([...taken])], solver), (answer) =>
-            answer.kind === 'found' ? entryFor(answer.value as string) : answer,
-          )
-        : entryFor(name)
-    if (next.kind === 'doubt') return doubt
-    if (next.kind === 'none' && name === undefined) return none
-    if (next.kind === 'none') continue
-    entries.push(next.value as [string, unknown])
-    taken.push(entries.at(-1)![0])
+    const isUnused = isNoneOf([...declared, ...absent, ...entries.map(([name]) => name)])
+    const entry = firstFound(newNames(claims, [isUnused], solver), (name) =>
+      name.kind === 'found' ? entryFor(name.value as string) : name,
+    )
+    if (entry.kind !== 'found') return { kind: entry.kind }
+    entries.push(entry.value as Entry)
   }
   return found(Object.fromEntries(entries))
 }

@@ -1,3 +1,6 @@
+// Schemas are compared by searching for a value that one takes and the other does not. `read.ts` turns each into
+// rules, `search.ts` and the builders find a value that keeps one and breaks the other, and `breaches.ts` says why.
+
 import { type Path, placeOf } from '../../../harness/core/json.ts'
 import { PatternTimeout } from '../../../harness/schema/reading/patterns.ts'
 import { compileSchema } from '../../../harness/schema/validator.ts'

@@ -2,8 +2,8 @@ import { fullFormats } from 'ajv-formats/dist/formats.js'
 import { isObject, type JsonObject } from '../../../harness/core/json.ts'
 import { modernise } from '../../../harness/schema/reading/dialect.ts'
 import {
+  isJsonType,
   itemsOf,
-  type JsonType,
   listOf,
   namesOf,
   numberOf,
@@ -78,8 +78,9 @@ class Reader {
 
   *#scalars(schema: JsonObject): Iterable<Rule> {
     const { type, multipleOf, pattern, format } = schema
-    if (type !== undefined)
-      yield this.#rule('type', { kind: 'type', types: namesOf(type).sort() as JsonType[] })
+    const types = namesOf(type).sort()
+    // Published specs have types such as `int` and `String`, which would otherwise take no value at all.
+    if (types.length > 0 && types.every(isJsonType)) yield this.#rule('type', { kind: 'type', types })
     if ('const' in schema) yield this.#rule('const', { kind: 'enum', values: [schema.const] })
     if (Array.isArray(schema.enum)) yield this.#rule('enum', { kind: 'enum', values: schema.enum })
     for (const [keyword, of, side] of bounds) {

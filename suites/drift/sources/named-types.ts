@@ -1,7 +1,7 @@
 import { matchesAny } from '../glob.ts'
 import type { Item } from './surface.ts'
 
-export interface Directions {
+interface Directions {
   sends?: string[]
   receives?: string[]
 }

@@ -200,3 +200,8 @@ test.each([
     { status: 'unchecked', reason: expect.stringContaining(reason) },
   ])
 })
+
+test('a type that JSON Schema does not have refuses no request', () => {
+  const api = read(shop({ item: { type: 'String' } }))
+  expect(requestsTo(api.servers, api, api, [put])).toMatchObject([{ breaches: [] }])
+})

@@ -3,7 +3,7 @@ import { choicesOf, listOf, namesOf, objectOf } from '../../../../harness/schema
 import { type Member, objectWith } from '../surface.ts'
 
 /** Gives what a reference stands for, and any other schema as it is. */
-export type Expand = (schema: JsonObject) => JsonObject
+type Expand = (schema: JsonObject) => JsonObject
 
 /** One of TypeScript's own generic types, applied. What is not understood allows more, never less. */
 export function applyUtility(
