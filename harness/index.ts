@@ -1,3 +1,4 @@
+import { isObject } from './core/json.ts'
 import type { Report } from './core/report.ts'
 import type { Config } from './core/settings/index.ts'
 import type { RunHooks } from './engine/run-state.ts'
@@ -40,9 +41,11 @@ export interface GateOptions extends RunHooks {
  * if (report.verdict !== 'pass') process.exitCode = 1
  */
 export async function runGate(
-  config: Config,
+  config: Config = {},
   { root, configFile, ...hooks }: GateOptions = {},
 ): Promise<Report> {
+  if (!isObject(config))
+    throw new TypeError("runGate takes a config, as in runGate({ target: './tools.ts' }).")
   const { executeGate } = await import('./engine/run.ts')
   const { report } = await executeGate({ root, configFile: configFile ?? false, overrides: config }, hooks)
   return report

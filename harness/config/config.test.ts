@@ -12,6 +12,16 @@ test('a wrong value is blamed on the file only if it stands there', async () => 
   )
 })
 
+test.each([
+  [{ alow: [] }, 'Did you mean "allow"?'],
+  [{ duration: '1s' }, 'Did you mean "load.duration"?'],
+  [{ services: { queue: { command: ['x'], redy: {} } } }, 'Did you mean "ready"?'],
+  [{ target: { command: ['x'], origin: '' } }, 'The keys here are command, cwd.'],
+  [{ cases: [{ skill: 'work', arguments: {} }] }, /The keys here are .*args/],
+])('the unknown key in %j gets advice that fits its place', async (overrides, advice) => {
+  await expect(loadSettings({ root: project(), overrides })).rejects.toThrow(advice)
+})
+
 test.each(['cases', 'cases/**/*.yaml', './**/one.yaml', '../project/cases/*/*'])(
   '"%s" finds the case file',
   async (cases) => {

@@ -7,14 +7,40 @@ import { preview } from '../evidence/text.ts'
 type Issue = z.core.$ZodIssue
 
 const mostLines = 10
+const mostKeysListed = 8
 
-/** Every property name anywhere in the schema. */
-function keysOf(schema: z.ZodType): string[] {
-  const keys = new Set<string>()
+/** Every key that the schema knows, as the names that lead to it. `*` stands for any name in a record. */
+function keysOf(schema: z.ZodType): string[][] {
+  const keys = new Map<string, string[]>()
   forEachLeaf(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), (_, path) => {
-    path.forEach((step, at) => path[at - 1] === 'properties' && keys.add(String(step)))
+    const names: string[] = []
+    for (const [at, step] of path.entries()) {
+      if (step === 'additionalProperties') names.push('*')
+      if (path[at - 1] !== 'properties') continue
+      names.push(String(step))
+      keys.set(names.join('.'), [...names])
+    }
   })
-  return [...keys]
+  return [...keys.values()]
+}
+
+/** A key that is spelt nearly so, or the few keys of its object, or the key of that name in another place. */
+function adviceOn(key: string, path: Path, known: readonly string[][]): string {
+  const parents = path.filter((step) => typeof step === 'string')
+  const isSibling = (names: string[]): boolean =>
+    names.length === parents.length + 1 &&
+    parents.every((name, at) => names[at] === name || names[at] === '*')
+  const siblings = known
+    .filter(isSibling)
+    .flatMap((names) => names.slice(-1))
+    .filter((name) => name !== key)
+  const nearMiss = didYouMean(key, siblings)
+  if (nearMiss) return nearMiss
+  if (siblings.length > 0 && siblings.length <= mostKeysListed)
+    return ` The keys here are ${siblings.join(', ')}.`
+  const elsewhere = known.filter((names) => names.at(-1) === key && !isSibling(names))
+  const [nearest] = elsewhere.sort((one, other) => one.length - other.length)
+  return nearest ? ` Did you mean "${nearest.join('.')}"?` : ''
 }
 
 /** Of a union's alternatives, the user most likely meant the one of the right type with the fewest faults. */
@@ -47,8 +73,8 @@ function describe(issue: Issue, data: unknown, schema: z.ZodType): string[] {
   if (issue.code === 'unrecognized_keys') {
     const known = keysOf(schema)
     return issue.keys.map((key) => {
-      const others = known.filter((name) => name !== key)
-      return `"${z.core.toDotPath([...issue.path, key])}" is not a known key.${didYouMean(key, others)}`
+      const path = issue.path as Path
+      return `"${z.core.toDotPath([...path, key])}" is not a known key.${adviceOn(key, path, known)}`
     })
   }
   const where = issue.path.length > 0 ? `"${z.core.toDotPath(issue.path)}"` : 'The whole of it'
