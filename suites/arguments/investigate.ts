@@ -1,6 +1,7 @@
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { placeOf, valueAt } from '../../harness/core/json.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
+import { differences } from '../../harness/evidence/variation.ts'
 import { diagnose } from './checks/index.ts'
 import type { Code } from './codes.ts'
 import { draftOf, type Sighting, type Suspicion } from './defects.ts'
@@ -41,18 +42,30 @@ function keepsItsPoint({ violation, args: original }: Trial, args: unknown, { in
   )
 }
 
-async function shrink({ context, subject }: Investigation, found: Sighting): Promise<Sighting> {
+/** Whether it names another record than the one that was made for it, which only fuzzing can have left there. */
+function strays(args: unknown, from: unknown, { context, subject }: Investigation): boolean {
+  return differences(from, args).some(
+    ({ path, left, right }) =>
+      right !== undefined &&
+      typeof left !== 'object' &&
+      context.knowledge
+        .prerequisites({ [String(path.findLast((step) => typeof step === 'string'))]: left })
+        .some(({ skill }) => skill !== subject.skill.name),
+  )
+}
+
+async function shrink(investigation: Investigation, found: Sighting): Promise<Sighting> {
+  const { context, subject } = investigation
+  if (found.symptom.code === 'hang' || found.symptom.code === 'oversized-result') return found
   const deadline = performance.now() + maxShrinkMs
-  let [best, calls, crashes, improved] = [
-    found,
-    0,
-    0,
-    found.symptom.code !== 'hang' && found.symptom.code !== 'oversized-result',
-  ]
+  let best = found
+  let calls = 0
+  let crashes = 0
+  let improved = true
   while (improved) {
     improved = false
     for (const args of subject.inputs.simpler(best.trial.args)) {
-      if (!keepsItsPoint(found.trial, args, subject)) continue
+      if (!keepsItsPoint(found.trial, args, subject) || strays(args, best.trial.args, investigation)) continue
       if (++calls > maxShrinkCalls || crashes >= maxShrinkCrashes || performance.now() > deadline) return best
       const outcome = await context.library.call({ skill: subject.skill.name, args })
       if (outcome.kind === 'withheld' || outcome.kind === 'timed-out') return best

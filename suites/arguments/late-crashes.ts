@@ -8,13 +8,11 @@ import type { Context } from './trial.ts'
 const patienceMs = 400
 const lastLookMs = 100
 
-/** How the library died, if it did within `waitMs` of these calls. */
-export async function crashAfter(
+/** How the library died, if it has by the end of this wait. */
+export async function crashWithin(
   { library, settings }: Context,
-  send: () => Promise<unknown>,
   waitMs = patienceMs,
 ): Promise<string | undefined> {
-  await send()
   await sleep(waitMs)
   await library.call({ skill: unknownName, args: {} }, { timeoutMs: settings.timeout })
   return library.takeCrashes()[0]
@@ -40,18 +38,16 @@ export class LateCrashes {
   }
 
   async finish(): Promise<void> {
-    if (this.#recent.length > 0)
-      await this.#explain(await crashAfter(this.#context, async () => {}, lastLookMs))
+    if (this.#recent.length > 0) await this.#explain(await crashWithin(this.#context, lastLookMs))
   }
 
   async #explain(crash: string | undefined): Promise<void> {
     if (crash === undefined || this.#explained.has(causeOfCrash(crash))) return
     this.#explained.add(causeOfCrash(crash))
     const { library, report } = this.#context
-    const diesAlone = await crashAfter(this.#context, async () => {})
+    const diesAlone = await crashWithin(this.#context)
     for (const calls of diesAlone ? [] : this.#recent) {
       const culprit = await this.#bisect(calls)
-      const together = calls.slice(0, 32)
       if (culprit)
         return report({
           code: 'crash',
@@ -61,7 +57,9 @@ export class LateCrashes {
           input: culprit.args,
           observed: crash,
         })
-      if (together[0] && (await crashAfter(this.#context, () => library.callAtOnce(together), 0))) {
+      const together = calls.slice(0, 32)
+      await library.callAtOnce(together)
+      if (together[0] && (await crashWithin(this.#context, 0))) {
         const { skill, args } = together[0]
         return report({
           code: 'crash',
@@ -86,11 +84,11 @@ export class LateCrashes {
 
   async #bisect(calls: readonly Call[]): Promise<Call | undefined> {
     const { library, settings } = this.#context
-    const kills = (some: readonly Call[]): Promise<string | undefined> =>
-      crashAfter(this.#context, async () => {
-        for (const call of some)
-          if ((await library.call(call, { timeoutMs: settings.timeout })).kind === 'crashed') return
-      })
+    const kills = async (some: readonly Call[]): Promise<string | undefined> => {
+      for (const call of some)
+        if ((await library.call(call, { timeoutMs: settings.timeout })).kind === 'crashed') break
+      return crashWithin(this.#context)
+    }
     let suspects = calls
     if (!(await kills(suspects))) return undefined
     while (suspects.length > 1) {

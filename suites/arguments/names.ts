@@ -1,11 +1,11 @@
 import type { Skill } from '../../harness/core/skill.ts'
+import { inheritedNames } from '../../harness/schema/passes/awkward.ts'
 import { diagnose } from './checks/index.ts'
 import { subjectOf } from './subject.ts'
 import type { Context } from './trial.ts'
 
 /** Nothing is near this name, so a library that guesses at names cannot take it for one of its own. */
 export const unknownName = 'zq_no_such_skill'
-const inheritedNames = ['constructor', '__proto__', 'toString', 'hasOwnProperty']
 
 export async function callUnknownSkills(context: Context): Promise<void> {
   const { library } = context

@@ -1,7 +1,7 @@
 import type { Finding } from '../../harness/core/finding.ts'
 import { diagnose } from './checks/index.ts'
 import type { Code } from './codes.ts'
-import { crashAfter } from './late-crashes.ts'
+import { crashWithin } from './late-crashes.ts'
 import { subjectOf, trialOf } from './subject.ts'
 import type { Context } from './trial.ts'
 
@@ -31,7 +31,6 @@ export async function replay(context: Context, finding: Finding): Promise<void> 
   const shown = outcomes.find(
     (outcome, at) => diagnose(trialOf(calls[at]?.args, '', subject), outcome, subject)?.code === finding.code,
   )
-  const observed =
-    shown?.text ?? (finding.code === 'crash' ? await crashAfter(context, async () => {}) : undefined)
+  const observed = shown?.text ?? (finding.code === 'crash' ? await crashWithin(context) : undefined)
   if (observed !== undefined) context.report({ ...finding, code: finding.code as Code, observed })
 }

@@ -8,6 +8,13 @@ export const codes = {
       'Writes that all survive one after another do not all survive when they are sent at once, though each was acknowledged. Models make calls in parallel, so the user is told "saved" about data that is gone.',
     fix: 'Make reading, changing and saving one step: use a lock or a queue around it, a transaction, or an atomic update. Take ids from something that cannot repeat.',
   },
+  'duplicate-under-concurrency': {
+    severity: 'error',
+    title: 'Writes that overlap get past a rule of uniqueness',
+    meaning:
+      'One after another, a repeated write is refused and each record gets an id of its own. Sent at once, one slot is booked twice, or two records get one id.',
+    fix: 'Make the check and the write one step: use a lock, a transaction or a unique index.',
+  },
   'fails-under-concurrency': {
     severity: 'error',
     title: 'Writes that overlap crash, hang or hit an internal error',

@@ -70,6 +70,19 @@ function damagedText({ text, value }: Success, trial: Trial, subject: Subject): 
   return symptom
 }
 
+/** As in "Order undefined was not found". After most small words, "undefined" is meant. */
+const debrisInMessage =
+  /\[object Object\]|(?<!\b(?:is|are|was|be|an|or|not|of|got|[Rr]eceived|found|returned|type):? ["'\\]*)\bundefined(?=$|[.,!"'\\)]| (?:was|does|not|could|has)\b)/
+
+/** A refusal of valid arguments in which a value went missing. */
+export const corruptRefusal: Check = ({ args, violation }, outcome, { skill, reportsOnErrors }) => {
+  if (violation || outcome.kind === 'ok' || outcome.text.length > 400 || reportsOnErrors) return undefined
+  const mark = debrisInMessage.exec(outcome.text)?.[0]
+  if (!mark || JSON.stringify(args).includes(mark) || aboutJavaScript.test(skill.description))
+    return undefined
+  return corrupt(mark === 'undefined' ? 'hole' : 'object', `refused with "${mark}" in the place of a value`)
+}
+
 export const corruption: Check = (trial, outcome, subject) => {
   if (outcome.kind !== 'ok') return undefined
   const { flaw } = outcome

@@ -119,13 +119,16 @@ const nothing: Judge = (spot, trial, subject) => {
   return { kind: 'hole', mark: spot.mark, sure: !isMeant }
 }
 
-/** It is a word and a name too, so it counts only as a price, or when a zero brought it about. */
+/** It is a word and a name too, so it counts only as a price, or when a zero or an empty list brought it about. */
 const infinity: Judge = ({ before, mark }, { args }, { successes }) => {
-  const isExtreme = (size: number): boolean => size === 0 || size > 1e9
+  const isNought = (sent: unknown): boolean =>
+    hasNumber(sent, (size) => size === 0) || JSON.stringify(sent).includes('[]')
   const comesOfZero =
-    hasNumber(args, (size) => size === 0) &&
+    isNought(args) &&
     successes.some(({ text }) => /\d/.test(text)) &&
-    successes.every((success) => !success.text.includes(mark) || hasNumber(success.args, isExtreme))
+    successes.every(
+      (success) => !success.text.includes(mark) || isNought(success.args) || hasHugeNumber(success.args),
+    )
   const isPrice = /[$£€¥]-?$/.test(before.slice(-2))
   return (comesOfZero || isPrice) && !hasHugeNumber(args) ? { kind: 'hole', mark, sure: true } : undefined
 }

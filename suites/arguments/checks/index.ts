@@ -1,11 +1,12 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
 import { acceptedInvalid, disguisedFailures } from './acceptance.ts'
-import { corruption, evaluation, oversize } from './corruption.ts'
+import { corruption, corruptRefusal, evaluation, oversize } from './corruption.ts'
 import { outputSchema } from './output-schema.ts'
 import { pasting } from './pasting.ts'
-import { bareComplaints, maskedExceptions, rawErrors, stackTraces } from './raw-errors.ts'
+import { bareComplaints, maskedExceptions, rawErrors } from './raw-errors.ts'
 import { undeclaredConstraints, wronglyMissing } from './refusals.ts'
+import { stackTraces } from './stack-traces.ts'
 import { survival } from './survival.ts'
 
 /** The gravest first: an answer has one diagnosis. */
@@ -22,6 +23,7 @@ const checks: Check[] = [
   corruption,
   pasting,
   wronglyMissing,
+  corruptRefusal,
   undeclaredConstraints,
   oversize,
 ]

@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs'
 import type { Outcome } from '../../../harness/core/call.ts'
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
 import { disguisedFailure } from '../../../harness/evidence/disguised-failures.ts'
 import {
   bareComplaint,
   findRawError,
-  findStackTrace,
   isAboutChosenName,
   unwrap,
   type RawError,
@@ -42,6 +40,13 @@ function isMeantFor({ excerpt }: RawError, { path }: Trial, { skill, inputs }: S
   return languages.some(([complaint, meant]) => complaint.test(excerpt) && meant.test(words))
 }
 
+/** Whether the text opens with a raw error, and is no numbered line of a file. */
+function opensWithRawError(text: string): boolean {
+  const found = /^\W?\d/.test(text) ? undefined : findRawError(text)
+  const before = found && text.slice(0, text.indexOf(found.excerpt))
+  return before !== undefined && before.length < 80 && !before.includes('\n') && !onlyMentions(before)
+}
+
 /** In a success, only a short message of the library's own counts: anything else may be data. */
 function rawErrorInSuccess(
   { text, value }: Extract<Outcome, { kind: 'ok' }>,
@@ -57,13 +62,7 @@ function rawErrorInSuccess(
       path.length <= 2 &&
       path.every((step) => messageKeys.test(String(step))) &&
       (!isObject(holder) || Object.keys(holder).length <= 4)
-    const at =
-      isOwn && typeof leaf === 'string' && !/^\W?\d/.test(leaf)
-        ? leaf.indexOf(findRawError(leaf)?.excerpt ?? '\0')
-        : -1
-    if (at < 0 || at >= 80) return
-    const before = String(leaf).slice(0, at)
-    isMessage ||= !before.includes('\n') && !onlyMentions(before)
+    isMessage ||= isOwn && typeof leaf === 'string' && opensWithRawError(leaf)
   })
   const isUsual =
     subject.successes.length > 1 && subject.successes.every((success) => success.text.includes(found.excerpt))
@@ -157,22 +156,3 @@ export const maskedExceptions: Check = (_, outcome) =>
         what: 'raised an exception that it did not handle, which the server hid',
       }
     : undefined
-
-/** A trace in a result is data, unless it points into a file that is really there. */
-function isLive(frame: string): boolean {
-  const file = /\/[^\s"():\\]+\.\w+/.exec(frame)?.[0]
-  return file !== undefined && existsSync(file)
-}
-
-export const stackTraces: Check = (_, outcome, { wasSent, reportsOnErrors }) => {
-  const symptom = { code: 'stack-trace', signature: '', place: '' } as const
-  if (outcome.kind !== 'ok') {
-    const frame = findStackTrace(outcome.text)
-    return frame && !wasSent(frame) ? { ...symptom, what: 'refused with a stack trace' } : undefined
-  }
-  if (reportsOnErrors || !/ at |Traceback/.test(outcome.text.slice(0, 2000))) return undefined
-  const frame = findStackTrace(outcome.text.replace('Traceback (most recent call last)', ''))
-  return frame && isLive(frame) && !wasSent(frame)
-    ? { ...symptom, what: 'answered with a stack trace of its own code' }
-    : undefined
-}

@@ -10,23 +10,21 @@ export const zeroForDefault: Comparison = async (field, asker) => {
   const { name, schema } = field
   const usual = Number(schema.default ?? statedDefault.exec(String(schema.description))?.[1])
   if (schema.minimum !== 0 || !(usual > 0) || givesZeroAMeaning(asker.skill, field)) return undefined
-  // A page of no records is commonly the default one, and a full turn ends where 0 does.
-  if (pageSize.test(wordsOf(name).join(' ')) || usual === schema.maximum) return undefined
+  // A page of no records is commonly the default one.
+  if (pageSize.test(wordsOf(name).join(' '))) return undefined
 
   const textFor = async (value: number): Promise<string | undefined> =>
     (await asker.success({ [name]: value }))?.outcome.text
   const answer = await asker.success({ [name]: 0 })
   if (!answer || answer.outcome.text !== (await textFor(usual))) return undefined
-  const between = [usual / 2, Math.floor(usual / 2), usual - 1].filter((value) => value > 0)
-  for (const value of between) {
-    const text = await textFor(value)
-    if (text === undefined || text === answer.outcome.text) continue
-    return {
-      code: 'argument-ignored',
-      what: `answers for ${name}: 0 as it does for the default of ${usual}, and otherwise for ${value}`,
-      hint: 'Test for absence and not for falsiness, since 0 is a value: use ?? in JavaScript and "is None" in Python.',
-      answer,
-    }
+  const low = usual > 1 ? 1 : usual / 2
+  // What is true or false, or comes round again as weekdays do, may well be the same at 0 and at the default.
+  const texts = [answer.outcome.text, await textFor(low), await textFor(usual + low)]
+  if (texts.includes(undefined) || new Set(texts).size < texts.length) return undefined
+  return {
+    code: 'argument-ignored',
+    what: `answers for ${name}: 0 as it does for the default of ${usual}, and otherwise for ${low}`,
+    hint: 'Test for absence and not for falsiness, since 0 is a value: use ?? in JavaScript and "is None" in Python.',
+    answer,
   }
-  return undefined
 }

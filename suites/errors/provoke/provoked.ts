@@ -38,13 +38,15 @@ function wholeMessage(outcome: Failed): string {
 
 /** A skill that builds a path from its arguments is expected to say which file it could not open. */
 function isAboutOurFile(context: Context, skill: Skill, args: unknown, text: string): boolean {
+  const { fields } = context.inputs(skill)
+  // A choice that the schema offers is the library's own, and so is the file that it stands for.
+  const choices = fields.flatMap(({ schema }) => schema.enum ?? [])
   let quotesUs = false
-  forEachLeaf(
-    args,
-    (leaf) => (quotesUs ||= typeof leaf === 'string' && text.includes(`/${leaf.slice(0, 4)}`)),
-  )
+  forEachLeaf(args, (leaf) => {
+    quotesUs ||= typeof leaf === 'string' && !choices.includes(leaf) && text.includes(`/${leaf.slice(0, 4)}`)
+  })
   const isFileError = /\bE(?:NOENT|ISDIR|NOTDIR|NAMETOOLONG|EXIST)\b|\[Errno \d+\]/.test(text)
-  return (quotesUs && isFileError) || context.inputs(skill).fields.some(({ role }) => role === 'path')
+  return (quotesUs && isFileError) || fields.some(({ role }) => role === 'path')
 }
 
 export function provoked(

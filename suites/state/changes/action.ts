@@ -3,11 +3,11 @@ import type { Skill } from '../../../harness/core/skill.ts'
 import { nounsOf, parseKey } from '../../../harness/evidence/names.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import { type Draft, historyOf, send, type Survey, type Write } from '../../../harness/pairs/index.ts'
-import { actOn } from '../../../harness/pairs/targets.ts'
+import { actOn, type Target } from '../../../harness/pairs/targets.ts'
 import { acknowledges } from '../answers.ts'
 import type { Study } from '../study.ts'
 
-type Verb = 'update' | 'append' | 'delete' | 'overwrite'
+type Verb = 'update' | 'append' | 'delete' | 'finish' | 'overwrite'
 
 /** A skill whose name says what it does to a record. With `overwrite`, that is one which it wrote itself. */
 export interface Action {
@@ -24,17 +24,27 @@ const verbs: [Verb, RegExp][] = [
   ['update', /^(update|edit|modify|patch|change|rename|set)$/],
   ['append', /^(append|prepend)$/],
   ['delete', /^(delete|remove|erase|destroy|forget)$/],
+  ['finish', /^(complete|finish|close|cancel|resolve|approve|archive|pin|publish)$/],
   ['overwrite', /^(put|save|write|store|upsert)$/],
 ]
 const anyPartOfRecord = ['detail', 'field', 'info', 'option', 'property', 'record']
 
 const verbOf = (word: string): Verb | undefined => verbs.find(([, words]) => words.test(word))?.[0]
 
-/** `update_note` and `set_note_title` change a note. `delete_note_tag` and `delete_notes_before` do something else. */
-function isAboutRecord(skill: Skill, maker: Skill, parts: readonly Field[]): boolean {
-  const partNames = parts.map(({ name }) => parseKey(name)).flatMap(({ head, nouns }) => [head, ...nouns])
-  const known = [...nounsOf(maker), ...anyPartOfRecord, ...partNames]
-  return nounsOf(skill).every((noun) => verbOf(noun) || known.includes(noun))
+/**
+ * `update_note` and `set_title` change what `add_note` made. `delete_note_tag` changes something else, and so does
+ * `update_folder`, though `add_note` takes the id of a folder.
+ */
+function isAboutRecord(skill: Skill, { pair, bindings }: Target, parts: readonly Field[]): boolean {
+  const nouns = nounsOf(skill).filter((noun) => !verbOf(noun) && !anyPartOfRecord.includes(noun))
+  const made = nounsOf(pair.skill).filter((noun) => noun !== 'new')
+  const partNames = parts
+    .filter(({ role }) => role !== 'id')
+    .map(({ name }) => parseKey(name))
+    .flatMap((key) => [key.head, ...key.nouns])
+  const namesRecord =
+    made.every((noun) => nouns.includes(noun)) || bindings.every(({ source }) => source.from === 'id')
+  return namesRecord && nouns.every((noun) => made.includes(noun) || partNames.includes(noun))
 }
 
 /** The fields of a write whose whole value some read takes as the key to it. */
@@ -53,19 +63,23 @@ export function actionOf(study: Study, writer: Survey): Action | undefined {
   if (!verb) return undefined
   if (!target) {
     const pointers = keysOf(study, writer)
-    if (verb === 'delete' || pointers.length === 0) return undefined
+    if (verb === 'delete' || verb === 'finish' || pointers.length === 0) return undefined
     const on = async (record: Write): Promise<Draft> => ({ ...record, before: historyOf(record) })
     return { verb: verb === 'append' ? verb : 'overwrite', writer, pair: writer, pointers, on }
   }
 
   const { fields } = study.inputs(skill)
-  const parts = verb === 'delete' ? [] : fields
-  if (verb === 'overwrite' || !isAboutRecord(skill, target.pair.skill, parts)) return undefined
+  const pointers = fields.filter(({ path }) =>
+    target.bindings.some((bound) => bound.path.join() === path.join()),
+  )
+  const parts =
+    verb === 'update' || verb === 'append' ? fields.filter((field) => !pointers.includes(field)) : []
+  if (verb === 'overwrite' || !isAboutRecord(skill, target, parts)) return undefined
   return {
     verb,
     writer,
     pair: target.pair,
-    pointers: fields.filter(({ path }) => target.bindings.some((bound) => bound.path.join() === path.join())),
+    pointers,
     async on(record) {
       const base = await actOn(study, skill, target, record)
       return base && { ...base, marks: new Map() }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
+import { wordsOf } from '../../../harness/evidence/text.ts'
 import { idsIn } from '../../../harness/pairs/aims.ts'
 import { historyOf, type Write, writeOne } from '../../../harness/pairs/index.ts'
 import { marked } from '../../../harness/pairs/writes.ts'
@@ -26,8 +27,8 @@ interface Scene {
   read(): Promise<Reading[]>
 }
 
-const saysDone = /\b(deleted|removed|erased|forgot\w*|success\w*|ok|done)\b/i
-const saysNotYet = /\b(would|will|confirm\w*|pending|schedul\w+|queued|trash\w*|archiv\w+|soft|dry.?run)\b/i
+const saysNotYet =
+  /\b(would|will|confirm\w*|pending|request\w*|schedul\w+|queued|trash\w*|soft|dry.?run|nothing|no|not|false)\b|\b0\b/i
 
 function mentions({ call }: Write, values: readonly unknown[]): boolean {
   let found = false
@@ -92,32 +93,54 @@ export function bystanders(study: Study, action: Action): Experiment {
   }
 }
 
-/** Some read must show a difference, if only a flag or a time of deletion. */
-export function deletion(study: Study, action: Action): Experiment {
-  const { skill } = action.writer
+/** A finding if the action is acknowledged as done, and a read that `shouldChange` shows no difference at all. */
+function noEffect(
+  study: Study,
+  action: Action,
+  shouldChange: (reading: Reading, record: Write) => boolean,
+): Experiment {
   const needsMore = study
-    .inputs(skill)
+    .inputs(action.writer.skill)
     .fields.some(
-      (field) => field.required && field.types.includes('string') && !action.pointers.includes(field),
+      (field) => field.required && !field.types.includes('boolean') && !action.pointers.includes(field),
     )
   return async (pace) => {
     const scene = needsMore ? undefined : await actAmongOthers(study, action)
-    const answer = scene?.write.outcome.text ?? ''
-    if (!scene || !saysDone.test(answer) || saysNotYet.test(answer)) return undefined
+    if (!scene || saysNotYet.test(scene.write.outcome.text.replace(/"\w+":/g, ''))) return undefined
     const [, record] = scene.records
     const entries = (readings: Reading[]): unknown[] =>
       readings.flatMap(({ answer }) => [...record.marks.values()].map((marker) => entryIn(answer, marker)))
     return lasting(pace, async () => {
       const after = await scene.read()
-      const keeper = after.find((reading) => shownOf([reading], record).length > 0)
+      const keeper = after.find((reading) => shouldChange(reading, record))
       if (!keeper || !isDeepStrictEqual(entries(scene.before), entries(after))) return undefined
       return {
         code: 'write-not-kept',
         ...blaming(scene.write, keeper),
-        message: `It acknowledged a deletion, but ${keeper.call.skill} still shows the record, unchanged.`,
+        message: `It acknowledged the call, but ${keeper.call.skill} still shows the record, unchanged.`,
       }
     })
   }
+}
+
+/** Some read must show a difference, if only a flag or a time of deletion. */
+export function deletion(study: Study, action: Action): Experiment {
+  return noEffect(study, action, (reading, record) => shownOf([reading], record).length > 0)
+}
+
+/** After `close_ticket`, a ticket that has a status or a `closed` flag must differ. */
+export function finishing(study: Study, action: Action): Experiment {
+  const words = wordsOf(action.writer.skill.name)
+  const endsIt = words.some((word) => /^(complete|finish|close|cancel|resolve)$/.test(word))
+  const isOpen = ([key, value]: [string, unknown]): boolean => {
+    const name = wordsOf(key).at(-1) ?? ''
+    if (name === 'status' || name === 'state')
+      return endsIt && /^(open|todo|pending|new|active)$/i.test(String(value))
+    return value === false && (name === 'done' ? endsIt : words.some((word) => name.startsWith(word)))
+  }
+  return noEffect(study, action, (reading, record) =>
+    objectsOf([reading], record).some(([, shown]) => Object.entries(shown).some(isOpen)),
+  )
 }
 
 /** The id that the write was answered with, if a read gives the record as an object with that id. */

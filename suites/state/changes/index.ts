@@ -1,25 +1,26 @@
 import type { Survey } from '../../../harness/pairs/index.ts'
 import type { Study } from '../study.ts'
+import { confirmed } from '../watch.ts'
 import { actionOf } from './action.ts'
-import { bystanders, deletion, repeatedDeletion, reusedId } from './bystanders.ts'
+import { bystanders, deletion, finishing, repeatedDeletion, reusedId } from './bystanders.ts'
 import type { Experiment } from './evidence.ts'
 import { droppedFields } from './dropped.ts'
-import { falsyValues } from './falsy.ts'
 import { collidingKeys, idsFromClock, searchInCapitals } from './lookups.ts'
 import { unknownRecord, updates } from './updates.ts'
-import { confirmed } from '../watch.ts'
+import { scalarValues } from './values.ts'
 
 /** With no concurrency and no awkward text: a write must do what it acknowledges, and no more. */
 export async function checkChanges(study: Study, writer: Survey): Promise<void> {
   const action = actionOf(study, writer)
   // Within a group, one defect may fail several experiments, so the first finding ends the group.
   const groups: Experiment[][] = [
-    [...droppedFields(study, writer), ...falsyValues(study, writer, action)],
+    [...droppedFields(study, writer), ...scalarValues(study, writer, action)],
     [idsFromClock(study, writer), ...collidingKeys(study, writer)],
     searchInCapitals(study, writer),
   ]
   if (action?.verb === 'delete')
     groups.push([reusedId, deletion, bystanders, repeatedDeletion].map((design) => design(study, action)))
+  else if (action?.verb === 'finish') groups.push([finishing(study, action)])
   else if (action)
     groups.push([...updates(study, action), bystanders(study, action), unknownRecord(study, action)])
 

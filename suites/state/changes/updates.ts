@@ -1,5 +1,6 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
+import { propertyNamed } from '../../../harness/evidence/data.ts'
 import { isKey, isSoughtText, spelt } from '../../../harness/pairs/fields.ts'
 import { type Draft, type Write, writeOne } from '../../../harness/pairs/index.ts'
 import { amended, marked } from '../../../harness/pairs/writes.ts'
@@ -13,6 +14,7 @@ import {
   type Finding,
   holds,
   lasting,
+  objectsOf,
   type Reading,
   readRecords,
   shownOf,
@@ -34,7 +36,7 @@ interface Revision extends Counterpart {
 }
 
 const maxCounterparts = 4
-const replacesWhole = /\b(replac|overwrit|whole|entire|full|cleared|reset)/i
+export const replacesWhole = /\b(replac|overwrit|whole|entire|full|cleared|reset)/i
 const admitsDelay = /\b(cach|stale|eventual|snapshot|publish|draft|pending|approv|review|original|first)/i
 
 function counterpartsOf(study: Study, { verb, writer, pair, pointers }: Action): Counterpart[] {
@@ -130,6 +132,16 @@ function lostText(
   }
 }
 
+/** A link or an id that was made from the old title is meant to stay. */
+function showsAsItself(reading: Reading, stored: Field, record: Write): boolean {
+  const marker = record.marks.get(stored)
+  if (!holds(reading, stored, marker)) return false
+  return (
+    !isKey(stored) ||
+    objectsOf([reading], record).some(([, shown]) => propertyNamed(shown, stored.name) === marker)
+  )
+}
+
 async function oldText(
   study: Study,
   action: Action,
@@ -141,7 +153,7 @@ async function oldText(
   const current = after.filter((reading) => holds(reading, stored, marker))
   const stale = after.find(
     (reading) =>
-      holds(reading, stored, record.marks.get(stored)) &&
+      showsAsItself(reading, stored, record) &&
       !current.some(({ view }) => view === reading.view) &&
       !admitsDelay.test(`${reading.view.skill.name} ${reading.view.skill.description}`),
   )

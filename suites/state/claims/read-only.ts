@@ -17,6 +17,8 @@ interface Evidence {
 const storesPerReader = 3
 const aimsPerReader = 3
 const settleMs = 300
+/** A skill that draws by lot, and drew the new record twice at once, draws it again within so many calls. */
+const carefulAsks = 60
 
 /** Calls each read-only skill beside a new record, while the other reads watch that record. */
 export async function checkReadOnly(study: Study): Promise<void> {
@@ -127,14 +129,16 @@ async function askAgain(
   if (!record || !call) return undefined
   if (pace === 'careful') await sleep(settleMs)
   const answers: Outcome[] = []
-  while (answers.length < (pace === 'careful' ? 12 : 3)) answers.push(await study.library.call(call))
+  while (answers.length < (pace === 'careful' ? carefulAsks : 3)) answers.push(await study.library.call(call))
   const [first, second, ...rest] = answers as [Outcome, Outcome, ...Outcome[]]
-  if (![...record.marks.values()].some((marker) => first.kind === 'ok' && first.text.includes(marker)))
-    return undefined
+  const showsRecord = ({ kind, text }: Outcome): boolean =>
+    kind === 'ok' && [...record.marks.values()].some((marker) => text.includes(marker))
+  if (!showsRecord(first)) return undefined
   study.count(1, skill.name)
   const sides = compare(first, second, readCountsToo)
   const settles = rest.every((answer) => compare(second, answer, readCountsToo).flat().length === 0)
-  return sides.flat().length > 0 && settles
+  const isTaken = ![second, ...rest].some(showsRecord)
+  return sides.flat().length > 0 && (settles || isTaken)
     ? { change: changeOf(skill.name, sides), call, record }
     : undefined
 }

@@ -4,6 +4,7 @@ import { changedRecords } from './effects.ts'
 import { newRecords, oneRecord } from './markers.ts'
 import { race, type Result } from './race.ts'
 import { keyedTallies, tallies } from './tallies.ts'
+import { checkUniqueness } from './uniqueness.ts'
 
 /** Writes that all survive one after another must all survive when they are sent at once. */
 export async function checkRaces(study: Study, writer: Survey): Promise<void> {
@@ -13,6 +14,7 @@ export async function checkRaces(study: Study, writer: Survey): Promise<void> {
     const experiment = await design(study, writer)
     if (experiment && !results.includes('reported')) results.push(await race(study, writer, experiment))
   }
+  if (!results.includes('reported')) await checkUniqueness(study, writer)
   if (writer.views.length > 0 && results.every((result) => result === 'unfit')) {
     const reason = 'not tried with writes at once: even in turn, its readers do not show them all'
     study.notChecked({ skill: writer.skill.name, reason })
