@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { readReport } from '../harness/engine/outputs.ts'
+import { readReport } from '../harness/engine/stored-report.ts'
 import { fixture, project, skillgate } from './support/gate.ts'
 
 const textOf = (path) => readFileSync(fixture(path), 'utf8')

@@ -12,25 +12,28 @@ const distinct = <Item>(items: Item[]): Item[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
 ]
 
-function mergeExhibits(exhibits: Exhibit[]): Exhibit[] {
-  const groups = groupBy(exhibits, (exhibit) =>
-    exhibit.kind === 'table' ? exhibit.title : JSON.stringify(exhibit),
-  )
-  return [...groups.values()].flatMap(([first, ...others]) =>
-    first?.kind === 'table'
-      ? {
-          ...first,
-          rows: distinct([first, ...others].flatMap((table) => (table.kind === 'table' ? table.rows : []))),
-        }
-      : (first ?? []),
-  )
+type Parts<Item> = [Item, ...Item[]]
+
+/** The parts of each thing, from every shard. */
+function gather<Item>(items: Item[], keyOf: (item: Item) => string): Parts<Item>[] {
+  return [...groupBy(items, keyOf).values()] as Parts<Item>[]
 }
+
+function mergeExhibit(parts: Parts<Exhibit>): Exhibit {
+  const [first] = parts
+  const rows = parts.flatMap((part) => (part.kind === 'table' ? part.rows : []))
+  return first.kind === 'table' ? { ...first, rows: distinct(rows) } : first
+}
+
+const identityOf = (exhibit: Exhibit): string =>
+  exhibit.kind === 'table' ? exhibit.title : JSON.stringify(exhibit)
 
 function mergeSuite(parts: SuiteReport[]): SuiteReport {
   const rank = ({ status, reason }: SuiteReport): number =>
     gravity.indexOf(status) + Number(reason === inAnotherShard)
   const [gravest] = parts.toSorted((a, b) => rank(a) - rank(b)) as [SuiteReport]
   const cases = sum(parts.map((part) => part.cases))
+  const exhibits = parts.flatMap((part) => part.exhibits)
   const counts = groupBy(
     parts.flatMap(({ skills }) => Object.entries(skills)),
     ([skill]) => skill,
@@ -44,7 +47,7 @@ function mergeSuite(parts: SuiteReport[]): SuiteReport {
       [...counts].map(([skill, entries]) => [skill, sum(entries.map(([, count]) => count))]),
     ),
     gaps: distinct(parts.flatMap((part) => part.gaps)),
-    exhibits: mergeExhibits(parts.flatMap((part) => part.exhibits)),
+    exhibits: gather(exhibits, identityOf).map(mergeExhibit),
   }
 }
 
@@ -87,29 +90,17 @@ function mismatches(reports: readonly Report[]): string[] {
 export function mergeReports(reports: readonly Report[]): Report {
   const [first] = reports
   if (!first) throw new GateError('There is no report to merge.')
-  const suites = [
-    ...groupBy(
-      reports.flatMap((report) => report.suites),
-      ({ name }) => name,
-    ).values(),
-  ].map(mergeSuite)
-  const findings = [
-    ...groupBy(
-      reports.flatMap((report) => report.findings),
-      ({ id }) => id,
-    ).values(),
-  ].flatMap((alike) => alike.slice(0, 1))
+  const allSuites = reports.flatMap((report) => report.suites)
+  const suites = gather(allSuites, ({ name }) => name).map(mergeSuite)
+  const allSkills = reports.flatMap((report) => report.skills)
+  const skills = gather(allSkills, ({ name }) => name).map(mergeSkill)
+  const allFindings = reports.flatMap((report) => report.findings)
+  const findings = gather(allFindings, ({ id }) => id).map(([finding]) => finding)
   const wereNamed = suites.some(({ reason }) => reason === notNamed)
   const idle = suites.filter(
     ({ status, reason }) =>
       wereNamed && status === 'skipped' && reason !== notNamed && reason !== inAnotherShard,
   )
-  const skills = [
-    ...groupBy(
-      reports.flatMap((report) => report.skills),
-      ({ name }) => name,
-    ).values(),
-  ].map(mergeSkill)
   // One shard may well make no call, but the whole run must.
   const calledNothing =
     !wereNamed &&

@@ -20,6 +20,7 @@ export async function withPlatformDoor(declared: Connection, platforms: Platform
     get pids() {
       return platforms.pids()
     },
+    sendBundle: undefined,
     async send(request): Promise<Outcome> {
       if (request.kind !== 'call') return declared.send(request)
       callsThroughDoor.add(request)

@@ -18,7 +18,7 @@ export const acceptCommand: Command = {
   async run({ positionals: ids, flags, source }) {
     const { acceptFindings } = await import('../../adoption/accept.ts')
     const { loadSettings } = await import('../../config/index.ts')
-    const { lastReport } = await import('../../engine/outputs.ts')
+    const { lastReport } = await import('../../engine/stored-report.ts')
     const { root, accepted } = await loadSettings(source)
     const file = resolve(root, accepted)
     const { reason, expires } = flags as { reason?: string; expires?: string }

@@ -31,7 +31,7 @@ async function explainFinding(
   entries: readonly Entry[],
 ): Promise<string> {
   const { findingWithId } = await import('../../adoption/choose.ts')
-  const { lastReport } = await import('../../engine/outputs.ts')
+  const { lastReport } = await import('../../engine/stored-report.ts')
   const { renderFinding } = await import('../../reporters/terminal/finding.ts')
   const finding = findingWithId((await lastReport(source)).report, id)
   const meaning = entries.find(({ code }) => code === finding.code)?.meaning

@@ -13,7 +13,7 @@ export const saveCasesCommand: Command = {
     const { chooseFindings } = await import('../../adoption/choose.ts')
     const { canBeCase, saveCases } = await import('../../adoption/save-cases.ts')
     const { savedCasesFile } = await import('../../config/case-files.ts')
-    const { lastReport } = await import('../../engine/outputs.ts')
+    const { lastReport } = await import('../../engine/stored-report.ts')
     const { report, out } = await lastReport(source)
     const chosen = chooseFindings(report, ids).filter(
       ({ severity }) => ids.length > 0 || severity === 'error',

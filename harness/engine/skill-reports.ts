@@ -1,0 +1,53 @@
+import type { Library } from '../core/library.ts'
+import { calledByNoSuite } from '../core/reasons.ts'
+import type { SkillReport, SuiteReport } from '../core/report.ts'
+import type { Skill } from '../core/skill.ts'
+import { looksDestructive } from '../evidence/destructive.ts'
+import { commonestFailure, type Tally } from './ledger.ts'
+import { notAllowed } from './policy.ts'
+import type { RunState } from './run-state.ts'
+
+function reportSkill(
+  skill: Skill,
+  library: Library,
+  tally: Tally | undefined,
+  wouldCall: boolean,
+): SkillReport {
+  const access = library.access(skill)
+  const { calls = 0, succeeded = 0 } = tally ?? {}
+  const report = { name: skill.name, package: skill.package, calls, succeeded }
+  if (skill.disabled) return { ...report, notCalled: 'it is disabled' }
+  if (!wouldCall) return { ...report, notCalled: calledByNoSuite }
+  if (access.level !== 'generated') {
+    const needsAllow =
+      access.reason !== notAllowed ? undefined : looksDestructive(skill) ? 'destructive' : 'plain'
+    if (calls === 0) return { ...report, notCalled: access.reason, needsAllow }
+    return {
+      ...report,
+      needsAllow,
+      commonestRefusal: tally && succeeded === 0 ? commonestFailure([tally]) : undefined,
+    }
+  }
+  if (succeeded > 0) return report
+  return {
+    ...report,
+    notCalled: tally?.withheld ?? (calls === 0 ? calledByNoSuite : undefined),
+    commonestRefusal: tally && commonestFailure([tally]),
+  }
+}
+
+/** For each skill, how often it was called and succeeded, or why it did not. */
+export function reportSkills(
+  { ledger, settings }: RunState,
+  library: Library,
+  suites: readonly SuiteReport[],
+): SkillReport[] {
+  // When the named suites concluded without a call, as `contract` does, no `--allow` would add anything.
+  const wouldCall =
+    !settings.suites ||
+    settings.require.length > 0 ||
+    ledger.tallies.size > 0 ||
+    suites.some(({ status }) => status === 'errored')
+  const distinct = library.skills.filter((skill) => library.skill(skill.name) === skill)
+  return distinct.map((skill) => reportSkill(skill, library, ledger.tallies.get(skill.name), wouldCall))
+}
