@@ -19,8 +19,8 @@ const library = `export default {
 
 /** The outcomes of 200 calls, once the skill has had the chance to show that it is instant. */
 function afterWarmUp(howAt: (n: number) => string | undefined) {
-  const calls = (how = (_: number) => undefined as string | undefined) =>
-    Array.from({ length: 200 }, (_, n) => ({ skill: 'act', args: { how: how(n), n } }))
+  const calls = (how?: typeof howAt) =>
+    Array.from({ length: 200 }, (_, n) => ({ skill: 'act', args: { how: how?.(n), n } }))
   return opened(
     project({ 'lib.mjs': library }),
     'lib.mjs',
