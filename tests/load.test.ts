@@ -10,7 +10,7 @@ import { bin, codesOf, fixture, project, skillgate } from './support/gate.ts'
 const notebook = fixture('load/notebook.ts')
 
 /** Limits that a busy machine keeps too. The defaults are checked at full length by bench/load.ts. */
-const lenient = { duration: '2s', successRate: 0.99, p95: '9s' }
+const lenient = { duration: '2s', users: 30, successRate: 0.99, p95: '9s' }
 
 async function load(config: Record<string, unknown>, files = {}) {
   const whole = { target: notebook, allow: '*', ...config, load: { ...lenient, ...(config.load as object) } }
@@ -73,10 +73,15 @@ describe('a healthy library', () => {
 
 describe('a planted defect fails its own gate', () => {
   test.each([
-    ['leak', { skip: ['*_note*'] }, 'count_words memory-leak', /keep 1,\d{3} bytes a call/],
-    ['one-skill-refuses', { skip: ['*_note*'] }, 'count_words low-success-rate', /where 99% must/],
-    ['lock', { load: { p95: '200ms', users: 30 } }, 'high-latency', /its limit 200 ms/],
-    ['pool', {}, 'low-success-rate', /refused/],
+    ['leak', { skip: ['*_note', 'look_up'] }, 'count_words memory-leak', /keep 1,\d{3} bytes a call/],
+    ['one-skill-refuses', { skip: ['*_note', 'look_up'] }, 'count_words low-success-rate', /where 99% must/],
+    [
+      'lock',
+      { skip: '!list_notes', load: { p95: '100ms', users: 10 } },
+      'list_notes high-latency',
+      /its limit 100 ms/,
+    ],
+    ['pool', { load: { users: 100 } }, 'low-success-rate', /refused/],
     ['stall', { timeout: '1s', skip: '!count_words' }, 'count_words low-success-rate', /timed-out/],
     ['death', { load: { duration: '2m' } }, 'died-under-load', /died .* into the load/],
   ])('%s', async (FAULT, config, finding, message) => {
@@ -88,7 +93,7 @@ describe('a planted defect fails its own gate', () => {
 
   // Whether it is an error or a warning depends on how many calls this machine makes in the time.
   test('a cache with no bound, which repeated arguments never fill', async () => {
-    const { report } = await load({ skip: ['*_note*'], env: { FAULT: 'endless-cache', HISTORY: 10 } })
+    const { report } = await load({ skip: '!count_words', env: { FAULT: 'endless-cache' } })
     expect(report.findings).toMatchObject([
       { code: 'memory-leak', skill: 'count_words', place: 'new arguments' },
     ])

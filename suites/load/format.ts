@@ -8,3 +8,6 @@ export function formatBytes(bytes: number): string {
   if (size >= 1e6) return `${(bytes / 1e6).toFixed(1)} MB`
   return size >= 1e4 ? `${Math.round(bytes / 1e3)} KB` : `${Math.round(bytes).toLocaleString('en-US')} bytes`
 }
+
+export const nameSkills = (skills: string[]): string =>
+  skills.length <= 4 ? skills.join(', ') : `${skills.length} skills`

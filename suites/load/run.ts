@@ -64,10 +64,7 @@ export async function runLoad(context: LoadContext): Promise<void> {
   if (steady.ending.kind === 'hung')
     return context.inconclusive('the load test ended when a call hung and the library had to be restarted')
   judgeGenerator(context, steady, steady.ending.summary)
-  const retired = new Set(
-    steady.dealers.flatMap((dealer) => [...dealer.retired('swollen'), ...dealer.retired('withheld')]),
-  )
-  const active = tasks.filter((task) => !retired.has(task))
+  const active = tasks.filter((task) => !steady.retired.has(task))
   await judgeMemory(context, watch, active, steady.tally)
   const [lastWords] = context.library.takeCrashes()
   if (lastWords)

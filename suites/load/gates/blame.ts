@@ -1,4 +1,5 @@
 import { groupBy } from '../../../harness/evidence/groups.ts'
+import { nameSkills } from '../format.ts'
 import { sumOf, type Cell } from '../traffic/tally.ts'
 
 /** Both gates have one form: no more than a share of the calls may be bad. For p95, that is 5% being slow. */
@@ -72,8 +73,7 @@ export function breachesOf(gate: Gate, cells: Cell[]): Breach[] {
 }
 
 /** "get_time on slack", "3 skills". */
-export function subjectOf({ cells, skill, place }: Breach): string {
-  const names = [...new Set(cells.map((cell) => cell.skill))]
-  const skills = skill ?? (names.length <= 4 ? names.join(', ') : `${names.length} skills`)
+export function subjectOf({ cells, place }: Breach): string {
+  const skills = nameSkills([...new Set(cells.map((cell) => cell.skill))])
   return place ? `${skills} on ${place}` : skills
 }

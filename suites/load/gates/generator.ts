@@ -6,7 +6,7 @@ import type { Traffic } from '../traffic/drive.ts'
 /** Says so when the library got less load than was asked for. */
 export function judgeGenerator(
   context: LoadContext,
-  { tally, elapsedMs, dealers }: Traffic,
+  { tally, elapsedMs, retired }: Traffic,
   summary: Summary,
 ): void {
   const { users, rate, successRate } = context.settings.load
@@ -31,16 +31,6 @@ export function judgeGenerator(
     })
   }
 
-  for (const { skills } of dealers.flatMap((dealer) => dealer.retired('swollen'))) {
-    context.notChecked({
-      skill: skills[0],
-      reason: 'left the mix early, as its answer grew past 64 KiB with what the load wrote',
-    })
-  }
-  for (const { skills } of dealers.flatMap((dealer) => dealer.retired('withheld'))) {
-    context.notChecked({
-      skill: skills[0],
-      reason: 'left the mix early, as a safe default kept its calls back',
-    })
-  }
+  for (const [{ skills }, why] of retired)
+    context.notChecked({ skill: skills[0], reason: `left the mix early, as ${why}` })
 }

@@ -1,13 +1,14 @@
 import { percent } from '../../../harness/evidence/percent.ts'
 import { plural } from '../../../harness/evidence/text.ts'
 import type { LoadContext } from '../codes.ts'
-import { formatBytes } from '../format.ts'
+import { formatBytes, nameSkills } from '../format.ts'
 import { gauges, retainedGauge, type Gauge } from '../memory/reading.ts'
-import { findLeaks, type Leak } from '../memory/search.ts'
+import { budgetOf, findLeaks, type Leak } from '../memory/search.ts'
 import type { MemoryWatch, TimedReading } from '../memory/watch.ts'
 import { createMeter, type Meter } from '../memory/window.ts'
 import type { Task } from '../mix/task.ts'
 import { sumOf, type Tally } from '../traffic/tally.ts'
+import { judgeCaches } from './caches.ts'
 
 /** How one gauge moved from the end of the warm-up to the end of the run. */
 interface Trend {
@@ -15,16 +16,6 @@ interface Trend {
   from: number
   to: number
   calls: number
-}
-
-/** Less than this may be a bounded cache that a slow skill had no time to fill. */
-const largeCacheBytes = 50e6
-/** Nearly any cache holds this many, so growth within them is not even a doubt. */
-const smallCacheEntries = 2000
-
-/** For how long one suspect is called: half the run, but no less than caches commonly take to fill. */
-function budgetOf({ settings: { load } }: LoadContext): number {
-  return Math.min(Math.max(load.duration / 2, 10_000), load.duration, 60_000)
 }
 
 function trendOf(gauge: Gauge, readings: TimedReading[]): Trend {
@@ -50,74 +41,20 @@ function describeTrend({ gauge, from, to, calls }: Trend): string {
   return `After warm-up, ${gauge.label} went from ${formatBytes(from)} to ${formatBytes(to)} (${percent((to - from) / from)}, ${perCall} a call).`
 }
 
-/** What a leak's windows come to. The bytes are for each call. */
-function sizeOf({ tasks, windows }: Leak): {
-  skills: string[]
-  calls: number
-  perCall: number
-  stored: number
-} {
-  const calls = sumOf(windows, (window) => window.calls)
-  return {
-    skills: [...new Set(tasks.flatMap((task) => task.skills))],
-    calls,
-    perCall: sumOf(windows, (window) => window.grownBytes) / calls,
-    stored: sumOf(windows, (window) => window.storedBytes) / calls,
-  }
-}
-
-const nameAll = (skills: string[]): string =>
-  skills.length <= 4 ? skills.join(', ') : plural(skills.length, 'skill')
-
-function leakOf(leak: Leak): { code: 'memory-leak'; skill?: string; input: unknown } {
-  const { skills } = sizeOf(leak)
-  return {
-    code: 'memory-leak',
-    skill: skills.length === 1 ? skills[0] : undefined,
-    input: leak.windows[0]?.example?.call.args,
-  }
-}
-
 function reportLeak(context: LoadContext, leak: Leak, trend: Trend, tally: Tally): void {
   const { memory } = context.settings.load
-  const { skills, calls, perCall, stored } = sizeOf(leak)
-  const shareOfMix =
-    sumOf(
-      tally.cells.filter((cell) => skills.includes(cell.skill)),
-      (cell) => cell.counts.calls,
-    ) / tally.total.calls
-  const growthInRun = ((perCall - stored) * trend.calls * shareOfMix) / trend.from
-  const beyond = stored > 0 ? `, where stored data explains at most ${formatBytes(stored)}` : ''
+  const { skills, windows, calls, bytesPerCall, storedPerCall, input } = leak
+  const ownCells = tally.cells.filter((cell) => skills.includes(cell.skill))
+  const shareOfMix = sumOf(ownCells, (cell) => cell.counts.calls) / tally.total.calls
+  const growthInRun = ((bytesPerCall - storedPerCall) * trend.calls * shareOfMix) / trend.from
+  const beyond = storedPerCall > 0 ? `, where stored data explains at most ${formatBytes(storedPerCall)}` : ''
   context.report({
-    ...leakOf(leak),
-    severity: perCall >= memory.bytesPerCall || growthInRun > memory.growth ? 'error' : 'warning',
-    message: `Calls to ${nameAll(skills)} keep ${formatBytes(perCall)} a call${beyond}. The growth went on through all of ${leak.windows.length} further windows (${plural(calls, 'call')}). ${describeTrend(trend)}`,
+    code: 'memory-leak',
+    skill: skills.length === 1 ? skills[0] : undefined,
+    severity: bytesPerCall >= memory.bytesPerCall || growthInRun > memory.growth ? 'error' : 'warning',
+    message: `Calls to ${nameSkills(skills)} keep ${formatBytes(bytesPerCall)} a call${beyond}. The growth went on through all of ${windows} further windows (${plural(calls, 'call')}). ${describeTrend(trend)}`,
+    input,
   })
-}
-
-/** The run repeats a few arguments, so its trend says nothing about a cache that is keyed by them. */
-async function judgeCaches(context: LoadContext, watch: MemoryWatch, tasks: Task[]): Promise<void> {
-  const reads = tasks.flatMap((task) => (task.playUnseen ? { ...task, play: task.playUnseen } : []))
-  context.progress('looking for a cache with no bound')
-  const meter = createMeter(context, retainedGauge, () => watch.read())
-  const leaks = await findLeaks(meter, reads, budgetOf(context))
-  for (const leak of watch.restarted ? [] : leaks) {
-    const { skills, calls, perCall } = sizeOf(leak)
-    if (calls < smallCacheEntries) {
-      context.notChecked({
-        reason: `whether the cache of ${nameAll(skills)} has a bound: calls were too slow to fill it`,
-      })
-      continue
-    }
-    const isSure = perCall >= context.settings.load.memory.bytesPerCall && perCall * calls >= largeCacheBytes
-    context.report({
-      ...leakOf(leak),
-      place: 'new arguments',
-      severity: isSure ? 'error' : 'warning',
-      message: `Calls to ${nameAll(skills)} keep ${formatBytes(perCall)} for each new set of arguments, and still did after ${plural(calls, 'set')}.`,
-      hint: 'Give the cache a largest size. An expiry alone does not bound it under load.',
-    })
-  }
 }
 
 function whyNotJudged(watch: MemoryWatch, { total }: Tally): string | undefined {
@@ -132,7 +69,7 @@ export async function judgeMemory(
   tasks: Task[],
   tally: Tally,
 ): Promise<void> {
-  const budgetMs = budgetOf(context)
+  const budgetMs = budgetOf(context.settings.load)
   const leaking = new Set<Task>()
   const trends = whyNotJudged(watch, tally) ? [] : gauges.map((gauge) => trendOf(gauge, watch.afterWarmUp))
   for (const trend of trends.filter(({ from }) => from > 0)) {
@@ -149,12 +86,9 @@ export async function judgeMemory(
         : ''
     if (leaks.length === 0) context.show({ kind: 'note', text: describeTrend(trend) + explained })
   }
-  if (!watch.restarted && trends.some(({ gauge, from }) => gauge === retainedGauge && from > 0))
-    await judgeCaches(
-      context,
-      watch,
-      tasks.filter((task) => !leaking.has(task)),
-    )
+  const showsRetained = trends.some(({ gauge, from }) => gauge === retainedGauge && from > 0)
+  const others = tasks.filter((task) => !leaking.has(task))
+  if (showsRetained && !watch.restarted) await judgeCaches(context, watch, others)
   const why = whyNotJudged(watch, tally)
   if (why) context.notChecked({ reason: `memory was not judged: ${why}` })
 }

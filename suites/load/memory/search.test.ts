@@ -27,9 +27,7 @@ async function leaksOf(skills: Record<string, Keeping>) {
       return window
     },
   }
-  return (await findLeaks(meter, tasks, 60_000)).map((leak) =>
-    leak.tasks.flatMap((task) => task.skills).join(),
-  )
+  return (await findLeaks(meter, tasks, 60_000)).map((leak) => leak.skills.join())
 }
 
 const clean = (count: number) =>

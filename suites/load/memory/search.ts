@@ -1,11 +1,19 @@
+import type { LoadSettings } from '../../../harness/core/settings/load.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import type { Task } from '../mix/task.ts'
-import { grew, type Meter, type Window } from './window.ts'
+import { grew, type Meter } from './window.ts'
 
+/** Growth that went on through every window. */
 export interface Leak {
   tasks: Task[]
-  /** The windows that confirmed it. Each grew. */
-  windows: Window[]
+  skills: string[]
+  windows: number
+  calls: number
+  bytesPerCall: number
+  /** Of those, what a call may have been asked to store. */
+  storedPerCall: number
+  /** The arguments of one of the calls. */
+  input: unknown
 }
 
 const mostGroups = 12
@@ -15,6 +23,11 @@ const screeningMs = 1500
 /** A bounded cache may hold this much before it counts as a leak. The bytes also keep the machine safe. */
 const mostCalls = 250_000
 const mostBytes = 128e6
+
+/** For how long one suspect is called: half the run, but no less than caches commonly take to fill. */
+export function budgetOf({ duration }: LoadSettings): number {
+  return Math.min(Math.max(duration / 2, 10_000), duration, 60_000)
+}
 
 /** One group for each skill, or fewer for a large mix. Reads stay apart, lest what writers may store hide a leak. */
 function split(tasks: Task[]): Task[][] {
@@ -43,9 +56,9 @@ async function suspectsAmong(meter: Meter, groups: Task[][]): Promise<Task[][]> 
 /** A cache stops growing once it is full, and a leak never does. So the windows go on until one is flat. */
 async function confirm(meter: Meter, tasks: Task[], budgetMs: number): Promise<Leak | undefined> {
   const deadline = performance.now() + budgetMs
-  const windows: Window[] = []
-  let [calls, bytes] = [0, 0]
-  while (windows.length < 2 || (performance.now() < deadline && calls < mostCalls && bytes < mostBytes)) {
+  let [windows, calls, bytes, stored] = [0, 0, 0, 0]
+  let input: unknown
+  while (windows < 2 || (performance.now() < deadline && calls < mostCalls && bytes < mostBytes)) {
     // Each is a quarter of all before it, so the last window is late enough to see a cache full.
     const window = await meter.measure(
       tasks,
@@ -53,11 +66,14 @@ async function confirm(meter: Meter, tasks: Task[], budgetMs: number): Promise<L
       Math.max(screeningMs, budgetMs / 8),
     )
     if (!grew(meter.gauge, window)) return undefined
-    windows.push(window)
+    windows++
     calls += window.calls
     bytes += window.grownBytes
+    stored += window.storedBytes
+    input ??= window.example?.call.args
   }
-  return { tasks, windows }
+  const skills = [...new Set(tasks.flatMap((task) => task.skills))]
+  return { tasks, skills, windows, calls, bytesPerCall: bytes / calls, storedPerCall: stored / calls, input }
 }
 
 /** Calls the skills one by one, to learn which of them the growth comes from and whether it ever stops. */

@@ -1,12 +1,11 @@
 import pLimit from 'p-limit'
 import type { Door } from '../../../harness/cases/doors.ts'
-import { isObject, valueAt, type JsonObject } from '../../../harness/core/json.ts'
+import { isObject, type JsonObject } from '../../../harness/core/json.ts'
 import type { Case } from '../../../harness/core/settings/cases.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
 import { clip } from '../../../harness/evidence/text.ts'
-import { vary } from '../../../harness/schema/vary.ts'
 import { allSucceeded, casePlayer, sendTimed, type Sample, type Task } from './task.ts'
 
 /** A task that can be repeated, or why there is none. */
@@ -39,22 +38,6 @@ export async function whyNotRepeatable(play: Task['play'], successesNeeded = 2):
   return answer
 }
 
-/** Makes arguments that no call to a read has had. Numbers and times stay, as they may set how much work it does. */
-function unseenArguments(
-  context: SuiteContext,
-  skill: Skill,
-  base: JsonObject,
-): (() => JsonObject) | undefined {
-  const inputs = context.inputs(skill)
-  const roles = mayWrite(skill) ? ['text'] : ['text', 'id', 'email']
-  const fields = inputs.fields.filter(
-    ({ role, path }) => roles.includes(role) && valueAt(base, path) !== undefined,
-  )
-  if (!looksReadOnly(skill) || fields.length === 0) return undefined
-  let serial = 0
-  return () => vary(inputs, base, fields, ++serial)
-}
-
 /** Repeats known arguments as they are. A write that refuses that, as a taken name must, gets new ones each time. */
 async function rehearseArguments(
   context: SuiteContext,
@@ -76,6 +59,7 @@ async function rehearseArguments(
     exhaustible: !looksReadOnly(skill) || known.some((args) => knowledge.prerequisites(args).length > 0),
     renews,
     takesTurns: false,
+    repeated: [],
     play,
   })
 
@@ -86,11 +70,7 @@ async function rehearseArguments(
     if ((await whyNotRepeatable(() => send(args))) === undefined) repeatable.push(args)
   if (repeatable.length > 0) {
     let turn = 0
-    const unseen = repeatable.map((args) => unseenArguments(context, skill, args)).find(Boolean)
-    return {
-      ...task(() => send(repeatable[turn++ % repeatable.length])),
-      playUnseen: unseen && (() => send(unseen())),
-    }
+    return { ...task(() => send(repeatable[turn++ % repeatable.length])), repeated: repeatable }
   }
 
   // What the arguments refer to may be gone: a case may have deleted it, or this very call.
@@ -144,6 +124,7 @@ export async function rehearseCase(
     exhaustible: writes,
     renews: false,
     takesTurns,
+    repeated: [],
     play: takesTurns ? () => inTurn(play) : play,
   }
 }

@@ -1,7 +1,8 @@
+import type { Door } from '../../../harness/cases/doors.ts'
 import { playCase } from '../../../harness/cases/index.ts'
 import type { Call, Outcome } from '../../../harness/core/call.ts'
+import type { JsonObject } from '../../../harness/core/json.ts'
 import type { Case } from '../../../harness/core/settings/cases.ts'
-import type { Door } from '../../../harness/cases/doors.ts'
 
 export interface Sample {
   call: Call
@@ -22,9 +23,9 @@ export interface Task {
   renews: boolean
   /** Copies of it would get in each other's way, so they take turns. */
   takesTurns: boolean
+  /** The arguments that it sends in turn, if it is a single call and they stay the same. */
+  repeated: JsonObject[]
   play(): Promise<Sample[]>
-  /** The same read with text that it has never had. It may be refused, so only the search for leaks sends it. */
-  playUnseen?(): Promise<Sample[]>
 }
 
 export const allSucceeded = (samples: Sample[]): boolean => samples.every((sample) => sample.succeeded)

@@ -2,6 +2,7 @@ import type { LoadSettings } from '../../../harness/core/settings/load.ts'
 import { Dice } from '../../../harness/schema/dice.ts'
 import { warmUpMs } from '../limits.ts'
 import type { Sample, Task } from '../mix/task.ts'
+import { sumOf } from './tally.ts'
 
 interface Seat {
   task: Task
@@ -9,7 +10,7 @@ interface Seat {
   inFlight: number
   firstLength?: number
   /** Why it gets no more turns. */
-  retired?: 'swollen' | 'withheld'
+  retired?: string
 }
 
 /** The write budget is released in parts, so that writes come in full-strength bursts all through the run. */
@@ -17,7 +18,7 @@ const instalments = 3
 const swollenLength = 64 * 1024
 
 function pickByWeight(seats: Seat[], dice: Dice): Seat | undefined {
-  let left = dice.fraction() * seats.reduce((sum, seat) => sum + seat.task.weight, 0)
+  let left = dice.fraction() * sumOf(seats, ({ task }) => task.weight)
   return seats.find((seat) => (left -= seat.task.weight) < 0) ?? seats.at(-1)
 }
 
@@ -40,8 +41,9 @@ export class Dealer {
     this.#anyWrites = tasks.some((task) => task.writes)
   }
 
-  retired(why: Seat['retired']): Task[] {
-    return this.#seats.filter((seat) => seat.retired === why).map((seat) => seat.task)
+  /** The tasks that get no more turns, and why. */
+  get retired(): [Task, string][] {
+    return this.#seats.flatMap(({ task, retired }): [Task, string][] => (retired ? [[task, retired]] : []))
   }
 
   async playNext(): Promise<{ task: Task; samples: Sample[] }> {
@@ -51,10 +53,12 @@ export class Dealer {
     const samples = await seat.task.play()
     seat.inFlight--
 
-    const length = samples.reduce((sum, sample) => sum + sample.outcome.text.length, 0)
+    const length = sumOf(samples, ({ outcome }) => outcome.text.length)
     seat.firstLength ||= length
-    if (this.#anyWrites && length > swollenLength && length > 4 * seat.firstLength) seat.retired = 'swollen'
-    if (samples.some((sample) => sample.outcome.kind === 'withheld')) seat.retired = 'withheld'
+    if (this.#anyWrites && length > swollenLength && length > 4 * seat.firstLength)
+      seat.retired = 'its answer grew past 64 KiB with what the load wrote'
+    if (samples.some((sample) => sample.outcome.kind === 'withheld'))
+      seat.retired = 'a safe default kept its calls back'
     return { task: seat.task, samples }
   }
 

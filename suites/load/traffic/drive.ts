@@ -1,7 +1,6 @@
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import type { Crowd, Summary } from '../../../loadtests/plan.ts'
 import type { Sample, Task } from '../mix/task.ts'
-import type { Dealer } from './dealer.ts'
 import { openFront } from './front.ts'
 import { runK6 } from './k6.ts'
 import { Tally, type Counts } from './tally.ts'
@@ -23,7 +22,8 @@ export interface Tick {
 export interface Traffic {
   tally: Tally
   elapsedMs: number
-  dealers: Dealer[]
+  /** The tasks that left the mix early, and why. */
+  retired: Map<Task, string>
   /** The share of the time for which skillgate's own event loop was busy. */
   ownLoad: number
   ending: { kind: 'finished'; summary: Summary } | { kind: 'died'; death: Death } | { kind: 'hung' }
@@ -101,7 +101,7 @@ export async function drive(
   return {
     tally,
     elapsedMs: lastAnswerAt - (startedAt ?? 0),
-    dealers: front.dealers,
+    retired: new Map(front.dealers.flatMap((dealer) => dealer.retired)),
     ownLoad: performance.eventLoopUtilization(loopBefore).utilization,
     ending: death ? { kind: 'died', death } : summary ? { kind: 'finished', summary } : { kind: 'hung' },
   }
