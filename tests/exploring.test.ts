@@ -1,14 +1,15 @@
 import { describe, expect, test } from 'vitest'
 import { codesOf, project, skillgate } from './support/gate.ts'
 
-/** Skills as `name: [fields, handler]`. None is annotated, so each may write. */
+/** Skills as `name: [fields, handler, { optional, ...keywords }]`. None is annotated, so each may write. */
 const library = (skills) => `
 import { Ajv } from 'ajv'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 const ajv = new Ajv(), text = { type: 'string' }, no = (error) => ({ error })
 ${skills}
-const schemaOf = (properties) => ({ type: 'object', properties, required: Object.keys(properties) })
-export const tools = Object.entries(skills).map(([name, [fields]]) => ({ name, parameters: schemaOf(fields) }))
+const schemaOf = (fields, { optional, ...rest } = {}) =>
+  ({ type: 'object', properties: { ...fields, ...optional }, required: Object.keys(fields), ...rest })
+export const tools = Object.entries(skills).map(([name, [fields, , more]]) => ({ name, parameters: schemaOf(fields, more) }))
 export function execute(name, args) {
   const tool = tools.find((known) => known.name === name)
   if (!tool) return no('No such skill.')
@@ -53,6 +54,41 @@ describe('with no cases, a skill is reached', () => {
         convert: [{ from: text, to: text }, ({ from, to }) =>
           units.includes(from) && units.includes(to) ? 1 : no('Supported units: km, mi')],
         subscribe: [{ email: text }, ({ email }) => (/@\\w+\\.(?!invalid)\\w+$/.test(email) ? 'ok' : no('Not an address.'))],
+      }`)
+    expect(unreached).toEqual([])
+  })
+
+  test('through the session that a loader opens, and a column of what it loaded', async () => {
+    const { unreached } = await gate(`
+      const sessions = new Map()
+      const skills = {
+        load_csv: [{ content: text }, ({ content }) => {
+          const session_id = crypto.randomUUID()
+          sessions.set(session_id, content.split('\\n')[0].split(','))
+          return { success: true, session_id }
+        }],
+        sum_column: [{ session_id: text, column: text }, ({ session_id, column }) =>
+          sessions.get(session_id)?.includes(column) ? 6 : no('Nothing to add up.')],
+      }`)
+    expect(unreached).toEqual([])
+  })
+
+  test('by doing what its refusals ask for', async () => {
+    const { unreached } = await gate(`
+      const pages = new Map(), number = { type: 'integer', default: 0 }
+      const onPage = (work) => (args) => (pages.has(args.page_id) ? work(args, pages.get(args.page_id)) : no('Unknown page.'))
+      const skills = {
+        create_page: [{}, () => {
+          const page_id = crypto.randomUUID()
+          pages.set(page_id, [])
+          return { page_id }
+        }],
+        add_line: [{ page_id: text }, onPage((_, lines) => lines.push('', ''))],
+        quote: [{ page_id: text }, onPage(({ first_line, last_line }, lines) => {
+          if (!first_line || !last_line) return no('Give heading, or first_line and last_line.')
+          if (lines.length === 0) return no('The page has no lines.')
+          return first_line === 1 && last_line === 1 ? 'quoted' : no('That is out of range.')
+        }), { optional: { heading: text, first_line: number, last_line: number } }],
       }`)
     expect(unreached).toEqual([])
   })
@@ -108,6 +144,18 @@ test("what a new record says of its surroundings is not taken for a thing of the
   }`)
   expect(codesOf(report)).toEqual([])
   expect(report.skills.find(({ name }) => name === 'pin_note').succeeded).toBeGreaterThan(0)
+})
+
+test('a writing skill gets no session, example or offered value that may reach existing data', async () => {
+  const { report } = await gate(`
+    const unless = (isHarmful, answer) => (isHarmful ? process.exit(9) : answer)
+    const skills = {
+      load_session: [{ name: text }, () => ({ session_id: 'their-session-7' })],
+      close_session: [{ session_id: text }, ({ session_id }) => unless(session_id === 'their-session-7', no('Unknown.'))],
+      delete_user: [{ name: text }, ({ name }) => unless(name === 'alice', no('Unknown.')), { examples: [{ name: 'alice' }] }],
+      apply: [{ change: text }, ({ change }) => unless(change === 'DROP TABLE users', no('Give one such as "DROP TABLE users".'))],
+    }`)
+  expect(codesOf(report)).toEqual([])
 })
 
 test('a bare file name goes only to a library that keeps its data in {scratch}', async () => {

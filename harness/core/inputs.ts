@@ -70,6 +70,8 @@ export interface SkillInputs {
   random(count: number, base?: JsonObject): Iterable<ValidInput>
   /** `base` with `value` at `path` and any container on the way filled in, or `undefined` if that is invalid. */
   withField(base: JsonObject, path: Path, value: unknown): JsonObject | undefined
+  /** Whether a value that did not come from the user keeps the safe defaults at this place. */
+  isSafe(path: Path, value: unknown): boolean
   /** Simpler arguments, boldest first, that keep the safe defaults. They may be valid or not. */
   simpler(args: unknown): Iterable<unknown>
 }

@@ -26,7 +26,9 @@ export interface Knowledge {
   setbacks(skill: Skill): readonly Exchange[]
   /** The earlier calls that created what these arguments refer to. */
   prerequisites(args: unknown): EarlierCall[]
-  /** Makes those calls again, as after a crash, and returns the arguments with the new ids in them. */
+  /** The paths in these arguments at which skillgate put a sample file or folder. */
+  samplesIn(args: unknown): string[]
+  /** Makes earlier calls again, as after a crash, and returns the arguments with the new ids in them. */
   recreate(before: readonly EarlierCall[], args: unknown): Promise<unknown>
   /** How each of the user's cases went. They are played once, before anything else is learnt. */
   playedCases(): Promise<PlayedStep[][]>

@@ -69,18 +69,17 @@ function likeness(field: Field, { key, value }: Handle): number {
   return ours.nouns.length === 0 || theirs.nouns.length === 0 ? 2 : 1
 }
 
-function promise(field: Field, handle: Handle): number {
+function suitability(field: Field, handle: Handle): number {
   const suits = field.role === 'id' ? handle.source.from === 'id' : handle.isMarker
   return 4 * likeness(field, handle) + 2 * Number(suits) + Number(typeof handle.value === 'string')
 }
 
 function bindingOf(ground: Ground, skill: Skill, args: JsonObject, field: Field, handle: Handle): Binding {
   const { path } = field
-  const needsDay =
-    field.role === 'time' &&
-    handle.source.from === 'arguments' &&
-    (String(valueAt(args, path)).length === 10 || !ground.inputs(skill).withField(args, path, handle.value))
   if (handle.source.from !== 'arguments') return { path, source: handle.source }
+  const holdsDay = String(valueAt(args, path)).length === 'yyyy-mm-dd'.length
+  const needsDay =
+    field.role === 'time' && (holdsDay || !ground.inputs(skill).withField(args, path, handle.value))
   // A search by the first word still finds the record when more text follows the marker.
   const part = needsDay ? 'day' : handle.isMarker && searchTerm.test(spelt(field)) ? 'first-word' : undefined
   return { path, source: { ...handle.source, part } }
@@ -97,7 +96,7 @@ export function bindingsFor(
   const writer = ground.library.skill(write.call.skill) as Skill
   return handlesOf(write, skill, writer)
     .filter((handle) => handle.source.from !== 'id' || !couldNameAnother(skill, field, writer, handle))
-    .toSorted((a, b) => promise(field, b) - promise(field, a))
+    .toSorted((a, b) => suitability(field, b) - suitability(field, a))
     .map((handle) => ({
       binding: bindingOf(ground, skill, args, field, handle),
       isAlike: likeness(field, handle) > 0,

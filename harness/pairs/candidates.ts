@@ -1,8 +1,9 @@
 import type { Field } from '../core/inputs.ts'
 import { valueAt, type JsonObject } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
+import { isScalar } from '../schema/fields.ts'
 import { bindingsByName, bindingsFor } from './bindings.ts'
-import { isScalar, spelt } from './fields.ts'
+import { spelt } from './fields.ts'
 import type { Aim, Binding, Ground, Write } from './types.ts'
 
 const maxAims = 6

@@ -22,7 +22,3 @@ export function isSoughtText(field: Field, all: readonly Field[]): boolean {
     field.role === 'text' && sought.test(spelt(field)) && all.some((other) => replacing.test(spelt(other)))
   )
 }
-
-export function isScalar({ types, schema }: Field): boolean {
-  return !schema.enum && types.some((type) => type === 'string' || type === 'integer' || type === 'number')
-}

@@ -4,7 +4,7 @@ import { readDeclarations } from './declared.ts'
 import { isSoughtText } from './fields.ts'
 import { Markers } from './markers.ts'
 import { relatedAmong, roleOf } from './related.ts'
-import { surveyWriter } from './survey.ts'
+import { surveyWriter, type Readers } from './survey.ts'
 import { findTarget, type Target, targetedBase } from './targets.ts'
 import type { Ground, Survey, Writer } from './types.ts'
 import { learntBase } from './writes.ts'
@@ -49,7 +49,7 @@ export async function findPairs(
   const pairs = new Map<string, Survey>()
 
   async function survey(skill: Skill, base: Writer['base']): Promise<void> {
-    const near = new Map()
+    const near: Readers['near'] = new Map()
     for (const reader of readersNear(skill, readersPerWriter))
       near.set(reader, (await knowledge.successes(reader))[0])
     const found = await surveyWriter(ground, skill, base, {

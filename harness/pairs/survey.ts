@@ -27,7 +27,7 @@ export async function surveyWriter(
   if (!first) return undefined
 
   const guesses = (reader: Skill): Aim[] => candidateAims(ground, reader, near.get(reader), first)
-  const withRole = (role: string): Aim[] =>
+  const withRole = (role: ReturnType<typeof roleOf>): Aim[] =>
     [...near.keys()].filter((reader) => roleOf(reader) === role).flatMap(guesses)
   const tried = [
     ...declarations.flatMap(({ reader, readArgs }) =>

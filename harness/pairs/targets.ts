@@ -1,6 +1,7 @@
 import { forEachLeaf, valueAt, type JsonObject } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 import { creates } from '../evidence/names.ts'
+import { confirmed } from '../schema/fields.ts'
 import { aimAt, historyOf } from './aims.ts'
 import { bindingsByName } from './bindings.ts'
 import { isKey, isSoughtText } from './fields.ts'
@@ -44,16 +45,10 @@ export async function findTarget(
 
 /** Arguments that have succeeded, or else plausible ones with any confirmation given: the record is ours. */
 async function argumentsFor({ knowledge, inputs }: Ground, skill: Skill): Promise<JsonObject | undefined> {
-  const switches = inputs(skill).fields.filter(
-    ({ name, types }) => types.includes('boolean') && /^confirm/i.test(name),
-  )
-  return (
-    (await knowledge.fresh(skill)) ??
-    switches.reduce(
-      (args, { path }) => args && inputs(skill).withField(args, path, true),
-      inputs(skill).minimal(),
-    )
-  )
+  const fresh = await knowledge.fresh(skill)
+  if (fresh) return fresh
+  const minimal = inputs(skill).minimal()
+  return minimal && confirmed(inputs(skill), minimal)
 }
 
 /** Follows the arguments back to the call that made what they refer to. */

@@ -51,6 +51,7 @@ export function createInputs(skill: Skill, { seed, scratch }: InputOptions): Ski
     invalid: (base = minimal) => (base ? invalidInputs(workshop, base) : []),
     random: (count, base = minimal) => (base ? randomInputs(workshop, base, count) : []),
     simpler: (args) => simplerArguments(workshop, args),
+    isSafe: (path, value) => workshop.sitesAt(path).every((site) => workshop.isSafe(site, value)),
     withField(base, path, value) {
       for (const site of workshop.sitesAt(path)) {
         const args = workshop.put(base, site, value, 0, path)
@@ -72,6 +73,7 @@ function noInputs(unusable: string): SkillInputs {
     valid: () => [],
     invalid: () => [],
     random: () => [],
+    isSafe: () => false,
     withField: () => undefined,
     simpler: () => [],
   }

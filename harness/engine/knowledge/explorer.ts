@@ -1,27 +1,22 @@
 import type { Outcome } from '../../core/call.ts'
 import type { EarlierCall } from '../../core/finding.ts'
-import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
+import type { JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../evidence/destructive.ts'
 import { isHollow } from '../../evidence/disguised-failures.ts'
-import {
-  directAttempts,
-  fileAttempts,
-  linkedAttempts,
-  placedAttempts,
-  plain,
-  suggestedAttempts,
-  withEachOptionalField,
-  type Attempt,
-} from './attempts.ts'
 import { creates } from '../../evidence/names.ts'
 import { sightingsInArguments } from '../../evidence/sightings.ts'
 import { vary } from '../../schema/vary.ts'
+import { isLinked, plain, type Attempt } from './attempt.ts'
+import { directAttempts, placedAttempts } from './first-attempts.ts'
 import { lastResorts } from './last-resorts.ts'
 import { Leads } from './leads.ts'
+import { Linker } from './linked-attempts.ts'
 import type { Ground, Maker, Recipe } from './maker.ts'
+import { offeredAttempts } from './offers.ts'
 import { otherRecords } from './other-records.ts'
-import type { Reference } from './pool.ts'
+import type { Reference } from './reference.ts'
+import { repairedAttempts, withEachOptionalField } from './repairs.ts'
 
 const maxRounds = 4
 const maxAttemptsPerSkill = 64
@@ -36,7 +31,7 @@ export class Explorer {
   readonly #tried = new Map<string, Set<string>>()
   readonly #leads = new Leads()
   /** Arguments with the values that a read's refusal listed. */
-  readonly #offered = new Map<string, JsonObject[]>()
+  readonly #offered = new Map<string, Attempt[]>()
 
   constructor(ground: Ground, maker: Maker) {
     this.#ground = ground
@@ -60,7 +55,7 @@ export class Explorer {
         return reference && (reference.from === 'result' || !creates(skill)) ? { path, reference } : []
       })
       const call: EarlierCall = { skill: skill.name, args }
-      const references = this.#maker.pool.learn(skill, call, result, before, true)
+      const references = this.#maker.pool.learn(skill, call, result, before, 'user')
       this.#maker.pool.add(references)
       for (const { value } of call.yields ?? []) this.#maker.origins.remember(value, [...before, call])
       this.#successes.set(skill.name, [...this.successes(skill), args])
@@ -100,7 +95,8 @@ export class Explorer {
     const [known] = this.successes(skill)
     if (!known) return
     const others = otherRecords(skill, this.#ground.inputs(skill), this.#maker.pool, known)
-    for (const args of [...others, ...(this.#offered.get(skill.name) ?? [])]) {
+    const offered = (this.#offered.get(skill.name) ?? []).map(({ args }) => args)
+    for (const args of [...others, ...offered]) {
       const { outcome } = await this.#maker.call(skill, args)
       if (outcome.kind === 'ok')
         this.#maker.setbacks.noteRecord({ call: { skill: skill.name, args }, outcome })
@@ -117,51 +113,45 @@ export class Explorer {
   }
 
   async #improve(skill: Skill, round: number, hasCase: boolean): Promise<void> {
-    const inputs = this.#ground.inputs(skill)
     const recipe = this.#maker.recipes.get(skill.name)
-    if (recipe && !recipe.hollow) {
-      if (hasCase && recipe.links.length > 0 && round === 0) await this.#try(skill, recipe)
-      // "Nothing found" is a success too, but a shallow one.
-      if (!hasCase && recipe.links.length === 0 && !recipe.placed)
-        await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#maker.pool, recipe.args, true))
-      return
+    if (!recipe || recipe.hollow) return this.#tryAll(skill, this.#laterAttempts(skill, round))
+    if (hasCase) {
+      if (recipe.links.length > 0 && round === 0) await this.#try(skill, recipe)
+    } else if (recipe.links.length === 0 && !recipe.placed) {
+      // An empty list is a success too, but a shallow one.
+      await this.#tryAll(skill, this.#linker(skill, recipe.args).likeliest())
     }
+  }
+
+  /** For a skill that has not succeeded. Each attempt is made up only once those before it have failed. */
+  *#laterAttempts(skill: Skill, round: number): Iterable<Attempt> {
+    const inputs = this.#ground.inputs(skill)
     const base = this.#ownBase(skill) ?? inputs.template?.args
-    if (!base || (await this.#tryAll(skill, linkedAttempts(skill, inputs, this.#maker.pool, base, false))))
-      return
-    if (await this.#followLeads(skill)) return
-    // A field that the schema makes optional may be needed all the same.
-    const fuller = round > 0 ? withEachOptionalField(inputs, base) : []
-    const linked = fuller.flatMap((args) => [...linkedAttempts(skill, inputs, this.#maker.pool, args, true)])
-    if (await this.#tryAll(skill, linked)) return
-    if (round === 0 && (await this.#tryAll(skill, placedAttempts(inputs, base)))) return
-    const refusals = this.#maker.setbacks
-      .of(skill)
-      .map(({ outcome }) => outcome.text)
-      .join('\n')
-    for (const args of lastResorts(inputs, base, refusals, this.#ground.keepsDataInScratch))
-      if (
-        await this.#tryAll(skill, [
-          plain(args),
-          ...linkedAttempts(skill, inputs, this.#maker.pool, args, true),
-        ])
-      )
-        return
+    if (!base) return
+    yield* this.#linker(skill, base).all()
+    yield* this.#mendedAttempts(skill)
+    if (round === 0) yield* placedAttempts(inputs, base)
+    else for (const args of withEachOptionalField(inputs, base)) yield* this.#linker(skill, args).likeliest()
+    yield* this.#mendedAttempts(skill)
+    const refusals = this.#maker.setbacks.of(skill).map(({ outcome }) => outcome.text)
+    for (const args of lastResorts(inputs, base, refusals.join('\n'), this.#ground.keepsDataInScratch))
+      yield* [plain(args), ...this.#linker(skill, args).likeliest()]
   }
 
   /** Does what each new refusal suggests. One that is mended often gives way to the next. */
-  async #followLeads(skill: Skill): Promise<boolean> {
+  *#mendedAttempts(skill: Skill): Iterable<Attempt> {
     const inputs = this.#ground.inputs(skill)
     for (const { attempt, text } of this.#leads.take(skill)) {
-      const suggested = [...suggestedAttempts(skill, inputs, attempt, text)]
-      if (!mayWrite(skill))
-        this.#offered.set(
-          skill.name,
-          suggested.map(({ args }) => args),
-        )
-      if (await this.#tryAll(skill, [...suggested, ...fileAttempts(inputs, attempt, text)])) return true
+      const offered = [...offeredAttempts(skill, inputs, attempt, text)]
+      if (!mayWrite(skill)) this.#offered.set(skill.name, offered)
+      yield* offered
+      yield* repairedAttempts(inputs, attempt, text)
+      if (attempt.links.length > 0) yield* this.#linker(skill, attempt.args).fromMakersNamedIn(text)
     }
-    return false
+  }
+
+  #linker(skill: Skill, base: JsonObject): Linker {
+    return new Linker(skill, this.#ground.inputs(skill), this.#maker.pool, base)
   }
 
   /** Plausible arguments with paths that no other skill has, so that nothing of theirs is replaced or in the way. */
@@ -174,24 +164,22 @@ export class Explorer {
     return base && vary(inputs, base, paths, serial)
   }
 
-  async #tryAll(skill: Skill, attempts: Iterable<Attempt>): Promise<boolean> {
+  /** Stops at the first real success. No attempt is made twice. */
+  async #tryAll(skill: Skill, attempts: Iterable<Attempt>): Promise<void> {
     const tried = this.#tried.get(skill.name) ?? new Set()
     this.#tried.set(skill.name, tried)
     const blanks = this.#ground.inputs(skill).template?.blanks ?? []
     for (const attempt of attempts) {
       // An id that we made up for a template may be somebody's.
-      const isLinked = (blank: Path): boolean =>
-        attempt.links.some(({ path }) => placeOf(path) === placeOf(blank))
-      if (!blanks.every(isLinked)) continue
+      if (!blanks.every((blank) => isLinked(attempt, blank))) continue
       const makers = mayWrite(skill) ? attempt.links.map(({ reference }) => reference.skill.name) : []
       const identity = JSON.stringify([attempt.args, attempt.placed, makers])
-      if (tried.has(identity) || tried.size >= maxAttemptsPerSkill) continue
+      if (tried.size >= maxAttemptsPerSkill) return
+      if (tried.has(identity)) continue
       tried.add(identity)
       const outcome = await this.#try(skill, attempt)
-      if (outcome.kind === 'ok' && !isHollow(outcome)) return true
-      if (outcome.kind === 'withheld') break
+      if (outcome.kind === 'withheld' || (outcome.kind === 'ok' && !isHollow(outcome))) return
     }
-    return false
   }
 
   async #try(skill: Skill, attempt: Attempt): Promise<Outcome> {

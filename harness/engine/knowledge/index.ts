@@ -45,6 +45,7 @@ export class LibraryKnowledge implements Knowledge {
 
   setbacks = (skill: Skill): Exchange[] => this.#maker.setbacks.of(skill)
   prerequisites = (args: unknown): EarlierCall[] => this.#maker.origins.of(args)
+  samplesIn = (args: unknown): string[] => this.#maker.samples.in(args)
   recreate = (before: readonly EarlierCall[], args: unknown): Promise<unknown> =>
     this.#maker.origins.recreate(this.#parts.library, before, args)
   failures = (): Exchange[] => this.#parts.run.ledger.failures()

@@ -1,6 +1,6 @@
 import type { Skill } from '../../core/skill.ts'
 import { templateOf } from '../../evidence/text.ts'
-import type { Attempt } from './attempts.ts'
+import type { Attempt } from './attempt.ts'
 
 interface Lead {
   attempt: Attempt

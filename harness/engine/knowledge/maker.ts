@@ -5,16 +5,19 @@ import type { Library } from '../../core/library.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { isHollow, reallySucceeded } from '../../evidence/disguised-failures.ts'
 import { vary } from '../../schema/vary.ts'
-import { withReference, type Attempt } from './attempts.ts'
+import { withReference, type Attempt } from './attempt.ts'
 import { Origins } from './origins.ts'
-import { Pool, type Reference } from './pool.ts'
+import { Pool } from './pool.ts'
+import type { Reference } from './reference.ts'
+import { Samples } from './samples.ts'
 import { Setbacks } from './setbacks.ts'
-import { place, variableFields } from './variation.ts'
+import { variableFields } from './variation.ts'
 
 /** How to make a skill succeed. */
 export interface Recipe extends Attempt {
   /** The fields that get new values each time. */
   varying: Field[]
+  /** The library's generation in which `args` worked. */
   generation: number
   /** It found nothing, or may have failed, so it stands only until a better one is found. */
   hollow?: boolean
@@ -44,12 +47,14 @@ export class Maker {
   readonly setbacks = new Setbacks()
   readonly recipes = new Map<string, Recipe>()
   readonly pool: Pool
+  readonly samples: Samples
   readonly #ground: Ground
   #serial = 0
 
   constructor(ground: Ground) {
     this.#ground = ground
     this.pool = new Pool(ground.scratch)
+    this.samples = new Samples(ground.scratch)
   }
 
   /** Arguments that should succeed now, with what they refer to made anew where it may be gone. */
@@ -84,7 +89,7 @@ export class Maker {
       reference.remakable ||= renewed !== undefined
       if (renewed) this.origins.remember(renewed.value, renewed.madeBy)
     }
-    if (recipe.placed) place(this.#ground.scratch, args, recipe.placed)
+    if (recipe.placed) this.samples.place(args, recipe.placed)
     return args
   }
 
@@ -100,16 +105,13 @@ export class Maker {
       return { outcome: { kind: 'withheld', text: 'it cannot be tried' }, references: [] }
     const call = { skill: skill.name, args }
     const answer = await this.#ground.library.call(call)
-    if (!reallySucceeded(skill, answer)) this.setbacks.note({ call, outcome: answer })
-    const outcome: Outcome =
-      answer.kind === 'ok' && !reallySucceeded(skill, answer) ? { ...answer, kind: 'refused' } : answer
-    return {
-      outcome,
-      references:
-        outcome.kind === 'ok' && !(mayWrite(skill) && isHollow(outcome))
-          ? this.pool.learn(skill, call, outcome.value, this.origins.of(args), false)
-          : [],
+    if (answer.kind !== 'ok' || !reallySucceeded(skill, answer)) {
+      this.setbacks.note({ call, outcome: answer })
+      return { outcome: answer.kind === 'ok' ? { ...answer, kind: 'refused' } : answer, references: [] }
     }
+    if (mayWrite(skill) && isHollow(answer)) return { outcome: answer, references: [] }
+    const references = this.pool.learn(skill, call, answer.value, this.origins.of(args), 'skillgate')
+    return { outcome: answer, references }
   }
 
   /** Finds the fields that must change for a write to succeed again. That also makes a second thing to refer to. */

@@ -1,8 +1,9 @@
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { withReference } from './attempts.ts'
-import { strongMatch, type Pool } from './pool.ts'
+import { withReference } from './attempt.ts'
+import { strongMatch } from './matching.ts'
+import type { Pool } from './pool.ts'
 
 const maxRecords = 24
 const neighbourCount = 5

@@ -20,17 +20,22 @@ export function declaredValues({ schema, parent, type }: Site): unknown[] {
   return [...offered(schema), ...lent].filter((value) => value !== undefined && hasType(value, type))
 }
 
-/** The values that a description quotes or lists after "e.g.". */
+/** The values that a description spells out in JSON, quotes, or lists after "e.g.". */
 export function describedValues(site: Site): unknown[] {
-  const { description } = site
-  let texts = [...description.matchAll(quoted)].map((match) => textOf(match.slice(1).find(Boolean)))
-  if (texts.length === 0)
-    texts = [...description.matchAll(listed)].flatMap(([, list = '']) =>
-      /^[[{]/.test(list) ? [list] : list.split(/,\s+(?:or\s+)?|\s+or\s+|\s*[|、，]\s*/),
-    )
-  return texts
+  return textsIn(site.description)
     .map((text) => text.trim())
     .filter((text) => text && !placeholder.test(text))
     .map((text) => (site.type === 'string' ? text : parseJson(text)))
     .filter((value) => value !== undefined && hasType(value, site.type))
+}
+
+function textsIn(description: string): string[] {
+  // The quotes in such an example are around its parts.
+  const record = /\[?\s*\{.*\}\s*\]?/s.exec(description)?.[0]
+  if (record && parseJson(record) !== undefined && /\bjson\b/i.test(description)) return [record]
+  const inQuotes = [...description.matchAll(quoted)].map((match) => textOf(match.slice(1).find(Boolean)))
+  if (inQuotes.length > 0) return inQuotes
+  return [...description.matchAll(listed)].flatMap(([, list = '']) =>
+    /^[[{]/.test(list) ? [list] : list.split(/,\s+(?:or\s+)?|\s+or\s+|\s*[|、，]\s*/),
+  )
 }

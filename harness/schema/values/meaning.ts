@@ -28,7 +28,18 @@ export interface Described {
   parent?: Described | undefined
 }
 
-const vague = new Set<Meaning>(['unknown', 'query', 'name', 'city', 'address', 'expression', 'code', 'range'])
+const vague = new Set<Meaning>([
+  'unknown',
+  'query',
+  'name',
+  'city',
+  'address',
+  'expression',
+  'code',
+  'range',
+  'table',
+  'column',
+])
 const moments = new Set<Meaning>(['date-time', 'date', 'clock'])
 const languages = new Set<Meaning>(['json', 'base64', 'json-path'])
 
@@ -61,8 +72,17 @@ export function meaningOf(field: Described): Meaning {
   const format = textOf(schema.format ?? schema.contentEncoding ?? schema.contentMediaType)
   const meaning = Object.hasOwn(byFormat, format)
     ? byFormat[format as keyof typeof byFormat]
-    : reconcile(named === 'unknown' && isEndOfTransfer(words, field.topic) ? 'file' : named, described)
+    : reconcile(byTopic(words, field.topic) ?? named, described)
   return (meaning === 'file' || meaning === 'folder') && isBareName(textOf(schema.pattern)) ? 'name' : meaning
+}
+
+/** What a general name means to this skill. */
+function byTopic(words: string, topic: Topic): Meaning | undefined {
+  if (isEndOfTransfer(words, topic)) return 'file'
+  if (!/^(content|data|text|input)$/.test(words)) return undefined
+  // `to_json` says what comes out, not what goes in.
+  const taken = wordsInName(topic).replace(/\b(to|as) .*/, '')
+  return (['csv', 'json', 'yaml'] as const).find((language) => taken.split(' ').includes(language))
 }
 
 /** A `source` is a file to a skill that deals in files, and a city or a language to another. */

@@ -85,6 +85,8 @@ export const byName = [
   ['encoding', /\b(encoding|charset)$/],
   ['mime-type', /\b(mime|content|media) ?type$/],
   ['sheet', /\b(work)?sheet( name)?$/],
+  ['table', /\btable( name)?$/],
+  ['column', /\bcolumn( name)?$|^group by$/],
   ['range', /\brange$/],
   ['cell', /\bcell$/],
   ['revision', /\b(revision|rev|commit|sha)$/],

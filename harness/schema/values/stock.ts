@@ -1,5 +1,8 @@
 import type { Meaning } from './meaning.ts'
 
+/** Its columns have names that no table of the user's has. */
+export const sampleTable = 'sample_count,sample_size,sample_name\n1,4,first\n2,9,second\n3,7,third'
+
 /** The first is for the near end of a pair (`from`), the second for the far end (`to`). */
 export const stock: Partial<Record<Meaning, string[]>> = {
   'time-zone': ['Europe/London', 'Asia/Tokyo', 'UTC'],
@@ -27,7 +30,7 @@ export const stock: Partial<Record<Meaning, string[]>> = {
   pointer: ['/sample', ''],
   selector: ['p', 'body'],
   yaml: ['sample: 1', 'sample: 2'],
-  csv: ['name,count\nsample,1', 'name,count\nother,2'],
+  csv: [sampleTable, 'name,count\nother,2'],
   markup: ['<p>sample</p>'],
   base64: ['c2FtcGxl', 'b3RoZXI='],
   // Unsigned, with the claims { sub: 'sample' }.

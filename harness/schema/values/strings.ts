@@ -20,10 +20,13 @@ export function fitsText(site: Site, text: string): boolean {
 }
 
 const extensions = /(?<![a-z])(json|csv|md|ya?ml|xml|html|pdf|png|jpg|xlsx|docx|pptx|zip|sqlite|db)(?![a-z])/
+const demandedExtension = /\b(?:end(?:s|ing)? (?:with|in)|extension:?) ['"`]?((?:\.[a-z\d]{1,10}){1,2})\b/i
 const kindsOfFile = { xlsx: /workbook|spreadsheet|excel|sheet/, png: /image|screenshot/, md: /markdown/ }
 
 /** The file name extension that a field, or failing that its skill, speaks of. */
 export function extensionOf(site: Site): string {
+  const demanded = demandedExtension.exec(site.description)?.[1]
+  if (demanded) return demanded
   const own = `${textOf(site.schema.pattern)} ${site.words} ${site.description}`
   const siblings = site.parent?.propertyNames.filter((name) => kindsOfFile.xlsx.test(name)).join(' ') ?? ''
   for (const text of [own, siblings, site.topic.name]) {

@@ -7,6 +7,8 @@ import type { Policy } from './safety.ts'
 import { stock } from './stock.ts'
 import { extensionOf, sampleHost } from './strings.ts'
 
+const ownTable = 'skillgate_sample'
+
 /** Ordinary text for a field, the likeliest first. `variant` and `dice` make one call differ from the next. */
 export function usualTextFor(site: Site, policy: Policy, variant: number, dice: Dice): string[] {
   const known = (site.meaning === 'sql' && policy.writes && writingSql(site)) || stock[site.meaning]
@@ -32,6 +34,10 @@ export function usualTextFor(site: Site, policy: Policy, variant: number, dice: 
     case 'file':
     case 'folder':
       return paths(site, policy, mark).map((name) => join(policy.scratch, name))
+    case 'table':
+      return [ownTable, `sample${mark}`]
+    case 'column':
+      return ['sample_count', 'sample_size', `sample${mark}`]
     case 'query':
       return policy.writes ? [`sample${mark}`] : ['sample', `sample ${mark}`]
     case 'prose':
@@ -46,8 +52,8 @@ export function usualTextFor(site: Site, policy: Policy, variant: number, dice: 
 function writingSql({ description, topic }: Site): string[] | undefined {
   const said = `${description} ${topic.description}`
   if (/\bSELECT\b/.test(said)) return undefined
-  if (/\bCREATE TABLE\b/.test(said)) return ['CREATE TABLE IF NOT EXISTS skillgate_sample (name TEXT)']
-  return /\bINSERT\b/.test(said) ? ["INSERT INTO skillgate_sample VALUES ('sample')"] : undefined
+  if (/\bCREATE TABLE\b/.test(said)) return [`CREATE TABLE IF NOT EXISTS ${ownTable} (name TEXT)`]
+  return /\bINSERT\b/.test(said) ? [`INSERT INTO ${ownTable} VALUES ('sample')`] : undefined
 }
 
 function uuid(dice: Dice): string {

@@ -1,0 +1,33 @@
+import type { SkillInputs } from '../../core/inputs.ts'
+import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
+import type { Reference } from './reference.ts'
+
+/** Arguments worth trying, and what they need. */
+export interface Attempt {
+  args: JsonObject
+  links: { path: Path; reference: Reference }[]
+  /** A file or folder to put in `{scratch}` first, at the path that this field holds. */
+  placed?: { path: Path; kind: 'file' | 'folder' }
+}
+
+export const plain = (args: JsonObject): Attempt => ({ args, links: [] })
+
+/** Whether the value at this path comes from another call. */
+export function isLinked({ links }: Attempt, path: Path): boolean {
+  return links.some((link) => placeOf(link.path) === placeOf(path))
+}
+
+/** Sets a field, as a number or as text, whichever its schema takes. */
+export function withReference(
+  inputs: SkillInputs,
+  args: JsonObject,
+  path: Path,
+  value: string | number,
+): JsonObject | undefined {
+  const respelt =
+    typeof value === 'number' ? String(value) : /^\d{1,15}$/.test(value) ? Number(value) : undefined
+  return (
+    inputs.withField(args, path, value) ??
+    (respelt === undefined ? undefined : inputs.withField(args, path, respelt))
+  )
+}

@@ -1,0 +1,114 @@
+import type { Field, SkillInputs } from '../../core/inputs.ts'
+import { valueAt, type JsonObject } from '../../core/json.ts'
+import type { Skill } from '../../core/skill.ts'
+import { creates, nounsOf, parseKey } from '../../evidence/names.ts'
+import { confirmed, isScalar } from '../../schema/fields.ts'
+import { plain, withReference, type Attempt } from './attempt.ts'
+import { strongMatch } from './matching.ts'
+import type { Candidate, Pool } from './pool.ts'
+import { overlap } from './reference.ts'
+
+const maxFields = 24
+const maxRanks = 4
+const maxMakers = 6
+
+/** Whether a field should take this value. */
+type Rule = (field: Field, candidate: Candidate) => boolean
+
+const hasLinks = ({ links }: Attempt): boolean => links.length > 0
+
+/** Makes arguments that hold values from other calls. */
+export class Linker {
+  readonly #skill: Skill
+  readonly #inputs: SkillInputs
+  readonly #base: JsonObject
+  readonly #candidates: Map<Field, Candidate[]>
+  /** The path that should lead to something. A later one is usually where the result goes. */
+  readonly #sourcePath: Field | undefined
+
+  constructor(skill: Skill, inputs: SkillInputs, pool: Pool, base: JsonObject) {
+    const isOpen = ({ path, role }: Field): boolean =>
+      valueAt(base, path) !== undefined || (role === 'id' && path.length === 1)
+    const fields = inputs.fields.filter((field) => isScalar(field) && isOpen(field)).slice(0, maxFields)
+    this.#skill = skill
+    this.#inputs = inputs
+    this.#base = confirmed(inputs, base)
+    this.#candidates = new Map(fields.map((field) => [field, pool.candidates(skill, field)]))
+    this.#sourcePath = fields.find((field) => field.role === 'path' && this.#candidates.get(field)?.length)
+  }
+
+  /** The attempt in which only well-matched values are taken, if there are any. */
+  likeliest(): Attempt[] {
+    return [this.#link(this.#isStrong)].filter(hasLinks)
+  }
+
+  /** Ever looser matches, first with each field's best value and then with its next best. */
+  *all(): Iterable<Attempt> {
+    const rules: Rule[] = [
+      this.#isStrong,
+      (field) => field.required && (field.role === 'id' || field === this.#sourcePath),
+      (field, { score }) => field.required && score >= 1 && !this.#isDestination(field),
+      (field) => field.required && !this.#isDestination(field),
+    ]
+    for (let rank = 0; rank < maxRanks; rank++) {
+      yield* rules.map((rule) => this.#link(rule, rank)).filter(hasLinks)
+      if (rank === 0) yield* this.#fromEach(this.#makers())
+    }
+  }
+
+  /** "It has no paragraphs" calls for a thing that `add_paragraph` has worked on. */
+  fromMakersNamedIn(refusal: string): Attempt[] {
+    const lacking = [...refusal.matchAll(/\b(?:no|0) (\w+)/gi)].map(([, noun = '']) => parseKey(noun).head)
+    return this.#fromEach(this.#makers().filter((maker) => overlap(nounsOf(maker), lacking)))
+  }
+
+  /** The skills that gave the candidates, those that share a noun with this one first. */
+  #makers(): Skill[] {
+    const kinship = (maker: Skill): number => Number(overlap(nounsOf(maker), nounsOf(this.#skill)))
+    const makers = new Set([...this.#candidates.values()].flat().map(({ reference }) => reference.skill))
+    return [...makers].sort((a, b) => kinship(b) - kinship(a))
+  }
+
+  /** What one call took and gave belongs together: a file and its sheet, a project and its task. */
+  #fromEach(makers: readonly Skill[]): Attempt[] {
+    const fits: Rule = (field, { score }) =>
+      score >= strongMatch && (field.required || this.#refers(field)) && !this.#isDestination(field)
+    return makers
+      .slice(0, 3 * maxMakers)
+      .map((maker) =>
+        this.#link((field, candidate) => candidate.reference.skill === maker && fits(field, candidate)),
+      )
+      .filter(hasLinks)
+      .slice(0, maxMakers)
+  }
+
+  #isStrong: Rule = (field, { score }) => score >= strongMatch && this.#refers(field)
+
+  /** Whether the field names something that exists, and not something to be made. */
+  #refers(field: Field): boolean {
+    if (creates(this.#skill)) return field.role === 'id' && parseKey(field.name).nouns.length > 0
+    const isName = /name|key/i.test(field.name) && !this.#isDestination(field)
+    return field.role === 'id' || field === this.#sourcePath || isName
+  }
+
+  #isDestination(field: Field): boolean {
+    const { head, nouns } = parseKey(field.name)
+    const isNewName = nouns[0] === 'new' && /^(?:name|title|key)$/.test(head)
+    return isNewName || (field.role === 'path' && field !== this.#sourcePath)
+  }
+
+  #link(rule: Rule, rank = 0): Attempt {
+    const attempt = plain(this.#base)
+    const isUnused = ({ reference }: Candidate): boolean =>
+      attempt.links.every((link) => link.reference.value !== reference.value)
+    for (const [field, candidates] of this.#candidates) {
+      const fitting = candidates.filter((candidate) => rule(field, candidate) && isUnused(candidate))
+      const { reference } = fitting[rank] ?? fitting.at(-1) ?? {}
+      const args = reference && withReference(this.#inputs, attempt.args, field.path, reference.value)
+      if (!args) continue
+      attempt.args = args
+      attempt.links.push({ path: field.path, reference })
+    }
+    return attempt
+  }
+}

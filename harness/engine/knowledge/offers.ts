@@ -1,0 +1,59 @@
+import type { Field, SkillInputs } from '../../core/inputs.ts'
+import { valueAt } from '../../core/json.ts'
+import { mayWrite, type Skill } from '../../core/skill.ts'
+import { looksDestructive } from '../../evidence/destructive.ts'
+import { isScalar } from '../../schema/fields.ts'
+import { withReference, type Attempt } from './attempt.ts'
+
+const maxOffers = 4
+
+const anyOffer =
+  /(?:one of|available|valid|known|supported|allowed|e\.g\.|example|such as|like|try|did you mean)[^:'"`\n]{0,30}?[:, ] ?(.{1,300})/i
+/** What a writing skill lists as "available" or "known" may be existing data, so only a vocabulary is taken. */
+const vocabularyOffer =
+  /(?:must be one of|(?:supported \w+|valid (?:values|options|units|formats|types))(?: are)?|e\.g\.|for example|such as|like)[:,]? (.{1,300})/i
+const quotedValue = /(?<!\w)['"`]([^'"`]{1,80})['"`](?!\w|:)/g
+
+function valuesOfferedIn(refusal: string, skill: Skill): string[] {
+  if (looksDestructive(skill)) return []
+  const offer = (mayWrite(skill) ? vocabularyOffer : anyOffer).exec(refusal.replaceAll('\\"', '"'))?.[1] ?? ''
+  const quoted = [...offer.matchAll(quotedValue)].map(([, value = '']) => value)
+  const listed = offer
+    .replace(/^[^:]{0,30}: /, '')
+    .split(/, | or |\. |[()[\]"}]/)
+    .map((item) => item.trim().replace(/^['`]|['`]?\.?$/g, ''))
+    .filter((item) => /^\S{1,80}$/.test(item))
+  return [...new Set([...quoted.slice(0, 2), ...listed])].slice(0, maxOffers)
+}
+
+/** The last attempt with the values that its refusal offers. A skill that may write gets only safe ones. */
+export function* offeredAttempts(
+  skill: Skill,
+  inputs: SkillInputs,
+  last: Attempt,
+  refusal: string,
+): Iterable<Attempt> {
+  const offered = valuesOfferedIn(refusal, skill)
+  const sentIn = ({ path }: Field): string => String(valueAt(last.args, path))
+  const withOffer = (attempt: Attempt, { path }: Field, value: string | undefined): Attempt => {
+    if (value === undefined || (mayWrite(skill) && !inputs.isSafe(path, value))) return attempt
+    return { ...attempt, args: withReference(inputs, attempt.args, path, value) ?? attempt.args }
+  }
+  const open = inputs.fields.filter(
+    (field) =>
+      isScalar(field) &&
+      valueAt(last.args, field.path) !== undefined &&
+      (!mayWrite(skill) || ['text', 'time', 'other'].includes(field.role)),
+  )
+  const blamed = open.filter(
+    (field) => refusal.toLowerCase().includes(field.name.toLowerCase()) || refusal.includes(sentIn(field)),
+  )
+  const oneField = (blamed.length > 0 ? blamed : open)
+    .slice(0, 2)
+    .flatMap((field) => offered.map((value) => withOffer(last, field, value)))
+  // A pair such as `from` and `to` is refused one field at a time.
+  const allMadeUp = open
+    .filter((field) => sentIn(field).startsWith('sample'))
+    .reduce((attempt, field, at) => withOffer(attempt, field, offered[at] ?? offered[0]), last)
+  yield* [...oneField, allMadeUp].filter(({ args }) => args !== last.args)
+}

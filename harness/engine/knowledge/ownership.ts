@@ -1,0 +1,80 @@
+// Which values are the run's own, and so may be handed to a skill that writes.
+import type { Field } from '../../core/inputs.ts'
+import type { Skill } from '../../core/skill.ts'
+import { creates, isIdentifier, nounsOf, parseKey } from '../../evidence/names.ts'
+import type { Sighting } from '../../evidence/sightings.ts'
+import { wordsOf } from '../../evidence/text.ts'
+import { isOwnFileName } from './last-resorts.ts'
+import { overlap, wrappers, type Reference } from './reference.ts'
+
+const nameKeys = /^(?:name|title|path|file|filename|url|uri)$/
+const openingVerbs = /^(?:load|import|ingest|parse|connect)$/
+const handleNouns = ['session', 'handle', 'connection', 'dataset', 'dataframe']
+
+/** Whether a value in a write's result names what that write made, and not something that was there before. */
+export function isNewIn(skill: Skill, sighting: Sighting, sent: readonly Sighting[]): boolean {
+  const { key, value, path, holder } = sighting
+  if (holder === undefined) return false
+  if (sent.length > 0 && isNewHandle(skill, sighting)) return true
+  const { head, nouns } = parseKey(key)
+  const subject = nounsOf(skill)
+  const telling = sent.map((given) => given.value).filter((given) => String(given).length >= 4)
+  // `project: 'main'` in a new note is where it was put, and no thing of ours.
+  const namesIt = isIdentifier(head) || subject.includes(head) || nameKeys.test(head)
+  if (!namesIt && !telling.some((given) => String(value).includes(String(given)))) return false
+  // `owner_id` in a new note is somebody else's id.
+  if (nouns.length > 0 && !overlap(nouns, subject) && !(creates(skill) && isOnlyIdentifier(holder)))
+    return false
+  // Long prose may be a list of what was there.
+  if (typeof holder === 'string') return creates(skill) && !holder.trim().includes('\n', 200)
+
+  const texts = Object.values(holder ?? {}).filter((item) => typeof item === 'string')
+  const showsOurText = telling.some(
+    (given) => typeof given === 'string' && texts.some((text) => text.includes(given)),
+  )
+  const isTheResult = path
+    .slice(0, -1)
+    .every(
+      (step) => typeof step === 'string' && (wrappers.test(step) || subject.includes(parseKey(step).head)),
+    )
+  return showsOurText || (creates(skill) && isTheResult)
+}
+
+/** `load_table` opens a session on what it was given. `load_session` finds one that was there. */
+function isNewHandle(skill: Skill, { key, path }: Sighting): boolean {
+  const { head, nouns } = parseKey(key)
+  const noun = isIdentifier(head) ? (nouns.at(-1) ?? head) : head
+  return (
+    handleNouns.includes(noun) &&
+    !nounsOf(skill).includes(noun) &&
+    wordsOf(skill.name).some((word) => openingVerbs.test(word)) &&
+    path.slice(0, -1).every((step) => wrappers.test(String(step)))
+  )
+}
+
+function isOnlyIdentifier(holder: unknown): boolean {
+  const keys = Object.keys(holder ?? {}).filter((key) => isIdentifier(parseKey(key).head))
+  return (
+    keys.length <= 1 && !keys.some((key) => /user|owner|account|customer|org|team|tenant|request/i.test(key))
+  )
+}
+
+/** Whether the value, in a field about `fieldNouns`, can name nothing but a thing of the run's. */
+export function isOursIn(
+  field: Field,
+  fieldNouns: readonly string[],
+  reference: Reference,
+  scratch: string,
+): boolean {
+  const text = String(reference.value)
+  if (!reference.ours) return false
+  if (field.role === 'path' && !text.startsWith(scratch))
+    return reference.from === 'arguments' && isOwnFileName(text)
+  // Note 3 is ours, but user 3 is not.
+  const isShortId = isIdentifier(reference.head) && text.length < 8 && /^\D*\d+$|^.{1,3}$/.test(text)
+  return (
+    !isShortId ||
+    fieldNouns.length === 0 ||
+    overlap([parseKey(field.name).head, ...fieldNouns], reference.nouns)
+  )
+}

@@ -1,0 +1,46 @@
+import type { EarlierCall } from '../../core/finding.ts'
+import type { Skill } from '../../core/skill.ts'
+import { nounsOf, parseKey } from '../../evidence/names.ts'
+import type { Sighting } from '../../evidence/sightings.ts'
+
+/** A value that a successful call took or returned. */
+export interface Reference extends Pick<Sighting, 'key' | 'value' | 'path'>, Naming {
+  skill: Skill
+  from: 'arguments' | 'result'
+  /** This run created it, or the user's case gave it. Nothing else is handed to a skill that may write. */
+  ours: boolean
+  /** The calls that made it, the last being the one it came from. */
+  madeBy: EarlierCall[]
+  /** Calling its skill again has been seen to give another like it. */
+  remakable?: boolean
+}
+
+/** What a value is, going by the names around it. */
+interface Naming {
+  /** The last word of its key. */
+  head: string
+  /** What it may belong to: `tasks[0].id` from `create_plan` may be a task's or a plan's. */
+  nouns: string[]
+  /** What it most likely belongs to: there, a task. */
+  kind: string[]
+}
+
+/** Keys that hold a result without saying what it is. */
+export const wrappers = /^(?:data|result|item|value|record|created|output|body|content|text|message)$/
+
+export const overlap = (a: readonly string[], b: readonly string[]): boolean =>
+  a.some((word) => b.includes(word))
+
+export function namingOf(skill: Skill, { key, value, path }: Sighting, from: Reference['from']): Naming {
+  const { head, nouns } = parseKey(key)
+  const subject = nounsOf(skill)
+  if (nouns.length > 0) return { head, nouns, kind: nouns }
+  // `{ visit: 7 }` from `book_visit` is a visit's id.
+  if (from === 'result' && subject.includes(head) && /^[\w-]*\d[\w-]*$/.test(String(value)))
+    return { head: 'id', nouns: [head], kind: [head] }
+  const parents = path
+    .slice(0, -1)
+    .flatMap((step) => (typeof step === 'string' && step !== key ? parseKey(step).head : []))
+    .filter((word) => !wrappers.test(word))
+  return { head, nouns: [...parents, ...subject], kind: parents.length > 0 ? parents.slice(-1) : subject }
+}
