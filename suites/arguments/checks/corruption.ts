@@ -53,7 +53,12 @@ function missingBranch(
     )
     return schema.enum && valueAt(args, path) !== undefined && isAlone
   })
-  return choice && corrupt('nothing', `returned nothing at all, though it answers for another ${choice.name}`)
+  if (!choice) return undefined
+  // A key may have no value, but every way of working has a result.
+  const isMode = /^(mode|format|operation|op|style|unit|method|type|size)$/.test(
+    wordsOf(choice.name).at(-1) ?? '',
+  )
+  return corrupt('nothing', `returned nothing at all, though it answers for another ${choice.name}`, isMode)
 }
 
 function damagedText({ text, value }: Success, trial: Trial, subject: Subject): Symptom | undefined {

@@ -25,6 +25,8 @@ export type Comparison = (field: Field, asker: Asker) => Promise<Contradiction |
 /** An answer that holds one list, of records. */
 export interface Listing extends Exchange {
   records: JsonObject[]
+  /** All else that it holds, without figures. If this changes, the results may be here and not in the list. */
+  rest: string
 }
 
 function listsIn(value: unknown): unknown[][] {
@@ -83,8 +85,14 @@ export class Asker {
   /** With several lists in the answer, it is not known which of them the options are about. */
   async listing(changes: JsonObject): Promise<Listing | undefined> {
     const answer = await this.success(changes)
-    const [records, ...others] = answer ? listsIn(dataOf(answer.outcome)) : []
-    return answer && others.length === 0 && records?.every(isObject) ? { ...answer, records } : undefined
+    const data = answer && dataOf(answer.outcome)
+    const [records, ...others] = listsIn(data)
+    if (!answer || others.length > 0 || !records?.every(isObject)) return undefined
+    const rest = JSON.stringify(data, (_, value) => (value === records ? [] : value)).replace(
+      /\d+|true|false/g,
+      '',
+    )
+    return { ...answer, records, rest }
   }
 }
 

@@ -5,7 +5,8 @@ import type { Asker, Comparison } from './asker.ts'
 
 export const pageSize = /^(limit|(max|num) (results|items|rows|records|entries)|page size|per page|top k)$/
 const countsRecords = /\b(results?|items?|rows?|records?|entries|return|how many|number of)\b/i
-const countsOtherwise = /\b(characters?|words?|bytes?|tokens?|per (?!page)|each|hint|approx\w*|at least)/i
+const countsOtherwise =
+  /\b(characters?|words?|bytes?|tokens?|of (?:days|hours|levels|pages)|per (?!page)|each|hint|approx\w*|at least)/i
 
 const isNamed = ({ name }: Field, words: RegExp): boolean => words.test(wordsOf(name).join(' '))
 
@@ -20,7 +21,7 @@ export const ignoredLimit: Comparison = async (field, asker) => {
     few && few.records.length > smallest ? await asker.listing({ [field.name]: undefined }) : undefined
   const limit = (usual?.records.length ?? 0) - 1
   const more = limit > smallest ? await asker.listing({ [field.name]: limit }) : undefined
-  if (!few || !more || more.records.length <= limit) return undefined
+  if (!few || !more || more.records.length <= limit || more.rest !== few.rest) return undefined
   const what = `returns ${few.records.length} records when ${field.name} is ${smallest}`
   return { code: 'argument-ignored', what, answer: few }
 }
@@ -40,7 +41,12 @@ export const ignoredOffset: Comparison = async (field, asker) => {
   if (!all || all.records.length < 3 || isDeepStrictEqual(all.records[0], all.records[1])) return undefined
   const first = await asker.listing({ ...singly(asker), [field.name]: 1 })
   const second = await asker.listing({ ...singly(asker), [field.name]: 2 })
-  if (!first?.records.length || !second || !isDeepStrictEqual(first.records, second.records)) return undefined
+  if (
+    !first?.records.length ||
+    second?.rest !== first.rest ||
+    !isDeepStrictEqual(first.records, second.records)
+  )
+    return undefined
   if (isPage && first.records.length >= all.records.length) return undefined
   const what = `returns the same records whether ${field.name} is 1 or 2, though there are more`
   return { code: 'argument-ignored', what, answer: second }

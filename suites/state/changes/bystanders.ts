@@ -1,18 +1,22 @@
 import { isDeepStrictEqual } from 'node:util'
-import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
+import type { Outcome } from '../../../harness/core/call.ts'
+import { valueAt } from '../../../harness/core/json.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
-import { idsIn } from '../../../harness/pairs/aims.ts'
 import { historyOf, type Write, writeOne } from '../../../harness/pairs/index.ts'
 import { marked } from '../../../harness/pairs/writes.ts'
+import { readCountsToo } from '../excuses.ts'
 import { entryIn } from '../facts.ts'
 import type { Study } from '../study.ts'
+import { compare } from '../watch.ts'
 import { acknowledged, type Action } from './action.ts'
 import {
   blaming,
   type Experiment,
   type Finding,
   lasting,
+  mentions,
   objectsOf,
+  ownIdOf,
   type Reading,
   readRecords,
   shownOf,
@@ -29,12 +33,6 @@ interface Scene {
 
 const saysNotYet =
   /\b(would|will|confirm\w*|pending|request\w*|schedul\w+|queued|trash\w*|soft|dry.?run|nothing|no|not|false)\b|\b0\b/i
-
-function mentions({ call }: Write, values: readonly unknown[]): boolean {
-  let found = false
-  forEachLeaf(call.args, (leaf) => (found ||= values.map(String).includes(String(leaf))))
-  return found
-}
 
 async function actAmongOthers(study: Study, action: Action): Promise<Scene | undefined> {
   const { pair, writer, pointers } = action
@@ -93,6 +91,20 @@ export function bystanders(study: Study, action: Action): Experiment {
   }
 }
 
+/** Timestamps count within the record, where one may be all that marks a deletion, and not around it. */
+function isUnchanged(record: Write, before: Reading[], after: Reading[]): boolean {
+  const entries = (answer: Outcome): unknown[] =>
+    [...record.marks.values()].map((marker) => entryIn(answer, marker))
+  return before.every(({ answer: then }, at) => {
+    const now = after[at]?.answer
+    return (
+      now &&
+      isDeepStrictEqual(entries(then), entries(now)) &&
+      compare(then, now, readCountsToo).flat().length === 0
+    )
+  })
+}
+
 /** A finding if the action is acknowledged as done, and a read that `shouldChange` shows no difference at all. */
 function noEffect(
   study: Study,
@@ -108,12 +120,10 @@ function noEffect(
     const scene = needsMore ? undefined : await actAmongOthers(study, action)
     if (!scene || saysNotYet.test(scene.write.outcome.text.replace(/"\w+":/g, ''))) return undefined
     const [, record] = scene.records
-    const entries = (readings: Reading[]): unknown[] =>
-      readings.flatMap(({ answer }) => [...record.marks.values()].map((marker) => entryIn(answer, marker)))
     return lasting(pace, async () => {
       const after = await scene.read()
       const keeper = after.find((reading) => shouldChange(reading, record))
-      if (!keeper || !isDeepStrictEqual(entries(scene.before), entries(after))) return undefined
+      if (!keeper || !isUnchanged(record, scene.before, after)) return undefined
       return {
         code: 'write-not-kept',
         ...blaming(scene.write, keeper),
@@ -145,7 +155,7 @@ export function finishing(study: Study, action: Action): Experiment {
 
 /** The id that the write was answered with, if a read gives the record as an object with that id. */
 function lastingId(readings: Reading[], record: Write): unknown {
-  const [id] = idsIn(record)
+  const id = ownIdOf(record)
   const isKept = id && objectsOf(readings, record).some(([, object]) => object[id.key] === id.value)
   return isKept ? id.value : undefined
 }
@@ -180,7 +190,7 @@ export function reusedId(study: Study, action: Action): Experiment {
     const scene = await actAmongOthers(study, action)
     const id = scene && lastingId(await scene.read(), scene.records[2])
     const next = id === undefined ? undefined : await writeOne(study, action.pair)
-    if (!scene || !next || idsIn(next)[0]?.value !== id) return undefined
+    if (!scene || !next || ownIdOf(next)?.value !== id) return undefined
     return {
       code: 'collateral-loss',
       skill: next.call.skill,

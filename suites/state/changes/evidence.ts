@@ -1,7 +1,10 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { FindingDraft } from '../../../harness/core/finding.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
-import { isObject, type JsonObject } from '../../../harness/core/json.ts'
+import { forEachLeaf, isObject, type JsonObject } from '../../../harness/core/json.ts'
+import { nounsOf, parseKey } from '../../../harness/evidence/names.ts'
+import type { Sighting } from '../../../harness/evidence/sightings.ts'
+import { idsIn } from '../../../harness/pairs/aims.ts'
 import { aimAt, readAll, type Survey, type View, type Write } from '../../../harness/pairs/index.ts'
 import { markersIn } from '../../../harness/pairs/markers.ts'
 import { isBusy, patiently } from '../answers.ts'
@@ -57,6 +60,21 @@ export function objectsOf(readings: readonly Reading[], write: Write): [Reading,
     const entry = field && entryIn(reading.answer, write.marks.get(field) as string)
     return isObject(entry) ? [[reading, entry] as [Reading, JsonObject]] : []
   })
+}
+
+/** Whether the write was sent one of these values. */
+export function mentions({ call }: Write, values: readonly unknown[]): boolean {
+  let found = false
+  forEachLeaf(call.args, (leaf) => (found ||= values.map(String).includes(String(leaf))))
+  return found
+}
+
+/** The id that the write gave its record, and not that of a parent, a batch or the request. */
+export function ownIdOf(write: Write): Sighting | undefined {
+  const made = nounsOf({ name: write.call.skill })
+  return idsIn(write).find(
+    ({ key, value }) => parseKey(key).nouns.every((noun) => made.includes(noun)) && !mentions(write, [value]),
+  )
 }
 
 /** What `judge` finds. At a careful pace it must last, since a store may take a moment to show a write. */

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { creates } from '../../../harness/evidence/names.ts'
-import { idsIn } from '../../../harness/pairs/aims.ts'
 import { spelt } from '../../../harness/pairs/fields.ts'
 import {
   draft,
@@ -15,7 +14,7 @@ import { amended } from '../../../harness/pairs/writes.ts'
 import type { Study } from '../study.ts'
 import { announcesCleaning } from '../text/round-trip.ts'
 import { acknowledged, keysOf } from './action.ts'
-import { blaming, type Experiment, lasting, readRecords, shownOf } from './evidence.ts'
+import { blaming, type Experiment, lasting, ownIdOf, readRecords, shownOf } from './evidence.ts'
 
 async function writeWith(
   study: Study,
@@ -57,6 +56,7 @@ export function collidingKeys(study: Study, writer: Survey): Experiment[] {
     })
 }
 
+const looksLikeTime = /(?<![\da-f])(?:1\d{9}|20\d\d-?[01]\d-?[0-3]\d)/
 const betweenWritesMs = 5
 const pastNextSecondMs = 1050
 
@@ -64,9 +64,9 @@ const pastNextSecondMs = 1050
 export function idsFromClock(study: Study, writer: Survey): Experiment {
   const writeAfter = async (pauseMs: number): Promise<Write | undefined> =>
     sleep(pauseMs).then(() => writeOne(study, writer))
-  const idOf = (write: Write | undefined): unknown => write && idsIn(write)[0]?.value
+  const idOf = (write: Write | undefined): unknown => write && ownIdOf(write)?.value
   return async () => {
-    if (!creates(writer.skill) || !/\d{4}/.test(String(idOf(writer.first)))) return undefined
+    if (!creates(writer.skill) || !looksLikeTime.test(String(idOf(writer.first)))) return undefined
     // The second try is for a second that has just turned.
     let [first, second] = [await writeAfter(0), await writeAfter(betweenWritesMs)]
     if (idOf(first) !== idOf(second)) [first, second] = [second, await writeAfter(betweenWritesMs)]

@@ -1,8 +1,10 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
+import type { Skill } from '../../../harness/core/skill.ts'
 import { propertyNamed } from '../../../harness/evidence/data.ts'
+import { nounsOf } from '../../../harness/evidence/names.ts'
 import { isKey, isSoughtText, spelt } from '../../../harness/pairs/fields.ts'
-import { type Draft, type Write, writeOne } from '../../../harness/pairs/index.ts'
+import { type Draft, type View, type Write, writeOne } from '../../../harness/pairs/index.ts'
 import { amended, marked } from '../../../harness/pairs/writes.ts'
 import { bookkeeping } from '../excuses.ts'
 import type { Study } from '../study.ts'
@@ -37,6 +39,7 @@ interface Revision extends Counterpart {
 
 const maxCounterparts = 4
 export const replacesWhole = /\b(replac|overwrit|whole|entire|full|cleared|reset)/i
+const keepsFirst = /\b(absent|unless|only if|already|once|immutable)\b/i
 const admitsDelay = /\b(cach|stale|eventual|snapshot|publish|draft|pending|approv|review|original|first)/i
 
 function counterpartsOf(study: Study, { verb, writer, pair, pointers }: Action): Counterpart[] {
@@ -132,6 +135,15 @@ function lostText(
   }
 }
 
+/** `get_note` shows a note as it is now. `get_note_version`, `list_notifications` and `peek_queue` need not. */
+function showsPresent({ skill }: View, maker: Skill): boolean {
+  const made = nounsOf(maker)
+  const isAboutRecords = nounsOf(skill).every(
+    (noun) => made.includes(noun) || /^(id|detail|load)$/.test(noun),
+  )
+  return isAboutRecords && !admitsDelay.test(skill.description)
+}
+
 /** A link or an id that was made from the old title is meant to stay. */
 function showsAsItself(reading: Reading, stored: Field, record: Write): boolean {
   const marker = record.marks.get(stored)
@@ -155,9 +167,10 @@ async function oldText(
     (reading) =>
       showsAsItself(reading, stored, record) &&
       !current.some(({ view }) => view === reading.view) &&
-      !admitsDelay.test(`${reading.view.skill.name} ${reading.view.skill.description}`),
+      showsPresent(reading.view, action.pair.skill),
   )
   if (!stale || admitsDelay.test(write.outcome.text.replace(/"[^"]*":/g, ''))) return undefined
+  if (keepsFirst.test(action.writer.skill.description)) return undefined
   const reader = stale.call.skill
   if (current.length === 0 && !(await showsUnread(study, action, revision)))
     return {

@@ -117,6 +117,14 @@ async function tryNewRecords(
   return slot && notKept(slot, slot.record, (shown) => Number(shown) > 0, pace)
 }
 
+/** Whether a record that still shows `old` has surely not taken the new value. */
+function mustChange(field: Field, old: unknown, value: unknown): boolean {
+  const { schema } = field
+  // A record may word a choice in its own way, or raise a number to a least value that is not declared.
+  if (Array.isArray(schema.enum)) return schema.enum.includes(old)
+  return typeof value === 'boolean' || schema.minimum !== undefined || old === valuesOf(field)[0]
+}
+
 async function tryUpdates(
   study: Study,
   action: Action,
@@ -138,10 +146,8 @@ async function tryUpdates(
     if (isSame(old, value) || isSignal(value)) continue
     const write = await acknowledged(study, writer, amended(latest, field, value))
     if (!write) continue
-    // A record may word a choice in its own way, so that the new one looks like the old.
-    const isComparable = !Array.isArray(field.schema.enum) || field.schema.enum.includes(old)
     const finding =
-      (await notKept(slot, write, (shown) => isComparable && shown === old, pace)) ??
+      (await notKept(slot, write, (shown) => shown === old && mustChange(field, old, value), pace)) ??
       (isSame(original, value) ? undefined : await resetByDefault(slot, action, write, pace))
     if (finding) return finding
     latest = { ...write, before: historyOf(write) }

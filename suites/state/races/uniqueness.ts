@@ -1,8 +1,7 @@
-import { idsIn } from '../../../harness/pairs/aims.ts'
 import { aimAt, draft, type Draft, readAll, type Survey, type Write } from '../../../harness/pairs/index.ts'
 import { markersIn } from '../../../harness/pairs/markers.ts'
 import { isBusy } from '../answers.ts'
-import { objectsOf, readRecords } from '../changes/evidence.ts'
+import { objectsOf, ownIdOf, readRecords } from '../changes/evidence.ts'
 import type { Study } from '../study.ts'
 import { confirmed } from '../watch.ts'
 import { evidenceOf } from './findings.ts'
@@ -56,9 +55,9 @@ async function repeatGetsThrough(study: Study, writer: Survey): Promise<Played |
 }
 
 async function idIsShared(study: Study, writer: Survey): Promise<Played | undefined> {
-  const key = idsIn(writer.first)[0]?.key
+  const key = ownIdOf(writer.first)?.key
   if (!key) return undefined
-  const idOf = (write: Write): unknown => idsIn(write).find((id) => id.key === key)?.value
+  const idOf = (write: Write): unknown => ownIdOf(write)?.value
   const sharing = ({ acknowledged }: Played): Write[] =>
     acknowledged.filter((write) =>
       acknowledged.some((other) => other !== write && idOf(other) === idOf(write)),
