@@ -1,4 +1,5 @@
 // npm run bench [-- GROUP...]
+import { hardRows } from './hard-cases.ts'
 import { mcpRows } from './mcp.ts'
 import { moduleRows, parserRows } from './modules.ts'
 import { defaultRunRows, scaleRows, startRows } from './overhead.ts'
@@ -14,6 +15,7 @@ const groups: Record<string, () => Promise<Row[]> | AsyncIterable<Row>> = {
   default: defaultRunRows,
   scale: scaleRows,
   suites: suiteRows,
+  hard: hardRows,
   peers: peerRows,
 }
 

@@ -1,9 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { bin, folder, gate, medians, target, timed, type Row } from './support/harness.ts'
+import { bin, folder, measuredRun, medians, seconds, target, timed, type Row } from './support/harness.ts'
 import { interfacesFor, timedVitest } from './support/interfaces.ts'
 
-const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`
 const node = (...args: string[]): Promise<number> => timed(process.execPath, args)
 
 function overheadRow(work: string, ms: number, other: string, baseMs: number): Row {
@@ -55,15 +54,14 @@ export async function defaultRunRows(): Promise<Row[]> {
 }
 
 export async function scaleRows(): Promise<Row[]> {
-  const [probe, peakFile] = [join(folder, 'peak.cjs'), join(folder, 'peak')]
-  writeFileSync(
-    probe,
-    `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)))`,
-  )
-  const run = async (skills: number): Promise<number> =>
-    (await gate([target('module'), '--env', `SKILLS=${skills}`], { NODE_OPTIONS: `--require ${probe}` })).ms
+  let megabytes = 0
+  async function run(skills: number): Promise<number> {
+    const ran = await measuredRun([target('module'), '--env', `SKILLS=${skills}`])
+    if (ran.report.verdict !== 'pass') throw new Error(`The run on ${skills} skills did not pass.`)
+    megabytes = Math.max(megabytes, ran.megabytes)
+    return ran.ms
+  }
   const { hundred, thousand } = await medians(3, { hundred: () => run(100), thousand: () => run(1000) })
-  const megabytes = Math.round(Number(readFileSync(peakFile, 'utf8')) / 1024)
   const ratio = thousand / hundred
   return [
     {

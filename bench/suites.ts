@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Config, Report } from '../harness/index.ts'
-import { bin, folder, target, timed, type Row } from './support/harness.ts'
+import { bin, folder, seconds, target, timed, type Row } from './support/harness.ts'
 import { interfacesFor } from './support/interfaces.ts'
 import { startMockModel } from './support/mock-model.ts'
 import { catalogue } from './targets/catalogue.ts'
@@ -81,7 +81,7 @@ async function measure(work: Work, skills: number): Promise<{ text: string; cliM
     times.set(name, await run())
     cases = takeCases(work.suite)
   }
-  const listed = [...times].map(([name, ms]) => `${name} ${(ms / 1000).toFixed(1)} s`).join(', ')
+  const listed = [...times].map(([name, ms]) => `${name} ${seconds(ms)}`).join(', ')
   return {
     text: `${skills} skills, ${cases.toLocaleString('en-US')} cases: ${listed}`,
     cliMs: times.get('CLI')!,

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { x } from 'tinyexec'
@@ -45,14 +45,32 @@ export async function timed(
   return performance.now() - started
 }
 
-export async function gate(
-  args: string[],
-  env: Record<string, string> = {},
-): Promise<{ report: Report; ms: number }> {
+export const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`
+
+interface Run {
+  report: Report
+  ms: number
+}
+
+async function run(args: string[], env: Record<string, string> = {}): Promise<Run> {
   const ms = await timed(process.execPath, [bin, 'run', '--seed', '1', ...args], env)
-  const report = JSON.parse(readFileSync(join(folder, 'reports/report.json'), 'utf8')) as Report
-  if (report.verdict === 'error') throw new Error(report.problems.join('\n'))
-  return { report, ms }
+  return { ms, report: JSON.parse(readFileSync(join(folder, 'reports/report.json'), 'utf8')) as Report }
+}
+
+/** A run that must come to a verdict. */
+export async function gate(args: string[], env?: Record<string, string>): Promise<Run> {
+  const ran = await run(args, env)
+  if (ran.report.verdict === 'error') throw new Error(ran.report.problems.join('\n'))
+  return ran
+}
+
+/** A run, with the most memory that skillgate's own process held. */
+export async function measuredRun(args: string[], nodeOptions = ''): Promise<Run & { megabytes: number }> {
+  const [probe, peakFile] = [join(folder, 'peak.cjs'), join(folder, 'peak')]
+  const notePeak = `require('fs').writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS))`
+  writeFileSync(probe, `process.on('exit', () => ${notePeak})`)
+  const ran = await run(args, { NODE_OPTIONS: `--require ${probe} ${nodeOptions}` })
+  return { ...ran, megabytes: Math.round(Number(readFileSync(peakFile, 'utf8')) / 1024) }
 }
 
 /** The median of each measure, taken in turns so that a noisy moment hits all alike. */
