@@ -7,8 +7,8 @@ import { fitsShape } from './scalars.ts'
 import { framed } from './strings.ts'
 
 /** Building costs many times what changing does, so past this many, most built values are earlier ones. */
-const fullStock = 24
-const chanceOfNewStock = 0.05
+const fullStock = 64
+const chanceOfNewStock = 0.15
 
 /** Safe values by chance. They fit their own place, but may break a rule of what holds them. */
 export class RandomValues {
