@@ -4,6 +4,7 @@ import { mcpRows } from './mcp.ts'
 import { moduleRows, parserRows } from './modules.ts'
 import { defaultRunRows, scaleRows, startRows } from './overhead.ts'
 import { peerRows } from './peers.ts'
+import { publishedRows } from './published.ts'
 import { suiteRows } from './suites.ts'
 import { compileTargets, type Row } from './support/harness.ts'
 
@@ -16,6 +17,7 @@ const groups: Record<string, () => Promise<Row[]> | AsyncIterable<Row>> = {
   scale: scaleRows,
   suites: suiteRows,
   hard: hardRows,
+  published: publishedRows,
   peers: peerRows,
 }
 
