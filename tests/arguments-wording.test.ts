@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { codesOf, project, skillgate } from './support/gate.ts'
+import { gateModule } from './support/library.ts'
 
 // The exceptions are real ones, so a change in Python's wording shows here.
 const python = `
@@ -70,4 +71,50 @@ test('a skill that checks nothing gets five findings, not one for each field', a
     cwd: project({ 'lib.mjs': source }),
   })
   expect(codesOf(report)).toEqual(Array(5).fill('note invalid-accepted'))
+})
+
+const only = ['--suite', 'arguments', '--allow', '*', '--runs', '0']
+
+test('on MCP, "does not exist" is a failure from a write, and an answer from a read or a deletion', async () => {
+  const { report } = await gateModule(
+    `import { McpServer } from '@modelcontextprotocol/server'
+    import { z } from 'zod'
+    export const server = new McpServer({ name: 'pages', version: '1.0.0' })
+    for (const name of ['update_page', 'find_page', 'delete_page'])
+      server.registerTool(name, { inputSchema: z.object({ page: z.enum(['home', 'old']) }) }, ({ page }) => ({
+        content: [{ type: 'text', text: page === 'home' ? 'Done.' : 'Page old does not exist' }],
+      }))`,
+    only,
+  )
+  expect(codesOf(report)).toEqual(['update_page failure-as-success'])
+})
+
+test('a store that one write has spoilt is one finding, not one for each later skill', async () => {
+  const { report } = await gateModule(
+    `let file = '[0'
+    const parameters = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] }
+    export const tools = ['add_line', 'delete_line', 'delete_word'].map((name) => ({ name, parameters }))
+    export function execute(name, args) {
+      if (!/_(line|word)$/.test(name) || typeof args?.text !== 'string') return { error: 'text must be a string.' }
+      if (name === 'add_line') file += ',"' + args.text + '"'
+      else JSON.parse(file + ']')
+      return 'Done.'
+    }`,
+    only,
+  )
+  expect(codesOf(report)).toEqual(['raw-error'])
+})
+
+test('a finding says where skillgate had put a sample file', async () => {
+  const { report } = await gateModule(
+    `import { existsSync } from 'node:fs'
+    const parameters = { type: 'object', properties: { path: { type: 'string' } }, required: ['path'] }
+    export const tools = [{ name: 'read_heading', parameters }]
+    export function execute(name, args) {
+      if (name !== 'read_heading' || typeof args?.path !== 'string') return { error: 'path must be a string.' }
+      return existsSync(args.path) && args.path.endsWith('.txt') ? args.heading.trim() : { error: 'No such file: ' + args.path }
+    }`,
+    only,
+  )
+  expect(report.findings[0].message).toContain('had put sample content at {scratch}/')
 })

@@ -61,6 +61,7 @@ test('makes the service fail in every way', async () => {
     'bad_one_advice error-no-way-on',
     'bad_retry_after_lookup write-sent-twice',
     'bad_swallows fault-reported-as-success',
+    'bad_zero fault-reported-as-success',
   ])
   expect(codesOf(report, 'warning')).toEqual([])
   expect(gapsOf(report)).toEqual([{ skill: 'good_cached', reason: expect.stringContaining('not exercised') }])

@@ -85,13 +85,15 @@ export function draftOf(
   const path = placeOf(trial.violation?.path ?? trial.path ?? [])
   const before = context.knowledge.prerequisites(trial.args)
   const place = symptom.place ?? path
+  const samples = context.knowledge.samplesIn(trial.args)
+  const placed = samples.length > 0 ? ` skillgate had put sample content at ${samples.join(' and ')}.` : ''
   return {
     code: symptom.code,
     skill,
     // A doubt must not take the id of an error that is found later.
     place: symptom.severity ? `${place}?` : place,
     severity: symptom.severity,
-    message: `It ${symptom.what}. Found by trying ${attemptOf(trial, path)}.`,
+    message: `It ${symptom.what}. Found by trying ${attemptOf(trial, path)}.${placed}`,
     hint: symptom.code === 'raw-error' ? hintsByOrigin.get(symptom.signature) : undefined,
     input: trial.args,
     observed: outcome.text,

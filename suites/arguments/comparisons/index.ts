@@ -5,7 +5,7 @@ import type { Investigation } from '../investigate.ts'
 import { Asker, type Comparison } from './asker.ts'
 import { ignoredFilter, wrongOrder } from './filters.ts'
 import { inheritedKey } from './inherited-key.ts'
-import { cachedWithoutOption, stickyOption } from './memory.ts'
+import { cachedWithoutOption, gatheredText, stickyOption } from './memory.ts'
 import { ignoredLimit, ignoredOffset, skippedFirstPage } from './paging.ts'
 import { zeroForDefault } from './zero.ts'
 
@@ -19,6 +19,7 @@ const comparisons: Comparison[] = [
   inheritedKey,
   stickyOption,
   cachedWithoutOption,
+  gatheredText,
 ]
 const maxFields = 12
 

@@ -1,9 +1,12 @@
 import type { Exchange } from '../../../harness/core/call.ts'
+import { mayWrite } from '../../../harness/core/skill.ts'
+import { wordsOf } from '../../../harness/evidence/text.ts'
 import { choicesOf, type Comparison } from './asker.ts'
 
 /** An answer that is drawn by lot does not follow the pattern this many times. */
 const rounds = 6
-const admitsMemory = /\b(remember\w*|last|previous\w*|session|sticky|current\w*)\b/i
+const admitsMemory =
+  /\b(remember\w*|last|previous\w*|session|sticky|current\w*|recent\w*|history|seen|cached?|log|was|before|earlier|prior)\b/i
 
 /** Options that are merged into shared defaults hold for every later caller who leaves them out. */
 export const stickyOption: Comparison = async (field, asker) => {
@@ -57,4 +60,22 @@ export const cachedWithoutOption: Comparison = async (field, asker) => {
       earlier: [pair[0]],
     }
   )
+}
+
+/** A list that is made once, as a mutable default in Python is, gathers the arguments of every caller. */
+export const gatheredText: Comparison = async (field, asker) => {
+  if (field.role !== 'text' || mayWrite(asker.skill) || asker.says(field, admitsMemory)) return undefined
+  const word = asker.newWord()
+  const first = await asker.success({ [field.name]: word })
+  const answer =
+    first?.outcome.text.includes(word) && (await asker.success({ [field.name]: asker.newWord() }))
+  if (!first || !answer || !answer.outcome.text.includes(word)) return undefined
+  if (admitsMemory.test(wordsOf(`${asker.skill.name} ${answer.outcome.text}`).join(' '))) return undefined
+  return {
+    code: 'cross-talk',
+    what: `claims readOnlyHint, but answers with the ${field.name} of an earlier call`,
+    hint: 'Make lists and objects anew for each call. In Python, a default such as [] is shared by all calls.',
+    answer,
+    earlier: [first],
+  }
 }

@@ -1,5 +1,6 @@
 import { forEachLeaf } from '../../../harness/core/json.ts'
 import type { Outcome } from '../../../harness/core/call.ts'
+import { unwrapped } from '../../../harness/evidence/disguised-failures.ts'
 import { findRawError } from '../../../harness/evidence/raw-errors.ts'
 import type { Shortcoming } from '../rubric/remark.ts'
 import { skeletonOf } from '../skeleton.ts'
@@ -45,11 +46,11 @@ export function unmarkedFailure(answer: Success, healthy: Success): Verdict {
 
 /** Whether the data of a healthy answer is gone, as when an outage is answered with an empty list. */
 function isEmptied(answer: Success, healthy: Success): boolean {
-  if (typeof answer.value !== 'string')
+  if (typeof unwrapped(answer.value) !== 'string')
     return filledLeaves(answer) * 2 <= filledLeaves(healthy) && filledLeaves(healthy) > 0
   return (
-    answer.text.trim() === '' ||
-    isNew(/\bno \w+|\b0 \w+|nothing|not found|\bnull\b|\bNone\b|没有/i, answer, healthy)
+    String(unwrapped(answer.value)).trim() === '' ||
+    isNew(/\bno \w+|(?<![\d.])0 (?!m?s\b)\w+|nothing|not found|\bnull\b|\bNone\b|没有/i, answer, healthy)
   )
 }
 
@@ -59,9 +60,11 @@ export function falseSuccess(answer: Success, healthy: Success, lostWrite?: { ma
   if (unmarked || admitsToFallback(answer, healthy)) return unmarked
   if (lostWrite)
     return { code, sure: lostWrite.matters, detail: 'the write is lost but the answer is a success' }
+  if (answer.text === healthy.text) return undefined
+  if (isEmptied(answer, healthy))
+    return { code, sure: true, detail: 'the answer is a success with the data left out' }
   const [now, before] = [answer, healthy].map(({ text }) => skeletonOf({ text, cause: { kind: 'unknown' } }))
-  if (now === before) return undefined
-  return isEmptied(answer, healthy)
-    ? { code, sure: true, detail: 'the answer is a success with the data left out' }
+  return now === before
+    ? undefined
     : { code, sure: false, detail: 'the answer changes but is a success, with no word of a fallback' }
 }
