@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { codesOf, fixture, project, skillgate } from './support/gate.ts'
 import { bareServer } from './support/mcp.ts'
@@ -34,6 +35,14 @@ describe.each(eras)('a server on the official SDK, %s', (era) => {
   test('passes over HTTP', async () => expectHealthy(await skillgate(['run', await listen(era), ...quick])))
 })
 
+test('a URL that takes no POST is exit 2, with the endpoint to give instead', async () => {
+  const sse = createServer((_, response) => response.writeHead(405).end()).listen(0, '127.0.0.1')
+  onTestFinished(() => void sse.close())
+  await once(sse, 'listening')
+  const { exitCode, output } = await skillgate(['run', `http://127.0.0.1:${sse.address().port}/sse`])
+  expect([exitCode, output]).toEqual([2, expect.stringContaining('Streamable HTTP endpoint')])
+})
+
 describe('credentials', () => {
   test('a header is sent, and masked in the report', async () => {
     const ran = await skillgate([
@@ -60,7 +69,7 @@ describe('credentials', () => {
   test('a refused token is exit 2, with what the server said', async () => {
     const { exitCode, output } = await skillgate(['run', await listen('v2', { TOKEN_USES: '1' }), ...quick])
     expect(exitCode).toBe(2)
-    expect(output).toContain('HTTP 401 The token has expired.')
+    expect(output).toMatch(/HTTP 401 The token has expired\..*--header/s)
   })
 
   test('a token that expires after the first calls is no pass', async () => {

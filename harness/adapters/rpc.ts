@@ -10,7 +10,7 @@ const writeLength = 4000
 
 export type Reply =
   | { kind: 'result'; result: unknown }
-  | { kind: 'error'; code: number; message: string; data?: unknown }
+  | { kind: 'error'; code: number; message: string; data?: unknown; advice?: string }
   | Lost
 
 /** One side of a JSON-RPC conversation. */

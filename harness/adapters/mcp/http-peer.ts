@@ -11,6 +11,14 @@ import type { Credentials } from './credentials.ts'
 import { routingHeaders } from './headers.ts'
 import { statelessRevision } from './session.ts'
 
+const wrongEndpoint =
+  'Give its Streamable HTTP endpoint, which usually ends in /mcp. The deprecated HTTP+SSE transport is not supported.'
+const adviceByStatus: Record<number, string> = {
+  401: 'Give it a valid token with --header or "auth.command".',
+  404: wrongEndpoint,
+  405: wrongEndpoint,
+}
+
 /** MCP's streamable HTTP: each message is a POST, answered as JSON or as a stream of events. */
 export class HttpPeer implements RpcPeer {
   /** Input schemas by tool name, which say what to repeat in headers. */
@@ -37,8 +45,7 @@ export class HttpPeer implements RpcPeer {
     try {
       const response = await this.#post({ jsonrpc: '2.0', id, method, params }, this.#routing(method, params))
       const reply = await this.#read(response, id)
-      if (method === 'initialize') this.#join(response, reply)
-      return reply
+      return method === 'initialize' ? this.#join(response, reply) : reply
     } catch (error) {
       if (isObject(error) && error.code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') return oversizedAnswer
       const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error)
@@ -69,10 +76,14 @@ export class HttpPeer implements RpcPeer {
     }
   }
 
-  #join({ headers }: Dispatcher.ResponseData, reply: Reply): void {
-    if (reply.kind !== 'result' || !isObject(reply.result)) return
+  /** Takes up the session that the answer to `initialize` opens. A refusal gets the advice that fits it. */
+  #join({ headers, statusCode }: Dispatcher.ResponseData, reply: Reply): Reply {
+    const advice = adviceByStatus[statusCode]
+    if (reply.kind === 'error' && advice) return { ...reply, advice }
+    if (reply.kind !== 'result' || !isObject(reply.result)) return reply
     this.#session['mcp-protocol-version'] = String(reply.result.protocolVersion)
     if (headers['mcp-session-id']) this.#session['mcp-session-id'] = String(headers['mcp-session-id'])
+    return reply
   }
 
   #fetch(

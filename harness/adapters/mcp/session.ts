@@ -31,8 +31,10 @@ export interface McpSession {
 
 function resultOf(reply: Reply, method: string): JsonObject {
   if (reply.kind === 'crashed') throw new GateError(`The library does not start. ${reply.text}`)
-  if (reply.kind === 'error')
-    throw new GateError(`The MCP server refused ${method}: ${clip(reply.message, 300)} (code ${reply.code})`)
+  if (reply.kind === 'error') {
+    const refusal = `The MCP server refused ${method}: ${clip(reply.message, 300)} (code ${reply.code})`
+    throw new GateError(reply.advice ? `${refusal}\n${reply.advice}` : refusal)
+  }
   if (!isObject(reply.result)) throw new GateError(`The MCP server's answer to ${method} is not an object.`)
   return reply.result
 }
