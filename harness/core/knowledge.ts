@@ -1,7 +1,7 @@
 import type { Exchange } from './call.ts'
 import type { EarlierCall } from './finding.ts'
 import type { Step } from './settings/cases.ts'
-import type { JsonObject } from './json.ts'
+import type { JsonObject, Path } from './json.ts'
 import type { Skill } from './skill.ts'
 
 export interface PlayedStep extends Exchange {
@@ -20,8 +20,9 @@ export interface Knowledge {
   /**
    * Arguments that should succeed now. Where the last success used something up (a name taken, a record
    * deleted), the calls that it needs are made again and new values are chosen. The skill itself is not called.
+   * Nothing is made for the `supplied` fields, which the caller will fill.
    */
-  fresh(skill: Skill): Promise<JsonObject | undefined>
+  fresh(skill: Skill, supplied?: readonly Path[]): Promise<JsonObject | undefined>
   /** What exploring met that may be a defect: the skill's distinct failures, and its answers about other records. */
   setbacks(skill: Skill): readonly Exchange[]
   /** The earlier calls that created what these arguments refer to. */

@@ -44,8 +44,15 @@ export async function findTarget(
 }
 
 /** Arguments that have succeeded, or else plausible ones with any confirmation given: the record is ours. */
-async function argumentsFor({ knowledge, inputs }: Ground, skill: Skill): Promise<JsonObject | undefined> {
-  const fresh = await knowledge.fresh(skill)
+async function argumentsFor(
+  { knowledge, inputs }: Ground,
+  skill: Skill,
+  bindings: readonly Binding[] = [],
+): Promise<JsonObject | undefined> {
+  const fresh = await knowledge.fresh(
+    skill,
+    bindings.map(({ path }) => path),
+  )
   if (fresh) return fresh
   const minimal = inputs(skill).minimal()
   return minimal && confirmed(inputs(skill), minimal)
@@ -95,7 +102,7 @@ export async function actOn(
   { bindings }: Target,
   record: Write,
 ): Promise<Base | undefined> {
-  const args = await argumentsFor(ground, skill)
+  const args = await argumentsFor(ground, skill, bindings)
   const call = args && aimAt(ground, { skill, args, bindings }, record)
   if (!call) return undefined
   const others = makersOf(ground, skill, call.args).filter((earlier) => earlier.skill !== record.call.skill)

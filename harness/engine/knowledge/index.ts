@@ -1,7 +1,7 @@
 import { playCase } from '../../cases/index.ts'
 import type { Exchange } from '../../core/call.ts'
 import type { EarlierCall } from '../../core/finding.ts'
-import { isObject, type JsonObject } from '../../core/json.ts'
+import { isObject, type JsonObject, type Path } from '../../core/json.ts'
 import type { Knowledge, PlayedStep } from '../../core/knowledge.ts'
 import type { Case } from '../../core/settings/cases.ts'
 import type { Skill } from '../../core/skill.ts'
@@ -38,9 +38,9 @@ export class LibraryKnowledge implements Knowledge {
     return this.#explorer.successes(skill)
   }
 
-  fresh = async (skill: Skill): Promise<JsonObject | undefined> => {
+  fresh = async (skill: Skill, supplied: readonly Path[] = []): Promise<JsonObject | undefined> => {
     await this.#explore()
-    return this.#maker.fresh(skill)
+    return this.#maker.fresh(skill, supplied)
   }
 
   setbacks = (skill: Skill): Exchange[] => this.#maker.setbacks.of(skill)

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../core/call.ts'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
-import { placeOf, type JsonObject } from '../../core/json.ts'
+import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { isHollow, reallySucceeded } from '../../evidence/disguised-failures.ts'
@@ -58,15 +58,22 @@ export class Maker {
   }
 
   /** Arguments that should succeed now, with what they refer to made anew where it may be gone. */
-  async fresh(skill: Skill, depth = 0): Promise<JsonObject | undefined> {
+  async fresh(skill: Skill, supplied: readonly Path[], depth = 0): Promise<JsonObject | undefined> {
     const recipe = this.recipes.get(skill.name)
     if (!recipe) return undefined
-    if (!mayWrite(skill) && recipe.generation === this.#ground.generation()) return recipe.args
+    if (mayWrite(skill)) {
+      const places = supplied.map(placeOf)
+      const links = recipe.links.filter(({ path }) => !places.includes(placeOf(path)))
+      return this.renew(skill, { ...recipe, links }, depth)
+    }
+    // A read uses nothing up, so its arguments last until the library restarts.
+    if (recipe.generation === this.#ground.generation()) return recipe.args
     const args = await this.renew(skill, recipe, depth)
-    if (args && !mayWrite(skill)) Object.assign(recipe, { args, generation: this.#ground.generation() })
+    if (args) Object.assign(recipe, { args, generation: this.#ground.generation() })
     return args
   }
 
+  /** The recipe's arguments with new values in its varying fields and new things at its links. */
   async renew(skill: Skill, recipe: Recipe, depth: number): Promise<JsonObject | undefined> {
     const inputs = this.#ground.inputs(skill)
     let args = vary(inputs, recipe.args, recipe.varying, ++this.#serial)
@@ -94,7 +101,7 @@ export class Maker {
   }
 
   async #make(skill: Skill, depth: number): Promise<Reference[]> {
-    return (await this.call(skill, await this.fresh(skill, depth))).references
+    return (await this.call(skill, await this.fresh(skill, [], depth))).references
   }
 
   async call(
