@@ -1,58 +1,47 @@
 // npx jiti bench/field/index.ts [PART-OF-A-NAME...]
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { x } from 'tinyexec'
-import type { Report, TracedCall } from '../../harness/core/report.ts'
-import { isHollow } from '../../harness/evidence/disguised-failures.ts'
-import { outcomeOfResult } from '../../harness/evidence/refusals.ts'
+import type { Report } from '../../harness/core/report.ts'
+import { packageFile } from '../../harness/system/files.ts'
 import { bin } from '../support/harness.ts'
 import { home, install, type Installed } from './install.ts'
 import { libraries, type Library } from './libraries.ts'
+import { skillsReached } from './reach.ts'
 
-const settings = ['--seed', '1', '--trace', '--out', '.', '--env', 'HOME={scratch}']
-
-function commandFor({ from, start, flags = [] }: Library, installed: Installed, folder: string): string[] {
-  const run = ['run', ...settings, '--runs', '20', '--allow', '*', ...flags]
-  if (start.kind === 'server')
-    return [...run, '--', join(installed.bin, start.program), ...(start.args ?? [])]
-  const file = from === 'npm' ? 'library.mjs' : 'library.py'
-  writeFileSync(join(folder, file), start.source)
-  const python = from === 'npm' ? [] : ['--python', join(installed.bin, 'python')]
-  return start.kind === 'module'
-    ? [...run, file, ...python]
-    : ['fuzz', `${file}#parse`, ...settings, ...python]
+/** Fills `folder` with what a user of the library would write, and returns the command that gates it. */
+function prepare({ from, start, env, skip }: Library, installed: Installed, folder: string): string[] {
+  if (start.kind !== 'server')
+    copyFileSync(packageFile('bench/field/modules', start.file), join(folder, start.file))
+  const target =
+    start.kind === 'server'
+      ? { command: [join(installed.bin, start.program), ...start.args], cwd: '{scratch}' }
+      : start.file
+  const python = from === 'pypi' ? join(installed.bin, 'python') : undefined
+  const config = { seed: 1, out: '.', python, env: { HOME: '{scratch}', ...env } }
+  const calls = start.kind === 'parser' ? {} : { target, runs: 20, allow: ['*'], skip }
+  writeFileSync(join(folder, 'skillgate.config.json'), JSON.stringify({ ...config, ...calls }))
+  return start.kind === 'parser' ? ['fuzz', `${start.file}#parse`] : ['run', '--trace']
 }
 
-/** Stricter than the report: "Document does not exist" is no success, however it is marked. */
-function skillsThatSucceeded(folder: string): Set<string> {
-  const calls = readFileSync(join(folder, 'trace.jsonl'), 'utf8')
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => JSON.parse(line) as TracedCall)
-  const real = calls.filter(({ outcome, text }) => outcome === 'ok' && !isHollow(outcomeOfResult(text, 'ok')))
-  return new Set(real.map(({ skill }) => skill))
+function reachIn(report: Report, folder: string): [callable: number, succeeded: number] {
+  const callable = report.skills.filter(({ notCalled }) => !notCalled?.includes('skip'))
+  const reached = skillsReached(folder)
+  return [callable.length, callable.filter(({ name }) => reached.has(name)).length]
 }
 
 async function rowFor(library: Library): Promise<(string | number)[]> {
   const installed = install(library)
-  const folder = join(home, 'reports', library.name.replace(/^@.*\//, ''))
+  const folder = join(home, 'reports', basename(library.name))
   mkdirSync(folder, { recursive: true })
-  await x(process.execPath, [bin, ...commandFor(library, installed, folder)], {
-    nodeOptions: { cwd: folder },
-  })
+  const command = prepare(library, installed, folder)
+  const { stdout, stderr } = await x(process.execPath, [bin, ...command], { nodeOptions: { cwd: folder } })
+  writeFileSync(join(folder, 'terminal.txt'), stderr + stdout)
   const report = JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8')) as Report
   if (report.verdict === 'error') throw new Error(`${library.name}: ${report.problems.join('\n')}`)
   const errors = report.findings.filter(({ severity }) => severity === 'error').length
-  if (library.start.kind === 'parser') return [library.name, installed.version, '', '', errors]
-  const callable = report.skills.filter(({ notCalled }) => !notCalled?.includes('skip'))
-  const succeeded = skillsThatSucceeded(folder)
-  return [
-    library.name,
-    installed.version,
-    callable.length,
-    callable.filter(({ name }) => succeeded.has(name)).length,
-    errors,
-  ]
+  const reach = library.start.kind === 'parser' ? ['', ''] : reachIn(report, folder)
+  return [library.name, installed.version, ...reach, errors]
 }
 
 const named = process.argv.slice(2)

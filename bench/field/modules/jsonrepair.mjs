@@ -1,0 +1,4 @@
+import { jsonrepair } from 'jsonrepair'
+
+/** @type {(text: string) => unknown} */
+export const parse = (text) => JSON.parse(jsonrepair(text))

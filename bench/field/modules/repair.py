@@ -1,0 +1,3 @@
+from json_repair import loads as parse
+
+__all__ = ["parse"]
