@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
 import { findK6 } from '../harness/system/k6.ts'
 import { bin, codesOf, fixture, project, skillgate } from './support/gate.ts'
+import { moduleOf } from './support/library.ts'
 
 const notebook = fixture('load/notebook.ts')
 
@@ -61,6 +62,20 @@ describe('a healthy library', () => {
     const { report, exitCode } = await load({ target: 'lib.mjs', load: { duration: '1s' } }, files)
     expect(codesOf(report, 'warning')).toEqual(['reserve_seat used-up-by-load'])
     expect(exitCode).toBe(0)
+  })
+
+  test('is only warned about when a search is slowed by what the load wrote', async () => {
+    const source = moduleOf(
+      {
+        add_row: { body: 'return { row: ++rows }', annotations: { readOnlyHint: false } },
+        search_rows:
+          'await new Promise((done) => setTimeout(done, rows > 100 ? 600 : 0)); return { found: 0 }',
+      },
+      'let rows = 0',
+    )
+    const settings = { p95: '400ms', successRate: 0.9, skills: { add_row: { p95: '9s', weight: 3 } } }
+    const { report } = await load({ target: 'lib.mjs', load: settings }, { 'lib.mjs': source })
+    expect(report.findings).toMatchObject([{ skill: 'search_rows', code: 'slowed-by-load-data' }])
   })
 
   test('gets a constant rate when asked, and too few calls are inconclusive', async () => {

@@ -48,8 +48,8 @@ describe('a rollback that works', () => {
     expect(report.findings).toEqual([])
     expect(suite.gaps).toEqual([])
     expect(suite.exhibits.find((exhibit) => exhibit.kind === 'table')?.rows.map(([what]) => what)).toEqual([
-      'the file lib.mjs',
       'the answer of greet, at greeting',
+      'the file lib.mjs',
     ])
     expect(suite.exhibits.find((exhibit) => exhibit.kind === 'timeline')?.events.every(({ ok }) => ok)).toBe(
       true,

@@ -42,6 +42,13 @@ export const codes = {
       'After many writes a skill refuses every call, at rest too. That is right for a quota, a stock or a capped store, and wrong for a resource that is never given back. These refusals are left out of the success rate.',
     fix: 'Read the refusal. If it is intended, lower load.maxWrites, or give the skill a case whose steps create what it needs and clean up.',
   },
+  'slowed-by-load-data': {
+    severity: 'warning',
+    title: 'A read got too slow for the data that the load wrote',
+    meaning:
+      'It broke the latency limit, and is several times slower on its own than before the load. It goes through all that is stored, which is a defect only if your store gets that large.',
+    fix: 'Give it an index or a limit. If your store stays smaller, lower load.maxWrites.',
+  },
 } satisfies Record<string, CodeInfo>
 
 export type LoadCode = keyof typeof codes

@@ -6,6 +6,7 @@ import { judgeGenerator } from './gates/generator.ts'
 import { judgeIsolation, spikeCrowds } from './gates/isolation.ts'
 import { judgeLatency } from './gates/latency.ts'
 import { judgeMemory } from './gates/memory.ts'
+import { timeReads } from './gates/own-data.ts'
 import { judgeSuccess } from './gates/success.ts'
 import { MemoryWatch } from './memory/watch.ts'
 import { buildMix } from './mix/index.ts'
@@ -38,6 +39,7 @@ export async function runLoad(context: LoadContext): Promise<void> {
     return context.inconclusive('no call is known to succeed over and over, so there is no load to send')
   const crowds = crowdsOf(context, tasks)
   const spike = spikeCrowds(context, crowds, tasks)
+  const isSlowedByOwnData = await timeReads(tasks)
   // A crash in rehearsal is for other suites to report.
   context.library.takeCrashes()
 
@@ -60,7 +62,7 @@ export async function runLoad(context: LoadContext): Promise<void> {
     steady.tally.cells,
     tasks.some((task) => task.writes),
   )
-  judgeLatency(context, steady)
+  await judgeLatency(context, steady, isSlowedByOwnData)
   if (steady.ending.kind === 'hung')
     return context.inconclusive('the load test ended when a call hung and the library had to be restarted')
   judgeGenerator(context, steady, steady.ending.summary)

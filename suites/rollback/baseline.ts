@@ -5,8 +5,8 @@ import type { RollbackContext } from './codes.ts'
 import { Comparer } from './comparer.ts'
 import { noteUnwritten, onRoutesOf, readRecords, writeRecords, type Sighting } from './data.ts'
 import { echoesIn, type Echo } from './echoes.ts'
-import { chooseProbes, playProbes, type Probe, type Which } from './probes.ts'
-import { answerOf, merged, takeSnapshot, type Snapshot } from './snapshot.ts'
+import { chooseProbes, type Probe, type Which } from './probes.ts'
+import { glance, merged, takeSnapshot, type Snapshot } from './snapshot.ts'
 import type { Stage } from './stage.ts'
 
 /** All that is known about the old version. */
@@ -26,12 +26,6 @@ export interface Baseline {
 const repeats = 8
 /** A count of seconds, such as an uptime, must get the time to move within one process. */
 const leastSpanMs = 1100
-
-/** The answers to the reads through the library's own door, which is the cheapest. */
-async function ownReads(stage: Stage, probes: Probe[]): Promise<Snapshot> {
-  const replies = await playProbes(probes, [...stage.doors.values()].slice(0, 1), 'reads')
-  return { down: undefined, facts: new Map(replies.map((reply) => [reply.key, answerOf(reply)])) }
-}
 
 function findPairsInTime(context: RollbackContext): Promise<Pairs> {
   const deadline = performance.now() + context.settings.state.timeLimit
@@ -58,14 +52,14 @@ export async function recordBaseline(context: RollbackContext, stage: Stage): Pr
     return takeSnapshot(context, stage, probes, which)
   }
 
-  const first = await ownReads(stage, probes)
+  const first = await glance(stage, probes, 'reads')
   const firstWrites = await snapshot('writes')
   const early = await writeRecords(context, stage, pairs)
   const beforeRestart = await snapshot('reads')
   const span = sleep(leastSpanMs)
   for (let repeat = 1; repeat <= repeats; repeat++) {
     if (repeat === repeats) await span
-    comparer.learnVariation(beforeRestart, await ownReads(stage, probes))
+    comparer.learnVariation(beforeRestart, await glance(stage, probes, 'reads'))
   }
   comparer.learnPlacesOfData(first, beforeRestart)
 

@@ -2,10 +2,9 @@ import { placeOf } from '../../harness/core/json.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import { clip, preview } from '../../harness/evidence/text.ts'
 import { platformOf, type Change } from './comparer.ts'
-import { noteUnwritten, onRoutesOf, readRecords, writeRecords, type Sighting } from './data.ts'
+import { readRecords, type Sighting } from './data.ts'
 import { awaitVersion, look, type Drill } from './drill.ts'
-import { silenced, type Echo } from './echoes.ts'
-import { writeNovelties } from './novelties.ts'
+import type { Echo } from './echoes.ts'
 import { merged, repliesIn, type Snapshot } from './snapshot.ts'
 import { marksOf } from './standing.ts'
 
@@ -36,7 +35,10 @@ function showChanges({ context }: Drill, changes: Change[]): void {
   const subjectOf = ({ fact, differences: [{ path }] }: Change): string =>
     (fact.kind === 'answer' ? `the answer of ${fact.reply.call.skill}` : fact.label) +
     (path.length > 0 ? `, at ${placeOf(path)}` : '')
-  const rows = [...groupBy(changes, subjectOf)].map(([subject, own]) => {
+  const answersFirst = changes.toSorted(
+    (a, b) => Number(b.fact.kind === 'answer') - Number(a.fact.kind === 'answer'),
+  )
+  const rows = [...groupBy(answersFirst, subjectOf)].map(([subject, own]) => {
     const { left, right } = (own[0] as Change).differences[0]
     return [
       subject,
@@ -121,38 +123,4 @@ export async function observeDeployed(drill: Drill): Promise<Deployed | undefine
   if (changes.length > 0) showChanges(drill, changes)
   noteBlindSpots(drill, changes)
   return { ...data, snapshot }
-}
-
-/** Writes on the new version. What it reads back by a route that the old version has must outlive the revert. */
-export async function writeOnNewVersion(drill: Drill, deployed: Deployed): Promise<Deployed> {
-  const { context, stage, baseline } = drill
-  // Once more, so that a count of writes moves by more than a clock might.
-  await look(drill, 'writes')
-  const written = await writeRecords(context, stage, baseline.pairs)
-  const { shown: newRecords } = await readRecords(stage, onRoutesOf(baseline.durable, written))
-  const why = 'no data from after the deploy was checked, as the new version did not take or show it'
-  if (baseline.durable.length > 0) noteUnwritten(context, baseline.pairs, newRecords, why)
-  return withNovelties(drill, { ...deployed, newRecords }, await look(drill, 'reads'))
-}
-
-/** Writes what only the new version can. Data that those calls take away themselves is not the revert's to lose. */
-async function withNovelties(drill: Drill, deployed: Deployed, before: Snapshot): Promise<Deployed> {
-  const { context, stage, baseline } = drill
-  const { shown } = await readRecords(stage, [...deployed.oldRecords, ...deployed.newRecords])
-  if (!(await writeNovelties(context, baseline.pairs.callable))) return { ...deployed, lastReads: before }
-
-  const after = await look(drill, 'reads')
-  const gone = new Set((await readRecords(stage, shown)).lost.map(({ read }) => read))
-  const isLeft = ({ read }: Sighting): boolean => !gone.has(read)
-  const isHeard = (echo: Echo, reads: Snapshot): boolean => silenced([echo], reads).length === 0
-  const showingNovelties = new Set(baseline.comparer.changes(before, after).map(({ key }) => key))
-  baseline.comparer.learnDependence(before, after)
-  return {
-    snapshot: deployed.snapshot,
-    lastReads: after,
-    showingNovelties,
-    oldRecords: deployed.oldRecords.filter(isLeft),
-    newRecords: deployed.newRecords.filter(isLeft),
-    echoes: deployed.echoes.filter((echo) => isHeard(echo, after) || !isHeard(echo, before)),
-  }
 }

@@ -1,9 +1,15 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Call } from '../../harness/core/call.ts'
 import type { JsonObject } from '../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../harness/evidence/destructive.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import type { RollbackContext } from './codes.ts'
+
+export interface Novelty {
+  skill: string
+  calls: Call[]
+}
 
 const mostCallsPerField = 3
 
@@ -20,30 +26,19 @@ async function novelArguments(context: RollbackContext, skill: Skill, old: Skill
   )
 }
 
-/**
- * Writes through the skills, fields and values that the deploy added, which the old version has never met in its
- * store. Returns whether there were any.
- */
-export async function writeNovelties(
-  context: RollbackContext,
-  oldSkills: readonly Skill[],
-): Promise<boolean> {
+/** Writes through the skills, fields and values that the deploy added, whose data the old version has never met. */
+export async function novelCalls(context: RollbackContext, oldSkills: readonly Skill[]): Promise<Novelty[]> {
   const oldByName = new Map(oldSkills.map((skill) => [skill.name, skill]))
-  let wrote = false
+  const withCases = new Set(context.cases.flatMap(({ steps }) => steps.map((step) => step.skill)))
+  const novelties: Novelty[] = []
   for (const skill of context.library.callable) {
     if (!mayWrite(skill) || looksReadOnly(skill) || looksDestructive(skill)) continue
     const old = oldByName.get(skill.name)
-    if (old && JSON.stringify(old.inputSchema) === JSON.stringify(skill.inputSchema)) continue
+    const isCovered = old ? isDeepStrictEqual(old.inputSchema, skill.inputSchema) : withCases.has(skill.name)
+    if (isCovered) continue
     const novel = old ? await novelArguments(context, skill, old) : context.inputs(skill).plausible(2)
-    const outcomes = await context.library.callEach(novel.map((args): Call => ({ skill: skill.name, args })))
-    wrote ||= outcomes.length > 0
-    const hasCase = context.cases.some(({ steps }) => steps.some((step) => step.skill === skill.name))
-    if (!old && !hasCase && !outcomes.some(({ kind }) => kind === 'ok'))
-      context.notChecked({
-        skill: skill.name,
-        reason:
-          'it is new, and no call to it succeeded, so the old version never met its data; give it a case',
-      })
+    if (!old || novel.length > 0)
+      novelties.push({ skill: skill.name, calls: novel.map((args) => ({ skill: skill.name, args })) })
   }
-  return wrote
+  return novelties
 }

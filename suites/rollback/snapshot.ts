@@ -1,4 +1,5 @@
 import { relative } from 'node:path'
+import type { Door } from '../../harness/cases/doors.ts'
 import { mapStrings } from '../../harness/core/json.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { preview } from '../../harness/evidence/text.ts'
@@ -20,7 +21,7 @@ export interface Snapshot {
 /** A clock that shows only minutes looks constant for the length of a drill, until it ticks. */
 const timeOfDay = /(?<!\d)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?/g
 
-export function answerOf(reply: Reply): Answer {
+function answerOf(reply: Reply): Answer {
   const { call, outcome } = reply
   const sent = JSON.stringify(call.args) ?? ''
   const content =
@@ -43,6 +44,13 @@ export const merged = (earlier: Snapshot, later: Snapshot): Snapshot => ({
   down: later.down,
   facts: new Map([...earlier.facts, ...later.facts]),
 })
+
+async function answersTo(probes: Probe[], doors: Iterable<Door>, which: Which): Promise<[string, Fact][]> {
+  const replies = await playProbes(probes, doors, which)
+  return replies
+    .filter(({ outcome }) => outcome.kind !== 'withheld')
+    .map((reply) => [reply.key, answerOf(reply)])
+}
 
 function contractOf({ library }: SuiteContext): [string, Fact][] {
   const declared = library.skills.map(({ name, declaration }): [string, unknown] => [
@@ -69,7 +77,12 @@ export async function takeSnapshot(
       value: hash.slice(0, 12),
     })
   }
-  const replies = stage.down ? [] : await playProbes(probes, stage.doors.values(), which)
-  for (const reply of replies) if (reply.outcome.kind !== 'withheld') facts.set(reply.key, answerOf(reply))
-  return { down: stage.down, facts }
+  const answers = stage.down ? [] : await answersTo(probes, stage.doors.values(), which)
+  return { down: stage.down, facts: new Map([...facts, ...answers]) }
+}
+
+/** The answers alone, and only through the library's own door, which is the cheapest. */
+export async function glance(stage: Stage, probes: Probe[], which: Which): Promise<Snapshot> {
+  const own = [...stage.doors.values()].filter(({ platform }) => !platform)
+  return { down: undefined, facts: new Map(await answersTo(probes, own, which)) }
 }

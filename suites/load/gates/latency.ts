@@ -4,6 +4,7 @@ import type { LoadContext } from '../codes.ts'
 import type { Traffic } from '../traffic/drive.ts'
 import { sumOf, type Cell } from '../traffic/tally.ts'
 import { breachesOf, subjectOf, type Breach, type Gate } from './blame.ts'
+import type { OwnDataCheck } from './own-data.ts'
 
 export const latencyGate: Gate = {
   calls: (cell) => cell.counts.calls - cell.counts.failed,
@@ -24,16 +25,24 @@ export function describeSlowness({ cells }: Breach): string {
   return `${share} of ${plural(calls, 'call')} were too slow. The p95 of ${skill} is ${Math.round(counts.percentileMs(95))} ms, and its limit ${limits.p95} ms`
 }
 
-export function judgeLatency(context: LoadContext, { tally, ownLoad }: Traffic): void {
+export async function judgeLatency(
+  context: LoadContext,
+  { tally, ownLoad }: Traffic,
+  isSlowedByOwnData: OwnDataCheck,
+): Promise<void> {
   for (const breach of breachesOf(latencyGate, tally.cells)) {
     const message = `Under load on ${subjectOf(breach)}, ${describeSlowness(breach)}.`
+    const { skill, place, cells } = breach
+    const input = slowestOf(cells).example.call.args
     if (ownLoad > saturated) {
       context.inconclusive(
         `${message} But skillgate itself had no time to spare, so the delay may be its own.`,
       )
+    } else if (await isSlowedByOwnData(cells)) {
+      const more = 'It is now slower on its own too, so the cause is the amount of data that the load wrote.'
+      context.report({ code: 'slowed-by-load-data', skill, place, message: `${message} ${more}`, input })
     } else {
-      const input = slowestOf(breach.cells).example.call.args
-      context.report({ code: 'high-latency', skill: breach.skill, place: breach.place, message, input })
+      context.report({ code: 'high-latency', skill, place, message, input })
     }
   }
 }

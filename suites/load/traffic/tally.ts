@@ -39,6 +39,8 @@ export interface Cause {
 export interface Cell {
   skill: string
   platform?: string
+  /** The first that called it. */
+  task: Task
   limits: Limits
   counts: Counts
   /** Calls that succeeded, but later than the p95 limit. */
@@ -84,7 +86,8 @@ export class Tally {
     return recent
   }
 
-  #cellOf({ door }: Task, example: Sample): Cell {
+  #cellOf(task: Task, example: Sample): Cell {
+    const { door } = task
     const { skill } = example.call
     const key = `${door.name} ${skill}`
     let cell = this.#cells.get(key)
@@ -93,6 +96,7 @@ export class Tally {
       cell = {
         skill,
         platform: door.platform,
+        task,
         limits,
         counts: new Counts(),
         slow: 0,
