@@ -35,7 +35,8 @@ async function rowFor({ name, runs, isOneByOne }: Work): Promise<Row> {
   const library = libraries.find((known) => known.name === name)
   if (library?.start.kind !== 'server') throw new Error(`${name} is no server of the field trial.`)
   const command = [join(install(library).bin, library.start.program)]
-  const flags = ['--suite', 'arguments', '--runs', String(runs), '--allow', '*', ...(library.flags ?? [])]
+  const skips = (library.skip ?? []).flatMap((glob) => ['--skip', glob])
+  const flags = ['--suite', 'arguments', '--runs', String(runs), '--allow', '*', ...skips]
   await gate([...flags, '--trace', '--', ...command])
   const calls = tracedCalls()
   const { ours, bare } = await medians(3, {
