@@ -158,6 +158,19 @@ test('a writing skill gets no session, example or offered value that may reach e
   expect(codesOf(report)).toEqual([])
 })
 
+test('a reproduction lists only the calls that made what its input refers to', async () => {
+  const { report } = await gate(`
+    const names = new Set()
+    const skills = {
+      create_node: [{ name: text, type: text }, ({ name }) => names.add(name).size],
+      create_edge: [{ source: text, type: text }, ({ source }) => (names.has(source) ? 'linked' : no('Unknown node.'))],
+      delete_edge: [{ source: text, type: text }, ({ source, type }) =>
+        !names.has(source) ? no('Unknown node.') : type.includes('\\\\') ? undefined.edge : 'deleted'],
+    }`)
+  const { reproduction } = report.findings.find(({ code }) => code === 'raw-error')
+  expect(reproduction.before.length).toBeLessThan(4)
+})
+
 test('a bare file name goes only to a library that keeps its data in {scratch}', async () => {
   const skills = `const skills = {
     ping: [{}, () => 'pong'],

@@ -2,10 +2,16 @@ import type { SkillInputs } from '../../core/inputs.ts'
 import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
 import type { Reference } from './reference.ts'
 
+/** A field that holds a value from another call. */
+export interface Link {
+  path: Path
+  reference: Reference
+}
+
 /** Arguments worth trying, and what they need. */
 export interface Attempt {
   args: JsonObject
-  links: { path: Path; reference: Reference }[]
+  links: Link[]
   /** A file or folder to put in `{scratch}` first, at the path that this field holds. */
   placed?: { path: Path; kind: 'file' | 'folder' }
 }

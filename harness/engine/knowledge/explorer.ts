@@ -185,13 +185,10 @@ export class Explorer {
   async #try(skill: Skill, attempt: Attempt): Promise<Outcome> {
     const varying = this.#maker.recipes.get(skill.name)?.varying ?? []
     const recipe: Recipe = { ...attempt, varying, generation: this.#ground.generation() }
-    for (const { reference } of attempt.links)
-      if (reference.ours) this.#maker.origins.remember(reference.value, reference.madeBy)
     // A write gets things of its own, so that it cannot use up what other skills rely on.
-    const args =
-      mayWrite(skill) || attempt.placed || attempt === this.#maker.recipes.get(skill.name)
-        ? await this.#maker.renew(skill, recipe, 0)
-        : attempt.args
+    const needsOwn = mayWrite(skill) || attempt.placed || attempt === this.#maker.recipes.get(skill.name)
+    if (!needsOwn) this.#maker.origins.rememberAll(attempt.links)
+    const args = needsOwn ? await this.#maker.renew(skill, recipe, 0) : attempt.args
     const { outcome, references } = await this.#maker.call(skill, args)
     recipe.hollow = outcome.kind !== 'ok' || isHollow(outcome)
     if (recipe.hollow) this.#leads.add(skill, attempt, outcome.text)

@@ -5,7 +5,7 @@ import type { Library } from '../../core/library.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { isHollow, reallySucceeded } from '../../evidence/disguised-failures.ts'
 import { vary } from '../../schema/vary.ts'
-import { withReference, type Attempt } from './attempt.ts'
+import { withReference, type Attempt, type Link } from './attempt.ts'
 import { Origins } from './origins.ts'
 import { Pool } from './pool.ts'
 import type { Reference } from './reference.ts'
@@ -77,27 +77,40 @@ export class Maker {
   async renew(skill: Skill, recipe: Recipe, depth: number): Promise<JsonObject | undefined> {
     const inputs = this.#ground.inputs(skill)
     let args = vary(inputs, recipe.args, recipe.varying, ++this.#serial)
-    // Two ids from one skill come from one call of it, so that a task belongs to its project.
-    const unused = new Map<Skill, Reference[]>()
-    for (const { path, reference } of depth < maxChainLength ? recipe.links : []) {
-      if (!reference.ours || reference.madeBy.length === 0) continue
-      const { skill: maker } = reference
-      if (!counterpartIn(unused.get(maker) ?? [], reference))
-        unused.set(maker, await this.#make(maker, depth + 1))
-      const made = unused.get(maker) ?? []
-      const renewed = counterpartIn(made, reference)
-      unused.set(
-        maker,
-        made.filter((other) => other !== renewed),
-      )
-      // A read can do with the old thing. A write might use up what other skills rely on.
-      if (!renewed && mayWrite(skill) && reference.remakable) return undefined
-      args = (renewed && withReference(inputs, args, path, renewed.value)) ?? args
-      reference.remakable ||= renewed !== undefined
-      if (renewed) this.origins.remember(renewed.value, renewed.madeBy)
-    }
+    const links = await this.#remake(skill, recipe.links, depth)
+    if (!links) return undefined
+    for (const { path, reference } of links) args = withReference(inputs, args, path, reference.value) ?? args
+    // A value that is the same each time, such as a category, does not tell which calls came before.
+    const changed = links.filter(({ reference }, at) => reference.value !== recipe.links[at]?.reference.value)
+    this.origins.rememberAll(changed.length > 0 ? changed : links)
     if (recipe.placed) this.samples.place(args, recipe.placed)
     return args
+  }
+
+  /** The links, each to a thing made anew where one can be. */
+  async #remake(skill: Skill, links: readonly Link[], depth: number): Promise<Link[] | undefined> {
+    // Two ids from one skill come from one call of it, so that a task belongs to its project.
+    const unused = new Map<Skill, Reference[]>()
+    const another = async (old: Reference): Promise<Reference | undefined> => {
+      let made = unused.get(old.skill) ?? []
+      if (!counterpartIn(made, old)) made = await this.#make(old.skill, depth + 1)
+      const renewed = counterpartIn(made, old)
+      unused.set(
+        old.skill,
+        made.filter((other) => other !== renewed),
+      )
+      return renewed
+    }
+    const remade: Link[] = []
+    for (const { path, reference } of links) {
+      const wasMade = depth < maxChainLength && reference.ours && reference.madeBy.length > 0
+      const renewed = wasMade ? await another(reference) : reference
+      // A read can do with the old thing. A write might use up what other skills rely on.
+      if (!renewed && mayWrite(skill) && reference.remakable) return undefined
+      reference.remakable ||= wasMade && renewed !== undefined
+      remade.push({ path, reference: renewed ?? reference })
+    }
+    return remade
   }
 
   async #make(skill: Skill, depth: number): Promise<Reference[]> {
@@ -117,7 +130,9 @@ export class Maker {
       return { outcome: answer.kind === 'ok' ? { ...answer, kind: 'refused' } : answer, references: [] }
     }
     if (mayWrite(skill) && isHollow(answer)) return { outcome: answer, references: [] }
-    const references = this.pool.learn(skill, call, answer.value, this.origins.of(args), 'skillgate')
+    // Text that the skill itself once wrote refers to nothing.
+    const before = this.origins.of(args).filter((earlier) => earlier.skill !== skill.name)
+    const references = this.pool.learn(skill, call, answer.value, before, 'skillgate')
     return { outcome: answer, references }
   }
 

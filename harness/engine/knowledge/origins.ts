@@ -1,8 +1,9 @@
 import type { EarlierCall } from '../../core/finding.ts'
-import { forEachLeaf, valueAt, withValueAt } from '../../core/json.ts'
+import { forEachLeaf, withValueAt } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
 import { isIdentifier, parseKey } from '../../evidence/names.ts'
 import { sightingsInResult } from '../../evidence/sightings.ts'
+import type { Link } from './attempt.ts'
 
 const maxRemembered = 2000
 
@@ -24,6 +25,10 @@ export class Origins {
     this.#madeBy.set(String(value), madeBy)
   }
 
+  rememberAll(links: readonly Link[]): void {
+    for (const { reference } of links) if (reference.ours) this.remember(reference.value, reference.madeBy)
+  }
+
   of(args: unknown): EarlierCall[] {
     const calls = new Set<EarlierCall>()
     forEachPossibleReference(args, (leaf) =>
@@ -40,11 +45,7 @@ export class Origins {
       forEachPossibleReference(original, (leaf, path) => {
         const value = renamed.get(String(leaf))
         if (value !== undefined)
-          current = withValueAt(
-            current,
-            path,
-            typeof valueAt(original, path) === 'number' ? Number(value) : String(value),
-          )
+          current = withValueAt(current, path, typeof leaf === 'number' ? Number(value) : String(value))
       })
       return current
     }
