@@ -80,6 +80,7 @@ describe('bridges', () => {
 const library = (names, adapter = '') => `
   import fs from 'node:fs'
   const startedAt = new Date().toISOString()
+  const instance = 'i1' + Math.random().toString(36).slice(2)
   const slots = new Set()
   let counter = 0
   const echo = (args) => ({ status: 'ok', data: args })
@@ -87,7 +88,7 @@ const library = (names, adapter = '') => `
     clock: (args) => ({ ...args, second: Math.floor(Date.now() / 1000) % 60 }),
     numbered: (args) => 'Ticket ' + ++counter + '-' + process.pid + ' for ' + args.text + '.' + Math.random(),
     stamped: (args) => ({ ...args, startedAt, id: crypto.randomUUID() }),
-    own_pid: (args) => ({ ...args, pid: process.pid }),
+    own_pid: (args) => ({ ...args, pid: process.pid, instance }),
     hosted: (args) => ({ ...args, host: process.argv[1] }),
     book_own: (args) => (slots.has(args.n) ? { error: 'Taken.' } : (slots.add(args.n), echo(args))),
     book_shared(args) {
@@ -175,11 +176,7 @@ describe('live platforms', () => {
 
   test('blames an endless loop in the app on its own skill alone', async () => {
     const files = { 'lib.mjs': library(['loops', 'sound']), 'web.mjs': webApp('loops() { for (;;); }') }
-    const { report } = await gate(
-      'consistency',
-      { ...live, timeout: '500ms', consistency: { calls: 2 } },
-      files,
-    )
+    const { report } = await gate('consistency', { ...live, timeout: '2s', consistency: { calls: 2 } }, files)
     expect(codesOf(report)).toEqual(['loops outcome-differs'])
   })
 

@@ -64,6 +64,21 @@ test('an event has entities, which the app must undo', async () => {
   expect(report.findings).toMatchObject([{ message: expect.stringContaining('entities are left in it') }])
 })
 
+test('a result that a chat cannot show as it is raises no alarm', async () => {
+  const lib = `export const call = (name) => ({ nothing: '', pending: 'Processing your order...' })[name]
+    const annotations = { readOnlyHint: true, openWorldHint: false }
+    export default { skills: () => ['nothing', 'pending'].map((name) => ({ name, annotations, parameters: { type: 'object' } })), call }`
+  const slack = `import { createServer } from 'node:http'
+    import { text } from 'node:stream/consumers'
+    import { call } from './lib.mjs'
+    createServer(async (request, response) => {
+      response.end(call(new URLSearchParams(await text(request)).get('command').slice(1)) || 'Done.')
+    }).listen(process.env.PORT, '127.0.0.1')`
+  const config = { target: 'lib.mjs', platforms: { slack: { start: ['node', 'slack.mjs'] } } }
+  const { exitCode, report } = await gate('consistency', config, { 'lib.mjs': lib, 'slack.mjs': slack })
+  expect([exitCode, report.findings]).toEqual([0, []])
+})
+
 test('a stock Bolt app is driven with config alone', async () => {
   const bolt = `
     import { App } from '@slack/bolt'
@@ -186,7 +201,7 @@ describe('an app that cannot be tested is a clear error', () => {
   ]
   const deaf = ['node', '-e', `net.createServer(() => {}).listen(process.env.PORT, '127.0.0.1')`]
 
-  test.for([
+  const apps = [
     [
       'exits',
       'consistency',
@@ -209,10 +224,15 @@ describe('an app that cannot be tested is a clear error', () => {
       /refuses a true signature/,
     ],
     ['has no key', 'protocol', { discord: { url: 'http://127.0.0.1:{port:discord}' } }, /needs "privateKey"/],
-  ])('when it %s', async ([, suite, platforms, message]) => {
-    const { exitCode, output } = await gate(suite, { target: 'lib.mjs', timeout: '2s', platforms }, files)
-    expect(output).toMatch(message)
-    expect(exitCode).toBe(2)
+  ] as const
+
+  // Two of these only wait for deadlines, so all run at once.
+  test('when it exits, is not installed, never answers or turns skillgate away', async () => {
+    const check = async ([problem, suite, platforms, message]) => {
+      const { exitCode, output } = await gate(suite, { target: 'lib.mjs', timeout: '2s', platforms }, files)
+      expect.soft([exitCode, output], problem).toEqual([2, expect.stringMatching(message)])
+    }
+    await Promise.all(apps.map(check))
   })
 
   test('when it never listens', async () => {

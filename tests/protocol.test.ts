@@ -37,6 +37,7 @@ const codeOfDefect = {
   'error-on-stdout': 'cli-stream-wrong',
   'result-on-stderr': 'cli-stream-wrong',
   'log-on-stdout': 'cli-stream-wrong',
+  'follow-up-pings': 'discord-echo-pings',
   'embed-too-long': 'discord-message-too-long',
   'origin-by-prefix': 'web-origin-unchecked',
   'bad-arguments-throw': 'mcp-error-kind-wrong',
@@ -120,7 +121,7 @@ const runs: [Record<string, string>, object?][] = [
   [{ slack: 'slack-ack-late', http: 'mcp-token-unchecked' }, { cases: slowCase }],
   [{ discord: 'discord-follow-up-missing', http: 'mcp-malformed-message-fatal' }, impatient],
   [{ slack: 'slack-retry-dropped', stdio: 'mcp-stdout-not-protocol' }, impatient],
-  [{ slack: 'slack-answer-missing' }, impatient],
+  [{ slack: 'slack-answer-missing', discord: 'follow-up-pings' }, impatient],
   [{ slack: 'slack-response-url-kept' }, impatient],
 ]
 

@@ -25,7 +25,13 @@ const partGapMs = 1000
 const workingOnIt =
   /^\W*(?::\w+: *)?(?:working on it|on it|one moment|please wait|hang on|just a (?:moment|sec(?:ond)?))\W*$|^\W*(?::\w+: *)?(?:working|thinking|processing|running|loading|looking|checking|got it)\b[^\n]{0,60}(?:…|\.\.\.)\W*$/i
 
-const unfenced = (text: string): string => /^```(?:\w*\n)?([^]*?)\n?```$/.exec(text.trim())?.[1] ?? text
+/** Whether this is a "working on it" message. `placeholder` is the config's own mark of one. */
+export function readsAsPlaceholder(text: string, placeholder: string | undefined): boolean {
+  return placeholder === undefined ? text.length < 120 && workingOnIt.test(text) : text.includes(placeholder)
+}
+
+export const unfenced = (text: string): string =>
+  /^```(?:\w*\n)?([^]*?)\n?```$/.exec(text.trim())?.[1] ?? text
 
 /** What a chat app says in answer to one request, however it gets there. */
 export class Conversation {
@@ -56,10 +62,7 @@ export class Conversation {
   }
 
   isPlaceholder(text: string): boolean {
-    const { placeholder } = this.#rules
-    return placeholder === undefined
-      ? text.length < 120 && workingOnIt.test(text)
-      : text.includes(placeholder)
+    return readsAsPlaceholder(text, this.#rules.placeholder)
   }
 
   /** The whole answer, with code fences removed and parts joined, or `undefined` if none comes in time. */

@@ -32,6 +32,8 @@ export interface Driver<Message = unknown> {
   readonly remote: boolean
   /** The most characters that one answer holds. An app may split or cut a longer one. */
   readonly messageLimit?: number
+  /** The config's own mark of a "working on it" message. */
+  readonly placeholder?: string
   /** Text without the escapes that an app may add for this platform. */
   unescape?(text: string): string
   /** The HTTP status of its last answer, if that spoke of the caller's token or rate and not of the call. */

@@ -23,6 +23,11 @@ export const falsyLost: Damage = {
   hint: 'Test for undefined, as ?? does, and not for truth, as || does: 0, false and "" are values.',
 }
 
+export const cutShort: Damage = {
+  name: 'it is cut short',
+  hint: 'Pass the whole value on, and let validation refuse one that is too long.',
+}
+
 export const mangled: Damage = {
   name: 'characters beyond ASCII are mangled',
   hint: 'Decode the whole request as UTF-8, once, and do not normalise it.',
@@ -82,7 +87,9 @@ const kinds: [Damage, Test][] = [
   ],
   [
     { name: 'the time zone is lost', hint: 'Pass a date-time on as text. A Date forgets its offset.' },
-    ofText((sent, got) => zoneOf(sent) !== undefined && zoneOf(sent) !== zoneOf(got)),
+    ofText(
+      (sent, got) => zoneOf(sent) !== undefined && /\d\d[:-]\d\d/.test(got) && zoneOf(sent) !== zoneOf(got),
+    ),
   ],
   [
     {
@@ -101,12 +108,14 @@ const kinds: [Damage, Test][] = [
     { name: 'its spaces are changed', hint: 'Do not trim, split or join the text of a value.' },
     ofText((sent, got) => squeezed(sent) === squeezed(got)),
   ],
+  [cutShort, ofText((sent, got) => got.length >= 20 && sent.startsWith(got))],
   [
-    {
-      name: 'it is cut short',
-      hint: 'Pass the whole value on, and let validation refuse one that is too long.',
-    },
-    ofText((sent, got) => got !== '' && sent.startsWith(got) && beyondAscii(sent) === ''),
+    cutShort,
+    (sent, got) =>
+      Array.isArray(sent) &&
+      Array.isArray(got) &&
+      got.length >= 5 &&
+      isDeepStrictEqual(sent.slice(0, got.length), got),
   ],
   [mangled, ofText((sent, got) => beyondAscii(sent) !== beyondAscii(got))],
 ]

@@ -46,47 +46,82 @@ const formatted = [
   '123456789012345679',
 ]
 
+const address = 'https://example.invalid/a%20b?c=d&e=f+g'
+
 function numbersFor({ schema }: Field): number[] {
   const lowest = numberOf(schema.minimum, numberOf(schema.exclusiveMinimum, 1))
   return [0, lowest + 0.5, -3, 12.75, -0.25, 2 ** 32 + 1, Number.MAX_SAFE_INTEGER, 1e-7, lowest + 1]
 }
 
-function stringsFor({ role, schema }: Field, anyText: boolean): string[] {
-  const long = longLengths.map((length) => longText(Math.min(length, numberOf(schema.maxLength, Infinity))))
-  if (role === 'text') return [...texts, ...long, ...(anyText ? formatted : [])]
-  if (!anyText) return role === 'time' ? formatted : []
-  const addresses = role === 'url' ? ['https://example.invalid/a%20b?c=d&e=f+g'] : []
-  // A bridge may rightly resolve a home folder in a path, or a mention in an id.
-  return [...texts.filter((text) => !/^[~<]/.test(text)), ...long, ...formatted, ...addresses]
+function textsFor({ schema }: Field): string[] {
+  return [
+    ...texts,
+    ...longLengths.map((length) => longText(Math.min(length, numberOf(schema.maxLength, Infinity)))),
+  ]
 }
 
-function valuesFor(field: Field, anyText: boolean): unknown[] {
+/** What may be given to a handler: ids, paths and addresses get no made-up values. */
+function safeValuesFor(field: Field): unknown[] {
   const { types, role, schema } = field
   const takesNumbers = types.includes('number') || types.includes('integer')
   return [
     ...(types.includes('boolean') ? [false, true] : []),
-    ...(types.includes('string') ? stringsFor(field, anyText) : []),
-    ...(takesNumbers && (anyText || role !== 'id') ? numbersFor(field) : []),
+    ...(role === 'text' ? textsFor(field) : []),
+    ...(role === 'time' ? formatted : []),
+    ...(takesNumbers && role !== 'id' ? numbersFor(field) : []),
     ...(types.includes('array') ? [[]] : []),
     ...(types.includes('null') ? [null] : []),
     ...(Array.isArray(schema.enum) ? schema.enum.slice(0, 3) : []),
   ]
 }
 
-/**
- * `base` with one field at a time set to a value that encodings damage: every field's first, then every field's
- * second. Ids, paths and addresses get made-up values only with `anyText`, which is for when no handler runs.
- */
-export function probes(inputs: SkillInputs, base: JsonObject, anyText: boolean): JsonObject[] {
-  const byField = inputs.fields.map((field) =>
-    valuesFor(field, anyText)
+/** What else a bridge may be given. */
+function madeUpValuesFor(field: Field): unknown[] {
+  const { types, role } = field
+  const numbers = role === 'id' ? numbersFor(field) : []
+  if (!types.includes('string')) return numbers
+  // A bridge may rightly resolve a home folder in a path, or a mention in an id.
+  const strings = textsFor(field).filter((text) => !/^[~<]/.test(text))
+  return [...strings, ...formatted, ...(role === 'url' ? [address] : []), ...numbers]
+}
+
+/** `base` with one field at a time changed: to every field's first value, then to every field's second. */
+function oneAtATime(
+  inputs: SkillInputs,
+  base: JsonObject,
+  valuesFor: (field: Field) => unknown[],
+): JsonObject[] {
+  const changed = (field: Field): JsonObject[] =>
+    valuesFor(field)
       .map((value) => inputs.withField(base, field.path, value))
-      .filter((args) => args !== undefined),
-  )
-  return byField
-    .flatMap((list) => list.map((args, rank) => ({ args, rank })))
+      .filter((args) => args !== undefined)
+  return inputs.fields
+    .flatMap((field) => changed(field).map((args, rank) => ({ args, rank })))
     .sort((one, other) => one.rank - other.rank)
     .map(({ args }) => args)
+}
+
+export function probesForHandlers(inputs: SkillInputs, base: JsonObject): JsonObject[] {
+  return oneAtATime(inputs, base, safeValuesFor)
+}
+
+/** No handler is there to refuse one field and so hide another, so each text goes into all free text at once. */
+export function probesForBridges(inputs: SkillInputs, base: JsonObject): JsonObject[] {
+  const isFreeText = ({ role, types }: Field): boolean => role === 'text' && types.length === 1
+  const together = new Map<number, JsonObject>()
+  const apart: (JsonObject | undefined)[] = []
+  for (const field of inputs.fields.filter(isFreeText)) {
+    for (const [at, text] of [...textsFor(field), ...formatted].entries()) {
+      const joined = inputs.withField(together.get(at) ?? base, field.path, text)
+      if (joined) together.set(at, joined)
+      // The schema may not take both fields at once.
+      else apart.push(inputs.withField(base, field.path, text))
+    }
+  }
+  const others = oneAtATime(inputs, base, (field) =>
+    isFreeText(field) ? [] : [...safeValuesFor(field), ...madeUpValuesFor(field)],
+  )
+  return [...together.values(), ...apart.filter((args) => args !== undefined), ...others]
 }
 
 /** A platform may convert a type, fill in a default or drop an extra field. Any other breach it must pass on. */

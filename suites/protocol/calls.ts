@@ -5,9 +5,6 @@ import { distinct, longText } from '../../harness/platforms/values.ts'
 import { numberOf } from '../../harness/schema/reading/keywords.ts'
 import type { Context } from './codes.ts'
 
-/** No library declares it, so a call to it runs nothing. */
-export const unknownCall: Call = { skill: 'skillgate_no_such_skill', args: {} }
-
 const isPageSize = (maximum: unknown): boolean =>
   typeof maximum === 'number' && maximum >= 10 && maximum <= 1000
 
@@ -15,12 +12,13 @@ export function readsFirst({ library }: Context): Skill[] {
   return library.callable.toSorted((one, other) => Number(mayWrite(one)) - Number(mayWrite(other)))
 }
 
+export function writes({ library }: Context, call: Call): boolean {
+  const skill = library.skill(call.skill)
+  return !skill || mayWrite(skill)
+}
+
 /** A likely call to each callable skill, then the first step of each case, which may be slow on purpose. Reads come first. */
 export function likelyCalls(context: Context): Call[] {
-  const writes = (call: Call): number => {
-    const skill = context.library.skill(call.skill)
-    return Number(!skill || mayWrite(skill))
-  }
   const written = context.cases.flatMap(({ steps }) =>
     steps.slice(0, 1).map(({ skill, args }) => ({ skill, args })),
   )
@@ -30,7 +28,9 @@ export function likelyCalls(context: Context): Call[] {
       .plausible(1)
       .map((args) => ({ skill: skill.name, args })),
   )
-  return [...generated, ...written].sort((one, other) => writes(one) - writes(other))
+  return [...generated, ...written].sort(
+    (one, other) => Number(writes(context, one)) - Number(writes(context, other)),
+  )
 }
 
 /** The calls to a skill that its schema forbids. */
@@ -56,10 +56,15 @@ export async function endingAtDoor(
   return ending(await ending(calls))
 }
 
-/** Calls that may get long answers: with text of these lengths, and reads that ask for the most that they take. */
-export function callsForLongAnswers(context: Context, lengths: number[]): Call[] {
+/**
+ * Calls that may get long answers: reads that ask for the most that they take, and text of these lengths. Its
+ * `ending` lands in the last of several messages.
+ */
+export function callsForLongAnswers(context: Context, lengths: number[], ending = ''): Call[] {
   const withText = lengths.flatMap((length) =>
-    callsWithText(context, (maxLength) => longText(Math.min(maxLength, length))),
+    callsWithText(context, (maxLength) =>
+      `${longText(length)} ${ending}`.trim().slice(-Math.min(maxLength, length)),
+    ),
   )
   const withMost = context.library.callable
     .filter((skill) => !mayWrite(skill))

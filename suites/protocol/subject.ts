@@ -8,7 +8,8 @@ import type { Driver } from '../../harness/platforms/driver.ts'
 import type { HttpResult } from '../../harness/platforms/http.ts'
 import { patienceFor } from '../../harness/platforms/patience.ts'
 import type { RunningPlatform } from '../../harness/platforms/running.ts'
-import { endingAtDoor, invalidCalls, likelyCalls, unknownCall } from './calls.ts'
+import { unknownCall } from '../../harness/platforms/values.ts'
+import { endingAtDoor, invalidCalls, likelyCalls } from './calls.ts'
 import type { Code, Context } from './codes.ts'
 
 const concurrentCalls = 16

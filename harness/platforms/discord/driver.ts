@@ -20,8 +20,8 @@ export interface Played {
 
 export class DiscordDriver extends HttpDriver implements Driver<DiscordCommand> {
   readonly messageLimit = maxContentLength
+  readonly placeholder: string | undefined
   readonly #privateKey: KeyObject
-  readonly #placeholder: string | undefined
   readonly #open: Map<string, Interaction>
 
   private constructor(
@@ -34,7 +34,7 @@ export class DiscordDriver extends HttpDriver implements Driver<DiscordCommand> 
     super(app, api)
     this.#open = open
     this.#privateKey = discordKeys(seed).privateKey
-    this.#placeholder = placeholder
+    this.placeholder = placeholder
   }
 
   static async start(host: Host, settings: DiscordSettings): Promise<DiscordDriver> {
@@ -76,7 +76,7 @@ export class DiscordDriver extends HttpDriver implements Driver<DiscordCommand> 
     { directMessage = false, staysOpen = false } = {},
   ): Promise<Played> {
     const token = `token-${serial()}`
-    const interaction = new Interaction({ messageLimit: maxContentLength, placeholder: this.#placeholder })
+    const interaction = new Interaction({ messageLimit: maxContentLength, placeholder: this.placeholder })
     this.#open.set(token, interaction)
     try {
       const result = await this.post(commandInteraction(command, { token, directMessage }), timeoutMs)

@@ -31,6 +31,7 @@ function skillIn(command: string, template: string): string {
 export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
   /** Apps split at the end of a section, or at the 4,000 characters that are advised for `text`. */
   readonly messageLimit = maxSectionLength
+  readonly placeholder: string | undefined
   readonly settings: SlackSettings
   /** The kinds of request that the app takes. Calls go as the first. */
   readonly kinds: SlackRequest['kind'][]
@@ -41,6 +42,7 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
   private constructor(app: App, server: StandIn, api: SlackApi, secret: string, settings: SlackSettings) {
     super(app, server)
     this.settings = settings
+    this.placeholder = settings.placeholder
     this.#secret = secret
     this.#apiOrigin = server.origin
     this.api = api
@@ -58,7 +60,7 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
 
   /** Each call has a channel of its own, which is how a later message is matched with it. */
   openChannel(): Channel {
-    const channel = new Channel({ messageLimit: this.messageLimit, placeholder: this.settings.placeholder })
+    const channel = new Channel({ messageLimit: this.messageLimit, placeholder: this.placeholder })
     this.api.channels.set(channel.id, channel)
     return channel
   }

@@ -5,7 +5,7 @@ import { encodingOf } from '../../../harness/platforms/encodings.ts'
 import { servedBy } from '../../../harness/platforms/served.ts'
 import { distinct } from '../../../harness/platforms/values.ts'
 import type { Context } from '../codes.ts'
-import { breaches, probes } from '../probes.ts'
+import { breaches, probesForBridges } from '../probes.ts'
 import type { Tally } from '../tally.ts'
 import { Trial, type Bridge } from './trial.ts'
 
@@ -23,7 +23,7 @@ function validArguments(
   )
   return distinct([
     base,
-    ...probes(inputs, base, true),
+    ...probesForBridges(inputs, base),
     ...[...written, ...skill.examples].filter((args) => inputs.isValid(args)),
     // Free text has been probed, with values chosen for this purpose.
     ...inputs

@@ -6,7 +6,7 @@ import { isRefusal } from '../../../harness/evidence/refusals.ts'
 import { clip, preview } from '../../../harness/evidence/text.ts'
 import { differences, type Difference } from '../../../harness/evidence/variation.ts'
 import type { Code } from '../codes.ts'
-import { damageOf, falsyLost } from '../damage.ts'
+import { cutShort, damageOf, falsyLost } from '../damage.ts'
 
 /**
  * A `doubt` is a warning and a `habit` is nothing, unless the skill answers otherwise for it. Then either is a
@@ -33,6 +33,9 @@ export interface Crossing {
   payload: unknown
   outcome: Outcome
 }
+
+const sizeOf = (value: unknown): string =>
+  Array.isArray(value) ? `${value.length} items` : `${String(value).length} characters`
 
 const isBlank = (value: unknown): boolean =>
   !value || (typeof value === 'object' && Object.keys(value).length === 0)
@@ -91,6 +94,10 @@ export class Judge {
     const place = placeOf(path)
     const damage = damageOf(sent, got)
     const detail = { place, kind: damage?.name, hint: damage?.hint }
+    if (damage === cutShort) {
+      const what = `cuts "${place}" from ${sizeOf(sent)} to ${sizeOf(got)}`
+      return { ...detail, code: 'bridge-changes-argument', standing: 'defect', what }
+    }
     if (got !== undefined)
       return {
         ...detail,
@@ -135,6 +142,6 @@ export class Judge {
     if (isBlank(got)) return flaw('habit')
     // The caller's id or locale, say, which only this platform knows.
     const isFromPayload = typeof got === 'string' && JSON.stringify(payload).includes(JSON.stringify(got))
-    return isFromPayload ? undefined : flaw('doubt', ', though its schema declares no default')
+    return isFromPayload ? undefined : flaw('doubt', ' and has no default')
   }
 }

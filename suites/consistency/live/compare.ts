@@ -8,9 +8,10 @@ import { runningPlatforms } from '../../../harness/platforms/running.ts'
 import { distinct } from '../../../harness/platforms/values.ts'
 import type { Context } from '../codes.ts'
 import { reportUnmet } from '../expectations.ts'
-import { breaches, probes } from '../probes.ts'
+import { breaches, probesForHandlers } from '../probes.ts'
 import type { Tally } from '../tally.ts'
-import { caseOf, Examiner, type Examined, type Plan, type Trial } from './examiner.ts'
+import { Examiner, type Examined, type Trial } from './examiner.ts'
+import { caseOf, type Plan } from './rounds.ts'
 
 const candidateCount = 4
 /** Their answers are held in memory together. */
@@ -145,7 +146,7 @@ class Comparison {
       .map(({ args }) => args)
     const valid = distinct([
       base,
-      ...probes(inputs, base, false),
+      ...probesForHandlers(inputs, base),
       ...Array.from(inputs.random(calls, base), ({ args }) => args),
     ]).slice(1)
     return [...valid.slice(0, calls - invalid.length), ...invalid].map((args) => ({
@@ -175,7 +176,7 @@ export async function comparePlatforms(context: Context, tally: Tally): Promise<
   const door = doorPlatformOf(context.settings)
   const others = live.filter(({ name }) => name !== door)
 
-  const examiner = new Examiner(context, tally, others, door)
+  const examiner = new Examiner(context, tally, others)
   await new Comparison(
     context,
     examiner,

@@ -5,8 +5,9 @@ import type { PlayedStep } from '../../../harness/core/knowledge.ts'
 import { Variation, type Difference } from '../../../harness/evidence/variation.ts'
 import type { Driver } from '../../../harness/platforms/driver.ts'
 import type { Context } from '../codes.ts'
-import type { Disagreement } from './disagreement.ts'
+import type { Disagreement, Suspects } from './disagreement.ts'
 import { isWorded } from './reading.ts'
+import type { Round } from './rounds.ts'
 
 /** The share of a message from which an app may split or cut an answer, to leave room for its own marks. */
 const nearlyFull = 0.8
@@ -56,6 +57,15 @@ export class Comparer {
     }
   }
 
+  suspectsIn({ door, platforms }: Round): Suspects {
+    return new Map(
+      [...platforms].flatMap(([name, steps]) => {
+        const found = this.find(name, door, steps)
+        return found ? [[name, found]] : []
+      }),
+    )
+  }
+
   find(platform: string, doorSteps: PlayedStep[], steps: PlayedStep[]): Disagreement | undefined {
     for (const [at, there] of steps.entries()) {
       const door = doorSteps[at]
@@ -63,6 +73,9 @@ export class Comparer {
       const sides = { at, door, there }
       if (!endsAlike(door.outcome, there.outcome)) return { ...sides, kind: 'outcome' }
       if (this.#mayBeCut(platform, door.outcome, there.outcome)) break
+      // No chat takes an empty message, so an app has to say something else.
+      const isUnsayable = this.#drivers.get(platform)?.messageLimit && door.outcome.text.trim() === ''
+      if (isUnsayable) continue
       const worded = isWorded(there.outcome, door.outcome) && !isMaimed(there.outcome, door.outcome)
       const differences = worded
         ? this.#unsaid(platform, door, there)
@@ -87,10 +100,8 @@ export class Comparer {
       outcome.text.length > (this.#drivers.get(platform)?.messageLimit ?? Infinity) * nearlyFull
     const plain = (value: unknown): unknown =>
       mapStrings(value, (text) => this.#unescaped(platform, mayBeSplit ? withoutSpaces(text) : text))
-    const isOwnPid = (value: unknown): boolean => this.#context.library.pids().some((pid) => pid === value)
     return this.#variationOf(call.skill)
       .between(outcome.value, there.outcome.value, call.args)
-      .filter(({ path, left }) => !(/pid|process/i.test(String(path.at(-1))) && isOwnPid(left)))
       .filter(({ left, right }) => !isDeepStrictEqual(plain(left), plain(right)))
   }
 

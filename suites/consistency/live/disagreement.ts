@@ -11,6 +11,9 @@ export type Disagreement = { at: number; door: PlayedStep; there: PlayedStep } &
   | { kind: 'result'; differences: Difference[]; doubtful: boolean }
 )
 
+/** By platform. */
+export type Suspects = Map<string, Disagreement>
+
 /** The part of an earlier disagreement that a later round shows again, value for value. */
 export function persisting(earlier: Disagreement, later: Disagreement | undefined): Disagreement | undefined {
   if (later?.at !== earlier.at || later.there.outcome.kind !== earlier.there.outcome.kind) return undefined
@@ -26,6 +29,31 @@ export function persisting(earlier: Disagreement, later: Disagreement | undefine
     )
   const differences = later.differences.filter(again)
   return differences.length > 0 ? { ...later, differences } : undefined
+}
+
+const looksLikeId = (value: unknown): boolean =>
+  typeof value === 'string' ? /\d|^[\w-]{8,}$/.test(value) : Number.isInteger(value) && Number(value) > 100
+
+/** Whether the results differ only in what could be ids that each process made for itself. */
+export function isAboutIds(found: Disagreement): boolean {
+  return (
+    found.kind === 'result' &&
+    found.differences.every(
+      ({ left, right }) =>
+        typeof left === typeof right &&
+        looksLikeId(left) &&
+        looksLikeId(right) &&
+        !isEchoed(left, found.door.call.args),
+    )
+  )
+}
+
+/** Whether the value is one of the arguments, or a part of one. */
+export function isEchoed(value: unknown, args: unknown): boolean {
+  if (isDeepStrictEqual(value, args)) return true
+  return (
+    typeof args === 'object' && args !== null && Object.values(args).some((part) => isEchoed(value, part))
+  )
 }
 
 /** Whether two platforms are out of line in the same way. */

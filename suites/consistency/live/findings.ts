@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../../harness/core/call.ts'
 import type { FindingDraft } from '../../../harness/core/finding.ts'
 import { placeOf } from '../../../harness/core/json.ts'
@@ -6,7 +5,7 @@ import type { PlayedStep } from '../../../harness/core/knowledge.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import type { Code } from '../codes.ts'
 import { damageOf } from '../damage.ts'
-import type { Disagreement } from './disagreement.ts'
+import { isEchoed, type Disagreement } from './disagreement.ts'
 
 const endings: Record<Outcome['kind'], string> = {
   ok: 'succeeds',
@@ -78,12 +77,4 @@ export function findingOf(
   const damage = isEchoed(left, door.call.args) ? damageOf(left, right) : undefined
   const message = `On ${culprit} ${part} is ${shown(right)}, but ${others} it is ${shown(left)}${damage ? `: ${damage.name}` : ''}.`
   return { ...evidence, code: 'result-differs', message, hint: damage?.hint }
-}
-
-/** Whether the value is one of the arguments, or a part of one. */
-export function isEchoed(value: unknown, args: unknown): boolean {
-  if (isDeepStrictEqual(value, args)) return true
-  return (
-    typeof args === 'object' && args !== null && Object.values(args).some((part) => isEchoed(value, part))
-  )
 }

@@ -16,6 +16,7 @@ test.for([
   ['a wrapped list', { result: [1] }, [1]],
   ['quoted text', '"hi"', 'hi'],
   ['marks around text', '✅ *hi there*', 'hi there'],
+  ["a fence that was the result's own", 'let a', '```js\nlet a\n```'],
   ['only the message', 'Saved.', { ok: true, message: 'Saved.' }],
 ])('reads past %s', ([, answer, expected]) => {
   expect(aligned(answer, expected)).toEqual(expected)

@@ -3,6 +3,7 @@ import type { Outcome } from '../../../harness/core/call.ts'
 import { isObject, parseJson, valueAt, withValueAt, type JsonObject } from '../../../harness/core/json.ts'
 import { isRefusal, readResult } from '../../../harness/evidence/refusals.ts'
 import { escapeRegExp } from '../../../harness/evidence/text.ts'
+import { unfenced } from '../../../harness/platforms/conversation.ts'
 import { objectOf } from '../../../harness/schema/reading/keywords.ts'
 
 const envelopeKeys = ['result', 'data', 'output', 'value', 'response', 'reply', 'content', 'text', 'message']
@@ -50,7 +51,7 @@ function surrounds(text: string, expected: string): boolean {
 export function aligned(answer: unknown, expected: unknown): unknown {
   const value = typeof answer === 'string' ? parsed(answer, expected) : answer
   if (typeof value === 'string' && typeof expected === 'string')
-    return surrounds(value, expected) ? expected : value
+    return surrounds(value, expected) || surrounds(value, unfenced(expected)) ? expected : value
   const own = envelopeKey(value, expected)
   if (own) return aligned((value as JsonObject)[own], expected)
   const theirs = typeof value === 'string' ? undefined : envelopeKey(expected, value)

@@ -4,8 +4,10 @@ import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { PlayedStep } from '../../../harness/core/knowledge.ts'
 import type { Case } from '../../../harness/core/settings/cases.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
+import { readsAsPlaceholder } from '../../../harness/platforms/conversation.ts'
 import { patienceFor } from '../../../harness/platforms/patience.ts'
 import { runningPlatforms, type RunningPlatform } from '../../../harness/platforms/running.ts'
+import { unknownCall } from '../../../harness/platforms/values.ts'
 import type { Context } from '../codes.ts'
 import { readLike } from './reading.ts'
 
@@ -19,11 +21,23 @@ export interface Round {
   at: number
 }
 
-/** A case of one step that writes nothing, and where it goes. */
-export interface Read {
-  played: Case
-  platforms: readonly string[]
+export interface Plan {
+  platforms: string[]
+  /** The adapter's `reset()` comes before each side's turn. */
+  reset: boolean
+  /** A case that agreed. If it no longer does, the stores have drifted apart and the input is not to blame. */
+  control?: Case
 }
+
+/** A case of one step that writes nothing, and where it goes. */
+interface Read {
+  played: Case
+  platforms: string[]
+}
+
+export const caseOf = (skill: string, args: unknown): Case => ({ steps: [{ skill, args }] })
+
+export const endings = (steps: PlayedStep[]): string => steps.map(({ outcome }) => outcome.kind).join()
 
 export const isStuck = ({ outcome }: PlayedStep): boolean =>
   outcome.kind === 'crashed' || outcome.kind === 'timed-out'
@@ -38,8 +52,10 @@ const needsRestart = ({ platforms }: Round): boolean =>
 
 /** Plays rounds. Every side gets each write equally often, so apps with stores of their own stay in step. */
 export class Stage {
+  hasWritten = false
+  restartedAt = 0
   /** The platforms that have answered anything at all. */
-  readonly heard = new Set<string>()
+  readonly #heard = new Set<string>()
   readonly #context: Context
 
   constructor(context: Context) {
@@ -53,13 +69,18 @@ export class Stage {
     })
   }
 
-  /** With `reset`, the adapter's `reset()` comes before each side's turn. */
-  async play(played: Case, names: readonly string[], reset: boolean): Promise<Round> {
+  async restart(): Promise<void> {
+    await this.#context.restart()
+    this.restartedAt = performance.now()
+  }
+
+  async play(played: Case, plan: Plan): Promise<Round> {
     const { library } = this.#context
-    if (reset) await library.send({ kind: 'reset' })
+    this.hasWritten ||= this.writes(played)
+    if (plan.reset) await library.send({ kind: 'reset' })
     const door = await playCase(played, (call) => library.call(call))
-    const round = await this.#playAfter(door, played, names, reset)
-    if (needsRestart(round)) await this.#context.restart()
+    const round = await this.#playAfter(door, played, plan)
+    if (needsRestart(round)) await this.restart()
     return round
   }
 
@@ -72,40 +93,50 @@ export class Stage {
     await pLimit(concurrentReads).map(reads, async ({ played, platforms }, index) => {
       if (isBroken) return
       const door = await playCase(played, async () => outcomes[index]!)
-      const round = await this.#playAfter(door, played, platforms, false)
+      const round = await this.#playAfter(door, played, { platforms, reset: false })
       isBroken ||= needsRestart(round)
       rounds.set(played, round)
     })
-    if (isBroken) await this.#context.restart()
+    if (isBroken) await this.restart()
     return rounds
   }
 
-  async #playAfter(
-    door: PlayedStep[],
-    played: Case,
-    names: readonly string[],
-    reset: boolean,
-  ): Promise<Round> {
+  /** What is wrong with the app as a whole, if that explains its last outcome. Completes "The web app …". */
+  async problemOf(name: string, { text }: Outcome): Promise<string | undefined> {
+    const platform = (await runningPlatforms(this.#context.platforms)).find(
+      (running) => running.name === name,
+    )!
+    const { turnedAwayWith, messageLimit } = platform.driver
+    if (turnedAwayWith)
+      return `answers HTTP ${turnedAwayWith}: ${text}\nGive the platform its credentials in "headers", and lift any rate limit for the test.`
+    // The first skill alone may hang. A chat app could refuse this call at once, and still defer to the wrong URL.
+    if (!this.#heard.has(name) && !messageLimit) await this.#send(platform, unknownCall, undefined)
+    return this.#heard.has(name) ? undefined : `never answered a call. ${text}`
+  }
+
+  async #playAfter(door: PlayedStep[], played: Case, { platforms, reset }: Plan): Promise<Round> {
     const at = performance.now()
     const running = isComparable(door) ? await runningPlatforms(this.#context.platforms) : []
-    const chosen = running.filter(({ name }) => names.includes(name))
+    const chosen = running.filter(({ name }) => platforms.includes(name))
     const atOnce = reset || this.writes(played) ? 1 : Infinity
     const turns = await pLimit(atOnce).map(chosen, async (platform) => {
       if (reset) await this.#context.library.send({ kind: 'reset' })
       let step = 0
-      const send = async (call: Call): Promise<Outcome> =>
-        readLike(door[step++]?.outcome, await this.#send(platform, call))
+      const send = (call: Call): Promise<Outcome> => this.#send(platform, call, door[step++]?.outcome)
       return [platform.name, await playCase(played, send)] as const
     })
     return { door, platforms: new Map(turns), at }
   }
 
-  async #send(platform: RunningPlatform, call: Call): Promise<Outcome> {
+  async #send(platform: RunningPlatform, call: Call, expected: Outcome | undefined): Promise<Outcome> {
+    const { messageLimit, placeholder } = platform.driver
+    if (messageLimit && expected && readsAsPlaceholder(expected.text, placeholder))
+      return { kind: 'withheld', text: 'a result that reads as "working on it"' }
     const outcome = await platform.call(
       call,
       patienceFor(this.#context.library, this.#context.settings, call),
     )
-    if (outcome.kind !== 'timed-out' && outcome.kind !== 'withheld') this.heard.add(platform.name)
-    return outcome
+    if (outcome.kind !== 'timed-out' && outcome.kind !== 'withheld') this.#heard.add(platform.name)
+    return readLike(expected, outcome)
   }
 }

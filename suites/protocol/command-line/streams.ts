@@ -5,7 +5,7 @@ import type { Completed } from '../../../harness/core/launcher.ts'
 import { isRefusal, readResult } from '../../../harness/evidence/refusals.ts'
 import { clip } from '../../../harness/evidence/text.ts'
 import type { CliDriver } from '../../../harness/platforms/command-line/driver.ts'
-import { endingAtDoor } from '../calls.ts'
+import { endingAtDoor, writes } from '../calls.ts'
 import type { Subject } from '../subject.ts'
 
 type Cli = Subject<CliDriver>
@@ -76,7 +76,9 @@ export async function checkStreams(subject: Cli): Promise<void> {
   const { context } = subject
   const successes = await endingAtDoor(context, subject.callToEachSkill(), 'ok')
   if (successes.length === 0) subject.notChecked('a success, as no call that may be sent succeeded')
-  for (const call of successes) await checkSuccess(subject, call)
+  // A write may rightly have nothing to print, so it is tried only for want of a read.
+  const reads = successes.filter((call) => !writes(context, call))
+  for (const call of reads.length > 0 ? reads : successes.slice(0, 1)) await checkSuccess(subject, call)
   // Behind a model, a refusal is one more thing to talk about, and no failure of the program.
   if (context.settings.platforms.cli?.model) return
   const refusals = await subject.refusedCalls()

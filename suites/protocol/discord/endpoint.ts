@@ -4,7 +4,7 @@ import { responseTypes } from '../../../harness/platforms/discord/api.ts'
 import type { DiscordDriver } from '../../../harness/platforms/discord/driver.ts'
 import { commandInteraction, pingInteraction } from '../../../harness/platforms/discord/payloads.ts'
 import { describeResult, isSuccess } from '../../../harness/platforms/http.ts'
-import { unknownCall } from '../calls.ts'
+import { unknownCall } from '../../../harness/platforms/values.ts'
 import type { Subject } from '../subject.ts'
 
 export async function checkPing(subject: Subject<DiscordDriver>): Promise<void> {

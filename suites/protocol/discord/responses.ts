@@ -92,7 +92,7 @@ export async function checkResponses(subject: Discord): Promise<void> {
   const calls = subject.sendable([
     ...likelyCalls(context),
     ...callsWithText(context, () => mentioningText),
-    ...callsForLongAnswers(context, longLengths),
+    ...callsForLongAnswers(context, longLengths, mentioningText),
   ])
   if (calls.length === 0) return subject.notChecked('responses and messages, as no skill may be called')
   const plays = await subject.playEach(calls, (call) => play(subject, call, { staysOpen: true }))

@@ -1,7 +1,8 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { Severity } from '../../../harness/core/finding.ts'
 import { isRefusal } from '../../../harness/evidence/refusals.ts'
-import { invalidCalls, readsFirst, unknownCall } from '../calls.ts'
+import { unknownCall } from '../../../harness/platforms/values.ts'
+import { invalidCalls, readsFirst } from '../calls.ts'
 import type { Context } from '../codes.ts'
 import type { McpServer } from './server.ts'
 

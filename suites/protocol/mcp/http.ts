@@ -1,8 +1,7 @@
-import { mayWrite } from '../../../harness/core/skill.ts'
 import { AppClient, describeResult } from '../../../harness/platforms/http.ts'
 import { inHttpSession } from '../../../harness/platforms/mcp/wire.ts'
 import { isLocalUrl } from '../../../harness/system/hosts.ts'
-import { likelyCalls } from '../calls.ts'
+import { likelyCalls, writes } from '../calls.ts'
 import type { Context } from '../codes.ts'
 import type { McpServer } from './server.ts'
 
@@ -39,10 +38,7 @@ async function checkToken(
   const names = Object.keys(headers).filter((name) => credential.test(name))
   if (names.length === 0) return
   const anonymous = Object.fromEntries(Object.entries(headers).filter(([name]) => !names.includes(name)))
-  const reads = likelyCalls(context).filter(
-    (call) =>
-      !library.permits(call) && library.skills.some((skill) => skill.name === call.skill && !mayWrite(skill)),
-  )
+  const reads = likelyCalls(context).filter((call) => !library.permits(call) && !writes(context, call))
   const served = await inHttpSession(
     launcher,
     { url, headers: anonymous },

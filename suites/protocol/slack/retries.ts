@@ -1,5 +1,5 @@
 import type { SlackDriver, SlackRequest } from '../../../harness/platforms/slack/driver.ts'
-import { unknownCall } from '../calls.ts'
+import { unknownCall } from '../../../harness/platforms/values.ts'
 import type { Subject } from '../subject.ts'
 
 /** A run shows as a message, so an event that ran twice leaves more of them. */

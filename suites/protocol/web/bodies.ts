@@ -7,7 +7,8 @@ import {
 } from '../../../harness/platforms/http.ts'
 import { takesConnections } from '../../../harness/platforms/readiness.ts'
 import { outcomeOfResponse, type WebDriver } from '../../../harness/platforms/web/driver.ts'
-import { likelyCalls, unknownCall } from '../calls.ts'
+import { unknownCall } from '../../../harness/platforms/values.ts'
+import { likelyCalls } from '../calls.ts'
 import type { Code } from '../codes.ts'
 import type { Subject } from '../subject.ts'
 

@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from 'node:util'
+import { mayWrite } from '../../../harness/core/skill.ts'
+import { doorPlatformOf } from '../../../harness/platforms/configured.ts'
+import type { Context } from '../codes.ts'
+import { shrink } from '../shrink.ts'
+import type { Tally } from '../tally.ts'
+import type { Comparer } from './comparer.ts'
+import { isEchoed, saysTheSame, signature, type Disagreement, type Suspects } from './disagreement.ts'
+import { findingOf, reversed } from './findings.ts'
+import { caseOf, endings, type Plan, type Round, type Stage } from './rounds.ts'
+
+const shrinkBudget = 24
+
+/** Decides which side of a confirmed difference is out of line, and reports it with the smallest input. */
+export class Blamer {
+  readonly #context: Context
+  readonly #tally: Tally
+  readonly #stage: Stage
+  readonly #comparer: Comparer
+  /** The platform that serves as the door, when the target has no handlers. */
+  readonly #doorPlatform: string | undefined
+
+  constructor(context: Context, tally: Tally, stage: Stage, comparer: Comparer) {
+    this.#context = context
+    this.#tally = tally
+    this.#stage = stage
+    this.#comparer = comparer
+    this.#doorPlatform = doorPlatformOf(context.settings)
+  }
+
+  async report(suspects: Suspects, round: Round, plan: Plan): Promise<void> {
+    const drifted = plan.control && this.#comparer.suspectsIn(await this.#stage.play(plan.control, plan))
+    const agreeing = [...round.platforms]
+      .filter(([name, steps]) => !suspects.has(name) && !endings(steps).includes('withheld'))
+      .map(([name]) => name)
+    const [first, ...rest] = suspects.values()
+    const isUnanimous =
+      first && rest.length > 0 && agreeing.length === 0 && rest.every((other) => saysTheSame(first, other))
+    const culprit = this.#doorPlatform
+    if (culprit && isUnanimous) {
+      const others = `on ${[...suspects.keys()].join(', ')}`
+      return this.#tally.report(culprit, findingOf(reversed(first), { culprit, others, steps: round.door }))
+    }
+    for (const [name, found] of suspects) {
+      if (drifted?.has(name) && found.kind === 'result')
+        this.#context.notChecked({
+          skill: found.door.call.skill,
+          reason: `results on ${name}, whose stored data is no longer the library's`,
+        })
+      else this.#blame(name, await this.#smallest(name, found, round), round, agreeing)
+    }
+  }
+
+  /** With no repeat to learn from, only the parts of a result that repeat an argument are known not to vary. */
+  reportEchoes(round: Round): void {
+    for (const [name, found] of this.#comparer.suspectsIn(round)) {
+      if (found.kind !== 'result' || found.doubtful || !isDeepStrictEqual(found.door.call, found.there.call))
+        continue
+      // A small number or a flag may equal an argument by chance, as a counter does.
+      const echoes = found.differences.filter(
+        ({ left, right }) =>
+          isEchoed(left, found.door.call.args) && !(Number.isInteger(left) && Number.isInteger(right)),
+      )
+      if (echoes.length > 0) this.#blame(name, { ...found, differences: echoes }, round, [])
+    }
+  }
+
+  /** Only a lone read that is answered can be tried again at no cost to the others. */
+  async #smallest(name: string, found: Disagreement, { door }: Round): Promise<Disagreement> {
+    const { call } = found.door
+    const skill = this.#context.library.skill(call.skill)
+    const isLoneRead = skill && !mayWrite(skill) && door.length === 1
+    if (!isLoneRead || found.kind === 'expectation' || !('value' in found.there.outcome)) return found
+    const retry = async (args: unknown): Promise<{ args: unknown; found: Disagreement } | undefined> => {
+      const round = await this.#stage.play(caseOf(call.skill, args), { platforms: [name], reset: false })
+      const smaller = this.#comparer.suspectsIn(round).get(name)
+      return smaller && signature(smaller) === signature(found) ? { args, found: smaller } : undefined
+    }
+    return (await shrink({ args: call.args, found }, this.#context.inputs(skill), shrinkBudget, retry)).found
+  }
+
+  #blame(name: string, found: Disagreement, { door }: Round, agreeing: string[]): void {
+    const others = this.#doorPlatform
+      ? `on ${[this.#doorPlatform, ...agreeing].join(', ')}`
+      : "at the library's own door"
+    this.#tally.report(name, findingOf(found, { culprit: name, others, steps: door }))
+  }
+}
