@@ -171,6 +171,18 @@ describe('a rollback that fails has its cause named', () => {
     expect(codesOf(report)).toEqual(['add_note data-lost-in-rollback'])
   })
 
+  test('the old version can no longer write, which a taken name hides from the replay', async () => {
+    const old = oldVersion.replace(
+      'const notes = load()',
+      `$&
+      if (notes.some((note) => note.text === args.text)) return { error: 'That note exists.' }
+      if (existsSync('reverted')) return { error: 'NOT NULL constraint failed: notes.owner' }`,
+    )
+    const files = { 'lib.mjs': old, 'old.mjs': old, 'new.mjs': old.replace('Hello', 'Hi') }
+    const { report } = await drill(release({}, files))
+    expect(codesOf(report)).toEqual(['add_note revert-incomplete'])
+  })
+
   test('the old version is slow to start', async () => {
     const slow = notesLibrary({
       extra: `if (existsSync('reverted')) await new Promise((done) => setTimeout(done, 3100))`,

@@ -9,6 +9,7 @@ import { describeStanding, standingOf } from './standing.ts'
 import { startTraffic, type TrafficCount } from './traffic.ts'
 import { reportAlteredValues } from './values.ts'
 import { reportAttempt, reportStanding } from './verdict.ts'
+import { checkWriting } from './writing.ts'
 
 interface Recovery {
   attempt: Attempt
@@ -83,5 +84,6 @@ export async function goBack(drill: Drill, deployed: Deployed | undefined): Prom
   if (attempt.kind === 'done') reportStanding(context, result, lostData)
   else reportAttempt(context, attempt, result)
   if (attempt.kind === 'done' && result.kind === 'old') judgeTime(drill, recovery)
+  if (result.kind === 'old' && !lostData) await checkWriting(drill)
   return describeStanding(result)
 }

@@ -84,8 +84,7 @@ export async function recordBaseline(context: RollbackContext, stage: Stage): Pr
   )
   if (pairs.pairs.size === 0)
     context.notChecked({
-      reason:
-        'data from after the deploy was not checked: no allowed skill takes a marker that another reads back',
+      reason: 'no marked records were written, as no allowed skill takes text that another reads back',
     })
   return {
     probes,

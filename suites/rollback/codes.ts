@@ -19,8 +19,8 @@ export const codes = {
     severity: 'error',
     title: 'The revert did not bring back the old version',
     meaning:
-      'After the revert the library does not start, or its contract or an answer that does not depend on stored data is not the old one.',
-    fix: 'Look for what the deploy changes besides the code: configuration, flags, dependencies and caches.',
+      'After the revert the library does not start, takes no new record, or its contract or an answer that does not depend on stored data is not the old one.',
+    fix: 'Look for what the deploy changes besides the code: the schema of its store, configuration, flags, dependencies and caches.',
   },
   'revert-failed': {
     severity: 'error',

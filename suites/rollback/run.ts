@@ -30,12 +30,12 @@ async function thereAndBack(drill: Drill, tell: (leftRunning: string) => void): 
     // What a deploy that was cut short set in motion may still be under way.
     if (deploy.kind === 'hung') return
 
-    deployed = await timeline.step(
+    const seen = await timeline.step(
       'replay on the new version',
       () => observeDeployed(drill),
-      (seen) => seen !== undefined && !seen.snapshot.down,
+      (found) => found !== undefined && !found.snapshot.down,
     )
-    const seen = deployed
+    deployed = seen
     mayHaveChanged = seen !== undefined
     if (!seen)
       return context.inconclusive(
