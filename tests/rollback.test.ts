@@ -42,6 +42,14 @@ async function drill(cwd: string) {
   }
 }
 
+/** Much of a drill is waiting, so those of a table run side by side. */
+async function drillEach<const Row extends readonly unknown[]>(
+  rows: Row[],
+  check: (...row: Row) => Promise<void>,
+) {
+  await Promise.all(rows.map((row) => check(...row)))
+}
+
 describe('a rollback that works', () => {
   test('passes, and shows what changed, how long it took and what was left running', async () => {
     const { report, exitCode, suite, notes } = await drill(release())
@@ -101,69 +109,72 @@ test('the search for pairs keeps to its time', async () => {
 
 describe('a rollback that fails has its cause named', () => {
   const version = (options: object) => ({ 'new.mjs': notesLibrary({ greeting: 'Hi', ...options }) })
-  test.each([
-    [
-      'does nothing',
-      { revert: ['true'] },
-      {},
-      'revert-did-nothing',
-      /new version is still running: greet .* "Hello, .* "Hi, /,
-    ],
-    [
-      'hangs',
-      { revert: ['sleep', '60'], recoverWithin: '1s' },
-      {},
-      'revert-hung',
-      /after 1 s. The new version was left/,
-    ],
-    [
-      'exits with an error',
-      { revert: sh('cp old.mjs lib.mjs; exit 3') },
-      {},
-      'revert-failed',
-      /code 3. The old version was left/,
-    ],
-    [
-      'goes to another version',
-      { revert: sh('sed s/Hello/Hey/ old.mjs > lib.mjs') },
-      {},
-      'revert-incomplete',
-      /is "Hey, /,
-    ],
-    [
-      'finds the data migrated',
-      {},
-      version({ format: 2, migrates: true }),
-      'add_note data-lost-in-rollback',
-      /wrote before or after the deploy/,
-    ],
-    [
-      'finds new data in a new form',
-      {},
-      version({ format: 2 }),
-      'add_note data-lost-in-rollback',
-      /wrote after the deploy/,
-    ],
-    [
-      'finds figures in another unit',
-      {},
-      version({ unit: 1000 }),
-      'data-lost-in-rollback',
-      /at notes\[\].length, was/,
-    ],
-    [
-      'meets a value that only the new version takes',
-      {},
-      version({ sizes: ['small', 'fatal'] }),
-      'add_note data-lost-in-rollback',
-      /list_notes cannot read/,
-    ],
-  ])('it %s', async (_, rollback, files, finding, message) => {
-    const { report, exitCode } = await drill(release(rollback, files))
-    expect(codesOf(report)).toEqual([finding])
-    expect(report.findings[0]?.message).toMatch(message)
-    expect(exitCode).toBe(1)
-  })
+  test('whether the revert or the data is at fault', () =>
+    drillEach(
+      [
+        [
+          'does nothing',
+          { revert: ['true'] },
+          {},
+          'revert-did-nothing',
+          /new version is still running: greet .* "Hello, .* "Hi, /,
+        ],
+        [
+          'hangs',
+          { revert: ['sleep', '60'], recoverWithin: '1s' },
+          {},
+          'revert-hung',
+          /after 1 s. The new version was left/,
+        ],
+        [
+          'exits with an error',
+          { revert: sh('cp old.mjs lib.mjs; exit 3') },
+          {},
+          'revert-failed',
+          /code 3. The old version was left/,
+        ],
+        [
+          'goes to another version',
+          { revert: sh('sed s/Hello/Hey/ old.mjs > lib.mjs') },
+          {},
+          'revert-incomplete',
+          /is "Hey, /,
+        ],
+        [
+          'finds the data migrated',
+          {},
+          version({ format: 2, migrates: true }),
+          'add_note data-lost-in-rollback',
+          /wrote before or after the deploy/,
+        ],
+        [
+          'finds new data in a new form',
+          {},
+          version({ format: 2 }),
+          'add_note data-lost-in-rollback',
+          /wrote after the deploy/,
+        ],
+        [
+          'finds figures in another unit',
+          {},
+          version({ unit: 1000 }),
+          'data-lost-in-rollback',
+          /at notes\[\].length, was/,
+        ],
+        [
+          'meets a value that only the new version takes',
+          {},
+          version({ sizes: ['small', 'fatal'] }),
+          'add_note data-lost-in-rollback',
+          /list_notes cannot read/,
+        ],
+      ],
+      async (name, rollback, files, finding, message) => {
+        const { report, exitCode } = await drill(release(rollback, files))
+        expect.soft([codesOf(report), exitCode], name).toEqual([[finding], 1])
+        expect.soft(report.findings[0]?.message, name).toMatch(message)
+      },
+    ))
 
   test('it finds the data of a case migrated, though no write may be generated', async () => {
     const cases = [{ skill: 'add_note', args: { text: 'Buy milk' } }]
@@ -224,22 +235,26 @@ test('an app that skillgate does not start is waited for', async () => {
 })
 
 describe('the revert runs when the deploy may have changed something, and only then', () => {
-  test.each([
-    ['changes nothing', { deploy: sh('date > deploy.log') }, false, /changed nothing/],
-    ['cannot be started', { deploy: ['no-such-program'] }, false, /was not found/],
-    [
-      'fails half way',
-      { deploy: sh('cp new.mjs lib.mjs; echo disk full; exit 1') },
-      true,
-      /code 1:\ndisk full/,
-    ],
-    ['hangs', { deploy: ['sleep', '60'], deployTimeout: '200ms' }, true, /deploy hung/],
-  ])('a deploy that %s', async (_, rollback, reverts, reason) => {
-    const { exitCode, suite, reverted, notes } = await drill(release(rollback))
-    expect(suite.reason).toMatch(reason)
-    expect(notes).toContain('The old version was left running.')
-    expect([exitCode, reverted]).toEqual([2, reverts])
-  })
+  test('a deploy that changes nothing, fails or hangs', () =>
+    drillEach(
+      [
+        ['changes nothing', { deploy: sh('date > deploy.log') }, false, /changed nothing/],
+        ['cannot be started', { deploy: ['no-such-program'] }, false, /was not found/],
+        [
+          'fails half way',
+          { deploy: sh('cp new.mjs lib.mjs; echo disk full; exit 1') },
+          true,
+          /code 1:\ndisk full/,
+        ],
+        ['hangs', { deploy: ['sleep', '60'], deployTimeout: '200ms' }, true, /deploy hung/],
+      ],
+      async (name, rollback, reverts, reason) => {
+        const { exitCode, suite, reverted, notes } = await drill(release(rollback))
+        expect.soft(suite.reason, name).toMatch(reason)
+        expect.soft(notes, name).toContain('The old version was left running.')
+        expect.soft([exitCode, reverted], name).toEqual([2, reverts])
+      },
+    ))
 
   test('a deploy that is interrupted', async () => {
     const cwd = release({ deploy: sh('cp new.mjs lib.mjs; touch deployed; sleep 60') })
