@@ -1,10 +1,13 @@
 // What the reference library promises beyond what the gate checks.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import fc from 'fast-check'
 import getPort from 'get-port'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Calendar } from '../fixtures/assistant/calendar/client.ts'
+import { InputError } from '../fixtures/assistant/errors.ts'
 import { execute } from '../fixtures/assistant/executor.ts'
+import { parseArguments } from '../fixtures/assistant/parser/index.ts'
 import { Registry } from '../fixtures/assistant/registry.ts'
 import { calendarSkills } from '../fixtures/assistant/skills/calendar.ts'
 import { summarizeMinutes } from '../fixtures/assistant/skills/minutes.ts'
@@ -76,6 +79,16 @@ test('a skill that outlasts its timeout is a service failure, with its fallback'
     kind: 'service',
     error: expect.stringMatching(/took too long.*link in their receipt/),
   })
+})
+
+test('the parser reads any JSON object exactly, and refuses every part of one', () => {
+  const objects = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3, stringUnit: 'binary' }))
+  const property = fc.property(objects, fc.nat(), (object, cut) => {
+    const json = JSON.stringify(object)
+    expect(JSON.stringify(parseArguments(json))).toBe(json)
+    expect(() => parseArguments(json.slice(0, cut % json.length))).toThrow(InputError)
+  })
+  fc.assert(property, { seed: 1, numRuns: 500 })
 })
 
 test('the broken library fails the gate for each of its defects', async () => {

@@ -1,6 +1,5 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage } from 'node:http'
-import { buffer } from 'node:stream/consumers'
 import { GateError, messageOf } from '../core/errors.ts'
 import { parseJson, type JsonObject } from '../core/json.ts'
 import { objectOf } from '../schema/reading/keywords.ts'
@@ -27,7 +26,7 @@ export interface StandIn {
 
 async function readBody(request: IncomingMessage): Promise<Pick<ApiRequest, 'body' | 'files'>> {
   const contentType = request.headers['content-type'] ?? ''
-  const bytes = await buffer(request)
+  const bytes = Buffer.concat(await request.toArray())
   if (!/form/.test(contentType)) return { body: objectOf(parseJson(bytes.toString())), files: [] }
   const parts = [...(await new Response(bytes, { headers: { 'content-type': contentType } }).formData())]
   return {
