@@ -140,6 +140,8 @@ test("what a new record says of its surroundings is not taken for a thing of the
   const { report } = await gate(`const skills = {
     create_note: [{ title: text }, ({ title }) => ({ note: 4001, title, project: 'payroll' })],
     pin_note: [{ note_id: { type: 'integer' } }, ({ note_id }) => (note_id === 4001 ? 'pinned' : no('No such note.'))],
+    save_draft: [{}, () => ({ folder_id: 'inbox-2041' })],
+    delete_folder: [{ folder_id: text }, ({ folder_id }) => (folder_id === 'inbox-2041' ? process.exit(9) : no('No such folder.'))],
     archive_project: [{ project: text }, ({ project }) => (project === 'payroll' ? process.exit(9) : no('No such project.'))],
   }`)
   expect(codesOf(report)).toEqual([])
@@ -169,6 +171,22 @@ test('a reproduction lists only the calls that made what its input refers to', a
     }`)
   const { reproduction } = report.findings.find(({ code }) => code === 'raw-error')
   expect(reproduction.before.length).toBeLessThan(4)
+})
+
+test("the id of a new record's author goes to no skill that deletes", async () => {
+  const { report } = await gate(
+    `
+    const notes = [], author = { id: '0b1f6a52-7c1e-4f0a-9d43-5a2e8c7b6d10' }
+    const skills = {
+      add_note: [{ body: text }, ({ body }) => ({ author, note_id: notes.push(body) })],
+      list_notes: [{}, () => notes],
+      delete_user: [{ id: text }, ({ id }) => (id === author.id ? process.exit(9) : no('No such user.'))],
+    }`,
+    '--suite',
+    'state',
+  )
+  expect(report.suites.find(({ name }) => name === 'state').status).toBe('passed')
+  expect(codesOf(report)).toEqual([])
 })
 
 test('a bare file name goes only to a library that keeps its data in {scratch}', async () => {

@@ -8,19 +8,25 @@ import type { Aim, Draft, Ground, Source, View, Write } from './types.ts'
 
 const idsByOutcome = new WeakMap<Outcome, Sighting[]>()
 
-/** The ids in a write's answer that name what it made. In a list of records, only the one with its marker does. */
+/** The ids in a write's answer, one for each key. In a list of records, only the one with its marker counts. */
 export function idsIn({ outcome, marks }: Write): Sighting[] {
   if (outcome.kind !== 'ok') return []
-  const holdsMarker = ({ holder }: Sighting): boolean => {
-    const text = JSON.stringify(holder)?.toLowerCase() ?? ''
-    return [...marks.values()].some((marker) => text.includes(marker))
-  }
-  const namesNewRecord = (sighting: Sighting): boolean =>
-    (isIdentifier(parseKey(sighting.key).head) || /^(path|file|filename|uri)$/i.test(sighting.key)) &&
-    (sighting.path.every((step) => typeof step === 'string') || holdsMarker(sighting))
-  const ids = idsByOutcome.get(outcome) ?? sightingsInResult(outcome.value).filter(namesNewRecord)
+  const ids = idsByOutcome.get(outcome) ?? findIds(outcome.value, [...marks.values()])
   idsByOutcome.set(outcome, ids)
   return ids
+}
+
+function findIds(answer: unknown, markers: readonly string[]): Sighting[] {
+  const holdsMarker = ({ holder }: Sighting): boolean => {
+    const text = JSON.stringify(holder)?.toLowerCase() ?? ''
+    return markers.some((marker) => text.includes(marker))
+  }
+  // A record's own `id` lies above those of the things that it refers to.
+  return sightingsInResult(answer)
+    .filter(({ key }) => isIdentifier(parseKey(key).head) || /^(path|file|filename|uri)$/i.test(key))
+    .filter((id) => id.path.every((step) => typeof step === 'string') || holdsMarker(id))
+    .toSorted((a, b) => Number(holdsMarker(b)) - Number(holdsMarker(a)) || a.path.length - b.path.length)
+    .filter(({ key }, at, all) => all.findIndex((other) => other.key === key) === at)
 }
 
 export function valueFrom(write: Draft | Write, source: Source): unknown {

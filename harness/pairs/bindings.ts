@@ -2,6 +2,8 @@ import type { Field } from '../core/inputs.ts'
 import { forEachLeaf, valueAt, type JsonObject, type Path } from '../core/json.ts'
 import { mayWrite, type Skill } from '../core/skill.ts'
 import { nounsOf, parseKey } from '../evidence/names.ts'
+import { isNewIn } from '../evidence/new-records.ts'
+import { sightingsInArguments, type Sighting } from '../evidence/sightings.ts'
 import { idsIn } from './aims.ts'
 import { spelt } from './fields.ts'
 import type { Binding, Ground, Source, Write } from './types.ts'
@@ -20,12 +22,11 @@ const searchTerm = /\b(query|q|search|keywords?|terms?|text|contains|filter|patt
 
 function handlesOf(write: Write, user: Skill, writer: Skill): Handle[] {
   const markers = new Set(write.marks.values())
-  const subject = nounsOf(writer)
-  // Note 3 is ours, but user 3 is not, and a skill that may write gets only what is ours.
-  const isSafe = ({ key }: { key: string }): boolean =>
-    !mayWrite(user) || parseKey(key).nouns.every((noun) => subject.includes(noun))
+  const sent = sightingsInArguments(write.call.args)
+  const isOurs = (id: Sighting): boolean =>
+    isNewIn(writer, id, sent) && parseKey(id.key).nouns.every((noun) => nounsOf(writer).includes(noun))
   const handles = idsIn(write)
-    .filter(isSafe)
+    .filter((id) => !mayWrite(user) || isOurs(id))
     .map(({ key, value, path }): Handle => ({
       key,
       value,

@@ -106,7 +106,7 @@ export class Maker {
       const wasMade = depth < maxChainLength && reference.ours && reference.madeBy.length > 0
       const renewed = wasMade ? await another(reference) : reference
       // A read can do with the old thing. A write might use up what other skills rely on.
-      if (!renewed && mayWrite(skill) && reference.remakable) return undefined
+      if (!renewed && mayWrite(skill) && (reference.remakable || !reference.ours)) return undefined
       reference.remakable ||= wasMade && renewed !== undefined
       remade.push({ path, reference: renewed ?? reference })
     }

@@ -3,11 +3,11 @@ import type { Field } from '../../core/inputs.ts'
 import { valueAt } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../evidence/destructive.ts'
-import { creates, isIdentifier, parseKey } from '../../evidence/names.ts'
+import { creates, isIdentifier, nounsOf, parseKey } from '../../evidence/names.ts'
+import { isNewIn } from '../../evidence/new-records.ts'
 import { sightingsInArguments, sightingsInResult, type Sighting } from '../../evidence/sightings.ts'
-import { nounsFor, scoreOf } from './matching.ts'
-import { isNewIn, isOursIn } from './ownership.ts'
-import { namingOf, type Reference } from './reference.ts'
+import { isOursIn, nounsFor, scoreOf } from './matching.ts'
+import { namingOf, overlap, type Reference } from './reference.ts'
 
 export interface Candidate {
   reference: Reference
@@ -40,6 +40,7 @@ export class Pool {
   readonly #byWord = new Map<string, Reference[]>()
   /** What has been seen that the run did not make. */
   readonly #existing = new Set<string>()
+  readonly #firstBySource = new Map<string, Reference>()
   readonly #scratch: string
 
   constructor(scratch: string) {
@@ -64,11 +65,7 @@ export class Pool {
     const returned = sightingsInResult(result)
       .filter((sighting) => !isEcho(sighting, sent))
       .map((sighting) => describe(sighting, 'result', writes && isNewIn(skill, sighting, sent)))
-    for (const reference of returned) {
-      const identities = reference.nouns.map((noun) => `${noun} ${reference.value}`)
-      reference.ours &&= creates(skill) || !identities.some((identity) => this.#existing.has(identity))
-      if (!reference.ours) for (const identity of identities) this.#existing.add(identity)
-    }
+    for (const reference of returned) this.#disownIfOld(reference)
     call.yields = returned
       .filter(({ ours, head }) => ours && isIdentifier(head))
       .map(({ key, value, path }) => ({
@@ -82,6 +79,20 @@ export class Pool {
       )
       .map((sighting) => describe(sighting, 'arguments', true))
     return [...returned, ...given]
+  }
+
+  #disownIfOld(reference: Reference): void {
+    const { skill, key, value, nouns } = reference
+    const identities = nouns.map((noun) => `${noun} ${value}`)
+    reference.ours &&= creates(skill) || !identities.some((identity) => this.#existing.has(identity))
+    // A `folder_id` that every new note has is where they are put.
+    if (reference.ours && !overlap(nouns, nounsOf(skill))) {
+      const source = `${skill.name} ${key}`
+      const first = this.#firstBySource.get(source)
+      if (!first) this.#firstBySource.set(source, reference)
+      else if (first.value === value) first.ours = reference.ours = false
+    }
+    if (!reference.ours) for (const identity of identities) this.#existing.add(identity)
   }
 
   add(references: readonly Reference[]): void {

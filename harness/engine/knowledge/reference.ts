@@ -1,6 +1,7 @@
 import type { EarlierCall } from '../../core/finding.ts'
 import type { Skill } from '../../core/skill.ts'
 import { nounsOf, parseKey } from '../../evidence/names.ts'
+import { wrappers } from '../../evidence/new-records.ts'
 import type { Sighting } from '../../evidence/sightings.ts'
 
 /** A value that a successful call took or returned. */
@@ -24,9 +25,6 @@ interface Naming {
   /** What it most likely belongs to: there, a task. */
   kind: string[]
 }
-
-/** Keys that hold a result without saying what it is. */
-export const wrappers = /^(?:data|result|item|value|record|created|output|body|content|text|message)$/
 
 export const overlap = (a: readonly string[], b: readonly string[]): boolean =>
   a.some((word) => b.includes(word))

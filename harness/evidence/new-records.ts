@@ -1,12 +1,10 @@
-// Which values are the run's own, and so may be handed to a skill that writes.
-import type { Field } from '../../core/inputs.ts'
-import type { Skill } from '../../core/skill.ts'
-import { creates, isIdentifier, nounsOf, parseKey } from '../../evidence/names.ts'
-import type { Sighting } from '../../evidence/sightings.ts'
-import { wordsOf } from '../../evidence/text.ts'
-import { isOwnFileName } from './last-resorts.ts'
-import { overlap, wrappers, type Reference } from './reference.ts'
+import type { Skill } from '../core/skill.ts'
+import { creates, isIdentifier, nounsOf, parseKey } from './names.ts'
+import type { Sighting } from './sightings.ts'
+import { wordsOf } from './text.ts'
 
+/** Keys that hold a result without saying what it is. */
+export const wrappers = /^(?:data|result|item|value|record|created|output|body|content|text|message)$/
 const nameKeys = /^(?:name|title|path|file|filename|url|uri)$/
 const openingVerbs = /^(?:load|import|ingest|parse|connect)$/
 const handleNouns = ['session', 'handle', 'connection', 'dataset', 'dataframe']
@@ -23,8 +21,8 @@ export function isNewIn(skill: Skill, sighting: Sighting, sent: readonly Sightin
   const namesIt = isIdentifier(head) || subject.includes(head) || nameKeys.test(head)
   if (!namesIt && !telling.some((given) => String(value).includes(String(given)))) return false
   // `owner_id` in a new note is somebody else's id.
-  if (nouns.length > 0 && !overlap(nouns, subject) && !(creates(skill) && isOnlyIdentifier(holder)))
-    return false
+  const isOfAnotherKind = nouns.length > 0 && !nouns.some((noun) => subject.includes(noun))
+  if (isOfAnotherKind && !(creates(skill) && isOnlyIdentifier(holder))) return false
   // Long prose may be a list of what was there.
   if (typeof holder === 'string') return creates(skill) && !holder.trim().includes('\n', 200)
 
@@ -56,25 +54,5 @@ function isOnlyIdentifier(holder: unknown): boolean {
   const keys = Object.keys(holder ?? {}).filter((key) => isIdentifier(parseKey(key).head))
   return (
     keys.length <= 1 && !keys.some((key) => /user|owner|account|customer|org|team|tenant|request/i.test(key))
-  )
-}
-
-/** Whether the value, in a field about `fieldNouns`, can name nothing but a thing of the run's. */
-export function isOursIn(
-  field: Field,
-  fieldNouns: readonly string[],
-  reference: Reference,
-  scratch: string,
-): boolean {
-  const text = String(reference.value)
-  if (!reference.ours) return false
-  if (field.role === 'path' && !text.startsWith(scratch))
-    return reference.from === 'arguments' && isOwnFileName(text)
-  // Note 3 is ours, but user 3 is not.
-  const isShortId = isIdentifier(reference.head) && text.length < 8 && /^\D*\d+$|^.{1,3}$/.test(text)
-  return (
-    !isShortId ||
-    fieldNouns.length === 0 ||
-    overlap([parseKey(field.name).head, ...fieldNouns], reference.nouns)
   )
 }
