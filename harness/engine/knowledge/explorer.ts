@@ -1,11 +1,9 @@
 import type { Outcome } from '../../core/call.ts'
-import type { EarlierCall } from '../../core/finding.ts'
 import type { JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../evidence/destructive.ts'
 import { isHollow } from '../../evidence/disguised-failures.ts'
 import { creates } from '../../evidence/names.ts'
-import { sightingsInArguments } from '../../evidence/sightings.ts'
 import { vary } from '../../schema/vary.ts'
 import { isLinked, plain, type Attempt } from './attempt.ts'
 import { directAttempts, placedAttempts } from './first-attempts.ts'
@@ -15,7 +13,6 @@ import { Linker } from './linked-attempts.ts'
 import type { Ground, Maker, Recipe } from './maker.ts'
 import { offeredAttempts } from './offers.ts'
 import { otherRecords } from './other-records.ts'
-import type { Reference } from './reference.ts'
 import { repairedAttempts, withEachOptionalField } from './repairs.ts'
 
 const maxRounds = 4
@@ -42,34 +39,8 @@ export class Explorer {
     return this.#successes.get(name) ?? []
   }
 
-  /** Takes in the steps of one of the user's cases that succeeded. */
-  learnCase(steps: readonly { skill: Skill; args: JsonObject; result: unknown }[]): void {
-    const before: EarlierCall[] = []
-    const made: Reference[] = []
-    for (const { skill, args, result } of steps) {
-      // What the case has made, it may also delete, so such arguments work again only with a new one.
-      const links = sightingsInArguments(args).flatMap(({ key, value, path }) => {
-        const reference = made.findLast(
-          (known) => known.value === value && (known.from === 'result' || known.key === key),
-        )
-        return reference && (reference.from === 'result' || !creates(skill)) ? { path, reference } : []
-      })
-      const call: EarlierCall = { skill: skill.name, args }
-      const references = this.#maker.pool.learn(skill, call, result, before, 'user')
-      this.#maker.pool.add(references)
-      for (const { value } of call.yields ?? []) this.#maker.origins.remember(value, [...before, call])
-      this.#successes.set(skill.name, [...this.successes(skill), args])
-      if (!this.#maker.recipes.has(skill.name))
-        this.#maker.recipes.set(skill.name, {
-          args,
-          links,
-          varying: [],
-          generation: links.length > 0 ? -1 : this.#ground.generation(),
-        })
-      if (!mayWrite(skill)) continue
-      before.push(call)
-      made.push(...references.filter(({ ours, from }) => ours && (from === 'result' || creates(skill))))
-    }
+  noteSuccess({ name }: Skill, args: JsonObject): void {
+    this.#successes.set(name, [...(this.#successes.get(name) ?? []), args])
   }
 
   async explore(): Promise<void> {
@@ -84,9 +55,11 @@ export class Explorer {
       else if (recipe.links.length === 0) await this.#maker.learnToRepeat(skill, recipe)
     }
     const solved = (): number => [...this.#maker.recipes.values()].filter(({ hollow }) => !hollow).length
-    for (let round = 0, known = -1; round < maxRounds && known < solved(); round++) {
-      known = solved()
+    for (let round = 0; round < maxRounds; round++) {
+      const known = solved()
       for (const skill of skills) await this.#improve(skill, round, byCase.has(skill.name))
+      // The second round has attempts of its own. Later ones need something new to work with.
+      if (solved() === known && (round > 0 || known === skills.length)) break
     }
     for (const skill of skills.filter(looksReadOnly)) await this.#readOtherRecords(skill)
   }

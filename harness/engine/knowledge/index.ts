@@ -6,6 +6,7 @@ import type { Knowledge, PlayedStep } from '../../core/knowledge.ts'
 import type { Case } from '../../core/settings/cases.ts'
 import type { Skill } from '../../core/skill.ts'
 import type { RunState } from '../run-state.ts'
+import { learnFromCase } from './case-lessons.ts'
 import { Explorer } from './explorer.ts'
 import { Maker, type Ground } from './maker.ts'
 
@@ -61,14 +62,12 @@ export class LibraryKnowledge implements Knowledge {
     const all: PlayedStep[][] = []
     for (const written of cases) {
       const played = await playCase(written, (call) => library.call(call))
-      this.#explorer.learnCase(
-        played.flatMap(({ call: { skill: name, args }, outcome }) => {
-          const skill = library.skill(name)
-          return skill && outcome.kind === 'ok' && isObject(args)
-            ? { skill, args, result: outcome.value }
-            : []
-        }),
-      )
+      const passed = played.flatMap(({ call: { skill: name, args }, outcome }) => {
+        const skill = library.skill(name)
+        return skill && outcome.kind === 'ok' && isObject(args) ? { skill, args, result: outcome.value } : []
+      })
+      learnFromCase(this.#maker, passed, this.#parts.generation())
+      for (const { skill, args } of passed) this.#explorer.noteSuccess(skill, args)
       all.push(played)
     }
     return all

@@ -1,0 +1,48 @@
+import type { EarlierCall } from '../../core/finding.ts'
+import type { JsonObject } from '../../core/json.ts'
+import { mayWrite, type Skill } from '../../core/skill.ts'
+import { creates } from '../../evidence/names.ts'
+import { sightingsInArguments } from '../../evidence/sightings.ts'
+import type { Link } from './attempt.ts'
+import type { Maker } from './maker.ts'
+import type { Reference } from './reference.ts'
+
+export interface PassedStep {
+  skill: Skill
+  args: JsonObject
+  result: unknown
+}
+
+/** Turns the steps of one of the user's cases into recipes, and its values into references. */
+export function learnFromCase(maker: Maker, steps: readonly PassedStep[], generation: number): void {
+  const before: EarlierCall[] = []
+  const made: Reference[] = []
+  for (const { skill, args, result } of steps) {
+    const call: EarlierCall = { skill: skill.name, args }
+    const references = maker.pool.learn(skill, call, result, before, 'user')
+    maker.pool.add(references)
+    for (const { value } of call.yields ?? []) maker.origins.remember(value, [...before, call])
+    // What the case has made, it may also delete, so such arguments work again only with a new one.
+    const links = linksIn(skill, args, made)
+    if (!maker.recipes.has(skill.name))
+      maker.recipes.set(skill.name, {
+        args,
+        links,
+        varying: [],
+        generation: links.length > 0 ? -1 : generation,
+      })
+    if (!mayWrite(skill)) continue
+    before.push(call)
+    made.push(...references.filter(({ ours, from }) => ours && (from === 'result' || creates(skill))))
+  }
+}
+
+/** The arguments that refer to what earlier steps made. */
+function linksIn(skill: Skill, args: JsonObject, made: readonly Reference[]): Link[] {
+  return sightingsInArguments(args).flatMap(({ key, value, path }) => {
+    const reference = made.findLast(
+      (known) => known.value === value && (known.from === 'result' || known.key === key),
+    )
+    return reference && (reference.from === 'result' || !creates(skill)) ? { path, reference } : []
+  })
+}
