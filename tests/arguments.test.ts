@@ -34,6 +34,7 @@ test.each(seeds)('healthy look-alikes raise no error under seed %s', async (seed
   const { report, exitCode } = await gate('look-alikes.ts', seed)
   expect(codesOf(report)).toEqual([])
   expect(codesOf(report, 'warning')).toContain('need_some_text undeclared-constraint')
+  expect(codesOf(report, 'warning')).toContain('disown_choice undeclared-constraint')
   expect(exitCode).toBe(0)
 })
 

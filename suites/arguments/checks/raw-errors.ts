@@ -1,4 +1,5 @@
 import type { Outcome } from '../../../harness/core/call.ts'
+import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
 import { disguisedFailure } from '../../../harness/evidence/disguised-failures.ts'
 import {
@@ -27,7 +28,16 @@ const languages: [complaint: RegExp, meant: RegExp][] = [
 ]
 const messageKeys = /^(?:message|error|reason|details?|warning|result|text|data|output|content|note)$/
 
-function isMeantFor({ excerpt }: RawError, { path }: Trial, { skill, inputs }: Subject): boolean {
+function isMeantFor(
+  { excerpt }: RawError,
+  text: string,
+  { path }: Trial,
+  { skill, inputs }: Subject,
+): boolean {
+  // A refusal in any language that opens with a field's name and goes on to JSON says that the field holds it.
+  const opensWith = ({ name }: Field): boolean =>
+    text.replace(/^\{.*?"(?:error|message)": ?"/, '').startsWith(`${name} `)
+  if (excerpt.includes('JSON') && inputs.fields.some(opensWith)) return true
   const fields = inputs.fields.filter((field) => !path?.length || field.path[0] === path[0])
   const described = fields.map(
     ({ name, schema }) => `${wordsOf(name).join(' ')} ${schema.description ?? ''} ${schema.format ?? ''}`,
@@ -130,7 +140,8 @@ export const rawErrors: Check = (trial, outcome, subject) => {
         : templateOf(excerpt.replace(/\(.*|^Unexpected .*|".*/s, '')),
     what: `answered with a raw ${origin} error`,
   }
-  if (outcome.kind === 'threw' || trial.violation || !isMeantFor(found, trial, subject)) return symptom
+  if (outcome.kind === 'threw' || trial.violation || !isMeantFor(found, outcome.text, trial, subject))
+    return symptom
   const isBare = messagesOf(outcome).some(
     (message) => excerpt.endsWith(unwrap(message)) || unwrap(message).startsWith(excerpt),
   )

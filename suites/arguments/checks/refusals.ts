@@ -11,6 +11,8 @@ const conditional =
 const statesLimit =
   /at (?:least|most)|too (?:long|short|large|small|big|many)|must (?:be (?:a )?(?:positive|non-|greater|less|below|above|between|one of|[<>≥≤])|not (?:be (?:empty|blank|negative)|exceed))|(?:cannot|can't) be (?:empty|blank|negative)|maximum|minimum|exceeds/i
 
+const disownsChoice = /\b(?:unknown|unsupported|invalid|not (?:supported|implemented))\b/i
+
 type Patterns = Record<'named' | 'missing' | 'empty', RegExp>
 
 const patterns = new WeakMap<Field, Patterns>()
@@ -104,17 +106,13 @@ export const wronglyMissing: Check = (trial, outcome, subject) => {
 }
 
 export const undeclaredConstraints: Check = ({ violation, path }, outcome, { inputs, successes }) => {
-  if (
-    violation ||
-    outcome.kind === 'ok' ||
-    !path?.length ||
-    successes.length === 0 ||
-    !statesLimit.test(outcome.text)
-  )
-    return undefined
-  const text = outcome.text.slice(0, 500).replace(/"\w+":/g, '')
-  const named = inputs.fields.filter((field) => field.path.length === 1 && patternsOf(field).named.test(text))
+  if (violation || outcome.kind === 'ok' || !path?.length || successes.length === 0) return undefined
+  const isLimit = statesLimit.test(outcome.text)
+  if (!isLimit && !disownsChoice.test(outcome.text)) return undefined
   const field = inputs.fields.find((known) => placeOf(known.path) === placeOf(path))
+  if (!isLimit && !field?.schema.enum) return undefined
+  const text = outcome.text.slice(0, 500).replace(/"\w+":/g, '')
+  const named = inputs.fields.filter((known) => known.path.length === 1 && patternsOf(known).named.test(text))
   // Validators count the length of an emoji differently, so a declared maximum may be what was enforced.
   const isDeclared = field?.schema.maxLength !== undefined && text.includes(String(field.schema.maxLength))
   if (named.length !== 1 || named[0]?.name !== path[0] || isDeclared) return undefined

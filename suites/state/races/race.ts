@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Survey, Write } from '../../../harness/pairs/index.ts'
 import { findBreakage, reportBreakage } from '../breakage.ts'
 import type { Study } from '../study.ts'
@@ -60,6 +61,8 @@ async function investigate({ study, writer, play }: Race, first: Played, readers
   if (suspects.length === 0 && !first.writes.some(failsUnfairly)) return 'unfit'
 
   for (let attempt = 0; attempt < attempts; attempt++) {
+    // A capped list that is sorted by whole seconds hides what is written late in a busy one.
+    if (suspects.length > 0) await sleep(1000 - (Date.now() % 1000))
     const burst = await play(size, 'at-once', suspects)
     const losers = suspects.filter((reader) => burst.losses.has(reader))
     const failure = burst.writes.find(failsUnfairly)
