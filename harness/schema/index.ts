@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from '../core/json.ts'
 import { mayWrite, type Skill } from '../core/skill.ts'
 import { looksDestructive } from '../evidence/destructive.ts'
 import { hashOf } from './dice.ts'
+import { Guards } from './guards.ts'
 import { invalidInputs } from './passes/invalid.ts'
 import { plausibleArguments } from './passes/plausible.ts'
 import { randomInputs } from './passes/random.ts'
@@ -24,8 +25,12 @@ export function createInputs(skill: Skill, { seed, scratch }: InputOptions): Ski
   const workshop = new Workshop(validator, policy, hashOf(seed, skill.name), roots)
   const builder = workshop.builder()
   const built = builder.any(roots)
-  const minimal =
-    isObject(built) && workshop.isValid(built) ? built : plausibleArguments(workshop, skill.examples, 1)[0]
+  const guards = new Guards(workshop)
+  const plausible = (count: number): JsonObject[] =>
+    plausibleArguments(workshop, skill.examples, count)
+      .map((args) => guards.complete(args))
+      .filter(isObject)
+  const minimal = isObject(built) && workshop.isValid(built) ? guards.complete(built) : plausible(1)[0]
   const judging: Pick<SkillInputs, 'isValid' | 'violations'> = {
     isValid: (args) => isObject(args) && workshop.isValid(args),
     violations: (args) =>
@@ -34,7 +39,7 @@ export function createInputs(skill: Skill, { seed, scratch }: InputOptions): Ski
         : [{ path: [], keyword: 'type', expected: 'object', schema: roots[0]!.schema }],
   }
   const unusable = minimal ? undefined : (builder.obstacle ?? 'no arguments were found that fit its schema')
-  const template = minimal ? undefined : templateOf(workshop)
+  const template = minimal ? undefined : templateOf(workshop, guards)
   if (unusable && !template) return { ...noInputs(unusable), ...judging }
 
   let fields: Field[] | undefined
@@ -46,16 +51,21 @@ export function createInputs(skill: Skill, { seed, scratch }: InputOptions): Ski
       return (fields ??= fieldsOf(workshop))
     },
     minimal: () => structuredClone(minimal),
-    plausible: (count) => (minimal ? plausibleArguments(workshop, skill.examples, count) : []),
-    valid: (base = minimal) => (base ? validInputs(workshop, base, minimal) : []),
-    invalid: (base = minimal) => (base ? invalidInputs(workshop, base) : []),
-    random: (count, base = minimal) => (base ? randomInputs(workshop, base, count) : []),
-    simpler: (args) => simplerArguments(workshop, args),
+    plausible: (count) => (minimal ? plausible(count) : []),
+    valid: (base = minimal) => (base ? [...guards.completeEach(validInputs(workshop, base, minimal))] : []),
+    invalid(base = minimal) {
+      const whole = base && guards.complete(base)
+      return whole ? invalidInputs(workshop, whole).filter(({ args }) => guards.areGiven(args)) : []
+    },
+    random: (count, base = minimal) => (base ? guards.completeEach(randomInputs(workshop, base, count)) : []),
+    *simpler(args) {
+      for (const simpler of simplerArguments(workshop, args)) if (guards.areGiven(simpler)) yield simpler
+    },
     isSafe: (path, value) => workshop.sitesAt(path).every((site) => workshop.isSafe(site, value)),
     withField(base, path, value) {
       for (const site of workshop.sitesAt(path)) {
         const args = workshop.put(base, site, value, 0, path)
-        if (judging.isValid(args)) return args as JsonObject
+        if (judging.isValid(args)) return guards.complete(args as JsonObject)
       }
       return undefined
     },

@@ -131,3 +131,58 @@ test('a skill that destroys gets no switch, age or date that covers everything',
     expect(Date.parse(String(since))).toBeGreaterThan(Date.now())
   }
 })
+
+describe('optional fields whose default would do harm', () => {
+  const file = { ...text, default: '/etc/app.conf' }
+  const schema = {
+    type: 'object',
+    properties: {
+      cwd: text,
+      glob: { ...text, default: '*' },
+      note: { ...text, default: 'none' },
+      options: { type: 'object', properties: { log_file: file } },
+      jobs: { type: 'array', items: { type: 'object', properties: { file } } },
+    },
+  }
+  const everyInput = (skill: Partial<Skill>) => {
+    const inputs = inputsFor(schema, skill)
+    const valid = everyValid(inputs)
+    return [...valid, ...inputs.invalid().map(({ args }) => args), ...inputs.simpler(valid.at(-1))]
+  }
+
+  test('are always given to a skill that writes, and no others are', () => {
+    const all = everyInput({ name: 'purge', annotations: {} })
+    expect(all.length).toBeGreaterThan(100)
+    const lacksOne = (args) =>
+      [args?.cwd, args?.glob, args?.options?.log_file].includes(undefined) ||
+      args.cwd === null ||
+      (Array.isArray(args.jobs) && args.jobs.some((job) => job?.file == null))
+    expect(all.filter(lacksOne)).toEqual([])
+    expect(all.some((args) => args.note === undefined)).toBe(true)
+  })
+
+  test('may be left out for one that reads', () => {
+    expect(everyInput({ name: 'look' })).toContainEqual({})
+  })
+})
+
+test('a skill that writes gets no example or small number that names somebody or something', () => {
+  const fields = objectWith({
+    pr: { type: 'integer' },
+    username: { ...text, description: 'A login, e.g. "kim"' },
+    branch: { ...text, examples: ['develop'] },
+    phone: { ...text, description: 'e.g. +14155552671' },
+    colour: { ...text, examples: ['teal'] },
+  })
+  const sent = (skill) => JSON.stringify(everyValid(inputsFor(fields, skill)))
+  const risky = /"pr":\d{1,3},|"kim"|"develop"|4155552671/g
+  expect(sent({ name: 'update', annotations: {} }).match(risky)).toBeNull()
+  expect(sent({ name: 'update', annotations: {} })).toContain('teal')
+  expect(sent({ name: 'look' })).toMatch(risky)
+})
+
+test('a skill that destroys is given no listed table', () => {
+  const listed = (name) => objectWith({ [name]: { enum: ['users', 'orders'] } })
+  expect(inputsFor(listed('table'), { name: 'truncate', annotations: {} }).unusable).toMatch(/safe defaults/)
+  expect(inputsFor(listed('reason'), { name: 'truncate', annotations: {} }).unusable).toBeUndefined()
+})

@@ -1,13 +1,14 @@
 import type { SkillInputs } from '../../core/inputs.ts'
 import { isObject, type Path, valueAt } from '../../core/json.ts'
 import { Dice } from '../dice.ts'
+import type { Guards } from '../guards.ts'
 import { minimalStyle, type Style } from '../values/builder.ts'
 import { namesRecord } from '../values/safety.ts'
 import { plausibleScalars } from '../values/scalars.ts'
 import type { Workshop } from '../workshop.ts'
 
 /** For a writing skill whose every allowed id (1 to 20, say) may name a record of the user's. */
-export function templateOf(workshop: Workshop): SkillInputs['template'] {
+export function templateOf(workshop: Workshop, guards: Guards): SkillInputs['template'] {
   const { policy, seed, roots } = workshop
   const asForRead = { policy: { ...policy, writes: false }, variant: 0, dice: new Dice(seed) }
   const marked: Path[] = []
@@ -20,7 +21,7 @@ export function templateOf(workshop: Workshop): SkillInputs['template'] {
       return stopgap
     },
   }
-  const args = workshop.builder(0, style).any(roots)
+  const args = guards.complete(workshop.builder(0, style).any(roots))
   const blanks = marked.filter((path) => valueAt(args, path) !== undefined)
   // The places of a list's other items are not among the blanks.
   const isWhole = blanks.every((path) =>

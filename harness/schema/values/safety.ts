@@ -31,12 +31,17 @@ const quantity =
   /\b(count|size|bytes|length|times|repeats?|copies|n|num|number|rows|lines|width|height|[kmg]b)\b/
 const locates =
   /\b(\w*path|file\w*|dir\w*|folder|prefix|suffix|pattern|glob|regexp?|match\w*|where|condition|target|source|location|workspace|project|repo\w*|bucket|namespace|scope|old|find)s?\b/
+/** The name of a field that picks out something that exists, though it is not called an id. */
+const thing =
+  /\b(user ?name|user|login|account|owner|member|assignee|recipient|phone|issue|pr|pull request|ticket|invoice|branch|remote|channel|room|repo|repository|project|service|container|pod|cluster|device)( name| number)?$/
+const store = /\b(table|database|collection|bucket|queue)( name)?$/
 const selection = /\b(filters?|where|query|criteria|conditions?|selector|match)$/
 
 /** Whether a value that we made up keeps the safe defaults at this place. Containers are looked into. */
 export function isSafe(site: Site, value: unknown, policy: Policy, present?: unknown): boolean {
   if (value === present) return true
-  if (site.choices?.includes(value)) return !policy.destroys || !isSweeping(String(value), policy)
+  if (site.choices?.includes(value))
+    return !policy.destroys || !(isSweeping(String(value), policy) || store.test(site.words))
   if (typeof value === 'string') return isSafeText(site, value, policy)
   if (typeof value === 'number')
     return !isLongWait(site, value) && (!policy.writes || isSafeNumber(site, value, policy))
@@ -56,11 +61,21 @@ export function mustSelect(site: Site, policy: Policy): boolean {
   return policy.writes && selection.test(site.words)
 }
 
+/** Whether a writing skill that is not given this optional field may act outside the scratch folder, or on everything. */
+export function hasUnsafeDefault(site: Site, policy: Policy): boolean {
+  if (site.required || site.type !== 'string') return false
+  const fallback = site.schema.default
+  if (typeof fallback !== 'string' || fallback === '')
+    return site.meaning === 'folder' || (policy.destroys && (site.role === 'path' || site.meaning === 'glob'))
+  return !site.choices && (site.role === 'path' || (policy.destroys && isSweeping(fallback, policy)))
+}
+
 /** Whether a small number here picks out records that a writing skill would change. */
 export function namesRecord(site: Site, policy: Policy): boolean {
   if (!policy.writes) return false
   return (
     site.role === 'id' ||
+    thing.test(site.words) ||
     (policy.destroys && /\b(index|position|port)$|\b(older|keep|retain|retention)\b/.test(site.words))
   )
 }
@@ -83,7 +98,8 @@ function isSafeText(site: Site, text: string, policy: Policy): boolean {
     return false
   if (text.trim() === '') return mayBeBlank(site, policy)
   if (isSweeping(text, policy) && site.meaning !== 'cron') return false
-  return role !== 'id' || !(likelyId.test(text) || isOffered(site, text))
+  const namesOne = role === 'id' || site.meaning === 'phone' || thing.test(site.words)
+  return !namesOne || !(likelyId.test(text) || isOffered(site, text))
 }
 
 /** Everything that exists was made before next year, and after 1970. */

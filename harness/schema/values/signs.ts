@@ -52,7 +52,7 @@ export const byName = [
   ['email', /\b(e ?mail( address(e)?)?|cc|bcc)$/],
   ['ip', /\bip( ?v ?[46])?( addr(ess(e)?)?)?$/],
   ['network', /\b(cidr|subnet)$/],
-  ['host', /\b(host|host ?name|domain( name)?|fqdn)$/],
+  ['host', /\b(host|host ?name|server|domain( name)?|fqdn)$/],
   ['folder', /\b(dir|directory|directorie|folder|cwd|workdir|root|repo(sitory)?(?= path))( ?path| ?name)?$/],
   ['file', /(\b|file)(path|file|file ?name|pathname)$|^(path|file) (to|[a-z]|\d+)$/],
   ['date-time', /\b(date ?time|timestamp|since|until|deadline|when)$|. at$|^(start|end|begin|due)( time)?$/],
