@@ -185,6 +185,21 @@ describe('folders of SKILL.md', () => {
     expect([exitCode, report.findings, contractOf(report).cases]).toEqual([0, [], 4])
   })
 
+  test('a copy that lacks a file is checked too, and a SKILL.md that leads nowhere is no pass', async () => {
+    const { 'skills/tool/SKILL.md': text } = skill('tool', 'See [the guide](guide.md).')
+    const cwd = project({
+      'skills/a/tool/SKILL.md': text,
+      'skills/a/tool/guide.md': '',
+      'skills/b/tool/SKILL.md': text,
+    })
+    expect((await skillgate(['run', 'skills'], { cwd })).output).toContain('broken-reference')
+    symlinkSync(join(cwd, 'gone.md'), join(cwd, 'skills/a/SKILL.md'))
+    expect(await skillgate(['run', 'skills'], { cwd })).toMatchObject({
+      exitCode: 2,
+      output: expect.stringContaining('a/SKILL.md'),
+    })
+  })
+
   test('each breach of the specification is found', async () => {
     const { report } = await audit({
       ...skill('get_weather'),

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { codesOf, project, skillgate } from './support/gate.ts'
@@ -60,6 +60,29 @@ describe('a slip is never a pass', () => {
   })
 })
 
+describe('a read that comes to refuse what it had answered', () => {
+  const after = (refusal) =>
+    moduleOf({ work: `return ++calls > 4 ? { error: '${refusal}' } : n` }, 'let calls = 0')
+
+  test('for an expired token is exit 2', async () => {
+    const { exitCode, output } = await gateModule(after('Your token has expired.'))
+    expect([exitCode, output]).toEqual([2, expect.stringContaining('Your token has expired.')])
+  })
+
+  test('for a rate limit is said to be unchecked', async () => {
+    const { exitCode, report } = await gateModule(after('Rate limit reached. Wait a minute.'), only)
+    expect(JSON.stringify(report.suites)).toContain('now refuses the same arguments: ')
+    expect(exitCode).toBe(0)
+  })
+
+  test('is not one that calls some of its inputs expired', async () => {
+    const { exitCode } = await gateModule(
+      moduleOf({ work: `return n > 2 ? { error: 'Token n has expired.' } : n` }),
+    )
+    expect(exitCode).toBe(0)
+  })
+})
+
 describe('a slip does no harm', () => {
   test.each([
     [['--skip', 'eraseAll'], 2],
@@ -71,6 +94,31 @@ describe('a slip does no harm', () => {
   ])('--allow * %j', async (args, code) => {
     const { exitCode, cwd } = await gateModule(withEraser, [...only, '--allow', '*', ...args])
     expect([exitCode, existsSync(join(cwd, 'erased'))]).toEqual([code, false])
+  })
+
+  test('an exclusion alone allows nothing', async () => {
+    const { exitCode, output, cwd } = await gateModule(withEraser, [...only, '--allow', '!work'])
+    expect([exitCode, existsSync(join(cwd, 'erased'))]).toEqual([2, false])
+    expect(output).toContain('only takes skills out')
+  })
+
+  test("another program's files in the reports folder are kept, and skillgate's own replaced", async () => {
+    const theirs = { 'reports/junit.xml': '<testsuites name="jest"/>', 'reports/summary.md': '# Q3' }
+    const { cwd, report } = await gateModule(moduleOf({ work: 'return n' }), [...only, '--trace'], theirs)
+    expect(report.notes.join()).toMatch(/junit\.other-1\.xml.*summary\.other-1\.md/)
+    const listed = readdirSync(join(cwd, 'reports'))
+    await skillgate(['run', 'lib.mjs', ...only, '--trace'], { cwd })
+    expect(readdirSync(join(cwd, 'reports'))).toEqual(listed)
+    expect(readFileSync(join(cwd, 'reports/summary.other-1.md'), 'utf8')).toBe('# Q3')
+  })
+
+  test('a replay does not call what the config has come to skip', async () => {
+    const erase = { body: `fs.appendFileSync('erased', 'x'); return n === 9 ? null.x : n`, annotations: {} }
+    const { cwd, report } = await gateModule(moduleOf({ erase }), [...only, '--allow', 'erase'])
+    rmSync(join(cwd, 'erased'))
+    writeFileSync(join(cwd, 'skillgate.config.json'), '{ "skip": ["erase"] }')
+    const { exitCode } = await skillgate(['replay', report.findings[0].id], { cwd })
+    expect([exitCode, existsSync(join(cwd, 'erased'))]).toEqual([2, false])
   })
 })
 

@@ -107,6 +107,7 @@ export class Gate {
     report.skills = reportSkills(run, library, report.suites)
     if (!run.signal.aborted) report.problems.push(...coverageProblems(run, library, report.skills))
     report.notes = [
+      ...report.notes,
       ...run.notes,
       ...idleGlobNotes(run, library),
       ...readOnlyNotes(run, library),

@@ -16,6 +16,9 @@ export interface Tally {
   succeeded: number
   /** Why the last withheld call was. */
   withheld?: string
+  /** The arguments of its last success, and the last failure after that in this suite. */
+  lastSuccess?: unknown
+  failedSince?: string
   /** By template. */
   failures: Map<string, Exchange & { count: number }>
 }
@@ -50,11 +53,16 @@ export class Ledger {
     this.sent.add(args)
     tally.calls++
     if (outcome.kind === 'threw' && turnsAway(outcome.rpcCode)) this.turnedAway = outcome.text
-    if (declared ? reallySucceeded(declared, outcome) : outcome.kind === 'ok') tally.succeeded++
-    else if (tally.succeeded === 0 || tally.failures.size < keptFailuresPerSkill)
-      noteFailure(tally, { skill, args }, outcome)
+    if (declared ? reallySucceeded(declared, outcome) : outcome.kind === 'ok') noteSuccess(tally, args)
+    else noteFailure(tally, { skill, args }, outcome)
     this.trace?.({ skill, args, outcome: outcome.kind, text: outcome.text, durationMs })
     return outcome
+  }
+
+  /** For a new suite, which answers only for its own calls. */
+  forgetLapses(): void {
+    this.turnedAway = undefined
+    for (const tally of this.tallies.values()) tally.failedSince = undefined
   }
 
   /** The first leak of each secret by each skill, since this was last asked. */
@@ -89,7 +97,16 @@ export class Ledger {
   }
 }
 
-function noteFailure({ failures }: Tally, call: Call, outcome: Outcome): void {
+function noteSuccess(tally: Tally, args: unknown): void {
+  tally.succeeded++
+  tally.lastSuccess = args
+  tally.failedSince = undefined
+}
+
+function noteFailure(tally: Tally, call: Call, outcome: Outcome): void {
+  const { failures } = tally
+  tally.failedSince = outcome.text.slice(0, keptFailureLength)
+  if (tally.succeeded > 0 && failures.size >= keptFailuresPerSkill) return
   const template = templateOf(outcome.text)
   const known = failures.get(template)
   if (known) known.count++

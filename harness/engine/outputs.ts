@@ -7,6 +7,7 @@ import { renderHtml } from '../reporters/html/index.ts'
 import { renderJunit } from '../reporters/junit.ts'
 import { renderMarkdown } from '../reporters/markdown.ts'
 import { writeText, writeTextSync } from '../system/files.ts'
+import { setAsideForeignFiles } from './foreign-files.ts'
 import { traceFile } from './trace.ts'
 
 export const reportFile = 'report.json'
@@ -15,24 +16,32 @@ const renderings = { 'junit.xml': renderJunit, 'summary.md': renderMarkdown, 're
 
 const asJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`
 
-/**
- * Replaces an earlier run's reports, so that a run that is killed cannot leave a "pass" behind. It does not wait, so
- * that it also works while the process exits.
- */
-export function writeUnfinished(out: string, report: Report): void {
-  const unfinished = { ...report, problems: ['The run was interrupted, or has not finished.'] }
+/** Makes the folder ready, and gives what the user should know of that. */
+function prepare(out: string, stale: string[]): string[] {
   try {
     mkdirSync(out, { recursive: true })
-    for (const name of [reportFile, traceFile, ...Object.keys(renderings)])
-      rmSync(join(out, name), { force: true })
+    const notes = setAsideForeignFiles(out)
+    for (const name of stale) rmSync(join(out, name), { force: true })
+    return notes
   } catch (error) {
     throw new GateError(`Reports cannot be written to ${out}: ${messageOf(error)}`)
   }
-  writeTextSync(join(out, reportFile), asJson(unfinished))
+}
+
+/**
+ * Replaces an earlier run's reports, so that a run that is killed cannot leave a "pass" behind, and gives notes for
+ * the report. It does not wait, so that it also works while the process exits.
+ */
+export function writeUnfinished(out: string, report: Report): string[] {
+  const notes = prepare(out, [reportFile, traceFile, ...Object.keys(renderings)])
+  const problems = ['The run was interrupted, or has not finished.']
+  writeTextSync(join(out, reportFile), asJson({ ...report, problems, notes }))
+  return notes
 }
 
 /** The verdict is written last, so that it never stands without the rest. */
 export async function writeReports(out: string, report: Report): Promise<void> {
+  report.notes.push(...prepare(out, []))
   await Promise.all(
     Object.entries(renderings).map(([name, render]) => writeText(join(out, name), render(report))),
   )

@@ -5,6 +5,7 @@ import type { Connection } from '../core/connection.ts'
 import type { Access } from '../core/library.ts'
 import type { Case } from '../core/settings/cases.ts'
 import type { Settings } from '../core/settings/index.ts'
+import { isExclusion } from '../core/settings/run.ts'
 import type { Skill } from '../core/skill.ts'
 
 export const notAllowed = 'it is not annotated as read-only and closed-world, and no --allow names it'
@@ -19,9 +20,8 @@ export function globMatcher(globs: readonly string[]): (name: string) => boolean
 
 /** In `allow`, "!delete_*" takes skills out. As one more alternative it would let in every other skill. */
 function allowMatcher(globs: readonly string[]): (name: string) => boolean {
-  const exclusions = globs.filter((glob) => /^!(?!\()/.test(glob))
-  const inclusions = globs.filter((glob) => !exclusions.includes(glob))
-  const included = globMatcher(inclusions.length === 0 && exclusions.length > 0 ? ['*'] : inclusions)
+  const exclusions = globs.filter(isExclusion)
+  const included = globMatcher(globs.filter((glob) => !isExclusion(glob)))
   const excluded = globMatcher(exclusions.map((glob) => glob.slice(1)))
   return (name) => included(name) && !excluded(name)
 }

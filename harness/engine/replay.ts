@@ -82,9 +82,10 @@ export async function replayFinding(id: string, source: SettingsSource, hooks: R
 
   const root = resolve(out, report.invocation.root)
   const configFile = source.configFile ?? report.invocation.configFile ?? false
-  const settings = await checkConfig(
-    await readConfig({ root, configFile, overrides: overridesFor(report, source.overrides) }),
-  )
+  // A skill that the config has come to skip since the run is not called again.
+  const { skip } = (await readConfig(source)).merged
+  const overrides = overridesFor(report, { ...source.overrides, skip })
+  const settings = await checkConfig(await readConfig({ root, configFile, overrides }))
   const suite = knownSuites(settings).find(({ name }) => name === original.suite)
   if (!suite) throw new GateError(`The config has no suite "${original.suite}" any more.`)
 

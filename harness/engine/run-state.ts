@@ -1,40 +1,18 @@
 import { createHash } from 'node:crypto'
 import type { Finding } from '../core/finding.ts'
-import { isObject } from '../core/json.ts'
 import type { Model } from '../core/model.ts'
 import type { GateEvent } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { Ledger } from './ledger.ts'
 import type { HostSpending } from './network.ts'
-import { SecretStore } from './secrets.ts'
+import { secretsOf } from './secret-sources.ts'
+import type { SecretStore } from './secrets.ts'
 import { Strikes } from './strikes.ts'
 
 export interface RunHooks {
   onEvent?(event: GateEvent): void
   /** Ends the run early. Its report then says that it was interrupted. */
   signal?: AbortSignal
-}
-
-/** The secrets in a config, checked or not: in variables, headers and commands, those of services and apps too. */
-export function secretsOf({
-  env,
-  headers,
-  target,
-  auth,
-  services,
-  platforms,
-  rollback,
-}: { [Key in keyof Settings]?: unknown }): SecretStore {
-  const secrets = new SecretStore()
-  const search = (part: unknown, key: string): void => {
-    if (typeof part === 'string') return secrets.addFrom({ [key]: part })
-    if (Array.isArray(part) && typeof part[0] === 'string') return secrets.addFromCommand(part)
-    if (isObject(part) && (key === 'env' || key === 'headers')) return secrets.addFrom(part)
-    if (Array.isArray(part) || isObject(part))
-      for (const [inner, value] of Object.entries(part)) search(value, inner)
-  }
-  search({ env, headers, 'target URL': target, auth, services, platforms, rollback }, '')
-  return secrets
 }
 
 /** What the sessions of one run share. */

@@ -9,7 +9,8 @@ import type { Report } from '../core/report.ts'
 import { Gate } from './gate.ts'
 import { outOf, writeReports, writeUnfinished } from './outputs.ts'
 import { replayCommand } from './replay-command.ts'
-import { RunState, secretsOf, type RunHooks } from './run-state.ts'
+import { RunState, type RunHooks } from './run-state.ts'
+import { secretsOf } from './secret-sources.ts'
 import { unlessInterrupted } from './suite-run.ts'
 import { verdictOf } from './verdict.ts'
 
@@ -74,7 +75,7 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
   let secrets = secretsOf({})
   try {
     // A config is code, and may end our process before it has said where the reports go.
-    const onExit = (): void => writeUnfinished(out, draft)
+    const onExit = (): void => void writeUnfinished(out, draft)
     process.on('exit', onExit)
     const written = await unlessInterrupted(hooks.signal, readConfig(source)).finally(() =>
       process.off('exit', onExit),
@@ -91,7 +92,7 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
       target: describeTarget(target),
       invocation: invocationOf(written, out),
     })
-    writeUnfinished(out, mapStrings(draft, secrets.mask))
+    draft.notes = writeUnfinished(out, mapStrings(draft, secrets.mask))
     await new Gate(run, draft).runSuites(out)
   } catch (error) {
     draft.problems.push(describeFailure(error))

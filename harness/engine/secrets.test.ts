@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { secretsOf } from './run-state.ts'
+import { clip } from '../evidence/text.ts'
+import { secretsOf } from './secret-sources.ts'
 
 const value = 'sk-4f9a1c77e2b0'
 
@@ -27,6 +28,8 @@ test.each([
   [['--header', `Authorization: Bearer ${value}`]],
   [[`postgres://app:${value}@localhost/db`]],
   [[`--db=postgres://app:${value}@localhost/db`]],
+  [['-c', `node server.mjs --token ${value} --quiet`]],
+  [['--config', `{"port":1,"apiKey":"${value}"}`]],
 ])('%j in a command is a secret', (words) => {
   const command = ['server', ...words]
   for (const config of [{ target: { command } }, { auth: { command } }, { rollback: { deploy: command } }])
@@ -37,6 +40,31 @@ test.each([[['--no-auth', 'server.mjs']], [['--key-file', 'server.mjs']], [['--a
   '%j holds none',
   (words) => expect(secretsOf({ target: { command: ['node', ...words] } }).isEmpty).toBe(true),
 )
+
+test.each([
+  ['AUTH_HEADER', `Bearer ${value}`],
+  ['AUTH_HEADER', value],
+  ['HEADERS', `{"Authorization":"Bearer ${value}"}`],
+  ['DB', `Server=db;Password=${value};Pooling=true`],
+  ['SLACK_WEBHOOK_URL', `https://chat.invalid/services/T1/${value}x`],
+])('%s=%s holds a secret', (name, text) => {
+  expect(secretsOf({ env: { [name]: text } }).mask(text)).not.toContain(value)
+})
+
+test.each([
+  ['AUTH_HEADER', 'X-Api-Key'],
+  ['DB', 'Server=db.invalid;Database=production'],
+  ['OPTIONS', '{"sortKey":"created_at"}'],
+  ['WEBHOOK_URL', 'http://127.0.0.1:8080/webhooks/incoming'],
+  ['START', 'serve --token $SERVICE_TOKEN --key-file keys/server.pem'],
+])('%s=%s holds none', (name, text) => expect(secretsOf({ env: { [name]: text } }).isEmpty).toBe(true))
+
+test('a secret that was cut short is masked too', () => {
+  const { mask } = secretsOf({ env: { API_KEY: value } })
+  expect(mask(clip(`key ${value}`, 15))).toMatch(/^key \[secret API_KEY]…/)
+  expect(mask(`It printed:\n${value.slice(3)} was refused`)).toBe('It printed:\n[secret API_KEY] was refused')
+  expect(mask(`${value.slice(0, 9)} is how they start`)).not.toContain('secret')
+})
 
 test('of cookies, the session is a secret and a preference is not', () => {
   const secrets = secretsOf({ headers: { Cookie: `theme=midnight; session=${value}` } })

@@ -4,8 +4,8 @@ import type { Finding } from '../core/finding.ts'
 import { nothingToCheck } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
 import type { SuiteContext } from '../core/suite.ts'
-import { clip } from '../evidence/text.ts'
 import { createContext, type Assignment } from './context.ts'
+import { checkLapses } from './lapses.ts'
 import { Recorder } from './recorder.ts'
 import type { RunState } from './run-state.ts'
 import type { Session } from './session.ts'
@@ -39,16 +39,6 @@ function reportLeaks(run: RunState, session: Session, recorder: Recorder): void 
   }
 }
 
-/** Calls that met an expired token or a rate limit checked nothing. Under load, they are what is measured. */
-function whyTurnedAway(
-  { ledger }: RunState,
-  { library }: Session,
-  { suite }: Assignment,
-): string | undefined {
-  if (!ledger.turnedAway || library.info.mcp?.transport !== 'http' || suite.name === 'load') return undefined
-  return `The server turned calls away: ${clip(ledger.turnedAway, 300)}\nRenew its token with "auth.command", or lift its rate limit for this run.`
-}
-
 /** Runs one suite, or with `work` something else in its name, and collects what it reports. */
 export async function runSuite(
   run: RunState,
@@ -64,17 +54,19 @@ export async function runSuite(
   run.strikes.pardon(
     (subject) => subject.endsWith('()') || (run.ledger.tallies.get(subject)?.succeeded ?? 0) > 0,
   )
-  run.ledger.turnedAway = undefined
+  run.ledger.forgetLapses()
   let failure: string | undefined
   try {
     await unlessInterrupted(run.signal, Promise.resolve(context).then(work))
     if (session.supervisor.failure)
       failure = `After a crash or hang, it could not go on. ${session.supervisor.failure}`
+    // Under load, refusals are what is measured.
+    else if (assignment.suite.name !== 'load')
+      failure = await unlessInterrupted(run.signal, checkLapses(run, session, recorder))
   } catch (error) {
     failure = describeFailure(error)
     if (run.signal.aborted) await Promise.allSettled(cleanUps.map((cleanUp) => cleanUp()))
   }
-  failure ??= whyTurnedAway(run, session, assignment)
   reportLeaks(run, session, recorder)
   // `--all` names only what is possible, and a suite with nothing to check was not.
   const mustConclude = assignment.named && (run.settings.suites !== undefined || recorder.hasDoubt)

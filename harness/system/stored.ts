@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import type { z } from 'zod'
 import { GateError, messageOf } from '../core/errors.ts'
-import { valueAt } from '../core/json.ts'
+import { isObject, valueAt } from '../core/json.ts'
 import { checked } from './checked.ts'
 import { readData } from './files.ts'
 
@@ -24,6 +24,10 @@ export async function readStored<Schema extends z.ZodType>(
   }
   const data = await readData(file).catch(damaged)
   const version = valueAt(data, ['formatVersion'])
+  if (version === undefined && isObject(data) && Object.keys(data).length > 0)
+    throw new GateError(
+      `${file} has no formatVersion, so it is damaged or another program's. It was left as it is.`,
+    )
   if (typeof version === 'number' && version > formatVersion)
     throw new GateError(
       `${file} was written by a newer skillgate: its formatVersion is ${version}, and this one reads ${formatVersion}. It was left as it is. Update skillgate.`,

@@ -31,7 +31,7 @@ export function identify(folder: string, label = basename(folder)): Discovered[]
     wanted
       .flatMap((one) => names.filter((name) => name.toLowerCase() === one))
       .map((name) => join(folder, name))
-      .find((file) => existsSync(file) && statSync(file).isFile())
+      .find((file) => !statSync(file, { throwIfNoEntry: false })?.isDirectory())
   const [manifest, instructions] = [find('manifest.json'), find('skill.md')]
   const tool = find(...['py', ...scriptEndings].map((ending) => `tool.${ending}`))
   const bridge = find(...scriptEndings.map((ending) => `bridge.${ending}`))
@@ -50,13 +50,19 @@ function foldersIn(folder: string): string[] {
     .filter((path) => existsSync(path) && statSync(path).isDirectory())
 }
 
+const listingOf = (folder: string): string =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort().join('\n')
+
 /** `npx skills add` puts a link or a copy of each skill in every agent's folder. */
 function withoutCopies(found: Discovered[]): Discovered[] {
-  const seen = new Set<string>()
+  const kept = new Map<string, string[]>()
   return found.filter((one) => {
     if (one.kind === 'package') return true
     const identity = `${basename(one.folder)}\n${readFileSync(one.file, 'utf8')}`
-    return !seen.has(identity) && seen.add(identity)
+    const alike = kept.get(identity) ?? []
+    if (alike.some((folder) => listingOf(folder) === listingOf(one.folder))) return false
+    kept.set(identity, [...alike, one.folder])
+    return true
   })
 }
 

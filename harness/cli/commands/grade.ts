@@ -18,7 +18,7 @@ export const gradeCommand: Command = {
   ],
   async run({ positionals: [file = ''], flags, source }) {
     const { loadSettings } = await import('../../config/index.ts')
-    const { secretsOf } = await import('../../engine/run-state.ts')
+    const { secretsOf } = await import('../../engine/secret-sources.ts')
     const { exitCodes } = await import('../../engine/verdict.ts')
     const { openModel } = await import('../../model/index.ts')
     const { gradeFile } = await import('../../../suites/errors/grade-file.ts')

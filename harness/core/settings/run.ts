@@ -4,7 +4,14 @@ import type { Suite } from '../suite.ts'
 import { caseSchema } from './cases.ts'
 import { choice, command, duration, oneOrMany } from './values.ts'
 
+export const isExclusion = (glob: string): boolean => /^!(?!\()/.test(glob)
+
 const names = oneOrMany(z.string())
+/** Alone, "!wipe" could mean every other skill or none. */
+const admissions = names.refine(
+  (globs) => globs.length === 0 || globs.some((glob) => !isExclusion(glob)),
+  'a glob that starts with "!" only takes skills out of the others: add one, such as "*", or use "skip"',
+)
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String)
 
 export const defaultAcceptedFile = 'skillgate.accepted.json'
@@ -30,8 +37,8 @@ export const runSettings = {
       ),
     )
     .default([]),
-  allow: names.default([]).describe('Globs of more skills that may be called.'),
-  readOnly: names
+  allow: admissions.default([]).describe('Globs of more skills that may be called.'),
+  readOnly: admissions
     .default([])
     .describe(
       'Globs of skills that change nothing, though they do not say so. They may be called, with ids from existing data.',
