@@ -52,6 +52,7 @@ it('finds writes that do less or more than they acknowledge', async () => {
   expect(codesOf(report)).toEqual([
     'add_bookmark collateral-loss',
     'add_invoice collateral-loss',
+    'add_quote write-not-kept',
     'add_terms refused-write-kept',
     'append_recipe collateral-loss',
     'close_case write-not-kept',

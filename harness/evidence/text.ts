@@ -46,6 +46,6 @@ export function printable(text: string): string {
       /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
       (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
     )
-    .replace(/^(\s*):(?=:)/gm, '$1\\u003a')
-    .replaceAll('##[', '#\\u0023[')
+    .replace(/^([^\S\n]*):(?=:)/gm, '$1\\u003a')
+    .replace(/##(?=\w*\[)/g, '#\\u0023')
 }

@@ -31,11 +31,12 @@ function tornCharacter(leaf: string, { args }: Trial): Symptom | undefined {
 
 const aboutJavaScript = /\btypeof\b|\btype of\b|\b(?:javascript|js|repl)\b/i
 
-/** `{ type: 'undefined' }` names a type, unless `type` is an argument that was passed through. So may a whole answer. */
+/** `{ type: 'undefined' }` names a type, unless `type` is an argument that was passed through. So may any answer about JavaScript. */
 function namesType(leaf: string, key: unknown, { skill, inputs }: Subject): boolean {
-  if (leaf !== 'undefined') return false
+  if (!leaf.includes('undefined')) return false
   if (aboutJavaScript.test(`${wordsOf(skill.name).join(' ')} ${skill.description}`)) return true
-  return (key === 'type' || key === 'typeof') && !inputs.fields.some(({ name }) => name === key)
+  const isTypeKey = key === 'type' || key === 'typeof'
+  return leaf === 'undefined' && isTypeKey && !inputs.fields.some(({ name }) => name === key)
 }
 
 /** A `switch` that lacks one member of an enum returns nothing for it. */

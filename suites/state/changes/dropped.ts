@@ -1,13 +1,23 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import { propertyNamed } from '../../../harness/evidence/data.ts'
-import { creates } from '../../../harness/evidence/names.ts'
+import { creates, nounsOf } from '../../../harness/evidence/names.ts'
 import { spelt } from '../../../harness/pairs/fields.ts'
-import { draft, type Survey } from '../../../harness/pairs/index.ts'
+import { type Aim, aimAt, draft, type Survey } from '../../../harness/pairs/index.ts'
 import type { Study } from '../study.ts'
 import { prose } from '../text/blame.ts'
 import { lensesOf } from '../text/options.ts'
+import type { Pace } from '../watch.ts'
 import { acknowledged } from './action.ts'
-import { blaming, type Experiment, lasting, objectsOf, readRecords, shownOf } from './evidence.ts'
+import {
+  blaming,
+  type Experiment,
+  type Finding,
+  lasting,
+  objectsOf,
+  ownIdOf,
+  readRecords,
+  shownOf,
+} from './evidence.ts'
 
 const keptOnlySometimes = /\b(only|when|if|unless|for|ignored|not stored|secret|encrypt\w*|redact\w*)\b/i
 
@@ -28,6 +38,49 @@ export function droppedFields(study: Study, writer: Survey): Experiment[] {
         !views.some(({ echoes }) => echoes.has(field)),
     )
     .map((field) => tryField(study, writer, field))
+}
+
+const comesLater =
+  /\b(async\w*|queue\w*|pending|review\w*|approv\w+|moderat\w+|eventual\w*|later|published)\b/i
+const saysUnknown = /not.?found|no such|\bno \w+ (has|with|found)\b|(does not|doesn't) exist|unknown/i
+
+/** `get_note` must know the id that `add_note` has just returned, even if no read was found to show its text. */
+export function droppedRecord(study: Study, writer: Survey): Experiment[] {
+  const { skill, views, first, tried } = writer
+  // A mocked service keeps nothing.
+  const isOwnStore = study.settings.upstreams.length === 0
+  const key = ownIdOf(first)?.path.at(-1)
+  if (!creates(skill) || views.length > 0 || !isOwnStore || !/^id$|_id$|Id$/.test(String(key))) return []
+  const getter = tried.find(
+    (aim) =>
+      nounsOf(aim.skill).join() === nounsOf(skill).join() &&
+      Object.keys(aim.args).length === 1 &&
+      aim.bindings.some(({ source }) => source.from === 'id' && source.key === key),
+  )
+  if (!getter || comesLater.test(`${skill.description} ${getter.skill.description} ${first.outcome.text}`))
+    return []
+  return [(pace) => tryGetter(study, writer, getter, pace)]
+}
+
+async function tryGetter(
+  study: Study,
+  writer: Survey,
+  getter: Aim,
+  pace: Pace,
+): Promise<Finding | undefined> {
+  const plain = await draft(study, writer)
+  const write = plain && (await acknowledged(study, writer, plain))
+  const call = write && aimAt(study, getter, write)
+  if (!write || !call) return undefined
+  return lasting(pace, async () => {
+    const answer = await study.library.call(call)
+    if (answer.kind !== 'refused' || !saysUnknown.test(answer.text)) return undefined
+    return {
+      code: 'write-not-kept',
+      ...blaming(write, { answer }),
+      message: `It acknowledged a new record, but ${call.skill} does not know the id that it returned.`,
+    }
+  })
 }
 
 function tryField(study: Study, writer: Survey, field: Field): Experiment {

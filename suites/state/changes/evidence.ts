@@ -86,6 +86,9 @@ export function lasting<Found>(
 }
 
 /** The part of a finding that blames a write, with what a read answered afterwards. */
-export function blaming({ call, before }: Write, { answer }: Reading): Omit<Finding, 'code' | 'message'> {
+export function blaming(
+  { call, before }: Write,
+  { answer }: Pick<Reading, 'answer'>,
+): Omit<Finding, 'code' | 'message'> {
   return { skill: call.skill, input: call.args, observed: answer.text, reproduction: { before } }
 }

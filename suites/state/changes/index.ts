@@ -4,7 +4,7 @@ import { confirmed } from '../watch.ts'
 import { actionOf } from './action.ts'
 import { bystanders, deletion, finishing, repeatedDeletion, reusedId } from './bystanders.ts'
 import type { Experiment } from './evidence.ts'
-import { droppedFields } from './dropped.ts'
+import { droppedFields, droppedRecord } from './dropped.ts'
 import { collidingKeys, idsFromClock, searchInCapitals } from './lookups.ts'
 import { unknownRecord, updates } from './updates.ts'
 import { scalarValues } from './values.ts'
@@ -14,7 +14,11 @@ export async function checkChanges(study: Study, writer: Survey): Promise<void> 
   const action = actionOf(study, writer)
   // Within a group, one defect may fail several experiments, so the first finding ends the group.
   const groups: Experiment[][] = [
-    [...droppedFields(study, writer), ...scalarValues(study, writer, action)],
+    [
+      ...droppedRecord(study, writer),
+      ...droppedFields(study, writer),
+      ...scalarValues(study, writer, action),
+    ],
     [idsFromClock(study, writer), ...collidingKeys(study, writer)],
     searchInCapitals(study, writer),
   ]
