@@ -10,6 +10,8 @@ import type { SecretStore } from './secrets.ts'
 /** What a program needs to run at all, and to trust the certificates that the machine trusts. */
 const inherited =
   /^(?:PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|LANG|LC_\w+|TZ|VIRTUAL_ENV|CONDA_PREFIX|NODE_EXTRA_CA_CERTS|SSL_CERT_(?:FILE|DIR))$/
+/** Otherwise Python orders a set differently in each process, and two right answers differ. */
+const repeatable = { PYTHONHASHSEED: '0' }
 const maxOutputLength = 8 * 1024 * 1024
 
 export interface LauncherParts {
@@ -99,6 +101,6 @@ export class SessionLauncher implements Launcher {
       .filter(Boolean)
       .join(delimiter)
     if (role === 'tool') return environment
-    return { ...environment, ...this.#parts.instrument(environment), ...this.#reaper.mark }
+    return { ...repeatable, ...environment, ...this.#parts.instrument(environment), ...this.#reaper.mark }
   }
 }

@@ -2,7 +2,7 @@ import type { Skill } from '../../harness/core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../harness/evidence/destructive.ts'
 import { playCases } from './cases.ts'
 import { findCrossTalk } from './cross-talk.ts'
-import { fuzzSkill } from './fuzz-skill.ts'
+import { fuzzSkill, type Fuzzed } from './fuzz-skill.ts'
 import type { Investigation } from './investigate.ts'
 import { LateCrashes } from './late-crashes.ts'
 import { callDisabledSkills, callUnknownSkills } from './names.ts'
@@ -14,6 +14,28 @@ import type { Context } from './trial.ts'
 /** Reads go first, so that they are not blamed for what fuzzing has stored, and what deletes goes last. */
 function turnOf(skill: Skill): number {
   return looksReadOnly(skill) ? 0 : looksDestructive(skill) ? 2 : 1
+}
+
+async function noteLostSuccess(
+  context: Context,
+  skill: Skill,
+  { valid, validSucceeded }: Fuzzed,
+): Promise<void> {
+  if (valid === 0 || validSucceeded > 0 || (await context.knowledge.successes(skill)).length === 0) return
+  context.notChecked({
+    skill: skill.name,
+    reason: 'what had succeeded once did not again, so only its refusals were checked',
+  })
+}
+
+/** It comes last, since writes that overlap may spoil a store for every later skill. */
+async function raceWriters(writers: readonly Investigation[], lateCrashes: LateCrashes): Promise<void> {
+  for (const writer of writers) {
+    await findCrossTalk(writer)
+    const { skill, successes } = writer.subject
+    const calls = successes.map(({ args }) => ({ skill: skill.name, args }))
+    await lateCrashes.after(calls, false)
+  }
 }
 
 export async function run(context: Context): Promise<void> {
@@ -39,36 +61,15 @@ export async function run(context: Context): Promise<void> {
       context.notChecked({ skill: skill.name, reason: `no input could be made: ${subject.inputs.unusable}` })
       continue
     }
-    const {
-      valid,
-      validSucceeded,
-      invalid,
-      invalidRefused,
-      calls,
-      crashExplained,
-      suspicions,
-      investigation,
-    } = await fuzzSkill(context, subject)
-    rows.push([skill.name, valid, validSucceeded, invalid, invalidRefused])
-    if (valid > 0 && validSucceeded === 0 && (await context.knowledge.successes(skill)).length > 0) {
-      context.notChecked({
-        skill: skill.name,
-        reason: 'what had succeeded once did not again, so only its refusals were checked',
-      })
-    }
-    cases.judge(skill.name, suspicions)
-    await noise.blame(calls)
-    await lateCrashes.after(calls, crashExplained)
-    if (!looksReadOnly(skill)) writers.push(investigation)
+    const fuzzed = await fuzzSkill(context, subject)
+    rows.push([skill.name, fuzzed.valid, fuzzed.validSucceeded, fuzzed.invalid, fuzzed.invalidRefused])
+    await noteLostSuccess(context, skill, fuzzed)
+    cases.judge(skill.name, fuzzed.suspicions)
+    await noise.blame(fuzzed.calls)
+    await lateCrashes.after(fuzzed.calls, fuzzed.crashExplained)
+    if (!looksReadOnly(skill)) writers.push(fuzzed.investigation)
   }
-  for (const writer of writers) {
-    await findCrossTalk(writer)
-    const { skill, successes } = writer.subject
-    await lateCrashes.after(
-      successes.map(({ args }) => ({ skill: skill.name, args })),
-      false,
-    )
-  }
+  await raceWriters(writers, lateCrashes)
   cases.finish()
   await lateCrashes.finish()
   if (rows.length === 0 && skills.length > 0 && context.cases.length === 0 && !context.settings.shard) {
