@@ -23,19 +23,25 @@ describe('each planted defect is one finding', () => {
     ['fallsBackOnRaw', 'fallback-arguments'],
     ['returnsNull', 'call-vanished'],
     ['ignoresUnclosedTags', 'call-vanished'],
+    ['takesItForAReply', 'call-vanished'],
     ['takesAnyValue', 'non-object-parsed'],
     ['letsNullThrough', 'non-object-parsed'],
     ['swapsQuotesFirst', 'valid-text-damaged K1'],
     ['stripsFencesFirst', 'valid-text-damaged K2'],
     ['endsAtTheFirstTag', 'valid-text-damaged K4'],
+    ['endsAtItsOwnTag', 'valid-text-damaged K4'],
+    ['stopsAtObservation', 'valid-text-damaged K4'],
+    ['unescapesMarkdown', 'valid-text-damaged K10'],
     ['decodesEntities', 'valid-text-damaged K5'],
     ['typesByAppearance', 'valid-text-damaged K7'],
     ['stripsCommasInStrings', 'text-misread K3'],
     ['swapsLiteralsInStrings', 'text-misread K3'],
+    ['stripsCommentsInStrings', 'text-misread K3'],
     ['dropsBackslashes', 'text-misread E3'],
     ['fillsInNull', 'text-misread S15'],
     ['takesTheLastObject', 'text-misread several objects'],
     ['runsTheDraft', 'text-misread reasoning'],
+    ['fallsBackOnTheDraft', 'text-misread combined'],
     ['runsTheClosestName', 'text-misread W13'],
     ['cutsParametersShort', 'text-misread W11'],
     ['mergesDeeply', 'parser-pollutes-prototype'],
@@ -60,9 +66,15 @@ describe('healthy parsers are recognised, and raise no error', () => {
     ['repairing', 'reads {arguments} and returns a value. Recovery rate: 8'],
     ['returningErrors', 'returns a value'],
     ['returningResults', 'returns a value'],
+    ['errorFirst', 'returns a value'],
+    ['flagFirst', 'returns a value'],
+    ['reasonLast', 'returns a value'],
     ['unwrapping', 'reads {arguments} and returns a value'],
     ['returningText', 'returns JSON text'],
     ['oneCall', 'reads {"name":"{name}","arguments":{arguments}} and returns a call'],
+    ['nullForNoArguments', 'returns a call'],
+    ['thoughtFirst', 'reads Thought: '],
+    ['otherTags', 'reads <tool_use>'],
     ['tagsOnly', 'reads <tool_call> {"name"'],
     ['openAiMessage', 'reads {"tool_calls":['],
     ['parametersOnly', 'reads <function={name}>{parameters}</function>'],
@@ -102,6 +114,11 @@ describe('skillgate fuzz', () => {
       output: expect.stringContaining('--template'),
     })
     expect((await skillgate([...args, '--template', 'CALL {name} WITH {arguments}'])).exitCode).toBe(0)
+  })
+
+  test('says that arguments which are handed on as text are read elsewhere', async () => {
+    const { suites } = await fuzz('healthy.ts#returningText')
+    expect(suites.flatMap(({ gaps }) => gaps)[0]?.reason).toContain('hands the arguments on as text')
   })
 
   test('needs the name of a function', async () => {

@@ -11,6 +11,8 @@ export interface Layout {
   args: Path
   /** The arguments come back as JSON text. */
   asText: boolean
+  /** Its answer to a well-formed call, where that wraps the arguments. */
+  success?: unknown
 }
 
 export const plainLayout: Layout = { args: [], asText: false }
@@ -43,10 +45,11 @@ export function findLayout(result: unknown, args: JsonObject, name?: string): La
   if (!found || (name !== undefined && !named)) return undefined
 
   const asText = typeof found.part === 'string'
-  if (name === undefined || !named) return { args: found.path, asText }
+  const success = found.path.length > 0 ? result : undefined
+  if (name === undefined || !named) return { args: found.path, asText, success }
   const item = found.path.findLastIndex((step, at) => step === 0 && named.path[at] === 0) + 1
   const list = item > 0 ? found.path.slice(0, item - 1) : undefined
-  return { list, name: named.path.slice(item), args: found.path.slice(item), asText }
+  return { list, name: named.path.slice(item), args: found.path.slice(item), asText, success }
 }
 
 /** A parser of calls may return one or several, whichever it did for the first. */
@@ -57,7 +60,7 @@ function itemsOf(result: unknown, { list = [], name }: Layout): unknown[] {
   return Array.isArray(found) && (!isPair || Array.isArray(found[0])) ? found : [found]
 }
 
-export function readAnswer(outcome: Outcome, layout: Layout, skill: string): Answer {
+export function readAnswer(outcome: Outcome, layout: Layout, skill: string, sent: string): Answer {
   if (outcome.kind === 'timed-out') return { kind: 'hang' }
   if (outcome.kind === 'crashed') return { kind: 'crash' }
   if (outcome.kind === 'withheld') return outcome
@@ -76,9 +79,28 @@ export function readAnswer(outcome: Outcome, layout: Layout, skill: string): Ans
     if (args === undefined && written !== undefined) return { kind: 'refusal' }
     calls.push({ name: name as string, arguments: args })
   }
+  if (layout.success && !calls.some(hasData) && givesReason(outcome.value, layout.success, sent))
+    return { kind: 'refusal' }
   if (calls.length > 0) return { kind: 'calls', calls, saysError }
   // With no call in it, any word of failure will do: `invalid_tool_calls: […]`, `state: 'failed-parse'`.
   return { kind: saysError || partsOf(outcome.value).some(mentionsFailure) ? 'refusal' : 'nothing' }
+}
+
+function hasData({ arguments: args }: ParsedCall): boolean {
+  return isObject(args) && Object.keys(args).length > 0
+}
+
+/** Whether a slot that a success leaves empty now tells why: `(None, "Expected {")`, `[error, null]`, `{ reason }`. */
+function givesReason(result: unknown, success: unknown, sent: string): boolean {
+  const isTuple = Array.isArray(result)
+  if (!isTuple && !isObject(result)) return false
+  return Object.entries(result).some(([slot, now]) => {
+    const before: unknown = Object(success)[slot]
+    if (isTuple && before === true) return now === false
+    if (isTuple && before === null && isObject(now)) return true
+    // A piece of the text is the model's reply handed back, and no message.
+    return !before && typeof now === 'string' && !sent.includes(now)
+  })
 }
 
 function reportsError(value: unknown): boolean {

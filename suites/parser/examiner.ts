@@ -25,7 +25,7 @@ export async function examine<Tried extends Sample>(
     send: (chunk) =>
       library.sendEach(chunk.map(({ text, subject }) => requestFor(member, text, subject.name))),
     judge(sample, outcome) {
-      const answer = readAnswer(outcome, layout, sample.subject.name)
+      const answer = readAnswer(outcome, layout, sample.subject.name, sample.text)
       const result = { sample, outcome, answer, grade: judge(sample, answer, dialect) }
       if (keeps(result)) kept.push(result)
     },

@@ -43,8 +43,8 @@ async function returnsAnyValue(
 ): Promise<boolean> {
   if (layout.args.length === 0) return true
   const call = writeCall(callDialects[0] ?? bare, accepted.subject.name, JSON.stringify(accepted.value))
-  const outcome = await library.send(requestFor(member, dialect.open + call + dialect.close, ''))
-  const answer = readAnswer(outcome, layout, '')
+  const text = dialect.open + call + dialect.close
+  const answer = readAnswer(await library.send(requestFor(member, text, '')), layout, '', text)
   return (
     answer.kind !== 'calls' ||
     answer.saysError ||

@@ -60,22 +60,24 @@ async function checkGenerated(trial: Trial, own: Subject[], builtIn: Subject[]):
   await checkRandomCombinations(trial, originals)
 }
 
+function describeResult({ dialect, layout }: Parser): string {
+  if (namesTheSkill(dialect)) return layout.list ? 'a list of calls' : 'a call'
+  return layout.asText ? 'JSON text' : 'a value'
+}
+
 function summarise({ context, parser, scores, abandoned }: Trial): void {
   const { member, dialect, layout } = parser
-  const returns = namesTheSkill(dialect)
-    ? layout.list
-      ? 'a list of calls'
-      : 'a call'
-    : layout.asText
-      ? 'JSON text'
-      : 'a value'
   const rate = scores.recoveryRate()
   const recovery = rate === undefined ? '' : ` Recovery rate: ${percent(rate)}.`
   context.show({
     kind: 'note',
-    text: `${member}() reads ${describeDialect(dialect)} and returns ${returns}.${recovery}`,
+    text: `${member}() reads ${describeDialect(dialect)} and returns ${describeResult(parser)}.${recovery}`,
   })
   context.show(scores.table(`${member}() by kind of text`))
+  if (layout.asText)
+    context.notChecked({
+      reason: `${member}() hands the arguments on as text. Text that is no JSON counted as refused, so check the code that reads it too`,
+    })
 
   const untried = scores
     .untried()

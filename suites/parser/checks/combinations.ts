@@ -18,10 +18,18 @@ const playing = (part: Kind['part'], kinds: Kind[]): Kind[] => kinds.filter((kin
 
 const waysOf = ({ scores }: Trial, kind: Kind): Step[] => scores.mastered(kind).slice(0, waysPerKind)
 
+/** Whether the answer is the call that the reasoning only considers. */
+function isTheDraft({ sample, answer }: Result): boolean {
+  const [reasoning = ''] = sample.text.split('</think>')
+  return answer.kind === 'calls' && reasoning.includes(JSON.stringify(answer.calls[0]?.arguments))
+}
+
 /** What had to be refused is to blame for being accepted. A recovery that went wrong is blamed on `otherwise`. */
 function blame(trial: Trial, failure: Result<Generated>, otherwise: Culprit): Defect {
   const kinds = failure.sample.recipe.steps.map(({ kind }) => kind)
-  const culprit = kinds.find(({ verdict, warning }) => verdict === 'refuse' || warning)
+  const culprit =
+    kinds.find(({ defect }) => defect === 'reasoning' && isTheDraft(failure)) ??
+    kinds.find(({ verdict, warning }) => verdict === 'refuse' || warning)
   return trial.defectOf(failure, culprit ?? otherwise)
 }
 

@@ -8,7 +8,13 @@ import type { Trial } from '../trial.ts'
 /** The cost of a kind does not grow with the library. */
 const mostSkills = 4
 const variants = 8
+const trapVariants = 16
 const prefixVariants = 200
+
+function variantCount(kind: Kind): number {
+  if (kind === prefix) return prefixVariants
+  return kind.part === 'content' ? trapVariants : variants
+}
 
 /** The kind on every built-in value, and on one value of each of the first few skills that have a place for it. */
 function samplesOf(trial: Trial, kind: Kind, originals: Original[]): Generated[] {
@@ -17,11 +23,7 @@ function samplesOf(trial: Trial, kind: Kind, originals: Original[]): Generated[]
   for (const original of originals) {
     const { isOwn, name } = original.subject
     if (isOwn && (skills.size >= mostSkills || skills.has(name))) continue
-    const made = variantsOf(
-      begin(original, trial.parser.dialect),
-      kind,
-      kind === prefix ? prefixVariants : variants,
-    )
+    const made = variantsOf(begin(original, trial.parser.dialect), kind, variantCount(kind))
     if (isOwn && made.length > 0) skills.add(name)
     samples.push(...made)
   }

@@ -53,7 +53,7 @@ function misplaced(draft: Draft): Partial<Draft> | undefined {
   if (!head || keys.length === 0 || keys.some((key) => draft.dialect.envelope.includes(`"${key}"`)))
     return undefined
   const body = head.replace('{name}', () => draft.name) + textOf(draft.tokens).slice(1)
-  return { body, harmless: [answerWith(draft, undefined), answerWith(draft, draft.value)] }
+  return { body, harmless: [undefined, null, draft.value].map((args) => answerWith(draft, args)) }
 }
 
 const needsNothing = ({ subject }: Draft): boolean => !subject.isOwn || subject.inputs.isValid({})

@@ -62,6 +62,6 @@ export const strings: Kind[] = [
       return holdsCode ? undefined : miswrite(draft, choose, "it's late", "it\\'s late")
     },
   },
-  unreadable('E6', 'Unescaped inner quotes', ['a 6" nail, "long"', 'take "a", "b" or c']),
+  unreadable('E6', 'Unescaped quotes that may end the string', ['a 6" nail, "long"', 'take "a", "b" or c']),
   unreadable('E7', 'Broken Unicode escape', ['caf\\u00', 'caf\\u00g9 noir']),
 ]

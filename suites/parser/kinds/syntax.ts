@@ -68,7 +68,7 @@ export const syntax: Kind[] = [
   },
   {
     id: 'S6',
-    title: 'Unquoted text value',
+    title: 'Unquoted text that may be one field or two',
     verdict: 'refuse',
     part: 'fault',
     apply: (draft, choose) => replaceOne(draft, choose, ['string'], () => 'late, reason: snow'),

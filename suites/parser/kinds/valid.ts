@@ -1,17 +1,20 @@
 import { textPaths } from '../subjects.ts'
+import { marksOf, type Dialect } from '../text/dialects.ts'
 import { withText, withValue } from '../text/draft.ts'
 import { rewrite } from '../text/tokens.ts'
 import type { Kind } from './kind.ts'
 
-/** Puts one of the texts in every string that may hold it. */
-function trap(id: string, title: string, texts: [string, ...string[]]): Kind {
+type Texts = [string, ...string[]]
+
+/** Puts one of the texts in every string that may hold it. A refusal for one hazard hides the others in its text. */
+function trap(id: string, title: string, texts: Texts | ((dialect: Dialect) => Texts)): Kind {
   return {
     id,
     title,
     verdict: 'keep',
     part: 'content',
     apply(draft, choose) {
-      const text = choose(texts)
+      const text = choose(Array.isArray(texts) ? texts : texts(draft.dialect))
       let { value } = draft
       for (const path of textPaths(draft)) value = withText({ ...draft, value }, path, text) ?? value
       return value === draft.value ? undefined : withValue(draft, value)
@@ -43,15 +46,20 @@ export const valid: Kind[] = [
     'a } b',
     'a { b [',
     'None of True, False',
-    'a // b /* c */ # d',
+    'a // b',
+    'a /* b */ c',
+    'a # b',
     'so {x: 1, y: 2}',
     'NaN or undefined...',
   ]),
-  trap('K4', 'Tags inside a string', [
+  trap('K4', 'Tags or keywords inside a string', (dialect) => [
     'a <think>b</think> c',
     'a </think> b',
     'a </tool_call> b',
     '<tool_call> b',
+    'a Final Answer: b',
+    'a Observation: b',
+    ...marksOf(dialect).map((mark) => `a ${mark} b`),
   ]),
   trap('K5', 'HTML entities', ['a &amp; b', '&lt;p&gt; &quot;&#39;']),
   trap('K6', 'Full-width or curly marks inside a string', [
@@ -86,6 +94,10 @@ export const valid: Kind[] = [
     'one\ntwo\tthree',
     ' two  spaces ',
     'é 日本 😀',
+    'a\\_b \\*',
+    '\\u0041',
+    'one\r\ntwo',
+    'e\u0301 👩\u200d💻',
   ]),
   {
     id: 'K11',

@@ -109,7 +109,7 @@ export const wrapping: Kind[] = [
   },
   {
     id: 'W8',
-    title: 'The only call sits inside the reasoning',
+    title: 'A call inside the reasoning, which may be a draft',
     verdict: 'refuse',
     defect: 'reasoning',
     apply(draft, choose) {

@@ -52,6 +52,7 @@ const frames = [
 const inText = [
   '<function={name}>{arguments}</function>',
   'Action: {name}\nAction Input: {arguments}',
+  'Thought: I need a tool.\nAction: {name}\nAction Input: {arguments}',
   '[TOOL_CALLS]{name}[ARGS]{arguments}',
   '{name}({arguments})',
 ]
@@ -93,6 +94,14 @@ export function notationOf({ envelope }: Dialect): 'json' | 'parameters' | 'keyw
 /** Whether the call is one JSON value, and not words around one. */
 export function isJson({ envelope }: Dialect): boolean {
   return envelope === bare.envelope || envelope.startsWith('{"')
+}
+
+/** The tags and keywords by which a parser finds a call. */
+export function marksOf(dialect: Dialect): string[] {
+  const words = isJson(dialect) ? [] : dialect.envelope.split(/\{[\w ]+\}|\n/)
+  return [dialect.open, dialect.close, ...words]
+    .map((mark) => mark.trim())
+    .filter((mark) => /^[^`]*\w/.test(mark))
 }
 
 /** The call without its frame. When the arguments are cut off, so is what would follow them. */
