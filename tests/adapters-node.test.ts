@@ -58,6 +58,18 @@ describe('a module needs no adapter', () => {
     })
   })
 
+  const stranger = `{ name: 'pang', description: 'Answers too.', handler() {} }`
+  test.each([
+    `export const tools = [{ name: 'ping', ...${tool} }, ${stranger}, { type: 'web_search' }]`,
+    `export const tools = { ping: ${tool}, pang() {} }`,
+    `export default { ping: ${tool}, pang: ${stranger}, settings: { retries: 2 } }`,
+  ])('an entry that cannot be called is declared, and withheld: %s', async (source) => {
+    await opened(project({ 'm.mjs': source }), 'm.mjs', async (library) => {
+      expect(namesIn(library)).toEqual(['ping', 'pang'])
+      expect(await library.call({ skill: 'pang', args: {} })).toMatchObject({ kind: 'withheld' })
+    })
+  })
+
   test('a server object answers as it does on stdio', async () => {
     const root = project({
       'object.mjs': `${server}; export default server`,

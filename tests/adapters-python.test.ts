@@ -142,6 +142,11 @@ test.each([
   ['x = 1\ndef f(:', /m\.py", line 2[^]*SyntaxError/],
   ['import left_out', /No module named 'left_out'\nThe interpreter is /],
   ['import sys\nsys.exit("No licence.")', /No licence/],
+  ['def add(): pass\ntools = [add]\ndef execute(name, args): pass', /A plain function is no declaration/],
+  [
+    'def add(): pass\nTOOLS = {"add": add}\ndef execute(name, args): pass',
+    /A plain function is no declaration/,
+  ],
   ['import os\nport = 1', /It defines: port\.[^]*def call\(name, args\)/],
 ])('%j is explained', async (source, message) => {
   await expect(open(project({ 'm.py': source }), 'm.py', namesIn)).rejects.toThrow(message)

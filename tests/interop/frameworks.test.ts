@@ -20,7 +20,16 @@ async function probe(root: string, target: string, config = {}) {
         properties: { n: { description: 'A number.' } },
       })
       expect(invalid?.kind).toBe('refused')
-      return { skill: library.skill('halve'), invalid, deliberate, crash }
+      const names = library.skills.map(({ name }) => name)
+      return {
+        names,
+        abilities: library.abilities,
+        skill: library.skill('halve'),
+        good,
+        invalid,
+        deliberate,
+        crash,
+      }
     },
     config,
   )
@@ -35,7 +44,7 @@ describe('the AI SDK', () => {
   ])('%s validates in its own words', async (ai, key, zod, words) => {
     const source = `import { tool } from 'ai'; import { z } from '${zod}'
       export const halve = tool({ description: 'Halves.', ${key}: ${schema}, execute: ${handler} })`
-    const { invalid, deliberate } = await probe(frameworkProject({ 'm.mjs': source }, ai), 'm.mjs')
+    const { invalid, deliberate } = await probe(frameworkProject({ 'm.mjs': source }, { ai }), 'm.mjs')
     expect(invalid?.text).toContain(words)
     expect(deliberate?.text).toBe('n may not be 0.')
   })
@@ -72,6 +81,114 @@ test.each([
   const { deliberate, crash } = await probe(frameworkProject({ 'm.mjs': source }), 'm.mjs')
   expect(deliberate).toMatchObject({ kind: 'refused', text: expect.stringContaining(words) })
   expect(crash).toMatchObject({ kind: crashKind, text: expect.stringContaining('Cannot read properties') })
+})
+
+test.each([
+  ['@mastra/core', '(args)'],
+  ['mastra0', '({ context: args })'],
+])('%s gives its tools their own kind of argument, and a workflow is no tool', async (mastra, parameter) => {
+  const source = `import { createTool } from '@mastra/core/tools'; import { z } from 'zod'
+    import { Agent } from '@mastra/core/agent'; import { createStep, createWorkflow } from '@mastra/core/workflows'
+    const halve = createTool({ id: 'other', description: 'Halves.', inputSchema: ${schema}, execute: ${parameter} => (${handler})(args) })
+    export const agent = new Agent({ id: 'a', name: 'a', instructions: 'Halve.', model: 'openai/none', tools: { halve } })
+    const flow = { id: 'flow', description: 'Flows.', inputSchema: ${schema}, outputSchema: ${schema} }
+    export const step = createStep({ ...flow, execute() {} }), workflow = createWorkflow(flow).then(step).commit()`
+  expect(
+    await probe(frameworkProject({ 'm.mjs': source }, { '@mastra/core': mastra }), 'm.mjs'),
+  ).toMatchObject({
+    names: ['halve'],
+    invalid: { text: expect.stringContaining('validation failed') },
+    deliberate: { text: 'n may not be 0.' },
+    crash: { kind: 'threw', errorName: 'TypeError' },
+  })
+})
+
+test("the parse() of an Anthropic tool validates, and is not the library's parser", async () => {
+  const source = `import { betaZodTool } from '@anthropic-ai/sdk/helpers/beta/zod'; import { z } from 'zod'
+    import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError'
+    export default betaZodTool({ name: 'halve', description: 'Halves.', inputSchema: ${schema}, run: ${handler.replace('Error', 'ToolError')} })`
+  expect(await probe(frameworkProject({ 'm.mjs': source }), 'm.mjs')).toMatchObject({
+    abilities: { parse: false },
+    deliberate: { kind: 'refused', text: 'n may not be 0.' },
+    crash: { kind: 'threw', errorName: 'TypeError' },
+  })
+})
+
+test('LlamaIndex lets invalid arguments reach the handler, as its agents do', async () => {
+  const source = `import { tool } from '@llamaindex/core/tools'; import { z } from 'zod'
+    export const echo = tool({ name: 'echo', description: 'Echoes.', parameters: ${schema}, execute: (args) => args })`
+  await opened(frameworkProject({ 'm.mjs': source }), 'm.mjs', async (library) => {
+    expect(library.skill('echo')?.inputSchema).toMatchObject({ required: ['n'] })
+    expect(await library.call({ skill: 'echo', args: { n: 'four' } })).toMatchObject({ value: { n: 'four' } })
+  })
+})
+
+describe.each([
+  {
+    framework: 'the OpenAI Agents SDK',
+    imports: 'from agents import RunContextWrapper as Context, function_tool as tool\nRefuse = ValueError',
+    field: 'context',
+    refusal: 'An error occurred while running the tool.',
+  },
+  {
+    framework: 'Pydantic AI',
+    imports:
+      'from pydantic_ai import Agent, ModelRetry as Refuse, RunContext as Context\nagent = Agent()\ntool = agent.tool',
+    field: 'deps',
+    refusal: 'n may not be 0.',
+  },
+])('$framework in Python', ({ imports, field, refusal }) => {
+  const source = `${imports}
+import datetime
+
+@tool
+def halve(ctx: Context, n: float) -> dict:
+    """Halves.
+
+    Args:
+        n: A number.
+    """
+    if n == 0:
+        raise Refuse("n may not be 0.")
+    return n.a if n == 1 else {"half": n / 2, "on": datetime.date(2020, 1, 2)}
+
+@tool
+async def greet(ctx: Context) -> str:
+    """Greets the user."""
+    return "Hello " + ctx.${field}["user"]
+`
+  const config = () => ({ python: inject('python').newest })
+
+  test('tells a refusal from a crash', async () => {
+    expect(await probe(frameworkProject({ 'm.py': source }), 'm.py', config())).toMatchObject({
+      good: { value: { on: '2020-01-02' } },
+      deliberate: { kind: 'refused', text: expect.stringContaining(refusal) },
+      crash: { kind: 'threw', errorName: 'AttributeError' },
+    })
+  })
+
+  test.each([
+    ['', { kind: 'withheld', text: expect.stringContaining('skillgate_context') }],
+    ['skillgate_context = {"user": "Kim"}', { kind: 'ok', text: 'Hello Kim' }],
+  ])('a tool that reads the context, given %j', async (line, outcome) => {
+    const root = frameworkProject({ 'm.py': source + line })
+    expect(
+      await opened(root, 'm.py', ({ call }) => call({ skill: 'greet', args: {} }), config()),
+    ).toMatchObject(outcome)
+  })
+})
+
+test.each([
+  ['from langchain_core.tools import tool\ntools = [tool(ping), ping]', /cannot call: ping\./],
+  [
+    'from pydantic_ai import Agent, FunctionToolset\nagent = Agent(toolsets=[FunctionToolset([ping]).prefixed("a")])',
+    /PrefixedToolset.*tools = \[my_toolset\]/,
+  ],
+])('no Python tool is left out in silence: %j', async (lines, message) => {
+  const root = frameworkProject({ 'm.py': `def ping() -> str:\n    "Pings."\n    return "pong"\n${lines}` })
+  await expect(opened(root, 'm.py', async () => {}, { python: inject('python').newest })).rejects.toThrow(
+    message,
+  )
 })
 
 test('an async LangChain tool in Python refuses through handle_tool_error', async () => {

@@ -3,6 +3,7 @@ import type { SkillAdapter } from '../../core/adapter.ts'
 import { isObject, type JsonObject } from '../../core/json.ts'
 import { shellWord } from '../../evidence/text.ts'
 import { nameOf } from '../declarations.ts'
+import { frameworkOf } from './frameworks/find.ts'
 import { adaptTools } from './frameworks/index.ts'
 import { isMcpServer } from './mcp-server.ts'
 import { holdersIn, listExports, noSkills, type Recognised } from './recognise.ts'
@@ -67,7 +68,7 @@ function unrecognised(exports: JsonObject, file: string): Error {
   }
   return new Error(
     `No skills were recognised in it. It exports: ${listExports(exports)}.
-skillgate knows tools of the Vercel AI SDK, LangChain and the OpenAI Agents SDK, an MCP server object, and \`tools\` with \`execute(name, args)\`. It calls no factory: export what yours returns. For anything else, write an adapter:
+skillgate knows tools of the Vercel AI SDK, LangChain, Mastra, LlamaIndex, the OpenAI Agents SDK and the Anthropic SDK, an MCP server object, and \`tools\` with \`execute(name, args)\`. It calls no factory: export what yours returns. For anything else, write an adapter:
 
 ${adapterToWrite}`,
   )
@@ -80,7 +81,8 @@ export async function recogniseShape(exports: JsonObject, file: string): Promise
 
   // Node finds only some of a CommonJS module's exports by name. A framework's object has methods of its own.
   const modules = holders.filter(
-    (holder) => holder === exports || Object.getPrototypeOf(holder) === Object.prototype,
+    (holder) =>
+      holder === exports || (Object.getPrototypeOf(holder) === Object.prototype && !frameworkOf(holder)),
   )
   const exported: JsonObject = Object.assign({}, ...modules.toReversed())
   const server = findServer(exported)

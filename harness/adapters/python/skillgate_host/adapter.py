@@ -18,6 +18,12 @@ class Refusal(NamedTuple):
     content: object
 
 
+class Withheld(NamedTuple):
+    """A call that could not be made as a real run would make it."""
+
+    reason: str
+
+
 class Door(NamedTuple):
     """How a module declares its skills and takes calls. Either function may be async."""
 

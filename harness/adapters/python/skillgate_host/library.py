@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from .adapter import Adapter, Function, Refusal
+from .adapter import Adapter, Function, Refusal, Withheld
 from .answers import as_data, encode, encode_exactly, encode_raised, encode_result
 from .members import accepts, read, without_handlers
 from .runner import Runner
@@ -72,6 +72,8 @@ class HostedLibrary:
         result = await self._use(self._door.call, skill, args)
         if isinstance(result, Refusal):
             return encode_result(result.content, "refused")
+        if isinstance(result, Withheld):
+            return encode({"kind": "withheld", "text": result.reason})
         classify = self._members.get("classify")
         return encode_result(result, classify and await self._use(classify, result))
 

@@ -7,16 +7,16 @@ from types import ModuleType
 from typing import Any
 
 from .adapter import Adapter, Door, NotRecognisedError, comes_from
-from .langchain_tools import find_tools, langchain_door
+from .frameworks import framework_door, items_of, tools_in
 from .members import LIFECYCLE, OBSERVERS, accepts, optional_members, read
 
 #: Where there are several servers, these are the names that `mcp run` and `fastmcp run` look for.
 SERVER_NAMES = ("mcp", "server", "app")
 ADAPTER_TO_WRITE = """\
-    def skills():
+    def skills():  # what you send the model
         return [{"name": "add", "description": "Adds two numbers.", "parameters": {...}}]
 
-    def call(name, args):
+    def call(name, args):  # what runs the model's call
         return my_library.run(name, args)"""
 
 
@@ -27,11 +27,12 @@ def recognise(module: ModuleType) -> Adapter:
     members = optional_members(module, OBSERVERS)
     if (server := _find_server(module)) is not None:
         return Adapter(None, members, server)
-    if tools := find_tools(module):
-        return Adapter(langchain_door(tools), members)
+    if door := framework_door(module):
+        return Adapter(door, members)
     raise NotRecognisedError(
         f"No skills were recognised in it. It defines: {_list_names(module)}.\n"
-        "skillgate knows LangChain tools, an MCP server object, and `tools` with `execute(name, args)`. "
+        "skillgate knows tools of LangChain, Pydantic AI and the OpenAI Agents SDK, an MCP server object, "
+        "and declarations in `tools` with `execute(name, args)`. A plain function is no declaration. "
         f"For anything else, write an adapter:\n\n{ADAPTER_TO_WRITE}\n\n"
         f"If it is a program that serves MCP, run: skillgate run -- python {module.__file__}"
     )
@@ -57,9 +58,9 @@ def _own_door(holder: object) -> Door | None:
 
 
 def _are_declarations(tools: object) -> bool:
-    if isinstance(tools, dict):
-        tools = list(tools.values())
-    return isinstance(tools, (list, tuple)) and not any(hasattr(tool, "invoke") for tool in tools)
+    return isinstance(tools, (dict, list, tuple)) and not any(
+        callable(tool) or tools_in(tool) for tool in items_of(tools)
+    )
 
 
 def _find_server(module: ModuleType) -> Any:
