@@ -38,6 +38,12 @@ export function isNewIn(skill: Skill, sighting: Sighting, sent: readonly Sightin
   return showsOurText || (creates(skill) && isTheResult)
 }
 
+/** Whether what looks like an id in prose is a piece of something that was sent, such as a folder in a path. */
+export function isFragment({ value, holder }: Sighting, sent: readonly Sighting[]): boolean {
+  if (typeof holder !== 'string' || String(value).length < 8) return false
+  return sent.some((given) => given.value !== value && String(given.value).includes(String(value)))
+}
+
 /** `load_table` opens a session on what it was given. `load_session` finds one that was there. */
 function isNewHandle(skill: Skill, { key, path }: Sighting): boolean {
   const { head, nouns } = parseKey(key)

@@ -2,28 +2,31 @@ import type { Call, Outcome } from '../core/call.ts'
 import type { EarlierCall } from '../core/finding.ts'
 import { valueAt, withValueAt, type JsonObject } from '../core/json.ts'
 import { isIdentifier, parseKey } from '../evidence/names.ts'
-import { sightingsInResult, type Sighting } from '../evidence/sightings.ts'
+import { isFragment } from '../evidence/new-records.ts'
+import { sightingsInArguments, sightingsInResult, type Sighting } from '../evidence/sightings.ts'
 import { markersIn } from './markers.ts'
 import type { Aim, Draft, Ground, Source, View, Write } from './types.ts'
 
 const idsByOutcome = new WeakMap<Outcome, Sighting[]>()
 
 /** The ids in a write's answer, one for each key. In a list of records, only the one with its marker counts. */
-export function idsIn({ outcome, marks }: Write): Sighting[] {
+export function idsIn({ call, outcome, marks }: Write): Sighting[] {
   if (outcome.kind !== 'ok') return []
-  const ids = idsByOutcome.get(outcome) ?? findIds(outcome.value, [...marks.values()])
+  const ids = idsByOutcome.get(outcome) ?? findIds(call, outcome.value, [...marks.values()])
   idsByOutcome.set(outcome, ids)
   return ids
 }
 
-function findIds(answer: unknown, markers: readonly string[]): Sighting[] {
+function findIds({ args }: Call, answer: unknown, markers: readonly string[]): Sighting[] {
   const holdsMarker = ({ holder }: Sighting): boolean => {
     const text = JSON.stringify(holder)?.toLowerCase() ?? ''
     return markers.some((marker) => text.includes(marker))
   }
+  const sent = sightingsInArguments(args)
   // A record's own `id` lies above those of the things that it refers to.
   return sightingsInResult(answer)
     .filter(({ key }) => isIdentifier(parseKey(key).head) || /^(path|file|filename|uri)$/i.test(key))
+    .filter((id) => !isFragment(id, sent))
     .filter((id) => id.path.every((step) => typeof step === 'string') || holdsMarker(id))
     .toSorted((a, b) => Number(holdsMarker(b)) - Number(holdsMarker(a)) || a.path.length - b.path.length)
     .filter(({ key }, at, all) => all.findIndex((other) => other.key === key) === at)

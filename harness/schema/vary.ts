@@ -1,4 +1,3 @@
-import { extname } from 'node:path'
 import type { Field, SkillInputs } from '../core/inputs.ts'
 import { valueAt, type JsonObject } from '../core/json.ts'
 
@@ -11,7 +10,7 @@ function variantsOf(value: unknown, { role }: Field, serial: number): unknown[] 
   if (!Number.isNaN(day)) return [new Date(day + serial * dayMs).toISOString().slice(0, 10) + value.slice(10)]
   const tag = serial.toString(36)
   if (role === 'email') return [`${tag}${value}`]
-  const ending = role === 'path' ? extname(value) : ''
+  const ending = role === 'path' ? (/(?<=[^/.])(?:\.\w+){1,2}$/.exec(value)?.[0] ?? '') : ''
   const stem = value.slice(0, value.length - ending.length)
   const renumbered = stem.replace(/\d+(?=\D*$)/, (digits) =>
     String(Number(digits.slice(-12)) + serial)

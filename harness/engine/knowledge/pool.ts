@@ -4,7 +4,7 @@ import { valueAt } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../evidence/destructive.ts'
 import { creates, isIdentifier, nounsOf, parseKey } from '../../evidence/names.ts'
-import { isNewIn } from '../../evidence/new-records.ts'
+import { isFragment, isNewIn } from '../../evidence/new-records.ts'
 import { sightingsInArguments, sightingsInResult, type Sighting } from '../../evidence/sightings.ts'
 import { isOursIn, nounsFor, scoreOf } from './matching.ts'
 import { namingOf, overlap, type Reference } from './reference.ts'
@@ -16,12 +16,13 @@ export interface Candidate {
 
 const keptPerWord = 32
 
-/** Whether a result only repeats what was sent. In prose, a piece of a path can look like an id. */
-function isEcho({ key, value, holder }: Sighting, sent: readonly Sighting[]): boolean {
-  if (typeof holder !== 'string') return sent.some((given) => given.value === value && given.key === key)
-  const isLong = String(value).length >= 8
-  return sent.some(
-    (given) => given.value === value || (isLong && String(given.value).includes(String(value))),
+/** Whether a result only repeats what was sent. */
+function isEcho(sighting: Sighting, sent: readonly Sighting[]): boolean {
+  const { key, value, holder } = sighting
+  const isInProse = typeof holder === 'string'
+  return (
+    isFragment(sighting, sent) ||
+    sent.some((given) => given.value === value && (isInProse || given.key === key))
   )
 }
 
