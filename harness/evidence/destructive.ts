@@ -3,7 +3,8 @@ import { wordsOf } from './text.ts'
 
 const harmfulVerbs = new Set(
   `delete remove rm drop destroy erase wipe purge truncate clear reset kill terminate revoke cancel overwrite
-   uninstall unlink ban send pay charge refund transfer deploy exec shutdown reboot`.split(/\s+/),
+   uninstall unlink ban send pay charge refund transfer deploy exec shutdown reboot
+   clean cleanup prune flush empty discard`.split(/\s+/),
 )
 const readingVerbs = new Set(
   'get list read search find show describe count check is has can preview estimate lookup fetch query'.split(

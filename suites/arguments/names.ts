@@ -1,11 +1,26 @@
+import type { Outcome } from '../../harness/core/call.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import { inheritedNames } from '../../harness/schema/passes/awkward.ts'
 import { diagnose } from './checks/index.ts'
+import type { Code } from './codes.ts'
 import { subjectOf } from './subject.ts'
-import type { Context } from './trial.ts'
+import type { Context, Subject, Symptom } from './trial.ts'
 
 /** Nothing is near this name, so a library that guesses at names cannot take it for one of its own. */
 export const unknownName = 'zq_no_such_skill'
+
+/** What is wrong with the answer to a call that should have been refused. A true success gets the code `ran`. */
+function wrongAnswer(
+  args: unknown,
+  outcome: Outcome,
+  subject: Subject,
+  ran: Code,
+): Pick<Symptom, 'code' | 'what'> | undefined {
+  const symptom = diagnose({ args, purpose: '' }, outcome, subject)
+  const hasFailed =
+    outcome.kind !== 'ok' || symptom?.code === 'failure-as-success' || symptom?.code === 'raw-error'
+  return hasFailed ? symptom : { code: ran, what: 'reported success' }
+}
 
 export async function callUnknownSkills(context: Context): Promise<void> {
   const { library } = context
@@ -23,17 +38,14 @@ export async function callUnknownSkills(context: Context): Promise<void> {
     const outcome = await library.call(call)
     if (outcome.kind === 'withheld') return
     context.count(1)
-    const symptom = diagnose({ args: {}, purpose: '' }, outcome, subjectOf(context, skill))
-    const ran =
-      outcome.kind === 'ok' && symptom?.code !== 'failure-as-success' && symptom?.code !== 'raw-error'
-    if ((!ran && !symptom) || (await library.call(call)).kind !== outcome.kind) continue
+    const wrong = wrongAnswer({}, outcome, subjectOf(context, skill), 'unknown-skill-ran')
+    if (!wrong || (await library.call(call)).kind !== outcome.kind) continue
     context.report({
-      code: ran || !symptom ? 'unknown-skill-ran' : symptom.code,
+      code: wrong.code,
       place: 'an unknown skill',
-      message: `Called with the name "${name}", which it does not declare, the library ${ran ? 'reported success' : symptom?.what}.`,
+      message: `Called with the name "${name}", which it does not declare, the library ${wrong.what}.`,
       input: {},
       observed: outcome.text,
-      reproduction: { before: [call] },
     })
     // Every further name would cost a deadline or a restart.
     if (outcome.kind === 'timed-out' || outcome.kind === 'crashed') return
@@ -49,14 +61,12 @@ export async function callDisabledSkills(context: Context): Promise<void> {
     for (const args of subject.inputs.plausible(3)) {
       const outcome = await context.library.call({ skill: skill.name, args })
       context.count(1, skill.name)
-      const symptom = diagnose({ args, purpose: '' }, outcome, subject)
-      const ran = outcome.kind === 'ok' && symptom?.code !== 'failure-as-success'
-      if (!ran && !symptom) continue
-      const message = `It is declared as disabled. Called all the same, it ${ran ? 'succeeded' : symptom?.what}.`
+      const wrong = wrongAnswer(args, outcome, subject, 'disabled-skill-ran')
+      if (!wrong) continue
       context.report({
-        code: ran || !symptom ? 'disabled-skill-ran' : symptom.code,
+        code: wrong.code,
         skill: skill.name,
-        message,
+        message: `It is declared as disabled. Called all the same, it ${wrong.what}.`,
         input: args,
         observed: outcome.text,
       })
