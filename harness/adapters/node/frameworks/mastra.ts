@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../../core/json.ts'
+import { Withheld } from '../answers.ts'
 import { annotationsOf, type Framework } from './framework.ts'
 
 interface Tool {
@@ -20,9 +21,13 @@ export function isMastraFlow(value: JsonObject): boolean {
   return 'stepGraph' in value || ('resumeSchema' in value && !mastra.owns(value))
 }
 
+const usesTheInstance = /undefined \(reading 'get(?:Agent|Workflow|Storage|Vector|Memory|Logger)\w*'\)/
+
 /** Version 0 returns the handler's exception and version 1 throws it, each inside an error of Mastra's. */
-function rethrow(error: unknown): never {
-  throw error instanceof Error && error.cause instanceof Error ? error.cause : error
+function rethrow(error: unknown): Withheld {
+  const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error
+  if (!usesTheInstance.test(String(cause))) throw cause
+  return new Withheld('it uses the Mastra instance, which only an adapter can give it')
 }
 
 export const mastra: Framework = {
