@@ -27,6 +27,8 @@ SKILLS = {
     "bad_words": ("words", "string", lambda words: f"Words: {map(str.upper, words.split())}"),
     "bad_reminder": ("visit", "integer", lambda visit: f"See you about {dict().get(visit)}."),
     "good_title": ("shelf", "integer", lambda shelf: "And Then There Were None"),
+    "good_encoding": ("encoding", "string", lambda encoding: "text".encode(encoding if encoding.isalnum() else "zq").hex()),
+    "good_formula": ("formula", "string", lambda formula: eval("zq", {})),
     "good_day": ("day", "string", explained),
     "good_key": ("name", "string", unknown),
 }

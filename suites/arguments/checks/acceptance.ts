@@ -32,12 +32,12 @@ function isHarmless(
 ): boolean {
   if (path.length === 0 && !isObject(args)) return inputs.isValid({})
   if (keyword === 'additionalProperties' || keyword === 'unevaluatedProperties') return true
-  if (keyword === 'required') return schema.default !== undefined
+  const field = inputs.fields.find((known) => placeOf(known.path) === placeOf(path))
+  // A strict schema lists an optional field as required and nullable.
+  if (keyword === 'required') return schema.default !== undefined || field?.types.includes('null') === true
   const value = valueAt(args, path)
-  if (value === null) {
-    const field = inputs.fields.find((known) => placeOf(known.path) === placeOf(path))
+  if (value === null)
     return typeof path.at(-1) === 'string' && (!field?.required || schema.default !== undefined)
-  }
   const listed = schema.enum ?? (keyword === 'const' ? [expected] : undefined)
   if (Array.isArray(listed))
     return (

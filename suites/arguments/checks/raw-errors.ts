@@ -21,7 +21,7 @@ const languages: [complaint: RegExp, meant: RegExp][] = [
     /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|null character|one statement|quoted (?:string|identifier)/i,
     /\bsql(?:ite)?\b|select query/,
   ],
-  [/by zero|math (?:domain|range)/i, /expression|formula|equation/],
+  [/by zero|math (?:domain|range)|name '\w+' is not defined/i, /expression|formula|equation/],
   [/time zone|locale/, /time ?zone|\btz\b|locale/],
   [/sh: |Command failed|exit status/, /\bcommand\b|\bshell\b|\bscript\b/],
   [/null byte|The argument 'path'/, /\bpath\b|\bfile|director|time ?zone/],
@@ -106,13 +106,20 @@ function messagesOf(outcome: Outcome): string[] {
 /** Python's words for a call that does not fit a function's signature. */
 const unexpectedKeyword = /^[\w.<>]+\(\) got an unexpected keyword argument/
 
+/** "Unknown encoding: x" is all that an author would say of a field named `encoding`. */
+function namesField(message: string, fields: readonly Field[]): boolean {
+  const subject = /^(?:unknown|unsupported|invalid) (\w+)/i.exec(unwrap(message))?.[1]?.toLowerCase()
+  return subject !== undefined && fields.some(({ name }) => wordsOf(name).at(-1) === subject)
+}
+
 /** A standard library's complaint, passed on with no word of the author's. */
 export const bareComplaints: Check = ({ args, violation }, outcome, { wasSent, reportsOnErrors, inputs }) => {
   if (outcome.kind === 'ok' && (reportsOnErrors || !disguisedFailure(outcome))) return undefined
   const what = 'passed on an exception of the standard library, with no word on the field'
   for (const message of messagesOf(outcome)) {
     const signature = bareComplaint(message)
-    if (signature && !wasSent(message)) return { code: 'raw-error', signature, what }
+    if (signature && !wasSent(message) && !namesField(message, inputs.fields))
+      return { code: 'raw-error', signature, what }
     const key = /^(?!.*(?:missing|required|need|provide)).*: '(\w+)'$/i.exec(message.slice(0, 300))?.[1]
     const lacksKey = inputs.fields.some(({ name, path }) => name === key && valueAt(args, path) === undefined)
     if (lacksKey && !violation) return { code: 'raw-error', signature: 'key', what }
