@@ -21,6 +21,18 @@ export async function borrowedBase({ knowledge }: Context, skill: Skill): Promis
   )
 }
 
+/** For a skill that never succeeded: valid arguments with ids that this run made, which get further than made-up ones. */
+function furthestAttempt({ knowledge }: Context, { skill, inputs }: Subject): JsonObject | undefined {
+  return knowledge
+    .setbacks(skill)
+    .map(({ call }) => call.args)
+    .filter(isObject)
+    .findLast((args) => inputs.isValid(args) && knowledge.prerequisites(args).length > 0)
+}
+
+/** A refusal seldom uses anything up, but it may, so values are not kept through more than this many. */
+const maxRefusalsOfOneSet = 4
+
 const isPolluting = (outcome: Outcome): boolean =>
   outcome.kind === 'ok' && outcome.flaw?.kind === 'polluted-prototype'
 
@@ -43,13 +55,11 @@ export class Sender {
   static async prepare(context: Context, subject: Subject): Promise<Sender> {
     const { skill, inputs } = subject
     const working = await context.knowledge.fresh(skill)
-    const sender = new Sender(
-      context,
-      subject,
+    const base =
       working && inputs.isValid(working)
         ? working
-        : (inputs.minimal() ?? (await borrowedBase(context, skill))),
-    )
+        : (furthestAttempt(context, subject) ?? inputs.minimal() ?? (await borrowedBase(context, skill)))
+    const sender = new Sender(context, subject, base)
     if (!working || !mayWrite(skill)) return sender
     const call = { skill: skill.name, args: working }
     const [, again] = await context.library.callEach([call, call])
@@ -60,8 +70,11 @@ export class Sender {
 
   /** The trial with values that should work now in the place of the base's. */
   async renew(trial: Trial): Promise<Trial> {
-    const { skill, inputs } = this.#subject
-    const fresh = await this.#context.knowledge.fresh(skill)
+    return this.#withValuesOf(await this.#context.knowledge.fresh(this.#subject.skill), trial)
+  }
+
+  #withValuesOf(fresh: JsonObject | undefined, trial: Trial): Trial {
+    const { inputs } = this.#subject
     let { args } = trial
     forEachLeaf(fresh, (leaf, path) => {
       const old = valueAt(this.base, path)
@@ -72,14 +85,25 @@ export class Sender {
   }
 
   async send(trials: readonly Trial[]): Promise<Answered[]> {
+    if (this.#usesUp) return this.#sendEachWithNewValues(trials)
     const skill = this.#subject.skill.name
-    if (!this.#usesUp) {
-      const outcomes = await this.#context.library.callEach(trials.map(({ args }) => ({ skill, args })))
-      const answered = outcomes.map((outcome, index) => ({ trial: trials[index] as Trial, outcome }))
-      return outcomes.some(isPolluting) ? this.#findPolluters(answered) : answered
-    }
+    const outcomes = await this.#context.library.callEach(trials.map(({ args }) => ({ skill, args })))
+    const answered = outcomes.map((outcome, index) => ({ trial: trials[index] as Trial, outcome }))
+    return outcomes.some(isPolluting) ? this.#findPolluters(answered) : answered
+  }
+
+  /** New values may take a chain of calls to make, so those that an invalid trial left unused serve the next. */
+  async #sendEachWithNewValues(trials: readonly Trial[]): Promise<Answered[]> {
     const answers: Answered[] = []
-    for (const trial of trials) answers.push(await this.sendRenewed(trial))
+    let fresh: JsonObject | undefined
+    let refusals = 0
+    for (const trial of trials) {
+      if (refusals === 0) fresh = await this.#context.knowledge.fresh(this.#subject.skill)
+      const answered = await this.#sendOne(this.#withValuesOf(fresh, trial))
+      const isUnused = trial.violation !== undefined && answered.outcome.kind === 'refused'
+      refusals = isUnused ? (refusals + 1) % maxRefusalsOfOneSet : 0
+      answers.push(answered)
+    }
     return answers
   }
 
@@ -95,7 +119,10 @@ export class Sender {
   }
 
   async sendRenewed(original: Trial): Promise<Answered> {
-    const trial = await this.renew(original)
+    return this.#sendOne(await this.renew(original))
+  }
+
+  async #sendOne(trial: Trial): Promise<Answered> {
     return {
       trial,
       outcome: await this.#context.library.call({ skill: this.#subject.skill.name, args: trial.args }),
