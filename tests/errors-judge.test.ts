@@ -12,7 +12,7 @@ function libraryOf(messages: Record<string, string>) {
       const parameters = { type: 'object', properties: { title: {} }, required: ['title'] }
       export default {
         skills: () => Object.keys(messages).map((name) => ({ name, description: name, parameters })),
-        call: (name, args) => (Object.hasOwn(messages, name) && args?.title !== undefined ? 'Done.' : { error: String(messages[name] ?? 'No such skill') }),
+        call: (name, args) => !Object.hasOwn(messages, name) ? { error: 'No such skill' } : args?.title === undefined ? { error: messages[name] } : 'Done.',
       }`,
   })
 }

@@ -1,6 +1,7 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { isObject } from '../../harness/core/json.ts'
+import { looksReadOnly } from '../../harness/evidence/destructive.ts'
 import type { Code } from './codes.ts'
 import type { Investigation } from './investigate.ts'
 
@@ -69,7 +70,8 @@ async function byAnswers(investigation: Investigation): Promise<FindingDraft<Cod
     2 * callers,
   )
   const group = pool.map((args) => ({ call: { skill: subject.skill.name, args } }))
-  if (group.length < 2 || !(subject.skill.annotations.readOnlyHint ?? true)) return undefined
+  // A write that reads its record back rightly shows the one that came last.
+  if (group.length < 2 || !looksReadOnly(subject.skill)) return undefined
   const alone = await oneByOne(investigation, group)
   const race = async (): Promise<FindingDraft<Code> | undefined> => {
     const outcomes = await context.library.callAtOnce(group.map(({ call }) => call))

@@ -94,7 +94,7 @@ export function draftOf(
     place: symptom.severity ? `${place}?` : place,
     severity: symptom.severity,
     message: `It ${symptom.what}. Found by trying ${attemptOf(trial, path)}.${placed}`,
-    hint: symptom.code === 'raw-error' ? hintsByOrigin.get(symptom.signature) : undefined,
+    hint: symptom.code === 'raw-error' ? hintsByOrigin.get(symptom.signature) : symptom.hint,
     input: trial.args,
     observed: outcome.text,
     reproduction: before.length > 0 ? { before } : undefined,

@@ -28,6 +28,7 @@ export interface Symptom {
   /** A sentence with no subject or full stop: "ended the process". */
   what: string
   severity?: Severity
+  hint?: string
 }
 
 /** The skill under test, and what is known of its ordinary behaviour. */

@@ -38,6 +38,7 @@ function isHarmless(
   const value = valueAt(args, path)
   if (value === null)
     return typeof path.at(-1) === 'string' && (!field?.required || schema.default !== undefined)
+  if (/imum$/.test(keyword)) return /\b(?:clamp|capp?ed)/i.test(String(schema.description))
   const listed = schema.enum ?? (keyword === 'const' ? [expected] : undefined)
   if (Array.isArray(listed))
     return (

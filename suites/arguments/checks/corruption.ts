@@ -17,16 +17,18 @@ const corrupt = (signature: string, what: string, sure = true): Symptom => ({
   severity: sure ? undefined : 'warning',
 })
 
+const torn = (what: string): Symptom => ({
+  ...corrupt('surrogate', what),
+  hint: 'Cut text by code points, as [...text].slice() does, and decode bytes as one stream.',
+})
+
 /** What is left of a character that was cut in two: half a surrogate pair, or U+FFFD after whole ones that we sent. */
 function tornCharacter(leaf: string, { args }: Trial): Symptom | undefined {
   const sent = JSON.stringify(args)
   if (sent.includes('\\ud') || sent.includes('\ufffd')) return undefined
-  if (/\p{Surrogate}/u.test(leaf))
-    return corrupt('surrogate', 'returned half a surrogate pair, which providers reject')
+  if (/\p{Surrogate}/u.test(leaf)) return torn('returned half a surrogate pair, which providers reject')
   const whole = /([^\0-\x7f\ufffd]{2})\ufffd/u.exec(leaf)?.[1]
-  return whole && sent.includes(whole)
-    ? corrupt('surrogate', 'returned a character that was cut in two')
-    : undefined
+  return whole && sent.includes(whole) ? torn('returned a character that was cut in two') : undefined
 }
 
 const aboutJavaScript = /\btypeof\b|\btype of\b|\b(?:javascript|js|repl)\b/i

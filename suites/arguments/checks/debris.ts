@@ -76,10 +76,10 @@ const hole: Judge = (spot, trial, subject) => {
       : undefined
   if (spokenOf.test(before) || usedAsWord.test(after)) return undefined
   if (subject.wasSent(before.slice(-4) + mark + after.slice(0, 4))) return undefined
-  // "The slope is undefined" is English, unless leaving a field out is what brought it about.
+  // "The slope is undefined" and "undefined (vertical line)" are English, unless a field was left out.
   const readsAsProse =
     mark === 'undefined' &&
-    /\b(?:is|are|was|remains|left)\s$/.test(before) &&
+    (/\b(?:is|are|was|remains|left)\s$/.test(before) || /^ \([a-z]+(?: [a-z]+)+\)/.test(after)) &&
     absentFields(trial, subject).length === 0
   return { kind: 'hole', mark, sure: sure && !readsAsProse }
 }
@@ -112,7 +112,9 @@ const nothing: Judge = (spot, trial, subject) => {
   const isInLiteral = /["']\w+["']: ?$|=$/.test(lead)
   if (isInLiteral) return undefined
   const isOfField = standsForField(spot, trial, subject)
-  const isEchoOrProse = JSON.stringify(trial.args).includes(spot.mark) || spokenOf.test(lead)
+  const sent = JSON.stringify(trial.args)
+  const isEcho = sent.includes(spot.mark) || sent.toLowerCase().includes(`"${spot.mark.toLowerCase()}"`)
+  const isEchoOrProse = isEcho || spokenOf.test(lead)
   if (!isOfField && (isEchoOrProse || !(endsPhrase(spot, subject) || standsForStoredValue(spot, subject))))
     return undefined
   const isMeant = /[:|-]\**\s*$/.test(lead) || (!isOfField && /\b(?:is|are|was)\s$/.test(lead))

@@ -11,7 +11,8 @@ const column = ({ records }: Listing, name: unknown): unknown[] =>
 export const ignoredFilter: Comparison = async (field, asker) => {
   const choices = choicesOf(field)
   const description = String(field.schema.description)
-  const isFilter = /\bfilter|\bonly\b/i.test(description)
+  // "Currency of the total only" narrows the field, not the list.
+  const isFilter = /\bfilter|\bonly\b(?!\W*$)/i.test(description)
   if (!isFilter || choices.length === 0) return undefined
   // "Only those in stock" says nothing of what false means.
   const isSwitch = typeof choices[0] === 'boolean'
@@ -30,31 +31,43 @@ export const ignoredFilter: Comparison = async (field, asker) => {
   return answer && { code: 'argument-ignored', what, answer }
 }
 
-function isSorted(values: readonly number[]): boolean {
-  const rising = values.toSorted((a, b) => a - b)
+function isSorted(values: readonly number[], compare: (a: number, b: number) => number): boolean {
+  const rising = values.toSorted(compare)
   return isDeepStrictEqual(values, rising) || isDeepStrictEqual(values, rising.toReversed())
 }
+
+const byNumber = (a: number, b: number): number => a - b
+const asText = (a: number, b: number): number => (String(a) < String(b) ? -1 : 1)
 
 /** A list that is sorted by a number must rise or fall, and turn round with the direction. */
 export const wrongOrder: Comparison = async (field, asker) => {
   const isSortKey = /^(sort( by| field| key)?|order by)$/.test(wordsOf(field.name).join(' '))
   if (!isSortKey || asker.says(field, /\b(first|last|pinned|group\w*|within|then by)\b/i)) return undefined
   const direction = asker.fields.find((other) => /^asc\w*,desc\w*$/i.test(choicesOf(other).toSorted().join()))
-  for (const key of choicesOf(field).slice(0, 6)) {
-    const [ascending, descending] = direction ? choicesOf(direction).toSorted() : []
-    const sorted = (way: unknown): Promise<Listing | undefined> =>
-      asker.listing({ [field.name]: key, ...(direction && { [direction.name]: way }) })
-    const answer = await sorted(ascending)
+  const [ascending, descending] = direction ? choicesOf(direction).toSorted() : []
+  const sorted = (key: unknown, way: unknown): Promise<Listing | undefined> =>
+    asker.listing({ [field.name]: key, ...(direction && { [direction.name]: way }) })
+  const keys = choicesOf(field).slice(0, 6)
+  for (const key of keys) {
+    const answer = await sorted(key, ascending)
     const values = answer ? column(answer, key) : []
     if (!answer || new Set(values).size < 3 || !values.every((value) => typeof value === 'number')) continue
-    if (!isSorted(values))
+    const hasNoEffect = async (): Promise<boolean> => {
+      const other = await sorted(
+        keys.find((one) => one !== key),
+        ascending,
+      )
+      return !other || isDeepStrictEqual(other.records, answer.records)
+    }
+    // Any other order may be by what the number only stands for, such as a price in one currency.
+    if (!isSorted(values, byNumber) && (isSorted(values, asText) || (await hasNoEffect())))
       return {
         code: 'argument-ignored',
         what: `is asked to sort by ${String(key)}, and returns it in the order ${preview(values, 60)}`,
         hint: 'Sort by the field that is asked for, and compare numbers as numbers.',
         answer,
       }
-    const reversed = direction && (await sorted(descending))
+    const reversed = direction && (await sorted(key, descending))
     if (reversed && isDeepStrictEqual(reversed.records, answer.records))
       return {
         code: 'argument-ignored',

@@ -7,12 +7,14 @@ export const pageSize = /^(limit|(max|num) (results|items|rows|records|entries)|
 const countsRecords = /\b(results?|items?|rows?|records?|entries|return|how many|number of)\b/i
 const countsOtherwise =
   /\b(characters?|words?|bytes?|tokens?|of (?:days|hours|levels|pages)|per (?!page)|each|hint|approx\w*|at least)/i
+const addsOthers = /pinned|\b(sticky|featured|promoted|sponsored|in addition|on top)\b/i
 
 const isNamed = ({ name }: Field, words: RegExp): boolean => words.test(wordsOf(name).join(' '))
 
 /** A list must not be longer than was asked for. */
 export const ignoredLimit: Comparison = async (field, asker) => {
-  if (!isNamed(field, pageSize) || asker.says(field, countsOtherwise)) return undefined
+  if (!isNamed(field, pageSize)) return undefined
+  if (asker.says(field, countsOtherwise) || asker.says(field, addsOthers)) return undefined
   if (!countsRecords.test(String(field.schema.description ?? 'results'))) return undefined
   const smallest = Math.max(1, Number(field.schema.minimum ?? 1))
   // Two sizes, since a library may raise the smallest to one of its own, or put a heading before the records.
