@@ -41,7 +41,8 @@ export function isNewIn(skill: Skill, sighting: Sighting, sent: readonly Sightin
 /** Whether what looks like an id in prose is a piece of something that was sent, such as a folder in a path. */
 export function isFragment({ value, holder }: Sighting, sent: readonly Sighting[]): boolean {
   if (typeof holder !== 'string' || String(value).length < 8) return false
-  return sent.some((given) => given.value !== value && String(given.value).includes(String(value)))
+  const text = String(value)
+  return sent.some((given) => String(given.value) !== text && String(given.value).includes(text))
 }
 
 /** `load_table` opens a session on what it was given. `load_session` finds one that was there. */
