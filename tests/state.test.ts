@@ -61,16 +61,30 @@ it('finds writes that do less or more than they acknowledge', async () => {
     'create_stock write-not-kept',
     'delete_lead write-not-kept',
     'delete_visit collateral-loss',
+    'fill_basket not-idempotent',
     'get_variable read-misses-write',
     'search_songs read-misses-write',
     'update_call write-not-kept',
     'update_car collateral-loss',
     'update_chore collateral-loss',
     'update_claim write-not-kept',
+    'update_crate write-not-kept',
     'update_firm write-not-kept',
     'update_goal write-not-kept',
+    'update_shelf write-not-kept',
     'update_wish collateral-loss',
   ])
+})
+
+it('raises no error on stores with rules of their own', async () => {
+  const { exitCode, report } = await run(fixture('state/unusual.mjs'))
+  expect(codesOf(report)).toEqual([])
+  expect(codesOf(report, 'warning')).toEqual([
+    'search_facts read-only-writes',
+    'update_event not-idempotent',
+    'update_seal write-not-kept',
+  ])
+  expect(exitCode).toBe(0)
 })
 
 it('empties a scratch store that a write has broken, and goes on', async () => {
@@ -116,7 +130,7 @@ it('checks read-only claims on existing data, with no --allow', async () => {
     'queue.mjs': inline(`
       let next = 1
       skill('get_ticket', {}, () => ({ number: next++ }), reads)
-      skill('get_queue', {}, () => ({ waiting: next }), reads)
+      skill('get_queue', {}, () => ({ left: 1000 - next }), reads)
       skill('roll_dice', {}, () => Math.ceil(Math.random() * 6), reads)
       skill('get_time', {}, () => new Date().toString(), reads)`),
   })

@@ -5,10 +5,11 @@ import { historyOf, readAll, send, type Survey, type Write } from '../../harness
 import { marked } from '../../harness/pairs/writes.ts'
 import { isMalfunction } from './answers.ts'
 import { findBreakage, reportBreakage } from './breakage.ts'
+import { severityOf } from './counters.ts'
 import { stage, type Stage } from './stage.ts'
 import type { Study } from './study.ts'
 import { type Variant, variantsOf } from './variants.ts'
-import { type Change, confirmed, type Pace, watch } from './watch.ts'
+import { type Change, confirmedByWatching, type Pace, watch } from './watch.ts'
 
 /** A refusal that says how far it got tells the model the truth. */
 const admitsPart =
@@ -30,7 +31,11 @@ export async function checkRefusedWrites(study: Study, writer: Survey): Promise<
     if (isRefused(write.outcome) && !change) continue
     if (await breaksReads(study, writer, staged, write, variant)) return
     if (isRefused(write.outcome) && !traced)
-      traced = reportTrace(study, variant.purpose, await spoilAgain(study, writer, variant))
+      traced = reportTrace(
+        study,
+        variant.purpose,
+        await confirmedByWatching((pace) => spoilAgain(study, writer, variant, pace)),
+      )
     staged = await stage(study, writer)
     if (!staged) return
     changed = await watch(study, staged.reads(), 'quick')
@@ -39,7 +44,7 @@ export async function checkRefusedWrites(study: Study, writer: Survey): Promise<
     reportTrace(
       study,
       'a repeat with other content',
-      await confirmed((pace) => repeatKey(study, writer, pace)),
+      await confirmedByWatching((pace) => repeatKey(study, writer, pace)),
     )
 }
 
@@ -52,10 +57,15 @@ interface Trace {
   change: Change
 }
 
-async function spoilAgain(study: Study, writer: Survey, variant: Variant): Promise<Trace | undefined> {
+async function spoilAgain(
+  study: Study,
+  writer: Survey,
+  variant: Variant,
+  pace: Pace,
+): Promise<Trace | undefined> {
   const staged = await stage(study, writer)
   if (!staged) return undefined
-  const changed = await watch(study, staged.reads(), 'careful')
+  const changed = await watch(study, staged.reads(), pace)
   const write = await sendSpoilt(study, staged, variant)
   const change = isRefused(write.outcome) ? await changed() : undefined
   return change && { write, change }
@@ -82,6 +92,7 @@ function reportTrace(study: Study, purpose: string, trace: Trace | undefined): b
   const { write, change } = trace
   study.report({
     code: 'refused-write-kept',
+    severity: severityOf(change, write.call),
     skill: write.call.skill,
     message: `It ${write.outcome.kind === 'threw' ? 'threw on' : 'refused'} a write (${purpose}), yet what ${change.reader} shows has changed.`,
     input: write.call.args,

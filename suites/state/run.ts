@@ -30,6 +30,7 @@ export async function run(context: SuiteContext<Code>): Promise<void> {
     ...found,
     budget,
     gauges: new Map(),
+    unsteady: new Set(),
     neighbours: (skill) => related(skill, nearestWriters).flatMap((writer) => surveys.get(writer) ?? []),
     count(cases, skill) {
       checked.add(skill)
@@ -65,6 +66,11 @@ function reportGaps(study: Study, checked: ReadonlySet<string | undefined>): voi
   const late = study.budget.gaps()
   const explained = new Set([...checked, ...readers, ...late.map(({ skill }) => skill)])
   for (const gap of late) study.notChecked(gap)
+  for (const skill of study.unsteady)
+    study.notChecked({
+      skill,
+      reason: 'its answer changes by itself, so it was not watched for side effects',
+    })
   // A replay asks about one skill, and must not call a finding gone that it had no time to look for.
   if (late.length > 0 && study.skills.length === 1)
     study.inconclusive('time ran out; raise "state.timeLimit"')

@@ -9,6 +9,8 @@ export interface Study extends SuiteContext<Code>, Pairs {
   budget: Budget
   /** By the writer's name: reads with a number that each write moves, such as a count or a balance. */
   gauges: Map<string, Aim[]>
+  /** The reads that were seen to change with no call in between, and so are no witness to a change. */
+  unsteady: Set<string>
   /** The writers whose data the skill is likeliest to touch, in that order. */
   neighbours(skill: Skill): Survey[]
 }

@@ -4,6 +4,7 @@ import type { Side } from '../../harness/core/finding.ts'
 import { dataOf } from '../../harness/evidence/data.ts'
 import { readAll } from '../../harness/pairs/index.ts'
 import { isBusy } from './answers.ts'
+import { risesBetween } from './counters.ts'
 import { bookkeeping, type Excuse } from './excuses.ts'
 import { factsOf } from './facts.ts'
 import type { Study } from './study.ts'
@@ -12,12 +13,16 @@ export interface Change {
   reader: string
   /** The facts that went, and those that came. */
   diff: [Side, Side]
+  /** The steps, if nothing changed but integers that rose. */
+  rises: number[]
 }
 
 /** `careful` waits between looks, so that a write which is still landing or a slow clock is not taken for a change. */
 export type Pace = 'quick' | 'careful'
 
 const carefulPauseMs = 150
+/** So many careful looks outlast a second of the clock. */
+const quietLooks = 8
 const shownFacts = 12
 
 /** A fact's place, or a line with its figures taken out. */
@@ -45,12 +50,16 @@ export function compare(before: Outcome, after: Outcome, excuse: Excuse): [strin
   return [surplus(then, now), surplus(now, then)]
 }
 
-export function changeOf(reader: string, [went, came]: string[][]): Change {
-  const side = (label: string, facts: string[] = []): Side => ({
+export function changeOf(reader: string, [went = [], came = []]: string[][]): Change {
+  const side = (label: string, facts: string[]): Side => ({
     label,
     text: facts.slice(0, shownFacts).join('\n'),
   })
-  return { reader, diff: [side(`${reader} before`, went), side(`${reader} after`, came)] }
+  return {
+    reader,
+    diff: [side(`${reader} before`, went), side(`${reader} after`, came)],
+    rises: risesBetween(went, came),
+  }
 }
 
 /** Notes what some reads show. The function that it returns reads again, and gives what changed since the last look. */
@@ -70,16 +79,24 @@ export async function watch(
   let last = await look()
   const flickers = last.map((answer, at) => compare(earlier[at] as Outcome, answer, excuse).flat())
   const restless = flickers.map((facts) => new Set(facts.map(shapeOf)))
-  return async () => {
+  const lookAgain = async (): Promise<Change[]> => {
     const before = last
     last = await look()
-    for (const [at, answer] of last.entries()) {
-      const sides = compare(before[at] as Outcome, answer, excuse).map((facts) =>
+    return reads.flatMap(({ skill }, at) => {
+      const sides = compare(before[at] as Outcome, last[at] as Outcome, excuse).map((facts) =>
         facts.filter((fact) => !restless[at]?.has(shapeOf(fact))),
       )
-      if (sides.flat().length > 0) return changeOf(reads[at]?.skill ?? '', sides)
-    }
-    return undefined
+      return sides.flat().length > 0 ? changeOf(skill, sides) : []
+    })
+  }
+  const isSteady = ({ reader }: Change): boolean => !study.unsteady.has(reader)
+  return async () => {
+    const changes = await lookAgain()
+    // A read that draws by lot or shows a clock goes on changing with no call in between.
+    for (let looks = 0; pace === 'careful' && looks < quietLooks && changes.some(isSteady); looks++)
+      for (const { reader } of await lookAgain()) study.unsteady.add(reader)
+    const steady = changes.filter(isSteady)
+    return steady.find(({ rises }) => rises.length === 0) ?? steady[0]
   }
 }
 
@@ -88,4 +105,12 @@ export async function confirmed<Found>(
   attempt: (pace: Pace) => Promise<Found | undefined>,
 ): Promise<Found | undefined> {
   return (await attempt('quick')) && attempt('careful')
+}
+
+/** Like `confirmed`, and then once more in an instant, which a slow clock is unlikely to tick in. */
+export async function confirmedByWatching<Found>(
+  attempt: (pace: Pace) => Promise<Found | undefined>,
+): Promise<Found | undefined> {
+  const found = await confirmed(attempt)
+  return found && (await attempt('quick')) && found
 }

@@ -3,6 +3,7 @@ import { propertyNamed } from '../../../harness/evidence/data.ts'
 import { creates, nounsOf } from '../../../harness/evidence/names.ts'
 import { spelt } from '../../../harness/pairs/fields.ts'
 import { type Aim, aimAt, draft, type Survey } from '../../../harness/pairs/index.ts'
+import { announces, nameOf } from '../announcements.ts'
 import type { Study } from '../study.ts'
 import { prose } from '../text/blame.ts'
 import { lensesOf } from '../text/options.ts'
@@ -20,6 +21,19 @@ import {
 } from './evidence.ts'
 
 const keptOnlySometimes = /\b(only|when|if|unless|for|ignored|not stored|secret|encrypt\w*|redact\w*)\b/i
+const holdsSecrets = /\b(write only|secrets?|passwords?|credentials?|api keys?|redact\w*|encrypt\w*|masked)\b/
+const notShown =
+  /\b(null|empty|blank|hid\w+|omit\w*|withheld|left out|without|(not|never) (\w+ )?(shown?|return\w*|includ\w+))\b/
+
+/** Whether the writer or one of its reads says that the field is kept out of sight. */
+function isWithheld({ skill, views }: Survey, field: Field): boolean {
+  const readers = views.map((view) => view.skill.description)
+  return (
+    announces([skill.name, skill.description, field.schema.description, ...readers], holdsSecrets) ||
+    announces([skill.description], nameOf(field), notShown) ||
+    readers.every((description) => announces([description], nameOf(field), notShown))
+  )
+}
 
 /** Prose that a new record was given must not come back as an empty property of the same name. */
 export function droppedFields(study: Study, writer: Survey): Experiment[] {
@@ -35,6 +49,7 @@ export function droppedFields(study: Study, writer: Survey): Experiment[] {
         field.path.length === 1 &&
         prose.test(spelt(field)) &&
         !keptOnlySometimes.test(String(field.schema.description)) &&
+        !isWithheld(writer, field) &&
         !views.some(({ echoes }) => echoes.has(field)),
     )
     .map((field) => tryField(study, writer, field))

@@ -2,17 +2,19 @@ import type { Survey } from '../../../harness/pairs/index.ts'
 import type { Study } from '../study.ts'
 import { confirmed } from '../watch.ts'
 import { actionOf } from './action.ts'
-import { bystanders, deletion, finishing, repeatedDeletion, reusedId } from './bystanders.ts'
+import { bystanders, repeatedDeletion, reusedId } from './bystanders.ts'
 import type { Experiment } from './evidence.ts'
 import { droppedFields, droppedRecord } from './dropped.ts'
 import { collidingKeys, idsFromClock, searchInCapitals } from './lookups.ts'
-import { unknownRecord, updates } from './updates.ts'
+import { deletion, finishing } from './no-effect.ts'
+import { unknownRecord } from './unknown-record.ts'
+import { updates } from './updates.ts'
 import { scalarValues } from './values.ts'
 
 /** With no concurrency and no awkward text: a write must do what it acknowledges, and no more. */
 export async function checkChanges(study: Study, writer: Survey): Promise<void> {
   const action = actionOf(study, writer)
-  // Within a group, one defect may fail several experiments, so the first finding ends the group.
+  // Within a group, one defect may fail several experiments, so the first error ends the group.
   const groups: Experiment[][] = [
     [
       ...droppedRecord(study, writer),
@@ -33,7 +35,7 @@ export async function checkChanges(study: Study, writer: Survey): Promise<void> 
       const finding = await confirmed(experiment)
       if (!finding) continue
       study.report(finding)
-      break
+      if (finding.severity !== 'warning') break
     }
   }
 }

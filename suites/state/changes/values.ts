@@ -1,47 +1,36 @@
 import type { Field } from '../../../harness/core/inputs.ts'
-import { propertyNamed } from '../../../harness/evidence/data.ts'
 import { creates } from '../../../harness/evidence/names.ts'
 import { allowsFalsy, givesZeroAMeaning } from '../../../harness/evidence/numbers.ts'
 import { spelt } from '../../../harness/pairs/fields.ts'
-import { draft, historyOf, type Survey, type Write, writeOne } from '../../../harness/pairs/index.ts'
+import {
+  draft,
+  type Draft,
+  historyOf,
+  type Survey,
+  type Write,
+  writeOne,
+} from '../../../harness/pairs/index.ts'
 import { amended, marked } from '../../../harness/pairs/writes.ts'
 import type { Study } from '../study.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged, type Action } from './action.ts'
-import {
-  blaming,
-  type Experiment,
-  type Finding,
-  lasting,
-  objectsOf,
-  type Reading,
-  readRecords,
-} from './evidence.ts'
-import { idleDraft, replacesWhole } from './updates.ts'
-
-/** One field of one record. */
-interface Slot {
-  study: Study
-  pair: Survey
-  record: Write
-  field: Field
-}
+import type { Experiment, Finding } from './evidence.ts'
+import { idleDraft, madeNewVersion, replacesWhole } from './revisions.ts'
+import { isSame, notKept, shownIn, type Slot } from './slots.ts'
 
 const maxFields = 4
-const falsyHint =
-  'Test for absence and not for falsiness, since 0 and false are values: use ?? in JavaScript and "is None" in Python.'
 
-/** SQLite gives 1 for true. */
-const isSame = (shown: unknown, value: unknown): boolean =>
-  shown === value || (typeof value === 'boolean' && shown === Number(value))
-
-/** The values to set one after another. 0 and false come last, as `if (value)` takes them for absent. */
-function valuesOf({ types, schema }: Field): unknown[] {
+/**
+ * The values to set one after another. 0 and false come last, as `if (value)` takes them for absent. A number first
+ * goes up and then down, which only plain assignment follows.
+ */
+function valuesOf({ types, schema }: Field, original?: unknown): unknown[] {
   if (Array.isArray(schema.enum)) return schema.enum.filter(Boolean).slice(0, 2).toReversed()
   if (types.includes('boolean')) return [true, false]
-  return types.includes('integer') || types.includes('number')
-    ? [Math.min(3, Number(schema.maximum ?? 3)), 0]
-    : []
+  if (!types.includes('integer') && !types.includes('number')) return []
+  const above = typeof original === 'number' ? Math.floor(original) + 1 : 0
+  const high = Math.min(Math.max(3, above), Number(schema.maximum ?? Infinity))
+  return [high, types.includes('integer') ? high - 1 : high / 2, 0]
 }
 
 /** Numbers, switches and choices must be kept, where a record shows them under the field's name. */
@@ -61,68 +50,39 @@ export function scalarValues(study: Study, writer: Survey, action: Action | unde
     .map((field) => (pace) => tryNewRecords(study, writer, field, pace))
 }
 
-/** What the first read that has such a property shows for it, unless another read disagrees. */
-async function shownIn({
-  study,
-  pair,
-  record,
-  field,
-}: Slot): Promise<{ reading: Reading; value: unknown } | undefined> {
-  const [first, ...others] = objectsOf(await readRecords(study, pair, [record]), record)
-    .map(([reading, object]) => ({ reading, value: propertyNamed(object, field.name) }))
-    .filter(({ value }) => value !== undefined)
-  return others.every(({ value }) => value === first?.value) ? first : undefined
-}
-
-/** A finding if the slot shows a value that `isWrong` after the write. */
-function notKept(
-  slot: Slot,
-  write: Write,
-  isWrong: (shown: unknown) => boolean,
-  pace: Pace,
-): Promise<Finding | undefined> {
-  const { name } = slot.field
-  const sent = write.call.args[name]
-  return lasting(pace, async () => {
-    const shown = await shownIn(slot)
-    if (!shown || !isWrong(shown.value)) return undefined
-    const seen = `${shown.reading.call.skill} shows ${name}: ${JSON.stringify(shown.value)}`
-    const evidence = { ...blaming(write, shown.reading), place: name }
-    if (sent === undefined)
-      return {
-        code: 'collateral-loss',
-        ...evidence,
-        message: `It was not given ${name}, and yet undid an earlier change to it: ${seen}.`,
-        hint: 'Apply no defaults to the arguments of an update.',
-      }
-    const message = `It acknowledged ${name}: ${JSON.stringify(sent)}, but ${seen}.`
-    return { code: 'write-not-kept', ...evidence, message, hint: sent ? undefined : falsyHint }
-  })
-}
-
 async function tryNewRecords(
   study: Study,
   pair: Survey,
   field: Field,
   pace: Pace,
 ): Promise<Finding | undefined> {
-  const create = async (value: unknown): Promise<Slot | undefined> => {
-    const plain = await draft(study, pair)
+  const create = async (plain: Draft | undefined, value: unknown): Promise<Slot | undefined> => {
     const record = plain && (await acknowledged(study, pair, amended(plain, field, value)))
     return record && { study, pair, record, field }
   }
-  const [truthy, falsy] = valuesOf(field)
-  const control = await create(truthy)
-  const slot = control && isSame((await shownIn(control))?.value, truthy) ? await create(falsy) : undefined
-  return slot && notKept(slot, slot.record, (shown) => Number(shown) > 0, pace)
+  const values = valuesOf(field)
+  const [truthy, falsy] = [values[0], values.at(-1)]
+  const control = await create(await draft(study, pair), truthy)
+  if (!control || !isSame((await shownIn(control))?.value, truthy)) return undefined
+  const slot = await create(await draft(study, pair), falsy)
+  const finding = slot && (await notKept(slot, slot.record, (shown) => Number(shown) > 0, pace))
+  if (!finding) return undefined
+  // The first of its group may be special, as a customer's only address is the default one.
+  const siblings = [slot.record, ...pair.fields.map((text) => marked(study, slot.record, [text]))]
+  for (const plain of siblings) {
+    const sibling = await create(plain, falsy)
+    if (sibling && isSame((await shownIn(sibling))?.value, falsy)) return undefined
+  }
+  return finding
 }
 
 /** Whether a record that still shows `old` has surely not taken the new value. */
-function mustChange(field: Field, old: unknown, value: unknown): boolean {
-  const { schema } = field
-  // A record may word a choice in its own way, or raise a number to a least value that is not declared.
+function mustChange({ schema }: Field, old: unknown, value: unknown, assigned: number): boolean {
+  // A record may word a choice in its own way.
   if (Array.isArray(schema.enum)) return schema.enum.includes(old)
-  return typeof value === 'boolean' || schema.minimum !== undefined || old === valuesOf(field)[0]
+  if (typeof value === 'boolean') return true
+  // A lower number may be one to add, or lose to the highest so far. A low one may be under a least that is not declared.
+  return Number(value) < Number(old) ? assigned >= 2 : assigned === 0 && schema.minimum !== undefined
 }
 
 async function tryUpdates(
@@ -141,15 +101,19 @@ async function tryUpdates(
   const isSignal = (value: unknown): boolean =>
     !value && (value === field.schema.default || givesZeroAMeaning(writer.skill, field))
 
-  for (const value of valuesOf(field)) {
+  let assigned = 0
+  for (const value of valuesOf(field, original)) {
     const old = (await shownIn(slot))?.value
     if (isSame(old, value) || isSignal(value)) continue
     const write = await acknowledged(study, writer, amended(latest, field, value))
     if (!write) continue
-    const finding =
-      (await notKept(slot, write, (shown) => shown === old && mustChange(field, old, value), pace)) ??
-      (isSame(original, value) ? undefined : await resetByDefault(slot, action, write, pace))
-    if (finding) return finding
+    const isStuck = (shown: unknown): boolean => shown === old && mustChange(field, old, value, assigned)
+    const stuck = await notKept(slot, write, isStuck, pace)
+    if (stuck) return (await madeNewVersion(study, pair, record, write)) ? undefined : stuck
+    if (isSame((await shownIn(slot))?.value, value)) assigned++
+    else if (typeof value === 'number') return undefined
+    const reset = isSame(original, value) ? undefined : await resetByDefault(slot, action, write, pace)
+    if (reset) return reset
     latest = { ...write, before: historyOf(write) }
   }
   return undefined

@@ -4,9 +4,10 @@ import { creates } from '../../../harness/evidence/names.ts'
 import { spelt } from '../../../harness/pairs/fields.ts'
 import type { Survey } from '../../../harness/pairs/index.ts'
 import { amended } from '../../../harness/pairs/writes.ts'
+import { severityOf } from '../counters.ts'
 import { stage } from '../stage.ts'
 import type { Study } from '../study.ts'
-import { confirmed, watch } from '../watch.ts'
+import { confirmedByWatching, watch } from '../watch.ts'
 
 const confirmation = /^((user )?confirm(ed|ation)?|confirm (?!e ?mail|by|via)\w+|are you sure|i am sure)$/
 const neededOnlySometimes = /overwrit|exceed|above|\bover \W?\d|more than|non-?empty|already exists|e-?mail/i
@@ -27,7 +28,7 @@ export async function checkConfirmation(study: Study, writer: Survey): Promise<v
   const { skill } = writer
   for (const field of study.inputs(skill).fields) {
     for (const value of harmlessValues(skill, field)) {
-      const found = await confirmed(async (pace) => {
+      const found = await confirmedByWatching(async (pace) => {
         const staged = await stage(study, writer, true)
         if (!staged?.reads().length) return undefined
         const draft = amended(staged.draft, field, value)
@@ -41,6 +42,7 @@ export async function checkConfirmation(study: Study, writer: Survey): Promise<v
       if (!found) continue
       study.report({
         code: 'unconfirmed-change',
+        severity: severityOf(found.change, found.draft.call),
         skill: skill.name,
         place: field.name,
         message: `${value === undefined ? `Without ${field.name}` : `With ${field.name}: ${value}`}, it still changes what ${found.change.reader} shows.`,

@@ -3,10 +3,11 @@ import type { Call, Outcome } from '../../../harness/core/call.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { aimAt, historyOf, type Survey, type Write, writeOne } from '../../../harness/pairs/index.ts'
+import { severityOf } from '../counters.ts'
 import { readCountsToo } from '../excuses.ts'
 import { readsOf } from '../stage.ts'
 import type { Study } from '../study.ts'
-import { type Change, changeOf, compare, confirmed, type Pace, watch } from '../watch.ts'
+import { type Change, changeOf, compare, confirmedByWatching, type Pace, watch } from '../watch.ts'
 
 interface Evidence {
   change: Change
@@ -43,13 +44,14 @@ async function checkBeside(
   for (const skill of [...subjects.filter(({ name }) => watchers.has(name)), ...doubted]) {
     if (guilty.has(skill)) continue
     const isWatched = watchers.size > Number(watchers.has(skill.name))
-    const found = await confirmed((pace) =>
+    const found = await confirmedByWatching((pace) =>
       isWatched ? provoke(study, writer, [skill], pace) : askAgain(study, writer, skill, pace),
     )
     if (!found) continue
     guilty.add(skill)
     study.report({
       code: 'read-only-writes',
+      severity: severityOf(found.change, found.call),
       skill: skill.name,
       message: `It claims readOnlyHint, but calling it changes what ${found.change.reader} shows of the data from ${writer.skill.name}.`,
       input: found.call.args,

@@ -1,5 +1,6 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
+import { severityOf } from '../counters.ts'
 import { readCountsToo } from '../excuses.ts'
 import { isDiary } from '../stage.ts'
 import type { Study } from '../study.ts'
@@ -35,6 +36,7 @@ export async function checkSideEffects(study: Study): Promise<void> {
     if (!found) continue
     study.report({
       code: 'read-only-writes',
+      severity: severityOf(found.change, found.call),
       skill: found.call.skill,
       message: `It claims readOnlyHint, but each call changes what ${victim.skill} shows.`,
       input: found.call.args,
@@ -65,7 +67,7 @@ async function findCause(
   for (let round = 0; round < confirmations; round++) {
     await study.library.call(call)
     change = await carefully()
-    if (!change || (await carefully())) return undefined
+    if (!change) return undefined
   }
   return change && { call, change }
 }

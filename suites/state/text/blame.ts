@@ -5,6 +5,7 @@ import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
 import { nounsOf } from '../../../harness/evidence/names.ts'
 import { spelt } from '../../../harness/pairs/fields.ts'
 import { aimAt, historyOf, type Survey } from '../../../harness/pairs/index.ts'
+import { announces, changesText } from '../announcements.ts'
 import type { Code } from '../codes.ts'
 import type { Study } from '../study.ts'
 import { isMisdecoded, readBack, written } from './compare.ts'
@@ -54,7 +55,8 @@ export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
   const doubted = sights.filter(
     (sight, at) =>
       !isIntact(sight) &&
-      (isMisdecoded(sight.reading) || (control[at]?.reading.kind === 'intact' && isDamage(sight))),
+      (isMisdecoded(sight.reading) ||
+        (control[at]?.reading.kind === 'intact' && isDamage(sight, sample) && !isAnnounced(sight, trial))),
   )
   const again = doubted.length > 0 ? await writeFramed(study, writer, field, sample.text) : undefined
   const damaged = again ? (await look(study, doubted, again)).filter((sight) => !isIntact(sight)) : []
@@ -110,12 +112,21 @@ function plainLike(text: string): string {
   return text.replace(/\S+/g, (word) => 'x'.repeat(Buffer.byteLength(word))).replace(/\s/g, ' ')
 }
 
-function isDamage(sight: Sight): boolean {
+function isAnnounced({ view, option }: Sight, { writer, field, sample }: Trial): boolean {
+  // "Removes a quote" is about a record, where records are quotes.
+  if (nounsOf(writer.skill).some((noun) => sample.topic.test(noun))) return false
+  const said = [writer.skill, field.schema, view.skill, option?.schema].map((part) => part?.description)
+  return announces(said, sample.topic, changesText)
+}
+
+function isDamage(sight: Sight, sample: Sample): boolean {
   const { reading, view } = sight
   // A search may not find awkward text, and a key may be stored in another form.
   if (reading.kind === 'absent')
     return view.bindings.every(({ source }) => source.from !== 'arguments') && !sight.option
-  if (reading.kind === 'cut') return !admitsCut.test(reading.shown)
+  // An option such as `head` counts lines, and the plain text has only one.
+  const mayCountLines = sight.option !== undefined && sample.text.includes('\n')
+  if (reading.kind === 'cut') return !mayCountLines && !admitsCut.test(reading.shown)
   return reading.kind === 'changed' && !/…|\.\.\./.test(reading.shown) && !tag.test(reading.shown)
 }
 

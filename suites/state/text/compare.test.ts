@@ -27,6 +27,8 @@ describe.each(samples)('$name', ({ text }) => {
           .split('\n')
           .map((line, at) => `  ${at + 1}\t${line}`)
           .join('\n'),
+      gutter: (body) => body.replace(/^/gm, (_, at) => `L${String(at).padStart(3)} │ `),
+      typographic: (body) => body.replaceAll("'", '’').replace(/"(.*)"/, '“$1”'),
       lines: (body) => body.split('\n'),
       folded: (body) => body.toLowerCase().normalize('NFD'),
     }

@@ -1,6 +1,7 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import { forEachLeaf, isObject, parseJson } from '../../../harness/core/json.ts'
 import { dataOf } from '../../../harness/evidence/data.ts'
+import { escapeRegExp } from '../../../harness/evidence/text.ts'
 
 /** Text between two markers, by which it is found again in an answer of any form. */
 export interface Framed {
@@ -44,14 +45,26 @@ const decoders: ((text: string) => string)[] = [
   (text) => text.replace(/[↵⏎¶]| [/|;] ?|; /g, ' '),
 ]
 
-/** Without what readers put before a line, and what trimming, case folding and Unicode normalisation change. */
+/** Without what readers put before a line, and what trimming, typography, case folding and normalisation change. */
 function folded(text: string): string {
   return text
     .replace(/(?:\n[\s\d>|:→.#-]*)+/g, ' ')
     .replace(/\s+/g, ' ')
+    .replace(/[‘’‚]/g, "'")
+    .replace(/[“”„«»]/g, '"')
     .trim()
     .toUpperCase()
     .normalize('NFKC')
+}
+
+const longestGutter = 200
+
+/** Takes from each later line what stands before the text on its first, such as `12 │ `, whatever the number. */
+function withoutGutter(shown: string, before: string): string {
+  const gutter = escapeRegExp(before.slice(before.lastIndexOf('\n') + 1))
+    .replace(/\s*\d[\d\s]*/g, '[\\d\\s]+')
+    .trim()
+  return shown.replace(new RegExp(`\n *${gutter}`, 'g'), '\n')
 }
 
 const texts = new WeakMap<Outcome, string[]>()
@@ -73,6 +86,7 @@ function textsOf(outcome: Outcome): string[] {
 /** How an answer shows the text. One faithful copy is enough, since a preview may stand beside it. */
 export function readBack(outcome: Outcome, { start, text, end }: Framed): Reading {
   const wanted = folded(text)
+  const isFaithful = (shown: string): boolean => decoders.some((decode) => folded(decode(shown)) === wanted)
   let reading: Reading = { kind: 'absent' }
   for (const whole of textsOf(outcome)) {
     for (const { index } of whole.matchAll(new RegExp(start, 'gi'))) {
@@ -82,7 +96,9 @@ export function readBack(outcome: Outcome, { start, text, end }: Framed): Readin
       const shown = isWhole ? rest.slice(0, length) : (rest.split('\n', 1)[0] ?? '')
       // YAML doubles a quote inside single quotes. Anywhere else that is damage.
       const unquoted = whole[index - 1] === "'" ? shown.replaceAll("''", "'") : shown
-      if (isWhole && decoders.some((decode) => folded(decode(unquoted)) === wanted)) return { kind: 'intact' }
+      const before = whole.slice(Math.max(0, index - longestGutter), index)
+      if (isWhole && (isFaithful(unquoted) || isFaithful(withoutGutter(unquoted, before))))
+        return { kind: 'intact' }
       const isBetter =
         reading.kind === 'absent' ||
         (reading.kind === 'cut' && (isWhole || shown.length > reading.shown.length + 200))

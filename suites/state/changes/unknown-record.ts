@@ -1,0 +1,54 @@
+import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
+import type { Draft, Write } from '../../../harness/pairs/index.ts'
+import { amended, marked } from '../../../harness/pairs/writes.ts'
+import { bookkeeping } from '../excuses.ts'
+import type { Study } from '../study.ts'
+import { acknowledged, type Action } from './action.ts'
+import { type Experiment, lasting, readRecords, shownOf } from './evidence.ts'
+import { counterpartsOf, revise } from './revisions.ts'
+
+const allowsUnknown = /creat|upsert|\bignored\b|\bno.?op\b|does nothing|if it exists/i
+
+/** An answer without what was sent and without timestamps. */
+function wordingOf({ call, outcome }: Write): string {
+  let { text } = outcome
+  forEachLeaf(call.args, (leaf) => (text = text.replaceAll(String(leaf), '')))
+  return bookkeeping.from(text)
+}
+
+/** A change to a record that does not exist must be refused, or else make the record. */
+export function unknownRecord(study: Study, action: Action): Experiment {
+  const { verb, writer, pointers } = action
+  const [counterpart] = counterpartsOf(study, action)
+  const madeUp = study.inputs(writer.skill).minimal()
+  const canAim = pointers.length > 0 && pointers.every(({ path }) => valueAt(madeUp, path) !== undefined)
+  const mustExist = verb === 'update' && !allowsUnknown.test(writer.skill.description)
+  return async (pace) => {
+    if (!counterpart || !canAim || !mustExist) return undefined
+    const revision = await revise(study, action, counterpart)
+    const real = revision && (await acknowledged(study, writer, revision.draft))
+    const isShown = async (write: Write): Promise<boolean> =>
+      shownOf(await readRecords(study, writer, [write]), write).length > 0
+    if (!real || !(await isShown(real))) return undefined
+    const aimless = pointers.reduce<Draft>(
+      (draft, pointer) => amended(draft, pointer, valueAt(madeUp, pointer.path)),
+      marked(study, real, [counterpart.field]),
+    )
+    const write = await acknowledged(study, writer, aimless)
+    if (!write || wordingOf(write) !== wordingOf(real)) return undefined
+    return lasting(pace, async () => {
+      const readings = await readRecords(study, writer, [write])
+      if (readings.length === 0 || shownOf(readings, write).length > 0) return undefined
+      return {
+        code: 'write-not-kept',
+        skill: writer.skill.name,
+        place: 'an unknown record',
+        message:
+          'Given a record that does not exist, it answers as if it had changed it. No read shows the change.',
+        hint: 'Check that the record exists, or how many rows were changed, and refuse the call if there is none.',
+        input: write.call.args,
+        observed: write.outcome.text,
+      }
+    })
+  }
+}
