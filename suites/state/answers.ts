@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Outcome } from '../../harness/core/call.ts'
-import { isObject } from '../../harness/core/json.ts'
+import { isObject, type JsonObject } from '../../harness/core/json.ts'
 import { findRawError } from '../../harness/evidence/raw-errors.ts'
 
 const contention =
@@ -20,7 +20,7 @@ export function isMalfunction(outcome: Outcome): boolean {
 }
 
 /** Whether a model would take the answer for a success. `usual` is one, and an unmarked refusal departs from it. */
-export function acknowledges(outcome: Outcome, usual: Outcome): boolean {
+export function acknowledges(outcome: Outcome, usual: Outcome, sent: JsonObject = {}): boolean {
   if (outcome.kind !== 'ok' || usual.kind !== 'ok') return false
   const start = outcome.text.slice(0, 300)
   if ([contention, failure].some((words) => words.test(start) && !words.test(usual.text))) return false
@@ -28,7 +28,7 @@ export function acknowledges(outcome: Outcome, usual: Outcome): boolean {
   return (
     !isObject(now) ||
     !isObject(then) ||
-    !Object.keys(then).some((key) => then[key] === true && now[key] === false)
+    !Object.keys(then).some((key) => then[key] === true && now[key] === false && sent[key] !== false)
   )
 }
 

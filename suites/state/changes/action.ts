@@ -92,5 +92,5 @@ export async function acknowledged(study: Study, writer: Survey, draft: Draft): 
   if (!study.inputs(writer.skill).isValid(draft.call.args)) return undefined
   const write = await send(study, draft)
   study.count(1, writer.skill.name)
-  return acknowledges(write.outcome, writer.first.outcome) ? write : undefined
+  return acknowledges(write.outcome, writer.first.outcome, draft.call.args) ? write : undefined
 }
