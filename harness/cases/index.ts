@@ -20,7 +20,7 @@ function holds(actual: unknown, expected: unknown): boolean {
   return isObject(actual) && Object.entries(expected).every(([key, item]) => holds(actual[key], item))
 }
 
-export function unmetExpectation(expect: Expectation, outcome: Outcome): string | undefined {
+function unmetExpectation(expect: Expectation, outcome: Outcome): string | undefined {
   const ended = outcome.kind === 'threw' ? 'refused' : outcome.kind
   if (ended !== expect.outcome)
     return `it was expected to end as ${expect.outcome}, but ended as ${outcome.kind}`

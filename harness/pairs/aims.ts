@@ -32,7 +32,7 @@ function findIds({ args }: Call, answer: unknown, markers: readonly string[]): S
     .filter(({ key }, at, all) => all.findIndex((other) => other.key === key) === at)
 }
 
-export function valueFrom(write: Draft | Write, source: Source): unknown {
+function valueFrom(write: Draft | Write, source: Source): unknown {
   if (source.from === 'arguments') {
     const value = valueAt(write.call.args, source.path)
     if (typeof value !== 'string' || !source.part) return value

@@ -69,7 +69,7 @@ function* inputsAt(workshop: Workshop, base: JsonObject, site: Site): Generator<
 }
 
 /** The values worth trying in a place that now holds `present`. Some may not fit it. */
-export function* trialsAt(workshop: Workshop, site: Site, present: unknown): Generator<Trial> {
+function* trialsAt(workshop: Workshop, site: Site, present: unknown): Generator<Trial> {
   const choices = choicesAt(site)
   if (choices) yield* choices.map((value) => ({ value, purpose: 'each allowed value' }))
   else if (typeof present === 'string') yield* texts(workshop, site, present)

@@ -38,7 +38,8 @@ function isHarmless(
   const value = valueAt(args, path)
   if (value === null)
     return typeof path.at(-1) === 'string' && (!field?.required || schema.default !== undefined)
-  if (/imum$/.test(keyword)) return /\b(?:clamp|capp?ed)/i.test(String(schema.description))
+  if (keyword === 'minimum' || keyword === 'maximum')
+    return /\b(?:clamp|capp?ed)/i.test(String(schema.description))
   const listed = schema.enum ?? (keyword === 'const' ? [expected] : undefined)
   if (Array.isArray(listed))
     return (
