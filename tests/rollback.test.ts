@@ -68,6 +68,14 @@ describe('a rollback that works', () => {
     expect(exitCode).toBe(0)
   })
 
+  test('is proved by a declaration alone, which a revert must then undo', async () => {
+    const described = `import { existsSync as isThere } from 'node:fs'\n${oldVersion.replace('description: name', `description: name + (isThere('released') ? ' anew' : '')`)}`
+    const drillWith = (revert: string) =>
+      drill(release({ deploy: sh('touch released'), revert: sh(revert) }, { 'lib.mjs': described }))
+    const [undone, left] = await Promise.all([drillWith('rm released'), drillWith('true')])
+    expect([undone.exitCode, codesOf(left.report)]).toEqual([0, ['revert-did-nothing']])
+  })
+
   test('is proved by the code when no answer shows the change', async () => {
     const { exitCode, reverted } = await drill(release({}, { 'new.mjs': `${oldVersion}\n// Faster.` }))
     expect([exitCode, reverted]).toEqual([0, true])

@@ -1,7 +1,7 @@
 import { placeOf } from '../../harness/core/json.ts'
 import { preview } from '../../harness/evidence/text.ts'
 import { differences, Variation, type Difference } from '../../harness/evidence/variation.ts'
-import type { Answer, Fact, Snapshot } from './snapshot.ts'
+import { holdsContract, type Answer, type Fact, type Snapshot } from './snapshot.ts'
 
 export interface Change {
   key: string
@@ -111,7 +111,7 @@ export class Comparer {
     return [...new Set([...from.facts.keys(), ...to.facts.keys()])].flatMap((key): Change[] => {
       const [left, right] = [from.facts.get(key), to.facts.get(key)]
       const fact = (left ?? right) as Fact
-      const isComparable = (left && right) || (fact.kind === 'contract' && !from.down && !to.down)
+      const isComparable = (left && right) || (fact.kind === 'contract' && [from, to].every(holdsContract))
       if (!isComparable || this.#unstable.has(key)) return []
       const unexplained = this.#byItselfOrWithData.between(left, right)
       const [first, ...others] = [...unexplained, ...this.#byItself.between(left, right)]

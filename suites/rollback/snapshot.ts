@@ -52,12 +52,17 @@ async function answersTo(probes: Probe[], doors: Iterable<Door>, which: Which): 
     .map((reply) => [reply.key, answerOf(reply)])
 }
 
+const versionKey = 'the version'
+
+/** A glance has no declarations, nor has a library that is down. */
+export const holdsContract = ({ facts }: Snapshot): boolean => facts.has(versionKey)
+
 function contractOf({ library }: SuiteContext): [string, Fact][] {
   const declared = library.skills.map(({ name, declaration }): [string, unknown] => [
     `the declaration of ${name}`,
     declaration,
   ])
-  return [...declared, ['the version', library.info.version] as const].map(([label, value]) => [
+  return [...declared, [versionKey, library.info.version] as const].map(([label, value]) => [
     label,
     { kind: 'contract', label, value },
   ])
