@@ -69,13 +69,13 @@ describe('a healthy library', () => {
       {
         add_row: { body: 'return { row: ++rows }', annotations: { readOnlyHint: false } },
         search_rows:
-          'await new Promise((done) => setTimeout(done, rows > 100 ? 600 : 0)); return { found: 0 }',
+          'await new Promise((done) => setTimeout(done, rows > 60 ? 600 : 100)); return { found: 0 }',
       },
       'let rows = 0',
     )
     const settings = { p95: '400ms', successRate: 0.9, skills: { add_row: { p95: '9s', weight: 3 } } }
-    const { report } = await load({ target: 'lib.mjs', load: settings }, { 'lib.mjs': source })
-    expect(report.findings).toMatchObject([{ skill: 'search_rows', code: 'slowed-by-load-data' }])
+    const { report, output } = await load({ target: 'lib.mjs', load: settings }, { 'lib.mjs': source })
+    expect(report.findings, output).toMatchObject([{ skill: 'search_rows', code: 'slowed-by-load-data' }])
   })
 
   test('gets a constant rate when asked, and too few calls are inconclusive', async () => {
