@@ -38,18 +38,24 @@ function* inUrl(name: string, text: string): Generator<Secret> {
   if (/hook/i.test(name + url.href) && /^(?=.*\d)[\w-]{16,}$/.test(lastPart)) yield [name, lastPart]
 }
 
+function* inCookies(header: string, cookies: string): Generator<Secret> {
+  for (const [, name = '', value = ''] of cookies.matchAll(/([^\s;=]+)=([^;]*)/g))
+    if (looksSecret(name, value) || /sess|sid|jwt/i.test(name)) yield [header, value]
+}
+
 /** The value itself, if its name suggests a secret, and the secrets that lie inside it. */
 function* inValue(name: string, value: string): Generator<Secret> {
   if (!placeholder.test(value) && looksSecret(name, value)) yield [name, value.replace(scheme, '')]
-  const isCookie = /^cookie$/i.test(name)
+  if (/^cookie$/i.test(name)) yield* inCookies(name, value)
   for (const [, flag, key = flag ?? '', part = ''] of value.matchAll(namedParts)) {
     // A key that is a plain word, as in `sortKey=created_at`, names a field.
     const isFieldName = /key$/i.test(key) && !/\d/.test(part)
-    const isSecret = (looksSecret(key, part) && !isFieldName) || (isCookie && /sess|sid|jwt/i.test(key))
+    const isSecret = looksSecret(key, part) && !isFieldName
     if (isSecret && !placeholder.test(part) && !part.startsWith('$')) yield [name, part.replace(scheme, '')]
   }
   for (const [, token = ''] of value.matchAll(credentialsAfterScheme)) yield [name, token]
-  for (const [url] of value.matchAll(urls)) yield* inUrl(name, url)
+  // A value that is one URL may hold a quote, at which the search inside text stops.
+  for (const url of new Set([value, ...(value.match(urls) ?? [])])) yield* inUrl(name, url)
 }
 
 /** `--api-key VALUE`, `--token=VALUE`, `TOKEN=VALUE` and `Authorization: VALUE`. */

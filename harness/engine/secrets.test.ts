@@ -66,6 +66,13 @@ test('a secret that was cut short is masked too', () => {
   expect(mask(`${value.slice(0, 9)} is how they start`)).not.toContain('secret')
 })
 
+test('a quote or an ampersand does not end a password in a URL, or a cookie', () => {
+  const env = { DB: `postgres://app:it's-${value}@localhost/db` }
+  expect(secretsOf({ env }).mask(`it's-${value}`)).toBe('[secret DB]')
+  const headers = { Cookie: `theme=dark; session=u7&${value}` }
+  expect(secretsOf({ headers }).mask(`u7&${value}`)).toBe('[secret Cookie]')
+})
+
 test('of cookies, the session is a secret and a preference is not', () => {
   const secrets = secretsOf({ headers: { Cookie: `theme=midnight; session=${value}` } })
   expect(secrets.mask(`midnight ${value}`)).toBe('midnight [secret Cookie]')
