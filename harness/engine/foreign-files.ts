@@ -1,14 +1,16 @@
 import { closeSync, existsSync, openSync, readSync, renameSync, statSync } from 'node:fs'
 import { join, parse } from 'node:path'
+import { verdictWords } from '../reporters/summary.ts'
 
 const headBytes = 16_384
+const anyVerdict = `(?:${Object.values(verdictWords).join('|')})\\b`
 
 /** What is near the start of each file that skillgate writes. Other tools use the same names in the same folder. */
 const signatures: Record<string, RegExp> = {
   'report.json': /"(?:formatVersion|verdict)":/,
-  'report.html': /<title>(?:Ship|Do not ship|No verdict)\b/,
+  'report.html': new RegExp(`<title>${anyVerdict}`),
   'junit.xml': /<testsuites name="skillgate"/,
-  'summary.md': /^## \S+ (?:Ship|Do not ship|No verdict)\b/,
+  'summary.md': new RegExp(`^## \\S+ ${anyVerdict}`),
   'trace.jsonl': /^\{"suite":/,
 }
 

@@ -76,15 +76,14 @@ function whyUnreached(
 
 /** Looks for one finding of the last run again, in a new instance of the library. Writes no report. */
 export async function replayFinding(id: string, source: SettingsSource, hooks: RunHooks): Promise<Replayed> {
-  const { report, out } = await lastReport(source)
+  const { report, out, config } = await lastReport(source)
   const original = report.findings.find((finding) => finding.id === id.toLowerCase())
   if (!original) throw new GateError(`${join(out, reportFile)} has no finding ${id}.`)
 
   const root = resolve(out, report.invocation.root)
   const configFile = source.configFile ?? report.invocation.configFile ?? false
   // A skill that the config has come to skip since the run is not called again.
-  const { skip } = (await readConfig(source)).merged
-  const overrides = overridesFor(report, { ...source.overrides, skip })
+  const overrides = overridesFor(report, { ...source.overrides, skip: config.skip })
   const settings = await checkConfig(await readConfig({ root, configFile, overrides }))
   const suite = knownSuites(settings).find(({ name }) => name === original.suite)
   if (!suite) throw new GateError(`The config has no suite "${original.suite}" any more.`)

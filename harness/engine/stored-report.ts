@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { readConfig, type SettingsSource } from '../config/read.ts'
 import { GateError } from '../core/errors.ts'
-import { isObject } from '../core/json.ts'
+import { isObject, type JsonObject } from '../core/json.ts'
 import type { Report } from '../core/report.ts'
 import { checked } from '../system/checked.ts'
 import { readData } from '../system/files.ts'
@@ -44,12 +44,14 @@ export async function readReport(file: string): Promise<Report> {
   return report as unknown as Report
 }
 
-/** The report that the last run with this config wrote. */
-export async function lastReport(source: SettingsSource): Promise<{ report: Report; out: string }> {
+/** The report that the last run with this config wrote, and the config as it is now. */
+export async function lastReport(
+  source: SettingsSource,
+): Promise<{ report: Report; out: string; config: JsonObject }> {
   const { root, merged } = await readConfig(source)
   const out = outOf(root, merged)
   const file = join(out, reportFile)
   if (!existsSync(file))
     throw new GateError(`There is no report at ${file}. Run the gate first, or name its folder with --out.`)
-  return { report: await readReport(file), out }
+  return { report: await readReport(file), out, config: merged }
 }
