@@ -1,3 +1,4 @@
+import type { Effects } from './effects.ts'
 import type { CodeInfo, Finding, FindingDraft } from './finding.ts'
 import type { SkillInputs } from './inputs.ts'
 import type { Instruments } from './instruments.ts'
@@ -38,6 +39,7 @@ export interface SuiteContext<Code extends string = string> extends Situation {
   knowledge: Knowledge
   platforms: Platforms
   instruments: Pick<Instruments, 'attached' | 'upstreams' | 'retainedMemory'>
+  effects: Effects
   launcher: Launcher
   secrets: Secrets
   /** The configured model, if there is one. */
@@ -47,6 +49,11 @@ export interface SuiteContext<Code extends string = string> extends Situation {
    * services, and reads its declarations anew. With `root`, paths and commands start there from now on.
    */
   restart(root?: string): Promise<void>
+  /**
+   * As `restart`, on a fresh state: all that was written is gone, and the services start anew. `{scratch}` keeps
+   * its path. `env` is added to the library's environment until the next reset.
+   */
+  reset(options?: { root?: string; env?: Record<string, string> }): Promise<void>
 
   /** What the suites before this one have found, so that one defect stays one finding. */
   earlierFindings: readonly Finding[]

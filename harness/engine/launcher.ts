@@ -31,6 +31,7 @@ function defined(environment: Record<string, string | undefined>): Record<string
 
 export class SessionLauncher implements Launcher {
   root: string
+  extraEnv: Record<string, string> = {}
   readonly scratch: string
   readonly expand: (text: string) => string
   readonly #parts: LauncherParts
@@ -84,15 +85,19 @@ export class SessionLauncher implements Launcher {
     return { ...(await child.exited), stdout, stderr: child.stderrTail(), timedOut }
   }
 
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#children].map((child) => child.stop()))
+  }
+
   async close(): Promise<void> {
     this.#closed = true
-    await Promise.all([...this.#children].map((child) => child.stop()))
+    await this.stopAll()
     await this.#reaper.reap()
   }
 
   #environment({ role, env }: LaunchOptions): Record<string, string> {
     const own = Object.entries(process.env).filter(([name]) => role === 'tool' || inherited.test(name))
-    const given = Object.entries({ ...this.#parts.env, ...env }).map(([name, value]) => [
+    const given = Object.entries({ ...this.#parts.env, ...this.extraEnv, ...env }).map(([name, value]) => [
       name,
       value && this.expand(value),
     ])

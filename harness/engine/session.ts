@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { mkdir, rm } from 'node:fs/promises'
 import { connect } from '../adapters/index.ts'
 import type { Connection } from '../core/connection.ts'
+import type { Effects } from '../core/effects.ts'
 import type { SkillInputs } from '../core/inputs.ts'
 import type { Instruments } from '../core/instruments.ts'
 import { mapStrings } from '../core/json.ts'
@@ -10,6 +11,7 @@ import type { Case } from '../core/settings/cases.ts'
 import type { Skill } from '../core/skill.ts'
 import { openInstruments } from '../instruments/index.ts'
 import { createPlatforms, startServices } from '../platforms/index.ts'
+import { watchEffects } from '../sandbox/effects.ts'
 import { createInputs } from '../schema/index.ts'
 import { LibraryKnowledge } from './knowledge/index.ts'
 import { SessionLauncher } from './launcher.ts'
@@ -26,6 +28,7 @@ import { Supervisor } from './supervisor.ts'
 export class Session {
   readonly placeholders: Placeholders
   readonly instruments: Instruments
+  readonly effects: Effects
   readonly launcher: SessionLauncher
   readonly library: GuardedLibrary
   readonly platforms: Platforms
@@ -42,6 +45,7 @@ export class Session {
     this.#run = run
     this.placeholders = placeholders
     this.instruments = instruments
+    this.effects = watchEffects(placeholders.scratch)
     this.cases = mapStrings(casesToPlay(settings), placeholders.expand)
     this.launcher = new SessionLauncher({
       root: settings.root,
@@ -94,6 +98,16 @@ export class Session {
     await Promise.all([this.platforms.stop(), this.supervisor.stop('the library is restarting')])
     if (root) this.launcher.root = root
     await this.supervisor.start()
+  }
+
+  async reset({ root, env = {} }: { root?: string; env?: Record<string, string> } = {}): Promise<void> {
+    await Promise.all([this.platforms.stop(), this.supervisor.stop('the library is restarting')])
+    await this.launcher.stopAll()
+    await rm(this.placeholders.scratch, { recursive: true, force: true, maxRetries: 2 })
+    await mkdir(this.placeholders.scratch, { mode: 0o700 })
+    if (root) this.launcher.root = root
+    this.launcher.extraEnv = env
+    await this.start()
   }
 
   /** Generators with seeds of their own for one purpose. */

@@ -1,6 +1,6 @@
-import { once } from 'node:events'
-import { type AddressInfo, createServer, type Socket } from 'node:net'
+import { createServer, type Socket } from 'node:net'
 import type { RetainedMemory } from '../core/instruments.ts'
+import { listenOnLoopback } from '../system/listen.ts'
 
 const answerDeadlineMs = 10_000
 
@@ -17,9 +17,9 @@ export async function openMemoryMeter(): Promise<MemoryMeter> {
     sockets.add(socket.unref().resume())
     socket.on('error', () => socket.destroy()).on('close', () => sockets.delete(socket))
   })
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening')
+  const port = await listenOnLoopback(server.unref())
   return {
-    port: (server.address() as AddressInfo).port,
+    port,
     async read() {
       const totals = new Map<number, number>()
       for (const answer of await Promise.all([...sockets].map(ask)))

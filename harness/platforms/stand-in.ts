@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage } from 'node:http'
 import { GateError, messageOf } from '../core/errors.ts'
 import { parseJson, type JsonObject } from '../core/json.ts'
 import { objectOf } from '../schema/reading/keywords.ts'
+import { listenOnLoopback } from '../system/listen.ts'
 
 export interface ApiRequest {
   method: string
@@ -62,7 +63,7 @@ export async function serveStandIn(
       'text' in reply ? reply : { contentType: 'application/json', text: JSON.stringify(reply.json) }
     response.writeHead(reply.status, text === undefined ? {} : { 'content-type': contentType }).end(text)
   })
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
+  await listenOnLoopback(server, { port }).catch((error: unknown) => {
     throw new GateError(`The stand-in for ${name} cannot listen on port ${port}: ${messageOf(error)}`)
   })
   return {

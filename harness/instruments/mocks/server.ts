@@ -1,6 +1,4 @@
-import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import { getResponse, type RequestHandler } from 'msw'
@@ -8,6 +6,7 @@ import { messageOf } from '../../core/errors.ts'
 import type { OutsideConnection } from '../../core/instruments.ts'
 import type { Launcher } from '../../core/launcher.ts'
 import type { Settings } from '../../core/settings/index.ts'
+import { listenOnLoopback } from '../../system/listen.ts'
 import { splitOrigin } from '../patterns.ts'
 import type { Setup } from '../protocol.ts'
 import { loadHandlers, mockedOrigins } from './handlers.ts'
@@ -41,9 +40,9 @@ export async function serveMocks(
       giveUp(`made its handler in "upstreams" throw: ${messageOf(error)}`)
     }
   })
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening')
+  const port = await listenOnLoopback(server.unref())
   return {
-    setup: { port: (server.address() as AddressInfo).port, ...mockedOrigins(handlers) },
+    setup: { port, ...mockedOrigins(handlers) },
     close: () => server.close().closeAllConnections(),
   }
 }

@@ -1,7 +1,6 @@
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
+import { listenOnLoopback } from '../../../harness/system/listen.ts'
 import type { Answer } from '../../../loadtests/plan.ts'
 import type { Sample, Task } from '../mix/task.ts'
 import { Dealer } from './dealer.ts'
@@ -45,10 +44,10 @@ export async function openFront(
     ])
     return response.end(JSON.stringify(answer))
   })
-  await once(server.listen({ port, host: '127.0.0.1', backlog: 4096 }), 'listening')
+  const listening = await listenOnLoopback(server, { port, backlog: 4096 })
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://127.0.0.1:${listening}`,
     dealers: [...dealers.values()],
     async close() {
       server.close().closeAllConnections()
