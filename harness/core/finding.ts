@@ -31,7 +31,13 @@ export interface Side {
   text: string
 }
 
-/** What a suite reports. Drafts with the same code, skill and place are one finding; the first is kept. */
+/** A line of the library's source. In a report, `file` starts at the config's folder. */
+export interface Location {
+  file: string
+  line: number
+}
+
+/** What a suite reports. Drafts with the same code, skill and place are one finding: the first of the gravest. */
 export interface FindingDraft<Code extends string = string> {
   code: Code
   skill?: string
@@ -47,6 +53,15 @@ export interface FindingDraft<Code extends string = string> {
   observed?: string
   diff?: [Side, Side]
   reproduction?: Reproduction
+  /** Where to look, if the suite knows better than the call's stack or the skill's declaration. */
+  location?: Location
+  /**
+   * Equal for findings of one code that one fix would cure, whatever their skill. A draft gives any text that does
+   * not depend on the seed, or leaves it to the engine. In a report it is an id.
+   */
+  cause?: string
+  /** Places under which an earlier release reported this defect, so that its stored acceptances keep matching. */
+  formerPlaces?: string[]
 }
 
 export interface Finding extends FindingDraft {

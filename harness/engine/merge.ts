@@ -95,7 +95,9 @@ export function mergeReports(reports: readonly Report[]): Report {
   const allSkills = reports.flatMap((report) => report.skills)
   const skills = gather(allSkills, ({ name }) => name).map(mergeSkill)
   const allFindings = reports.flatMap((report) => report.findings)
-  const findings = gather(allFindings, ({ id }) => id).map(([finding]) => finding)
+  const findings = gather(allFindings, ({ id }) => id).map(
+    (alike) => alike.find(({ severity }) => severity === 'error') ?? alike[0],
+  )
   const wereNamed = suites.some(({ reason }) => reason === notNamed)
   const idle = suites.filter(
     ({ status, reason }) =>

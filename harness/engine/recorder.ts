@@ -41,13 +41,15 @@ export class Recorder {
         `The suite ${this.#suite.name} reported the code "${draft.code}", which is not among its codes.`,
       )
     const id = findingId(this.#suite.name, draft)
-    if (this.findings.has(id)) return
+    const severity = draft.severity ?? info.severity
+    const known = this.findings.get(id)
+    if (known && (known.severity === 'error' || severity === 'warning')) return
     const { observed, ...tidied } = mapStrings(draft, this.#tidy)
     this.findings.set(id, {
       id,
       suite: this.#suite.name,
       ...tidied,
-      severity: draft.severity ?? info.severity,
+      severity,
       hint: tidied.hint ?? info.fix,
       observed: observed === undefined ? undefined : clip(observed, observedLength),
     })
