@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { TracedCall } from '../../harness/core/report.ts'
-import { isHollow } from '../../harness/evidence/disguised-failures.ts'
-import { outcomeOfResult } from '../../harness/evidence/refusals.ts'
+import { isHollow } from '../../harness/oracle/disguised-failures.ts'
+import { outcomeOfResult } from '../../harness/oracle/refusals.ts'
 
 /** A refusal that repeats such text is too long to be known for one. */
 const longText = /"[^"]{150,}"/

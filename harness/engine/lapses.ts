@@ -1,4 +1,4 @@
-import { looksReadOnly } from '../evidence/destructive.ts'
+import { looksReadOnly } from '../inference/effects.ts'
 import { clip } from '../evidence/text.ts'
 import type { Recorder } from './recorder.ts'
 import type { RunState } from './run-state.ts'

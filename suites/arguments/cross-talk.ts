@@ -1,7 +1,7 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { isObject } from '../../harness/core/json.ts'
-import { looksReadOnly } from '../../harness/evidence/destructive.ts'
+import { looksReadOnly } from '../../harness/inference/effects.ts'
 import type { Code } from './codes.ts'
 import type { Investigation } from './investigate.ts'
 

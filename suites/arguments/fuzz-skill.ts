@@ -1,6 +1,6 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
-import { reallySucceeded } from '../../harness/evidence/disguised-failures.ts'
+import { reallySucceeded } from '../../harness/oracle/disguised-failures.ts'
 import { sendInChunks } from '../../harness/system/chunks.ts'
 import { diagnose } from './checks/index.ts'
 import { compareAnswers } from './comparisons/index.ts'

@@ -1,5 +1,5 @@
 import type { Skill } from '../../harness/core/skill.ts'
-import { looksDestructive, looksReadOnly } from '../../harness/evidence/destructive.ts'
+import { looksDestructive, looksReadOnly } from '../../harness/inference/effects.ts'
 import { playCases } from './cases.ts'
 import { findCrossTalk } from './cross-talk.ts'
 import { fuzzSkill, type Fuzzed } from './fuzz-skill.ts'

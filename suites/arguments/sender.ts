@@ -1,7 +1,7 @@
 import type { Outcome } from '../../harness/core/call.ts'
 import { forEachLeaf, isObject, valueAt, withValueAt, type JsonObject } from '../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
-import { looksDestructive } from '../../harness/evidence/destructive.ts'
+import { looksDestructive } from '../../harness/inference/effects.ts'
 import type { Context, Subject, Trial } from './trial.ts'
 
 export interface Answered {

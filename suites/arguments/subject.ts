@@ -2,7 +2,7 @@ import type { Outcome } from '../../harness/core/call.ts'
 import type { Field } from '../../harness/core/inputs.ts'
 import { isObject } from '../../harness/core/json.ts'
 import type { Skill } from '../../harness/core/skill.ts'
-import { disguisedFailure, reportsOnErrors } from '../../harness/evidence/disguised-failures.ts'
+import { disguisedFailure, reportsOnErrors } from '../../harness/oracle/disguised-failures.ts'
 import type { Context, Subject, Trial } from './trial.ts'
 
 const keptSuccesses = 12

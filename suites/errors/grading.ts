@@ -1,7 +1,7 @@
 import { GateError } from '../../harness/core/errors.ts'
 import type { Model } from '../../harness/core/model.ts'
 import type { Settings } from '../../harness/core/settings/index.ts'
-import { findRawError } from '../../harness/evidence/raw-errors.ts'
+import { findRawError } from '../../harness/oracle/raw-errors.ts'
 import type { Failure } from './failure.ts'
 import { calibrate, type Calibration } from './judge/calibration.ts'
 import { opinionOf, type Opinion } from './judge/verdict.ts'

@@ -1,6 +1,6 @@
 import type { Exhibit } from '../../harness/core/report.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
-import { findRawError, findStackTrace } from '../../harness/evidence/raw-errors.ts'
+import { findRawError, findStackTrace } from '../../harness/oracle/raw-errors.ts'
 import { clip, plural } from '../../harness/evidence/text.ts'
 import type { Grading } from './grading.ts'
 import type { Opinion } from './judge/verdict.ts'

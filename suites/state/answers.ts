@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Outcome } from '../../harness/core/call.ts'
 import { isObject, type JsonObject } from '../../harness/core/json.ts'
-import { findRawError } from '../../harness/evidence/raw-errors.ts'
+import { findRawError } from '../../harness/oracle/raw-errors.ts'
 
 const contention =
   /\b(busy|conflict\w*|contention|concurrent\w*|locked|in progress|rate.?limit\w*|too many|quota|throttl\w+|slow down|cool.?down|429)\b|繁忙|频繁|限流/i

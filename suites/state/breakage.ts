@@ -2,7 +2,7 @@ import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Exchange, Outcome } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
-import { aimAt, readAll, type Survey, writeOne } from '../../harness/pairs/index.ts'
+import { aimAt, readAll, type Survey, writeOne } from '../../harness/inference/read-backs/index.ts'
 import { isBusy, isMalfunction, patiently } from './answers.ts'
 import type { Study } from './study.ts'
 

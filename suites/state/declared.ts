@@ -1,5 +1,5 @@
-import { aimAt, type Survey } from '../../harness/pairs/index.ts'
-import { viewsOf } from '../../harness/pairs/views.ts'
+import { aimAt, type Survey } from '../../harness/inference/read-backs/index.ts'
+import { viewsOf } from '../../harness/inference/read-backs/views.ts'
 import { patiently } from './answers.ts'
 import type { Study } from './study.ts'
 

@@ -1,7 +1,7 @@
 // An answer as facts about the data, without what changes merely because time passes or somebody looks.
 import type { Outcome } from '../../harness/core/call.ts'
 import { forEachLeaf, isObject, placeOf } from '../../harness/core/json.ts'
-import { dataOf } from '../../harness/evidence/data.ts'
+import { dataOf } from '../../harness/oracle/data.ts'
 import { bookkeeping, type Excuse } from './excuses.ts'
 
 /** One `place: value` for each value and for each line of text. */

@@ -1,8 +1,14 @@
 import type { Exchange, Outcome } from '../../harness/core/call.ts'
 import { placeOf } from '../../harness/core/json.ts'
-import { isKey } from '../../harness/pairs/fields.ts'
-import { historyOf, readAll, send, type Survey, type Write } from '../../harness/pairs/index.ts'
-import { marked } from '../../harness/pairs/writes.ts'
+import { isKey } from '../../harness/inference/read-backs/fields.ts'
+import {
+  historyOf,
+  readAll,
+  send,
+  type Survey,
+  type Write,
+} from '../../harness/inference/read-backs/index.ts'
+import { marked } from '../../harness/inference/read-backs/writes.ts'
 import { isMalfunction } from './answers.ts'
 import { findBreakage, reportBreakage } from './breakage.ts'
 import { severityOf } from './counters.ts'

@@ -8,9 +8,9 @@ import {
   type Survey,
   type Write,
   writeOne,
-} from '../../harness/pairs/index.ts'
-import { actOn } from '../../harness/pairs/targets.ts'
-import { marked } from '../../harness/pairs/writes.ts'
+} from '../../harness/inference/read-backs/index.ts'
+import { actOn } from '../../harness/inference/read-backs/targets.ts'
+import { marked } from '../../harness/inference/read-backs/writes.ts'
 import type { Study } from './study.ts'
 
 /** A call that is ready to be sent, among records whose changes would show. */

@@ -1,6 +1,6 @@
 import type { Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
-import type { Aim, Pairs, Survey } from '../../harness/pairs/index.ts'
+import type { Aim, Pairs, Survey } from '../../harness/inference/read-backs/index.ts'
 import type { Budget } from './budget.ts'
 import type { Code } from './codes.ts'
 

@@ -2,8 +2,8 @@ import type { Field } from '../../harness/core/inputs.ts'
 import { type JsonObject, type Path, placeOf, valueAt, withValueAt } from '../../harness/core/json.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
-import type { Draft } from '../../harness/pairs/index.ts'
-import { makerOf } from '../../harness/pairs/writes.ts'
+import type { Draft } from '../../harness/inference/read-backs/index.ts'
+import { makerOf } from '../../harness/inference/read-backs/writes.ts'
 import type { Study } from './study.ts'
 
 /** One way to spoil a write that would succeed. */

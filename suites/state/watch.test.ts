@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { outcomeOfResult } from '../../harness/evidence/refusals.ts'
+import { outcomeOfResult } from '../../harness/oracle/refusals.ts'
 import { announces, losesData } from './announcements.ts'
 import { risesBetween } from './counters.ts'
 import { watch } from './watch.ts'

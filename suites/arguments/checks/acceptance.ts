@@ -1,8 +1,8 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import type { Violation } from '../../../harness/core/inputs.ts'
 import { isObject, placeOf, valueAt } from '../../../harness/core/json.ts'
-import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
-import { disguisedFailure, mayBeData, unwrapped } from '../../../harness/evidence/disguised-failures.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
+import { disguisedFailure, mayBeData, unwrapped } from '../../../harness/oracle/disguised-failures.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import type { Check, Subject } from '../trial.ts'
 

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import { forEachLeaf, valueAt, withValueAt } from '../../../harness/core/json.ts'
-import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import { hasHugeNumber } from '../../../harness/evidence/numbers.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'

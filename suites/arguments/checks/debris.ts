@@ -1,8 +1,8 @@
 import { isObject, valueAt } from '../../../harness/core/json.ts'
-import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
-import { subjectMatter } from '../../../harness/evidence/disguised-failures.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
+import { subjectMatter } from '../../../harness/oracle/disguised-failures.ts'
 import { hasHugeNumber, hasNumber } from '../../../harness/evidence/numbers.ts'
-import { findRawError } from '../../../harness/evidence/raw-errors.ts'
+import { findRawError } from '../../../harness/oracle/raw-errors.ts'
 import type { Subject, Trial } from '../trial.ts'
 import { onlyMentions } from './mentions.ts'
 

@@ -1,14 +1,14 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
-import { disguisedFailure } from '../../../harness/evidence/disguised-failures.ts'
+import { disguisedFailure } from '../../../harness/oracle/disguised-failures.ts'
 import {
   bareComplaint,
   findRawError,
   isAboutChosenName,
   unwrap,
   type RawError,
-} from '../../../harness/evidence/raw-errors.ts'
+} from '../../../harness/oracle/raw-errors.ts'
 import { templateOf, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
 import { onlyMentions } from './mentions.ts'

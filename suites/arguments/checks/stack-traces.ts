@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { findStackTrace } from '../../../harness/evidence/raw-errors.ts'
+import { findStackTrace } from '../../../harness/oracle/raw-errors.ts'
 import type { Check } from '../trial.ts'
 
 /** A trace in a result is data, unless it points into a file that is really there. */

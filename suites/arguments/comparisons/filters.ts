@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { propertyNamed } from '../../../harness/evidence/data.ts'
+import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { preview, wordsOf } from '../../../harness/evidence/text.ts'
 import { givesZeroAMeaning } from '../../../harness/evidence/numbers.ts'
 import { choicesOf, type Comparison, type Listing } from './asker.ts'

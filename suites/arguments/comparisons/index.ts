@@ -1,5 +1,5 @@
 import { isObject } from '../../../harness/core/json.ts'
-import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import { findCrossTalk } from '../cross-talk.ts'
 import type { Investigation } from '../investigate.ts'
 import { Asker, type Comparison } from './asker.ts'

@@ -1,6 +1,6 @@
 import type { OutboundRequest } from '../../../harness/core/instruments.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
-import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import type { Shortcoming } from '../rubric/remark.ts'
 
 const keyName =

@@ -1,7 +1,7 @@
 import { forEachLeaf } from '../../../harness/core/json.ts'
 import type { Outcome } from '../../../harness/core/call.ts'
-import { unwrapped } from '../../../harness/evidence/disguised-failures.ts'
-import { findRawError } from '../../../harness/evidence/raw-errors.ts'
+import { unwrapped } from '../../../harness/oracle/disguised-failures.ts'
+import { findRawError } from '../../../harness/oracle/raw-errors.ts'
 import type { Shortcoming } from '../rubric/remark.ts'
 import { skeletonOf } from '../skeleton.ts'
 

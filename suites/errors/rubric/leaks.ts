@@ -4,7 +4,7 @@ import {
   findStackTrace,
   isAboutChosenName,
   type RawError,
-} from '../../../harness/evidence/raw-errors.ts'
+} from '../../../harness/oracle/raw-errors.ts'
 import { preview, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Failure } from '../failure.ts'
 import { doubt, sure, type Remark } from './remark.ts'

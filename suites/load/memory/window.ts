@@ -1,5 +1,5 @@
 import type { SuiteContext } from '../../../harness/core/suite.ts'
-import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import type { Sample, Task } from '../mix/task.ts'
 import { sumOf } from '../traffic/tally.ts'
 import type { Gauge, Reading } from './reading.ts'

@@ -3,7 +3,7 @@ import { GateError } from '../../../harness/core/errors.ts'
 import type { Gap } from '../../../harness/core/report.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
-import { looksDestructive } from '../../../harness/evidence/destructive.ts'
+import { looksDestructive } from '../../../harness/inference/effects.ts'
 import { blamesResources, rehearseCase, rehearseSkill, whyNotRepeatable, type Rehearsed } from './rehearse.ts'
 import type { Task } from './task.ts'
 

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../../../harness/core/json.ts'
 import type { Case } from '../../../harness/core/settings/cases.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
-import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import { clip } from '../../../harness/evidence/text.ts'
 import { allSucceeded, casePlayer, sendTimed, type Sample, type Task } from './task.ts'
 

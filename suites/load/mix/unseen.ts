@@ -2,7 +2,7 @@ import type { Field, SkillInputs } from '../../../harness/core/inputs.ts'
 import { valueAt, type JsonObject } from '../../../harness/core/json.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
-import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import { vary } from '../../../harness/schema/vary.ts'
 import { sendTimed, type Sample, type Task } from './task.ts'
 

@@ -1,9 +1,15 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
-import { nounsOf, parseKey } from '../../../harness/evidence/names.ts'
+import { nounsOf, parseKey } from '../../../harness/inference/names.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
-import { type Draft, historyOf, send, type Survey, type Write } from '../../../harness/pairs/index.ts'
-import { actOn, type Target } from '../../../harness/pairs/targets.ts'
+import {
+  type Draft,
+  historyOf,
+  send,
+  type Survey,
+  type Write,
+} from '../../../harness/inference/read-backs/index.ts'
+import { actOn, type Target } from '../../../harness/inference/read-backs/targets.ts'
 import { acknowledges } from '../answers.ts'
 import type { Study } from '../study.ts'
 

@@ -1,4 +1,4 @@
-import { historyOf, type Write, writeOne } from '../../../harness/pairs/index.ts'
+import { historyOf, type Write, writeOne } from '../../../harness/inference/read-backs/index.ts'
 import { announces, losesData } from '../announcements.ts'
 import type { Study } from '../study.ts'
 import { acknowledged, type Action } from './action.ts'

@@ -2,11 +2,17 @@ import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { FindingDraft } from '../../../harness/core/finding.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, isObject, type JsonObject } from '../../../harness/core/json.ts'
-import { nounsOf, parseKey } from '../../../harness/evidence/names.ts'
-import type { Sighting } from '../../../harness/evidence/sightings.ts'
-import { idsIn } from '../../../harness/pairs/aims.ts'
-import { aimAt, readAll, type Survey, type View, type Write } from '../../../harness/pairs/index.ts'
-import { markersIn } from '../../../harness/pairs/markers.ts'
+import { nounsOf, parseKey } from '../../../harness/inference/names.ts'
+import type { Sighting } from '../../../harness/inference/extraction.ts'
+import { idsIn } from '../../../harness/inference/read-backs/aims.ts'
+import {
+  aimAt,
+  readAll,
+  type Survey,
+  type View,
+  type Write,
+} from '../../../harness/inference/read-backs/index.ts'
+import { markersIn } from '../../../harness/inference/read-backs/markers.ts'
 import { isBusy, patiently } from '../answers.ts'
 import type { Code } from '../codes.ts'
 import { entryIn } from '../facts.ts'

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Field } from '../../../harness/core/inputs.ts'
-import { creates } from '../../../harness/evidence/names.ts'
-import { spelt } from '../../../harness/pairs/fields.ts'
+import { creates } from '../../../harness/inference/names.ts'
+import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import {
   draft,
   historyOf,
@@ -9,8 +9,8 @@ import {
   type View,
   type Write,
   writeOne,
-} from '../../../harness/pairs/index.ts'
-import { amended } from '../../../harness/pairs/writes.ts'
+} from '../../../harness/inference/read-backs/index.ts'
+import { amended } from '../../../harness/inference/read-backs/writes.ts'
 import type { Study } from '../study.ts'
 import { announcesCleaning } from '../text/round-trip.ts'
 import { acknowledged, keysOf } from './action.ts'

@@ -1,8 +1,8 @@
 import type { Call } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { valueAt } from '../../../harness/core/json.ts'
-import { idsIn } from '../../../harness/pairs/aims.ts'
-import { isKey, isSoughtText, spelt } from '../../../harness/pairs/fields.ts'
+import { idsIn } from '../../../harness/inference/read-backs/aims.ts'
+import { isKey, isSoughtText, spelt } from '../../../harness/inference/read-backs/fields.ts'
 import {
   aimAt,
   type Draft,
@@ -10,9 +10,9 @@ import {
   type Survey,
   type Write,
   writeOne,
-} from '../../../harness/pairs/index.ts'
-import { markersIn } from '../../../harness/pairs/markers.ts'
-import { amended, marked } from '../../../harness/pairs/writes.ts'
+} from '../../../harness/inference/read-backs/index.ts'
+import { markersIn } from '../../../harness/inference/read-backs/markers.ts'
+import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
 import type { Study } from '../study.ts'
 import type { Action } from './action.ts'
 import { mentions } from './evidence.ts'

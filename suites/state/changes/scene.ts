@@ -1,6 +1,6 @@
 import { valueAt } from '../../../harness/core/json.ts'
-import { historyOf, type Write, writeOne } from '../../../harness/pairs/index.ts'
-import { marked } from '../../../harness/pairs/writes.ts'
+import { historyOf, type Write, writeOne } from '../../../harness/inference/read-backs/index.ts'
+import { marked } from '../../../harness/inference/read-backs/writes.ts'
 import type { Study } from '../study.ts'
 import { acknowledged, type Action } from './action.ts'
 import { mentions, type Reading, readRecords, shownOf } from './evidence.ts'

@@ -1,6 +1,6 @@
 import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
-import type { Draft, Write } from '../../../harness/pairs/index.ts'
-import { amended, marked } from '../../../harness/pairs/writes.ts'
+import type { Draft, Write } from '../../../harness/inference/read-backs/index.ts'
+import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
 import { bookkeeping } from '../excuses.ts'
 import type { Study } from '../study.ts'
 import { acknowledged, type Action } from './action.ts'

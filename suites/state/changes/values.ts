@@ -1,7 +1,7 @@
 import type { Field } from '../../../harness/core/inputs.ts'
-import { creates } from '../../../harness/evidence/names.ts'
+import { creates } from '../../../harness/inference/names.ts'
 import { allowsFalsy, givesZeroAMeaning } from '../../../harness/evidence/numbers.ts'
-import { spelt } from '../../../harness/pairs/fields.ts'
+import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import {
   draft,
   type Draft,
@@ -9,8 +9,8 @@ import {
   type Survey,
   type Write,
   writeOne,
-} from '../../../harness/pairs/index.ts'
-import { amended, marked } from '../../../harness/pairs/writes.ts'
+} from '../../../harness/inference/read-backs/index.ts'
+import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
 import type { Study } from '../study.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged, type Action } from './action.ts'

@@ -1,6 +1,12 @@
 import { valueAt } from '../../../harness/core/json.ts'
-import { type Draft, historyOf, send, type Survey, type Write } from '../../../harness/pairs/index.ts'
-import { amended } from '../../../harness/pairs/writes.ts'
+import {
+  type Draft,
+  historyOf,
+  send,
+  type Survey,
+  type Write,
+} from '../../../harness/inference/read-backs/index.ts'
+import { amended } from '../../../harness/inference/read-backs/writes.ts'
 import { severityOf } from '../counters.ts'
 import { historyToo } from '../excuses.ts'
 import { stage } from '../stage.ts'

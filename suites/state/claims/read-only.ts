@@ -2,7 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
-import { aimAt, historyOf, type Survey, type Write, writeOne } from '../../../harness/pairs/index.ts'
+import {
+  aimAt,
+  historyOf,
+  type Survey,
+  type Write,
+  writeOne,
+} from '../../../harness/inference/read-backs/index.ts'
 import { severityOf } from '../counters.ts'
 import { readCountsToo } from '../excuses.ts'
 import { readsOf } from '../stage.ts'

@@ -1,6 +1,13 @@
 import type { Outcome } from '../../../harness/core/call.ts'
-import { aimAt, readAll, type Survey, type View, type Write, writeOne } from '../../../harness/pairs/index.ts'
-import { actOn } from '../../../harness/pairs/targets.ts'
+import {
+  aimAt,
+  readAll,
+  type Survey,
+  type View,
+  type Write,
+  writeOne,
+} from '../../../harness/inference/read-backs/index.ts'
+import { actOn } from '../../../harness/inference/read-backs/targets.ts'
 import { readCountsToo } from '../excuses.ts'
 import { entryIn, factsOf } from '../facts.ts'
 import type { Study } from '../study.ts'

@@ -1,5 +1,5 @@
 import type { FindingDraft } from '../../../harness/core/finding.ts'
-import type { Write } from '../../../harness/pairs/index.ts'
+import type { Write } from '../../../harness/inference/read-backs/index.ts'
 import type { Code } from '../codes.ts'
 import { failedInternally, type Loss, type Played } from './rounds.ts'
 

@@ -1,4 +1,4 @@
-import type { Survey } from '../../../harness/pairs/index.ts'
+import type { Survey } from '../../../harness/inference/read-backs/index.ts'
 import type { Study } from '../study.ts'
 import { changedRecords } from './effects.ts'
 import { newRecords, oneRecord } from './markers.ts'

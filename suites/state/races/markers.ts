@@ -1,5 +1,5 @@
 import type { Outcome } from '../../../harness/core/call.ts'
-import { isKey } from '../../../harness/pairs/fields.ts'
+import { isKey } from '../../../harness/inference/read-backs/fields.ts'
 import {
   aimAt,
   draft,
@@ -8,8 +8,8 @@ import {
   type Survey,
   type View,
   type Write,
-} from '../../../harness/pairs/index.ts'
-import { marked } from '../../../harness/pairs/writes.ts'
+} from '../../../harness/inference/read-backs/index.ts'
+import { marked } from '../../../harness/inference/read-backs/writes.ts'
 import { isBusy } from '../answers.ts'
 import type { Study } from '../study.ts'
 import { type Experiment, type Loss, several } from './rounds.ts'

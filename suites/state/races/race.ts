@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Survey, Write } from '../../../harness/pairs/index.ts'
+import type { Survey, Write } from '../../../harness/inference/read-backs/index.ts'
 import { findBreakage, reportBreakage } from '../breakage.ts'
 import type { Study } from '../study.ts'
 import { evidenceOf, failureFinding, lossFinding } from './findings.ts'

@@ -1,7 +1,7 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
-import { isKey } from '../../../harness/pairs/fields.ts'
+import { isKey } from '../../../harness/inference/read-backs/fields.ts'
 import {
   type Aim,
   aimAt,
@@ -10,9 +10,9 @@ import {
   readAll,
   send,
   type Survey,
-} from '../../../harness/pairs/index.ts'
-import { roleOf } from '../../../harness/pairs/related.ts'
-import { marked } from '../../../harness/pairs/writes.ts'
+} from '../../../harness/inference/read-backs/index.ts'
+import { roleOf } from '../../../harness/inference/read-backs/related.ts'
+import { marked } from '../../../harness/inference/read-backs/writes.ts'
 import { isBusy } from '../answers.ts'
 import { numbersIn } from '../facts.ts'
 import type { Study } from '../study.ts'

@@ -1,5 +1,12 @@
-import { aimAt, draft, type Draft, readAll, type Survey, type Write } from '../../../harness/pairs/index.ts'
-import { markersIn } from '../../../harness/pairs/markers.ts'
+import {
+  aimAt,
+  draft,
+  type Draft,
+  readAll,
+  type Survey,
+  type Write,
+} from '../../../harness/inference/read-backs/index.ts'
+import { markersIn } from '../../../harness/inference/read-backs/markers.ts'
 import { isBusy } from '../answers.ts'
 import { objectsOf, ownIdOf, readRecords } from '../changes/evidence.ts'
 import type { Study } from '../study.ts'

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml'
 import { describe, expect, it } from 'vitest'
-import { outcomeOfResult } from '../../../harness/evidence/refusals.ts'
+import { outcomeOfResult } from '../../../harness/oracle/refusals.ts'
 import { readBack, written } from './compare.ts'
 import { samples } from './samples.ts'
 

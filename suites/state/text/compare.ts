@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import { forEachLeaf, isObject, parseJson } from '../../../harness/core/json.ts'
-import { dataOf } from '../../../harness/evidence/data.ts'
+import { dataOf } from '../../../harness/oracle/data.ts'
 import { escapeRegExp } from '../../../harness/evidence/text.ts'
 
 /** Text between two markers, by which it is found again in an answer of any form. */

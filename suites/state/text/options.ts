@@ -1,6 +1,6 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import { valueAt } from '../../../harness/core/json.ts'
-import type { View } from '../../../harness/pairs/index.ts'
+import type { View } from '../../../harness/inference/read-backs/index.ts'
 import type { Study } from '../study.ts'
 
 /** A view, perhaps with one of its reader's options set. */

@@ -2,8 +2,15 @@ import type { Outcome } from '../../../harness/core/call.ts'
 import type { Side } from '../../../harness/core/finding.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { clip } from '../../../harness/evidence/text.ts'
-import { aimAt, draft, readAll, send, type Survey, type Write } from '../../../harness/pairs/index.ts'
-import { amended } from '../../../harness/pairs/writes.ts'
+import {
+  aimAt,
+  draft,
+  readAll,
+  send,
+  type Survey,
+  type Write,
+} from '../../../harness/inference/read-backs/index.ts'
+import { amended } from '../../../harness/inference/read-backs/writes.ts'
 import { acknowledges } from '../answers.ts'
 import type { Study } from '../study.ts'
 import { type Framed, readBack, type Reading, written } from './compare.ts'

@@ -1,9 +1,9 @@
-import type { Outcome } from '../core/call.ts'
-import type { EarlierCall } from '../core/finding.ts'
-import type { Field } from '../core/inputs.ts'
-import type { JsonObject, Path } from '../core/json.ts'
-import type { Skill } from '../core/skill.ts'
-import type { SuiteContext } from '../core/suite.ts'
+import type { Outcome } from '../../core/call.ts'
+import type { EarlierCall } from '../../core/finding.ts'
+import type { Field } from '../../core/inputs.ts'
+import type { JsonObject, Path } from '../../core/json.ts'
+import type { Skill } from '../../core/skill.ts'
+import type { SuiteContext } from '../../core/suite.ts'
 import type { Markers } from './markers.ts'
 
 export interface Ground extends Pick<SuiteContext, 'library' | 'knowledge' | 'inputs'> {

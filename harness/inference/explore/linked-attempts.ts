@@ -1,7 +1,7 @@
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
-import { creates, nounsOf, parseKey } from '../../evidence/names.ts'
+import { creates, nounsOf, parseKey } from '../names.ts'
 import { confirmed, isScalar } from '../../schema/fields.ts'
 import { plain, withReference, type Attempt } from './attempt.ts'
 import { strongMatch } from './matching.ts'

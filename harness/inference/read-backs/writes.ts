@@ -1,7 +1,7 @@
-import type { EarlierCall } from '../core/finding.ts'
-import type { Field } from '../core/inputs.ts'
-import { valueAt, withValueAt, type JsonObject } from '../core/json.ts'
-import type { Skill } from '../core/skill.ts'
+import type { EarlierCall } from '../../core/finding.ts'
+import type { Field } from '../../core/inputs.ts'
+import { valueAt, withValueAt, type JsonObject } from '../../core/json.ts'
+import type { Skill } from '../../core/skill.ts'
 import { isSoughtText } from './fields.ts'
 import type { Base, Draft, Ground, Write, Writer } from './types.ts'
 

@@ -1,8 +1,8 @@
 import type { EarlierCall } from '../../core/finding.ts'
 import { forEachLeaf, withValueAt } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
-import { isIdentifier, parseKey } from '../../evidence/names.ts'
-import { sightingsInResult } from '../../evidence/sightings.ts'
+import { isIdentifier, parseKey } from '../names.ts'
+import { sightingsInResult } from '../extraction.ts'
 import type { Link } from './attempt.ts'
 
 const maxRemembered = 2000

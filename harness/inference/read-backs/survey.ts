@@ -1,5 +1,5 @@
-import type { JsonObject } from '../core/json.ts'
-import type { Skill } from '../core/skill.ts'
+import type { JsonObject } from '../../core/json.ts'
+import type { Skill } from '../../core/skill.ts'
 import { candidateAims } from './candidates.ts'
 import { type Declaration, declaredAim, declaredWriter } from './declared.ts'
 import { roleOf } from './related.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { outcomeOfResult } from '../evidence/refusals.ts'
+import { outcomeOfResult } from '../../oracle/refusals.ts'
 import { idsIn } from './aims.ts'
 
 function idsOf(args: Record<string, unknown>, answer: unknown) {

@@ -1,5 +1,5 @@
-import type { Field } from '../core/inputs.ts'
-import { wordsOf } from '../evidence/text.ts'
+import type { Field } from '../../core/inputs.ts'
+import { wordsOf } from '../../evidence/text.ts'
 
 /** A field's name as lower-case words with spaces between them. */
 export function spelt({ name }: Pick<Field, 'name'>): string {

@@ -1,7 +1,7 @@
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { looksDestructive } from '../../evidence/destructive.ts'
+import { looksDestructive } from '../effects.ts'
 import { isScalar } from '../../schema/fields.ts'
 import { withReference, type Attempt } from './attempt.ts'
 

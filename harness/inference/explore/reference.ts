@@ -1,8 +1,8 @@
 import type { EarlierCall } from '../../core/finding.ts'
 import type { Skill } from '../../core/skill.ts'
-import { nounsOf, parseKey } from '../../evidence/names.ts'
-import { wrappers } from '../../evidence/new-records.ts'
-import type { Sighting } from '../../evidence/sightings.ts'
+import { nounsOf, parseKey } from '../names.ts'
+import { wrappers } from '../new-records.ts'
+import type { Sighting } from '../extraction.ts'
 
 /** A value that a successful call took or returned. */
 export interface Reference extends Pick<Sighting, 'key' | 'value' | 'path'>, Naming {

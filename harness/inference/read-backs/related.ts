@@ -1,8 +1,8 @@
-import type { SkillInputs } from '../core/inputs.ts'
-import { mayWrite, type Skill } from '../core/skill.ts'
-import { creates, nounsOf, parseKey } from '../evidence/names.ts'
-import { looksDestructive } from '../evidence/destructive.ts'
-import { wordsOf } from '../evidence/text.ts'
+import type { SkillInputs } from '../../core/inputs.ts'
+import { mayWrite, type Skill } from '../../core/skill.ts'
+import { creates, nounsOf, parseKey } from '../names.ts'
+import { looksDestructive } from '../effects.ts'
+import { wordsOf } from '../../evidence/text.ts'
 
 const reading =
   /^(get|list|read|search|find|show|fetch|look|lookup|query|view|describe|count|recall|retrieve|load|export|peek|check|browse|cat|ls|dump|inspect|select|has|exists|details?|info)$/

@@ -1,5 +1,5 @@
-import type { Outcome } from '../core/call.ts'
-import { Dice } from '../schema/dice.ts'
+import type { Outcome } from '../../core/call.ts'
+import { Dice } from '../../schema/dice.ts'
 
 const letters = 'bcdfghjkmnpqrstvwxz'
 const serialLength = 5

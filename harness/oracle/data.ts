@@ -1,6 +1,6 @@
 import type { Outcome } from '../core/call.ts'
 import { type JsonObject, mapStrings, parseJson } from '../core/json.ts'
-import { wordsOf } from './text.ts'
+import { wordsOf } from '../evidence/text.ts'
 
 const unpacked = new WeakMap<Outcome, unknown>()
 

@@ -1,5 +1,5 @@
 import type { Skill } from '../core/skill.ts'
-import { wordsOf } from './text.ts'
+import { wordsOf } from '../evidence/text.ts'
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/))
 

@@ -1,7 +1,7 @@
 import type { Skill } from '../core/skill.ts'
 import { creates, isIdentifier, nounsOf, parseKey } from './names.ts'
-import type { Sighting } from './sightings.ts'
-import { wordsOf } from './text.ts'
+import type { Sighting } from './extraction.ts'
+import { wordsOf } from '../evidence/text.ts'
 
 /** Keys that hold a result without saying what it is. */
 export const wrappers = /^(?:data|result|item|value|record|created|output|body|content|text|message)$/

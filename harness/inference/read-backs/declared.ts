@@ -1,8 +1,8 @@
-import { GateError } from '../core/errors.ts'
-import { forEachLeaf, mapStrings, valueAt, type JsonObject, type Path } from '../core/json.ts'
-import type { Skill } from '../core/skill.ts'
-import type { SuiteContext } from '../core/suite.ts'
-import { groupBy } from '../evidence/groups.ts'
+import { GateError } from '../../core/errors.ts'
+import { forEachLeaf, mapStrings, valueAt, type JsonObject, type Path } from '../../core/json.ts'
+import type { Skill } from '../../core/skill.ts'
+import type { SuiteContext } from '../../core/suite.ts'
+import { groupBy } from '../../evidence/groups.ts'
 import type { Aim, Binding, Ground, Writer } from './types.ts'
 
 const placeholder = '{marker}'

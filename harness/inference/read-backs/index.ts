@@ -1,0 +1,85 @@
+import { mayWrite, type Skill } from '../../core/skill.ts'
+import type { SuiteContext } from '../../core/suite.ts'
+import { readDeclarations } from './declared.ts'
+import { isSoughtText } from './fields.ts'
+import { Markers } from './markers.ts'
+import { relatedAmong, roleOf } from './related.ts'
+import { surveyWriter, type Readers } from './survey.ts'
+import { findTarget, type Target, targetedBase } from './targets.ts'
+import type { Ground, Survey, Writer } from './types.ts'
+import { learntBase } from './writes.ts'
+
+export { aimAt, historyOf, readAll, shows } from './aims.ts'
+export type { Aim, Draft, Ground, Pair, Survey, View, Write, Writer } from './types.ts'
+export { draft, send, writeOne } from './writes.ts'
+
+const readersPerWriter = 12
+const makersPerSkill = 4
+
+export interface Pairs extends Ground {
+  /** The callable skills as they were at the start. A restart makes new objects of them. */
+  callable: readonly Skill[]
+  /** Every writing skill that succeeded. */
+  writers: Survey[]
+  /** Those whose markers some read shows, by the writer's name. */
+  pairs: Map<string, Survey>
+  /** For a skill that acts on the records of a pair: which pair, and how. */
+  targets: Map<Skill, Target>
+}
+
+type Context = Pick<SuiteContext, 'library' | 'knowledge' | 'inputs' | 'seed' | 'settings' | 'launcher'>
+
+/** Writes markers through each writing skill and learns which reads show them, for as long as it `hasTime`. */
+export async function findPairs(
+  context: Context,
+  hasTime: (skill: string) => boolean = () => true,
+): Promise<Pairs> {
+  const { library, knowledge, inputs } = context
+  const { callable } = library
+  const declarations = readDeclarations(context)
+  const writers = callable.filter(
+    (skill) => declarations.has(skill) || (mayWrite(skill) && roleOf(skill) !== 'reads'),
+  )
+  const readers = writers.length > 0 ? callable.filter((skill) => roleOf(skill) !== 'writes') : []
+  const listings = readers.filter((skill) => roleOf(skill) === 'reads' && inputs(skill).isValid({}))
+  const existing = await library.callEach(listings.map(({ name }) => ({ skill: name, args: {} })))
+  const ground: Ground = { library, knowledge, inputs, markers: new Markers(context.seed, existing) }
+  const readersNear = relatedAmong(readers, callable, inputs)
+  const surveys = new Map<Skill, Survey>()
+  const pairs = new Map<string, Survey>()
+
+  async function survey(skill: Skill, base: Writer['base']): Promise<void> {
+    const near: Readers['near'] = new Map()
+    for (const reader of readersNear(skill, readersPerWriter))
+      near.set(reader, (await knowledge.successes(reader))[0])
+    const found = await surveyWriter(ground, skill, base, {
+      declarations: declarations.get(skill) ?? [],
+      near,
+    })
+    if (found) surveys.set(skill, found)
+    if (found?.views.length) pairs.set(skill.name, found)
+  }
+
+  // An editing skill needs text that is known to be there, so it waits for the skills that write text.
+  const edits = (skill: Skill): boolean =>
+    inputs(skill).fields.some((field, _, all) => isSoughtText(field, all))
+  for (const skill of writers)
+    if (declarations.has(skill) || (!edits(skill) && hasTime(skill.name)))
+      await survey(skill, learntBase(ground, skill))
+
+  const makersNear = relatedAmong(
+    [...pairs.values()].map(({ skill }) => skill),
+    callable,
+    inputs,
+  )
+  const targets = new Map<Skill, Target>()
+  for (const skill of writers.filter((writer) => !declarations.has(writer))) {
+    if (!hasTime(skill.name)) continue
+    const near = makersNear(skill, makersPerSkill).flatMap(({ name }) => pairs.get(name) ?? [])
+    const target = await findTarget(ground, skill, pairs, near)
+    if (target) targets.set(skill, target)
+    if (target && !pairs.has(skill.name)) await survey(skill, targetedBase(ground, skill, target))
+    else if (edits(skill)) await survey(skill, learntBase(ground, skill))
+  }
+  return { ...ground, callable, writers: [...surveys.values()], pairs, targets }
+}
