@@ -1,0 +1,13 @@
+export { concatSequences, insertStep, pickSteps, stepsNeededBy } from './edit.ts'
+export {
+  contentOf,
+  locate,
+  resolveStep,
+  sequenceOf,
+  valueIn,
+  withArgument,
+  withArguments,
+} from './references.ts'
+export { freshRunner, runSequence, type Runner, type Transport } from './run.ts'
+export { confirmSequence, shrinkSequence, type Counterexample, type Fails } from './shrink.ts'
+export { evidenceOf } from './store.ts'
