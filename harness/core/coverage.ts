@@ -1,0 +1,53 @@
+export type Constant = string | number
+
+/** What a condition mentions, which hints at the input that would turn it. */
+export interface Clues {
+  /** Variables and properties. */
+  names: string[]
+  constants: Constant[]
+  /** The sources of regular expressions. */
+  patterns: string[]
+}
+
+/** A line or a branch of the library's own code. */
+export interface CodePoint {
+  /** The same in every run of unchanged code. */
+  id: string
+  line: number
+  /** Whether it has run, in any suite so far. */
+  covered: boolean
+  /** Set on a branch. */
+  decision?: Decision
+  /** The literals of a line. */
+  constants?: Constant[]
+}
+
+/** An `if`, a `switch`, a conditional or logical expression, or a `catch`. */
+export interface Decision {
+  file: string
+  line: number
+  branches: CodePoint[]
+  clues: Clues
+}
+
+export interface CoveredFile {
+  /** Relative to the config's folder. */
+  file: string
+  lines: CodePoint[]
+  decisions: Decision[]
+}
+
+export interface CoverageTotals {
+  branches: { covered: number; total: number }
+  lines: { covered: number; total: number }
+}
+
+/** Which of the library's own code runs. It is empty for other runtimes than Node and Python. */
+export interface Coverage {
+  /** What has run since this was last asked. Ask while no call is under way. */
+  take(): Promise<CodePoint[]>
+  /** The files that the library has loaded, as of the last `take`. */
+  files(): CoveredFile[]
+  /** Ends the measuring for this instance of the library, restarts included, so that it costs nothing. */
+  stop(): Promise<void>
+}

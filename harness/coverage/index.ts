@@ -1,0 +1,118 @@
+import { cpSync, realpathSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { dirname, basename, join, resolve } from 'node:path'
+import type { z } from 'zod'
+import type { coverageSettings } from '../core/settings/coverage.ts'
+import type { CodePoint, Coverage, CoverageTotals, CoveredFile } from '../core/coverage.ts'
+import type { Settings } from '../core/settings/index.ts'
+import { packageFile } from '../system/files.ts'
+import { listenOnLoopback } from '../system/listen.ts'
+import { folderBeside } from '../system/reaper.ts'
+import { isUrl, splitExport } from '../system/target.ts'
+import { renderLcov } from './lcov.ts'
+import { PreloadLine } from './line.ts'
+import { CoverageMap, totalsOf } from './map.ts'
+import { setupVariable, type Description, type ScriptHits, type Setup } from './protocol.ts'
+import { wrappedPackages } from './wrapper.ts'
+
+const nodeOption = `--require ${JSON.stringify(packageFile('dist/harness/coverage/node/require.cjs'))}`
+
+type Choice = z.output<typeof coverageSettings.coverage>
+
+const mapsByRun = new WeakMap<Settings, Map<string, CoverageMap>>()
+
+/** What the run with these settings has covered. Another release that it starts, from another root, is kept apart. */
+function mapOf(settings: Settings, root = settings.root): CoverageMap {
+  const maps = mapsByRun.get(settings) ?? new Map<string, CoverageMap>()
+  mapsByRun.set(settings, maps)
+  if (!maps.has(root)) maps.set(root, new CoverageMap(realpathSync(root)))
+  return maps.get(root)!
+}
+
+/** For the reports, once the run's sessions are closed. `undefined` when no code was measured. */
+export function coverageOfRun(settings: Settings): { totals: CoverageTotals; lcov: string } | undefined {
+  const files = mapOf(settings).files()
+  const totals = totalsOf(files)
+  return totals && { totals, lcov: renderLcov(files) }
+}
+
+/** Measures the processes of one instance of the library. */
+export class CoverageMeter implements Coverage {
+  readonly #settings: Settings
+  readonly #map: () => CoverageMap
+  readonly #lines = new Set<PreloadLine>()
+  readonly #server = createServer((socket) => {
+    const line = new PreloadLine(socket)
+    this.#lines.add(line)
+    socket.on('close', () => this.#lines.delete(line))
+  })
+  #setup: Setup | undefined
+  #taking: Promise<unknown> = Promise.resolve()
+
+  /** `root` gives the folder from which the library is started at the time. */
+  constructor(settings: Settings, root: () => string) {
+    this.#settings = settings
+    this.#map = () => mapOf(settings, root())
+  }
+
+  async open(scratch: string, coverage: Choice): Promise<void> {
+    const { target, root } = this.#settings
+    if (!coverage) return
+    const file =
+      typeof target === 'string' && !isUrl(target) ? resolve(root, splitExport(target).path) : undefined
+    const cache = folderBeside(scratch, 'coverage')
+    // Python caches bytecode beside what it imports, which must not be in our package.
+    cpSync(packageFile('harness/coverage/python'), cache, { recursive: true })
+    this.#setup = {
+      port: await listenOnLoopback(this.#server.unref()),
+      ignored: [
+        packageFile('dist/'),
+        packageFile('harness/'),
+        join(realpathSync(dirname(scratch)), basename(scratch)),
+      ],
+      packages: [...(coverage === true ? [] : coverage.packages), ...(file ? wrappedPackages(file) : [])],
+      target: file,
+      cache,
+    }
+  }
+
+  /** `base`, with what makes a process load its preload. The instruments come first on Python's path, and load ours. */
+  environment(base: Record<string, string>): Record<string, string> {
+    if (!this.#setup) return base
+    const [instruments, ...others] = base.PYTHONPATH?.split(':') ?? []
+    return {
+      ...base,
+      [setupVariable]: JSON.stringify(this.#setup),
+      // Before the instruments, which would take our connection for the library's.
+      NODE_OPTIONS: `${nodeOption} ${base.NODE_OPTIONS ?? ''}`.trim(),
+      PYTHONPATH: [instruments, this.#setup.cache, ...others].filter(Boolean).join(':'),
+    }
+  }
+
+  take = (): Promise<CodePoint[]> => {
+    const taken = this.#taking.then(() => Promise.all([...this.#lines].map((line) => this.#takeFrom(line))))
+    this.#taking = taken.catch(() => {})
+    return taken.then((points) => points.flat())
+  }
+
+  files = (): CoveredFile[] => this.#map().files()
+
+  stop = async (): Promise<void> => {
+    await this.take()
+    await Promise.all([...this.#lines].map((line) => line.ask('stop')))
+    this.close()
+  }
+
+  close(): void {
+    this.#setup = undefined
+    this.#server.close()
+    for (const line of this.#lines) line.close()
+  }
+
+  async #takeFrom(line: PreloadLine): Promise<CodePoint[]> {
+    const points: CodePoint[][] = []
+    for (const hits of (await line.ask<ScriptHits[]>('take')) ?? [])
+      points.push(await this.#map().record(hits, () => line.ask<Description>(`describe ${hits.id}`)))
+    return points.flat()
+  }
+}
