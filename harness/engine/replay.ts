@@ -92,6 +92,8 @@ export async function replayFinding(id: string, source: SettingsSource, hooks: R
     work?: (context: SuiteContext, finding: Finding) => Promise<void>,
   ): Promise<Finding | undefined> => {
     const run = new RunState({ ...settings, shard: undefined }, hooks)
+    // A suite that spans brought on can run again before any has arrived.
+    run.spansArrived = true
     return inSession(run, async (session) => {
       const finding = mapStrings(original, session.placeholders.expand)
       const named = settings.all || settings.suites !== undefined

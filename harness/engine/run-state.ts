@@ -29,6 +29,8 @@ export class RunState {
   readonly notes = new Set<string>()
   /** Whether some suite has tried to make calls succeed. */
   explored = false
+  /** Whether the library or an app has exported spans. */
+  spansArrived = false
   #model: Promise<Model | undefined> | undefined
 
   constructor(settings: Settings, { onEvent, signal }: RunHooks) {
