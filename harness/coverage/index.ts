@@ -1,4 +1,4 @@
-import { cpSync, realpathSync } from 'node:fs'
+import { cpSync, realpathSync, renameSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { dirname, basename, join, resolve } from 'node:path'
 import type { z } from 'zod'
@@ -63,6 +63,7 @@ export class CoverageMeter implements Coverage {
     const cache = folderBeside(scratch, 'coverage')
     // Python caches bytecode beside what it imports, which must not be in our package.
     cpSync(packageFile('harness/coverage/python'), cache, { recursive: true })
+    renameSync(join(cache, 'start_up.py'), join(cache, 'sitecustomize.py'))
     this.#setup = {
       port: await listenOnLoopback(this.#server.unref()),
       ignored: [

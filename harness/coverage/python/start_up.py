@@ -1,4 +1,4 @@
-"""The instruments' sitecustomize runs this one, and this one the project's own."""
+"""Installed as a sitecustomize. The instruments' runs this one, and this one the project's own."""
 
 import os
 import sys
