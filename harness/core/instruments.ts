@@ -8,6 +8,37 @@ export interface OutboundRequest {
   skill?: string
   /** Whether a switched-on fault answered it. */
   faulted: boolean
+  /**
+   * Unset for a real server. An `imitation`, from an OpenAPI file or a recording, has the right form but ignores most
+   * of the request. A stand-in's answer is a guess.
+   */
+  answeredBy?: 'handler' | 'imitation' | 'stand-in'
+  /** How it fits the host's OpenAPI file, if there is one. It has no `name` when the file lacks the operation. */
+  operation?: { name?: string; takes: string[]; breaches: Breach[] }
+  /** What an allowed host answered, when `answers` were asked for. */
+  answer?: { status: number; headers: Record<string, string | string[] | undefined>; chunks: Uint8Array[] }
+}
+
+/** A part of a request that an OpenAPI file does not allow. */
+export interface Breach {
+  /** `query.limit`, `body.tags[]` */
+  place: string
+  /** "is required" */
+  problem: string
+  value?: unknown
+}
+
+/** With `lists`, a stand-in answers a GET with a list, and not with an object. */
+export type StandIns = boolean | 'lists'
+
+export interface RecordOptions {
+  /**
+   * An unmocked outside host gives made-up answers, so that its requests are seen. A call that gets one ends as
+   * `withheld`. The library may keep what it was told, so reset it before its answers are judged again.
+   */
+  standIns?: StandIns
+  /** Requests to `allowHosts` pass the mocks by, and come with their answers. */
+  answers?: boolean
 }
 
 export type UpstreamFault = '503' | '429' | '401' | 'reset' | 'hang' | 'not-json' | 'wrong-shape'
@@ -19,10 +50,13 @@ export interface FaultOptions {
   only?: 'writes'
 }
 
-/** The outside services that the library calls, as seen from inside its process. */
+/** The outside services that the library calls. */
 export interface Upstreams {
   /** The HTTP requests that the library makes while `work` runs. */
-  record<Result>(work: () => Promise<Result>): Promise<{ result: Result; requests: OutboundRequest[] }>
+  record<Result>(
+    work: () => Promise<Result>,
+    options?: RecordOptions,
+  ): Promise<{ result: Result; requests: OutboundRequest[] }>
   /**
    * As `record`, but its requests fail, to mocked hosts and to loopback alike.
    * A token endpoint is spared unless the config names it. A 429 carries `Retry-After: 30`.
@@ -32,6 +66,11 @@ export interface Upstreams {
     work: () => Promise<Result>,
     options?: FaultOptions,
   ): Promise<{ result: Result; requests: OutboundRequest[] }>
+  /**
+   * Whether an OpenAPI file or a recording has answered for this skill. What such a mock keeps, finds or ignores says
+   * nothing about the library.
+   */
+  isImitated(skill: string): boolean
 }
 
 export interface RetainedMemory {
@@ -51,7 +90,7 @@ export interface OutsideConnection {
 /** What the library may reach: anything, loopback and `allowHosts`, or loopback alone. Mocks always answer. */
 export type GuardMode = 'off' | 'allowed-hosts' | 'loopback'
 
-/** Code of ours that is preloaded into every Node and Python process of the library. */
+/** Code of ours that is preloaded into every Node and Python process of the library, and a proxy for the others. */
 export interface Instruments {
   /** The variables that preload it, given the rest of the child's environment. */
   environment(base: Record<string, string>): Record<string, string>
@@ -61,7 +100,13 @@ export interface Instruments {
   guard(mode: GuardMode): void
   /** Connections beyond loopback since this was last asked. Complete for every answered call, and cheap. */
   takeConnections(): OutsideConnection[]
+  /** Whether a mock answers at this port on loopback. */
+  mocks(port: number): boolean
+  /** The port of ours that a connection to loopback should reach instead, so that its requests are seen. */
+  divert(host: string, port: number): Promise<number | undefined>
   upstreams: Upstreams
+  /** Makes the mocks forget what was created. */
+  reset(): void
   /** One entry for each process whose runtime shows it. */
   retainedMemory(): Promise<RetainedMemory[]>
   close(): Promise<void>

@@ -1,4 +1,4 @@
-import type { FaultOptions, UpstreamFault } from '../core/instruments.ts'
+import type { FaultOptions, OutboundRequest, UpstreamFault } from '../core/instruments.ts'
 import { globSource } from './patterns.ts'
 
 function response(status: string, type: string, body: string, ...headers: string[]): string {
@@ -23,7 +23,7 @@ function failure(code: number, message: string, ...headers: string[]): string {
   )
 }
 
-/** What a preload does to a request in place of sending it. */
+/** What a request gets in place of its answer. */
 export const faultAnswers: Record<UpstreamFault, string> = {
   '503': failure(503, 'Service Unavailable'),
   '429': failure(429, 'Too Many Requests', 'Retry-After: 30'),
@@ -35,6 +35,10 @@ export const faultAnswers: Record<UpstreamFault, string> = {
 }
 
 const tokenEndpoint = String.raw`[^/]*//[^/]*(?:/.*)?(?:/oauth2?[/.]|/(?:\w+_|get|access)?token(?:/internal|\.json)?/?$)`
+
+export function isTokenEndpoint({ url }: OutboundRequest): boolean {
+  return new RegExp(`^${tokenEndpoint}`, 'i').test(url.replace(/\?.*/, ''))
+}
 
 /** Matches token endpoints, whose failure would hide the request under test, except those that the user names. */
 export function sparedPattern(named: readonly string[], only?: FaultOptions['only']): string {

@@ -22,9 +22,14 @@ export interface Setup {
   loopback: string
   /** Matches the hosts in `allowHosts`. */
   allowed: string
-  mocks?: {
-    /** Where connections to mocked hosts go, without TLS. */
+  gateway: {
     port: number
+    /** The certificate, in PEM, that signs those which the gateway shows. */
+    authority: string
+    /** Make it the proxy of programs that have no preload. A preload hides them from its own process. */
+    variables: Record<string, string>
+  }
+  mocks: {
     /** Matches `host:port`. */
     origins: string
     /** Some handler names no host, so whatever the guard would refuse goes to the mocks. */
@@ -39,7 +44,9 @@ export function preloadVariables(
 ): Record<string, string> {
   const startingWith = (ours: string, separator: string, theirs = ''): string =>
     theirs.includes(ours) ? theirs : [ours, theirs].filter(Boolean).join(separator)
+  const hasOwnProxy = Object.keys(base).some((name) => /^https?_proxy$/i.test(name) && base[name])
   return {
+    ...(!hasOwnProxy && setup.gateway.variables),
     [setupVariable]: JSON.stringify(setup),
     NODE_OPTIONS: startingWith(setup.nodeOption, ' ', base.NODE_OPTIONS),
     PYTHONPATH: startingWith(setup.pythonPath, ':', base.PYTHONPATH),
@@ -47,6 +54,10 @@ export function preloadVariables(
 }
 
 export interface Watch {
+  /** Set while a connection that the guard would refuse goes to the gateway, for a stand-in to answer. */
+  standIns?: boolean | 'lists'
+  /** Matches the `host:port`s whose answers are being kept, which go by way of the gateway. */
+  kept?: string
   fault?: {
     /** Differs from one fault to the next, so that a process knows when to count anew. */
     id: number
@@ -61,6 +72,10 @@ export interface Watch {
 export type Entry =
   | { kind: 'attached' }
   | { kind: 'connection'; host: string; allowed: boolean }
+  /** A connection to this host is on its way to the gateway. */
+  | { kind: 'dialled'; host: string }
+  /** A preload watches its process's requests to this port on loopback, so they need not be diverted. */
+  | { kind: 'tapped'; port: number }
   | { kind: 'request'; id: string; url: string; faulted: boolean }
   /** More of a request's bytes, head included. */
   | { kind: 'bytes'; id: string; base64: string }

@@ -4,62 +4,63 @@ import { faultAnswers, sparedPattern } from './faults.ts'
 import type { Entry, Watch } from './protocol.ts'
 import { readRequest } from './read-request.ts'
 
-interface Captured {
-  url: string
-  faulted: boolean
-  skill: string | undefined
-  chunks: Buffer[]
-}
-
 interface Recording extends Watch {
-  captured: Map<string, Captured>
+  requests: OutboundRequest[]
+  /** The bytes so far of the requests that preloads report. */
+  tapped: Map<string, { request: OutboundRequest; chunks: Buffer[] }>
 }
 
 export interface RecorderOptions {
   watchFile: string
   /** Token endpoints that faults hit too. */
   namedEndpoints: string[]
+  /** Matches the `host:port`s in `allowHosts`. */
+  allowedOrigins: string
   /** Brings the journal's new entries to `take`. */
   drain(): void
   currentSkill(): string | undefined
 }
 
-export interface Recorder extends Upstreams {
+export interface Recorder extends Pick<Upstreams, 'record' | 'withFault'> {
   take(entry: Extract<Entry, { id: string }>): void
+  /** Takes a request that has reached the gateway, and gives the fault that is to answer it. */
+  see(request: OutboundRequest): string | undefined
+  watch(): Watch | undefined
 }
 
-export function createRecorder({
-  watchFile,
-  namedEndpoints,
-  drain,
-  currentSkill,
-}: RecorderOptions): Recorder {
+export function createRecorder(options: RecorderOptions): Recorder {
+  const { watchFile, namedEndpoints, allowedOrigins, drain, currentSkill } = options
   const recordings = new Set<Recording>()
+  const hits = new WeakMap<object, number>()
   let faults = 0
+
+  function watch(): Watch | undefined {
+    if (recordings.size === 0) return undefined
+    const latest = <Key extends keyof Watch>(key: Key): Watch[Key] =>
+      [...recordings].findLast((recording) => recording[key])?.[key]
+    return { fault: latest('fault'), standIns: latest('standIns'), kept: latest('kept') }
+  }
 
   function publish(): void {
     if (recordings.size === 0) return rmSync(watchFile, { force: true })
-    const watch: Watch = { fault: [...recordings].findLast(({ fault }) => fault)?.fault }
-    writeFileSync(`${watchFile}.next`, JSON.stringify(watch))
+    writeFileSync(`${watchFile}.next`, JSON.stringify(watch()))
     renameSync(`${watchFile}.next`, watchFile)
   }
 
   async function during<Result>(
     work: () => Promise<Result>,
-    fault?: Watch['fault'],
+    wanted: Watch,
   ): Promise<{ result: Result; requests: OutboundRequest[] }> {
-    const recording: Recording = { fault, captured: new Map() }
+    const recording: Recording = { ...wanted, requests: [], tapped: new Map() }
     drain()
     recordings.add(recording)
     try {
       publish()
       const result = await work()
       drain()
-      const requests = [...recording.captured.values()].map(({ chunks, ...known }) => ({
-        ...readRequest(Buffer.concat(chunks)),
-        ...known,
-      }))
-      return { result, requests }
+      for (const { request, chunks } of recording.tapped.values())
+        Object.assign(request, readRequest(Buffer.concat(chunks)))
+      return { result, requests: recording.requests }
     } finally {
       recordings.delete(recording)
       publish()
@@ -67,25 +68,43 @@ export function createRecorder({
   }
 
   return {
-    record: (work) => during(work),
+    watch,
+    record: (work, { standIns, answers } = {}) =>
+      during(work, { standIns, kept: answers ? allowedOrigins : undefined }),
     withFault: (fault, work, { times = Number.MAX_SAFE_INTEGER, only } = {}) =>
       during(work, {
-        id: ++faults,
-        answer: faultAnswers[fault],
-        times,
-        spared: sparedPattern(namedEndpoints, only),
+        fault: {
+          id: ++faults,
+          answer: faultAnswers[fault],
+          times,
+          spared: sparedPattern(namedEndpoints, only),
+        },
       }),
     take(entry) {
-      for (const { captured } of recordings) {
-        if (entry.kind === 'bytes') captured.get(entry.id)?.chunks.push(Buffer.from(entry.base64, 'base64'))
-        else
-          captured.set(entry.id, {
-            url: entry.url,
-            faulted: entry.faulted,
-            skill: currentSkill(),
-            chunks: [],
-          })
+      for (const { requests, tapped } of recordings) {
+        if (entry.kind === 'bytes') {
+          tapped.get(entry.id)?.chunks.push(Buffer.from(entry.base64, 'base64'))
+          continue
+        }
+        const { url, faulted } = entry
+        const request = { method: '', url, headers: {}, body: '', faulted, skill: currentSkill() }
+        requests.push(request)
+        tapped.set(entry.id, { request, chunks: [] })
       }
+    },
+    see(request) {
+      drain()
+      request.skill = currentSkill()
+      for (const { requests } of recordings) requests.push(request)
+      const fault = watch()?.fault
+      if (
+        !fault ||
+        new RegExp(fault.spared, 'i').test(`${request.method} ${request.url.replace(/\?.*/, '')}`)
+      )
+        return undefined
+      hits.set(fault, (hits.get(fault) ?? 0) + 1)
+      request.faulted = hits.get(fault)! <= fault.times
+      return request.faulted ? fault.answer : undefined
     },
   }
 }

@@ -1,6 +1,6 @@
 import dgram from 'node:dgram'
 import dns from 'node:dns'
-import { isLocal, isMocked, refusalOf } from './routes.ts'
+import { goesToGateway, isLocal, refusalOf } from './routes.ts'
 
 type Methods = Record<string, (...args: unknown[]) => unknown>
 
@@ -21,7 +21,7 @@ function guardQueries(owner: object, refuse: (error: Error, args: unknown[]) => 
     const query = methods[name] as Methods[string]
     methods[name] = function (this: unknown, host, ...rest) {
       if (typeof host !== 'string' || isLocal(host)) return query.call(this, host, ...rest)
-      if (name === 'lookup' && isMocked(host)) return query.call(this, '127.0.0.1', ...rest)
+      if (name === 'lookup' && goesToGateway(host)) return query.call(this, '127.0.0.1', ...rest)
       const refusal = refusalOf(host)
       return refusal ? refuse(refusal, rest) : query.call(this, host, ...rest)
     }

@@ -5,7 +5,6 @@ import { guardDns, guardUdp } from './datagrams.ts'
 import { note, setup } from './link.ts'
 import { serveMemory } from './memory.ts'
 import { guardTcp } from './tcp.ts'
-import { skipTlsToMocks } from './tls.ts'
 
 /** These only start the library, which may be a program that cannot be guarded. */
 const packageRunner = /[\\/](?:np[mx](?:-cli)?|pnp[mx]|yarn|corepack)(?:\.c?js)?$/
@@ -19,6 +18,5 @@ if (setup.journalFile) {
   guardUdp()
   guardDns()
   guardChildren()
-  if (setup.mocks) skipTlsToMocks()
   syncBuiltinESMExports()
 }

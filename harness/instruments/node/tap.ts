@@ -20,7 +20,7 @@ interface WatchedRequest {
 }
 
 /**
- * Watches what a client writes. This happens at each write, not once for the connection, because one that is
+ * Watches what a client writes to a real server. This happens at each write, not once for the connection, because one that is
  * kept alive was opened before the guard, the recording or the fault was switched on.
  */
 export function tap(socket: Socket, host: string): void {
@@ -72,8 +72,11 @@ function takeHit(fault: NonNullable<Watch['fault']>, request: string): boolean {
 }
 
 function fail(socket: Socket, answer: string): void {
-  if (answer === 'hang' || !socket.readable) return
-  if (answer === 'reset') {
+  if (!socket.readable) return
+  if (answer === 'hang') {
+    // The service has heard nothing, so it closes the connection as idle. The client must not learn of that.
+    ;(socket as { _handle?: { readStop(): void } })._handle?.readStop()
+  } else if (answer === 'reset') {
     socket.destroy(Object.assign(new Error('read ECONNRESET'), { code: 'ECONNRESET', syscall: 'read' }))
   } else {
     socket.push(answer)

@@ -15,15 +15,34 @@ def starting_with(ours: str, separator: str, theirs: str) -> str:
     return theirs if ours in theirs else separator.join(filter(None, (ours, theirs)))
 
 
+def hide_proxy() -> None:
+    """Python's clients are redirected at the socket. Native code and children still find the variables."""
+    for name, value in SETUP["gateway"]["variables"].items():
+        if os.environ.get(name) == value:
+            del os.environ[name]
+            os.putenv(name, value)
+
+
+def with_preloads(given: Any) -> dict[str, str]:
+    env = {os.fsdecode(name): os.fsdecode(value) for name, value in given.items()}
+    if not any(value for name, value in env.items() if name.lower() in ("http_proxy", "https_proxy")):
+        env |= SETUP["gateway"]["variables"]
+    return env | {
+        "SKILLGATE_INSTRUMENTS": json.dumps(SETUP),
+        "NODE_OPTIONS": starting_with(SETUP["nodeOption"], " ", env.get("NODE_OPTIONS", "")),
+        "PYTHONPATH": starting_with(SETUP["pythonPath"], ":", env.get("PYTHONPATH", "")),
+    }
+
+
+def guard_exec() -> None:
+    """A launcher may replace itself by a program in another language."""
+    wrap(os, "execve", lambda original, path, argv, env: original(path, argv, with_preloads(env)))
+
+
 def guard_children(subprocess: Any) -> None:
     def start(original: Callable[..., Any], *args: Any, **options: Any) -> Any:
         if options.get("env") is not None:
-            env = {os.fsdecode(name): os.fsdecode(value) for name, value in options["env"].items()}
-            options["env"] = env | {
-                "SKILLGATE_INSTRUMENTS": json.dumps(SETUP),
-                "NODE_OPTIONS": starting_with(SETUP["nodeOption"], " ", env.get("NODE_OPTIONS", "")),
-                "PYTHONPATH": starting_with(SETUP["pythonPath"], ":", env.get("PYTHONPATH", "")),
-            }
+            options["env"] = with_preloads(options["env"])
         return original(*args, **options)
 
     wrap(subprocess.Popen, "__init__", start)

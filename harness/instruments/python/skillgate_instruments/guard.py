@@ -5,11 +5,12 @@ from __future__ import annotations
 import socket
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakSet
 
 from . import tap
-from .link import SETUP
+from .link import SETUP, note
 from .patching import wrap
-from .routes import MOCK_ADDRESS, bare_host, check, is_local, is_mocked, names
+from .routes import GATEWAY_ADDRESS, bare_host, check, goes_to_gateway, is_local, names
 
 INTERNET = (socket.AF_INET, socket.AF_INET6)
 
@@ -19,12 +20,14 @@ def guard_sockets() -> None:
         if sock.family not in INTERNET:
             return original(sock, address)
         host = bare_host(address[0])
-        scheme = "https" if address[1] == 443 else "http"
-        if is_mocked(host, address[1]):
-            host = "127.0.0.1" if sock.family == socket.AF_INET else "::ffff:127.0.0.1"
-            address = (host, SETUP["mocks"]["port"])
+        if goes_to_gateway(host, address[1]):
+            note(kind="dialled", host=host)
+            loopback = "127.0.0.1" if sock.family == socket.AF_INET else "::ffff:127.0.0.1"
+            return original(sock, (loopback, SETUP["gateway"]["port"]))
         check(host)
-        tap.taps[sock] = tap.Tap(scheme, None if is_local(host) else host)
+        if is_local(host):
+            note(kind="tapped", port=address[1])
+        tap.taps[sock] = tap.Tap("http", None if is_local(host) else host)
         return original(sock, address)
 
     def connect_ex(original: Callable[..., Any], sock: socket.socket, address: Any) -> Any:
@@ -61,8 +64,8 @@ def guard_look_ups() -> None:
 
     def look_up(original: Callable[..., Any], host: Any, *args: Any, **options: Any) -> Any:
         name = bare_host(host)
-        if not is_local(name) and is_mocked(name):
-            return original(MOCK_ADDRESS, *args, **options)
+        if not is_local(name) and goes_to_gateway(name):
+            return original(GATEWAY_ADDRESS, *args, **options)
         check(name)
         found = original(host, *args, **options)
         if not is_local(name) and name not in names:
@@ -79,14 +82,32 @@ def guard_look_ups() -> None:
     wrap(socket, "getnameinfo", name_of)
 
 
-def guard_tls_writes(ssl: Any) -> None:
-    """A TLS socket writes past `socket.send`, and may have been opened before the guard was switched on."""
+def guard_tls(ssl: Any) -> None:
+    trusting: WeakSet[Any] = WeakSet()
 
-    def write(original: Callable[..., Any], sock: socket.socket, *args: Any, **options: Any) -> Any:
-        if sock.family in INTERNET and not getattr(sock, "server_side"):
-            check(bare_host(sock.getpeername()[0]))
-        return original(sock, *args, **options)
+    def trust(context: Any) -> None:
+        """At the last moment, since a client may load authorities of its own, as those of certifi."""
+        if context not in trusting and context.protocol != ssl.PROTOCOL_TLS_SERVER:
+            trusting.add(context)
+            context.load_verify_locations(cadata=SETUP["gateway"]["authority"])
 
+    def wrap_socket(original: Callable[..., Any], context: Any, sock: Any, *args: Any, **options: Any) -> Any:
+        trust(context)
+        secure = original(context, sock, *args, **options)
+        if sock in tap.taps:
+            tap.taps[secure] = tap.Tap("https", tap.taps[sock].outside_host)
+        return secure
+
+    def wrap_bio(original: Callable[..., Any], context: Any, *args: Any, **options: Any) -> Any:
+        trust(context)
+        return original(context, *args, **options)
+
+    def write(original: Callable[..., Any], sock: socket.socket, data: Any, *flags: int) -> Any:
+        """A TLS socket writes past `socket.send`."""
+        return len(data) if tap.swallows(sock, data) else original(sock, data, *flags)
+
+    wrap(ssl.SSLContext, "wrap_socket", wrap_socket)
+    wrap(ssl.SSLContext, "wrap_bio", wrap_bio)
     wrap(ssl.SSLSocket, "send write", write)
 
 

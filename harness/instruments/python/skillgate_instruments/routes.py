@@ -6,10 +6,10 @@ import errno
 import re
 import socket
 
-from .link import SETUP, allowed_hosts_are_open, guard_is_on, note
+from .link import SETUP, allowed_hosts_are_open, current_watch, guard_is_on, note
 
-# Clients look a host up and then connect to the address, so a mocked host needs an address that tells.
-MOCK_ADDRESS = "127.83.71.1"
+# Clients look a host up and then connect to the address, so the gateway's hosts need an address that tells.
+GATEWAY_ADDRESS = "127.83.71.1"
 
 # The names that were looked up, by address, since `allowHosts` and reports speak of names.
 names: dict[str, str] = {}
@@ -28,21 +28,34 @@ def is_allowed(host: str) -> bool:
     return bool(re.match(SETUP["allowed"], host, re.IGNORECASE))
 
 
-def is_mocked(host: str, port: object = "") -> bool:
-    mocks = SETUP.get("mocks")
-    if not mocks:
-        return False
-    if host == MOCK_ADDRESS or re.match(mocks["origins"], f"{host}:{port}", re.IGNORECASE):
+def goes_to_gateway(address: str, port: object = "") -> bool:
+    """A look-up has no port."""
+    host = names.get(address, address)
+    origin = f"{host}:{port}"
+    if address == GATEWAY_ADDRESS or re.match(SETUP["mocks"]["origins"], origin, re.IGNORECASE):
         return True
-    return mocks["anyHost"] and not is_local(host) and not is_allowed(names.get(host, host)) and guard_is_on()
-
-
-def check(address: str) -> None:
-    """Notes an attempt to reach the host, and raises if it may not be reached."""
+    watch = current_watch() or {}
+    if "kept" in watch and re.match(watch["kept"], origin, re.IGNORECASE):
+        return True
     if is_local(address) or not guard_is_on():
-        return
+        return False
+    if SETUP["mocks"]["anyHost"] and not is_allowed(host):
+        return True
+    return bool(watch.get("standIns")) and refusal_of(address) is not None
+
+
+def refusal_of(address: str) -> OSError | None:
+    """Notes an attempt to reach the host, and gives the error that it must end with if it may not."""
+    if is_local(address) or not guard_is_on():
+        return None
     host = address if is_allowed(address) else names.get(address, address)
     allowed = is_allowed(host)
     note(kind="connection", host=host, allowed=allowed)
-    if not (allowed and allowed_hosts_are_open()):
-        raise ConnectionRefusedError(errno.ECONNREFUSED, f"{host} (refused by skillgate's network guard)")
+    if allowed and allowed_hosts_are_open():
+        return None
+    return ConnectionRefusedError(errno.ECONNREFUSED, f"{host} (refused by skillgate's network guard)")
+
+
+def check(address: str) -> None:
+    if refusal := refusal_of(address):
+        raise refusal

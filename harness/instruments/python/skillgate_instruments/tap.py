@@ -1,4 +1,4 @@
-"""Records the HTTP requests that a client writes, and answers with a fault in place of the service."""
+"""Records the HTTP requests that a client writes to a real server, and answers with a fault in place of the service."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ class Tap:
         self.scheme = scheme
         self.request_id: str | None = None
         self.answer: bytes | None = None
+        self.silent_peer: socket.socket | None = None
 
 
 taps: WeakKeyDictionary[socket.socket, Tap] = WeakKeyDictionary()
@@ -59,7 +60,9 @@ def begin(sock: socket.socket, tap: Tap, data: Any) -> None:
     fault = watch.get("fault")
     if fault and take_hit(fault, f"{line[1]} {url}"):
         tap.answer = fault["answer"].encode()
-        if fault["answer"] != "hang":
+        if fault["answer"] == "hang":
+            fall_silent(sock, tap)
+        else:
             answer_from_tap(sock)
     tap.request_id = f"{os.getpid()}.{next(request_numbers)}"
     note(kind="request", id=tap.request_id, url=url, faulted=tap.answer is not None)
@@ -73,11 +76,19 @@ def take_hit(fault: dict[str, Any], request: str) -> bool:
     return True
 
 
+def fall_silent(sock: socket.socket, tap: Tap) -> None:
+    """The service has heard nothing and would close the connection as idle, so a line to nobody takes its place."""
+    line, tap.silent_peer = socket.socketpair()
+    with line:
+        os.set_blocking(line.fileno(), os.get_blocking(sock.fileno()))
+        os.dup2(line.fileno(), sock.fileno(), inheritable=False)
+
+
 def answer_from_tap(sock: socket.socket) -> None:
     """Closing the reading side makes the socket readable, to `select` too, and its reads now give the fault."""
     members = {"__slots__": (), "recv": receive, "recv_into": receive_into}
     sock.__class__ = type("FaultedSocket", (type(sock),), members)
-    sock.shutdown(socket.SHUT_RD)
+    socket.socket.shutdown(sock, socket.SHUT_RD)
 
 
 def receive(sock: socket.socket, size: int, flags: int = 0) -> bytes:
