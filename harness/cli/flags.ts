@@ -104,6 +104,12 @@ export const gateFlags: Flag[] = [
   { usage: '--offline', key: 'offline', description: 'drift reads no remote source' },
   { usage: '--strict', key: 'strict', description: 'Warnings fail the gate too' },
   { usage: '--shard <i/n>', key: 'shard', description: 'Run one part of the gate; "merge" joins the parts' },
+  {
+    usage: '--time-limit <60s>',
+    key: 'timeLimit',
+    description: 'A cap on the whole run; what it cuts is reported',
+  },
+  { usage: '--verbose', description: 'Print every finding, gap and table' },
   { usage: '--trace', key: 'trace', description: 'Write every call to trace.jsonl' },
   { usage: '--out <dir>', key: 'out', type: 'path', description: 'The folder for reports; default reports' },
 ]

@@ -1,3 +1,4 @@
+import type { Coverage } from './coverage.ts'
 import type { Effects } from './effects.ts'
 import type { CodeInfo, Finding, FindingDraft } from './finding.ts'
 import type { SkillInputs } from './inputs.ts'
@@ -11,6 +12,7 @@ import type { Exhibit, Gap } from './report.ts'
 import type { Case } from './settings/cases.ts'
 import type { Settings } from './settings/index.ts'
 import type { Skill } from './skill.ts'
+import type { Traces } from './traces.ts'
 
 export interface Secrets {
   /** The name of a secret that the text holds. */
@@ -26,6 +28,8 @@ export interface Situation {
   cases: readonly Case[]
   /** Whether the user asked for this suite by name, or with `--all`. */
   named: boolean
+  /** Whether the library or an app has exported spans so far in the run. */
+  spansArrived: boolean
 }
 
 /** All that a suite works with. The library and `{scratch}` are its own: no other suite has written to them. */
@@ -40,6 +44,8 @@ export interface SuiteContext<Code extends string = string> extends Situation {
   platforms: Platforms
   instruments: Pick<Instruments, 'attached' | 'upstreams' | 'retainedMemory'>
   effects: Effects
+  traces: Traces
+  coverage: Coverage
   launcher: Launcher
   secrets: Secrets
   /** The configured model, if there is one. */

@@ -12,7 +12,13 @@ export interface Assignment {
 }
 
 export function situationOf(run: RunState, session: Session, named: boolean): Situation {
-  return { settings: run.settings, library: session.library, cases: session.cases, named }
+  return {
+    settings: run.settings,
+    library: session.library,
+    cases: session.cases,
+    named,
+    spansArrived: run.spansArrived,
+  }
 }
 
 export function createContext(
@@ -35,6 +41,8 @@ export function createContext(
     platforms,
     instruments,
     effects: session.effects,
+    traces: session.traces,
+    coverage: session.coverage,
     launcher,
     secrets: run.secrets,
     model: run.model,

@@ -9,10 +9,12 @@ import { mapStrings } from '../core/json.ts'
 import type { Platforms } from '../core/platform.ts'
 import type { Case } from '../core/settings/cases.ts'
 import type { Skill } from '../core/skill.ts'
+import { CoverageMeter } from '../coverage/index.ts'
 import { openInstruments } from '../instruments/index.ts'
 import { createPlatforms, startServices } from '../platforms/index.ts'
 import { watchEffects } from '../sandbox/effects.ts'
 import { createInputs } from '../schema/index.ts'
+import { openTraceReceiver, type TraceReceiver } from '../tracing/receiver.ts'
 import { LibraryKnowledge } from './knowledge/index.ts'
 import { SessionLauncher } from './launcher.ts'
 import { GuardedLibrary } from './library.ts'
@@ -28,7 +30,9 @@ import { Supervisor } from './supervisor.ts'
 export class Session {
   readonly placeholders: Placeholders
   readonly instruments: Instruments
+  readonly traces: TraceReceiver
   readonly effects: Effects
+  readonly coverage: CoverageMeter
   readonly launcher: SessionLauncher
   readonly library: GuardedLibrary
   readonly platforms: Platforms
@@ -40,19 +44,27 @@ export class Session {
   #scratchAtStart = ''
   #closing: Promise<void> | undefined
 
-  private constructor(run: RunState, placeholders: Placeholders, instruments: Instruments) {
+  private constructor(
+    run: RunState,
+    placeholders: Placeholders,
+    instruments: Instruments,
+    traces: TraceReceiver,
+  ) {
     const { settings, secrets, ledger } = run
     this.#run = run
     this.placeholders = placeholders
     this.instruments = instruments
+    this.traces = traces
     this.effects = watchEffects(placeholders.scratch)
+    this.coverage = new CoverageMeter(settings, () => this.launcher.root)
     this.cases = mapStrings(casesToPlay(settings), placeholders.expand)
     this.launcher = new SessionLauncher({
       root: settings.root,
       env: settings.env,
       placeholders,
       secrets,
-      instrument: (base) => instruments.environment(base),
+      instrument: (base) =>
+        this.coverage.environment({ ...base, ...traces.environment, ...instruments.environment(base) }),
     })
     this.#network = new NetworkGate(instruments, settings, run.hostSpending)
     this.library = new GuardedLibrary(run, this.supervisor, this.#network)
@@ -79,7 +91,9 @@ export class Session {
         run,
         placeholders,
         await openInstruments(run.settings, placeholders.expand, () => session.library.calling),
+        await openTraceReceiver(() => (run.spansArrived = true)),
       )
+      await session.coverage.open(placeholders.scratch, run.settings.coverage)
       return session
     } catch (error) {
       await rm(placeholders.scratch, { recursive: true, force: true })
@@ -95,12 +109,14 @@ export class Session {
   }
 
   async restart(root?: string): Promise<void> {
+    await this.#takeCoverage()
     await Promise.all([this.platforms.stop(), this.supervisor.stop('the library is restarting')])
     if (root) this.launcher.root = root
     await this.supervisor.start()
   }
 
   async reset({ root, env = {} }: { root?: string; env?: Record<string, string> } = {}): Promise<void> {
+    await this.#takeCoverage()
     await Promise.all([this.platforms.stop(), this.supervisor.stop('the library is restarting')])
     await this.launcher.stopAll()
     await rm(this.placeholders.scratch, { recursive: true, force: true, maxRetries: 2 })
@@ -142,10 +158,18 @@ export class Session {
 
   async #close(): Promise<void> {
     if (this.#run.signal.aborted) this.supervisor.retire()
+    await this.#takeCoverage()
+    this.coverage.close()
     await Promise.allSettled([this.platforms.stop(), this.supervisor.stop('the run is ending')])
     await this.launcher.close()
     await this.instruments.close()
+    this.traces.close()
     await rm(this.placeholders.scratch, { recursive: true, force: true, maxRetries: 2 })
+  }
+
+  /** The counts end with the library's processes. One that is stuck would not answer. */
+  async #takeCoverage(): Promise<void> {
+    if (this.supervisor.isUsable) await this.coverage.take()
   }
 
   #listScratch(): string {

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { adapterSettings } from './adapter.ts'
 import type { Case } from './cases.ts'
 import { contractSettings } from './contract.ts'
+import { coverageSettings } from './coverage.ts'
 import { driftSettings } from './drift.ts'
 import { loadSettings } from './load.ts'
 import { modelSettings } from './model.ts'
@@ -9,15 +10,20 @@ import { parserSettings } from './parser.ts'
 import { platformSettings } from './platform.ts'
 import { rollbackSettings } from './rollback.ts'
 import { runSettings } from './run.ts'
+import { sessionsSettings } from './sessions.ts'
 import { stateSettings } from './state.ts'
+import { tracingSettings } from './tracing.ts'
 import { upstreamSettings } from './upstream.ts'
 
 export const configSchema = z.strictObject({
   ...runSettings,
   ...adapterSettings,
   ...contractSettings,
+  ...coverageSettings,
   ...parserSettings,
   ...stateSettings,
+  ...sessionsSettings,
+  ...tracingSettings,
   ...platformSettings,
   ...upstreamSettings,
   ...modelSettings,

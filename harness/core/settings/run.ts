@@ -72,6 +72,7 @@ export const runSettings = {
     .default(100)
     .describe('Random inputs for each skill, on top of the systematic ones.'),
   timeout: duration.default(10_000).describe('Deadline of one call, unless the skill declares its own.'),
+  timeLimit: duration.optional().describe('A cap on the whole run. What it cuts is reported as not checked.'),
   startTimeout: duration.default(30_000).describe('How long the library may take to start.'),
   cases: oneOrMany(z.union([z.string(), caseSchema]))
     .default([])
