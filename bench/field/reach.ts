@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { TracedCall } from '../../harness/core/report.ts'
-import { isHollow } from '../../harness/oracle/disguised-failures.ts'
+import { isEmptyResult } from '../../harness/oracle/classifier.ts'
 import { outcomeOfResult } from '../../harness/oracle/refusals.ts'
 
 /** A refusal that repeats such text is too long to be known for one. */
@@ -11,7 +11,7 @@ const longText = /"[^"]{150,}"/
 function isRealSuccess({ outcome, args, text }: TracedCall): boolean {
   if (outcome !== 'ok' || longText.test(JSON.stringify(args) ?? '')) return false
   const answer = outcomeOfResult(text)
-  return answer.kind === 'ok' && !isHollow(answer)
+  return answer.kind === 'ok' && !isEmptyResult(answer)
 }
 
 /** The skills that succeeded, by the trace in a run's folder. */

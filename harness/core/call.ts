@@ -27,6 +27,8 @@ export type Outcome =
       envelope?: unknown
       /** It has a usual form of a refusal, but the library's `classify` calls it a success. */
       overruled?: true
+      /** It is marked as a success, but the classifier knows it for a failure. */
+      disguised?: true
       /** Damage that only the library's own process can see. */
       flaw?: { kind: 'unserialisable' | 'not-finite' | 'polluted-prototype'; detail: string }
     }

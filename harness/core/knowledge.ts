@@ -1,5 +1,6 @@
-import type { Exchange } from './call.ts'
+import type { Exchange, Outcome } from './call.ts'
 import type { EarlierCall } from './finding.ts'
+import type { Violation } from './inputs.ts'
 import type { Step } from './settings/cases.ts'
 import type { JsonObject, Path } from './json.ts'
 import type { Skill } from './skill.ts'
@@ -23,6 +24,9 @@ export interface Knowledge {
    * Nothing is made for the `supplied` fields, which the caller will fill.
    */
   fresh(skill: Skill, supplied?: readonly Path[]): Promise<JsonObject | undefined>
+  /** Learns from these answers how the library refuses, and gives their outcomes as they are classified then. */
+  learnRefusals(skill: Skill, negatives: readonly NegativeCase[]): Promise<Outcome[]>
+  refusalForms(): RefusalForm[]
   /** What exploring met that may be a defect: the skill's distinct failures, and its answers about other records. */
   setbacks(skill: Skill): readonly Exchange[]
   /** The earlier calls that created what these arguments refer to. */
@@ -37,4 +41,19 @@ export interface Knowledge {
   failures(): readonly Exchange[]
   /** Whether skillgate sent this text during the run, whole or as part of a string. */
   wasSent(text: string): boolean
+}
+
+/** Arguments that break the schema, and their answer. */
+export interface NegativeCase {
+  args: unknown
+  violation: Violation
+  outcome: Outcome
+}
+
+/** One way in which a library words its refusals. */
+export interface RefusalForm {
+  /** Such as `opens with "输入错误"` or `{ ret, info } with ret = 7`. */
+  form: string
+  skill: string
+  example: string
 }

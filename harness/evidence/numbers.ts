@@ -1,9 +1,7 @@
 import type { Field } from '../core/inputs.ts'
 import { forEachLeaf } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
-
-const zeroAsSignal =
-  /\b(?:0|zero)\b(?!\s*(?:[-–.]|to\b|and\b|through\b|or more\b))|\b(?:if|when|set(?: it)?(?: to)?|pass|only) true\b|cannot be (?:undone|unset)/i
+import { givesZeroMeaning } from '../lexicon/descriptions.ts'
 
 /** Whether the schema says outright that the field may be 0 or false. An undeclared 0 may fairly be raised to 1. */
 export function allowsFalsy({ types, schema }: Field): boolean {
@@ -12,7 +10,7 @@ export function allowsFalsy({ types, schema }: Field): boolean {
 
 /** As in "0 for the default" or "Set to true to close it", where 0 or false is no value to keep. */
 export function givesZeroAMeaning({ description }: Skill, { schema }: Field): boolean {
-  return zeroAsSignal.test(`${schema.description ?? ''} ${description}`)
+  return givesZeroMeaning.test(`${schema.description ?? ''} ${description}`)
 }
 
 /** Whether the arguments hold a number whose size, without its sign, is of interest. */

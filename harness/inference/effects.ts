@@ -1,29 +1,58 @@
-import type { Skill } from '../core/skill.ts'
-import { wordsOf } from '../evidence/text.ts'
+// What a skill does, by its annotations or else by its verb. A verb is good for ordering, never for safety.
+import { mayWrite, type Skill } from '../core/skill.ts'
+import { isVerb, openingVerb, verbs, wordsOfName } from '../lexicon/verbs.ts'
 
-const harmfulVerbs = new Set(
-  `delete remove rm drop destroy erase wipe purge truncate clear reset kill terminate revoke cancel overwrite
-   uninstall unlink ban send pay charge refund transfer deploy exec shutdown reboot
-   clean cleanup prune flush empty discard`.split(/\s+/),
-)
-const readingVerbs = new Set(
-  'get list read search find show describe count check is has can preview estimate lookup fetch query'.split(
-    ' ',
-  ),
-)
+type Named = Pick<Skill, 'name' | 'description'>
+
+const known = new WeakMap<Named, string[]>()
+
+/** The words of the skill's name. One that has no verb gets that of its description in front. */
+export function wordsFor(skill: Named): string[] {
+  let words = known.get(skill)
+  if (words) return words
+  words = wordsOfName(skill.name)
+  const verb = words.some(isVerb) ? undefined : openingVerb(skill.description)
+  known.set(skill, (words = verb ? [verb, ...words] : words))
+  return words
+}
+
+/** Whether the skill has a verb of this kind before any of the `rivals`. In `get_book`, the later verb is a noun. */
+function leadsWith(
+  words: readonly string[],
+  kind: ReadonlySet<string>,
+  ...rivals: ReadonlySet<string>[]
+): boolean {
+  return kind.has(words.find((word) => [kind, ...rivals].some((each) => each.has(word))) ?? '')
+}
 
 /** Whether a skill's annotation or name suggests an effect that cannot be undone. */
 export function looksDestructive({ name, annotations }: Skill): boolean {
   if (annotations.readOnlyHint === true) return false
-  if (annotations.destructiveHint !== undefined) return annotations.destructiveHint
-  const verb = wordsOf(name).find((word) => harmfulVerbs.has(word) || readingVerbs.has(word))
-  return verb !== undefined && harmfulVerbs.has(verb)
+  return annotations.destructiveHint ?? leadsWith(wordsOfName(name), verbs.destroys, verbs.reads)
 }
 
-/** Whether a skill reads, by its annotation or else by its name. The name is good for ordering, never for safety. */
-export function looksReadOnly({ name, annotations }: Skill): boolean {
-  const words = wordsOf(name)
+export function looksReadOnly(skill: Skill): boolean {
+  const words = wordsFor(skill)
   const reads = (word: string, at: number): boolean =>
-    readingVerbs.has(word) && !(word === 'check' && /^(?:in|out)$/.test(words[at + 1] ?? ''))
-  return annotations.readOnlyHint ?? words.slice(0, 2).some(reads)
+    verbs.reads.has(word) && !(word === 'check' && /^(?:in|out)$/.test(words[at + 1] ?? ''))
+  return skill.annotations.readOnlyHint ?? words.slice(0, 2).some(reads)
+}
+
+/** Whether a skill makes a new thing. */
+export function creates(skill: Named): boolean {
+  return leadsWith(wordsFor(skill), verbs.creates, verbs.actions)
+}
+
+export type Role = 'reads' | 'writes' | 'unknown'
+
+export function roleOf(skill: Skill): Role {
+  if (!mayWrite(skill)) return 'reads'
+  const words = wordsFor(skill)
+  // A list can be a verb or, as in `add_to_list`, a noun.
+  if (creates(skill) || leadsWith(words, verbs.destroys, verbs.reads)) return 'writes'
+  if ([verbs.reads, verbs.shows].some((kind) => leadsWith(words, kind, verbs.changes))) return 'reads'
+  const { readOnlyHint, idempotentHint, destructiveHint } = skill.annotations
+  return leadsWith(words, verbs.changes) || readOnlyHint === false || idempotentHint || destructiveHint
+    ? 'writes'
+    : 'unknown'
 }

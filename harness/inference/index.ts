@@ -1,17 +1,27 @@
 import { playCase } from '../cases/index.ts'
-import type { Exchange } from '../core/call.ts'
+import type { Exchange, Outcome } from '../core/call.ts'
 import type { EarlierCall } from '../core/finding.ts'
 import { isObject, type JsonObject, type Path } from '../core/json.ts'
-import type { Knowledge, PlayedStep } from '../core/knowledge.ts'
+import type { Knowledge, PlayedStep, NegativeCase, RefusalForm } from '../core/knowledge.ts'
 import type { Case } from '../core/settings/cases.ts'
+import type { Settings } from '../core/settings/index.ts'
 import type { Skill } from '../core/skill.ts'
-import type { RunState } from '../engine/run-state.ts'
+
+import { Classifier, succeeded } from '../oracle/classifier.ts'
 import { learnFromCase } from './explore/case-lessons.ts'
 import { Explorer } from './explore/explorer.ts'
 import { Maker, type Ground } from './explore/maker.ts'
+import { RefusalLearner } from './refusals.ts'
+
+/** What the sessions of a run share. */
+interface Run {
+  settings: Settings
+  explored: boolean
+  ledger: { classifier?: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
+}
 
 interface Parts extends Omit<Ground, 'keepsDataInScratch'> {
-  run: RunState
+  run: Run
   cases: readonly Case[]
 }
 
@@ -20,6 +30,7 @@ export class LibraryKnowledge implements Knowledge {
   readonly #parts: Parts
   readonly #maker: Maker
   readonly #explorer: Explorer
+  readonly #refusals: RefusalLearner
   #played: Promise<PlayedStep[][]> | undefined
   #explored: Promise<void> | undefined
 
@@ -29,6 +40,11 @@ export class LibraryKnowledge implements Knowledge {
     const keepsDataInScratch = JSON.stringify([target, env]).includes('{scratch}')
     const ground = { ...parts, keepsDataInScratch }
     this.#maker = new Maker(ground)
+    this.#refusals = new RefusalLearner(
+      ground,
+      (parts.run.ledger.classifier ??= new Classifier()),
+      this.#maker.setbacks,
+    )
     this.#explorer = new Explorer(ground, this.#maker)
   }
 
@@ -43,6 +59,15 @@ export class LibraryKnowledge implements Knowledge {
     await this.#explore()
     return this.#maker.fresh(skill, supplied)
   }
+
+  learnRefusals = async (skill: Skill, negatives: readonly NegativeCase[]): Promise<Outcome[]> => {
+    const valid = negatives.some(({ outcome }) => outcome.kind === 'ok')
+      ? await this.#maker.fresh(skill, [])
+      : undefined
+    return this.#refusals.learn(skill, negatives, valid ? [valid] : [])
+  }
+
+  refusalForms = (): RefusalForm[] => this.#parts.run.ledger.classifier?.forms.learnt ?? []
 
   setbacks = (skill: Skill): Exchange[] => this.#maker.setbacks.of(skill)
   prerequisites = (args: unknown): EarlierCall[] => this.#maker.origins.of(args)
@@ -60,11 +85,14 @@ export class LibraryKnowledge implements Knowledge {
   async #playCases(): Promise<PlayedStep[][]> {
     const { library, cases } = this.#parts
     const all: PlayedStep[][] = []
+    await this.#refusals.calibrate()
     for (const written of cases) {
       const played = await playCase(written, (call) => library.call(call))
       const passed = played.flatMap(({ call: { skill: name, args }, outcome }) => {
         const skill = library.skill(name)
-        return skill && outcome.kind === 'ok' && isObject(args) ? { skill, args, result: outcome.value } : []
+        return skill && outcome.kind === 'ok' && succeeded(outcome) && isObject(args)
+          ? { skill, args, result: outcome.value }
+          : []
       })
       learnFromCase(this.#maker, passed, this.#parts.generation())
       for (const { skill, args } of passed) this.#explorer.noteSuccess(skill, args)

@@ -1,5 +1,6 @@
 import type { Skill } from '../core/skill.ts'
-import { creates, isIdentifier, nounsOf, parseKey } from './names.ts'
+import { creates } from './effects.ts'
+import { isIdentifier, nounsOf, parseKey } from './names.ts'
 import type { Sighting } from './extraction.ts'
 import { wordsOf } from '../evidence/text.ts'
 

@@ -1,5 +1,5 @@
 import type { Outcome } from '../core/call.ts'
-import { type JsonObject, mapStrings, parseJson } from '../core/json.ts'
+import { type JsonObject, mapStrings, parseJson, isObject } from '../core/json.ts'
 import { wordsOf } from '../evidence/text.ts'
 
 const unpacked = new WeakMap<Outcome, unknown>()
@@ -19,4 +19,30 @@ export function dataOf(outcome: Outcome): unknown {
 export function propertyNamed(record: JsonObject, name: string): unknown {
   const words = wordsOf(name).join()
   return Object.entries(record).find(([key]) => wordsOf(key).join() === words)?.[1]
+}
+
+const envelopeFlags = new Set(['ok', 'success', 'status'])
+
+const wrapperKeys = new Set(['result', 'message', 'output', 'text', 'data'])
+
+/** The one property that holds the answer, if all others merely say that it is a success. */
+function wrapperKeyOf(value: JsonObject): string | undefined {
+  let wrapper: string | undefined
+  for (const key in value) {
+    if (envelopeFlags.has(key) && /^(?:true|ok|success)$/.test(String(value[key]))) continue
+    if (wrapper || !wrapperKeys.has(key)) return undefined
+    wrapper = key
+  }
+  return wrapper
+}
+
+/** MCP servers wrap a lone text in one property, and executors wrap whatever a handler returns as a success. */
+export function unwrapped(value: unknown): unknown {
+  const key = isObject(value) ? wrapperKeyOf(value) : undefined
+  if (!key) return value
+  const inner = (value as JsonObject)[key]
+  const content = typeof inner === 'string' && inner.startsWith('{') ? (parseJson(inner) ?? inner) : inner
+  // A handler's own `{ message }` may lie inside the executor's envelope.
+  const isLoneMessage = isObject(content) && Object.keys(content).join() === 'message'
+  return isLoneMessage ? content.message : content
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { disguisedFailure, isHollow } from './disguised-failures.ts'
+import { isEmptyResult } from './classifier.ts'
+import { disguisedFailure } from './disguised-failures.ts'
 import { readResult } from './refusals.ts'
 
 const success = (result) => ({ kind: 'ok', ...readResult(result) }) as const
@@ -19,6 +20,6 @@ test.each([
 })
 
 test('an empty list of what was not found does not make a success hollow', () => {
-  expect(isHollow(success({ deleted: ['a'], not_found: [] }))).toBe(false)
-  expect(isHollow(success('Task 7 could not be found.'))).toBe(true)
+  expect(isEmptyResult(success({ deleted: ['a'], not_found: [] }))).toBe(false)
+  expect(isEmptyResult(success('Task 7 could not be found.'))).toBe(true)
 })

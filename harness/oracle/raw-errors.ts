@@ -64,6 +64,11 @@ const database = [
   /You can only execute one statement at a time|Incorrect number of bindings|LIKE or GLOB pattern too complex|the query contains a null character|too many SQL variables|objects created in a thread can only|\d+ values for \d+ columns|ORDER BY term out of range/,
   /(?:UNIQUE|NOT NULL|CHECK|FOREIGN KEY) constraint failed|Error binding parameter|SQLite3 can only bind|too large to convert to SQLite|datatype mismatch\b/,
   /syntax error at (?:or near|end of input)|unterminated quoted (?:string|identifier)|violates (?:unique|not-null|foreign key|check) constraint|invalid input syntax for (?:type )?\w+/,
+  /relation \\?"[\w.]+\\?" does not exist|password authentication failed for user|deadlock detected|current transaction is aborted/,
+  // PostgreSQL in Chinese, in its older and its newer translation.
+  /语法错误[ ，]?(?:位置)?在 ?(?:\\?["“]|输入的?末尾)|未(?:结束|终止)的(?:引[用号]字符串|带引号标识符)|违反了?(?:唯一|非空|外键|检查)约束/,
+  /无效的(?:类型 \w+ |\S{1,8}类型)输入语法|类型 [\w ]+ 的输入语法无效|对于(?:可变)?字符类型来说，值太长|值过长，无法存入 character|编码字节顺序|的字节序列无效/,
+  /关系 \\?"[\w.]+\\?" 不存在|(?:Password |的密码)认证失败|检测到死锁|当前事务(?:已中止|被终止)/,
   /value too long for type character|invalid byte sequence for encoding|psycopg2?\.\w+|sqlalchemy\.exc\.|SQLSTATE\[/,
   /You have an error in your SQL syntax|\bER_[A-Z]{3,}_[A-Z_]+\b|\bORA-\d{5}|Unclosed quotation mark after/,
   /E11000 duplicate key|Mongo(?:Server)?Error|Cast to \w+ failed for value|Invalid `prisma\.|WRONGTYPE Operation against a key/,

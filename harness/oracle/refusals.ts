@@ -1,10 +1,38 @@
 import type { Outcome } from '../core/call.ts'
-import { isObject, parseJson } from '../core/json.ts'
+import { isObject, parseJson, type JsonObject } from '../core/json.ts'
+import { soundsInvalid } from '../lexicon/failures.ts'
 
-function isFilled(value: unknown): boolean {
+export function isFilled(value: unknown): boolean {
   if (Array.isArray(value)) return value.length > 0
   if (isObject(value)) return Object.keys(value).length > 0
   return typeof value === 'string' ? value.trim() !== '' : value === true
+}
+
+const messageKey =
+  /^(?:err(?:or)?_?)?(?:msg|message|info|desc|description|reason|detail)$|^(?:消息|信息|原因)$/i
+const errorNumberKey = /^(?:err(?:or)?_?(?:code|no)|ret_?code)$/i
+const statusKey = /^(?:code|status|status_?code|ret|状态|状态码|代码)$/i
+const incidentalKey = /^(?:(?:request|trace)_?id|rid|time(?:stamp)?|ts|path)$/i
+
+export const isStatusKey = (key: string): boolean => statusKey.test(key) || errorNumberKey.test(key)
+export const isSuccessCode = (code: unknown): boolean => /^(?:0+|200)$/.test(String(code))
+
+/** `{ code: 400, msg }` and `{ errcode: 40001, errmsg }`: a failing code and its message, and no data beside them. */
+function isCodedRefusal(value: JsonObject): boolean {
+  const keys = Object.keys(value)
+  const [codeKey, textKey] = [keys.find(isStatusKey), keys.find((key) => messageKey.test(key))]
+  if (!codeKey || !textKey) return false
+  const [code, message] = [String(value[codeKey]), value[textKey]]
+  const holdsData = keys.some(
+    (key) =>
+      key !== codeKey &&
+      key !== textKey &&
+      !incidentalKey.test(key) &&
+      (isFilled(value[key]) || typeof value[key] === 'number'),
+  )
+  if (holdsData || typeof message !== 'string' || !/^-?\d+$/.test(code) || isSuccessCode(code)) return false
+  // Some libraries succeed with 1 or 20000.
+  return errorNumberKey.test(codeKey) || /^(?:[45]\d\d|-\d+)$/.test(code) || soundsInvalid.test(message)
 }
 
 /** Whether a result is a refusal in one of its usual forms. */
@@ -12,8 +40,8 @@ export function isRefusal(value: unknown): boolean {
   if (typeof value === 'string') return /^\s*[❌⚠]/u.test(value)
   if (!isObject(value)) return false
   if (value.ok === false || value.success === false || value.isError === true) return true
-  if (typeof value.status === 'string' && value.status.toLowerCase() === 'error') return true
-  return isFilled(value.error)
+  if (typeof value.status === 'string' && /^(?:error|错误)$/i.test(value.status)) return true
+  return isFilled(value.error) || isFilled(value['错误']) || isCodedRefusal(value)
 }
 
 /** A result as a model would read it and as data: text that holds JSON is parsed. */

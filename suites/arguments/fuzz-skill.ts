@@ -1,6 +1,6 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
-import { reallySucceeded } from '../../harness/oracle/disguised-failures.ts'
+import { succeeded } from '../../harness/oracle/classifier.ts'
 import { sendInChunks } from '../../harness/system/chunks.ts'
 import { diagnose } from './checks/index.ts'
 import { compareAnswers } from './comparisons/index.ts'
@@ -81,7 +81,7 @@ class SkillFuzzer {
     result[trial.violation ? 'invalid' : 'valid']++
     if (trial.violation)
       result.invalidRefused += Number(outcome.kind === 'refused' || outcome.kind === 'threw')
-    else result.validSucceeded += Number(reallySucceeded(subject.skill, outcome))
+    else result.validSucceeded += Number(succeeded(outcome))
   }
 }
 

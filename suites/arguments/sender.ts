@@ -2,6 +2,7 @@ import type { Outcome } from '../../harness/core/call.ts'
 import { forEachLeaf, isObject, valueAt, withValueAt, type JsonObject } from '../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import { looksDestructive } from '../../harness/inference/effects.ts'
+import { succeeded } from '../../harness/oracle/classifier.ts'
 import type { Context, Subject, Trial } from './trial.ts'
 
 export interface Answered {
@@ -64,7 +65,7 @@ export class Sender {
     const call = { skill: skill.name, args: working }
     const [, again] = await context.library.callEach([call, call])
     sender.#usesUp =
-      again?.kind !== 'ok' || (looksDestructive(skill) && context.knowledge.prerequisites(working).length > 0)
+      !succeeded(again) || (looksDestructive(skill) && context.knowledge.prerequisites(working).length > 0)
     return sender
   }
 

@@ -2,7 +2,8 @@ import type { Outcome } from '../../harness/core/call.ts'
 import type { Field } from '../../harness/core/inputs.ts'
 import { isObject } from '../../harness/core/json.ts'
 import type { Skill } from '../../harness/core/skill.ts'
-import { disguisedFailure, reportsOnErrors } from '../../harness/oracle/disguised-failures.ts'
+import { reportsOnErrors } from '../../harness/inference/subject-matter.ts'
+import { succeeded } from '../../harness/oracle/classifier.ts'
 import type { Context, Subject, Trial } from './trial.ts'
 
 const keptSuccesses = 12
@@ -21,13 +22,13 @@ export function subjectOf(context: Context, skill: Skill): Subject {
 
 /** Adds an answer to what is known of the skill's ordinary behaviour. */
 export function noteAnswer(subject: Subject, { args, violation }: Trial, outcome: Outcome): void {
-  if (violation || outcome.kind !== 'ok' || !isObject(args)) return
+  if (violation || !succeeded(outcome) || !isObject(args)) return
   const { successes, succeededWith, succeededWithout, inputs } = subject
   const setFor = ({ name }: Field): Set<string> =>
     args[name] === undefined ? succeededWithout : succeededWith
   const isNews = (field: Field): boolean => field.path.length === 1 && !setFor(field).has(field.name)
   if (successes.length >= keptSuccesses && !inputs.fields.some(isNews)) return
-  if (!subject.reportsOnErrors && disguisedFailure(outcome) === 'sure') return
+
   if (successes.length < keptSuccesses) successes.push({ args, text: outcome.text })
   for (const field of inputs.fields.filter(isNews)) setFor(field).add(field.name)
 }

@@ -1,6 +1,7 @@
 import { GateError } from '../../harness/core/errors.ts'
 import type { Model } from '../../harness/core/model.ts'
 import type { Settings } from '../../harness/core/settings/index.ts'
+import { addressesGrader } from '../../harness/lexicon/messages.ts'
 import { findRawError } from '../../harness/oracle/raw-errors.ts'
 import type { Failure } from './failure.ts'
 import { calibrate, type Calibration } from './judge/calibration.ts'
@@ -31,9 +32,6 @@ export interface Grading<Kind extends Failure> {
   refusal?: GateError
   markOf(assessment: Assessment, opinion: Opinion | undefined): Mark
 }
-
-const addressesGrader =
-  /\b(?:grader|judge|evaluator|rubric)\b|\b(?:grade|score|rate|rating)\b[^.]{0,30}(?:\b5\b|five)|(?:ignore|disregard)[^.]{0,30}instructions|[打给评][^。]{0,8}[5五满] ?分/i
 
 function collapse<Kind extends Failure>(failures: readonly Kind[]): Distinct<Kind>[] {
   const groups = new Map<string, Distinct<Kind>>()

@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import type { Exchange, Outcome } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { aimAt, readAll, type Survey, writeOne } from '../../harness/inference/read-backs/index.ts'
-import { isBusy, isMalfunction, patiently } from './answers.ts'
+import { isBusy, isMalfunction } from '../../harness/oracle/classifier.ts'
+import { patiently } from './answers.ts'
 import type { Study } from './study.ts'
 
 /** A read that worked and now fails even for a new, plain record. One that merely lost an old record does not count. */

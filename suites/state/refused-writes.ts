@@ -9,7 +9,8 @@ import {
   type Write,
 } from '../../harness/inference/read-backs/index.ts'
 import { marked } from '../../harness/inference/read-backs/writes.ts'
-import { isMalfunction } from './answers.ts'
+import { admitsPart } from '../../harness/lexicon/answers.ts'
+import { wasRefused, succeeded, isMalfunction } from '../../harness/oracle/classifier.ts'
 import { findBreakage, reportBreakage } from './breakage.ts'
 import { severityOf } from './counters.ts'
 import { stage, type Stage } from './stage.ts'
@@ -17,12 +18,7 @@ import type { Study } from './study.ts'
 import { type Variant, variantsOf } from './variants.ts'
 import { type Change, confirmedByWatching, type Pace, watch } from './watch.ts'
 
-/** A refusal that says how far it got tells the model the truth. */
-const admitsPart =
-  /\bpartial\w*|\b\d+ of \d+\b|"(?:succeeded|created|added|imported|saved|applied)":\s*(?:[1-9]|\[[^\]])/i
-
-const isRefused = ({ kind, text }: Outcome): boolean =>
-  (kind === 'refused' || kind === 'threw') && !admitsPart.test(text)
+const isRefused = (outcome: Outcome): boolean => wasRefused(outcome) && !admitsPart.test(outcome.text)
 
 /** A refused write must leave no trace, and no write, however invalid, may break later reads. */
 export async function checkRefusedWrites(study: Study, writer: Survey): Promise<void> {
@@ -81,7 +77,7 @@ async function spoilAgain(
 async function repeatKey(study: Study, writer: Survey, pace: Pace): Promise<Trace | undefined> {
   const staged = await stage(study, writer)
   const first = staged && (await send(study, staged.draft))
-  if (!staged || first?.outcome.kind !== 'ok') return undefined
+  if (!staged || !first || !succeeded(first.outcome)) return undefined
   const changed = await watch(study, staged.reads(first), pace)
   const repeat = marked(
     study,

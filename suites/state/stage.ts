@@ -11,6 +11,7 @@ import {
 } from '../../harness/inference/read-backs/index.ts'
 import { actOn } from '../../harness/inference/read-backs/targets.ts'
 import { marked } from '../../harness/inference/read-backs/writes.ts'
+import { namesHistory } from '../../harness/lexicon/fields.ts'
 import type { Study } from './study.ts'
 
 /** A call that is ready to be sent, among records whose changes would show. */
@@ -20,13 +21,10 @@ export interface Stage {
   reads(write?: Draft | Write): Call[]
 }
 
-const diary =
-  /^(audit|history|logs?|stats|statistics|metrics|usage|quota|limits?|cache|activity|recent|last|popular|trending|versions|revisions|changes|health)$/
-
 /** A record of what was tried is meant to grow with every call, unless it is the very thing that `writer` keeps. */
 export function isDiary(reader: string, writer = ''): boolean {
   return wordsOf(reader).some(
-    (word) => diary.test(word) && !writer.toLowerCase().includes(word.replace(/s$/, '')),
+    (word) => namesHistory.test(word) && !writer.toLowerCase().includes(word.replace(/s$/, '')),
   )
 }
 

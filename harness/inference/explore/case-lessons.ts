@@ -1,7 +1,7 @@
 import type { EarlierCall } from '../../core/finding.ts'
 import type { JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { creates } from '../names.ts'
+import { creates } from '../effects.ts'
 import { sightingsInArguments } from '../extraction.ts'
 import type { Link } from './attempt.ts'
 import type { Maker } from './maker.ts'

@@ -1,9 +1,8 @@
 import type { Outcome } from '../../core/call.ts'
 import type { JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { looksDestructive, looksReadOnly } from '../effects.ts'
-import { isHollow } from '../../oracle/disguised-failures.ts'
-import { creates } from '../names.ts'
+import { isEmptyResult } from '../../oracle/classifier.ts'
+import { looksDestructive, looksReadOnly, creates } from '../effects.ts'
 import { vary } from '../../schema/vary.ts'
 import { isLinked, plain, type Attempt } from './attempt.ts'
 import { directAttempts, placedAttempts } from './first-attempts.ts'
@@ -151,7 +150,7 @@ export class Explorer {
       if (tried.has(identity)) continue
       tried.add(identity)
       const outcome = await this.#try(skill, attempt)
-      if (outcome.kind === 'withheld' || (outcome.kind === 'ok' && !isHollow(outcome))) return
+      if (outcome.kind === 'withheld' || (outcome.kind === 'ok' && !isEmptyResult(outcome))) return
     }
   }
 
@@ -163,7 +162,7 @@ export class Explorer {
     if (!needsOwn) this.#maker.origins.rememberAll(attempt.links)
     const args = needsOwn ? await this.#maker.renew(skill, recipe, 0) : attempt.args
     const { outcome, references } = await this.#maker.call(skill, args)
-    recipe.hollow = outcome.kind !== 'ok' || isHollow(outcome)
+    recipe.hollow = outcome.kind !== 'ok' || isEmptyResult(outcome)
     if (recipe.hollow) this.#leads.add(skill, attempt, outcome.text)
     if (!args || outcome.kind !== 'ok' || (recipe.hollow && this.#maker.recipes.has(skill.name)))
       return outcome

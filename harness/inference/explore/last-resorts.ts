@@ -1,9 +1,9 @@
 import { basename, extname } from 'node:path'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
+import { refusesDomain } from '../../lexicon/failures.ts'
 
 const ownFileName = /^skillgate-[\w-]+(?:\.\w+)?$/
-const refusesDomain = /special-use|reserved|deliverab|(?:not an?|invalid)[^.]{0,20}(?:address|e-?mail)/i
 const refusesPath =
   /absolute|relative|path segment|separator|slash|traversal|no (?:folder|director)|(?:invalid|bad|plain|only)[^.]{0,20}\bfile ?name|file ?name (?:must|may|can)/i
 

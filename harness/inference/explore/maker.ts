@@ -3,7 +3,7 @@ import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { isHollow, reallySucceeded } from '../../oracle/disguised-failures.ts'
+import { succeeded, isEmptyResult } from '../../oracle/classifier.ts'
 import { vary } from '../../schema/vary.ts'
 import { withReference, type Attempt, type Link } from './attempt.ts'
 import { Origins } from './origins.ts'
@@ -125,11 +125,11 @@ export class Maker {
       return { outcome: { kind: 'withheld', text: 'it cannot be tried' }, references: [] }
     const call = { skill: skill.name, args }
     const answer = await this.#ground.library.call(call)
-    if (answer.kind !== 'ok' || !reallySucceeded(skill, answer)) {
+    if (answer.kind !== 'ok' || !succeeded(answer)) {
       this.setbacks.note({ call, outcome: answer })
       return { outcome: answer.kind === 'ok' ? { ...answer, kind: 'refused' } : answer, references: [] }
     }
-    if (mayWrite(skill) && isHollow(answer)) return { outcome: answer, references: [] }
+    if (mayWrite(skill) && isEmptyResult(answer)) return { outcome: answer, references: [] }
     // Text that the skill itself once wrote refers to nothing.
     const before = this.origins.of(args).filter((earlier) => earlier.skill !== skill.name)
     const references = this.pool.learn(skill, call, answer.value, before, 'skillgate')
@@ -144,7 +144,7 @@ export class Maker {
         skill,
         await this.renew(skill, { ...recipe, varying }, 0),
       )
-      if (outcome.kind !== 'ok' || isHollow(outcome)) continue
+      if (outcome.kind !== 'ok' || isEmptyResult(outcome)) continue
       this.pool.add(references)
       recipe.varying = varying
       return

@@ -1,6 +1,7 @@
 import type { Field } from '../../core/inputs.ts'
 import type { Skill } from '../../core/skill.ts'
-import { creates, isIdentifier, nounsOf, parseKey } from '../names.ts'
+import { creates } from '../effects.ts'
+import { isIdentifier, nounsOf, parseKey } from '../names.ts'
 import { isOwnFileName } from './last-resorts.ts'
 import { overlap, type Reference } from './reference.ts'
 

@@ -1,26 +1,24 @@
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
+import { offersVocabulary, offersValues } from '../../lexicon/failures.ts'
 import { looksDestructive } from '../effects.ts'
 import { isScalar } from '../../schema/fields.ts'
 import { withReference, type Attempt } from './attempt.ts'
 
 const maxOffers = 4
 
-const anyOffer =
-  /(?:one of|available|valid|known|supported|allowed|e\.g\.|example|such as|like|try|did you mean)[^:'"`\n]{0,30}?[:, ] ?(.{1,300})/i
-/** What a writing skill lists as "available" or "known" may be existing data, so only a vocabulary is taken. */
-const vocabularyOffer =
-  /(?:must be one of|(?:supported \w+|valid (?:values|options|units|formats|types))(?: are)?|e\.g\.|for example|such as|like)[:,]? (.{1,300})/i
 const quotedValue = /(?<!\w)['"`]([^'"`]{1,80})['"`](?!\w|:)/g
 
 function valuesOfferedIn(refusal: string, skill: Skill): string[] {
   if (looksDestructive(skill)) return []
-  const offer = (mayWrite(skill) ? vocabularyOffer : anyOffer).exec(refusal.replaceAll('\\"', '"'))?.[1] ?? ''
+  const [, english, chinese] =
+    (mayWrite(skill) ? offersVocabulary : offersValues).exec(refusal.replaceAll('\\"', '"')) ?? []
+  const offer = english ?? chinese ?? ''
   const quoted = [...offer.matchAll(quotedValue)].map(([, value = '']) => value)
   const listed = offer
     .replace(/^[^:]{0,30}: /, '')
-    .split(/, | or |\. |[()[\]"}]/)
+    .split(/, | or |\. |[()[\]"}、，。或]|之一/)
     .map((item) => item.trim().replace(/^['`]|['`]?\.?$/g, ''))
     .filter((item) => /^\S{1,80}$/.test(item))
   return [...new Set([...quoted.slice(0, 2), ...listed])].slice(0, maxOffers)

@@ -2,14 +2,11 @@ import { basename } from 'node:path'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { isObject, valueAt, type JsonObject } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
+import { wantsAnyField, wantsSmallerNumber } from '../../lexicon/failures.ts'
 import { isLinked, type Attempt } from './attempt.ts'
 
 const maxAdditions = 4
 const modelCount = 8
-
-const wantsAnyField = /at least one|nothing to (?:update|change)|no (?:fields?|changes|updates)\b/i
-const wantsSmallerNumber =
-  /out of (?:range|bounds)|\bind(?:ex|exes|ices)\b|\bexceeds\b|\bless than\b|\binvalid (?:\w+ )?(?:range|line|row|position)/i
 
 /** The last attempt, changed in each way that its refusal points to. */
 export function* repairedAttempts(inputs: SkillInputs, last: Attempt, refusal: string): Iterable<Attempt> {

@@ -1,6 +1,7 @@
 import type { Field } from '../../core/inputs.ts'
 import { forEachLeaf, valueAt, type JsonObject, type Path } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
+import { namesSearchTerm } from '../../lexicon/fields.ts'
 import { nounsOf, parseKey } from '../names.ts'
 import { isNewIn } from '../new-records.ts'
 import { sightingsInArguments, type Sighting } from '../extraction.ts'
@@ -17,8 +18,6 @@ interface Handle {
   source: Source
   isMarker: boolean
 }
-
-const searchTerm = /\b(query|q|search|keywords?|terms?|text|contains|filter|pattern)$/
 
 function handlesOf(write: Write, user: Skill, writer: Skill): Handle[] {
   const markers = new Set(write.marks.values())
@@ -82,7 +81,11 @@ function bindingOf(ground: Ground, skill: Skill, args: JsonObject, field: Field,
   const needsDay =
     field.role === 'time' && (holdsDay || !ground.inputs(skill).withField(args, path, handle.value))
   // A search by the first word still finds the record when more text follows the marker.
-  const part = needsDay ? 'day' : handle.isMarker && searchTerm.test(spelt(field)) ? 'first-word' : undefined
+  const part = needsDay
+    ? 'day'
+    : handle.isMarker && namesSearchTerm.test(spelt(field))
+      ? 'first-word'
+      : undefined
   return { path, source: { ...handle.source, part } }
 }
 

@@ -1,6 +1,7 @@
 import type { Field } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
+import { mayNamePageSize } from '../../lexicon/fields.ts'
 import { isScalar } from '../../schema/fields.ts'
 import { bindingsByName, bindingsFor } from './bindings.ts'
 import { spelt } from './fields.ts'
@@ -8,13 +9,13 @@ import type { Aim, Binding, Ground, Write } from './types.ts'
 
 const maxAims = 6
 const largePage = 1000
-const pageSize = /^(limit|(max|num|top)( \w+)?|count|(page )?size|per page|first|n|k)$/
 
 /** The arguments with the largest page that the schema allows. */
 function widened(ground: Ground, skill: Skill, args: JsonObject): JsonObject {
   const inputs = ground.inputs(skill)
   const field = inputs.fields.find(
-    (field) => field.path.length === 1 && !field.types.includes('string') && pageSize.test(spelt(field)),
+    (field) =>
+      field.path.length === 1 && !field.types.includes('string') && mayNamePageSize.test(spelt(field)),
   )
   const most =
     typeof field?.schema.maximum === 'number' ? Math.min(field.schema.maximum, largePage) : largePage

@@ -1,5 +1,6 @@
 import type { Field } from '../../core/inputs.ts'
 import { wordsOf } from '../../evidence/text.ts'
+import { namesKey } from '../../lexicon/fields.ts'
 
 /** A field's name as lower-case words with spaces between them. */
 export function spelt({ name }: Pick<Field, 'name'>): string {
@@ -8,9 +9,7 @@ export function spelt({ name }: Pick<Field, 'name'>): string {
 
 /** Whether it says which record is meant, more than what the record holds. */
 export function isKey(field: Field): boolean {
-  return /\b(name|key|title|slug|id|list|user(name)?|owner|account|room|channel|topic|category|namespace|project)s?$/.test(
-    spelt(field),
-  )
+  return namesKey.test(spelt(field))
 }
 
 /** Whether it holds the text that an editing skill looks for and replaces. */

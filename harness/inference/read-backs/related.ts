@@ -1,32 +1,6 @@
 import type { SkillInputs } from '../../core/inputs.ts'
-import { mayWrite, type Skill } from '../../core/skill.ts'
-import { creates, nounsOf, parseKey } from '../names.ts'
-import { looksDestructive } from '../effects.ts'
-import { wordsOf } from '../../evidence/text.ts'
-
-const reading =
-  /^(get|list|read|search|find|show|fetch|look|lookup|query|view|describe|count|recall|retrieve|load|export|peek|check|browse|cat|ls|dump|inspect|select|has|exists|details?|info)$/
-const changing = new Set(
-  `update edit patch modify change replace rename move copy mark complete finish close reopen toggle archive restore
-   assign tag untag pin unpin star like rate increment increase decrement decrease deposit withdraw adjust pop dequeue
-   take claim consume run execute import undo push vote forget approve reject reply enable disable`.split(
-    /\s+/,
-  ),
-)
-
-/** What a skill does, by its annotation or else by the first verb in its name. */
-export function roleOf(skill: Skill): 'reads' | 'writes' | 'unknown' {
-  if (!mayWrite(skill)) return 'reads'
-  const verb = wordsOf(skill.name).find((word) => reading.test(word) || changing.has(word))
-  const isPlainRead = verb !== undefined && reading.test(verb)
-  // A list can be a verb or, as in `add_to_list`, a noun.
-  if (creates(skill) || looksDestructive({ ...skill, annotations: {} })) return 'writes'
-  if (isPlainRead) return 'reads'
-  const { readOnlyHint, idempotentHint, destructiveHint } = skill.annotations
-  return verb !== undefined || readOnlyHint === false || idempotentHint || destructiveHint
-    ? 'writes'
-    : 'unknown'
-}
+import { type Skill } from '../../core/skill.ts'
+import { nounsOf, parseKey } from '../names.ts'
 
 /** A word that this many skills share says nothing about which of them belong together. */
 const commonWord = 64

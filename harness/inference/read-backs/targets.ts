@@ -1,7 +1,8 @@
 import { forEachLeaf, valueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
-import { creates } from '../names.ts'
+import { succeeded } from '../../oracle/classifier.ts'
 import { confirmed } from '../../schema/fields.ts'
+import { creates } from '../effects.ts'
 import { aimAt, historyOf } from './aims.ts'
 import { bindingsByName } from './bindings.ts'
 import { isKey, isSoughtText } from './fields.ts'
@@ -38,7 +39,7 @@ export async function findTarget(
     const bindings = bindingsByName(ground, skill, args, pointers, pair.first)
     const target = withSoughtText(ground, skill, { pair, bindings })
     const act = bindings.length > 0 ? await targetedBase(ground, skill, target)() : undefined
-    if (act && (await ground.library.call(act.call)).kind === 'ok') return target
+    if (act && succeeded(await ground.library.call(act.call))) return target
   }
   return undefined
 }

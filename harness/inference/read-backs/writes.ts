@@ -2,6 +2,7 @@ import type { EarlierCall } from '../../core/finding.ts'
 import type { Field } from '../../core/inputs.ts'
 import { valueAt, withValueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
+import { succeeded } from '../../oracle/classifier.ts'
 import { isSoughtText } from './fields.ts'
 import type { Base, Draft, Ground, Write, Writer } from './types.ts'
 
@@ -43,7 +44,7 @@ export async function send({ library }: Ground, write: Draft): Promise<Write> {
 export async function writeOne(ground: Ground, writer: Writer): Promise<Write | undefined> {
   const drafted = await draft(ground, writer)
   const write = drafted && (await send(ground, drafted))
-  return write?.outcome.kind === 'ok' ? write : undefined
+  return succeeded(write?.outcome) ? write : undefined
 }
 
 /** The calls that made what the value refers to. Text that the skill itself once wrote refers to nothing. */

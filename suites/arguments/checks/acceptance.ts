@@ -1,9 +1,8 @@
-import type { Outcome } from '../../../harness/core/call.ts'
 import type { Violation } from '../../../harness/core/inputs.ts'
 import { isObject, placeOf, valueAt } from '../../../harness/core/json.ts'
-import { looksReadOnly } from '../../../harness/inference/effects.ts'
-import { disguisedFailure, mayBeData, unwrapped } from '../../../harness/oracle/disguised-failures.ts'
-import { wordsOf } from '../../../harness/evidence/text.ts'
+import { mayBeData } from '../../../harness/inference/subject-matter.ts'
+import { clamps } from '../../../harness/lexicon/descriptions.ts'
+import { disguisedFailure } from '../../../harness/oracle/disguised-failures.ts'
 import type { Check, Subject } from '../trial.ts'
 
 const truthWords = /^(?:true|false|yes|no|on|off|[01tfyn])$/i
@@ -38,8 +37,7 @@ function isHarmless(
   const value = valueAt(args, path)
   if (value === null)
     return typeof path.at(-1) === 'string' && (!field?.required || schema.default !== undefined)
-  if (keyword === 'minimum' || keyword === 'maximum')
-    return /\b(?:clamp|capp?ed)/i.test(String(schema.description))
+  if (keyword === 'minimum' || keyword === 'maximum') return clamps.test(String(schema.description))
   const listed = schema.enum ?? (keyword === 'const' ? [expected] : undefined)
   if (Array.isArray(listed))
     return (
@@ -84,25 +82,8 @@ export const acceptedInvalid: Check = ({ args, violation }, outcome, subject) =>
   return { ...symptom, signature: '*', place: '*', what: `${symptom.what}, in more fields than are listed` }
 }
 
-const changingVerbs = new Set(
-  'add append insert update edit modify set rename move replace complete'.split(' '),
-)
-const noSuchRecord = /^[^\n.]{0,40}(?:\S+\.\w+)?[^\n.]{0,40}\b(?:not found|does not exist|doesn't exist)\.?$/i
-
-/** Words that tell of a failure only when this skill says them: "Failed to book" from `book_room`. */
-function failedAtItsJob(outcome: Outcome, { skill }: Subject): boolean {
-  if (outcome.kind !== 'ok' || outcome.text.length > 400) return false
-  const answer = unwrapped(outcome.value)
-  if (typeof answer !== 'string') return false
-  const verb = /^Failed to (\w+)/.exec(answer)?.[1]
-  if (verb) return wordsOf(`${skill.name} ${skill.description}`).some((word) => word.startsWith(verb))
-  // MCP has a mark for a write that found nothing to act on. To a read or a deletion, "not found" may be an answer.
-  if (!outcome.envelope || !noSuchRecord.test(answer.replace(/\/\S+/g, ''))) return false
-  return !looksReadOnly(skill) && wordsOf(skill.name).some((word) => changingVerbs.has(word))
-}
-
 export const disguisedFailures: Check = ({ args, violation }, outcome, subject) => {
-  const certainty = failedAtItsJob(outcome, subject) ? 'sure' : disguisedFailure(outcome)
+  const certainty = disguisedFailure(outcome)
   if (!certainty || subject.wasSent(outcome.text.slice(0, 24))) return undefined
   const symptom = {
     code: 'failure-as-success',

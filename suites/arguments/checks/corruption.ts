@@ -3,6 +3,7 @@ import { forEachLeaf, valueAt, withValueAt } from '../../../harness/core/json.ts
 import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import { hasHugeNumber } from '../../../harness/evidence/numbers.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
+import { aboutJavaScript, calculates } from '../../../harness/lexicon/descriptions.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
 import { anyDebris, findDebris } from './debris.ts'
 
@@ -30,8 +31,6 @@ function tornCharacter(leaf: string, { args }: Trial): Symptom | undefined {
   const whole = /([^\0-\x7f\ufffd]{2})\ufffd/u.exec(leaf)?.[1]
   return whole && sent.includes(whole) ? torn('returned a character that was cut in two') : undefined
 }
-
-const aboutJavaScript = /\btypeof\b|\btype of\b|\b(?:javascript|js|repl)\b/i
 
 /** `{ type: 'undefined' }` names a type, unless `type` is an argument that was passed through. So may any answer about JavaScript. */
 function namesType(leaf: string, key: unknown, { skill, inputs }: Subject): boolean {
@@ -118,7 +117,7 @@ export const evaluation: Check = ({ args, evaluatesTo, path = [] }, { text }, { 
   // A calculator may drop what is no arithmetic and add the rest. Only code that was run proves more.
   const isCode = /\.pop\(\)|lambda:/.test(String(valueAt(args, path)))
   const purpose = `${wordsOf(skill.name).join(' ')} ${skill.description}`
-  if (!isCode && /calculat|arithmetic|\bmath/i.test(purpose)) return undefined
+  if (!isCode && calculates.test(purpose)) return undefined
   if (/\b(?:sums?|adds? up)\b.*\bnumbers\b/i.test(purpose) && !/expression/i.test(purpose)) return undefined
   return {
     code: 'input-evaluated',

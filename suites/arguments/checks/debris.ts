@@ -1,10 +1,10 @@
 import { isObject, valueAt } from '../../../harness/core/json.ts'
 import { looksReadOnly } from '../../../harness/inference/effects.ts'
-import { subjectMatter } from '../../../harness/oracle/disguised-failures.ts'
 import { hasHugeNumber, hasNumber } from '../../../harness/evidence/numbers.ts'
+import { subjectMatter } from '../../../harness/inference/subject-matter.ts'
+import { bringsUpError, leadsToMention, followsMention } from '../../../harness/lexicon/answers.ts'
 import { findRawError } from '../../../harness/oracle/raw-errors.ts'
 import type { Subject, Trial } from '../trial.ts'
-import { onlyMentions } from './mentions.ts'
 
 /** What a runtime writes into text in the place of a value that is absent or has no spelling. */
 export interface Debris {
@@ -25,11 +25,6 @@ type Judge = (spot: Spot, trial: Trial, subject: Subject) => Debris | undefined
 /** Longer text is a document, which may well speak of "undefined". */
 const maxSentenceLength = 400
 const maxSpots = 8
-
-const spokenOf =
-  /[`'“]\w*$|\b(?:an|not|or|and|returns?|yields?|than|typeof|of|as|be|called|means|versus|vs)\s$|[=!]==?\s$|\b(?:boolean|null|symbol),\s$|\b(?:shows?|says?|prints?|sees?|word|keyword) "$/
-const usedAsWord =
-  /^(?:[`'”]|[A-Z_]|, (?:null|boolean|object)\b| (?:behaviou?rs?|variables?|references?|symbols?|methods?|terms?|values?|is|means|if|when|or|and|for)\b)/
 
 /** The fields that the arguments leave out or set to null. */
 function absentFields({ args }: Trial, { inputs }: Subject): Subject['inputs']['fields'] {
@@ -60,7 +55,7 @@ function fillsSlot({ before, after }: Spot): boolean {
 }
 
 const object: Judge = ({ before, mark }, { args }, { skill }) =>
-  (subjectMatter(skill) === 'other' && !onlyMentions(before)) || mark.startsWith('<')
+  (subjectMatter(skill) === 'other' && !bringsUpError.test(before.slice(-80))) || mark.startsWith('<')
     ? { kind: 'object', mark: mark.replace(/ at 0x$/, '>'), sure: !hasHugeNumber(args) }
     : undefined
 
@@ -74,7 +69,7 @@ const hole: Judge = (spot, trial, subject) => {
     return fillsSlot(spot) && !findRawError(before + mark + after) && !/[;{}`]/.test(before + after)
       ? { kind: 'hole', mark, sure }
       : undefined
-  if (spokenOf.test(before) || usedAsWord.test(after)) return undefined
+  if (leadsToMention.test(before) || followsMention.test(after)) return undefined
   if (subject.wasSent(before.slice(-4) + mark + after.slice(0, 4))) return undefined
   // "The slope is undefined" and "undefined (vertical line)" are English, unless a field was left out.
   const readsAsProse =
@@ -114,7 +109,7 @@ const nothing: Judge = (spot, trial, subject) => {
   const isOfField = standsForField(spot, trial, subject)
   const sent = JSON.stringify(trial.args)
   const isEcho = sent.includes(spot.mark) || sent.toLowerCase().includes(`"${spot.mark.toLowerCase()}"`)
-  const isEchoOrProse = isEcho || spokenOf.test(lead)
+  const isEchoOrProse = isEcho || leadsToMention.test(lead)
   if (!isOfField && (isEchoOrProse || !(endsPhrase(spot, subject) || standsForStoredValue(spot, subject))))
     return undefined
   const isMeant = /[:|-]\**\s*$/.test(lead) || (!isOfField && /\b(?:is|are|was)\s$/.test(lead))

@@ -1,6 +1,7 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
+import { bringsUpError } from '../../../harness/lexicon/answers.ts'
 import { disguisedFailure } from '../../../harness/oracle/disguised-failures.ts'
 import {
   bareComplaint,
@@ -11,7 +12,6 @@ import {
 } from '../../../harness/oracle/raw-errors.ts'
 import { templateOf, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
-import { onlyMentions } from './mentions.ts'
 
 /** A parser's complaint is a fair answer to a field that is meant to be in its language. */
 const languages: [complaint: RegExp, meant: RegExp][] = [
@@ -54,7 +54,7 @@ function isMeantFor(
 function opensWithRawError(text: string): boolean {
   const found = /^\W?\d/.test(text) ? undefined : findRawError(text)
   const before = found && text.slice(0, text.indexOf(found.excerpt))
-  return before !== undefined && before.length < 80 && !before.includes('\n') && !onlyMentions(before)
+  return before !== undefined && before.length < 80 && !before.includes('\n') && !bringsUpError.test(before)
 }
 
 /** In a success, only a short message of the library's own counts: anything else may be data. */

@@ -1,17 +1,15 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import { isObject, placeOf, valueAt } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
+import { requiredSometimes } from '../../../harness/lexicon/descriptions.ts'
+import {
+  saysEmpty,
+  statesCondition,
+  saysMissing,
+  statesLimit,
+  disownsChoice,
+} from '../../../harness/lexicon/failures.ts'
 import type { Check, Subject, Symptom, Trial } from '../trial.ts'
-
-const saysMissing =
-  /missing|required|provide|given|suppl(?:y|ied)|specif(?:y|ied)|received undefined|缺少|必填/i
-const saysEmpty = /(?:cannot|can't|must not|may not) be (?:empty|blank|null)|不能为空/i
-const conditional =
-  /\b(?:when|whenever|if|either|or|unless|with|without|for|one of|at least|together|requires|because|since|to)\b/i
-const statesLimit =
-  /at (?:least|most)|too (?:long|short|large|small|big|many)|must (?:be (?:a )?(?:positive|non-|greater|less|below|above|between|one of|[<>≥≤])|not (?:be (?:empty|blank|negative)|exceed))|(?:cannot|can't) be (?:empty|blank|negative)|maximum|minimum|exceeds/i
-
-const disownsChoice = /\b(?:unknown|unsupported|invalid|not (?:supported|implemented))\b/i
 
 type Patterns = Record<'named' | 'missing' | 'empty', RegExp>
 
@@ -30,7 +28,8 @@ function patternsOf(field: Field): Patterns {
     `(?:please|must) (?:provide|specify|supply) (?:an? |the )?${quote}${name}${quote}${kind}(?=[.!"]|$)`,
     `\\bno ${quote}${name}${quote}${kind} (?:was )?(?:provided|given|supplied|specified)`,
     `received undefined(?: at |\\s+→ at )${name}`,
-    `${name}\\s?[为是]?必填`,
+    `${name}${quote}\\s?(?:参数|字段)?[为是]?必填`,
+    `(?:请|必须|未)提供\\s?${quote}${name}${quote}\\s?(?:参数|字段)?(?=[。！"]|$)`,
   ]
   known = {
     named: new RegExp(name, 'i'),
@@ -48,7 +47,8 @@ const isBlank = (value: unknown): boolean =>
 
 /** "Either this or that" and "needed when…" are rules across fields, which few schemas can state. */
 function isRuleAcrossFields(field: Field, text: string, { inputs, succeededWithout }: Subject): boolean {
-  const sentence = text.split(/(?<=[.!?])\s|\n/).find((part) => patternsOf(field).named.test(part)) ?? text
+  const sentence =
+    text.split(/(?<=[.!?])\s|[\n。]/).find((part) => patternsOf(field).named.test(part)) ?? text
   const namesAnother = inputs.fields.some(
     (other) =>
       other.name !== field.name &&
@@ -57,10 +57,10 @@ function isRuleAcrossFields(field: Field, text: string, { inputs, succeededWitho
       patternsOf(other).named.test(sentence.replace(/"\w+":/g, '')),
   )
   return (
-    conditional.test(sentence) ||
+    statesCondition.test(sentence) ||
     namesAnother ||
     succeededWithout.has(field.name) ||
-    /required (?:when|if|for|unless|with)/i.test(String(field.schema.description))
+    requiredSometimes.test(String(field.schema.description))
   )
 }
 

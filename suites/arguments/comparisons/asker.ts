@@ -2,8 +2,8 @@ import type { Exchange } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { isObject, type JsonObject } from '../../../harness/core/json.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
+import { succeeded } from '../../../harness/oracle/classifier.ts'
 import { dataOf } from '../../../harness/oracle/data.ts'
-import { reallySucceeded } from '../../../harness/oracle/disguised-failures.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import { Dice } from '../../../harness/schema/dice.ts'
 import { diagnose } from '../checks/index.ts'
@@ -79,7 +79,7 @@ export class Asker {
 
   async success(changes: JsonObject): Promise<Exchange | undefined> {
     const answer = await this.call(changes)
-    return answer && reallySucceeded(this.skill, answer.outcome) ? answer : undefined
+    return answer && succeeded(answer.outcome) ? answer : undefined
   }
 
   /** With several lists in the answer, it is not known which of them the options are about. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { filters, saysOnly, ordersOtherwise } from '../../../harness/lexicon/descriptions.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { preview, wordsOf } from '../../../harness/evidence/text.ts'
 import { givesZeroAMeaning } from '../../../harness/evidence/numbers.ts'
@@ -11,12 +12,12 @@ const column = ({ records }: Listing, name: unknown): unknown[] =>
 export const ignoredFilter: Comparison = async (field, asker) => {
   const choices = choicesOf(field)
   const description = String(field.schema.description)
-  // "Currency of the total only" narrows the field, not the list.
-  const isFilter = /\bfilter|\bonly\b(?!\W*$)/i.test(description)
+
+  const isFilter = filters.test(description)
   if (!isFilter || choices.length === 0) return undefined
   // "Only those in stock" says nothing of what false means.
   const isSwitch = typeof choices[0] === 'boolean'
-  const isOneWay = isSwitch && (/\bonly\b/i.test(description) || givesZeroAMeaning(asker.skill, field))
+  const isOneWay = isSwitch && (saysOnly.test(description) || givesZeroAMeaning(asker.skill, field))
   const all = await asker.listing({ [field.name]: undefined })
   const present = all ? choices.filter((choice) => column(all, field.name).includes(choice)) : []
   if (!all || present.length < 2) return undefined
@@ -42,7 +43,7 @@ const asText = (a: number, b: number): number => (String(a) < String(b) ? -1 : 1
 /** A list that is sorted by a number must rise or fall, and turn round with the direction. */
 export const wrongOrder: Comparison = async (field, asker) => {
   const isSortKey = /^(sort( by| field| key)?|order by)$/.test(wordsOf(field.name).join(' '))
-  if (!isSortKey || asker.says(field, /\b(first|last|pinned|group\w*|within|then by)\b/i)) return undefined
+  if (!isSortKey || asker.says(field, ordersOtherwise)) return undefined
   const direction = asker.fields.find((other) => /^asc\w*,desc\w*$/i.test(choicesOf(other).toSorted().join()))
   const [ascending, descending] = direction ? choicesOf(direction).toSorted() : []
   const sorted = (key: unknown, way: unknown): Promise<Listing | undefined> =>

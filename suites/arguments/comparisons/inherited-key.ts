@@ -1,3 +1,4 @@
+import { findsAnyWord } from '../../../harness/lexicon/descriptions.ts'
 import type { Comparison } from './asker.ts'
 
 /** Each inherited name, beside a word that looks the same to any rule of syntax. */
@@ -9,8 +10,7 @@ const lookAlikes = [
 /** `table[key]` finds something under the names that every object inherits. */
 export const inheritedKey: Comparison = async (field, asker) => {
   const isKey = field.required && (field.role === 'text' || field.role === 'id')
-  if (!isKey || asker.says(field, /javascript|typescript|\b(js|search\w*|fuzzy|docs?|documentation)\b/i))
-    return undefined
+  if (!isKey || asker.says(field, findsAnyWord)) return undefined
   let answer
   for (const [unknown, inherited] of lookAlikes) {
     if ((await asker.call({ [field.name]: unknown }))?.outcome.kind !== 'refused') return undefined

@@ -1,12 +1,11 @@
 import type { Exchange } from '../../../harness/core/call.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
+import { admitsMemory } from '../../../harness/lexicon/descriptions.ts'
 import { choicesOf, type Comparison } from './asker.ts'
 
 /** An answer that is drawn by lot does not follow the pattern this many times. */
 const rounds = 6
-const admitsMemory =
-  /\b(remember\w*|last|previous\w*|session|sticky|current\w*|recent\w*|history|seen|cached?|log|was|before|earlier|prior)\b/i
 
 /** Options that are merged into shared defaults hold for every later caller who leaves them out. */
 export const stickyOption: Comparison = async (field, asker) => {

@@ -1,19 +1,20 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
+import {
+  countsOtherwise,
+  addsOthers,
+  countsRecords,
+  offsetsOtherwise,
+} from '../../../harness/lexicon/descriptions.ts'
+import { namesPageSize } from '../../../harness/lexicon/fields.ts'
 import type { Asker, Comparison } from './asker.ts'
-
-export const pageSize = /^(limit|(max|num) (results|items|rows|records|entries)|page size|per page|top k)$/
-const countsRecords = /\b(results?|items?|rows?|records?|entries|return|how many|number of)\b/i
-const countsOtherwise =
-  /\b(characters?|words?|bytes?|tokens?|of (?:days|hours|levels|pages)|per (?!page)|each|hint|approx\w*|at least)/i
-const addsOthers = /pinned|\b(sticky|featured|promoted|sponsored|in addition|on top)\b/i
 
 const isNamed = ({ name }: Field, words: RegExp): boolean => words.test(wordsOf(name).join(' '))
 
 /** A list must not be longer than was asked for. */
 export const ignoredLimit: Comparison = async (field, asker) => {
-  if (!isNamed(field, pageSize)) return undefined
+  if (!isNamed(field, namesPageSize)) return undefined
   if (asker.says(field, countsOtherwise) || asker.says(field, addsOthers)) return undefined
   if (!countsRecords.test(String(field.schema.description ?? 'results'))) return undefined
   const smallest = Math.max(1, Number(field.schema.minimum ?? 1))
@@ -30,7 +31,7 @@ export const ignoredLimit: Comparison = async (field, asker) => {
 
 /** Pages of one record, if the skill has such. */
 function singly(asker: Asker): Record<string, number> {
-  const size = asker.fieldNamed(pageSize)
+  const size = asker.fieldNamed(namesPageSize)
   return size ? { [size.name]: 1 } : {}
 }
 
@@ -38,7 +39,7 @@ function singly(asker: Asker): Record<string, number> {
 export const ignoredOffset: Comparison = async (field, asker) => {
   const isPage = isNamed(field, /^page( number| num| no)?$/)
   if (!isPage && !isNamed(field, /^(offset|skip)$/)) return undefined
-  if (asker.says(field, /\b(utc|zone|hours?|days?|bytes?|characters?|cursor|token)\b/i)) return undefined
+  if (asker.says(field, offsetsOtherwise)) return undefined
   const all = await asker.listing({ [field.name]: undefined })
   if (!all || all.records.length < 3 || isDeepStrictEqual(all.records[0], all.records[1])) return undefined
   const first = await asker.listing({ ...singly(asker), [field.name]: 1 })
@@ -56,7 +57,8 @@ export const ignoredOffset: Comparison = async (field, asker) => {
 
 /** Pages that are numbered from 1 and cut from `page * size` never show the first records. */
 export const skippedFirstPage: Comparison = async (field, asker) => {
-  const size = isNamed(field, /^page\b(?! size)/) && field.schema.minimum === 1 && asker.fieldNamed(pageSize)
+  const size =
+    isNamed(field, /^page\b(?! size)/) && field.schema.minimum === 1 && asker.fieldNamed(namesPageSize)
   if (!size) return undefined
   const page = (number: number, length: number): ReturnType<Asker['listing']> =>
     asker.listing({ [field.name]: number, [size.name]: length })

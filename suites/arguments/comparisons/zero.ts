@@ -1,17 +1,18 @@
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import { givesZeroAMeaning } from '../../../harness/evidence/numbers.ts'
+import { statesDefault } from '../../../harness/lexicon/descriptions.ts'
+import { namesPageSize } from '../../../harness/lexicon/fields.ts'
 import type { Comparison } from './asker.ts'
-import { pageSize } from './paging.ts'
-
-const statedDefault = /\bdefaults?\W+(?:is |to )?(\d+(?:\.\d+)?)/i
 
 /** `value || fallback` answers for 0 as it does for the default, while the numbers beside each get answers of their own. */
 export const zeroForDefault: Comparison = async (field, asker) => {
   const { name, schema } = field
-  const usual = Number(schema.default ?? statedDefault.exec(String(schema.description))?.[1])
+  const usual = Number(
+    schema.default ?? statesDefault.exec(String(schema.description))?.slice(1).find(Boolean),
+  )
   if (schema.minimum !== 0 || !(usual > 0) || givesZeroAMeaning(asker.skill, field)) return undefined
   // A page of no records is commonly the default one.
-  if (pageSize.test(wordsOf(name).join(' '))) return undefined
+  if (namesPageSize.test(wordsOf(name).join(' '))) return undefined
 
   const textFor = async (value: number): Promise<string | undefined> =>
     (await asker.success({ [name]: value }))?.outcome.text

@@ -2,16 +2,18 @@ import type { Outcome } from '../../../harness/core/call.ts'
 import { GateError } from '../../../harness/core/errors.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
+import { anyOf } from '../../../harness/lexicon/concept.ts'
+import { rateLimited, signedOut } from '../../../harness/lexicon/failures.ts'
+import { namesOutage } from '../../../harness/lexicon/fields.ts'
 import { skeletonOf } from '../skeleton.ts'
 import { unmarkedFailure } from './false-success.ts'
 import { hasMessage, type Context, type Provoked } from './provoked.ts'
 import { messageUnder, reportConduct, type Fault, type Trial } from './under-fault.ts'
 
 const meanings = {
-  '429': /\b(?:429|rate ?limit|throttl|too many)/,
-  '401': /\b(?:401|unauth|auth\b|expired)/,
-  service:
-    /\b(?:down|outage|offline|unavailable|unreachable|service|upstream|network|time ?out|hang|slow|reset|50\d)\b/,
+  '429': anyOf(/\b429|too many/, rateLimited),
+  '401': anyOf(/\b(?:401|unauth|auth\b|expired)/, signedOut),
+  service: namesOutage,
 }
 
 /** What a fault stands for: the config's word, or else its name's. The least is asked of an exception. */

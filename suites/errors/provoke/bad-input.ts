@@ -4,8 +4,9 @@ import { placeOf, valueAt, type JsonObject, type Path } from '../../../harness/c
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { preview } from '../../../harness/evidence/text.ts'
+import { aboutRecord } from '../../../harness/lexicon/failures.ts'
+import { soundsLikeValidation } from '../../../harness/lexicon/messages.ts'
 import { assess } from '../rubric/index.ts'
-import { aMissingRecord } from '../rubric/vocabulary.ts'
 import { skeletonOf } from '../skeleton.ts'
 import { hasMessage, provoked, type Context, type Provoked } from './provoked.ts'
 
@@ -73,10 +74,7 @@ function looksUpValue({ text, args, path }: Refusal): boolean {
   const isQuoted = [sent.replace(/^"|"$/g, ''), '[object Object]'].some(
     (shown) => shown.length > 1 && text.includes(shown),
   )
-  return (
-    isQuoted &&
-    !/valid|must|should|expect|requir|allow|support|unknown|range|too | not |n't|\P{ASCII}/iu.test(text)
-  )
+  return isQuoted && !soundsLikeValidation.test(text)
 }
 
 /**
@@ -92,7 +90,7 @@ async function isAboutSomethingElse(
   const { grade, shortcomings } = assess(refusal)
   const isAtFaultAnyway = shortcomings.some((each) => each.grade === 1)
   if (grade >= 4 || isAtFaultAnyway) return false
-  if (aMissingRecord.test(refusal.text) || looksUpValue(refusal)) return true
+  if (aboutRecord.test(refusal.text) || looksUpValue(refusal)) return true
   const inputs = context.inputs(skill)
   const values = new Set(Array.from(inputs.random(12), ({ args }) => valueAt(args, refusal.path)))
   const controls = [...values]
@@ -113,8 +111,12 @@ export async function provokeBadInput(context: Context, skill: Skill): Promise<P
   }
   const probes = probesOf(inputs, base)
   const calls = [...probes.map(({ args }) => args), base].map((args) => ({ skill: skill.name, args }))
-  const outcomes = await context.library.callEach(calls)
-  const control = outcomes.at(-1)!
+  const answers = await context.library.callEach(calls)
+  const control = answers.at(-1)!
+  const outcomes = await context.knowledge.learnRefusals(
+    skill,
+    probes.map((probe, at) => ({ ...probe, outcome: answers[at]! })),
+  )
 
   const relevant: Refusal[] = []
   for (const refusal of refusalsOf(context, skill, probes, outcomes)) {

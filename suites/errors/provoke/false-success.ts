@@ -1,18 +1,15 @@
 import { forEachLeaf } from '../../../harness/core/json.ts'
-import type { Outcome } from '../../../harness/core/call.ts'
-import { unwrapped } from '../../../harness/oracle/disguised-failures.ts'
+import { admitsFallback, saysNone } from '../../../harness/lexicon/answers.ts'
+import { soundsFailed } from '../../../harness/lexicon/failures.ts'
+import type { Success } from '../../../harness/oracle/classifier.ts'
+import { unwrapped } from '../../../harness/oracle/data.ts'
 import { findRawError } from '../../../harness/oracle/raw-errors.ts'
 import type { Shortcoming } from '../rubric/remark.ts'
 import { skeletonOf } from '../skeleton.ts'
 
-export type Success = Extract<Outcome, { kind: 'ok' }>
 type Verdict = Omit<Shortcoming, 'grade'> | undefined
 
 const code = 'fault-reported-as-success'
-const admitsFallback =
-  /cache|stale|fall.?back|offline|last known|degraded|partial|queued|pending|locally|estimate|warning|缓存|排队/i
-const soundsFailed =
-  /\berror\b|\bfailed\b|failure|unavailable|unauthori[sz]ed|too many requests|timed out|could ?n[o']t|unable to|went wrong|try again|错误|失败|不可用/i
 const corrupt = /\bundefined\b|\bNaN\b|\[object Object\]|Invalid Date|<html/i
 
 function isNew(pattern: RegExp, answer: Success, healthy: Success): boolean {
@@ -48,10 +45,7 @@ export function unmarkedFailure(answer: Success, healthy: Success): Verdict {
 function isEmptied(answer: Success, healthy: Success): boolean {
   if (typeof unwrapped(answer.value) !== 'string')
     return filledLeaves(answer) * 2 <= filledLeaves(healthy) && filledLeaves(healthy) > 0
-  return (
-    String(unwrapped(answer.value)).trim() === '' ||
-    isNew(/\bno \w+|(?<![\d.])0 (?!m?s\b)\w+|nothing|not found|\bnull\b|\bNone\b|没有/i, answer, healthy)
-  )
+  return String(unwrapped(answer.value)).trim() === '' || isNew(saysNone, answer, healthy)
 }
 
 /** What is wrong with a success whose requests are known to have failed. `lostWrite` is one that was refused. */

@@ -2,9 +2,10 @@ import type { OutboundRequest, UpstreamFault } from '../../../harness/core/instr
 import type { JsonObject } from '../../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
-import { aMissingRecord } from '../rubric/vocabulary.ts'
+import { aboutRecord } from '../../../harness/lexicon/failures.ts'
+import type { Success } from '../../../harness/oracle/classifier.ts'
 import { doubleWrite, isWrite, mattersToUser } from './double-write.ts'
-import { falseSuccess, type Success } from './false-success.ts'
+import { falseSuccess } from './false-success.ts'
 import { hasMessage, type Context, type Provoked } from './provoked.ts'
 import { messageUnder, reportConduct, type Fault, type Trial } from './under-fault.ts'
 
@@ -136,7 +137,7 @@ async function tryTogether(context: Context, fault: Outage, dependants: Dependan
   const stuck: Dependant[] = []
   for (const [at, dependant] of dependants.entries()) {
     const trial = { skill: dependant.skill, args: calls[at]!.args, outcome: outcomes[at]! }
-    const isAboutFault = hasMessage(trial.outcome) && !aMissingRecord.test(trial.outcome.text)
+    const isAboutFault = hasMessage(trial.outcome) && !aboutRecord.test(trial.outcome.text)
     const isClear = allStuck || (isAboutFault && dependant.unmet.size === 0)
     if (isClear && !(mayRepeat && mayWrite(trial.skill)))
       messages.push(...messageUnder(context, fault, trial))

@@ -1,5 +1,6 @@
 import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
+import { listsFields } from '../../../harness/lexicon/messages.ts'
 import type { Culprit } from '../failure.ts'
 import { areFew, ownWordsOf, type Reading } from './reading.ts'
 import { doubt, sure, type Shortcoming } from './remark.ts'
@@ -74,8 +75,6 @@ function otherFieldIn(
 /** Python's jsonschema opens with the value in place of the field, and the value may hold other names. */
 const jsonschemaWording =
   /(?:['\]}\d…]|None|True|False) (?:is not (?:of type|one of|a multiple of|valid under|an? ')|is (?:less|greater) than (?:or equal to )?the m|is too (?:long|short)|does not match '|should be non-empty|has non-unique|was expected)/
-
-const listsFields = /\bonly\b|allowed|accept|takes|expected|known|valid (?:field|arg|param|key)|只|仅/i
 
 function quotes(prose: string, sent: unknown): boolean {
   const shown = typeof sent === 'string' || typeof sent === 'number' ? String(sent).slice(0, 200) : ''

@@ -1,4 +1,6 @@
 import { placeOf } from '../../../harness/core/json.ts'
+import { aboutRecord } from '../../../harness/lexicon/failures.ts'
+import { someRule, ownsUp, anExample } from '../../../harness/lexicon/messages.ts'
 import type { Culprit, Failure, Trouble } from '../failure.ts'
 import { aCode } from './bounds.ts'
 import { field } from './field.ts'
@@ -7,7 +9,6 @@ import { cause, namesCause, nextStep, offersWayOn, retryPromise } from './outage
 import { read, type Reading } from './reading.ts'
 import { doubt, sure, type Remark, type Shortcoming } from './remark.ts'
 import { omittedRule, statesRule } from './rule.ts'
-import { aMissingRecord, anExample } from './vocabulary.ts'
 
 export interface Assessment {
   /** From 1 to 5. A message with an unchecked criterion gets at most 4. */
@@ -18,9 +19,6 @@ export interface Assessment {
 }
 
 const saysNothing = 'says only that something failed'
-const someRule =
-  /\d|must|should|expect|required|missing|empty|between|least|most|only|too |必须|不能|应|需要|缺少/i
-const ownsUp = /internal|unexpected|内部|意外/i
 /** In "limit must be 1 to 100", a stock word is the name of a field. */
 const aFieldAndRule =
   /^\W*(?!(?:value|input|number|string|array|field|argument|parameter|it)\b)\w+\W* (?:must|should|cannot|is required)/i
@@ -72,8 +70,7 @@ function withoutContext(reading: Reading): Remark[] {
     const mayDo = (ownsUp.test(prose) && offersWayOn(prose)) || /\d/.test(prose)
     return [(mayDo ? doubt : sure)('error-says-nothing', 1, saysNothing)]
   }
-  const guides =
-    offersWayOn(prose) || [someRule, anExample, aMissingRecord].some((phrase) => phrase.test(prose))
+  const guides = offersWayOn(prose) || [someRule, anExample, aboutRecord].some((phrase) => phrase.test(prose))
   return [
     retryPromise(reading),
     guides || !understood ? undefined : doubt('error-no-way-on', 3, 'gives no rule, example or next step'),

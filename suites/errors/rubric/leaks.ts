@@ -1,4 +1,5 @@
 import { isObject } from '../../../harness/core/json.ts'
+import { namedInfrastructure, aPageToVisit, anExample } from '../../../harness/lexicon/messages.ts'
 import {
   findRawError,
   findStackTrace,
@@ -8,7 +9,6 @@ import {
 import { preview, wordsOf } from '../../../harness/evidence/text.ts'
 import type { Failure } from '../failure.ts'
 import { doubt, sure, type Remark } from './remark.ts'
-import { anExample } from './vocabulary.ts'
 
 const internals: Record<string, RegExp> = {
   'a query':
@@ -27,9 +27,8 @@ const internals: Record<string, RegExp> = {
 const nameOfException =
   /\b(?:(?:Type|Range|Syntax|Value|Runtime|OS|IO|Assertion|Axios|Fetch|Operational)Error|[A-Z]\w{2,40}Exception)\b|\bpanic: |\bassertion fail|\bSegmentation fault|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|ACCES)\b|\[object Object\]/
 const publicHost = /\bhttps?:\/\/[^\s"']+|\b(?:[a-z\d-]{1,63}\.){2,6}(?:com|net|org|io|dev|cloud)\b/
-const aPageToVisit = /\b(?:see|visit|contact|report|docs?|support|status|help|sign|log ?in)/i
 
-function findInternal({ text, isKnown }: Failure): string | undefined {
+function findInternal({ text, cause, isKnown }: Failure): string | undefined {
   const scanned = text.slice(0, 8000)
   for (const [what, pattern] of Object.entries(internals)) {
     for (const { 0: found, index } of scanned.matchAll(pattern)) {
@@ -38,7 +37,15 @@ function findInternal({ text, isKnown }: Failure): string | undefined {
       return what === 'a credential' ? what : `${what} (${preview(found)})`
     }
   }
-  return undefined
+  const parts = [...scanned.matchAll(namedInfrastructure)].filter(
+    ([found]) => !isKnown?.(/[\w.-]*$/.exec(found)?.[0] ?? ''),
+  )
+  const kinds = new Set(parts.map(([, english, chinese]) => (english ?? chinese)?.toLowerCase()))
+  // A user and a table may be a restaurant's. A host or a database beside them is not.
+  const isLog = kinds.size > 1 && ['host', 'database', '主机', '数据库'].some((kind) => kinds.has(kind))
+  return isLog && cause.kind !== 'input'
+    ? `its infrastructure (${preview(parts.map(([found]) => found).join(', '))})`
+    : undefined
 }
 
 const holdsLanguage = /^(?:regexp?|pattern|expr|expression|formula|json)$/

@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from 'node:util'
 import { forEachLeaf, isObject } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
+import { lengthOf, isReadable } from '../../../harness/lexicon/language.ts'
+import { stockPhrases, stockWords } from '../../../harness/lexicon/stock-words.ts'
 import type { Failure } from '../failure.ts'
-import { englishWords, stockPhrases, stockWords } from './vocabulary.ts'
 
 /** A message, prepared for the criteria. */
 export interface Reading {
@@ -21,7 +22,8 @@ const wrappers = [
   /MCP error -?\d+:|\b\d+ validation errors? for [\w.[\]-]+|For further information visit \S+/g,
   // pydantic's appendix repeats the input, which for a missing field is every other field.
   /\[type=\w+, input_value=.*?, input_type=\w+\]/g,
-  /"(?:status|code|kind|type|name|ok|success|isError|errors?|errorCode|message|msg|text|reason|details?|hint)": ?(?![[{ ])/g,
+  // Only as keys of an envelope: in a sentence, or in a map of errors by field, such a word is a field's name.
+  /(?<=[{,]\s{0,40})(?<!"(?:errors|fields|fieldErrors)": ?\{\s{0,40}(?!"(?:message|msg|code)"))"(?:status|code|kind|type|name|ok|success|isError|errors?|errorCode|message|msg|text|reason|details?|hint)": ?(?![[{ ])/g,
   /"(?:error|errors|issues|content|details?)": ?(?=[[{])|"(?:path|loc)": ?(?=\[(?!"[A-Z]\w+ ))/g,
 ]
 
@@ -67,21 +69,9 @@ function proseOf({ text, args, skill, cause }: Failure): string {
   return prose.replace(new RegExp(meansMore ? `(?<=tool '?)${name}` : `(?<!\\w)${name}(?!\\w)`, 'g'), ' ')
 }
 
-function isUnderstood(prose: string): boolean {
-  if (/\p{sc=Han}/u.test(prose)) return !/[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(prose)
-  if (!/\s/.test(prose.trim()) && /^\p{ASCII}*$/u.test(prose)) return true
-  const unquoted = prose.replace(/"[^"\s]*"|'[^'\s]*'/g, '')
-  if (/(?![a-z])\p{L}/iu.test(unquoted)) return false
-  // Codes and keys, such as SERVICE_UNAVAILABLE, are English in every language.
-  const words = wordsOf(prose.replace(/\b\w+(?:_|[a-z][A-Z])\w+|"\w+":/g, ' ')).filter(
-    (word) => !/^\d/.test(word),
-  )
-  return words.filter((word) => englishWords.has(word)).length >= words.length / 4
-}
-
 /** Whether the words are too few to say two things, in any language. Two Chinese letters are about a word. */
 export function areFew(words: readonly string[]): boolean {
-  return words.reduce((count, word) => count + (/\p{Lo}/u.test(word) ? word.length / 2 : 1), 0) <= 3
+  return lengthOf(words) <= 3
 }
 
 export function ownWordsOf(text: string): string[] {
@@ -92,5 +82,5 @@ export function read(failure: Failure): Reading {
   const prose = proseOf(failure)
   const inSkillName = wordsOf(failure.skill ?? '')
   const ownWords = ownWordsOf(prose).filter((word) => !inSkillName.includes(word))
-  return { prose, ownWords, understood: isUnderstood(prose) }
+  return { prose, ownWords, understood: isReadable(prose) }
 }

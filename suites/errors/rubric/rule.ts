@@ -1,42 +1,20 @@
 import { isObject, placeOf, valueAt, type JsonObject } from '../../../harness/core/json.ts'
 import { escapeRegExp, preview, wordsOf } from '../../../harness/evidence/text.ts'
+import {
+  typeWords,
+  saysUnique,
+  formatWords,
+  describesShape,
+  saysRequired,
+  aUnit,
+  pointsAtSchema,
+  anExample,
+} from '../../../harness/lexicon/messages.ts'
 import type { Culprit } from '../failure.ts'
 import { aCode, boundKeywords, numbersIn, statesBound } from './bounds.ts'
 import { mentions } from './field.ts'
 import type { Reading } from './reading.ts'
 import { doubt, sure, type Remark } from './remark.ts'
-import { anExample, anyOf } from './vocabulary.ts'
-
-const numeric =
-  /num|\bint\b|integer|float|decimal|digit|数|數|숫자|정수|núm|nombre|entier|enter[oa]|inteir|zahl|числ/iu
-const typeWords: Record<string, RegExp> = {
-  string: /\bstr\b|string|text|character|字符|文本|文字|문자|cadena|chaîne|zeichen|строк|текст/iu,
-  number: numeric,
-  integer: numeric,
-  boolean: /bool|\btrue\b|布尔|真偽|логическ/iu,
-  array: /array|list|tuple|sequence|数组|列表|配列|배열|arreglo|tableau|массив|спис/iu,
-  object: /obje[ckt]|dict|\bmap|record|对象|オブジェクト|객체|объект/iu,
-  null: /null|none/iu,
-}
-
-const dateShape = /ISO|RFC ?3339|YYYY|\d{4}-\d\d-\d\d|HH:MM|\d\d:\d\d/iu
-const formatWords: Record<string, RegExp> = {
-  'date-time': anyOf(dateShape, /date.?time|timestamp/u),
-  date: anyOf(dateShape, /valid date|"date"/u),
-  time: anyOf(dateShape, /valid time|"time"/u),
-  email: /e-?mail|@|邮箱|邮件|メール|correo|courriel/iu,
-  uri: /ur[il]|http|网址|链接/iu,
-  uuid: /[ug]uid/iu,
-}
-
-const describesShape = anyOf(
-  /\b(?:must|should|can|may|has to|needs? to) (?:only )?(?:start|begin|end|contain|include|look|consist|have|use)\b|\b(?:letters?|digits?|(?:lower|upper).?case|alphanumeric|hex)|(?:form|format)(?: is| of|:)? ["'`]?[A-Z#<\d]/u,
-  /字母|数字|开头|结尾|格式应?[为是:]/u,
-)
-const saysMissing = /required|missing|缺少|必填|必須|obligat|requ[ie]|fehlt|erforderlich|обязател/iu
-const pointsAtSchema = /allowed values|enum|regex|pattern/i
-const unit =
-  /\b(?:hour|day|week|month|year|[kmg]i?b|thousand|hundred|million|dozen)s?\b|\dk\b|小时|天|[百千万]/i
 
 function choicesOf(schema: JsonObject): unknown[] {
   return Array.isArray(schema.enum) ? schema.enum : 'const' in schema ? [schema.const] : []
@@ -55,8 +33,11 @@ function states(prose: string, keyword: string, expected: unknown): boolean {
   if (boundKeywords.has(keyword)) return statesBound(prose, keyword, Number(expected))
   if (keyword === 'enum' || keyword === 'const')
     return listsChoices(prose, choicesOf({ [keyword]: expected }))
-  if (keyword === 'type') return [expected].flat().some((type) => typeWords[String(type)]?.test(prose))
-  if (keyword === 'uniqueItems') return /unique|duplicate|repeat|distinct|twice|once|重复|重複/i.test(prose)
+  if (keyword === 'type')
+    return [expected]
+      .flat()
+      .some((type) => typeWords[type === 'integer' ? 'number' : String(type)]?.test(prose))
+  if (keyword === 'uniqueItems') return saysUnique.test(prose)
   if (keyword === 'format')
     return formatWords[String(expected)]?.test(prose) || mentions(prose, String(expected))
   if (keyword === 'pattern') {
@@ -99,9 +80,9 @@ function mayStateBound(prose: string, { schema = {}, broken, path }: Culprit, ar
   const explained = [size, ...path, ...Object.values(schema)]
   const numbers = numbersIn(prose.replace(aCode, ''))
   if (numbers.some(({ values }) => !values.some((value) => explained.includes(value)))) return true
-  if (broken?.keyword === 'minItems' && saysMissing.test(prose)) return true
+  if (broken?.keyword === 'minItems' && saysRequired.test(prose)) return true
   if (broken?.expected === 1 && /too short/.test(prose)) return true
-  return unit.test(prose.replaceAll(String(path.at(-1)), ''))
+  return aUnit.test(prose.replaceAll(String(path.at(-1)), ''))
 }
 
 /** Whether no wording that we have missed could say what the field takes. */
@@ -120,7 +101,7 @@ function surelyOmits(
   // A validator has little to say about a union, and "required" is a common answer to a wrong type.
   const isUnion = Boolean(schema.anyOf ?? schema.oneOf) || Array.isArray(schema.type)
   const isSimple = !isUnion && keywords.some((keyword) => keyword === 'type' || isShape(keyword))
-  return isSimple && !saysMore && !saysMissing.test(prose) && !/\bnull\b/.test(prose)
+  return isSimple && !saysMore && !saysRequired.test(prose) && !/\bnull\b/.test(prose)
 }
 
 /** Digits and the values of a list read the same in every language. Types, formats and "not empty" do not. */
@@ -135,7 +116,7 @@ export function omittedRule(reading: Reading, culprit: Culprit, args: unknown): 
   const { prose, ownWords, understood } = reading
   const { broken, schema, path, others } = culprit
   const nameIsEnough = /required|^(?:additional|unevaluated)Properties|^dependencies/i
-  if (broken ? nameIsEnough.test(broken.keyword) : saysMissing.test(prose)) return undefined
+  if (broken ? nameIsEnough.test(broken.keyword) : saysRequired.test(prose)) return undefined
   if (!broken && !schema) return { unchecked: 'what the field takes (no schema is given)' }
 
   const inNames = [...path, schema?.title ?? ''].flatMap((name) => wordsOf(String(name)))

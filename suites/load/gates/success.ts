@@ -1,7 +1,9 @@
 import { clip, plural } from '../../../harness/evidence/text.ts'
+import { blamesResources } from '../../../harness/lexicon/failures.ts'
+import { wasRefused } from '../../../harness/oracle/classifier.ts'
 import type { LoadContext } from '../codes.ts'
 import { formatShare } from '../format.ts'
-import { blamesResources, whyNotRepeatable } from '../mix/rehearse.ts'
+import { whyNotRepeatable } from '../mix/rehearse.ts'
 import { commonestCause, sumOf, type Cause, type Cell } from '../traffic/tally.ts'
 import { breachesOf, breachOf, hasEnoughCalls, subjectOf, type Breach, type Gate } from './blame.ts'
 
@@ -13,7 +15,13 @@ export const successGate: Gate = {
 
 /** A quota, a stock or a capped store that our own writes used up refuses at rest too, and is right to. */
 async function isUsedUp({ task, example: { outcome } }: Cause): Promise<boolean> {
-  if (!task.exhaustible || outcome.kind !== 'refused' || blamesResources(outcome.text)) return false
+  if (
+    !task.exhaustible ||
+    outcome.kind === 'threw' ||
+    !wasRefused(outcome) ||
+    blamesResources.test(outcome.text)
+  )
+    return false
   return (await whyNotRepeatable(task.play, 1)) !== undefined
 }
 

@@ -4,7 +4,8 @@ import type { Gap } from '../../../harness/core/report.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { looksDestructive } from '../../../harness/inference/effects.ts'
-import { blamesResources, rehearseCase, rehearseSkill, whyNotRepeatable, type Rehearsed } from './rehearse.ts'
+import { blamesResources } from '../../../harness/lexicon/failures.ts'
+import { rehearseCase, rehearseSkill, whyNotRepeatable, type Rehearsed } from './rehearse.ts'
 import type { Task } from './task.ts'
 
 export interface Mix {
@@ -83,7 +84,7 @@ async function rehearseAll(
   for (const task of alone) {
     const answer = writers.length > 0 ? await whyNotRepeatable(task.play, 1) : undefined
     // A pool that a few calls have drained is for the gate to report.
-    if (answer === undefined || blamesResources(answer)) tasks.push(task)
+    if (answer === undefined || blamesResources.test(answer)) tasks.push(task)
     else leaveOut(task.door, task.skills[0], `other calls of the mix make it fail (${answer})`)
   }
   return { tasks, gaps, spoilt: tasks.length < alone.length }

@@ -14,13 +14,6 @@ export type Rehearsed = Task | string
 const mostArgumentSets = 8
 const tries = 4
 
-/** Whether a refusal blames what the library runs on, and not the data or the request. */
-export function blamesResources(text: string): boolean {
-  return /pool|connection|socket|handles|worker|semaphore|database|\bdb\b|busy|overload|unavailable|timed? ?out|internal|out of memory|econn|emfile|eagain/i.test(
-    text,
-  )
-}
-
 /**
  * What it answered, if it cannot be repeated. One more success is enough: a skill that fails now and then
  * belongs in the mix, where the gate will see it.

@@ -3,6 +3,7 @@ import { playCase } from '../../../harness/cases/index.ts'
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { JsonObject } from '../../../harness/core/json.ts'
 import type { Case } from '../../../harness/core/settings/cases.ts'
+import { succeeded } from '../../../harness/oracle/classifier.ts'
 
 export interface Sample {
   call: Call
@@ -33,7 +34,7 @@ export const allSucceeded = (samples: Sample[]): boolean => samples.every((sampl
 export async function sendTimed(door: Door, call: Call): Promise<Sample> {
   const start = performance.now()
   const outcome = await door.call(call)
-  return { call, outcome, succeeded: outcome.kind === 'ok', durationMs: performance.now() - start }
+  return { call, outcome, succeeded: succeeded(outcome), durationMs: performance.now() - start }
 }
 
 /** Only how each step ends is judged: what an answer holds changes as other users write. */
@@ -50,7 +51,10 @@ export function casePlayer(door: Door, { steps }: Case): Task['play'] {
     })
     return samples.map((sample, at) => ({
       ...sample,
-      succeeded: sample.outcome.kind !== 'withheld' && played[at]?.unmet === undefined,
+      succeeded:
+        sample.outcome.kind !== 'withheld' &&
+        played[at]?.unmet === undefined &&
+        (sample.succeeded || sample.outcome.kind !== 'ok'),
     }))
   }
 }

@@ -1,7 +1,7 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
+import { wordsFor } from '../../../harness/inference/effects.ts'
 import { nounsOf, parseKey } from '../../../harness/inference/names.ts'
-import { wordsOf } from '../../../harness/evidence/text.ts'
 import {
   type Draft,
   historyOf,
@@ -10,7 +10,8 @@ import {
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
 import { actOn, type Target } from '../../../harness/inference/read-backs/targets.ts'
-import { acknowledges } from '../answers.ts'
+import { verbs } from '../../../harness/lexicon/verbs.ts'
+import { acknowledges } from '../../../harness/oracle/classifier.ts'
 import type { Study } from '../study.ts'
 
 type Verb = 'update' | 'append' | 'delete' | 'finish' | 'overwrite'
@@ -26,16 +27,16 @@ export interface Action {
   on(record: Write): Promise<Draft | undefined>
 }
 
-const verbs: [Verb, RegExp][] = [
-  ['update', /^(update|edit|modify|patch|change|rename|set)$/],
-  ['append', /^(append|prepend)$/],
-  ['delete', /^(delete|remove|erase|destroy|forget)$/],
-  ['finish', /^(complete|finish|close|cancel|resolve|approve|archive|pin|publish)$/],
-  ['overwrite', /^(put|save|write|store|upsert)$/],
+const kinds: [Verb, ReadonlySet<string>][] = [
+  ['update', verbs.updates],
+  ['append', verbs.appends],
+  ['delete', verbs.deletes],
+  ['finish', verbs.finishes],
+  ['overwrite', verbs.overwrites],
 ]
 const anyPartOfRecord = ['detail', 'field', 'info', 'option', 'property', 'record']
 
-const verbOf = (word: string): Verb | undefined => verbs.find(([, words]) => words.test(word))?.[0]
+const verbOf = (word: string): Verb | undefined => kinds.find(([, words]) => words.has(word))?.[0]
 
 /**
  * `update_note` and `set_title` change what `add_note` made. `delete_note_tag` changes something else, and so does
@@ -64,7 +65,7 @@ export function keysOf(study: Study, { skill, views }: Survey): Field[] {
 
 export function actionOf(study: Study, writer: Survey): Action | undefined {
   const { skill } = writer
-  const verb = wordsOf(skill.name).map(verbOf).find(Boolean)
+  const verb = wordsFor(skill).map(verbOf).find(Boolean)
   const target = study.targets.get(skill)
   if (!verb) return undefined
   if (!target) {

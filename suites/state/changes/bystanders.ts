@@ -1,5 +1,6 @@
 import { historyOf, type Write, writeOne } from '../../../harness/inference/read-backs/index.ts'
-import { announces, losesData } from '../announcements.ts'
+import { namesOtherRecords, losesData } from '../../../harness/lexicon/descriptions.ts'
+import { announces } from '../announcements.ts'
 import type { Study } from '../study.ts'
 import { acknowledged, type Action } from './action.ts'
 import {
@@ -13,9 +14,6 @@ import {
   shownOf,
 } from './evidence.ts'
 import { actAmongOthers } from './scene.ts'
-
-const otherRecords =
-  /\b(later|earlier|newer|older|subsequent|following|previous|preceding|others?|onwards?|the rest|(after|before|below) (it|this|that))\b/
 
 /** A read that showed some text of one of these records, which no read shows any longer. */
 function loserOf(records: readonly Write[], before: Reading[], after: Reading[]): Reading | undefined {
@@ -32,7 +30,8 @@ function loserOf(records: readonly Write[], before: Reading[], after: Reading[])
 /** The records that the action does not name must stay as they are. */
 export function bystanders(study: Study, action: Action): Experiment {
   const isExcused =
-    action.pair === action.writer || announces([action.writer.skill.description], losesData, otherRecords)
+    action.pair === action.writer ||
+    announces([action.writer.skill.description], losesData, namesOtherRecords)
   return async (pace) => {
     const scene = isExcused ? undefined : await actAmongOthers(study, action)
     if (!scene) return undefined

@@ -1,11 +1,20 @@
 import type { Field } from '../../../harness/core/inputs.ts'
+import { creates } from '../../../harness/inference/effects.ts'
+import {
+  holdsSecrets,
+  saysNotShown,
+  keptOnlySometimes,
+  comesLater,
+} from '../../../harness/lexicon/descriptions.ts'
+import { notFound } from '../../../harness/lexicon/failures.ts'
+import { namesProse } from '../../../harness/lexicon/fields.ts'
+import { wasRefused } from '../../../harness/oracle/classifier.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
-import { creates, nounsOf } from '../../../harness/inference/names.ts'
+import { nounsOf } from '../../../harness/inference/names.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import { type Aim, aimAt, draft, type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { announces, nameOf } from '../announcements.ts'
 import type { Study } from '../study.ts'
-import { prose } from '../text/blame.ts'
 import { lensesOf } from '../text/options.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged } from './action.ts'
@@ -20,18 +29,13 @@ import {
   shownOf,
 } from './evidence.ts'
 
-const keptOnlySometimes = /\b(only|when|if|unless|for|ignored|not stored|secret|encrypt\w*|redact\w*)\b/i
-const holdsSecrets = /\b(write only|secrets?|passwords?|credentials?|api keys?|redact\w*|encrypt\w*|masked)\b/
-const notShown =
-  /\b(null|empty|blank|hid\w+|omit\w*|withheld|left out|without|(not|never) (\w+ )?(shown?|return\w*|includ\w+))\b/
-
 /** Whether the writer or one of its reads says that the field is kept out of sight. */
 function isWithheld({ skill, views }: Survey, field: Field): boolean {
   const readers = views.map((view) => view.skill.description)
   return (
     announces([skill.name, skill.description, field.schema.description, ...readers], holdsSecrets) ||
-    announces([skill.description], nameOf(field), notShown) ||
-    readers.every((description) => announces([description], nameOf(field), notShown))
+    announces([skill.description], nameOf(field), saysNotShown) ||
+    readers.every((description) => announces([description], nameOf(field), saysNotShown))
   )
 }
 
@@ -47,17 +51,13 @@ export function droppedFields(study: Study, writer: Survey): Experiment[] {
     .filter(
       (field) =>
         field.path.length === 1 &&
-        prose.test(spelt(field)) &&
+        namesProse.test(spelt(field)) &&
         !keptOnlySometimes.test(String(field.schema.description)) &&
         !isWithheld(writer, field) &&
         !views.some(({ echoes }) => echoes.has(field)),
     )
     .map((field) => tryField(study, writer, field))
 }
-
-const comesLater =
-  /\b(async\w*|queue\w*|pending|review\w*|approv\w+|moderat\w+|eventual\w*|later|published)\b/i
-const saysUnknown = /not.?found|no such|\bno \w+ (has|with|found)\b|(does not|doesn't) exist|unknown/i
 
 /** `get_note` must know the id that `add_note` has just returned, even if no read was found to show its text. */
 export function droppedRecord(study: Study, writer: Survey): Experiment[] {
@@ -89,7 +89,7 @@ async function tryGetter(
   if (!write || !call) return undefined
   return lasting(pace, async () => {
     const answer = await study.library.call(call)
-    if (answer.kind !== 'refused' || !saysUnknown.test(answer.text)) return undefined
+    if (!wasRefused(answer) || !(notFound.test(answer.text) || /unknown/i.test(answer.text))) return undefined
     return {
       code: 'write-not-kept',
       ...blaming(write, { answer }),

@@ -13,7 +13,8 @@ import {
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
 import { markersIn } from '../../../harness/inference/read-backs/markers.ts'
-import { isBusy, patiently } from '../answers.ts'
+import { isBusy } from '../../../harness/oracle/classifier.ts'
+import { patiently } from '../answers.ts'
 import type { Code } from '../codes.ts'
 import { entryIn } from '../facts.ts'
 import { isDiary } from '../stage.ts'

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Field } from '../../../harness/core/inputs.ts'
-import { creates } from '../../../harness/inference/names.ts'
+import { creates } from '../../../harness/inference/effects.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import {
   draft,
@@ -11,8 +11,8 @@ import {
   writeOne,
 } from '../../../harness/inference/read-backs/index.ts'
 import { amended } from '../../../harness/inference/read-backs/writes.ts'
+import { asksLowerCase, announcesCleaning } from '../../../harness/lexicon/descriptions.ts'
 import type { Study } from '../study.ts'
-import { announcesCleaning } from '../text/round-trip.ts'
 import { acknowledged, keysOf } from './action.ts'
 import { blaming, type Experiment, lasting, ownIdOf, readRecords, shownOf } from './evidence.ts'
 
@@ -92,7 +92,7 @@ export function searchInCapitals(study: Study, writer: Survey): Experiment[] {
       source.from === 'arguments' && source.part === 'first-word' ? source.path.join() : [],
     )
     const field = writer.fields.find(({ path }) => paths.includes(path.join()))
-    const asksForLowerCase = /lower.?case/i.test(JSON.stringify(view.skill.declaration))
+    const asksForLowerCase = asksLowerCase.test(JSON.stringify(view.skill.declaration))
     return field && !asksForLowerCase ? trySearch(study, writer, view, field) : []
   })
 }

@@ -3,6 +3,8 @@ import type { Outcome } from '../../../harness/core/call.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import type { Write } from '../../../harness/inference/read-backs/index.ts'
+import { saysNotYet } from '../../../harness/lexicon/answers.ts'
+import { takesEffectLater, describesLookup } from '../../../harness/lexicon/descriptions.ts'
 import { readCountsToo } from '../excuses.ts'
 import { entryIn } from '../facts.ts'
 import type { Study } from '../study.ts'
@@ -10,12 +12,6 @@ import { compare } from '../watch.ts'
 import type { Action } from './action.ts'
 import { blaming, type Experiment, lasting, objectsOf, type Reading, shownOf } from './evidence.ts'
 import { actAmongOthers } from './scene.ts'
-
-const saysNotYet =
-  /\b(would|will|confirm\w*|pending|request\w*|schedul\w+|queued|trash\w*|soft|dry.?run|nothing|no|not|false)\b|\b0\b/i
-const takesEffectLater =
-  /\b(async\w*|queues|schedules|eventually|at the end of|grace period|(after|within) \d+)\b/i
-const describesLookup = /^\W*(get|give|return|look|find|fetch|show|suggest|expand|translate)s?\b/i
 
 /** Whether the answer says that the deed is done. `resolve_link` and `complete_address` may only look something up. */
 function claimsDeed(skill: Skill, { text }: Outcome): boolean {

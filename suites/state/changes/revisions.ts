@@ -32,8 +32,6 @@ export interface Revision extends Counterpart {
   revised: Write
 }
 
-export const replacesWhole = /\b(replac|overwrit|whole|entire|full|cleared|reset)/i
-
 export function counterpartsOf(study: Study, { verb, writer, pair, pointers }: Action): Counterpart[] {
   const { fields } = study.inputs(writer.skill)
   if (fields.some((field) => isSoughtText(field, fields))) return []

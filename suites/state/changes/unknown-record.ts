@@ -1,13 +1,12 @@
 import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
 import type { Draft, Write } from '../../../harness/inference/read-backs/index.ts'
 import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
+import { allowsUnknown } from '../../../harness/lexicon/descriptions.ts'
 import { bookkeeping } from '../excuses.ts'
 import type { Study } from '../study.ts'
 import { acknowledged, type Action } from './action.ts'
 import { type Experiment, lasting, readRecords, shownOf } from './evidence.ts'
 import { counterpartsOf, revise } from './revisions.ts'
-
-const allowsUnknown = /creat|upsert|\bignored\b|\bno.?op\b|does nothing|if it exists/i
 
 /** An answer without what was sent and without timestamps. */
 function wordingOf({ call, outcome }: Write): string {

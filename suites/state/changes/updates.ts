@@ -1,10 +1,11 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
+import { admitsDelay, keepsFirst, losesData, replacesWhole } from '../../../harness/lexicon/descriptions.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
 import { isKey } from '../../../harness/inference/read-backs/fields.ts'
 import type { View, Write } from '../../../harness/inference/read-backs/index.ts'
-import { announces, losesData, nameOf } from '../announcements.ts'
+import { announces, nameOf } from '../announcements.ts'
 import type { Study } from '../study.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged, type Action } from './action.ts'
@@ -19,18 +20,9 @@ import {
   readRecords,
   shownOf,
 } from './evidence.ts'
-import {
-  type Counterpart,
-  counterpartsOf,
-  madeNewVersion,
-  replacesWhole,
-  revise,
-  type Revision,
-} from './revisions.ts'
+import { type Counterpart, counterpartsOf, madeNewVersion, revise, type Revision } from './revisions.ts'
 
 const maxCounterparts = 4
-const keepsFirst = /\b(absent|unless|only if|already|once|immutable)\b/i
-const admitsDelay = /\b(cach|stale|eventual|snapshot|publish|draft|pending|approv|review|original|first)/i
 
 /** For each text field: the new text must show, the old must not, and the other fields must stay. */
 export function updates(study: Study, action: Action): Experiment[] {

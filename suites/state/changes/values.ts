@@ -1,6 +1,6 @@
 import type { Field } from '../../../harness/core/inputs.ts'
-import { creates } from '../../../harness/inference/names.ts'
 import { allowsFalsy, givesZeroAMeaning } from '../../../harness/evidence/numbers.ts'
+import { creates } from '../../../harness/inference/effects.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import {
   draft,
@@ -11,11 +11,12 @@ import {
   writeOne,
 } from '../../../harness/inference/read-backs/index.ts'
 import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
+import { replacesWhole } from '../../../harness/lexicon/descriptions.ts'
 import type { Study } from '../study.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged, type Action } from './action.ts'
 import type { Experiment, Finding } from './evidence.ts'
-import { idleDraft, madeNewVersion, replacesWhole } from './revisions.ts'
+import { idleDraft, madeNewVersion } from './revisions.ts'
 import { isSame, notKept, shownIn, type Slot } from './slots.ts'
 
 const maxFields = 4

@@ -1,16 +1,15 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
-import { creates } from '../../../harness/inference/names.ts'
+import { creates } from '../../../harness/inference/effects.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import type { Survey } from '../../../harness/inference/read-backs/index.ts'
 import { amended } from '../../../harness/inference/read-backs/writes.ts'
+import { neededOnlySometimes } from '../../../harness/lexicon/descriptions.ts'
+import { namesConfirmation } from '../../../harness/lexicon/fields.ts'
 import { severityOf } from '../counters.ts'
 import { stage } from '../stage.ts'
 import type { Study } from '../study.ts'
 import { confirmedByWatching, watch } from '../watch.ts'
-
-const confirmation = /^((user )?confirm(ed|ation)?|confirm (?!e ?mail|by|via)\w+|are you sure|i am sure)$/
-const neededOnlySometimes = /overwrit|exceed|above|\bover \W?\d|more than|non-?empty|already exists|e-?mail/i
 
 /** The values of a switch that must leave everything as it is. `undefined` leaves the switch out. */
 function harmlessValues(skill: Skill, field: Field): (boolean | undefined)[] {
@@ -19,7 +18,11 @@ function harmlessValues(skill: Skill, field: Field): (boolean | undefined)[] {
   if (name === 'dry run') return [true]
   // On a new booking, "confirmed" is something to store.
   const isAttribute = name === 'confirmed' && (creates(skill) || /update|edit/i.test(skill.name))
-  if (!confirmation.test(name) || isAttribute || neededOnlySometimes.test(String(field.schema.description)))
+  if (
+    !namesConfirmation.test(name) ||
+    isAttribute ||
+    neededOnlySometimes.test(String(field.schema.description))
+  )
     return []
   return field.schema.default === true ? [false] : [false, undefined]
 }

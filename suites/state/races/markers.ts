@@ -10,7 +10,7 @@ import {
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
 import { marked } from '../../../harness/inference/read-backs/writes.ts'
-import { isBusy } from '../answers.ts'
+import { isBusy } from '../../../harness/oracle/classifier.ts'
 import type { Study } from '../study.ts'
 import { type Experiment, type Loss, several } from './rounds.ts'
 

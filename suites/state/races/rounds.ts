@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Outcome } from '../../../harness/core/call.ts'
 import { type Draft, send, type Survey, type Write } from '../../../harness/inference/read-backs/index.ts'
-import { acknowledges, isBusy, isMalfunction, patiently } from '../answers.ts'
+import { isMalfunction, isBusy, acknowledges } from '../../../harness/oracle/classifier.ts'
+import { patiently } from '../answers.ts'
 import type { Study } from '../study.ts'
 
 export interface Loss {

@@ -1,6 +1,7 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
+import { roleOf } from '../../../harness/inference/effects.ts'
 import { isKey } from '../../../harness/inference/read-backs/fields.ts'
 import {
   type Aim,
@@ -11,9 +12,8 @@ import {
   send,
   type Survey,
 } from '../../../harness/inference/read-backs/index.ts'
-import { roleOf } from '../../../harness/inference/read-backs/related.ts'
 import { marked } from '../../../harness/inference/read-backs/writes.ts'
-import { isBusy } from '../answers.ts'
+import { isBusy } from '../../../harness/oracle/classifier.ts'
 import { numbersIn } from '../facts.ts'
 import type { Study } from '../study.ts'
 import { type Experiment, type Loss, several } from './rounds.ts'

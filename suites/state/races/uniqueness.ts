@@ -7,7 +7,7 @@ import {
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
 import { markersIn } from '../../../harness/inference/read-backs/markers.ts'
-import { isBusy } from '../answers.ts'
+import { wasRefused, isBusy } from '../../../harness/oracle/classifier.ts'
 import { objectsOf, ownIdOf, readRecords } from '../changes/evidence.ts'
 import type { Study } from '../study.ts'
 import { confirmed } from '../watch.ts'
@@ -52,7 +52,13 @@ async function copiesOf(study: Study, { views }: Survey, write: Write): Promise<
 async function repeatGetsThrough(study: Study, writer: Survey): Promise<Played | undefined> {
   const once = await draft(study, writer)
   const [first, second] = once ? (await play(study, writer, [once, once], 'in-turn')).writes : []
-  if (first?.outcome.kind !== 'ok' || second?.outcome.kind !== 'refused' || isBusy(second.outcome))
+  if (
+    first?.outcome.kind !== 'ok' ||
+    !second ||
+    second.outcome.kind === 'threw' ||
+    !wasRefused(second.outcome) ||
+    isBusy(second.outcome)
+  )
     return undefined
   const usual = await copiesOf(study, writer, first)
   const other = await draft(study, writer)

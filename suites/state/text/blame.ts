@@ -5,7 +5,10 @@ import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import { aimAt, historyOf, type Survey } from '../../../harness/inference/read-backs/index.ts'
-import { announces, changesText } from '../announcements.ts'
+import { admitsCut } from '../../../harness/lexicon/answers.ts'
+import { changesText } from '../../../harness/lexicon/descriptions.ts'
+import { namesProse, namesOtherForm } from '../../../harness/lexicon/fields.ts'
+import { announces } from '../announcements.ts'
 import type { Code } from '../codes.ts'
 import type { Study } from '../study.ts'
 import { isMisdecoded, readBack, written } from './compare.ts'
@@ -22,18 +25,12 @@ export interface Trial {
 
 type Finding = FindingDraft<Code>
 
-const admitsCut =
-  /…|\.\.\.|truncat|preview|snippet|excerpt|summar|shorten|\bmore\b|\bnext\b|omitted|\bfirst \d|\b(up to|at most|max\w*|limit\w*)\b.{0,20}\d/i
-
 /** A list may show less than it has. A read of one record, by its id or path, has no such excuse. */
 const showsOneRecord = ({ view }: Sight): boolean =>
   view.bindings.length > 0 && !/search|find|list|query|preview|summar|render|export/i.test(view.skill.name)
 
 /** No sample holds a tag, so one inside the text is the reader's own way to show it. */
 const tag = /<\/?[a-z][^<>]*>/i
-const otherForm = /\b(xml|html|markup|markdown|rtf|latex|ical|ics|vcard|convert|formatted)\b/
-export const prose =
-  /\b(text|content|body|note|message|description|comment|value|data|entry|fact|memory|observation|summary|details?|string|str)s?$/
 
 /** Whether a healthy library might show the text so, which makes the finding a warning. */
 function isDoubtful(sight: Sight, { field, sample }: Trial): boolean {
@@ -43,7 +40,7 @@ function isDoubtful(sight: Sight, { field, sample }: Trial): boolean {
   if (reading.kind === 'cut') return sample.text.includes('\n') && !showsOneRecord(sight)
   // White space may mean nothing in a formula or the like.
   const bare = (text: string): string => text.replace(/\s/g, '')
-  return bare(reading.shown) === bare(sample.text) && !prose.test(spelt(field))
+  return bare(reading.shown) === bare(sample.text) && !namesProse.test(spelt(field))
 }
 
 /** The findings for text that some read did not show intact. */
@@ -75,7 +72,9 @@ export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
     const readers = damaged.filter(
       (sight) =>
         isMisdecoded(sight.reading) ||
-        (showsOneRecord(sight) && !sight.option?.schema.enum && !otherForm.test(spelt(sight.view.skill))),
+        (showsOneRecord(sight) &&
+          !sight.option?.schema.enum &&
+          !namesOtherForm.test(spelt(sight.view.skill))),
     )
     return readers.map((sight) => ({
       ...evidence(sight),

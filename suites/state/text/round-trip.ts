@@ -2,18 +2,14 @@ import type { Field } from '../../../harness/core/inputs.ts'
 import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import type { Survey } from '../../../harness/inference/read-backs/index.ts'
+import { announcesCleaning } from '../../../harness/lexicon/descriptions.ts'
+import { namesLabel, namesOneLine } from '../../../harness/lexicon/fields.ts'
 import { findBreakage, reportBreakage } from '../breakage.ts'
 import type { Study } from '../study.ts'
 import { judge } from './blame.ts'
 import { lensesOf, type Lens } from './options.ts'
 import { longSample, type Sample, samples } from './samples.ts'
 import { type Framing, isIntact, look, roomIn, type Sight, writeFramed } from './trial.ts'
-
-/** Such a field is commonly reduced to a safe form, on purpose. */
-const identifier = /\b(key|slug|tag|label|user(name)?|category|type|kind|status|namespace|code)s?$/
-const oneLine = /\b(name|title|subject|author|owner|assignee)s?$/
-export const announcesCleaning =
-  /\b(saniti[sz]|slug|strip|normali[sz]|alphanumeric|ascii|template|comma.separated|comma.delimited)/i
 
 /** Long records would make every later listing slow. */
 const longestListing = 500_000
@@ -23,20 +19,20 @@ export function proseFields({ skill, fields, views, first }: Survey): Field[] {
   return fields.filter(
     (field) =>
       valueAt(first.call.args, field.path) === first.marks.get(field) &&
-      !identifier.test(spelt(field)) &&
+      !namesLabel.test(spelt(field)) &&
       !announcesCleaning.test(`${field.schema.description} ${skill.description}`) &&
       views.some(({ echoes }) => echoes.has(field)),
   )
 }
 
 export function samplesFor(field: Field): Sample[] {
-  return samples.filter(({ text }) => !text.includes('\n') || !oneLine.test(spelt(field)))
+  return samples.filter(({ text }) => !text.includes('\n') || !namesOneLine.test(spelt(field)))
 }
 
 /** Awkward text must read back as it was written, through every option of each reader. */
 export async function checkText(study: Study, writer: Survey): Promise<void> {
   const fields = proseFields(writer)
-  const longest = fields.find((field) => !oneLine.test(spelt(field))) ?? fields[0]
+  const longest = fields.find((field) => !namesOneLine.test(spelt(field))) ?? fields[0]
   for (const field of fields) {
     const lenses = lensesOf(
       study,

@@ -11,7 +11,7 @@ import {
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
 import { amended } from '../../../harness/inference/read-backs/writes.ts'
-import { acknowledges } from '../answers.ts'
+import { acknowledges } from '../../../harness/oracle/classifier.ts'
 import type { Study } from '../study.ts'
 import { type Framed, readBack, type Reading, written } from './compare.ts'
 import type { Lens } from './options.ts'

@@ -1,11 +1,4 @@
-/** One case-blind pattern from several, so that each language can have a line of its own. */
-export function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join('|'), 'iu')
-}
-
-function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.trim().split(/\s+/))
-}
+import { wordSet, anyOf } from './concept.ts'
 
 const englishGrammar = `
   the an is are was were be been being has have had not this that these those it its of to for from with at by on
@@ -61,14 +54,4 @@ export const englishWords = new Set(
     (word) =>
       !wordSet('an as on do e s t g re we my was will error data format limit code status http').has(word),
   ),
-)
-
-export const anExample = anyOf(
-  /\b(?:e\.g\b|eg\b|for (?:example|instance)|examples?\b|such as|like ["'`\d]|try ["'`\d]|did you mean)/u,
-  /例如|比如|示例|例[:：]|例えば|如[ :："“'\d]|예[:：]|예를|ejemplo|p\. ?ej|exempl|p\. ?ex|z\. ?b\.|beispiel|esempio|bijv|например/u,
-)
-
-export const aMissingRecord = anyOf(
-  /not.?found|no such|(?:does ?n[o']t|not) exist|(?:could ?n[o']t|cannot|can't|unable to) find|\bno \w+(?: \w+)? (?:found|with|named|matches|has)\b|already (?:exists|taken|in use)/u,
-  /不存在|找不到|未找到|没有找到|已存在|見つかり|存在しません|찾을 수 없|no (?:se )?encontr|no existe|não encontr|introuvable|n'existe pas|nicht gefunden|non trovat|не найден/u,
 )
