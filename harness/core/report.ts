@@ -1,4 +1,5 @@
 import type { Outcome } from './call.ts'
+import type { CoverageTotals } from './coverage.ts'
 import type { Finding } from './finding.ts'
 import type { JsonObject } from './json.ts'
 
@@ -36,11 +37,15 @@ export interface SuiteReport {
   skills: Record<string, number>
   gaps: Gap[]
   exhibits: Exhibit[]
+  /** The ids of accepted findings whose reproduction ran and passed. */
+  fixed?: string[]
 }
 
 export interface SkillReport {
   name: string
   package?: string
+  /** It may get generated calls. */
+  allowed?: boolean
   calls: number
   succeeded: number
   /** Why it may not be called, or why no call to it got through. */
@@ -66,7 +71,14 @@ export interface Report {
   library?: { name?: string; version?: string }
   shard?: { index: number; count: number }
   /** What `replay` needs to start the same library again: `root` from the report's folder, the rest from `root`. */
-  invocation: { root: string; configFile?: string; overrides: JsonObject }
+  invocation: {
+    root: string
+    configFile?: string
+    overrides: JsonObject
+    /** The overrides with the values of their variables, headers and commands, encrypted for the user who ran it. */
+    sealed?: string
+  }
+  coverage?: CoverageTotals
   suites: SuiteReport[]
   skills: SkillReport[]
   findings: Finding[]

@@ -54,10 +54,32 @@ export function countsOf(findings: readonly Finding[]): string {
   return counts.filter(Boolean).join(', ') || 'No findings'
 }
 
+/** How much of the library the verdict stands on. A report of the first release does not say what was allowed. */
+export function substanceOf({ skills, coverage }: Report): string {
+  const allowed = skills.filter(({ allowed, calls }) => allowed ?? calls > 0)
+  const succeeded = allowed.filter((skill) => skill.succeeded > 0).length
+  const others = skills.length - allowed.length
+  const share = (noun: 'branches' | 'lines'): string | false => {
+    const { covered = 0, total = 0 } = coverage?.[noun] ?? {}
+    return total > 0 && `${Math.floor((100 * covered) / total)}% of ${noun}`
+  }
+  const parts = [
+    skills.length > 0 &&
+      `${succeeded} of ${plural(allowed.length, 'allowed skill')} succeeded${others > 0 ? ` (${others} not allowed)` : ''}`,
+    share('branches'),
+    share('lines'),
+  ]
+  return parts.filter(Boolean).join(', ')
+}
+
 /** What stands beside the verdict. "No findings" would flatter a run that never began. */
-export function tallyOf({ findings, suites, strict }: Report): string {
-  if (findings.length === 0 && suites.every(({ cases }) => cases === 0)) return 'Nothing was checked'
-  return countsOf(findings) + (strict ? ' (warnings fail this gate)' : '')
+export function tallyOf(report: Report): string {
+  const { findings, suites, strict } = report
+  const isEmpty = findings.length === 0 && suites.every(({ cases }) => cases === 0)
+  const counts = isEmpty
+    ? 'Nothing was checked'
+    : countsOf(findings) + (strict ? ' (warnings fail this gate)' : '')
+  return [counts, substanceOf(report)].filter(Boolean).join('; ')
 }
 
 /** The library's own name and version, or else the target. */
