@@ -1,8 +1,19 @@
 import ms, { type StringValue } from 'ms'
 import { z } from 'zod'
 import { GateError } from '../core/errors.ts'
+import type { Finding } from '../core/finding.ts'
 import type { Report } from '../core/report.ts'
-import { hasExpired, libraryOf, readAccepted, staleEntries, type Acceptance } from '../engine/accepted.ts'
+import {
+  entriesFor,
+  entryFinder,
+  hasExpired,
+  isGraverThan,
+  libraryOf,
+  readAccepted,
+  staleEntries,
+  type Acceptance,
+} from '../engine/accepted.ts'
+import { holdsMask } from '../engine/secrets.ts'
 import { writeText } from '../system/files.ts'
 import { formatVersion } from '../system/stored.ts'
 import { chooseFindings } from './choose.ts'
@@ -16,6 +27,14 @@ export interface AcceptOptions {
 }
 
 const defaultReason = 'It was there when the gate was adopted.'
+const maxReproductionLength = 50_000
+
+/** One that is masked could not be run, and one that is huge does not belong in a file that is committed. */
+function reproductionOf({ input, reproduction }: Finding): Acceptance['reproduction'] {
+  const { before, together } = reproduction ?? {}
+  const text = JSON.stringify({ input, before: before?.length ? before : undefined, together })
+  return text.length > maxReproductionLength || holdsMask(text) ? undefined : JSON.parse(text)
+}
 
 function lastDayOf(expires: string): string {
   const isSpan = /^\d{1,4} ?(?:d|w|y|days?|weeks?|years?)$/i.test(expires)
@@ -39,31 +58,36 @@ export async function acceptFindings(
   const expires = options.expires === undefined ? undefined : lastDayOf(options.expires)
   const before = await readAccepted(file)
   const stale = new Set(staleEntries(report, before))
-  const entries = new Map(before.filter((entry) => !stale.has(entry)).map((entry) => [entry.id, entry]))
-  // An entry is left as it is, an expired one too, unless its id is named.
-  const added = chooseFindings(report, options.ids).filter(
-    ({ id }) => options.ids.length > 0 || !entries.has(id),
-  )
-  for (const { id, suite, code, skill } of added) {
-    const old = entries.get(id)
-    const reason = options.reason?.trim() || (old?.reason ?? defaultReason)
-    const stillDue = old && !hasExpired(old) ? old.expires : undefined
-    entries.set(id, {
-      id,
-      library: libraryOf(report),
-      suite,
-      code,
-      skill,
-      reason,
-      expires: expires ?? stillDue,
-    })
+  const entryOf = entryFinder(entriesFor(report, before))
+  const named = new Set(options.ids.length > 0 ? chooseFindings(report, options.ids) : [])
+  const replaced = new Set<Acceptance>()
+  const written: Acceptance[] = []
+  let added = 0
+  for (const finding of report.findings) {
+    const { id, suite, code, skill, severity } = finding
+    const old = entryOf(finding)
+    const entry = { id, library: libraryOf(report), suite, code, skill, severity }
+    const isNew = !old || isGraverThan(finding, old)
+    const reproduction = reproductionOf(finding) ?? old?.reproduction
+    if (named.has(finding) || (isNew && named.size === 0)) {
+      const reason = options.reason?.trim() || (old?.reason ?? defaultReason)
+      const stillDue = old && !hasExpired(old) ? old.expires : undefined
+      written.push({ ...entry, reason, expires: expires ?? stillDue, reproduction })
+      added++
+    } else if (old) {
+      // Its terms stay, if expired too, unless its id is named. One from an earlier release is tied to its defect.
+      written.push(old.reproduction || old.id === id ? old : { ...old, id, severity, reproduction })
+    }
+    if (old) replaced.add(old)
   }
 
-  const order = ({ suite, skill, code, id }: Acceptance): string => [suite, skill, code, id].join(' ')
-  const accepted = [...entries.values()].sort((a, b) => (order(a) < order(b) ? -1 : 1))
+  const order = ({ library, suite, skill, code, id }: Acceptance): string =>
+    [suite, skill, code, id, library].join(' ')
+  const kept = before.filter((entry) => !stale.has(entry) && !replaced.has(entry))
+  const accepted = [...kept, ...written].sort((a, b) => (order(a) < order(b) ? -1 : 1))
   await writeText(
     file,
     `${JSON.stringify({ $schema: schemaReference('accepted'), formatVersion, accepted }, null, 2)}\n`,
   )
-  return { added: added.length, removed: stale.size }
+  return { added, removed: stale.size }
 }

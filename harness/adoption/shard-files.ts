@@ -34,11 +34,11 @@ export async function mergeShardFiles(paths: readonly string[], source: Settings
       throw new GateError(`No shard's ${reportFile} was found in ${paths.join(', ') || out}.`)
     const report = mergeReports(shards)
     report.invocation = { ...report.invocation, root: relative(out, root) || '.' }
-    for (const finding of report.findings) finding.replay = replayCommand(finding.id, report, out)
+    for (const finding of report.findings) finding.replay = replayCommand(finding.id, out)
     const accepted = await readAccepted(resolve(root, String(config.accepted ?? defaultAcceptedFile)))
     if (report.problems.length === 0)
       report.notes = [...new Set([...report.notes, ...acceptanceNotes(report, accepted)])]
-    await writeReports(out, report)
+    writeReports(out, report)
     return { report, out }
   } catch (error) {
     if (!files.has(own) || paths.length === 0) await reportFalseStart(source, error)

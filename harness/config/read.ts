@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs'
 import { dirname, isAbsolute, relative, resolve } from 'node:path'
 import { GateError, messageOf } from '../core/errors.ts'
 import { isObject, type JsonObject } from '../core/json.ts'
-import { readData } from '../system/files.ts'
 import { whileKillable } from '../system/interrupts.ts'
 import { importModule } from '../system/modules.ts'
 import { within } from '../system/wait.ts'
+import { readDataConfig } from './as-typed.ts'
 
 /** Where a run's settings come from. */
 export interface SettingsSource {
@@ -52,7 +52,7 @@ async function importConfig(file: string): Promise<unknown> {
 
 async function readConfigFile(file: string): Promise<JsonObject> {
   if (!existsSync(file)) throw new GateError(`The config ${file} does not exist.`)
-  const config = /\.(json|ya?ml)$/i.test(file) ? await readData(file) : await importConfig(file)
+  const config = /\.(json|ya?ml)$/i.test(file) ? await readDataConfig(file) : await importConfig(file)
   if (!isObject(config))
     throw new GateError(`${file} must hold an object; in a module, as its default export.`)
   return config

@@ -7,7 +7,7 @@ export const engineCodes = {
     severity: 'error',
     title: 'An answer holds a secret',
     meaning:
-      "The value of a secret-looking variable or header came back in an answer. From there it reaches the model's provider, the chat log and anyone who asks the model to repeat it.",
+      "A credential came back in an answer: one from a variable, a header, a command or the library's own .env file, or one known by its shape. A shape alone, in an answer that succeeded, is a warning. From an answer it reaches the model's provider, the chat log and anyone who asks the model to repeat it.",
     fix: 'Build answers and error messages from chosen fields, never from a whole request, URL, config or environment.',
   },
 } satisfies Record<string, CodeInfo>

@@ -1,8 +1,10 @@
 import type { Library } from '../core/library.ts'
-import type { SkillReport } from '../core/report.ts'
+import type { Report, SkillReport } from '../core/report.ts'
 import { didYouMean } from '../evidence/did-you-mean.ts'
+import { plural } from '../evidence/text.ts'
+import { someOf } from '../reporters/format.ts'
 import { commonestFailure } from './ledger.ts'
-import { globMatcher } from './policy.ts'
+import { casesToPlay, globMatcher } from './policy.ts'
 import type { RunState } from './run-state.ts'
 
 export const noCallMade = 'No call could be made, so no handler was checked. "Not checked" says why.'
@@ -69,10 +71,42 @@ function unloadedPackages({ settings }: RunState, { info }: Library): string[] {
   )
 }
 
-/** Ways in which a run with no errors would still have checked too little to pass. */
-export function coverageProblems(run: RunState, library: Library, skills: readonly SkillReport[]): string[] {
+/** A skill that never succeeded has had only its refusals checked. One shard sees too little to tell. */
+export function tooFewSucceeded({
+  skills,
+  suites,
+  strict,
+  shard,
+}: Pick<Report, 'skills' | 'suites' | 'strict' | 'shard'>): string | undefined {
+  if (shard || !suites.some(({ name, status }) => name === 'arguments' && status !== 'skipped'))
+    return undefined
+  const allowed = skills.filter((skill) => skill.allowed)
+  const failing = allowed.filter(({ succeeded }) => succeeded === 0)
+  const [first] = failing
+  if (!first || (!strict && failing.length * 2 <= allowed.length)) return undefined
+  const count = `${allowed.length - failing.length} of ${plural(allowed.length, 'allowed skill')}`
   return [
-    nothingCallable(run, library, skills) ?? nothingSucceeded(run, library, skills) ?? [],
+    `Only ${count} succeeded, and ${strict ? 'with --strict all' : 'at least half'} must. These never did: ${someOf(failing.map(({ name }) => name))}.`,
+    `For ${first.name}: ${first.notCalled ?? first.commonestRefusal}`,
+    'Supply what they need, add a case that works, or leave them out with --skip.',
+  ].join('\n')
+}
+
+function casesWithoutHandlers({ settings }: RunState, { abilities }: Library): string[] {
+  return !abilities.call && !settings.suites && casesToPlay(settings).length > 0
+    ? ['Your cases could not be sent: the target has no handlers.']
+    : []
+}
+
+/** Ways in which a run with no errors would still have checked too little to pass. */
+export function coverageProblems(run: RunState, library: Library, report: Report): string[] {
+  const { skills } = report
+  return [
+    nothingCallable(run, library, skills) ??
+      nothingSucceeded(run, library, skills) ??
+      tooFewSucceeded(report) ??
+      [],
+    casesWithoutHandlers(run, library),
     unmetRequirements(run, skills),
     unloadedPackages(run, library),
   ].flat()

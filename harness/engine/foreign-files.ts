@@ -3,15 +3,17 @@ import { join, parse } from 'node:path'
 import { verdictWords } from '../reporters/summary.ts'
 
 const headBytes = 16_384
-const anyVerdict = `(?:${Object.values(verdictWords).join('|')})\\b`
+const anyVerdict = `(?:${Object.values(verdictWords).join('|')}): `
 
-/** What is near the start of each file that skillgate writes. Other tools use the same names in the same folder. */
+/** How each file that skillgate writes begins. Other tools use the same names in the same folder. */
 const signatures: Record<string, RegExp> = {
-  'report.json': /"(?:formatVersion|verdict)":/,
-  'report.html': new RegExp(`<title>${anyVerdict}`),
+  'report.json': /^\{\s*"formatVersion": ?\d+,\s*"verdict": ?"(?:pass|fail|error)",\s*"problems": ?\[/,
+  'report.html': new RegExp(`content="default-src 'none';[^>]*>\\s*<title>${anyVerdict}`),
   'junit.xml': /<testsuites name="skillgate"/,
-  'summary.md': new RegExp(`^## \\S+ ${anyVerdict}`),
-  'trace.jsonl': /^\{"suite":/,
+  'summary.md': new RegExp(`^## (?:✅|❌|⚠️) ${anyVerdict}.*\\n\\n.* Seed -?\\d+, `),
+  'report.sarif': /"driver": ?\{\s*"name": ?"skillgate"/,
+  'lcov.info': /^TN:skillgate$/m,
+  'trace.jsonl': /^\{"suite":"[^"]*","skill":"(?:[^"\\]|\\.)*","(?:args|outcome)":/,
 }
 
 /** A trace may be too large to read whole. */
@@ -25,6 +27,16 @@ function headOf(file: string): string {
   }
 }
 
+function isForeign(out: string, name: string): boolean {
+  const stats = statSync(join(out, name), { throwIfNoEntry: false })
+  return Boolean(stats?.isFile() && stats.size > 0 && !signatures[name]?.test(headOf(join(out, name))))
+}
+
+/** The names under which an earlier run may have left a file. */
+export function ownFiles(out: string): string[] {
+  return Object.keys(signatures).filter((name) => !isForeign(out, name))
+}
+
 function freeNameFor(out: string, fileName: string): string {
   const { name, ext } = parse(fileName)
   let serial = 1
@@ -32,14 +44,13 @@ function freeNameFor(out: string, fileName: string): string {
   return `${name}.other-${serial}${ext}`
 }
 
-/** Renames the files of other programs that a report would replace, and gives a note for each. */
-export function setAsideForeignFiles(out: string): string[] {
-  return Object.entries(signatures).flatMap(([name, signature]) => {
-    const file = join(out, name)
-    const stats = existsSync(file) ? statSync(file) : undefined
-    if (!stats?.isFile() || stats.size === 0 || signature.test(headOf(file))) return []
-    const newName = freeNameFor(out, name)
-    renameSync(file, join(out, newName))
-    return `${file} was not skillgate's, so it is now ${newName}. Give skillgate a folder of its own with --out.`
-  })
+/** Renames the files of other programs that have these names, and gives a note for each. */
+export function setAsideForeignFiles(out: string, names: readonly string[]): string[] {
+  return names
+    .filter((name) => isForeign(out, name))
+    .map((name) => {
+      const newName = freeNameFor(out, name)
+      renameSync(join(out, name), join(out, newName))
+      return `${join(out, name)} was not skillgate's, so it is now ${newName}. Give skillgate a folder of its own with --out.`
+    })
 }

@@ -1,19 +1,28 @@
 import { resolve } from 'node:path'
 import { describeFailure } from '../core/errors.ts'
 import type { Finding } from '../core/finding.ts'
+import { mapStrings } from '../core/json.ts'
 import type { Library } from '../core/library.ts'
 import type { Report } from '../core/report.ts'
 import type { Suite } from '../core/suite.ts'
-import { acceptanceNotes, markAccepted, readAccepted, type Acceptance } from './accepted.ts'
+import {
+  acceptanceNotes,
+  entriesFor,
+  markAccepted,
+  readAccepted,
+  unmatched,
+  type Acceptance,
+} from './accepted.ts'
 import { idleGlobNotes, readOnlyNotes } from './advice.ts'
 import { situationOf } from './context.ts'
 import { coverageProblems } from './coverage.ts'
 import { excuse, isNamed, knownSuites, preload } from './plan.ts'
+import { fixedAmong } from './recheck.ts'
 import type { RunState } from './run-state.ts'
 import { Session } from './session.ts'
 import { reportSkills } from './skill-reports.ts'
 import { interrupted, runSuite, unlessInterrupted } from './suite-run.ts'
-import { openTrace } from './trace.ts'
+import type { Trace } from './trace.ts'
 import { reweigh, withStatus } from './verdict.ts'
 
 const unguarded =
@@ -34,15 +43,17 @@ export class Gate {
     this.#report = report
   }
 
-  async runSuites(out: string): Promise<void> {
-    const { settings, ledger, secrets } = this.#run
+  async runSuites(trace: Trace | undefined): Promise<void> {
+    const { settings, ledger } = this.#run
     const suites = knownSuites(settings)
     const accepted = await readAccepted(resolve(settings.root, settings.accepted))
-    const trace = settings.trace ? openTrace(out, secrets.mask) : undefined
     ledger.trace = trace && ((call) => trace.write({ suite: this.#suiteName, ...call }))
     try {
       const first = await this.#freshSession(() => preload(suites, settings))
-      for (const suite of suites) await this.#runSuite(suite, first, accepted)
+      const { name, version } = first.library.info
+      this.#report.library = { name, version }
+      const own = entriesFor(mapStrings(this.#report, this.#run.secrets.mask), accepted)
+      for (const suite of suites) await this.#runSuite(suite, first, own)
     } catch (error) {
       this.#report.problems.push(describeFailure(error))
       for (const suite of suites.slice(this.#report.suites.length))
@@ -50,7 +61,7 @@ export class Gate {
     } finally {
       await this.#closeSession()
       ledger.trace = undefined
-      this.#report.problems.push(...(trace?.close() ?? []))
+      this.#report.problems.push(...(trace?.flush() ?? []))
     }
     this.#sumUp(accepted)
   }
@@ -69,6 +80,12 @@ export class Gate {
       this.#spoilt =
         session.isSpoilt ||
         (session.library.wasCalled && findings.some(({ severity }) => severity === 'error'))
+      const missing = unmatched(findings, accepted)
+      const fixed = await fixedAmong(missing, report, { suite, named }, this.#run, async () => {
+        this.#spoilt = true
+        return this.#freshSession().finally(() => (this.#spoilt = true))
+      })
+      if (fixed.length > 0) report = { ...report, fixed }
     }
     if (report.status === 'errored') {
       this.#report.problems.push(
@@ -103,15 +120,14 @@ export class Gate {
     const [run, report, library] = [this.#run, this.#report, this.#library]
     if (run.signal.aborted && !report.problems.includes(interrupted)) report.problems.push(interrupted)
     if (!library) return
-    report.library = { name: library.info.name, version: library.info.version }
     report.skills = reportSkills(run, library, report.suites)
-    if (!run.signal.aborted) report.problems.push(...coverageProblems(run, library, report.skills))
+    if (!run.signal.aborted) report.problems.push(...run.problems, ...coverageProblems(run, library, report))
     report.notes = [
       ...report.notes,
       ...run.notes,
       ...idleGlobNotes(run, library),
       ...readOnlyNotes(run, library),
-      ...acceptanceNotes(report, accepted),
+      ...acceptanceNotes(mapStrings(report, run.secrets.mask), accepted),
     ]
   }
 }

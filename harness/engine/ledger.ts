@@ -1,10 +1,11 @@
 import type { Call, Exchange, Outcome } from '../core/call.ts'
-import { mapStrings } from '../core/json.ts'
 import type { TracedCall } from '../core/report.ts'
 import type { Skill } from '../core/skill.ts'
 import { reallySucceeded } from '../evidence/disguised-failures.ts'
 import { turnsAway } from '../evidence/refusals.ts'
 import { clip, templateOf } from '../evidence/text.ts'
+import { Incidents } from './incidents.ts'
+import { LeakWatch } from './leaks.ts'
 import type { SecretStore } from './secrets.ts'
 import { SentTexts } from './sent-texts.ts'
 
@@ -16,15 +17,12 @@ export interface Tally {
   succeeded: number
   /** Why the last withheld call was. */
   withheld?: string
+  withheldCalls: number
   /** The arguments of its last success, and the last failure after that in this suite. */
   lastSuccess?: unknown
   failedSince?: string
   /** By template. */
   failures: Map<string, Exchange & { count: number }>
-}
-
-export interface Leak extends Exchange {
-  secret: string
 }
 
 /** Sees every call of a run, to count it, trace it and keep secrets out of what comes back. */
@@ -34,12 +32,12 @@ export class Ledger {
   trace: ((call: Omit<TracedCall, 'suite'>) => void) | undefined
   /** The last answer that turned a call away before it could reach a handler. */
   turnedAway: string | undefined
-  readonly #secrets: SecretStore
-  readonly #leaking = new Set<string>()
-  #leaks: Leak[] = []
+  readonly leaks: LeakWatch
+  readonly incidents = new Incidents()
+  #atSuiteStart = new Map<string, Pick<Tally, 'calls' | 'succeeded' | 'withheldCalls'>>()
 
   constructor(secrets: SecretStore) {
-    this.#secrets = secrets
+    this.leaks = new LeakWatch(secrets, (text) => this.sent.includes(text))
   }
 
   /** Returns the outcome with its secrets masked. */
@@ -47,10 +45,12 @@ export class Ledger {
     const tally = this.#tallyOf(skill)
     if (received.kind === 'withheld') {
       tally.withheld = received.text
+      tally.withheldCalls++
       return received
     }
-    const outcome = this.#secrets.isEmpty ? received : this.#screen({ skill, args }, received)
     this.sent.add(args)
+    const outcome = this.leaks.screen({ skill, args }, received)
+    this.incidents.note({ skill, args }, outcome)
     tally.calls++
     if (outcome.kind === 'threw' && turnsAway(outcome.rpcCode)) this.turnedAway = outcome.text
     if (declared ? reallySucceeded(declared, outcome) : outcome.kind === 'ok') noteSuccess(tally, args)
@@ -65,9 +65,21 @@ export class Ledger {
     for (const tally of this.tallies.values()) tally.failedSince = undefined
   }
 
-  /** The first leak of each secret by each skill, since this was last asked. */
-  takeLeaks(): Leak[] {
-    return this.#leaks.splice(0)
+  beginSuite(): void {
+    this.#atSuiteStart = new Map(Array.from(this.tallies, ([skill, tally]) => [skill, { ...tally }]))
+  }
+
+  /** The counts of each skill since the suite began. */
+  inSuite(): { skill: string; calls: number; succeeded: number; withheldCalls: number }[] {
+    return Array.from(this.tallies, ([skill, now]) => {
+      const { calls = 0, succeeded = 0, withheldCalls = 0 } = this.#atSuiteStart.get(skill) ?? {}
+      return {
+        skill,
+        calls: now.calls - calls,
+        succeeded: now.succeeded - succeeded,
+        withheldCalls: now.withheldCalls - withheldCalls,
+      }
+    })
   }
 
   failures(): Exchange[] {
@@ -77,23 +89,9 @@ export class Ledger {
 
   #tallyOf(skill: string): Tally {
     let tally = this.tallies.get(skill)
-    if (!tally) this.tallies.set(skill, (tally = { calls: 0, succeeded: 0, failures: new Map() }))
+    if (!tally)
+      this.tallies.set(skill, (tally = { calls: 0, succeeded: 0, withheldCalls: 0, failures: new Map() }))
     return tally
-  }
-
-  #screen(call: Call, outcome: Outcome): Outcome {
-    const whole = 'envelope' in outcome ? JSON.stringify(outcome.envelope) : ''
-    const secret = this.#secrets.find(outcome.text) ?? this.#secrets.find(whole)
-    if (!secret) return outcome
-    // A crash's text is the library's stderr, which no model sees. An echo of the user's own case is no leak.
-    if (this.#secrets.find(JSON.stringify(call.args) ?? '') === secret) return outcome
-    const masked = mapStrings(outcome, this.#secrets.mask)
-    const identity = `${call.skill} ${secret}`
-    if (outcome.kind !== 'crashed' && !this.#leaking.has(identity)) {
-      this.#leaking.add(identity)
-      this.#leaks.push({ call, outcome: masked, secret })
-    }
-    return masked
   }
 }
 

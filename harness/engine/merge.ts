@@ -2,7 +2,8 @@ import { GateError } from '../core/errors.ts'
 import type { Exhibit, Report, SkillReport, SuiteReport } from '../core/report.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { calledByNoSuite, inAnotherShard, nothingToCheck, notNamed } from '../core/reasons.ts'
-import { noCallMade } from './coverage.ts'
+import { noCallMade, tooFewSucceeded } from './coverage.ts'
+import { tellsOf } from './incidents.ts'
 import { verdictOf } from './verdict.ts'
 
 const gravity: SuiteReport['status'][] = ['failed', 'errored', 'passed', 'skipped']
@@ -46,6 +47,7 @@ function mergeSuite(parts: SuiteReport[]): SuiteReport {
     skills: Object.fromEntries(
       [...counts].map(([skill, entries]) => [skill, sum(entries.map(([, count]) => count))]),
     ),
+    fixed: parts.some(({ fixed }) => fixed) ? distinct(parts.flatMap(({ fixed = [] }) => fixed)) : undefined,
     gaps: distinct(parts.flatMap((part) => part.gaps)),
     exhibits: gather(exhibits, identityOf).map(mergeExhibit),
   }
@@ -95,9 +97,19 @@ export function mergeReports(reports: readonly Report[]): Report {
   const allSkills = reports.flatMap((report) => report.skills)
   const skills = gather(allSkills, ({ name }) => name).map(mergeSkill)
   const allFindings = reports.flatMap((report) => report.findings)
-  const findings = gather(allFindings, ({ id }) => id).map(
+  const distinctFindings = gather(allFindings, ({ id }) => id).map(
     (alike) => alike.find(({ severity }) => severity === 'error') ?? alike[0],
   )
+  // A shard cannot know that the crash or raw error that its suite met in passing is another shard's finding.
+  const fuzzed = distinctFindings.filter(({ suite }) => suite === 'arguments')
+  const findings = distinctFindings.filter(
+    (finding) =>
+      finding.suite === 'arguments' ||
+      !fuzzed.some(
+        (other) => other.code === finding.code && other.skill === finding.skill && tellsOf(other, finding),
+      ),
+  )
+  const strict = reports.some((report) => report.strict)
   const wereNamed = suites.some(({ reason }) => reason === notNamed)
   const idle = suites.filter(
     ({ status, reason }) =>
@@ -112,14 +124,15 @@ export function mergeReports(reports: readonly Report[]): Report {
     ...mismatches(reports),
     ...reports.flatMap((report) => report.problems),
     ...(calledNothing ? [noCallMade] : []),
+    ...[tooFewSucceeded({ skills, suites, strict }) ?? []].flat(),
     ...idle.map(({ name, reason }) => `${name} could not be checked: ${reason}`),
   ])
-  const strict = reports.some((report) => report.strict)
   return {
     ...first,
     verdict: verdictOf({ findings, problems, strict }),
     strict,
     shard: undefined,
+    coverage: undefined,
     problems,
     notes: distinct(reports.flatMap((report) => report.notes)),
     durationMs: Math.max(...reports.map((report) => report.durationMs)),

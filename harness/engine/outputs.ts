@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { GateError, messageOf } from '../core/errors.ts'
 import type { JsonObject } from '../core/json.ts'
@@ -6,9 +6,10 @@ import type { Report } from '../core/report.ts'
 import { renderHtml } from '../reporters/html/index.ts'
 import { renderJunit } from '../reporters/junit.ts'
 import { renderMarkdown } from '../reporters/markdown.ts'
-import { writeText, writeTextSync } from '../system/files.ts'
-import { setAsideForeignFiles } from './foreign-files.ts'
-import { traceFile } from './trace.ts'
+import { writeTextSync } from '../system/files.ts'
+import { withFolderLock } from '../system/folder-lock.ts'
+import { ownFiles, setAsideForeignFiles } from './foreign-files.ts'
+import { traceFile, type Trace } from './trace.ts'
 
 export const reportFile = 'report.json'
 
@@ -16,36 +17,53 @@ const renderings = { 'junit.xml': renderJunit, 'summary.md': renderMarkdown, 're
 
 const asJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`
 
-/** Makes the folder ready, and gives what the user should know of that. */
-function prepare(out: string, stale: string[]): string[] {
-  try {
-    mkdirSync(out, { recursive: true })
-    const notes = setAsideForeignFiles(out)
-    for (const name of stale) rmSync(join(out, name), { force: true })
-    return notes
-  } catch (error) {
-    throw new GateError(`Reports cannot be written to ${out}: ${messageOf(error)}`)
-  }
+/** What a run writes beside its reports. */
+export interface Extras {
+  trace?: Trace
+  attachments?: ReadonlyMap<string, string>
 }
 
 /**
- * Replaces an earlier run's reports, so that a run that is killed cannot leave a "pass" behind, and gives notes for
- * the report. It does not wait, so that it also works while the process exits.
+ * Replaces all that any other run has left in the folder, so that it holds the files of one run even when two share
+ * it. `write` gets notes for the report.
  */
-export function writeUnfinished(out: string, report: Report): string[] {
-  const notes = prepare(out, [reportFile, traceFile, ...Object.keys(renderings)])
+function replaceSet(out: string, { trace, attachments }: Extras, write: (notes: string[]) => void): void {
+  const names = [reportFile, ...Object.keys(renderings), ...(attachments?.keys() ?? [])]
+  try {
+    withFolderLock(out, () => {
+      const notes = setAsideForeignFiles(out, trace ? [...names, traceFile] : names)
+      for (const name of ownFiles(out))
+        if (!trace || name !== traceFile) rmSync(join(out, name), { force: true })
+      write(notes)
+    })
+  } catch (error) {
+    throw error instanceof GateError
+      ? error
+      : new GateError(`Reports cannot be written to ${out}: ${messageOf(error)}`)
+  }
+}
+
+/** Replaces an earlier run's reports, so that a run that is killed cannot leave a "pass" behind. */
+export function writeUnfinished(out: string, report: Report, trace?: Trace): string[] {
   const problems = ['The run was interrupted, or has not finished.']
-  writeTextSync(join(out, reportFile), asJson({ ...report, problems, notes }))
+  const notes: string[] = []
+  replaceSet(out, { trace }, (given) => {
+    notes.push(...given)
+    writeTextSync(join(out, reportFile), asJson({ ...report, problems, notes }))
+    trace?.open()
+  })
   return notes
 }
 
 /** The verdict is written last, so that it never stands without the rest. */
-export async function writeReports(out: string, report: Report): Promise<void> {
-  report.notes.push(...prepare(out, []))
-  await Promise.all(
-    Object.entries(renderings).map(([name, render]) => writeText(join(out, name), render(report))),
-  )
-  await writeText(join(out, reportFile), asJson(report))
+export function writeReports(out: string, report: Report, extras: Extras = {}): void {
+  replaceSet(out, extras, (notes) => {
+    report.notes.push(...notes)
+    extras.trace?.close()
+    for (const [name, text] of extras.attachments ?? []) writeTextSync(join(out, name), text)
+    for (const [name, render] of Object.entries(renderings)) writeTextSync(join(out, name), render(report))
+    writeTextSync(join(out, reportFile), asJson(report))
+  })
 }
 
 export function outOf(root: string, { out }: JsonObject): string {

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
-import type { CodeInfo, Finding, FindingDraft } from '../core/finding.ts'
+import type { Finding, FindingDraft } from '../core/finding.ts'
 import { mapStrings } from '../core/json.ts'
 import type { Exhibit, Gap, SuiteReport } from '../core/report.ts'
 import type { Suite } from '../core/suite.ts'
 import { clip } from '../evidence/text.ts'
-import { engineCodes } from './codes.ts'
+import { allCodes } from './codes.ts'
 
 const observedLength = 2000
 
@@ -35,7 +35,7 @@ export class Recorder {
   }
 
   report = (draft: FindingDraft): void => {
-    const info = this.#suite.codes[draft.code] ?? (engineCodes as Record<string, CodeInfo>)[draft.code]
+    const info = this.#suite.codes[draft.code] ?? allCodes.find(({ code }) => code === draft.code)
     if (!info)
       throw new Error(
         `The suite ${this.#suite.name} reported the code "${draft.code}", which is not among its codes.`,
@@ -85,6 +85,10 @@ export class Recorder {
       gaps: [...this.#gaps.values()],
       exhibits: this.#exhibits,
     }
+  }
+
+  hasGap(skill: string): boolean {
+    return [...this.#gaps.values()].some((gap) => gap.skill === skill)
   }
 
   get hasDoubt(): boolean {

@@ -1,19 +1,20 @@
 import { join, resolve } from 'node:path'
 import { checkConfig } from '../config/index.ts'
-import { envAsObject, merge, readConfig, type SettingsSource } from '../config/read.ts'
+import { readConfig, type SettingsSource } from '../config/read.ts'
 import { GateError } from '../core/errors.ts'
 import type { Finding } from '../core/finding.ts'
-import { mapStrings, type JsonObject } from '../core/json.ts'
+import { mapStrings } from '../core/json.ts'
 import { nothingToCheck } from '../core/reasons.ts'
 import type { Report } from '../core/report.ts'
 import type { SuiteContext } from '../core/suite.ts'
-import { engineCodes } from './codes.ts'
+import { idsOf } from './accepted.ts'
 import { situationOf } from './context.ts'
+import { overridesFor } from './invocation.ts'
 import { commonestFailure } from './ledger.ts'
 import { reportFile } from './outputs.ts'
 import { knownSuites } from './plan.ts'
+import { reproducerOf } from './recheck.ts'
 import { RunState, type RunHooks } from './run-state.ts'
-import { holdsMask } from './secrets.ts'
 import type { Session } from './session.ts'
 import { lastReport } from './stored-report.ts'
 import { runSuite } from './suite-run.ts'
@@ -23,36 +24,6 @@ export interface Replayed {
   original: Finding
   /** The finding as it is now, if it still holds. */
   again: Finding | undefined
-}
-
-/** The run's own overrides under the replay's. A secret was not stored, so it is taken from this environment. */
-function overridesFor({ invocation, seed }: Report, given: JsonObject): JsonObject {
-  const stored = invocation.overrides
-  const typed = { ...(envAsObject(given.env) as JsonObject) }
-  const written = Array.isArray(stored.env)
-    ? stored.env.map(String)
-    : Object.entries(stored.env ?? {}).map((entry) => entry.join('='))
-  const entries = written
-    .map((entry) => ({ entry, name: entry.split('=')[0] ?? '' }))
-    .filter(({ name }) => !(name in typed))
-  const env = {
-    ...(envAsObject(entries.map(({ entry, name }) => (holdsMask(entry) ? name : entry))) as JsonObject),
-    ...typed,
-  }
-  const overrides = { ...merge({ ...stored, seed }, given), env }
-  if (holdsMask(JSON.stringify(overrides))) {
-    throw new GateError(
-      'The run was given a secret that its report does not hold. Give it again: with --header, --target or after "--".',
-    )
-  }
-  return overrides
-}
-
-async function repeatCall(
-  { knowledge, library }: SuiteContext,
-  { skill = '', input, reproduction }: Finding,
-): Promise<void> {
-  await library.call({ skill, args: await knowledge.recreate(reproduction?.before ?? [], input) })
 }
 
 const notReplayed = (reason: string): GateError => new GateError(`It could not be replayed: ${reason}`)
@@ -106,7 +77,7 @@ export async function replayFinding(id: string, source: SettingsSource, hooks: R
         { suite, named, onlySkill: original.skill },
         work && ((context) => work(context, finding)),
       )
-      const again = ran.findings.find((found) => found.id === original.id)
+      const again = ran.findings.find((found) => idsOf(found).includes(original.id))
       if (again || work) return again
       const doubt = ran.report.reason === nothingToCheck ? undefined : ran.report.reason
       const obstacle = doubt ?? whyUnreached(original, report, run, session)
@@ -115,6 +86,9 @@ export async function replayFinding(id: string, source: SettingsSource, hooks: R
     })
   }
   // The recorded calls are quickest. Only the whole suite, with the same seed, can show that it is gone.
-  const direct = original.code in engineCodes ? repeatCall : suite.replay?.bind(suite)
+  const direct =
+    original.skill === undefined && !(original.code in suite.codes)
+      ? undefined
+      : reproducerOf({ suite }, original.code)
   return { original, again: (direct && (await search(direct))) ?? (await search()) }
 }

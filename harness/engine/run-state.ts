@@ -27,6 +27,8 @@ export class RunState {
   /** As the suites reported them, before any rule or acceptance. */
   findings: readonly Finding[] = []
   readonly notes = new Set<string>()
+  /** Why the run cannot pass, whatever its suites conclude. */
+  readonly problems = new Set<string>()
   /** Whether some suite has tried to make calls succeed. */
   explored = false
   /** Whether the library or an app has exported spans. */

@@ -1,17 +1,19 @@
 import { existsSync } from 'node:fs'
-import { relative } from 'node:path'
 import { checkConfig } from '../config/index.ts'
 import { readConfig, rootOf, type SettingsSource, type WrittenConfig } from '../config/read.ts'
 import { describeTarget } from '../system/target.ts'
 import { describeFailure } from '../core/errors.ts'
-import { isObject, mapStrings } from '../core/json.ts'
+import { mapStrings } from '../core/json.ts'
 import type { Report } from '../core/report.ts'
+import { coverageOfRun } from '../coverage/index.ts'
 import { Gate } from './gate.ts'
+import { invocationOf } from './invocation.ts'
 import { outOf, writeReports, writeUnfinished } from './outputs.ts'
 import { replayCommand } from './replay-command.ts'
 import { RunState, type RunHooks } from './run-state.ts'
 import { secretsOf } from './secret-sources.ts'
 import { unlessInterrupted } from './suite-run.ts'
+import { Trace } from './trace.ts'
 import { verdictOf } from './verdict.ts'
 
 export interface GateResult {
@@ -38,19 +40,6 @@ function emptyReport(): Report {
   }
 }
 
-function invocationOf({ root, configFile, overrides }: WrittenConfig, out: string): Report['invocation'] {
-  // Code cannot be stored, and where the reports go is for the replay to say.
-  const { out: _out, customSuites: _suites, shard: _shard, trace: _trace, ...kept } = overrides
-  const storable = JSON.parse(
-    JSON.stringify(kept, (_, value) => (isObject(value) && value.constructor !== Object ? undefined : value)),
-  )
-  return {
-    root: relative(out, root) || '.',
-    configFile: configFile && relative(root, configFile),
-    overrides: storable,
-  }
-}
-
 /** Where reports go if the config cannot be read. A mistyped folder is not made for them. */
 function fallbackRoot(source: SettingsSource): string {
   return existsSync(rootOf(source)) ? rootOf(source) : (source.root ?? '.')
@@ -61,7 +50,8 @@ export async function reportFalseStart(source: SettingsSource, error: unknown): 
   const { root = fallbackRoot(source), merged = source.overrides } = await readConfig(source).catch(
     (): Partial<WrittenConfig> => ({}),
   )
-  await writeReports(outOf(root, merged), { ...emptyReport(), problems: [describeFailure(error)] })
+  const problem = secretsOf(merged).mask(describeFailure(error))
+  writeReports(outOf(root, merged), { ...emptyReport(), problems: [problem] })
 }
 
 /**
@@ -73,6 +63,8 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
   const draft = emptyReport()
   let out = outOf(fallbackRoot(source), source.overrides)
   let secrets = secretsOf({})
+  let trace: Trace | undefined
+  const attachments = new Map<string, string>()
   try {
     // A config is code, and may end our process before it has said where the reports go.
     const onExit = (): void => void writeUnfinished(out, draft)
@@ -90,20 +82,26 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
       strict,
       shard,
       target: describeTarget(target),
-      invocation: invocationOf(written, out),
+      invocation: invocationOf(written, out, secrets),
     })
-    draft.notes = writeUnfinished(out, mapStrings(draft, secrets.mask))
-    await new Gate(run, draft).runSuites(out)
+    if (run.settings.trace) trace = new Trace(out, secrets.mask)
+    draft.notes = writeUnfinished(out, mapStrings(draft, secrets.mask), trace)
+    await new Gate(run, draft).runSuites(trace)
+    const coverage = await coverageOfRun(run.settings)
+    draft.coverage = coverage?.totals
+    if (coverage) attachments.set('lcov.info', coverage.lcov)
   } catch (error) {
     draft.problems.push(describeFailure(error))
   }
   const report = mapStrings(draft, secrets.mask)
-  for (const finding of report.findings) finding.replay = replayCommand(finding.id, report, out)
+  for (const finding of report.findings) finding.replay = replayCommand(finding.id, out)
   report.verdict = verdictOf(report)
   report.durationMs = Math.round(performance.now() - started)
-  await writeReports(out, report).catch((error: unknown) => {
+  try {
+    writeReports(out, report, { trace, attachments })
+  } catch (error) {
     report.problems.push(describeFailure(error))
     report.verdict = verdictOf(report)
-  })
+  }
   return { report, out }
 }

@@ -9,7 +9,7 @@ test('a secret is found in Base64 wherever it starts', () => {
   fc.assert(
     fc.property(
       fc.string(),
-      fc.string({ minLength: 8, unit: 'grapheme' }),
+      fc.string({ minLength: 8, unit: 'grapheme' }).map((text) => `${text}7`),
       fc.string(),
       (before, secret, after) => {
         const encoded = Buffer.from(before + secret + after).toString('base64')
@@ -76,4 +76,41 @@ test('a quote or an ampersand does not end a password in a URL, or a cookie', ()
 test('of cookies, the session is a secret and a preference is not', () => {
   const secrets = secretsOf({ headers: { Cookie: `theme=midnight; session=${value}` } })
   expect(secrets.mask(`midnight ${value}`)).toBe('midnight [secret Cookie]')
+})
+
+const random = 'q7Lm2Xv9Rt4Kp8Zw3Nc6Bd1Hf5Js0YaE4u2T'
+
+test.each([
+  ['STRIPE', `sk_live_${random}`],
+  ['DB_PW', random],
+  ['GIT_REMOTE', `https://${random}@host.invalid/r.git`],
+  ['MYSQL_ARGS', `-uroot -p${random}`],
+  ['CURL_ARGS', `-u kim:${random}`],
+  ['NOTES', `lin_api_${random}abcd`],
+])('%s=%s is a leak in an answer', (name, text) => {
+  const secrets = secretsOf({ env: { [name]: text } })
+  expect([secrets.find(text), secrets.mask(text)]).toEqual([name, expect.not.stringContaining('q7Lm')])
+})
+
+test('a random value of any name is masked, and is no leak, as it may be an id', () => {
+  const secrets = secretsOf({ env: { TENANT: random } })
+  expect([secrets.find(random), secrets.mask(random)]).toEqual([undefined, '[secret TENANT]'])
+})
+
+test.each([
+  ['SORT_KEY', 'created_at'],
+  ['PROJECT_KEY', 'PLATFORM'],
+  ['TOKEN_FIELD', 'access_token'],
+  ['MAX_TOKENS', '10000000'],
+  ['DB_PASSWORD', 'postgres'],
+  ['MODEL', 'claude-sonnet-4-20250514'],
+  ['DATA', '/tmp/run-a1B2c3D4/data.json'],
+])('%s=%s is ordinary text', (name, text) => {
+  const secrets = secretsOf({ env: { [name]: text } })
+  expect([secrets.find(`of ${text}.`), secrets.mask(`of ${text}.`)]).toEqual([undefined, `of ${text}.`])
+})
+
+test('a long piece of a secret is masked, in either letter case', () => {
+  const { mask } = secretsOf({ env: { API_KEY: random } })
+  expect(mask(`<${random.slice(5, 20).toUpperCase()}>`)).toBe('<[secret API_KEY]>')
 })

@@ -15,7 +15,8 @@ function reportSkill(
 ): SkillReport {
   const access = library.access(skill)
   const { calls = 0, succeeded = 0 } = tally ?? {}
-  const report = { name: skill.name, package: skill.package, calls, succeeded }
+  const allowed = !skill.disabled && access.level === 'generated'
+  const report = { name: skill.name, package: skill.package, allowed, calls, succeeded }
   if (skill.disabled) return { ...report, notCalled: 'it is disabled' }
   if (!wouldCall) return { ...report, notCalled: calledByNoSuite }
   if (access.level !== 'generated') {

@@ -24,18 +24,33 @@ export function unlessInterrupted<Value>(
   })
 }
 
-function reportLeaks(run: RunState, session: Session, recorder: Recorder): void {
-  for (const { call, outcome, secret } of run.ledger.takeLeaks()) {
-    const around = Math.max(0, outcome.text.indexOf('[secret ') - 300)
-    recorder.report({
-      code: 'secret-leak',
-      skill: call.skill,
-      place: secret,
-      message: `The answer holds the value of ${secret}.`,
-      input: call.args,
-      observed: outcome.text.slice(around),
-      reproduction: { before: session.knowledge.prerequisites(call.args) },
-    })
+/** These bring the library down on purpose, and judge what follows themselves. */
+const disruptive = new Set(['load', 'rollback'])
+
+/** A case is the user's own check, so a run in which one was kept back cannot pass. */
+async function noteBlockedCases(run: RunState, session: Session): Promise<void> {
+  for (const [at, played] of (await session.knowledge.playedCases()).entries()) {
+    const blocked = played.find(({ outcome }) => outcome.kind === 'withheld')
+    const name = session.cases[at]?.name
+    if (blocked)
+      run.problems.add(
+        `${name ? `The case "${name}"` : 'A case'} of ${blocked.call.skill} could not be sent: ${blocked.outcome.text}`,
+      )
+  }
+}
+
+/** A skill that works for some calls would otherwise pass for fully checked. */
+function noteWithheldCalls(
+  { ledger }: RunState,
+  { skills, library }: SuiteContext,
+  recorder: Recorder,
+): void {
+  const callable = new Set(library.callable)
+  const checked = new Set(skills.filter((skill) => callable.has(skill)).map(({ name }) => name))
+  for (const { skill, withheldCalls } of ledger.inSuite()) {
+    const { succeeded = 0, withheld } = ledger.tallies.get(skill) ?? {}
+    if (withheldCalls > 0 && succeeded > 0 && checked.has(skill) && !recorder.hasGap(skill))
+      recorder.notChecked({ skill, reason: `some calls were kept back: ${withheld}` })
   }
 }
 
@@ -55,9 +70,16 @@ export async function runSuite(
     (subject) => subject.endsWith('()') || (run.ledger.tallies.get(subject)?.succeeded ?? 0) > 0,
   )
   run.ledger.forgetLapses()
+  run.ledger.beginSuite()
+  const { name } = assignment.suite
+  const { incidents, leaks } = run.ledger
+  incidents.isWatching = () => !disruptive.has(name) && session.launcher.root === run.settings.root
+  const hadExplored = run.explored
+  run.explored = false
   let failure: string | undefined
   try {
     await unlessInterrupted(run.signal, Promise.resolve(context).then(work))
+    if (run.explored && incidents.isWatching()) await noteBlockedCases(run, session)
     if (session.supervisor.failure)
       failure = `After a crash or hang, it could not go on. ${session.supervisor.failure}`
     // Under load, refusals are what is measured.
@@ -67,7 +89,11 @@ export async function runSuite(
     failure = describeFailure(error)
     if (run.signal.aborted) await Promise.allSettled(cleanUps.map((cleanUp) => cleanUp()))
   }
-  reportLeaks(run, session, recorder)
+  run.explored ||= hadExplored
+  leaks.take(session.knowledge).forEach(recorder.report)
+  const unreported = await incidents.takeUnreported(context, name, [...recorder.findings.values()])
+  if (!run.signal.aborted) unreported.forEach(recorder.report)
+  if (!disruptive.has(name)) noteWithheldCalls(run, context, recorder)
   // `--all` names only what is possible, and a suite with nothing to check was not.
   const mustConclude = assignment.named && (run.settings.suites !== undefined || recorder.hasDoubt)
   if (recorder.isEmpty && !run.settings.shard) recorder.inconclusive(nothingToCheck)

@@ -4,6 +4,7 @@ import type { Skill } from '../../core/skill.ts'
 import type { SuiteContext } from '../../core/suite.ts'
 import { looksDestructive } from '../../evidence/destructive.ts'
 import { printable } from '../../evidence/text.ts'
+import { inValue } from '../../secrets/in-values.ts'
 import { schemaReference } from '../schemas.ts'
 import type { Target } from './candidates.ts'
 
@@ -20,10 +21,17 @@ const literal = (value: unknown): string =>
     (mark) => `\\u${mark.charCodeAt(0).toString(16)}`,
   )
 
+/** In `env`, a bare name passes the variable on. That keeps out of the config whatever may be a credential. */
+export function envEntries(given: unknown): string[] {
+  return (Array.isArray(given) ? given : []).map((entry: string) => {
+    const [, name = entry, value] = /^([^=]+)=(.*)$/s.exec(entry) ?? []
+    return value !== undefined && !inValue(name, value).next().done ? name : entry
+  })
+}
+
 /** A setting as source code. A config is committed, so a secret in it is read from the environment. */
 function sourceOf(value: unknown, { secrets }: SuiteContext): string {
-  // In `env`, a bare name passes the variable on.
-  const masked = mapStrings(value, (text) => secrets.mask(text).replace(/^(\w+)=\[secret \1\]$/, '$1'))
+  const masked = mapStrings(value, (text) => secrets.mask(text))
   const variableOf = (name: string): string => `process.env.${name.toUpperCase().replace(/^\d|\W/g, '_')}`
   return literal(masked).replace(/\[secret ([\w -]+)\]/g, (_, name: string) => `" + ${variableOf(name)} + "`)
 }
@@ -50,7 +58,7 @@ export function configText(given: JsonObject, context: SuiteContext): string {
     'export default {',
     `  target: ${typeof target === 'string' ? sourceOf(target, context) : `{ command: ${sourceOf(target.command, context)} }`},`,
     ...Object.entries(given).flatMap(([key, value]) =>
-      notCarried.has(key) ? [] : `  ${key}: ${sourceOf(value, context)},`,
+      notCarried.has(key) ? [] : `  ${key}: ${sourceOf(key === 'env' ? envEntries(value) : value, context)},`,
     ),
     ...(waiting.length > 0 || settings.allow.length > 0 ? allow : []),
     ...(library.abilities.call ? [`  cases: ${literal(casesFile)},`] : []),

@@ -27,7 +27,7 @@ export const acceptCommand: Command = {
       reason,
       expires,
     })
-    const stale = removed > 0 ? `, and removed ${removed} that no longer appear` : ''
+    const stale = removed > 0 ? `, and removed ${removed} whose defect is fixed` : ''
     process.stdout.write(`Accepted ${plural(added, 'finding')}${stale}. Commit ${relative('.', file)}.\n`)
     return 0
   },
