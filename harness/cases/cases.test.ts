@@ -48,3 +48,17 @@ test.each(['{{made.name}}', '{{made.constructor}}', 'a {{made.id.x}}'])('%s stop
   const { played } = await playAfter({ id: 1 }, args)
   expect(played.map(({ unmet }) => unmet)).toEqual([expect.stringContaining('no result holds')])
 })
+
+test('only a call that playing the case made is one of its later steps', async () => {
+  const { played, steps } = await playAfter({ id: 7 }, { id: '{{made.id}}' })
+  expect(played.map(({ call }) => isStepOf({ steps }, call))).toEqual([true, true])
+  for (const id of [1, 7, '{{made.id}}'])
+    expect(isStepOf({ steps }, { skill: 'second', args: { id } })).toBe(false)
+  expect(isStepOf({ steps }, { ...played[1].call, skill: 'third' })).toBe(false)
+})
+
+test('a step that is played without the steps before it is not the case', async () => {
+  const { steps } = await playAfter({}, { all: true })
+  const [alone] = await playCase({ steps: steps.slice(1) }, async () => ({ kind: 'ok', text: '', value: '' }))
+  expect(isStepOf({ steps }, alone.call)).toBe(false)
+})

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Call, Outcome } from '../core/call.ts'
-import { forEachLeaf, isObject, mapStrings, valueAt, withValueAt } from '../core/json.ts'
+import { isObject, mapStrings, valueAt } from '../core/json.ts'
 import type { PlayedStep } from '../core/knowledge.ts'
-import type { Case, Expectation } from '../core/settings/cases.ts'
+import type { Case, Expectation, Step } from '../core/settings/cases.ts'
 import { preview } from '../evidence/text.ts'
 
 const reference = /\{\{\s*([\w-]+)((?:\.[^.{}\s[\]]+|\[\d+\])*)\s*\}\}/g
@@ -20,7 +20,7 @@ function holds(actual: unknown, expected: unknown): boolean {
   return isObject(actual) && Object.entries(expected).every(([key, item]) => holds(actual[key], item))
 }
 
-function unmetExpectation(expect: Expectation, outcome: Outcome): string | undefined {
+export function unmetExpectation(expect: Expectation, outcome: Outcome): string | undefined {
   const ended = outcome.kind === 'threw' ? 'refused' : outcome.kind
   if (ended !== expect.outcome)
     return `it was expected to end as ${expect.outcome}, but ended as ${outcome.kind}`
@@ -54,44 +54,56 @@ function fillReferences(args: unknown, results: Map<string, unknown>, missing: s
   })
 }
 
-/** Runs a case's steps in order, and stops at the first that is withheld or falls short. */
-export async function playCase(
+/** For arguments that the player made, the written steps up to and with theirs. */
+const origins = new WeakMap<object, readonly Step[]>()
+
+/**
+ * Plays one step each time that it is resumed. It ends at the first that is withheld or falls short. `recast` turns
+ * a conversation's turn into the same turn of another user.
+ */
+export async function* playSteps(
   { steps }: Case,
   send: (call: Call) => Promise<Outcome>,
-): Promise<PlayedStep[]> {
+  recast = (args: unknown, _at: number): unknown => args,
+): AsyncGenerator<PlayedStep, void> {
   const results = new Map<string, unknown>()
-  const played: PlayedStep[] = []
-  for (const step of steps) {
+  let previous: PlayedStep | undefined
+  for (const [at, step] of steps.entries()) {
     const missing: string[] = []
-    const call = { skill: step.skill, args: fillReferences(step.args, results, missing) }
-    const previous = played.at(-1)
+    const call = { skill: step.skill, args: fillReferences(recast(step.args, at), results, missing) }
     if (previous && missing.length > 0) {
       previous.unmet = `the next step needs ${missing[0]}, which no result holds`
       break
     }
+    if (call.args instanceof Object) origins.set(call.args, steps.slice(0, at + 1))
     const outcome = await send(call)
     const unmet =
       step.expect && outcome.kind !== 'withheld' ? unmetExpectation(step.expect, outcome) : undefined
-    played.push({ step, call, outcome, unmet })
+    yield (previous = { step, call, outcome, unmet })
     if (unmet || outcome.kind === 'withheld') break
     if (step.as) results.set(step.as, 'value' in outcome ? outcome.value : undefined)
   }
+}
+
+/** Runs a case's steps in order, and stops at the first that is withheld or falls short. */
+export async function playCase(written: Case, send: (call: Call) => Promise<Outcome>): Promise<PlayedStep[]> {
+  const played: PlayedStep[] = []
+  for await (const step of playSteps(written, send)) played.push(step)
   return played
 }
 
-/** Whether the user wrote these very arguments, with references standing for any value. */
-export function isStepOf({ steps }: Case, call: Call): boolean {
-  const names = new Set(steps.map((step) => step.as))
-  const refers = (text: string): boolean => [...text.matchAll(reference)].some(([, name]) => names.has(name))
-  const filledFromCall = (args: unknown): unknown => {
-    let filled = args
-    forEachLeaf(args, (leaf, path) => {
-      if (typeof leaf === 'string' && refers(leaf))
-        filled = withValueAt(filled, path, valueAt(call.args, path))
-    })
-    return filled
-  }
-  return steps.some(
-    ({ skill, args }) => skill === call.skill && isDeepStrictEqual(filledFromCall(args), call.args),
-  )
+/**
+ * Whether the call is one of the case's: its first step as written, or the very `args` object that playing it made.
+ * A call that only looks like a later step is not, as the steps before it are what make that one safe.
+ */
+export function isStepOf({ steps }: Case, { skill, args }: Call): boolean {
+  const isSame = (step: Step | undefined, call: Call): boolean =>
+    step?.skill === call.skill && isDeepStrictEqual(step.args, call.args)
+  // Text or a number in place of arguments has no identity to go by.
+  if (!(args instanceof Object)) return steps.some((step) => isSame(step, { skill, args }))
+  const origin = origins.get(args)
+  const wasPlayed = origin?.at(-1)?.skill === skill && origin.every((step, at) => isSame(steps[at], step))
+  return wasPlayed || isSame(steps[0], { skill, args })
 }
+
+export const holdsReference = (text: string): boolean => text.search(reference) >= 0

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { messageOf } from '../errors.ts'
+import { valueAt } from '../json.ts'
 import { choice, oneOrMany } from './values.ts'
 
 const outcome = choice(['ok', 'refused'])
@@ -32,14 +33,31 @@ const step = z.strictObject({
 const about = {
   name: z.string().optional(),
   weight: z.number().positive().optional().describe('Its share of the load test, where the default is 1.'),
+  session: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe('Makes the case a conversation: the argument that tells one from another, such as "user_id".'),
 }
 
 export const caseSchema = z
   .union([step.extend(about), z.strictObject({ ...about, steps: z.array(step).min(1) })])
   .transform((written): Case => {
     if ('steps' in written) return written
-    const { name, weight, ...only } = written
-    return { name, weight, steps: [only] }
+    const { name, weight, session, ...only } = written
+    return { name, weight, session, steps: [only] }
+  })
+  .superRefine(({ session, steps }, context) => {
+    if (
+      session &&
+      !steps.some(({ args }) => /^(?:string|number)$/.test(typeof valueAt(args, session.split('.'))))
+    )
+      context.addIssue({
+        code: 'custom',
+        path: ['session'],
+        message: `no step has text or a number in an argument named "${session}"`,
+      })
   })
 
 export type Expectation = z.output<typeof expectation>
@@ -49,5 +67,6 @@ export type Step = z.output<typeof step>
 export interface Case {
   name?: string
   weight?: number
+  session?: string
   steps: Step[]
 }
