@@ -1,7 +1,7 @@
 import { isObject, parseJson, type Path } from '../core/json.ts'
 
 /** A value in arguments or in a result that another skill might take. */
-export interface Sighting {
+export interface ExtractedValue {
   key: string
   value: string | number
   path: Path
@@ -9,7 +9,7 @@ export interface Sighting {
   holder: unknown
 }
 
-const maxSightings = 240
+const maxValues = 240
 const maxItems = 16
 const maxDepth = 6
 const maxValueLength = 300
@@ -29,7 +29,7 @@ const inProse = [
 /** The first word of each line of a list, which names the item. */
 const listedName = /^\s*(?:[-*•]|\d+\.) \**([\w.@-]{2,60})\**(?:$|:| [-(—])/gm
 
-function readProse(text: string, path: Path, found: Sighting[]): void {
+function readProse(text: string, path: Path, found: ExtractedValue[]): void {
   const start = text.slice(0, 2000)
   for (const pattern of inProse) {
     for (const { groups } of [...start.matchAll(pattern)].slice(0, maxItems)) {
@@ -43,15 +43,15 @@ function readProse(text: string, path: Path, found: Sighting[]): void {
       found.push({ key: 'name', value, path, holder: undefined })
 }
 
-function walk(value: unknown, path: Path, holder: unknown, found: Sighting[], prose: boolean): void {
-  if (found.length >= maxSightings || path.length > maxDepth) return
+function walk(value: unknown, path: Path, holder: unknown, found: ExtractedValue[], prose: boolean): void {
+  if (found.length >= maxValues || path.length > maxDepth) return
   if (Array.isArray(value)) {
     // New records tend to come last.
     const ends = [0, 1, value.length - 2, value.length - 1].filter((index) => index in value)
     const indexes = new Set([...ends, ...(path.length <= 2 ? value.slice(0, maxItems).keys() : [])])
     for (const index of indexes) walk(value[index], [...path, index], holder, found, prose)
   } else if (isObject(value)) {
-    for (const key of Object.keys(value).slice(0, maxSightings))
+    for (const key of Object.keys(value).slice(0, maxValues))
       walk(value[key], [...path, key], value, found, prose)
   } else if (typeof value === 'number' || (typeof value === 'string' && value !== '')) {
     // MCP servers often wrap text, or JSON text, in one property.
@@ -66,14 +66,14 @@ function walk(value: unknown, path: Path, holder: unknown, found: Sighting[], pr
   }
 }
 
-export function sightingsInResult(result: unknown): Sighting[] {
-  const found: Sighting[] = []
+export function valuesInResult(result: unknown): ExtractedValue[] {
+  const found: ExtractedValue[] = []
   walk(result, [], result, found, true)
   return found
 }
 
-export function sightingsInArguments(args: unknown): Sighting[] {
-  const found: Sighting[] = []
+export function valuesInArguments(args: unknown): ExtractedValue[] {
+  const found: ExtractedValue[] = []
   walk(args, [], args, found, false)
   return found
 }

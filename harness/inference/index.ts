@@ -10,7 +10,7 @@ import type { Skill } from '../core/skill.ts'
 import { Classifier, succeeded } from '../oracle/classifier.ts'
 import { learnFromCase } from './explore/case-lessons.ts'
 import { Explorer } from './explore/explorer.ts'
-import { Maker, type Ground } from './explore/maker.ts'
+import { Producer, type ExploreContext } from './explore/producer.ts'
 import { RefusalLearner } from './refusals.ts'
 
 /** What the sessions of a run share. */
@@ -20,7 +20,7 @@ interface Run {
   ledger: { classifier?: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
 }
 
-interface Parts extends Omit<Ground, 'keepsDataInScratch'> {
+interface Parts extends Omit<ExploreContext, 'keepsDataInScratch'> {
   run: Run
   cases: readonly Case[]
 }
@@ -28,7 +28,7 @@ interface Parts extends Omit<Ground, 'keepsDataInScratch'> {
 /** What is known about one instance of the library. Each part is learnt when it is first asked for. */
 export class LibraryKnowledge implements Knowledge {
   readonly #parts: Parts
-  readonly #maker: Maker
+  readonly #producer: Producer
   readonly #explorer: Explorer
   readonly #refusals: RefusalLearner
   #played: Promise<PlayedStep[][]> | undefined
@@ -38,14 +38,14 @@ export class LibraryKnowledge implements Knowledge {
     this.#parts = parts
     const { target, env } = parts.run.settings
     const keepsDataInScratch = JSON.stringify([target, env]).includes('{scratch}')
-    const ground = { ...parts, keepsDataInScratch }
-    this.#maker = new Maker(ground)
+    const context = { ...parts, keepsDataInScratch }
+    this.#producer = new Producer(context)
     this.#refusals = new RefusalLearner(
-      ground,
+      context,
       (parts.run.ledger.classifier ??= new Classifier()),
-      this.#maker.setbacks,
+      this.#producer.setbacks,
     )
-    this.#explorer = new Explorer(ground, this.#maker)
+    this.#explorer = new Explorer(context, this.#producer)
   }
 
   playedCases = (): Promise<PlayedStep[][]> => (this.#played ??= this.#playCases())
@@ -57,23 +57,23 @@ export class LibraryKnowledge implements Knowledge {
 
   fresh = async (skill: Skill, supplied: readonly Path[] = []): Promise<JsonObject | undefined> => {
     await this.#explore()
-    return this.#maker.fresh(skill, supplied)
+    return this.#producer.fresh(skill, supplied)
   }
 
   learnRefusals = async (skill: Skill, negatives: readonly NegativeCase[]): Promise<Outcome[]> => {
     const valid = negatives.some(({ outcome }) => outcome.kind === 'ok')
-      ? await this.#maker.fresh(skill, [])
+      ? await this.#producer.fresh(skill, [])
       : undefined
     return this.#refusals.learn(skill, negatives, valid ? [valid] : [])
   }
 
   refusalForms = (): RefusalForm[] => this.#parts.run.ledger.classifier?.forms.learnt ?? []
 
-  setbacks = (skill: Skill): Exchange[] => this.#maker.setbacks.of(skill)
-  prerequisites = (args: unknown): EarlierCall[] => this.#maker.origins.of(args)
-  samplesIn = (args: unknown): string[] => this.#maker.samples.in(args)
+  setbacks = (skill: Skill): Exchange[] => this.#producer.setbacks.of(skill)
+  prerequisites = (args: unknown): EarlierCall[] => this.#producer.provenance.of(args)
+  samplesIn = (args: unknown): string[] => this.#producer.samples.in(args)
   recreate = (before: readonly EarlierCall[], args: unknown): Promise<unknown> =>
-    this.#maker.origins.recreate(this.#parts.library, before, args)
+    this.#producer.provenance.recreate(this.#parts.library, before, args)
   failures = (): Exchange[] => this.#parts.run.ledger.failures()
   wasSent = (text: string): boolean => this.#parts.run.ledger.sent.includes(text)
 
@@ -94,7 +94,7 @@ export class LibraryKnowledge implements Knowledge {
           ? { skill, args, result: outcome.value }
           : []
       })
-      learnFromCase(this.#maker, passed, this.#parts.generation())
+      learnFromCase(this.#producer, passed, this.#parts.generation())
       for (const { skill, args } of passed) this.#explorer.noteSuccess(skill, args)
       all.push(played)
     }

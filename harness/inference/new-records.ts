@@ -1,7 +1,7 @@
 import type { Skill } from '../core/skill.ts'
 import { creates } from './effects.ts'
 import { isIdentifier, nounsOf, parseKey } from './names.ts'
-import type { Sighting } from './extraction.ts'
+import type { ExtractedValue } from './extraction.ts'
 import { wordsOf } from '../evidence/text.ts'
 
 /** Keys that hold a result without saying what it is. */
@@ -11,10 +11,10 @@ const openingVerbs = /^(?:load|import|ingest|parse|connect)$/
 const handleNouns = ['session', 'handle', 'connection', 'dataset', 'dataframe']
 
 /** Whether a value in a write's result names what that write made, and not something that was there before. */
-export function isNewIn(skill: Skill, sighting: Sighting, sent: readonly Sighting[]): boolean {
-  const { key, value, path, holder } = sighting
+export function isNewIn(skill: Skill, extracted: ExtractedValue, sent: readonly ExtractedValue[]): boolean {
+  const { key, value, path, holder } = extracted
   if (holder === undefined) return false
-  if (sent.length > 0 && isNewHandle(skill, sighting)) return true
+  if (sent.length > 0 && isNewHandle(skill, extracted)) return true
   const { head, nouns } = parseKey(key)
   const subject = nounsOf(skill)
   const telling = sent.map((given) => given.value).filter((given) => String(given).length >= 4)
@@ -40,14 +40,14 @@ export function isNewIn(skill: Skill, sighting: Sighting, sent: readonly Sightin
 }
 
 /** Whether what looks like an id in prose is a piece of something that was sent, such as a folder in a path. */
-export function isFragment({ value, holder }: Sighting, sent: readonly Sighting[]): boolean {
+export function isFragment({ value, holder }: ExtractedValue, sent: readonly ExtractedValue[]): boolean {
   if (typeof holder !== 'string' || String(value).length < 8) return false
   const text = String(value)
   return sent.some((given) => String(given.value) !== text && String(given.value).includes(text))
 }
 
 /** `load_table` opens a session on what it was given. `load_session` finds one that was there. */
-function isNewHandle(skill: Skill, { key, path }: Sighting): boolean {
+function isNewHandle(skill: Skill, { key, path }: ExtractedValue): boolean {
   const { head, nouns } = parseKey(key)
   const noun = isIdentifier(head) ? (nouns.at(-1) ?? head) : head
   return (

@@ -7,7 +7,7 @@ import { groupBy } from '../evidence/groups.ts'
 import { Classifier, isMalfunction, type Success } from '../oracle/classifier.ts'
 import { looksReadOnly } from './effects.ts'
 import { Setbacks } from './explore/setbacks.ts'
-import type { Ground } from './explore/maker.ts'
+import type { ExploreContext } from './explore/producer.ts'
 
 const probesPerSkill = 3
 const controlCount = 3
@@ -16,19 +16,19 @@ const skillsAsked = 3
 
 /** Teaches the classifier how this library refuses, by sending input that is known to be invalid. */
 export class RefusalLearner {
-  readonly #ground: Ground
+  readonly #context: ExploreContext
   readonly #classifier: Classifier
   readonly #setbacks: Setbacks
 
-  constructor(ground: Ground, classifier: Classifier, setbacks: Setbacks) {
-    this.#ground = ground
+  constructor(context: ExploreContext, classifier: Classifier, setbacks: Setbacks) {
+    this.#context = context
     this.#classifier = classifier
     this.#setbacks = setbacks
   }
 
   /** Before anything is taken for a success. A writer gets only values out of range, which cannot spoil a store. */
   async calibrate(): Promise<void> {
-    const { library, inputs } = this.#ground
+    const { library, inputs } = this.#context
     let asked = 0
     if (this.#classifier.isCalibrated) return
     this.#classifier.isCalibrated = true
@@ -63,9 +63,9 @@ export class RefusalLearner {
     const isUnmarked = ({ outcome }: NegativeCase): boolean => outcome.kind === 'ok'
     if (negatives.some(isUnmarked)) {
       const controls: Success[] = []
-      for (const args of [...valid, ...this.#ground.inputs(skill).plausible(controlCount)]) {
+      for (const args of [...valid, ...this.#context.inputs(skill).plausible(controlCount)]) {
         const call = { skill: skill.name, args }
-        const outcome = await this.#ground.library.call(call)
+        const outcome = await this.#context.library.call(call)
         if (outcome.kind === 'ok') controls.push(outcome)
         else this.#setbacks.note({ call, outcome })
         if (outcome.kind === 'crashed' || outcome.kind === 'timed-out') break

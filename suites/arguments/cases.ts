@@ -2,10 +2,11 @@ import { createHash } from 'node:crypto'
 import type { PlayedStep } from '../../harness/core/knowledge.ts'
 import type { Case } from '../../harness/core/settings/cases.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
-import { diagnose } from './checks/index.ts'
-import { draftOf, type Suspicions } from './defects.ts'
-import { subjectOf, trialOf } from './subject.ts'
-import type { Context } from './trial.ts'
+import { draftOf } from '../../harness/oracle/checks/draft.ts'
+import { diagnose } from '../../harness/oracle/checks/index.ts'
+import { type Buckets } from './buckets.ts'
+import { subjectOf, testCaseOf } from '../../harness/oracle/checks/subject.ts'
+import { type Context } from './codes.ts'
 
 /** A case keeps its id when others are added around it. */
 function identityOf({ name, steps }: Case, scratch: string): string {
@@ -18,7 +19,7 @@ function judgeStep(
   written: Case,
   played: readonly PlayedStep[],
   at: number,
-  known: Suspicions | undefined,
+  known: Buckets | undefined,
 ): void {
   const { call, outcome, step, unmet } = played[at] as PlayedStep
   const earlier = played.slice(0, at)
@@ -43,17 +44,17 @@ function judgeStep(
   }
   if (!skill) return
   const subject = subjectOf(context, skill)
-  const trial = trialOf(call.args, title, subject)
-  const symptom = diagnose(trial, outcome, subject)
+  const testCase = testCaseOf(call.args, title, subject)
+  const failure = diagnose(testCase, outcome, subject)
   // What the user expects of a case is right, and one answer is too little to tell a rule across fields from a defect.
   const isExpected =
-    step.expect !== undefined && ['invalid-accepted', 'failure-as-success'].includes(symptom?.code ?? '')
-  if (symptom && !isExpected && !known?.has(symptom) && symptom.code !== 'wrongly-missing')
-    context.report({ ...draftOf(context, skill.name, { trial, outcome, symptom }), reproduction })
+    step.expect !== undefined && ['invalid-accepted', 'failure-as-success'].includes(failure?.code ?? '')
+  if (failure && !isExpected && !known?.has(failure) && failure.code !== 'wrongly-missing')
+    context.report({ ...draftOf(context, skill.name, { testCase, outcome, failure }), reproduction })
 }
 
 /** Judges the steps for one skill. A defect that fuzzing has shown too, among `known`, stays one finding. */
-export type CaseJudge = (skill: string, known?: Suspicions) => void
+export type CaseJudge = (skill: string, known?: Buckets) => void
 
 /** Plays the cases, before anything else is sent. Each step is judged once, when its skill is named or at `finish`. */
 export async function playCases(context: Context): Promise<{ judge: CaseJudge; finish(): void }> {

@@ -2,11 +2,12 @@ import type { FindingDraft } from '../../harness/core/finding.ts'
 import { placeOf, valueAt } from '../../harness/core/json.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
 import { differences } from '../../harness/evidence/variation.ts'
-import { diagnose } from './checks/index.ts'
-import type { Code } from './codes.ts'
-import { draftOf, type Sighting, type Suspicion } from './defects.ts'
+import { draftOf } from '../../harness/oracle/checks/draft.ts'
+import { diagnose } from '../../harness/oracle/checks/index.ts'
+import { type Code, type Context } from './codes.ts'
+import { type Occurrence, type Bucket } from './buckets.ts'
 import type { Answered, Sender } from './sender.ts'
-import type { Context, Subject, Trial } from './trial.ts'
+import type { Subject, TestCase } from '../../harness/oracle/checks/types.ts'
 
 const maxShrinkCalls = 150
 /** Each step towards a smaller crash costs a restart. */
@@ -22,15 +23,15 @@ export interface Investigation {
   sender: Sender
 }
 
-function showsAgain(first: Sighting, answered: Answered, subject: Subject): Sighting | undefined {
-  const symptom = diagnose(answered.trial, answered.outcome, subject)
-  const { code, signature, severity } = first.symptom
-  const same = symptom?.code === code && symptom.signature === signature && symptom.severity === severity
-  return same ? { ...answered, original: first.original, symptom } : undefined
+function showsAgain(first: Occurrence, answered: Answered, subject: Subject): Occurrence | undefined {
+  const failure = diagnose(answered.testCase, answered.outcome, subject)
+  const { code, signature, severity } = first.failure
+  const same = failure?.code === code && failure.signature === signature && failure.severity === severity
+  return same ? { ...answered, original: first.original, failure } : undefined
 }
 
 /** Valid arguments must stay valid, and invalid ones must go on breaking the one constraint, by the same small step. */
-function keepsItsPoint({ violation, args: original }: Trial, args: unknown, { inputs }: Subject): boolean {
+function keepsItsPoint({ violation, args: original }: TestCase, args: unknown, { inputs }: Subject): boolean {
   if (!violation) return inputs.isValid(args)
   const atFault = valueAt(original, violation.path)
   if (typeof atFault !== 'object' && valueAt(args, violation.path) !== atFault) return false
@@ -54,9 +55,9 @@ function strays(args: unknown, from: unknown, { context, subject }: Investigatio
   )
 }
 
-async function shrink(investigation: Investigation, found: Sighting): Promise<Sighting> {
+async function shrink(investigation: Investigation, found: Occurrence): Promise<Occurrence> {
   const { context, subject } = investigation
-  if (found.symptom.code === 'hang' || found.symptom.code === 'oversized-result') return found
+  if (found.failure.code === 'hang' || found.failure.code === 'oversized-result') return found
   const deadline = performance.now() + maxShrinkMs
   let best = found
   let calls = 0
@@ -64,13 +65,14 @@ async function shrink(investigation: Investigation, found: Sighting): Promise<Si
   let improved = true
   while (improved) {
     improved = false
-    for (const args of subject.inputs.simpler(best.trial.args)) {
-      if (!keepsItsPoint(found.trial, args, subject) || strays(args, best.trial.args, investigation)) continue
+    for (const args of subject.inputs.simpler(best.testCase.args)) {
+      if (!keepsItsPoint(found.testCase, args, subject) || strays(args, best.testCase.args, investigation))
+        continue
       if (++calls > maxShrinkCalls || crashes >= maxShrinkCrashes || performance.now() > deadline) return best
       const outcome = await context.library.call({ skill: subject.skill.name, args })
       if (outcome.kind === 'withheld' || outcome.kind === 'timed-out') return best
       if (outcome.kind === 'crashed') crashes++
-      const smaller = showsAgain(found, { trial: { ...best.trial, args }, outcome }, subject)
+      const smaller = showsAgain(found, { testCase: { ...best.testCase, args }, outcome }, subject)
       if (!smaller) continue
       best = smaller
       improved = true
@@ -80,25 +82,27 @@ async function shrink(investigation: Investigation, found: Sighting): Promise<Si
   return best
 }
 
-/** The sighting as it shows a second time; `withheld` when the library will take no more calls. */
+/** The occurrence as it shows a second time; `withheld` when the library will take no more calls. */
 async function reproduce(
   { context, subject, sender }: Investigation,
-  { sightings }: Suspicion,
-): Promise<Sighting | 'withheld' | undefined> {
-  const [first] = sightings
+  { occurrences }: Bucket,
+): Promise<Occurrence | 'withheld' | undefined> {
+  const [first] = occurrences
   const { library, knowledge } = context
   const isCostly = first.outcome.kind === 'crashed' || first.outcome.kind === 'timed-out'
-  const repeats = isCostly ? [first] : [...sightings, ...Array.from({ length: repeatsOfFlaky }, () => first)]
-  for (const { trial, original } of repeats) {
+  const repeats = isCostly
+    ? [first]
+    : [...occurrences, ...Array.from({ length: repeatsOfFlaky }, () => first)]
+  for (const { testCase, original } of repeats) {
     // A restart forgets what the arguments refer to.
     const args = isCostly
-      ? await knowledge.recreate(knowledge.prerequisites(trial.args), trial.args)
-      : trial.args
+      ? await knowledge.recreate(knowledge.prerequisites(testCase.args), testCase.args)
+      : testCase.args
     const outcome = await library.call({ skill: subject.skill.name, args })
     if (outcome.kind === 'withheld') return 'withheld'
     // A write cannot always be made twice.
     const again =
-      showsAgain(first, { trial, outcome }, subject) ??
+      showsAgain(first, { testCase, outcome }, subject) ??
       showsAgain(first, await sender.sendRenewed(original), subject)
     if (again) return again
   }
@@ -107,23 +111,25 @@ async function reproduce(
 
 async function reproduceAtOnce(
   { context, subject }: Investigation,
-  { sightings }: Suspicion,
+  { occurrences }: Bucket,
 ): Promise<FindingDraft<Code> | undefined> {
-  const trials = Array.from(
+  const testCases = Array.from(
     { length: repeatsOfFlaky },
-    (_, at) => (sightings[at % sightings.length] as Sighting).trial,
+    (_, at) => (occurrences[at % occurrences.length] as Occurrence).testCase,
   )
-  const together = trials.map(({ args }) => ({ skill: subject.skill.name, args }))
+  const together = testCases.map(({ args }) => ({ skill: subject.skill.name, args }))
   const outcomes = await context.library.callAtOnce(together)
   const again = outcomes
-    .map((outcome, at) => showsAgain(sightings[0], { trial: trials[at] as Trial, outcome }, subject))
+    .map((outcome, at) =>
+      showsAgain(occurrences[0], { testCase: testCases[at] as TestCase, outcome }, subject),
+    )
     .find(Boolean)
   if (!again) return undefined
   const draft = draftOf(context, subject.skill.name, again)
   return {
     ...draft,
     place: '',
-    message: `When calls overlap, it ${again.symptom.what}.`,
+    message: `When calls overlap, it ${again.failure.what}.`,
     reproduction: { ...draft.reproduction, together },
   }
 }
@@ -133,9 +139,9 @@ const unreadableStore = /JSON|Expecting value|Extra data|malformed/
 /** Whether the skill succeeded at first, and now fails to parse something whatever it is sent. */
 async function meetsSpoiltStore(
   { context, subject }: Investigation,
-  { symptom, outcome }: Sighting,
+  { failure, outcome }: Occurrence,
 ): Promise<boolean> {
-  if (symptom.code !== 'raw-error' || subject.successes.length > 0 || !unreadableStore.test(outcome.text))
+  if (failure.code !== 'raw-error' || subject.successes.length > 0 || !unreadableStore.test(outcome.text))
     return false
   return (await context.knowledge.successes(subject.skill)).length > 0
 }
@@ -143,10 +149,10 @@ async function meetsSpoiltStore(
 /** Reproduces a suspected defect and shrinks its input. What shows only once is no more than a doubt. */
 export async function investigate(
   investigation: Investigation,
-  suspicion: Suspicion,
+  bucket: Bucket,
 ): Promise<FindingDraft<Code> | undefined> {
   const { context, subject } = investigation
-  const [first] = suspicion.sightings
+  const [first] = bucket.occurrences
   const asSeen = draftOf(context, subject.skill.name, first)
   // Every later skill would be blamed for what one earlier call has done.
   if (await meetsSpoiltStore(investigation, first))
@@ -158,8 +164,8 @@ export async function investigate(
       observed: first.outcome.text,
     }
   // A read that hangs has done so in the pipeline and then alone, and each try costs a deadline.
-  if (first.symptom.code === 'hang' && (!mayWrite(subject.skill) || suspicion.count > 1)) return asSeen
-  const again = await reproduce(investigation, suspicion)
+  if (first.failure.code === 'hang' && (!mayWrite(subject.skill) || bucket.count > 1)) return asSeen
+  const again = await reproduce(investigation, bucket)
   if (again === 'withheld') return asSeen
   if (again)
     return {
@@ -167,9 +173,9 @@ export async function investigate(
       place: asSeen.place,
     }
   // The call that a crash hits need not be the one that caused it. The search for late crashes takes over.
-  if (first.symptom.code === 'crash') return undefined
-  const overlapping = mayWrite(subject.skill) ? undefined : await reproduceAtOnce(investigation, suspicion)
-  if (overlapping || suspicion.count > keptAsDoubt) return overlapping ?? asSeen
+  if (first.failure.code === 'crash') return undefined
+  const overlapping = mayWrite(subject.skill) ? undefined : await reproduceAtOnce(investigation, bucket)
+  if (overlapping || bucket.count > keptAsDoubt) return overlapping ?? asSeen
   return {
     ...asSeen,
     place: `${asSeen.place}?`,

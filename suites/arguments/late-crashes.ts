@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Call } from '../../harness/core/call.ts'
-import { causeOfCrash } from './checks/survival.ts'
+import { causeOfCrash } from '../../harness/oracle/checks/survival.ts'
+import { type Context } from './codes.ts'
 import { unknownName } from './names.ts'
-import type { Context } from './trial.ts'
 
 /** How long a forgotten timer or promise is given to go off. */
 const patienceMs = 400

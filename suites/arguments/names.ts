@@ -1,10 +1,10 @@
 import type { Outcome } from '../../harness/core/call.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import { inheritedNames } from '../../harness/schema/passes/awkward.ts'
-import { diagnose } from './checks/index.ts'
-import type { Code } from './codes.ts'
-import { subjectOf } from './subject.ts'
-import type { Context, Subject, Symptom } from './trial.ts'
+import { diagnose } from '../../harness/oracle/checks/index.ts'
+import { type Code, type Context } from './codes.ts'
+import { subjectOf } from '../../harness/oracle/checks/subject.ts'
+import type { Subject } from '../../harness/oracle/checks/types.ts'
 
 /** Nothing is near this name, so a library that guesses at names cannot take it for one of its own. */
 export const unknownName = 'zq_no_such_skill'
@@ -15,11 +15,11 @@ function wrongAnswer(
   outcome: Outcome,
   subject: Subject,
   ran: Code,
-): Pick<Symptom, 'code' | 'what'> | undefined {
-  const symptom = diagnose({ args, purpose: '' }, outcome, subject)
+): { code: Code; what: string } | undefined {
+  const failure = diagnose({ args, purpose: '' }, outcome, subject)
   const hasFailed =
-    outcome.kind !== 'ok' || symptom?.code === 'failure-as-success' || symptom?.code === 'raw-error'
-  return hasFailed ? symptom : { code: ran, what: 'reported success' }
+    outcome.kind !== 'ok' || failure?.code === 'failure-as-success' || failure?.code === 'raw-error'
+  return hasFailed ? failure : { code: ran, what: 'reported success' }
 }
 
 export async function callUnknownSkills(context: Context): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Call } from '../../harness/core/call.ts'
 import { templateOf } from '../../harness/evidence/text.ts'
-import type { Context } from './trial.ts'
+import { type Context } from './codes.ts'
 
 /** Finds who prints to an MCP server's stdout. */
 export class NoiseWatch {

@@ -1,9 +1,8 @@
 import type { Finding } from '../../harness/core/finding.ts'
-import { diagnose } from './checks/index.ts'
-import type { Code } from './codes.ts'
+import { diagnose } from '../../harness/oracle/checks/index.ts'
+import { type Code, type Context } from './codes.ts'
 import { crashWithin } from './late-crashes.ts'
-import { subjectOf, trialOf } from './subject.ts'
-import type { Context } from './trial.ts'
+import { subjectOf, testCaseOf } from '../../harness/oracle/checks/subject.ts'
 
 /** What one answer shows by itself. For the other codes the suite runs again. */
 const seenInOneAnswer = new Set([
@@ -29,7 +28,8 @@ export async function replay(context: Context, finding: Finding): Promise<void> 
   const outcomes = await library.callAtOnce(calls)
   context.count(calls.length, skill.name)
   const shown = outcomes.find(
-    (outcome, at) => diagnose(trialOf(calls[at]?.args, '', subject), outcome, subject)?.code === finding.code,
+    (outcome, at) =>
+      diagnose(testCaseOf(calls[at]?.args, '', subject), outcome, subject)?.code === finding.code,
   )
   const observed = shown?.text ?? (finding.code === 'crash' ? await crashWithin(context) : undefined)
   if (observed !== undefined) context.report({ ...finding, code: finding.code as Code, observed })

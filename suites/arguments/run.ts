@@ -8,8 +8,8 @@ import { LateCrashes } from './late-crashes.ts'
 import { callDisabledSkills, callUnknownSkills } from './names.ts'
 import { NoiseWatch } from './noise.ts'
 import { borrowedBase } from './sender.ts'
-import { subjectOf } from './subject.ts'
-import type { Context } from './trial.ts'
+import { subjectOf } from '../../harness/oracle/checks/subject.ts'
+import { type Context } from './codes.ts'
 
 /** Reads go first, so that they are not blamed for what fuzzing has stored, and what deletes goes last. */
 function turnOf(skill: Skill): number {
@@ -64,7 +64,7 @@ export async function run(context: Context): Promise<void> {
     const fuzzed = await fuzzSkill(context, subject)
     rows.push([skill.name, fuzzed.valid, fuzzed.validSucceeded, fuzzed.invalid, fuzzed.invalidRefused])
     await noteLostSuccess(context, skill, fuzzed)
-    cases.judge(skill.name, fuzzed.suspicions)
+    cases.judge(skill.name, fuzzed.buckets)
     await noise.blame(fuzzed.calls)
     await lateCrashes.after(fuzzed.calls, fuzzed.crashExplained)
     if (!looksReadOnly(skill)) writers.push(fuzzed.investigation)

@@ -3,10 +3,11 @@ import { forEachLeaf, isObject, valueAt, withValueAt, type JsonObject } from '..
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import { looksDestructive } from '../../harness/inference/effects.ts'
 import { succeeded } from '../../harness/oracle/classifier.ts'
-import type { Context, Subject, Trial } from './trial.ts'
+import type { Subject, TestCase } from '../../harness/oracle/checks/types.ts'
+import { type Context } from './codes.ts'
 
 export interface Answered {
-  trial: Trial
+  testCase: TestCase
   outcome: Outcome
 }
 
@@ -38,8 +39,8 @@ const isPolluting = (outcome: Outcome): boolean =>
   outcome.kind === 'ok' && outcome.flaw?.kind === 'polluted-prototype'
 
 /**
- * Sends trials to one skill. If the skill uses up what it is given (a name is taken, a record is deleted),
- * each trial gets new values wherever it agrees with the base, or it would be refused before it reached anything.
+ * Sends test cases to one skill. If the skill uses up what it is given (a name is taken, a record is deleted),
+ * each test case gets new values wherever it agrees with the base, or it would be refused before it reached anything.
  */
 export class Sender {
   readonly base: JsonObject | undefined
@@ -69,39 +70,39 @@ export class Sender {
     return sender
   }
 
-  /** The trial with values that should work now in the place of the base's. */
-  async renew(trial: Trial): Promise<Trial> {
-    return this.#withValuesOf(await this.#context.knowledge.fresh(this.#subject.skill), trial)
+  /** The test case with values that should work now in the place of the base's. */
+  async renew(testCase: TestCase): Promise<TestCase> {
+    return this.#withValuesOf(await this.#context.knowledge.fresh(this.#subject.skill), testCase)
   }
 
-  #withValuesOf(fresh: JsonObject | undefined, trial: Trial): Trial {
+  #withValuesOf(fresh: JsonObject | undefined, testCase: TestCase): TestCase {
     const { inputs } = this.#subject
-    let { args } = trial
+    let { args } = testCase
     forEachLeaf(fresh, (leaf, path) => {
       const old = valueAt(this.base, path)
       if (path.length > 0 && old !== leaf && old !== undefined && valueAt(args, path) === old)
         args = withValueAt(args, path, leaf)
     })
-    return inputs.isValid(args) === (trial.violation === undefined) ? { ...trial, args } : trial
+    return inputs.isValid(args) === (testCase.violation === undefined) ? { ...testCase, args } : testCase
   }
 
-  async send(trials: readonly Trial[]): Promise<Answered[]> {
-    if (this.#usesUp) return this.#sendEachWithNewValues(trials)
+  async send(testCases: readonly TestCase[]): Promise<Answered[]> {
+    if (this.#usesUp) return this.#sendEachWithNewValues(testCases)
     const skill = this.#subject.skill.name
-    const outcomes = await this.#context.library.callEach(trials.map(({ args }) => ({ skill, args })))
-    const answered = outcomes.map((outcome, index) => ({ trial: trials[index] as Trial, outcome }))
+    const outcomes = await this.#context.library.callEach(testCases.map(({ args }) => ({ skill, args })))
+    const answered = outcomes.map((outcome, index) => ({ testCase: testCases[index] as TestCase, outcome }))
     return outcomes.some(isPolluting) ? this.#findPolluters(answered) : answered
   }
 
-  /** New values may take a chain of calls to make, so those that an invalid trial left unused serve the next. */
-  async #sendEachWithNewValues(trials: readonly Trial[]): Promise<Answered[]> {
+  /** New values may take a chain of calls to make, so those that an invalid test case left unused serve the next. */
+  async #sendEachWithNewValues(testCases: readonly TestCase[]): Promise<Answered[]> {
     const answers: Answered[] = []
     let fresh: JsonObject | undefined
     let refusals = 0
-    for (const trial of trials) {
+    for (const testCase of testCases) {
       if (refusals === 0) fresh = await this.#context.knowledge.fresh(this.#subject.skill)
-      const answered = await this.#sendOne(this.#withValuesOf(fresh, trial))
-      const isUnused = trial.violation !== undefined && answered.outcome.kind === 'refused'
+      const answered = await this.#sendOne(this.#withValuesOf(fresh, testCase))
+      const isUnused = testCase.violation !== undefined && answered.outcome.kind === 'refused'
       refusals = isUnused ? (refusals + 1) % maxRefusalsOfOneSet : 0
       answers.push(answered)
     }
@@ -111,22 +112,23 @@ export class Sender {
   /** Of calls that overlap, the first to answer is blamed for a changed prototype, so the suspects go again alone. */
   async #findPolluters(answered: readonly Answered[]): Promise<Answered[]> {
     const checked: Answered[] = []
-    for (const { trial, outcome } of answered) {
-      const isSuspect = isPolluting(outcome) || /__proto__|constructor/.test(JSON.stringify(trial.args) ?? '')
-      const call = { skill: this.#subject.skill.name, args: trial.args }
-      checked.push({ trial, outcome: isSuspect ? await this.#context.library.call(call) : outcome })
+    for (const { testCase, outcome } of answered) {
+      const isSuspect =
+        isPolluting(outcome) || /__proto__|constructor/.test(JSON.stringify(testCase.args) ?? '')
+      const call = { skill: this.#subject.skill.name, args: testCase.args }
+      checked.push({ testCase, outcome: isSuspect ? await this.#context.library.call(call) : outcome })
     }
     return checked
   }
 
-  async sendRenewed(original: Trial): Promise<Answered> {
+  async sendRenewed(original: TestCase): Promise<Answered> {
     return this.#sendOne(await this.renew(original))
   }
 
-  async #sendOne(trial: Trial): Promise<Answered> {
+  async #sendOne(testCase: TestCase): Promise<Answered> {
     return {
-      trial,
-      outcome: await this.#context.library.call({ skill: this.#subject.skill.name, args: trial.args }),
+      testCase,
+      outcome: await this.#context.library.call({ skill: this.#subject.skill.name, args: testCase.args }),
     }
   }
 }

@@ -2,15 +2,15 @@
 import type { Outcome } from '../../harness/core/call.ts'
 import { forEachLeaf, isObject, placeOf } from '../../harness/core/json.ts'
 import { dataOf } from '../../harness/oracle/data.ts'
-import { bookkeeping, type Excuse } from './excuses.ts'
+import { bookkeeping, type IgnoreRule } from './ignore-rules.ts'
 
 /** One `place: value` for each value and for each line of text. */
-export function factsOf(data: unknown, excuse: Excuse): string[] {
+export function factsOf(data: unknown, rule: IgnoreRule): string[] {
   const facts: string[] = []
   forEachLeaf(data, (leaf, path) => {
-    if (path.some((step) => typeof step === 'string' && excuse.covers(step))) return
+    if (path.some((step) => typeof step === 'string' && rule.covers(step))) return
     const place = path.length > 0 ? `${placeOf(path)}: ` : ''
-    const lines = excuse.from(String(leaf ?? '')).split('\n')
+    const lines = rule.from(String(leaf ?? '')).split('\n')
     // A timestamp that is set for the first time is no more of a change than one that moves on.
     for (const line of lines) if (line.trim() !== '') facts.push(place + line)
   })

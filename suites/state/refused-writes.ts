@@ -13,45 +13,45 @@ import { admitsPart } from '../../harness/lexicon/answers.ts'
 import { wasRefused, succeeded, isMalfunction } from '../../harness/oracle/classifier.ts'
 import { findBreakage, reportBreakage } from './breakage.ts'
 import { severityOf } from './counters.ts'
-import { stage, type Stage } from './stage.ts'
-import type { Study } from './study.ts'
+import { setUpFixture, type Fixture } from './fixture.ts'
+import type { StateContext } from './context.ts'
 import { type Variant, variantsOf } from './variants.ts'
 import { type Change, confirmedByWatching, type Pace, watch } from './watch.ts'
 
 const isRefused = (outcome: Outcome): boolean => wasRefused(outcome) && !admitsPart.test(outcome.text)
 
 /** A refused write must leave no trace, and no write, however invalid, may break later reads. */
-export async function checkRefusedWrites(study: Study, writer: Survey): Promise<void> {
-  let staged = await stage(study, writer)
-  if (!staged?.reads(writer.first).length) return
-  let changed = await watch(study, staged.reads(), 'quick')
+export async function checkRefusedWrites(context: StateContext, writer: Survey): Promise<void> {
+  let fixture = await setUpFixture(context, writer)
+  if (!fixture?.reads(writer.first).length) return
+  let changed = await watch(context, fixture.reads(), 'quick')
   let traced = false
-  for (const variant of variantsOf(study, writer.skill, staged.draft)) {
-    const write = await sendSpoilt(study, staged, variant)
-    study.count(1, writer.skill.name)
+  for (const variant of variantsOf(context, writer.skill, fixture.draft)) {
+    const write = await sendSpoilt(context, fixture, variant)
+    context.count(1, writer.skill.name)
     const change = isRefused(write.outcome) ? await changed() : undefined
     if (isRefused(write.outcome) && !change) continue
-    if (await breaksReads(study, writer, staged, write, variant)) return
+    if (await breaksReads(context, writer, fixture, write, variant)) return
     if (isRefused(write.outcome) && !traced)
       traced = reportTrace(
-        study,
+        context,
         variant.purpose,
-        await confirmedByWatching((pace) => spoilAgain(study, writer, variant, pace)),
+        await confirmedByWatching((pace) => spoilAgain(context, writer, variant, pace)),
       )
-    staged = await stage(study, writer)
-    if (!staged) return
-    changed = await watch(study, staged.reads(), 'quick')
+    fixture = await setUpFixture(context, writer)
+    if (!fixture) return
+    changed = await watch(context, fixture.reads(), 'quick')
   }
   if (!traced)
     reportTrace(
-      study,
+      context,
       'a repeat with other content',
-      await confirmedByWatching((pace) => repeatKey(study, writer, pace)),
+      await confirmedByWatching((pace) => repeatKey(context, writer, pace)),
     )
 }
 
-function sendSpoilt(study: Study, { draft }: Stage, { spoil }: Variant): Promise<Write> {
-  return send(study, { ...draft, call: { ...draft.call, args: spoil(draft.call.args) } })
+function sendSpoilt(context: StateContext, { draft }: Fixture, { spoil }: Variant): Promise<Write> {
+  return send(context, { ...draft, call: { ...draft.call, args: spoil(draft.call.args) } })
 }
 
 interface Trace {
@@ -60,39 +60,39 @@ interface Trace {
 }
 
 async function spoilAgain(
-  study: Study,
+  context: StateContext,
   writer: Survey,
   variant: Variant,
   pace: Pace,
 ): Promise<Trace | undefined> {
-  const staged = await stage(study, writer)
-  if (!staged) return undefined
-  const changed = await watch(study, staged.reads(), pace)
-  const write = await sendSpoilt(study, staged, variant)
+  const fixture = await setUpFixture(context, writer)
+  if (!fixture) return undefined
+  const changed = await watch(context, fixture.reads(), pace)
+  const write = await sendSpoilt(context, fixture, variant)
   const change = isRefused(write.outcome) ? await changed() : undefined
   return change && { write, change }
 }
 
 /** "That name is taken" must not replace what the name holds. */
-async function repeatKey(study: Study, writer: Survey, pace: Pace): Promise<Trace | undefined> {
-  const staged = await stage(study, writer)
-  const first = staged && (await send(study, staged.draft))
-  if (!staged || !first || !succeeded(first.outcome)) return undefined
-  const changed = await watch(study, staged.reads(first), pace)
+async function repeatKey(context: StateContext, writer: Survey, pace: Pace): Promise<Trace | undefined> {
+  const fixture = await setUpFixture(context, writer)
+  const first = fixture && (await send(context, fixture.draft))
+  if (!fixture || !first || !succeeded(first.outcome)) return undefined
+  const changed = await watch(context, fixture.reads(first), pace)
   const repeat = marked(
-    study,
+    context,
     { ...first, before: historyOf(first) },
     writer.fields.filter((field) => !isKey(field)),
   )
-  const write = await send(study, repeat)
+  const write = await send(context, repeat)
   const change = isRefused(write.outcome) ? await changed() : undefined
   return change && { write, change }
 }
 
-function reportTrace(study: Study, purpose: string, trace: Trace | undefined): boolean {
+function reportTrace(context: StateContext, purpose: string, trace: Trace | undefined): boolean {
   if (!trace) return false
   const { write, change } = trace
-  study.report({
+  context.report({
     code: 'refused-write-kept',
     severity: severityOf(change, write.call),
     skill: write.call.skill,
@@ -107,14 +107,14 @@ function reportTrace(study: Study, purpose: string, trace: Trace | undefined): b
 
 /** Whether the write made the whole store, or its own record, unreadable. If so, that is reported. */
 async function breaksReads(
-  study: Study,
+  context: StateContext,
   writer: Survey,
-  staged: Stage,
+  fixture: Fixture,
   write: Write,
   variant: Variant,
 ): Promise<boolean> {
-  const calls = staged.reads(write)
-  const outcomes = await readAll(study, calls)
+  const calls = fixture.reads(write)
+  const outcomes = await readAll(context, calls)
   // A record that the write removed or never made is missing, which some libraries say with a raw error.
   const at = outcomes.findIndex(
     (outcome) =>
@@ -123,10 +123,10 @@ async function breaksReads(
   )
   const own = at < 0 ? undefined : ({ call: calls[at], outcome: outcomes[at] } as Exchange)
   const anyFails = outcomes.some(({ kind }) => kind !== 'ok')
-  const pair = writer.views.length > 0 ? writer : (study.targets.get(writer.skill)?.pair ?? writer)
-  const broken = (anyFails ? await findBreakage(study, pair) : undefined) ?? own
+  const pair = writer.views.length > 0 ? writer : (context.targets.get(writer.skill)?.pair ?? writer)
+  const broken = (anyFails ? await findBreakage(context, pair) : undefined) ?? own
   if (!broken) return false
-  await reportBreakage(study, pair, broken, {
+  await reportBreakage(context, pair, broken, {
     skill: writer.skill.name,
     cause: `this write (${placeOf(variant.path)}: ${variant.purpose})`,
     input: write.call.args,

@@ -13,21 +13,21 @@ import type { Code } from './codes.ts'
 import { checkDeclared } from './declared.ts'
 import { checkRaces } from './races/index.ts'
 import { checkRefusedWrites } from './refused-writes.ts'
-import type { Study } from './study.ts'
+import type { StateContext } from './context.ts'
 import { checkEditing } from './text/editing.ts'
 import { checkText } from './text/round-trip.ts'
 
 const nearestWriters = 12
 
-export async function run(context: SuiteContext<Code>): Promise<void> {
-  context.progress('finding which reads show which writes')
-  const budget = new Budget(context.settings.state.timeLimit)
-  const found = await findPairs(context, (skill) => budget.mayDiscover(skill))
+export async function run(suite: SuiteContext<Code>): Promise<void> {
+  suite.progress('finding which reads show which writes')
+  const budget = new Budget(suite.settings.state.timeLimit)
+  const found = await findPairs(suite, (skill) => budget.mayDiscover(skill))
   const surveys = new Map(found.writers.map((writer) => [writer.skill, writer]))
-  const related = relatedAmong([...surveys.keys()], found.callable, context.inputs)
+  const related = relatedAmong([...surveys.keys()], found.callable, suite.inputs)
   const checked = new Set<string | undefined>()
-  const study: Study = {
-    ...context,
+  const context: StateContext = {
+    ...suite,
     ...found,
     budget,
     gauges: new Map(),
@@ -35,72 +35,72 @@ export async function run(context: SuiteContext<Code>): Promise<void> {
     neighbours: (skill) => related(skill, nearestWriters).flatMap((writer) => surveys.get(writer) ?? []),
     count(cases, skill) {
       checked.add(skill)
-      context.count(cases, skill)
+      suite.count(cases, skill)
     },
   }
   const forEachWriter = async (
     what: string,
-    ...checks: ((study: Study, writer: Survey) => Promise<void>)[]
+    ...checks: ((context: StateContext, writer: Survey) => Promise<void>)[]
   ): Promise<void> => {
-    for (const writer of study.writers) {
+    for (const writer of context.writers) {
       context.progress(`${what}: ${writer.skill.name}`)
-      for (const check of checks) await budget.spend(writer.skill.name, what, () => check(study, writer))
+      for (const check of checks) await budget.spend(writer.skill.name, what, () => check(context, writer))
     }
   }
 
   // Races tell the most, so they come first. What may spoil the store or bloat its listings comes last.
   await forEachWriter('writes at once', checkDeclared, checkRaces)
   await forEachWriter('changes to records', checkChanges)
-  await checkReadOnly(study)
-  await budget.spend(undefined, 'side effects of reads', () => checkSideEffects(study))
+  await checkReadOnly(context)
+  await budget.spend(undefined, 'side effects of reads', () => checkSideEffects(context))
   await forEachWriter('claims', checkIdempotent, checkConfirmation)
   await forEachWriter('refused writes', checkRefusedWrites)
   await forEachWriter('awkward text', checkEditing, checkText)
 
-  reportGaps(study, checked)
-  showPairs(study)
+  reportGaps(context, checked)
+  showPairs(context)
 }
 
-function reportGaps(study: Study, checked: ReadonlySet<string | undefined>): void {
-  const readers = new Set(study.writers.flatMap((writer) => readersOf(study, writer)))
-  const succeeded = new Set(study.writers.map(({ skill }) => skill))
-  const late = study.budget.gaps()
+function reportGaps(context: StateContext, checked: ReadonlySet<string | undefined>): void {
+  const readers = new Set(context.writers.flatMap((writer) => readersOf(context, writer)))
+  const succeeded = new Set(context.writers.map(({ skill }) => skill))
+  const late = context.budget.gaps()
   const explained = new Set([...checked, ...readers, ...late.map(({ skill }) => skill)])
-  for (const gap of late) study.notChecked(gap)
-  for (const skill of study.unsteady)
-    study.notChecked({
+  for (const gap of late) context.notChecked(gap)
+  for (const skill of context.unsteady)
+    context.notChecked({
       skill,
       reason: 'its answer changes by itself, so it was not watched for side effects',
     })
   // A replay asks about one skill, and must not call a finding gone that it had no time to look for.
-  if (late.length > 0 && study.skills.length === 1)
-    study.inconclusive('time ran out; raise "state.timeLimit"')
-  for (const skill of study.callable) {
+  if (late.length > 0 && context.skills.length === 1)
+    context.inconclusive('time ran out; raise "state.timeLimit"')
+  for (const skill of context.callable) {
     if (roleOf(skill) === 'reads' || explained.has(skill.name)) continue
     const reason = succeeded.has(skill)
       ? 'no read was found that shows what it writes; allow one, or declare it in "state.pairs"'
       : 'no call to it succeeded; give it a case'
-    study.notChecked({ skill: skill.name, reason })
+    context.notChecked({ skill: skill.name, reason })
   }
-  if (!study.library.skills.some(mayWrite) || study.writers.some(({ skill }) => checked.has(skill.name)))
+  if (!context.library.skills.some(mayWrite) || context.writers.some(({ skill }) => checked.has(skill.name)))
     return
   if (late.length > 0)
-    return study.inconclusive('time ran out before any write was read back; raise "state.timeLimit"')
-  study.inconclusive(
-    study.callable.some(mayWrite)
+    return context.inconclusive('time ran out before any write was read back; raise "state.timeLimit"')
+  context.inconclusive(
+    context.callable.some(mayWrite)
       ? 'no write could be read back'
       : 'no skill that writes may be called; name one, and one that reads it back, with --allow',
   )
 }
 
-function readersOf({ gauges }: Study, { skill, views }: Survey): string[] {
-  return [...new Set([...views, ...(gauges.get(skill.name) ?? [])].map((aim) => aim.skill.name))]
+function readersOf({ gauges }: StateContext, { skill, views }: Survey): string[] {
+  return [...new Set([...views, ...(gauges.get(skill.name) ?? [])].map((template) => template.skill.name))]
 }
 
-function showPairs(study: Study): void {
-  const rows = study.writers
-    .map((writer) => [writer.skill.name, readersOf(study, writer).join(', ')])
+function showPairs(context: StateContext): void {
+  const rows = context.writers
+    .map((writer) => [writer.skill.name, readersOf(context, writer).join(', ')])
     .filter(([, readers]) => readers)
   if (rows.length > 0)
-    study.show({ kind: 'table', title: 'Write-and-read pairs', columns: ['writer', 'read back by'], rows })
+    context.show({ kind: 'table', title: 'Write-and-read pairs', columns: ['writer', 'read back by'], rows })
 }

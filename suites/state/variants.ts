@@ -3,8 +3,8 @@ import { type JsonObject, type Path, placeOf, valueAt, withValueAt } from '../..
 import type { Skill } from '../../harness/core/skill.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import type { Draft } from '../../harness/inference/read-backs/index.ts'
-import { makerOf } from '../../harness/inference/read-backs/writes.ts'
-import type { Study } from './study.ts'
+import { producerOf } from '../../harness/inference/read-backs/writes.ts'
+import type { StateContext } from './context.ts'
 
 /** One way to spoil a write that would succeed. */
 export interface Variant {
@@ -59,25 +59,25 @@ function fromInputs(made: { args: unknown; purpose: string; path?: Path }[]): Va
 }
 
 /** Arguments that name a record which does not exist. */
-function dangling(study: Study, skill: Skill, args: JsonObject): Variant[] {
-  const inputs = study.inputs(skill)
+function dangling(context: StateContext, skill: Skill, args: JsonObject): Variant[] {
+  const inputs = context.inputs(skill)
   const minimal = inputs.minimal()
   return inputs.fields.flatMap((field) => {
     const unknown = valueAt(minimal, field.path)
-    const refers = field.role === 'id' || makerOf(study, skill, field, args)
+    const refers = field.role === 'id' || producerOf(context, skill, field, args)
     return refers && unknown !== undefined ? [setting('an unknown record', field.path, unknown)] : []
   })
 }
 
 /** Writes that a library may well refuse: invalid ones, extreme ones, and ones that refer to nothing. */
-export function variantsOf(study: Study, skill: Skill, { call: { args } }: Draft): Variant[] {
-  const inputs = study.inputs(skill)
+export function variantsOf(context: StateContext, skill: Skill, { call: { args } }: Draft): Variant[] {
+  const inputs = context.inputs(skill)
   const invalid = fromInputs(inputs.invalid(args).map((input) => ({ ...input, path: input.violation.path })))
   const extreme = fromInputs(inputs.valid(args)).filter(({ path, spoil }) => {
     const value = valueAt(spoil(args), path)
     return typeof value === 'number' || (typeof value === 'string' && (value === '' || value.length > 200))
   })
-  const valid = [...dangling(study, skill, args), ...spread(extreme, maxExtreme)]
+  const valid = [...dangling(context, skill, args), ...spread(extreme, maxExtreme)]
   const forbidden = spread(invalid, maxInvalid)
   // A door that validates turns an invalid batch away whole, so valid items get a share of their own.
   const batches = [valid, forbidden].flatMap((variants) =>

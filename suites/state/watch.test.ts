@@ -7,9 +7,9 @@ import { watch } from './watch.ts'
 it('drops a read that goes on changing by itself, and keeps one that changed once', async () => {
   const answers = { draw: [...'aaabbbbab'], list: [...'aaab'] }
   const next = ({ skill }) => outcomeOfResult(answers[skill].shift() ?? 'b')
-  const study = { unsteady: new Set(), library: { callEach: async (calls) => calls.map(next) } }
+  const context = { unsteady: new Set(), library: { callEach: async (calls) => calls.map(next) } }
   const changed = await watch(
-    study,
+    context,
     [
       { skill: 'draw', args: {} },
       { skill: 'list', args: {} },
@@ -17,7 +17,7 @@ it('drops a read that goes on changing by itself, and keeps one that changed onc
     'careful',
   )
   expect(await changed()).toMatchObject({ reader: 'list' })
-  expect([...study.unsteady]).toEqual(['draw'])
+  expect([...context.unsteady]).toEqual(['draw'])
 })
 
 it.each([

@@ -5,9 +5,9 @@ import { isBusy } from '../../harness/oracle/classifier.ts'
 import { dataOf } from '../../harness/oracle/data.ts'
 import { readAll } from '../../harness/inference/read-backs/index.ts'
 import { risesBetween } from './counters.ts'
-import { bookkeeping, type Excuse } from './excuses.ts'
+import { bookkeeping, type IgnoreRule } from './ignore-rules.ts'
 import { factsOf } from './facts.ts'
-import type { Study } from './study.ts'
+import type { StateContext } from './context.ts'
 
 export interface Change {
   reader: string
@@ -28,8 +28,8 @@ const shownFacts = 12
 /** A fact's place, or a line with its figures taken out. */
 const shapeOf = (fact: string): string => /^[\w.[\]]+: /.exec(fact)?.[0] ?? fact.replace(/\w*\d\w*/g, '0')
 
-function factsIn(outcome: Outcome, excuse: Excuse): string[] {
-  return outcome.kind === 'ok' ? factsOf(dataOf(outcome), excuse) : ['(fails)']
+function factsIn(outcome: Outcome, rule: IgnoreRule): string[] {
+  return outcome.kind === 'ok' ? factsOf(dataOf(outcome), rule) : ['(fails)']
 }
 
 /** The items of one list that the other does not match, in whatever order. */
@@ -44,9 +44,9 @@ function surplus(facts: readonly string[], others: readonly string[]): string[] 
 }
 
 /** The facts that went and those that came. */
-export function compare(before: Outcome, after: Outcome, excuse: Excuse): [string[], string[]] {
+export function compare(before: Outcome, after: Outcome, rule: IgnoreRule): [string[], string[]] {
   if (before.text === after.text || isBusy(before) || isBusy(after)) return [[], []]
-  const [then, now] = [factsIn(before, excuse), factsIn(after, excuse)]
+  const [then, now] = [factsIn(before, rule), factsIn(after, rule)]
   return [surplus(then, now), surplus(now, then)]
 }
 
@@ -64,37 +64,37 @@ export function changeOf(reader: string, [went = [], came = []]: string[][]): Ch
 
 /** Notes what some reads show. The function that it returns reads again, and gives what changed since the last look. */
 export async function watch(
-  study: Study,
+  context: StateContext,
   reads: readonly Call[],
   pace: Pace,
-  excuse = bookkeeping,
+  rule = bookkeeping,
 ): Promise<() => Promise<Change | undefined>> {
   const look = async (): Promise<Outcome[]> => {
     if (pace === 'careful') await sleep(carefulPauseMs)
-    return readAll(study, reads)
+    return readAll(context, reads)
   }
   // A first read may itself change something once, such as a flag that says "unread".
   if (pace === 'careful') await look()
   const earlier = await look()
   let last = await look()
-  const flickers = last.map((answer, at) => compare(earlier[at] as Outcome, answer, excuse).flat())
+  const flickers = last.map((answer, at) => compare(earlier[at] as Outcome, answer, rule).flat())
   const restless = flickers.map((facts) => new Set(facts.map(shapeOf)))
   const lookAgain = async (): Promise<Change[]> => {
     const before = last
     last = await look()
     return reads.flatMap(({ skill }, at) => {
-      const sides = compare(before[at] as Outcome, last[at] as Outcome, excuse).map((facts) =>
+      const sides = compare(before[at] as Outcome, last[at] as Outcome, rule).map((facts) =>
         facts.filter((fact) => !restless[at]?.has(shapeOf(fact))),
       )
       return sides.flat().length > 0 ? changeOf(skill, sides) : []
     })
   }
-  const isSteady = ({ reader }: Change): boolean => !study.unsteady.has(reader)
+  const isSteady = ({ reader }: Change): boolean => !context.unsteady.has(reader)
   return async () => {
     const changes = await lookAgain()
     // A read that draws by lot or shows a clock goes on changing with no call in between.
     for (let looks = 0; pace === 'careful' && looks < quietLooks && changes.some(isSteady); looks++)
-      for (const { reader } of await lookAgain()) study.unsteady.add(reader)
+      for (const { reader } of await lookAgain()) context.unsteady.add(reader)
     const steady = changes.filter(isSteady)
     return steady.find(({ rises }) => rises.length === 0) ?? steady[0]
   }

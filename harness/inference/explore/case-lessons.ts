@@ -2,9 +2,9 @@ import type { EarlierCall } from '../../core/finding.ts'
 import type { JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { creates } from '../effects.ts'
-import { sightingsInArguments } from '../extraction.ts'
+import { valuesInArguments } from '../extraction.ts'
 import type { Link } from './attempt.ts'
-import type { Maker } from './maker.ts'
+import type { Producer } from './producer.ts'
 import type { Reference } from './reference.ts'
 
 export interface PassedStep {
@@ -13,19 +13,19 @@ export interface PassedStep {
   result: unknown
 }
 
-/** Turns the steps of one of the user's cases into recipes, and its values into references. */
-export function learnFromCase(maker: Maker, steps: readonly PassedStep[], generation: number): void {
+/** Turns the steps of one of the user's cases into set-ups, and its values into references. */
+export function learnFromCase(producer: Producer, steps: readonly PassedStep[], generation: number): void {
   const before: EarlierCall[] = []
   const made: Reference[] = []
   for (const { skill, args, result } of steps) {
     const call: EarlierCall = { skill: skill.name, args }
-    const references = maker.pool.learn(skill, call, result, before, 'user')
-    maker.pool.add(references)
-    for (const { value } of call.yields ?? []) maker.origins.remember(value, [...before, call])
+    const references = producer.pool.learn(skill, call, result, before, 'user')
+    producer.pool.add(references)
+    for (const { value } of call.yields ?? []) producer.provenance.remember(value, [...before, call])
     // What the case has made, it may also delete, so such arguments work again only with a new one.
     const links = linksIn(skill, args, made)
-    if (!maker.recipes.has(skill.name))
-      maker.recipes.set(skill.name, {
+    if (!producer.setUps.has(skill.name))
+      producer.setUps.set(skill.name, {
         args,
         links,
         varying: [],
@@ -39,7 +39,7 @@ export function learnFromCase(maker: Maker, steps: readonly PassedStep[], genera
 
 /** The arguments that refer to what earlier steps made. */
 function linksIn(skill: Skill, args: JsonObject, made: readonly Reference[]): Link[] {
-  return sightingsInArguments(args).flatMap(({ key, value, path }) => {
+  return valuesInArguments(args).flatMap(({ key, value, path }) => {
     const reference = made.findLast(
       (known) => known.value === value && (known.from === 'result' || known.key === key),
     )

@@ -9,7 +9,7 @@ import { directAttempts, placedAttempts } from './first-attempts.ts'
 import { lastResorts } from './last-resorts.ts'
 import { Leads } from './leads.ts'
 import { Linker } from './linked-attempts.ts'
-import type { Ground, Maker, Recipe } from './maker.ts'
+import type { ExploreContext, Producer, SetUp } from './producer.ts'
 import { offeredAttempts } from './offers.ts'
 import { otherRecords } from './other-records.ts'
 import { repairedAttempts, withEachOptionalField } from './repairs.ts'
@@ -21,17 +21,17 @@ const firstOwnSerial = 36 ** 5
 
 /** Finds, for each skill, arguments with which it succeeds, by passing what one skill made or showed to the next. */
 export class Explorer {
-  readonly #ground: Ground
-  readonly #maker: Maker
+  readonly #context: ExploreContext
+  readonly #producer: Producer
   readonly #successes = new Map<string, JsonObject[]>()
   readonly #tried = new Map<string, Set<string>>()
   readonly #leads = new Leads()
   /** Arguments with the values that a read's refusal listed. */
   readonly #offered = new Map<string, Attempt[]>()
 
-  constructor(ground: Ground, maker: Maker) {
-    this.#ground = ground
-    this.#maker = maker
+  constructor(context: ExploreContext, producer: Producer) {
+    this.#context = context
+    this.#producer = producer
   }
 
   successes({ name }: Skill): JsonObject[] {
@@ -46,14 +46,14 @@ export class Explorer {
     // Reads come first, to tell what was there before, and what deletes comes last.
     const rank = (skill: Skill): number =>
       !mayWrite(skill) ? 0 : creates(skill) ? 1 : looksDestructive(skill) ? 3 : 2
-    const skills = this.#ground.library.callable.toSorted((a, b) => rank(a) - rank(b))
-    const byCase = new Set(this.#maker.recipes.keys())
+    const skills = this.#context.library.callable.toSorted((a, b) => rank(a) - rank(b))
+    const byCase = new Set(this.#producer.setUps.keys())
     for (const skill of skills) {
-      const recipe = this.#maker.recipes.get(skill.name)
-      if (!recipe) await this.#tryAll(skill, this.#firstAttempts(skill))
-      else if (recipe.links.length === 0) await this.#maker.learnToRepeat(skill, recipe)
+      const setUp = this.#producer.setUps.get(skill.name)
+      if (!setUp) await this.#tryAll(skill, this.#firstAttempts(skill))
+      else if (setUp.links.length === 0) await this.#producer.learnToRepeat(skill, setUp)
     }
-    const solved = (): number => [...this.#maker.recipes.values()].filter(({ hollow }) => !hollow).length
+    const solved = (): number => [...this.#producer.setUps.values()].filter(({ isEmpty }) => !isEmpty).length
     for (let round = 0; round < maxRounds; round++) {
       const known = solved()
       for (const skill of skills) await this.#improve(skill, round, byCase.has(skill.name))
@@ -66,18 +66,18 @@ export class Explorer {
   async #readOtherRecords(skill: Skill): Promise<void> {
     const [known] = this.successes(skill)
     if (!known) return
-    const others = otherRecords(skill, this.#ground.inputs(skill), this.#maker.pool, known)
+    const others = otherRecords(skill, this.#context.inputs(skill), this.#producer.pool, known)
     const offered = (this.#offered.get(skill.name) ?? []).map(({ args }) => args)
     for (const args of [...others, ...offered]) {
-      const { outcome } = await this.#maker.call(skill, args)
+      const { outcome } = await this.#producer.call(skill, args)
       if (outcome.kind === 'ok')
-        this.#maker.setbacks.noteRecord({ call: { skill: skill.name, args }, outcome })
+        this.#producer.setbacks.noteRecord({ call: { skill: skill.name, args }, outcome })
     }
   }
 
   /** A skill that changes a file gets one of its own, and not the sample that the others share. */
   *#firstAttempts(skill: Skill): Iterable<Attempt> {
-    const inputs = this.#ground.inputs(skill)
+    const inputs = this.#context.inputs(skill)
     const hasPath = inputs.fields.some(({ role }) => role === 'path')
     const base = mayWrite(skill) && hasPath ? this.#ownBase(skill) : undefined
     if (base) yield* creates(skill) ? [plain(base)] : placedAttempts(inputs, base)
@@ -85,19 +85,19 @@ export class Explorer {
   }
 
   async #improve(skill: Skill, round: number, hasCase: boolean): Promise<void> {
-    const recipe = this.#maker.recipes.get(skill.name)
-    if (!recipe || recipe.hollow) return this.#tryAll(skill, this.#laterAttempts(skill, round))
+    const setUp = this.#producer.setUps.get(skill.name)
+    if (!setUp || setUp.isEmpty) return this.#tryAll(skill, this.#laterAttempts(skill, round))
     if (hasCase) {
-      if (recipe.links.length > 0 && round === 0) await this.#try(skill, recipe)
-    } else if (recipe.links.length === 0 && !recipe.placed) {
+      if (setUp.links.length > 0 && round === 0) await this.#try(skill, setUp)
+    } else if (setUp.links.length === 0 && !setUp.placed) {
       // An empty list is a success too, but a shallow one.
-      await this.#tryAll(skill, this.#linker(skill, recipe.args).likeliest())
+      await this.#tryAll(skill, this.#linker(skill, setUp.args).likeliest())
     }
   }
 
   /** For a skill that has not succeeded. Each attempt is made up only once those before it have failed. */
   *#laterAttempts(skill: Skill, round: number): Iterable<Attempt> {
-    const inputs = this.#ground.inputs(skill)
+    const inputs = this.#context.inputs(skill)
     const base = this.#ownBase(skill) ?? inputs.template?.args
     if (!base) return
     yield* this.#linker(skill, base).all()
@@ -105,34 +105,34 @@ export class Explorer {
     if (round === 0) yield* placedAttempts(inputs, base)
     else for (const args of withEachOptionalField(inputs, base)) yield* this.#linker(skill, args).likeliest()
     yield* this.#mendedAttempts(skill)
-    const refusals = this.#maker.setbacks.of(skill).map(({ outcome }) => outcome.text)
-    for (const args of lastResorts(inputs, base, refusals.join('\n'), this.#ground.keepsDataInScratch))
+    const refusals = this.#producer.setbacks.of(skill).map(({ outcome }) => outcome.text)
+    for (const args of lastResorts(inputs, base, refusals.join('\n'), this.#context.keepsDataInScratch))
       yield* [plain(args), ...this.#linker(skill, args).likeliest()]
   }
 
   /** Does what each new refusal suggests. One that is mended often gives way to the next. */
   *#mendedAttempts(skill: Skill): Iterable<Attempt> {
-    const inputs = this.#ground.inputs(skill)
+    const inputs = this.#context.inputs(skill)
     for (const { attempt, text } of this.#leads.take(skill)) {
       const offered = [...offeredAttempts(skill, inputs, attempt, text)]
       if (!mayWrite(skill)) this.#offered.set(skill.name, offered)
       yield* offered
       yield* repairedAttempts(inputs, attempt, text)
-      if (attempt.links.length > 0) yield* this.#linker(skill, attempt.args).fromMakersNamedIn(text)
+      if (attempt.links.length > 0) yield* this.#linker(skill, attempt.args).fromProducersNamedIn(text)
     }
   }
 
   #linker(skill: Skill, base: JsonObject): Linker {
-    return new Linker(skill, this.#ground.inputs(skill), this.#maker.pool, base)
+    return new Linker(skill, this.#context.inputs(skill), this.#producer.pool, base)
   }
 
   /** Plausible arguments with paths that no other skill has, so that nothing of theirs is replaced or in the way. */
   #ownBase(skill: Skill): JsonObject | undefined {
-    const inputs = this.#ground.inputs(skill)
+    const inputs = this.#context.inputs(skill)
     const [base] = inputs.plausible(1)
     const paths = inputs.fields.filter(({ role }) => role === 'path')
     if (paths.length === 0) return base
-    const serial = this.#ground.library.callable.indexOf(skill) + firstOwnSerial
+    const serial = this.#context.library.callable.indexOf(skill) + firstOwnSerial
     return base && vary(inputs, base, paths, serial)
   }
 
@@ -140,12 +140,12 @@ export class Explorer {
   async #tryAll(skill: Skill, attempts: Iterable<Attempt>): Promise<void> {
     const tried = this.#tried.get(skill.name) ?? new Set()
     this.#tried.set(skill.name, tried)
-    const blanks = this.#ground.inputs(skill).template?.blanks ?? []
+    const blanks = this.#context.inputs(skill).template?.blanks ?? []
     for (const attempt of attempts) {
       // An id that we made up for a template may be somebody's.
       if (!blanks.every((blank) => isLinked(attempt, blank))) continue
-      const makers = mayWrite(skill) ? attempt.links.map(({ reference }) => reference.skill.name) : []
-      const identity = JSON.stringify([attempt.args, attempt.placed, makers])
+      const producers = mayWrite(skill) ? attempt.links.map(({ reference }) => reference.skill.name) : []
+      const identity = JSON.stringify([attempt.args, attempt.placed, producers])
       if (tried.size >= maxAttemptsPerSkill) return
       if (tried.has(identity)) continue
       tried.add(identity)
@@ -155,21 +155,21 @@ export class Explorer {
   }
 
   async #try(skill: Skill, attempt: Attempt): Promise<Outcome> {
-    const varying = this.#maker.recipes.get(skill.name)?.varying ?? []
-    const recipe: Recipe = { ...attempt, varying, generation: this.#ground.generation() }
+    const varying = this.#producer.setUps.get(skill.name)?.varying ?? []
+    const setUp: SetUp = { ...attempt, varying, generation: this.#context.generation() }
     // A write gets things of its own, so that it cannot use up what other skills rely on.
-    const needsOwn = mayWrite(skill) || attempt.placed || attempt === this.#maker.recipes.get(skill.name)
-    if (!needsOwn) this.#maker.origins.rememberAll(attempt.links)
-    const args = needsOwn ? await this.#maker.renew(skill, recipe, 0) : attempt.args
-    const { outcome, references } = await this.#maker.call(skill, args)
-    recipe.hollow = outcome.kind !== 'ok' || isEmptyResult(outcome)
-    if (recipe.hollow) this.#leads.add(skill, attempt, outcome.text)
-    if (!args || outcome.kind !== 'ok' || (recipe.hollow && this.#maker.recipes.has(skill.name)))
+    const needsOwn = mayWrite(skill) || attempt.placed || attempt === this.#producer.setUps.get(skill.name)
+    if (!needsOwn) this.#producer.provenance.rememberAll(attempt.links)
+    const args = needsOwn ? await this.#producer.renew(skill, setUp, 0) : attempt.args
+    const { outcome, references } = await this.#producer.call(skill, args)
+    setUp.isEmpty = outcome.kind !== 'ok' || isEmptyResult(outcome)
+    if (setUp.isEmpty) this.#leads.add(skill, attempt, outcome.text)
+    if (!args || outcome.kind !== 'ok' || (setUp.isEmpty && this.#producer.setUps.has(skill.name)))
       return outcome
-    this.#maker.pool.add(references)
-    this.#maker.recipes.set(skill.name, mayWrite(skill) ? recipe : { ...recipe, args })
+    this.#producer.pool.add(references)
+    this.#producer.setUps.set(skill.name, mayWrite(skill) ? setUp : { ...setUp, args })
     this.#successes.set(skill.name, [args, ...this.successes(skill)])
-    await this.#maker.learnToRepeat(skill, recipe)
+    await this.#producer.learnToRepeat(skill, setUp)
     return outcome
   }
 }

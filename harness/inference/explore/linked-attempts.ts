@@ -11,7 +11,7 @@ import { overlap } from './reference.ts'
 
 const maxFields = 24
 const maxRanks = 4
-const maxMakers = 6
+const maxProducers = 6
 
 /** Whether a field should take this value. */
 type Rule = (field: Field, candidate: Candidate) => boolean
@@ -53,34 +53,34 @@ export class Linker {
     ]
     for (let rank = 0; rank < maxRanks; rank++) {
       yield* rules.map((rule) => this.#link(rule, rank)).filter(hasLinks)
-      if (rank === 0) yield* this.#fromEach(this.#makers())
+      if (rank === 0) yield* this.#fromEach(this.#producers())
     }
   }
 
   /** "It has no paragraphs" calls for a thing that `add_paragraph` has worked on. */
-  fromMakersNamedIn(refusal: string): Attempt[] {
+  fromProducersNamedIn(refusal: string): Attempt[] {
     const lacking = [...refusal.matchAll(/\b(?:no|0) (\w+)/gi)].map(([, noun = '']) => parseKey(noun).head)
-    return this.#fromEach(this.#makers().filter((maker) => overlap(nounsOf(maker), lacking)))
+    return this.#fromEach(this.#producers().filter((producer) => overlap(nounsOf(producer), lacking)))
   }
 
   /** The skills that gave the candidates, those that share a noun with this one first. */
-  #makers(): Skill[] {
-    const kinship = (maker: Skill): number => Number(overlap(nounsOf(maker), nounsOf(this.#skill)))
-    const makers = new Set([...this.#candidates.values()].flat().map(({ reference }) => reference.skill))
-    return [...makers].sort((a, b) => kinship(b) - kinship(a))
+  #producers(): Skill[] {
+    const kinship = (producer: Skill): number => Number(overlap(nounsOf(producer), nounsOf(this.#skill)))
+    const producers = new Set([...this.#candidates.values()].flat().map(({ reference }) => reference.skill))
+    return [...producers].sort((a, b) => kinship(b) - kinship(a))
   }
 
   /** What one call took and gave belongs together: a file and its sheet, a project and its task. */
-  #fromEach(makers: readonly Skill[]): Attempt[] {
+  #fromEach(producers: readonly Skill[]): Attempt[] {
     const fits: Rule = (field, { score }) =>
       score >= strongMatch && (field.required || this.#refers(field)) && !this.#isDestination(field)
-    return makers
-      .slice(0, 3 * maxMakers)
-      .map((maker) =>
-        this.#link((field, candidate) => candidate.reference.skill === maker && fits(field, candidate)),
+    return producers
+      .slice(0, 3 * maxProducers)
+      .map((producer) =>
+        this.#link((field, candidate) => candidate.reference.skill === producer && fits(field, candidate)),
       )
       .filter(hasLinks)
-      .slice(0, maxMakers)
+      .slice(0, maxProducers)
   }
 
   #isStrong: Rule = (field, { score }) => score >= strongMatch && this.#refers(field)

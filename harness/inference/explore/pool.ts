@@ -5,7 +5,7 @@ import { mayWrite, type Skill } from '../../core/skill.ts'
 import { looksDestructive, looksReadOnly, creates } from '../effects.ts'
 import { isIdentifier, nounsOf, parseKey } from '../names.ts'
 import { isFragment, isNewIn } from '../new-records.ts'
-import { sightingsInArguments, sightingsInResult, type Sighting } from '../extraction.ts'
+import { valuesInArguments, valuesInResult, type ExtractedValue } from '../extraction.ts'
 import { isOursIn, nounsFor, scoreOf } from './matching.ts'
 import { namingOf, overlap, type Reference } from './reference.ts'
 
@@ -17,17 +17,17 @@ export interface Candidate {
 const keptPerWord = 32
 
 /** Whether a result only repeats what was sent. */
-function isEcho(sighting: Sighting, sent: readonly Sighting[]): boolean {
-  const { key, value, holder } = sighting
+function isEcho(extracted: ExtractedValue, sent: readonly ExtractedValue[]): boolean {
+  const { key, value, holder } = extracted
   const isInProse = typeof holder === 'string'
   return (
-    isFragment(sighting, sent) ||
+    isFragment(extracted, sent) ||
     sent.some((given) => given.value === value && (isInProse || given.key === key))
   )
 }
 
 /** A thing of ours that a write has moved on, as from placed to paid, is what the next step needs. */
-function isMovedOn(skill: Skill, { key, value }: Sighting, before: readonly EarlierCall[]): boolean {
+function isMovedOn(skill: Skill, { key, value }: ExtractedValue, before: readonly EarlierCall[]): boolean {
   return (
     !looksDestructive(skill) &&
     !looksReadOnly(skill) &&
@@ -57,15 +57,15 @@ export class Pool {
     author: 'user' | 'skillgate',
   ): Reference[] {
     const writes = mayWrite(skill)
-    const sent = sightingsInArguments(call.args)
+    const sent = valuesInArguments(call.args)
     const madeBy = writes ? [...before, call] : []
-    const describe = (sighting: Sighting, from: Reference['from'], ours: boolean): Reference => {
-      const { key, value, path } = sighting
-      return { key, value, path, ...namingOf(skill, sighting, from), skill, from, ours, madeBy }
+    const describe = (extracted: ExtractedValue, from: Reference['from'], ours: boolean): Reference => {
+      const { key, value, path } = extracted
+      return { key, value, path, ...namingOf(skill, extracted, from), skill, from, ours, madeBy }
     }
-    const returned = sightingsInResult(result)
-      .filter((sighting) => !isEcho(sighting, sent))
-      .map((sighting) => describe(sighting, 'result', writes && isNewIn(skill, sighting, sent)))
+    const returned = valuesInResult(result)
+      .filter((extracted) => !isEcho(extracted, sent))
+      .map((extracted) => describe(extracted, 'result', writes && isNewIn(skill, extracted, sent)))
     for (const reference of returned) this.#disownIfOld(reference)
     call.yields = returned
       .filter(({ ours, head }) => ours && isIdentifier(head))
@@ -76,9 +76,10 @@ export class Pool {
       }))
     const given = sent
       .filter(
-        (sighting) => author === 'user' || (writes && (creates(skill) || isMovedOn(skill, sighting, before))),
+        (extracted) =>
+          author === 'user' || (writes && (creates(skill) || isMovedOn(skill, extracted, before))),
       )
-      .map((sighting) => describe(sighting, 'arguments', true))
+      .map((extracted) => describe(extracted, 'arguments', true))
     return [...returned, ...given]
   }
 

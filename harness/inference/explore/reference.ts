@@ -2,10 +2,10 @@ import type { EarlierCall } from '../../core/finding.ts'
 import type { Skill } from '../../core/skill.ts'
 import { nounsOf, parseKey } from '../names.ts'
 import { wrappers } from '../new-records.ts'
-import type { Sighting } from '../extraction.ts'
+import type { ExtractedValue } from '../extraction.ts'
 
 /** A value that a successful call took or returned. */
-export interface Reference extends Pick<Sighting, 'key' | 'value' | 'path'>, Naming {
+export interface Reference extends Pick<ExtractedValue, 'key' | 'value' | 'path'>, Naming {
   skill: Skill
   from: 'arguments' | 'result'
   /** This run created it, or the user's case gave it. Nothing else is handed to a skill that may write. */
@@ -29,7 +29,11 @@ interface Naming {
 export const overlap = (a: readonly string[], b: readonly string[]): boolean =>
   a.some((word) => b.includes(word))
 
-export function namingOf(skill: Skill, { key, value, path }: Sighting, from: Reference['from']): Naming {
+export function namingOf(
+  skill: Skill,
+  { key, value, path }: ExtractedValue,
+  from: Reference['from'],
+): Naming {
   const { head, nouns } = parseKey(key)
   const subject = nounsOf(skill)
   if (nouns.length > 0) return { head, nouns, kind: nouns }

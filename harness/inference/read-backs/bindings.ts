@@ -4,10 +4,10 @@ import { mayWrite, type Skill } from '../../core/skill.ts'
 import { namesSearchTerm } from '../../lexicon/fields.ts'
 import { nounsOf, parseKey } from '../names.ts'
 import { isNewIn } from '../new-records.ts'
-import { sightingsInArguments, type Sighting } from '../extraction.ts'
-import { idsIn } from './aims.ts'
+import { valuesInArguments, type ExtractedValue } from '../extraction.ts'
+import { idsIn } from './templates.ts'
 import { spelt } from './fields.ts'
-import type { Binding, Ground, Source, Write } from './types.ts'
+import type { Binding, ReadBackContext, Source, Write } from './types.ts'
 
 /** A value in a write by which another skill might find it. */
 interface Handle {
@@ -21,8 +21,8 @@ interface Handle {
 
 function handlesOf(write: Write, user: Skill, writer: Skill): Handle[] {
   const markers = new Set(write.marks.values())
-  const sent = sightingsInArguments(write.call.args)
-  const isOurs = (id: Sighting): boolean =>
+  const sent = valuesInArguments(write.call.args)
+  const isOurs = (id: ExtractedValue): boolean =>
     isNewIn(writer, id, sent) && parseKey(id.key).nouns.every((noun) => nounsOf(writer).includes(noun))
   const handles = idsIn(write)
     .filter((id) => !mayWrite(user) || isOurs(id))
@@ -74,12 +74,18 @@ function suitability(field: Field, handle: Handle): number {
   return 4 * likeness(field, handle) + 2 * Number(suits) + Number(typeof handle.value === 'string')
 }
 
-function bindingOf(ground: Ground, skill: Skill, args: JsonObject, field: Field, handle: Handle): Binding {
+function bindingOf(
+  context: ReadBackContext,
+  skill: Skill,
+  args: JsonObject,
+  field: Field,
+  handle: Handle,
+): Binding {
   const { path } = field
   if (handle.source.from !== 'arguments') return { path, source: handle.source }
   const holdsDay = String(valueAt(args, path)).length === 'yyyy-mm-dd'.length
   const needsDay =
-    field.role === 'time' && (holdsDay || !ground.inputs(skill).withField(args, path, handle.value))
+    field.role === 'time' && (holdsDay || !context.inputs(skill).withField(args, path, handle.value))
   // A search by the first word still finds the record when more text follows the marker.
   const part = needsDay
     ? 'day'
@@ -91,32 +97,32 @@ function bindingOf(ground: Ground, skill: Skill, args: JsonObject, field: Field,
 
 /** The values of a write that could fill the skill's field, likeliest first, and whether each has a like name. */
 export function bindingsFor(
-  ground: Ground,
+  context: ReadBackContext,
   skill: Skill,
   args: JsonObject,
   field: Field,
   write: Write,
 ): { binding: Binding; isAlike: boolean }[] {
-  const writer = ground.library.skill(write.call.skill) as Skill
+  const writer = context.library.skill(write.call.skill) as Skill
   return handlesOf(write, skill, writer)
     .filter((handle) => handle.source.from !== 'id' || !couldNameAnother(skill, field, writer, handle))
     .toSorted((a, b) => suitability(field, b) - suitability(field, a))
     .map((handle) => ({
-      binding: bindingOf(ground, skill, args, field, handle),
+      binding: bindingOf(context, skill, args, field, handle),
       isAlike: likeness(field, handle) > 0,
     }))
 }
 
 /** For each of the fields, the write's value of a like name, if it has one. */
 export function bindingsByName(
-  ground: Ground,
+  context: ReadBackContext,
   skill: Skill,
   args: JsonObject,
   fields: readonly Field[],
   write: Write,
 ): Binding[] {
   return fields.flatMap((field) => {
-    const [best] = bindingsFor(ground, skill, args, field, write)
+    const [best] = bindingsFor(context, skill, args, field, write)
     return best?.isAlike ? [best.binding] : []
   })
 }

@@ -5,14 +5,14 @@ import { mayNamePageSize } from '../../lexicon/fields.ts'
 import { isScalar } from '../../schema/fields.ts'
 import { bindingsByName, bindingsFor } from './bindings.ts'
 import { spelt } from './fields.ts'
-import type { Aim, Binding, Ground, Write } from './types.ts'
+import type { CallTemplate, Binding, ReadBackContext, Write } from './types.ts'
 
-const maxAims = 6
+const maxTemplates = 6
 const largePage = 1000
 
 /** The arguments with the largest page that the schema allows. */
-function widened(ground: Ground, skill: Skill, args: JsonObject): JsonObject {
-  const inputs = ground.inputs(skill)
+function widened(context: ReadBackContext, skill: Skill, args: JsonObject): JsonObject {
+  const inputs = context.inputs(skill)
   const field = inputs.fields.find(
     (field) =>
       field.path.length === 1 && !field.types.includes('string') && mayNamePageSize.test(spelt(field)),
@@ -23,13 +23,13 @@ function widened(ground: Ground, skill: Skill, args: JsonObject): JsonObject {
 }
 
 /** Ways in which a reader might be asked for what was written, likeliest first. */
-export function candidateAims(
-  ground: Ground,
+export function candidateTemplates(
+  context: ReadBackContext,
   reader: Skill,
   known: JsonObject | undefined,
   write: Write,
-): Aim[] {
-  const inputs = ground.inputs(reader)
+): CallTemplate[] {
+  const inputs = context.inputs(reader)
   const minimal = inputs.minimal()
   if (!minimal) return []
   const args = Object.keys(minimal).length === 0 ? minimal : (known ?? minimal)
@@ -39,19 +39,19 @@ export function candidateAims(
     (field) => field.path.length === 1 && !filled.includes(field) && field.types.includes('string'),
   )
 
-  const byName = bindingsByName(ground, reader, args, filled, write)
+  const byName = bindingsByName(context, reader, args, filled, write)
   const isUnbound = (field: Field): boolean =>
     field.types.includes('string') && !byName.some(({ path }) => path === field.path)
   // One field, such as a search term, is also tried with values whose names say nothing.
   const open = filled.find(isUnbound) ?? filled[0]
-  const guesses = open ? bindingsFor(ground, reader, args, open, write).slice(0, 3) : []
+  const guesses = open ? bindingsFor(context, reader, args, open, write).slice(0, 3) : []
   const choices: Binding[][] = [
     byName,
     ...guesses.map(({ binding }) => [...byName.filter(({ path }) => path !== binding.path), binding]),
-    ...bindingsByName(ground, reader, args, optional, write).map((binding) => [...byName, binding]),
+    ...bindingsByName(context, reader, args, optional, write).map((binding) => [...byName, binding]),
   ]
   const distinct = [...new Map(choices.map((bindings) => [JSON.stringify(bindings), bindings])).values()]
-  return [...new Set([widened(ground, reader, args), args])].flatMap((base) =>
-    distinct.slice(0, maxAims).map((bindings) => ({ skill: reader, args: base, bindings })),
+  return [...new Set([widened(context, reader, args), args])].flatMap((base) =>
+    distinct.slice(0, maxTemplates).map((bindings) => ({ skill: reader, args: base, bindings })),
   )
 }

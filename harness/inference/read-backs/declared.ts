@@ -3,7 +3,7 @@ import { forEachLeaf, mapStrings, valueAt, type JsonObject, type Path } from '..
 import type { Skill } from '../../core/skill.ts'
 import type { SuiteContext } from '../../core/suite.ts'
 import { groupBy } from '../../evidence/groups.ts'
-import type { Aim, Binding, Ground, Writer } from './types.ts'
+import type { CallTemplate, Binding, ReadBackContext, Writer } from './types.ts'
 
 const placeholder = '{marker}'
 
@@ -37,8 +37,8 @@ export function readDeclarations({
 }
 
 /** Marks the fields that are the placeholder, or failing those the ones that hold it, as an SQL statement may. */
-export function declaredWriter(ground: Ground, skill: Skill, args: JsonObject): Writer {
-  const holding = ground.inputs(skill).fields.filter(({ path }) => {
+export function declaredWriter(context: ReadBackContext, skill: Skill, args: JsonObject): Writer {
+  const holding = context.inputs(skill).fields.filter(({ path }) => {
     const value = valueAt(args, path)
     return typeof value === 'string' && value.includes(placeholder)
   })
@@ -50,7 +50,7 @@ export function declaredWriter(ground: Ground, skill: Skill, args: JsonObject): 
     skill,
     fields,
     async base() {
-      const marker = ground.markers.next()
+      const marker = context.markers.next()
       const call = {
         skill: skill.name,
         args: mapStrings(args, (text) => text.replaceAll(placeholder, marker)),
@@ -61,7 +61,7 @@ export function declaredWriter(ground: Ground, skill: Skill, args: JsonObject): 
 }
 
 /** `{write.key}` takes a value from the write's arguments, and `{result.id}` from its answer. */
-export function declaredAim(skill: Skill, args: JsonObject): Aim {
+export function declaredTemplate(skill: Skill, args: JsonObject): CallTemplate {
   const bindings: Binding[] = []
   forEachLeaf(args, (leaf, path) => {
     const [, side, steps] = /^\{(write|result)((?:\.[^.{}]+)*)\}$/.exec(String(leaf)) ?? []

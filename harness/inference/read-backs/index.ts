@@ -7,17 +7,17 @@ import { Markers } from './markers.ts'
 import { relatedAmong } from './related.ts'
 import { surveyWriter, type Readers } from './survey.ts'
 import { findTarget, type Target, targetedBase } from './targets.ts'
-import type { Ground, Survey, Writer } from './types.ts'
+import type { ReadBackContext, Survey, Writer } from './types.ts'
 import { learntBase } from './writes.ts'
 
-export { aimAt, historyOf, readAll, shows } from './aims.ts'
-export type { Aim, Draft, Ground, Pair, Survey, View, Write, Writer } from './types.ts'
+export { callFor, historyOf, readAll, shows } from './templates.ts'
+export type { CallTemplate, Draft, ReadBackContext, Pair, Survey, View, Write, Writer } from './types.ts'
 export { draft, send, writeOne } from './writes.ts'
 
 const readersPerWriter = 12
-const makersPerSkill = 4
+const producersPerSkill = 4
 
-export interface Pairs extends Ground {
+export interface Pairs extends ReadBackContext {
   /** The callable skills as they were at the start. A restart makes new objects of them. */
   callable: readonly Skill[]
   /** Every writing skill that succeeded. */
@@ -32,19 +32,19 @@ type Context = Pick<SuiteContext, 'library' | 'knowledge' | 'inputs' | 'seed' | 
 
 /** Writes markers through each writing skill and learns which reads show them, for as long as it `hasTime`. */
 export async function findPairs(
-  context: Context,
+  suite: Context,
   hasTime: (skill: string) => boolean = () => true,
 ): Promise<Pairs> {
-  const { library, knowledge, inputs } = context
+  const { library, knowledge, inputs } = suite
   const { callable } = library
-  const declarations = readDeclarations(context)
+  const declarations = readDeclarations(suite)
   const writers = callable.filter(
     (skill) => declarations.has(skill) || (mayWrite(skill) && roleOf(skill) !== 'reads'),
   )
   const readers = writers.length > 0 ? callable.filter((skill) => roleOf(skill) !== 'writes') : []
   const listings = readers.filter((skill) => roleOf(skill) === 'reads' && inputs(skill).isValid({}))
   const existing = await library.callEach(listings.map(({ name }) => ({ skill: name, args: {} })))
-  const ground: Ground = { library, knowledge, inputs, markers: new Markers(context.seed, existing) }
+  const context: ReadBackContext = { library, knowledge, inputs, markers: new Markers(suite.seed, existing) }
   const readersNear = relatedAmong(readers, callable, inputs)
   const surveys = new Map<Skill, Survey>()
   const pairs = new Map<string, Survey>()
@@ -53,7 +53,7 @@ export async function findPairs(
     const near: Readers['near'] = new Map()
     for (const reader of readersNear(skill, readersPerWriter))
       near.set(reader, (await knowledge.successes(reader))[0])
-    const found = await surveyWriter(ground, skill, base, {
+    const found = await surveyWriter(context, skill, base, {
       declarations: declarations.get(skill) ?? [],
       near,
     })
@@ -66,9 +66,9 @@ export async function findPairs(
     inputs(skill).fields.some((field, _, all) => isSoughtText(field, all))
   for (const skill of writers)
     if (declarations.has(skill) || (!edits(skill) && hasTime(skill.name)))
-      await survey(skill, learntBase(ground, skill))
+      await survey(skill, learntBase(context, skill))
 
-  const makersNear = relatedAmong(
+  const producersNear = relatedAmong(
     [...pairs.values()].map(({ skill }) => skill),
     callable,
     inputs,
@@ -76,11 +76,12 @@ export async function findPairs(
   const targets = new Map<Skill, Target>()
   for (const skill of writers.filter((writer) => !declarations.has(writer))) {
     if (!hasTime(skill.name)) continue
-    const near = makersNear(skill, makersPerSkill).flatMap(({ name }) => pairs.get(name) ?? [])
-    const target = await findTarget(ground, skill, pairs, near)
+    const near = producersNear(skill, producersPerSkill).flatMap(({ name }) => pairs.get(name) ?? [])
+    const target = await findTarget(context, skill, pairs, near)
     if (target) targets.set(skill, target)
-    if (target && !pairs.has(skill.name)) await survey(skill, targetedBase(ground, skill, target))
-    else if (edits(skill)) await survey(skill, learntBase(ground, skill))
+    if (target && !pairs.has(skill.name)) await survey(skill, targetedBase(context, skill, target))
+    else if (edits(skill)) await survey(skill, learntBase(context, skill))
   }
-  return { ...ground, callable, writers: [...surveys.values()], pairs, targets }
+  return { ...context, callable, writers: [...surveys.values()], pairs, targets }
 }
+export { callFor as aimAt } from './templates.ts'

@@ -6,7 +6,7 @@ import type { Skill } from '../../core/skill.ts'
 import type { SuiteContext } from '../../core/suite.ts'
 import type { Markers } from './markers.ts'
 
-export interface Ground extends Pick<SuiteContext, 'library' | 'knowledge' | 'inputs'> {
+export interface ReadBackContext extends Pick<SuiteContext, 'library' | 'knowledge' | 'inputs'> {
   markers: Markers
 }
 
@@ -38,14 +38,14 @@ export interface Binding {
 }
 
 /** How to call a skill on what a write made. With no bindings, the call is the same for every write. */
-export interface Aim {
+export interface CallTemplate {
   skill: Skill
   args: JsonObject
   bindings: Binding[]
 }
 
 /** A read that shows a writer's markers. */
-export interface View extends Aim {
+export interface View extends CallTemplate {
   /** The fields that it shows, each with how often it repeats a marker that it was given but did not find. */
   echoes: Map<Field, number>
 }
@@ -67,7 +67,7 @@ export interface Pair extends Writer {
 export interface Survey extends Pair {
   /** Its first marked write, and the reads that were tried on it. */
   first: Write
-  tried: Aim[]
+  tried: CallTemplate[]
   /** The readers that the user says show it. */
   declared: Skill[]
 }

@@ -4,17 +4,17 @@ import { valueAt, withValueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import { succeeded } from '../../oracle/classifier.ts'
 import { isSoughtText } from './fields.ts'
-import type { Base, Draft, Ground, Write, Writer } from './types.ts'
+import type { Base, Draft, ReadBackContext, Write, Writer } from './types.ts'
 
 const maxMarkedFields = 6
 
 /** The draft with new markers in those fields. One that it has already is replaced, and any text around it kept. */
-export function marked(ground: Ground, base: Base, fields: readonly Field[]): Draft {
-  const inputs = ground.inputs(ground.library.skill(base.call.skill) as Skill)
+export function marked(context: ReadBackContext, base: Base, fields: readonly Field[]): Draft {
+  const inputs = context.inputs(context.library.skill(base.call.skill) as Skill)
   const marks = new Map<Field, string>()
   let { args } = base.call
   for (const field of fields) {
-    const [marker, old] = [ground.markers.next(), base.marks?.get(field)]
+    const [marker, old] = [context.markers.next(), base.marks?.get(field)]
     const text = old === undefined ? marker : String(valueAt(args, field.path)).replaceAll(old, marker)
     const changed = inputs.withField(args, field.path, text)
     if (changed) marks.set(field, marker)
@@ -23,9 +23,9 @@ export function marked(ground: Ground, base: Base, fields: readonly Field[]): Dr
   return { call: { skill: base.call.skill, args }, marks, before: base.before }
 }
 
-export async function draft(ground: Ground, writer: Writer): Promise<Draft | undefined> {
+export async function draft(context: ReadBackContext, writer: Writer): Promise<Draft | undefined> {
   const base = await writer.base()
-  return base && marked(ground, base, writer.fields)
+  return base && marked(context, base, writer.fields)
 }
 
 /** The draft with another value in one place, whether or not its schema allows it. */
@@ -36,52 +36,52 @@ export function amended(original: Draft, { path }: Pick<Field, 'path'>, value: u
   }
 }
 
-export async function send({ library }: Ground, write: Draft): Promise<Write> {
+export async function send({ library }: ReadBackContext, write: Draft): Promise<Write> {
   return { ...write, outcome: await library.call(write.call) }
 }
 
 /** A new record, if the writer acknowledges it. */
-export async function writeOne(ground: Ground, writer: Writer): Promise<Write | undefined> {
-  const drafted = await draft(ground, writer)
-  const write = drafted && (await send(ground, drafted))
+export async function writeOne(context: ReadBackContext, writer: Writer): Promise<Write | undefined> {
+  const drafted = await draft(context, writer)
+  const write = drafted && (await send(context, drafted))
   return succeeded(write?.outcome) ? write : undefined
 }
 
 /** The calls that made what the value refers to. Text that the skill itself once wrote refers to nothing. */
-export function makersOf({ knowledge }: Ground, skill: Skill, value: unknown): EarlierCall[] {
+export function producersOf({ knowledge }: ReadBackContext, skill: Skill, value: unknown): EarlierCall[] {
   return knowledge.prerequisites(value).filter((earlier) => earlier.skill !== skill.name)
 }
 
 /** The call that made what the field refers to in these arguments. */
-export function makerOf(
-  ground: Ground,
+export function producerOf(
+  context: ReadBackContext,
   skill: Skill,
   { name, path }: Field,
   args: JsonObject,
 ): EarlierCall | undefined {
   const value = valueAt(args, path)
-  return typeof value === 'object' ? undefined : makersOf(ground, skill, { [name]: value }).at(-1)
+  return typeof value === 'object' ? undefined : producersOf(context, skill, { [name]: value }).at(-1)
 }
 
 /** Arguments from what the engine has learnt. */
-export function learntBase(ground: Ground, skill: Skill): Writer['base'] {
+export function learntBase(context: ReadBackContext, skill: Skill): Writer['base'] {
   return async () => {
-    const args = await ground.knowledge.fresh(skill)
-    return args && { call: { skill: skill.name, args }, before: makersOf(ground, skill, args) }
+    const args = await context.knowledge.fresh(skill)
+    return args && { call: { skill: skill.name, args }, before: producersOf(context, skill, args) }
   }
 }
 
 /** Finds the fields in which the skill takes a marker: all its free text, or else as much of it as it accepts. */
 export async function learnToMark(
-  ground: Ground,
+  context: ReadBackContext,
   skill: Skill,
   base: Writer['base'],
 ): Promise<Writer | undefined> {
   const sample = await base()
   if (!sample) return undefined
-  const candidates = [...marked(ground, sample, freeText(ground, skill, sample.call.args)).marks.keys()]
+  const candidates = [...marked(context, sample, freeText(context, skill, sample.call.args)).marks.keys()]
   const accepts = async (fields: Field[]): Promise<boolean> =>
-    (await writeOne(ground, { skill, fields, base })) !== undefined
+    (await writeOne(context, { skill, fields, base })) !== undefined
   if (candidates.length === 0 || (await accepts(candidates))) return { skill, fields: candidates, base }
   const fields: Field[] = []
   for (const field of candidates) if (await accepts([...fields, field])) fields.push(field)
@@ -89,15 +89,15 @@ export async function learnToMark(
 }
 
 /** Text that refers to nothing: the fields that are filled, then optional ones. */
-function freeText(ground: Ground, skill: Skill, args: JsonObject): Field[] {
+function freeText(context: ReadBackContext, skill: Skill, args: JsonObject): Field[] {
   const isFilled = ({ path }: Field): boolean => valueAt(args, path) !== undefined
   const isFree = (field: Field): boolean =>
     isFilled(field)
-      ? !makerOf(ground, skill, field, args)
+      ? !producerOf(context, skill, field, args)
       : field.path.length <= 2 && !('default' in field.schema && field.schema.default)
   const takesText = ({ role, types, schema }: Field): boolean =>
     role === 'text' || (role === 'other' && types.length > 2 && types.includes('string') && !schema.enum)
-  const { fields } = ground.inputs(skill)
+  const { fields } = context.inputs(skill)
   return fields
     .filter((field) => takesText(field) && isFree(field) && !isSoughtText(field, fields))
     .toSorted((a, b) => Number(isFilled(b)) - Number(isFilled(a)))

@@ -12,7 +12,7 @@ import {
 import { actOn, type Target } from '../../../harness/inference/read-backs/targets.ts'
 import { verbs } from '../../../harness/lexicon/verbs.ts'
 import { acknowledges } from '../../../harness/oracle/classifier.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 
 type Verb = 'update' | 'append' | 'delete' | 'finish' | 'overwrite'
 
@@ -55,27 +55,27 @@ function isAboutRecord(skill: Skill, { pair, bindings }: Target, parts: readonly
 }
 
 /** The fields of a write whose whole value some read takes as the key to it. */
-export function keysOf(study: Study, { skill, views }: Survey): Field[] {
+export function keysOf(context: StateContext, { skill, views }: Survey): Field[] {
   const sources = views.flatMap(({ bindings }) => bindings.map(({ source }) => source))
   const paths = sources.flatMap((source) =>
     source.from === 'arguments' && !source.part ? source.path.join() : [],
   )
-  return study.inputs(skill).fields.filter(({ path }) => paths.includes(path.join()))
+  return context.inputs(skill).fields.filter(({ path }) => paths.includes(path.join()))
 }
 
-export function actionOf(study: Study, writer: Survey): Action | undefined {
+export function actionOf(context: StateContext, writer: Survey): Action | undefined {
   const { skill } = writer
   const verb = wordsFor(skill).map(verbOf).find(Boolean)
-  const target = study.targets.get(skill)
+  const target = context.targets.get(skill)
   if (!verb) return undefined
   if (!target) {
-    const pointers = keysOf(study, writer)
+    const pointers = keysOf(context, writer)
     if (verb === 'delete' || verb === 'finish' || pointers.length === 0) return undefined
     const on = async (record: Write): Promise<Draft> => ({ ...record, before: historyOf(record) })
     return { verb: verb === 'append' ? verb : 'overwrite', writer, pair: writer, pointers, on }
   }
 
-  const { fields } = study.inputs(skill)
+  const { fields } = context.inputs(skill)
   const pointers = fields.filter(({ path }) =>
     target.bindings.some((bound) => bound.path.join() === path.join()),
   )
@@ -88,16 +88,20 @@ export function actionOf(study: Study, writer: Survey): Action | undefined {
     pair: target.pair,
     pointers,
     async on(record) {
-      const base = await actOn(study, skill, target, record)
+      const base = await actOn(context, skill, target, record)
       return base && { ...base, marks: new Map() }
     },
   }
 }
 
 /** Sends the write if it is valid, and gives it back if a model would take its answer for a success. */
-export async function acknowledged(study: Study, writer: Survey, draft: Draft): Promise<Write | undefined> {
-  if (!study.inputs(writer.skill).isValid(draft.call.args)) return undefined
-  const write = await send(study, draft)
-  study.count(1, writer.skill.name)
+export async function acknowledged(
+  context: StateContext,
+  writer: Survey,
+  draft: Draft,
+): Promise<Write | undefined> {
+  if (!context.inputs(writer.skill).isValid(draft.call.args)) return undefined
+  const write = await send(context, draft)
+  context.count(1, writer.skill.name)
   return acknowledges(write.outcome, writer.first.outcome, draft.call.args) ? write : undefined
 }

@@ -12,9 +12,14 @@ import { wasRefused } from '../../../harness/oracle/classifier.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
-import { type Aim, aimAt, draft, type Survey } from '../../../harness/inference/read-backs/index.ts'
+import {
+  type CallTemplate,
+  callFor,
+  draft,
+  type Survey,
+} from '../../../harness/inference/read-backs/index.ts'
 import { announces, nameOf } from '../announcements.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { lensesOf } from '../text/options.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged } from './action.ts'
@@ -40,12 +45,13 @@ function isWithheld({ skill, views }: Survey, field: Field): boolean {
 }
 
 /** Prose that a new record was given must not come back as an empty property of the same name. */
-export function droppedFields(study: Study, writer: Survey): Experiment[] {
+export function droppedFields(context: StateContext, writer: Survey): Experiment[] {
   const { skill, views, fields } = writer
-  const dependsOnKind = study.inputs(skill).fields.some((field) => /\b(type|kind|mode)$/.test(spelt(field)))
+  const dependsOnKind = context.inputs(skill).fields.some((field) => /\b(type|kind|mode)$/.test(spelt(field)))
   // A listing may leave bodies empty, for a reader that we may not call to fill in.
   const seesAll =
-    study.callable.length === study.library.skills.length || views.some(({ bindings }) => bindings.length > 0)
+    context.callable.length === context.library.skills.length ||
+    views.some(({ bindings }) => bindings.length > 0)
   if (!creates(skill) || dependsOnKind || !seesAll || views.length === 0) return []
   return fields
     .filter(
@@ -56,39 +62,39 @@ export function droppedFields(study: Study, writer: Survey): Experiment[] {
         !isWithheld(writer, field) &&
         !views.some(({ echoes }) => echoes.has(field)),
     )
-    .map((field) => tryField(study, writer, field))
+    .map((field) => tryField(context, writer, field))
 }
 
 /** `get_note` must know the id that `add_note` has just returned, even if no read was found to show its text. */
-export function droppedRecord(study: Study, writer: Survey): Experiment[] {
+export function droppedRecord(context: StateContext, writer: Survey): Experiment[] {
   const { skill, views, first, tried } = writer
   // A mocked service keeps nothing.
-  const isOwnStore = study.settings.upstreams.length === 0
+  const isOwnStore = context.settings.upstreams.length === 0
   const key = ownIdOf(first)?.path.at(-1)
   if (!creates(skill) || views.length > 0 || !isOwnStore || !/^id$|_id$|Id$/.test(String(key))) return []
   const getter = tried.find(
-    (aim) =>
-      nounsOf(aim.skill).join() === nounsOf(skill).join() &&
-      Object.keys(aim.args).length === 1 &&
-      aim.bindings.some(({ source }) => source.from === 'id' && source.key === key),
+    (template) =>
+      nounsOf(template.skill).join() === nounsOf(skill).join() &&
+      Object.keys(template.args).length === 1 &&
+      template.bindings.some(({ source }) => source.from === 'id' && source.key === key),
   )
   if (!getter || comesLater.test(`${skill.description} ${getter.skill.description} ${first.outcome.text}`))
     return []
-  return [(pace) => tryGetter(study, writer, getter, pace)]
+  return [(pace) => tryGetter(context, writer, getter, pace)]
 }
 
 async function tryGetter(
-  study: Study,
+  context: StateContext,
   writer: Survey,
-  getter: Aim,
+  getter: CallTemplate,
   pace: Pace,
 ): Promise<Finding | undefined> {
-  const plain = await draft(study, writer)
-  const write = plain && (await acknowledged(study, writer, plain))
-  const call = write && aimAt(study, getter, write)
+  const plain = await draft(context, writer)
+  const write = plain && (await acknowledged(context, writer, plain))
+  const call = write && callFor(context, getter, write)
   if (!write || !call) return undefined
   return lasting(pace, async () => {
-    const answer = await study.library.call(call)
+    const answer = await context.library.call(call)
     if (!wasRefused(answer) || !(notFound.test(answer.text) || /unknown/i.test(answer.text))) return undefined
     return {
       code: 'write-not-kept',
@@ -98,16 +104,16 @@ async function tryGetter(
   })
 }
 
-function tryField(study: Study, writer: Survey, field: Field): Experiment {
+function tryField(context: StateContext, writer: Survey, field: Field): Experiment {
   // Another optional field might take precedence.
   const fields = writer.fields.filter((other) => other === field || other.required)
-  const withOptions = { ...writer, views: lensesOf(study, writer.views).map(({ view }) => view) }
+  const withOptions = { ...writer, views: lensesOf(context, writer.views).map(({ view }) => view) }
   return async (pace) => {
-    const plain = await draft(study, { ...writer, fields })
-    const write = plain && (await acknowledged(study, writer, plain))
+    const plain = await draft(context, { ...writer, fields })
+    const write = plain && (await acknowledged(context, writer, plain))
     if (!write) return undefined
     return lasting(pace, async () => {
-      const readings = await readRecords(study, withOptions, [write])
+      const readings = await readRecords(context, withOptions, [write])
       const records = objectsOf(readings, write).filter(
         ([, record]) => propertyNamed(record, field.name) !== undefined,
       )

@@ -3,10 +3,10 @@ import type { FindingDraft } from '../../../harness/core/finding.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, isObject, type JsonObject } from '../../../harness/core/json.ts'
 import { nounsOf, parseKey } from '../../../harness/inference/names.ts'
-import type { Sighting } from '../../../harness/inference/extraction.ts'
-import { idsIn } from '../../../harness/inference/read-backs/aims.ts'
+import type { ExtractedValue } from '../../../harness/inference/extraction.ts'
+import { idsIn } from '../../../harness/inference/read-backs/templates.ts'
 import {
-  aimAt,
+  callFor,
   readAll,
   type Survey,
   type View,
@@ -14,11 +14,11 @@ import {
 } from '../../../harness/inference/read-backs/index.ts'
 import { markersIn } from '../../../harness/inference/read-backs/markers.ts'
 import { isBusy } from '../../../harness/oracle/classifier.ts'
-import { patiently } from '../answers.ts'
+import { eventually } from '../eventually.ts'
 import type { Code } from '../codes.ts'
 import { entryIn } from '../facts.ts'
-import { isDiary } from '../stage.ts'
-import type { Study } from '../study.ts'
+import { isDiary } from '../fixture.ts'
+import type { StateContext } from '../context.ts'
 import type { Pace } from '../watch.ts'
 
 export type Finding = FindingDraft<Code>
@@ -33,17 +33,21 @@ export interface Reading {
 }
 
 /** Each of the pair's reads, aimed at each write. There are none while the library asks for patience. */
-export async function readRecords(study: Study, pair: Survey, writes: readonly Write[]): Promise<Reading[]> {
-  const aimed = pair.views
+export async function readRecords(
+  context: StateContext,
+  pair: Survey,
+  writes: readonly Write[],
+): Promise<Reading[]> {
+  const reads = pair.views
     .filter(({ skill }) => !isDiary(skill.name, pair.skill.name))
     .flatMap((view) =>
-      writes.flatMap((write) => aimAt(study, view, write) ?? []).map((call) => ({ view, call })),
+      writes.flatMap((write) => callFor(context, view, write) ?? []).map((call) => ({ view, call })),
     )
   const answers = await readAll(
-    study,
-    aimed.map(({ call }) => call),
+    context,
+    reads.map(({ call }) => call),
   )
-  return answers.some(isBusy) ? [] : aimed.map((read, at) => ({ ...read, answer: answers[at] as Outcome }))
+  return answers.some(isBusy) ? [] : reads.map((read, at) => ({ ...read, answer: answers[at] as Outcome }))
 }
 
 /** Whether the answer holds the marker of this field, and not merely because it was asked for it. */
@@ -77,7 +81,7 @@ export function mentions({ call }: Write, values: readonly unknown[]): boolean {
 }
 
 /** The id that the write gave its record, and not that of a parent, a batch or the request. */
-export function ownIdOf(write: Write): Sighting | undefined {
+export function ownIdOf(write: Write): ExtractedValue | undefined {
   const made = nounsOf({ name: write.call.skill })
   return idsIn(write).find(
     ({ key, value }) => parseKey(key).nouns.every((noun) => made.includes(noun)) && !mentions(write, [value]),
@@ -89,7 +93,7 @@ export function lasting<Found>(
   pace: Pace,
   judge: () => Promise<Found | undefined>,
 ): Promise<Found | undefined> {
-  return pace === 'quick' ? judge() : patiently(judge, (found) => (found ? 1 : 0))
+  return pace === 'quick' ? judge() : eventually(judge, (found) => (found ? 1 : 0))
 }
 
 /** The part of a finding that blames a write, with what a read answered afterwards. */

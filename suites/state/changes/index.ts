@@ -1,8 +1,8 @@
 import type { Survey } from '../../../harness/inference/read-backs/index.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { confirmed } from '../watch.ts'
 import { actionOf } from './action.ts'
-import { bystanders, repeatedDeletion, reusedId } from './bystanders.ts'
+import { unrelatedRecords, repeatedDeletion, reusedId } from './unrelated-records.ts'
 import type { Experiment } from './evidence.ts'
 import { droppedFields, droppedRecord } from './dropped.ts'
 import { collidingKeys, idsFromClock, searchInCapitals } from './lookups.ts'
@@ -12,29 +12,35 @@ import { updates } from './updates.ts'
 import { scalarValues } from './values.ts'
 
 /** With no concurrency and no awkward text: a write must do what it acknowledges, and no more. */
-export async function checkChanges(study: Study, writer: Survey): Promise<void> {
-  const action = actionOf(study, writer)
+export async function checkChanges(context: StateContext, writer: Survey): Promise<void> {
+  const action = actionOf(context, writer)
   // Within a group, one defect may fail several experiments, so the first error ends the group.
   const groups: Experiment[][] = [
     [
-      ...droppedRecord(study, writer),
-      ...droppedFields(study, writer),
-      ...scalarValues(study, writer, action),
+      ...droppedRecord(context, writer),
+      ...droppedFields(context, writer),
+      ...scalarValues(context, writer, action),
     ],
-    [idsFromClock(study, writer), ...collidingKeys(study, writer)],
-    searchInCapitals(study, writer),
+    [idsFromClock(context, writer), ...collidingKeys(context, writer)],
+    searchInCapitals(context, writer),
   ]
   if (action?.verb === 'delete')
-    groups.push([reusedId, deletion, bystanders, repeatedDeletion].map((design) => design(study, action)))
-  else if (action?.verb === 'finish') groups.push([finishing(study, action)])
+    groups.push(
+      [reusedId, deletion, unrelatedRecords, repeatedDeletion].map((design) => design(context, action)),
+    )
+  else if (action?.verb === 'finish') groups.push([finishing(context, action)])
   else if (action)
-    groups.push([...updates(study, action), bystanders(study, action), unknownRecord(study, action)])
+    groups.push([
+      ...updates(context, action),
+      unrelatedRecords(context, action),
+      unknownRecord(context, action),
+    ])
 
   for (const group of groups) {
     for (const experiment of group) {
       const finding = await confirmed(experiment)
       if (!finding) continue
-      study.report(finding)
+      context.report(finding)
       if (finding.severity !== 'warning') break
     }
   }

@@ -12,36 +12,36 @@ import {
 } from '../../../harness/inference/read-backs/index.ts'
 import { amended } from '../../../harness/inference/read-backs/writes.ts'
 import { asksLowerCase, announcesCleaning } from '../../../harness/lexicon/descriptions.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { acknowledged, keysOf } from './action.ts'
 import { blaming, type Experiment, lasting, ownIdOf, readRecords, shownOf } from './evidence.ts'
 
 async function writeWith(
-  study: Study,
+  context: StateContext,
   writer: Survey,
   field: Field,
   text: (marker: string) => string,
 ): Promise<Write | undefined> {
-  const plain = await draft(study, writer)
+  const plain = await draft(context, writer)
   const marker = plain?.marks.get(field)
-  return plain && marker ? acknowledged(study, writer, amended(plain, field, text(marker))) : undefined
+  return plain && marker ? acknowledged(context, writer, amended(plain, field, text(marker))) : undefined
 }
 
 /** A slug that keeps only ASCII gives all Chinese titles one file. */
-export function collidingKeys(study: Study, writer: Survey): Experiment[] {
+export function collidingKeys(context: StateContext, writer: Survey): Experiment[] {
   const isFreeName = (field: Field): boolean =>
     writer.fields.includes(field) &&
     /\b(title|name)$/.test(spelt(field)) &&
     !announcesCleaning.test(`${field.schema.description} ${writer.skill.description}`)
-  return keysOf(study, writer)
+  return keysOf(context, writer)
     .filter(isFreeName)
     .map((key) => async () => {
-      const stem = study.markers.next()
-      const first = await writeWith(study, writer, key, () => `${stem} 日本`)
-      const before = first ? await readRecords(study, writer, [first]) : []
-      const second = await writeWith(study, writer, key, () => `${stem} 中国`)
+      const stem = context.markers.next()
+      const first = await writeWith(context, writer, key, () => `${stem} 日本`)
+      const before = first ? await readRecords(context, writer, [first]) : []
+      const second = await writeWith(context, writer, key, () => `${stem} 中国`)
       if (!first || !second || shownOf(before, first).length === 0) return undefined
-      const after = await readRecords(study, writer, [first])
+      const after = await readRecords(context, writer, [first])
       const usurped = after.find(
         (reading) => reading.view.bindings.length > 0 && shownOf([reading], second).length > 0,
       )
@@ -61,9 +61,9 @@ const betweenWritesMs = 5
 const pastNextSecondMs = 1050
 
 /** An id that is the time in seconds is the same for two records in a row. */
-export function idsFromClock(study: Study, writer: Survey): Experiment {
+export function idsFromClock(context: StateContext, writer: Survey): Experiment {
   const writeAfter = async (pauseMs: number): Promise<Write | undefined> =>
-    sleep(pauseMs).then(() => writeOne(study, writer))
+    sleep(pauseMs).then(() => writeOne(context, writer))
   const idOf = (write: Write | undefined): unknown => write && ownIdOf(write)?.value
   return async () => {
     if (!creates(writer.skill) || !looksLikeTime.test(String(idOf(writer.first)))) return undefined
@@ -72,7 +72,7 @@ export function idsFromClock(study: Study, writer: Survey): Experiment {
     if (idOf(first) !== idOf(second)) [first, second] = [second, await writeAfter(betweenWritesMs)]
     if (!first || !second || idOf(first) !== idOf(second)) return undefined
     const later = await writeAfter(pastNextSecondMs)
-    const readings = await readRecords(study, writer, [first, second])
+    const readings = await readRecords(context, writer, [first, second])
     const usurped = readings.find((reading) => shownOf([reading], second).length > 0)
     if (!usurped || idOf(later) === idOf(second) || shownOf(readings, first).length > 0) return undefined
     return {
@@ -86,26 +86,26 @@ export function idsFromClock(study: Study, writer: Survey): Experiment {
 }
 
 /** A search that folds the stored text but not the query finds nothing that has a capital. */
-export function searchInCapitals(study: Study, writer: Survey): Experiment[] {
+export function searchInCapitals(context: StateContext, writer: Survey): Experiment[] {
   return writer.views.flatMap((view) => {
     const paths = view.bindings.flatMap(({ source }) =>
       source.from === 'arguments' && source.part === 'first-word' ? source.path.join() : [],
     )
     const field = writer.fields.find(({ path }) => paths.includes(path.join()))
     const asksForLowerCase = asksLowerCase.test(JSON.stringify(view.skill.declaration))
-    return field && !asksForLowerCase ? trySearch(study, writer, view, field) : []
+    return field && !asksForLowerCase ? trySearch(context, writer, view, field) : []
   })
 }
 
-function trySearch(study: Study, writer: Survey, view: View, field: Field): Experiment {
+function trySearch(context: StateContext, writer: Survey, view: View, field: Field): Experiment {
   const search = { ...writer, views: [view] }
   return async (pace) => {
-    const write = await writeWith(study, writer, field, (marker) => marker.toUpperCase())
+    const write = await writeWith(context, writer, field, (marker) => marker.toUpperCase())
     const marker = write?.marks.get(field)
     if (!write || !marker) return undefined
     const inLowerCase = { ...write, call: amended(write, field, marker).call }
     return lasting(pace, async () => {
-      const [folded, exact] = await readRecords(study, search, [inLowerCase, write])
+      const [folded, exact] = await readRecords(context, search, [inLowerCase, write])
       const isStored = folded?.answer.text.includes(marker.toUpperCase())
       if (!isStored || !exact || shownOf([exact], write).length > 0) return undefined
       return {

@@ -5,13 +5,13 @@ import { wordsOf } from '../../../harness/evidence/text.ts'
 import type { Write } from '../../../harness/inference/read-backs/index.ts'
 import { saysNotYet } from '../../../harness/lexicon/answers.ts'
 import { takesEffectLater, describesLookup } from '../../../harness/lexicon/descriptions.ts'
-import { readCountsToo } from '../excuses.ts'
+import { readCountsToo } from '../ignore-rules.ts'
 import { entryIn } from '../facts.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { compare } from '../watch.ts'
 import type { Action } from './action.ts'
 import { blaming, type Experiment, lasting, objectsOf, type Reading, shownOf } from './evidence.ts'
-import { actAmongOthers } from './scene.ts'
+import { actAmongOthers } from './three-records.ts'
 
 /** Whether the answer says that the deed is done. `resolve_link` and `complete_address` may only look something up. */
 function claimsDeed(skill: Skill, { text }: Outcome): boolean {
@@ -39,11 +39,11 @@ function isUnchanged(record: Write, before: Reading[], after: Reading[]): boolea
 
 /** A finding if the action is acknowledged as done, and a read that `shouldChange` shows no difference at all. */
 function noEffect(
-  study: Study,
+  context: StateContext,
   action: Action,
   shouldChange: (reading: Reading, record: Write) => boolean,
 ): Experiment {
-  const needsMore = study
+  const needsMore = context
     .inputs(action.writer.skill)
     .fields.some(
       (field) => field.required && !field.types.includes('boolean') && !action.pointers.includes(field),
@@ -52,18 +52,18 @@ function noEffect(
   const isExcused =
     needsMore || takesEffectLater.test(skill.description) || describesLookup.test(skill.description)
   return async (pace) => {
-    const scene = isExcused ? undefined : await actAmongOthers(study, action)
-    if (!scene || saysNotYet.test(scene.write.outcome.text.replace(/"\w+":/g, ''))) return undefined
-    const [, record] = scene.records
+    const fixture = isExcused ? undefined : await actAmongOthers(context, action)
+    if (!fixture || saysNotYet.test(fixture.write.outcome.text.replace(/"\w+":/g, ''))) return undefined
+    const [, record] = fixture.records
     return lasting(pace, async () => {
-      const after = await scene.read()
+      const after = await fixture.read()
       const keeper = after.find((reading) => shouldChange(reading, record))
-      if (!keeper || !isUnchanged(record, scene.before, after)) return undefined
-      const isSure = action.verb === 'delete' || claimsDeed(skill, scene.write.outcome)
+      if (!keeper || !isUnchanged(record, fixture.before, after)) return undefined
+      const isSure = action.verb === 'delete' || claimsDeed(skill, fixture.write.outcome)
       return {
         code: 'write-not-kept',
         severity: isSure ? 'error' : 'warning',
-        ...blaming(scene.write, keeper),
+        ...blaming(fixture.write, keeper),
         message: `It acknowledged the call, but ${keeper.call.skill} still shows the record, unchanged.`,
       }
     })
@@ -71,12 +71,12 @@ function noEffect(
 }
 
 /** Some read must show a difference, if only a flag or a time of deletion. */
-export function deletion(study: Study, action: Action): Experiment {
-  return noEffect(study, action, (reading, record) => shownOf([reading], record).length > 0)
+export function deletion(context: StateContext, action: Action): Experiment {
+  return noEffect(context, action, (reading, record) => shownOf([reading], record).length > 0)
 }
 
 /** After `close_ticket`, a ticket that has a status or a `closed` flag must differ. */
-export function finishing(study: Study, action: Action): Experiment {
+export function finishing(context: StateContext, action: Action): Experiment {
   const words = wordsOf(action.writer.skill.name)
   const endsIt = words.some((word) => /^(complete|finish|close|cancel|resolve)$/.test(word))
   // What is active can be closed, but is not waiting to be resolved.
@@ -86,7 +86,7 @@ export function finishing(study: Study, action: Action): Experiment {
     if (name === 'status' || name === 'state') return endsIt && open.test(String(value))
     return value === false && (name === 'done' ? endsIt : words.some((word) => name.startsWith(word)))
   }
-  return noEffect(study, action, (reading, record) =>
+  return noEffect(context, action, (reading, record) =>
     objectsOf([reading], record).some(([, shown]) => Object.entries(shown).some(isOpen)),
   )
 }

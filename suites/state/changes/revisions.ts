@@ -1,10 +1,10 @@
 import type { Call } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { valueAt } from '../../../harness/core/json.ts'
-import { idsIn } from '../../../harness/inference/read-backs/aims.ts'
+import { idsIn } from '../../../harness/inference/read-backs/templates.ts'
 import { isKey, isSoughtText, spelt } from '../../../harness/inference/read-backs/fields.ts'
 import {
-  aimAt,
+  callFor,
   type Draft,
   readAll,
   type Survey,
@@ -13,7 +13,7 @@ import {
 } from '../../../harness/inference/read-backs/index.ts'
 import { markersIn } from '../../../harness/inference/read-backs/markers.ts'
 import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import type { Action } from './action.ts'
 import { mentions } from './evidence.ts'
 
@@ -32,8 +32,11 @@ export interface Revision extends Counterpart {
   revised: Write
 }
 
-export function counterpartsOf(study: Study, { verb, writer, pair, pointers }: Action): Counterpart[] {
-  const { fields } = study.inputs(writer.skill)
+export function counterpartsOf(
+  context: StateContext,
+  { verb, writer, pair, pointers }: Action,
+): Counterpart[] {
+  const { fields } = context.inputs(writer.skill)
   if (fields.some((field) => isSoughtText(field, fields))) return []
   const isSingle = ({ path }: Field): boolean => path.every((step) => typeof step === 'string')
   const content = verb === 'append' ? pair.fields.findLast((field) => !isKey(field)) : undefined
@@ -48,10 +51,14 @@ export function counterpartsOf(study: Study, { verb, writer, pair, pointers }: A
 }
 
 /** The action on the record, with as little text as it may have, and that as the record has it already. */
-export async function idleDraft(study: Study, action: Action, record: Write): Promise<Draft | undefined> {
+export async function idleDraft(
+  context: StateContext,
+  action: Action,
+  record: Write,
+): Promise<Draft | undefined> {
   const draft = await action.on(record)
   if (!draft || action.pair === action.writer) return draft
-  return counterpartsOf(study, action)
+  return counterpartsOf(context, action)
     .filter(({ field }) => valueAt(draft.call.args, field.path) !== undefined)
     .reduce(
       (idle, { field, stored }) =>
@@ -61,13 +68,13 @@ export async function idleDraft(study: Study, action: Action, record: Write): Pr
 }
 
 export async function revise(
-  study: Study,
+  context: StateContext,
   action: Action,
   counterpart: Counterpart,
 ): Promise<Revision | undefined> {
-  const record = await writeOne(study, action.pair)
-  const idle = record && (await idleDraft(study, action, record))
-  const draft = idle && marked(study, { call: idle.call, before: idle.before }, [counterpart.field])
+  const record = await writeOne(context, action.pair)
+  const idle = record && (await idleDraft(context, action, record))
+  const draft = idle && marked(context, { call: idle.call, before: idle.before }, [counterpart.field])
   const marker = draft?.marks.get(counterpart.field)
   if (!record || !draft || !marker) return undefined
   const revised = { ...record, call: amended(record, counterpart.stored, marker).call }
@@ -76,7 +83,7 @@ export async function revise(
 
 /** Whether the write left the record alone and made its next version, which a read shows under a new id. */
 export async function madeNewVersion(
-  study: Study,
+  context: StateContext,
   pair: Survey,
   record: Write,
   write: Write,
@@ -84,11 +91,11 @@ export async function madeNewVersion(
   const known = idsIn(record).map(({ value }) => value)
   const newIds = idsIn(write).filter(({ value }) => !known.includes(value) && !mentions(write, [value]))
   const calls = pair.views.flatMap((view): Call[] => {
-    const call = aimAt(study, view, record)
+    const call = callFor(context, view, record)
     const byId = view.bindings.find(({ source }) => source.from === 'id')
     return call && byId ? newIds.map(({ value }) => amended({ ...record, call }, byId, value).call) : []
   })
   const markers = [...record.marks.values(), ...write.marks.values()]
-  const answers = await readAll(study, calls)
+  const answers = await readAll(context, calls)
   return answers.some((answer) => markers.some((marker) => markersIn(answer).has(marker)))
 }

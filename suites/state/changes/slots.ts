@@ -2,13 +2,13 @@ import type { Field } from '../../../harness/core/inputs.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import type { Survey, Write } from '../../../harness/inference/read-backs/index.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import type { Pace } from '../watch.ts'
 import { blaming, type Finding, lasting, objectsOf, type Reading, readRecords } from './evidence.ts'
 
 /** One field of one record. */
 export interface Slot {
-  study: Study
+  context: StateContext
   pair: Survey
   record: Write
   field: Field
@@ -23,12 +23,12 @@ export const isSame = (shown: unknown, value: unknown): boolean =>
 
 /** What the first read that has such a property shows for it, unless another read disagrees. */
 export async function shownIn({
-  study,
+  context,
   pair,
   record,
   field,
 }: Slot): Promise<{ reading: Reading; value: unknown } | undefined> {
-  const [first, ...others] = objectsOf(await readRecords(study, pair, [record]), record)
+  const [first, ...others] = objectsOf(await readRecords(context, pair, [record]), record)
     .map(([reading, object]) => ({ reading, value: propertyNamed(object, field.name) }))
     .filter(({ value }) => value !== undefined)
   return others.every(({ value }) => value === first?.value) ? first : undefined

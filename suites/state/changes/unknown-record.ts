@@ -2,8 +2,8 @@ import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
 import type { Draft, Write } from '../../../harness/inference/read-backs/index.ts'
 import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
 import { allowsUnknown } from '../../../harness/lexicon/descriptions.ts'
-import { bookkeeping } from '../excuses.ts'
-import type { Study } from '../study.ts'
+import { bookkeeping } from '../ignore-rules.ts'
+import type { StateContext } from '../context.ts'
 import { acknowledged, type Action } from './action.ts'
 import { type Experiment, lasting, readRecords, shownOf } from './evidence.ts'
 import { counterpartsOf, revise } from './revisions.ts'
@@ -16,27 +16,27 @@ function wordingOf({ call, outcome }: Write): string {
 }
 
 /** A change to a record that does not exist must be refused, or else make the record. */
-export function unknownRecord(study: Study, action: Action): Experiment {
+export function unknownRecord(context: StateContext, action: Action): Experiment {
   const { verb, writer, pointers } = action
-  const [counterpart] = counterpartsOf(study, action)
-  const madeUp = study.inputs(writer.skill).minimal()
-  const canAim = pointers.length > 0 && pointers.every(({ path }) => valueAt(madeUp, path) !== undefined)
+  const [counterpart] = counterpartsOf(context, action)
+  const madeUp = context.inputs(writer.skill).minimal()
+  const canDangle = pointers.length > 0 && pointers.every(({ path }) => valueAt(madeUp, path) !== undefined)
   const mustExist = verb === 'update' && !allowsUnknown.test(writer.skill.description)
   return async (pace) => {
-    if (!counterpart || !canAim || !mustExist) return undefined
-    const revision = await revise(study, action, counterpart)
-    const real = revision && (await acknowledged(study, writer, revision.draft))
+    if (!counterpart || !canDangle || !mustExist) return undefined
+    const revision = await revise(context, action, counterpart)
+    const real = revision && (await acknowledged(context, writer, revision.draft))
     const isShown = async (write: Write): Promise<boolean> =>
-      shownOf(await readRecords(study, writer, [write]), write).length > 0
+      shownOf(await readRecords(context, writer, [write]), write).length > 0
     if (!real || !(await isShown(real))) return undefined
-    const aimless = pointers.reduce<Draft>(
+    const dangling = pointers.reduce<Draft>(
       (draft, pointer) => amended(draft, pointer, valueAt(madeUp, pointer.path)),
-      marked(study, real, [counterpart.field]),
+      marked(context, real, [counterpart.field]),
     )
-    const write = await acknowledged(study, writer, aimless)
+    const write = await acknowledged(context, writer, dangling)
     if (!write || wordingOf(write) !== wordingOf(real)) return undefined
     return lasting(pace, async () => {
-      const readings = await readRecords(study, writer, [write])
+      const readings = await readRecords(context, writer, [write])
       if (readings.length === 0 || shownOf(readings, write).length > 0) return undefined
       return {
         code: 'write-not-kept',

@@ -6,7 +6,7 @@ import { nounsOf } from '../../../harness/inference/names.ts'
 import { isKey } from '../../../harness/inference/read-backs/fields.ts'
 import type { View, Write } from '../../../harness/inference/read-backs/index.ts'
 import { announces, nameOf } from '../announcements.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged, type Action } from './action.ts'
 import {
@@ -25,36 +25,37 @@ import { type Counterpart, counterpartsOf, madeNewVersion, revise, type Revision
 const maxCounterparts = 4
 
 /** For each text field: the new text must show, the old must not, and the other fields must stay. */
-export function updates(study: Study, action: Action): Experiment[] {
-  return counterpartsOf(study, action)
+export function updates(context: StateContext, action: Action): Experiment[] {
+  return counterpartsOf(context, action)
     .slice(0, maxCounterparts)
-    .map((counterpart) => (pace) => tryUpdate(study, action, counterpart, pace))
+    .map((counterpart) => (pace) => tryUpdate(context, action, counterpart, pace))
 }
 
 async function tryUpdate(
-  study: Study,
+  context: StateContext,
   action: Action,
   counterpart: Counterpart,
   pace: Pace,
 ): Promise<Finding | undefined> {
-  const revision = await revise(study, action, counterpart)
+  const revision = await revise(context, action, counterpart)
   if (!revision) return undefined
-  const read = (): Promise<Reading[]> => readRecords(study, action.pair, [revision.record, revision.revised])
+  const read = (): Promise<Reading[]> =>
+    readRecords(context, action.pair, [revision.record, revision.revised])
   const before = await read()
-  const write = await acknowledged(study, action.writer, revision.draft)
+  const write = await acknowledged(context, action.writer, revision.draft)
   if (!write) return undefined
   return lasting(pace, async () => {
     const after = await read()
     return (
-      lostText(study, action, revision, write, before, after) ??
-      oldText(study, action, revision, write, after)
+      lostText(context, action, revision, write, before, after) ??
+      oldText(context, action, revision, write, after)
     )
   })
 }
 
 /** "Changing the country clears the region", said of the skill, of the country or of the region. */
-function announcesLoss(study: Study, skill: Skill, changed: Field, lost: Field): boolean {
-  const own = study.inputs(skill).fields.find(({ name }) => name === lost.name)
+function announcesLoss(context: StateContext, skill: Skill, changed: Field, lost: Field): boolean {
+  const own = context.inputs(skill).fields.find(({ name }) => name === lost.name)
   return (
     announces([skill.description, changed.schema.description], nameOf(lost), losesData) ||
     announces([own?.schema.description], losesData)
@@ -62,7 +63,7 @@ function announcesLoss(study: Study, skill: Skill, changed: Field, lost: Field):
 }
 
 function lostText(
-  study: Study,
+  context: StateContext,
   { verb, writer }: Action,
   { record, field, stored, marker }: Revision,
   write: Write,
@@ -82,7 +83,7 @@ function lostText(
     (other) =>
       !kept.includes(other) &&
       (verb === 'append' || other !== stored) &&
-      !announcesLoss(study, writer.skill, field, other),
+      !announcesLoss(context, writer.skill, field, other),
   )
   if (!lost || !found[0]) return undefined
   return {
@@ -96,8 +97,8 @@ function lostText(
 }
 
 /** `get_note` shows a note as it is now. `get_note_version`, `list_notifications` and `peek_queue` need not. */
-function showsPresent({ skill }: View, maker: Skill): boolean {
-  const made = nounsOf(maker)
+function showsPresent({ skill }: View, producer: Skill): boolean {
+  const made = nounsOf(producer)
   const isAboutRecords = nounsOf(skill).every(
     (noun) => made.includes(noun) || /^(id|detail|load)$/.test(noun),
   )
@@ -115,7 +116,7 @@ function showsAsItself(reading: Reading, stored: Field, record: Write): boolean 
 }
 
 async function oldText(
-  study: Study,
+  context: StateContext,
   action: Action,
   revision: Revision,
   write: Write,
@@ -131,9 +132,9 @@ async function oldText(
   )
   if (!stale || admitsDelay.test(write.outcome.text.replace(/"[^"]*":/g, ''))) return undefined
   if (keepsFirst.test(action.writer.skill.description)) return undefined
-  if (await madeNewVersion(study, action.pair, record, write)) return undefined
+  if (await madeNewVersion(context, action.pair, record, write)) return undefined
   const reader = stale.call.skill
-  if (current.length === 0 && !(await showsUnread(study, action, revision)))
+  if (current.length === 0 && !(await showsUnread(context, action, revision)))
     return {
       code: 'write-not-kept',
       ...blaming(write, stale),
@@ -151,9 +152,13 @@ async function oldText(
 }
 
 /** Whether the change shows in a record that nobody has read before. If so, a reader's cache is at fault. */
-async function showsUnread(study: Study, action: Action, counterpart: Counterpart): Promise<boolean> {
-  const revision = await revise(study, action, counterpart)
-  if (!revision || !(await acknowledged(study, action.writer, revision.draft))) return false
-  const readings = await readRecords(study, action.pair, [revision.record, revision.revised])
+async function showsUnread(
+  context: StateContext,
+  action: Action,
+  counterpart: Counterpart,
+): Promise<boolean> {
+  const revision = await revise(context, action, counterpart)
+  if (!revision || !(await acknowledged(context, action.writer, revision.draft))) return false
+  const readings = await readRecords(context, action.pair, [revision.record, revision.revised])
   return readings.some((reading) => holds(reading, revision.stored, revision.marker))
 }

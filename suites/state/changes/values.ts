@@ -12,7 +12,7 @@ import {
 } from '../../../harness/inference/read-backs/index.ts'
 import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
 import { replacesWhole } from '../../../harness/lexicon/descriptions.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged, type Action } from './action.ts'
 import type { Experiment, Finding } from './evidence.ts'
@@ -35,8 +35,12 @@ function valuesOf({ types, schema }: Field, original?: unknown): unknown[] {
 }
 
 /** Numbers, switches and choices must be kept, where a record shows them under the field's name. */
-export function scalarValues(study: Study, writer: Survey, action: Action | undefined): Experiment[] {
-  const fields = study
+export function scalarValues(
+  context: StateContext,
+  writer: Survey,
+  action: Action | undefined,
+): Experiment[] {
+  const fields = context
     .inputs(writer.skill)
     .fields.filter((field) => field.path.length === 1 && field.role !== 'id' && valuesOf(field).length > 0)
     .filter((field) => !/\b(version|revision|rev|index|position)$/.test(spelt(field)))
@@ -44,32 +48,32 @@ export function scalarValues(study: Study, writer: Survey, action: Action | unde
   if (action?.verb === 'update')
     return fields
       .filter((field) => !action.pointers.includes(field))
-      .map((field) => (pace) => tryUpdates(study, action, field, pace))
+      .map((field) => (pace) => tryUpdates(context, action, field, pace))
   if (!creates(writer.skill) || writer.views.length === 0) return []
   return fields
     .filter((field) => !field.schema.enum && allowsFalsy(field) && !givesZeroAMeaning(writer.skill, field))
-    .map((field) => (pace) => tryNewRecords(study, writer, field, pace))
+    .map((field) => (pace) => tryNewRecords(context, writer, field, pace))
 }
 
 async function tryNewRecords(
-  study: Study,
+  context: StateContext,
   pair: Survey,
   field: Field,
   pace: Pace,
 ): Promise<Finding | undefined> {
   const create = async (plain: Draft | undefined, value: unknown): Promise<Slot | undefined> => {
-    const record = plain && (await acknowledged(study, pair, amended(plain, field, value)))
-    return record && { study, pair, record, field }
+    const record = plain && (await acknowledged(context, pair, amended(plain, field, value)))
+    return record && { context, pair, record, field }
   }
   const values = valuesOf(field)
   const [truthy, falsy] = [values[0], values.at(-1)]
-  const control = await create(await draft(study, pair), truthy)
+  const control = await create(await draft(context, pair), truthy)
   if (!control || !isSame((await shownIn(control))?.value, truthy)) return undefined
-  const slot = await create(await draft(study, pair), falsy)
+  const slot = await create(await draft(context, pair), falsy)
   const finding = slot && (await notKept(slot, slot.record, (shown) => Number(shown) > 0, pace))
   if (!finding) return undefined
   // The first of its group may be special, as a customer's only address is the default one.
-  const siblings = [slot.record, ...pair.fields.map((text) => marked(study, slot.record, [text]))]
+  const siblings = [slot.record, ...pair.fields.map((text) => marked(context, slot.record, [text]))]
   for (const plain of siblings) {
     const sibling = await create(plain, falsy)
     if (sibling && isSame((await shownIn(sibling))?.value, falsy)) return undefined
@@ -87,16 +91,16 @@ function mustChange({ schema }: Field, old: unknown, value: unknown, assigned: n
 }
 
 async function tryUpdates(
-  study: Study,
+  context: StateContext,
   action: Action,
   field: Field,
   pace: Pace,
 ): Promise<Finding | undefined> {
   const { writer, pair } = action
-  const record = await writeOne(study, pair)
-  let latest = record && (await idleDraft(study, action, record))
+  const record = await writeOne(context, pair)
+  let latest = record && (await idleDraft(context, action, record))
   if (!record || !latest) return undefined
-  const slot = { study, pair, record, field }
+  const slot = { context, pair, record, field }
   const original = (await shownIn(slot))?.value
   // In an update, a default of 0 or false stands for "leave it as it is".
   const isSignal = (value: unknown): boolean =>
@@ -106,11 +110,11 @@ async function tryUpdates(
   for (const value of valuesOf(field, original)) {
     const old = (await shownIn(slot))?.value
     if (isSame(old, value) || isSignal(value)) continue
-    const write = await acknowledged(study, writer, amended(latest, field, value))
+    const write = await acknowledged(context, writer, amended(latest, field, value))
     if (!write) continue
     const isStuck = (shown: unknown): boolean => shown === old && mustChange(field, old, value, assigned)
     const stuck = await notKept(slot, write, isStuck, pace)
-    if (stuck) return (await madeNewVersion(study, pair, record, write)) ? undefined : stuck
+    if (stuck) return (await madeNewVersion(context, pair, record, write)) ? undefined : stuck
     if (isSame((await shownIn(slot))?.value, value)) assigned++
     else if (typeof value === 'number') return undefined
     const reset = isSame(original, value) ? undefined : await resetByDefault(slot, action, write, pace)
@@ -127,17 +131,17 @@ async function resetByDefault(
   write: Write,
   pace: Pace,
 ): Promise<Finding | undefined> {
-  const { study, field } = slot
+  const { context, field } = slot
   const text = writer.fields.filter((other) => !pointers.includes(other)).slice(-1)
   const isShown = async (value: unknown): Promise<boolean> => isSame((await shownIn(slot))?.value, value)
   const sent = write.call.args[field.name]
   if (field.required || (field.schema.default ?? sent) === sent || text.length === 0) return undefined
   if (replacesWhole.test(writer.skill.description) || !(await isShown(sent))) return undefined
   const without = amended(
-    marked(study, { call: write.call, before: historyOf(write) }, text),
+    marked(context, { call: write.call, before: historyOf(write) }, text),
     field,
     undefined,
   )
-  const later = await acknowledged(study, writer, without)
+  const later = await acknowledged(context, writer, without)
   return later && notKept(slot, later, (shown) => isSame(shown, field.schema.default), pace)
 }

@@ -7,8 +7,8 @@ import { amended } from '../../../harness/inference/read-backs/writes.ts'
 import { neededOnlySometimes } from '../../../harness/lexicon/descriptions.ts'
 import { namesConfirmation } from '../../../harness/lexicon/fields.ts'
 import { severityOf } from '../counters.ts'
-import { stage } from '../stage.ts'
-import type { Study } from '../study.ts'
+import { setUpFixture } from '../fixture.ts'
+import type { StateContext } from '../context.ts'
 import { confirmedByWatching, watch } from '../watch.ts'
 
 /** The values of a switch that must leave everything as it is. `undefined` leaves the switch out. */
@@ -27,23 +27,23 @@ function harmlessValues(skill: Skill, field: Field): (boolean | undefined)[] {
   return field.schema.default === true ? [false] : [false, undefined]
 }
 
-export async function checkConfirmation(study: Study, writer: Survey): Promise<void> {
+export async function checkConfirmation(context: StateContext, writer: Survey): Promise<void> {
   const { skill } = writer
-  for (const field of study.inputs(skill).fields) {
+  for (const field of context.inputs(skill).fields) {
     for (const value of harmlessValues(skill, field)) {
       const found = await confirmedByWatching(async (pace) => {
-        const staged = await stage(study, writer, true)
-        if (!staged?.reads().length) return undefined
-        const draft = amended(staged.draft, field, value)
-        const changed = await watch(study, staged.reads(), pace)
-        const outcome = await study.library.call(draft.call)
-        study.count(1, skill.name)
+        const fixture = await setUpFixture(context, writer, true)
+        if (!fixture?.reads().length) return undefined
+        const draft = amended(fixture.draft, field, value)
+        const changed = await watch(context, fixture.reads(), pace)
+        const outcome = await context.library.call(draft.call)
+        context.count(1, skill.name)
         const change =
           outcome.kind === 'crashed' || outcome.kind === 'timed-out' ? undefined : await changed()
         return change && { change, draft, outcome }
       })
       if (!found) continue
-      study.report({
+      context.report({
         code: 'unconfirmed-change',
         severity: severityOf(found.change, found.draft.call),
         skill: skill.name,

@@ -1,9 +1,9 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
 import { severityOf } from '../counters.ts'
-import { readCountsToo } from '../excuses.ts'
-import { isDiary } from '../stage.ts'
-import type { Study } from '../study.ts'
+import { readCountsToo } from '../ignore-rules.ts'
+import { isDiary } from '../fixture.ts'
+import type { StateContext } from '../context.ts'
 import { type Change, compare, watch } from '../watch.ts'
 
 const maxVictims = 8
@@ -13,15 +13,15 @@ const confirmations = 2
  * Checks read-only skills against each other on the data that the library already has, which needs no writer.
  * An answer that changes while the others are called, but not while it is asked alone, points to one of them.
  */
-export async function checkSideEffects(study: Study): Promise<void> {
+export async function checkSideEffects(context: StateContext): Promise<void> {
   const calls: Call[] = []
-  for (const skill of study.callable.filter((skill) => !mayWrite(skill))) {
-    const [args] = await study.knowledge.successes(skill)
+  for (const skill of context.callable.filter((skill) => !mayWrite(skill))) {
+    const [args] = await context.knowledge.successes(skill)
     if (args) calls.push({ skill: skill.name, args })
   }
   if (calls.length < 2) return
-  const [before, after] = [await study.library.callEach(calls), await study.library.callEach(calls)]
-  for (const { skill } of calls) study.count(1, skill)
+  const [before, after] = [await context.library.callEach(calls), await context.library.callEach(calls)]
+  for (const { skill } of calls) context.count(1, skill)
   const victims = calls.filter(
     ({ skill }, at) =>
       !isDiary(skill) &&
@@ -29,12 +29,12 @@ export async function checkSideEffects(study: Study): Promise<void> {
   )
   for (const victim of victims.slice(0, maxVictims)) {
     const found = await findCause(
-      study,
+      context,
       victim,
       calls.filter((call) => call !== victim),
     )
     if (!found) continue
-    study.report({
+    context.report({
       code: 'read-only-writes',
       severity: severityOf(found.change, found.call),
       skill: found.call.skill,
@@ -46,26 +46,26 @@ export async function checkSideEffects(study: Study): Promise<void> {
 }
 
 async function findCause(
-  study: Study,
+  context: StateContext,
   victim: Call,
   others: Call[],
 ): Promise<{ call: Call; change: Change } | undefined> {
   // What varies by itself, such as a throw of dice, may repeat once by chance, but not this often.
-  const alone = await study.library.callEach(Array.from({ length: 12 }, () => victim))
+  const alone = await context.library.callEach(Array.from({ length: 12 }, () => victim))
   if (alone.some((answer) => compare(alone[0] as Outcome, answer, readCountsToo).flat().length > 0))
     return undefined
-  const changed = await watch(study, [victim], 'quick', readCountsToo)
+  const changed = await watch(context, [victim], 'quick', readCountsToo)
   let suspects = others
   while (suspects.length > 1) {
     const half = suspects.slice(0, suspects.length >> 1)
-    await study.library.callEach(half)
+    await context.library.callEach(half)
     suspects = (await changed()) ? half : suspects.slice(half.length)
   }
   const call = suspects[0] as Call
-  const carefully = await watch(study, [victim], 'careful', readCountsToo)
+  const carefully = await watch(context, [victim], 'careful', readCountsToo)
   let change: Change | undefined
   for (let round = 0; round < confirmations; round++) {
-    await study.library.call(call)
+    await context.library.call(call)
     change = await carefully()
     if (!change) return undefined
   }

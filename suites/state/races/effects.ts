@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import {
-  aimAt,
+  callFor,
   readAll,
   type Survey,
   type View,
@@ -8,15 +8,18 @@ import {
   writeOne,
 } from '../../../harness/inference/read-backs/index.ts'
 import { actOn } from '../../../harness/inference/read-backs/targets.ts'
-import { readCountsToo } from '../excuses.ts'
+import { readCountsToo } from '../ignore-rules.ts'
 import { entryIn, factsOf } from '../facts.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { lossesIn } from './markers.ts'
 import { type Experiment, several } from './rounds.ts'
 
 /** A skill that takes no text, such as one that completes or deletes, must change each record that it is given. */
-export function changedRecords(study: Study, { skill, views: ownViews }: Survey): Experiment | undefined {
-  const target = ownViews.length === 0 ? study.targets.get(skill) : undefined
+export function changedRecords(
+  context: StateContext,
+  { skill, views: ownViews }: Survey,
+): Experiment | undefined {
+  const target = ownViews.length === 0 ? context.targets.get(skill) : undefined
   if (!target) return undefined
   const { views } = target.pair
   const entry = (view: View, { marks }: Write, answer: Outcome): string => {
@@ -27,16 +30,16 @@ export function changedRecords(study: Study, { skill, views: ownViews }: Survey)
     readers: views.map((view) => view.skill.name),
     async prepare(size) {
       const acts = await several(size, async () => {
-        const record = await writeOne(study, target.pair)
-        const act = record && (await actOn(study, skill, target, record))
+        const record = await writeOne(context, target.pair)
+        const act = record && (await actOn(context, skill, target, record))
         return act && { record, draft: { ...act, marks: new Map() } }
       })
       const records = new Map(acts.map(({ draft, record }) => [draft.call, record]))
       const before = new Map<View, Map<Write, string>>()
       for (const view of views) {
         const answers = await readAll(
-          study,
-          acts.map(({ record }) => aimAt(study, view, record)),
+          context,
+          acts.map(({ record }) => callFor(context, view, record)),
         )
         before.set(
           view,
@@ -47,7 +50,7 @@ export function changedRecords(study: Study, { skill, views: ownViews }: Survey)
         drafts: acts.map(({ draft }) => draft),
         losses: (writes) =>
           lossesIn(
-            study,
+            context,
             views,
             writes.flatMap(({ call }) => records.get(call) ?? []),
             (view, record, answer) => entry(view, record, answer) !== before.get(view)?.get(record),

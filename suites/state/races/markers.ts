@@ -1,7 +1,7 @@
 import type { Outcome } from '../../../harness/core/call.ts'
 import { isKey } from '../../../harness/inference/read-backs/fields.ts'
 import {
-  aimAt,
+  callFor,
   draft,
   readAll,
   shows,
@@ -11,12 +11,12 @@ import {
 } from '../../../harness/inference/read-backs/index.ts'
 import { marked } from '../../../harness/inference/read-backs/writes.ts'
 import { isBusy } from '../../../harness/oracle/classifier.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { type Experiment, type Loss, several } from './rounds.ts'
 
 /** What each view misses, going by whether its answer for a record `holds` what it should. */
 export async function lossesIn(
-  study: Study,
+  context: StateContext,
   views: readonly View[],
   records: readonly Write[],
   holds: (view: View, record: Write, answer: Outcome) => boolean,
@@ -24,8 +24,8 @@ export async function lossesIn(
   const losses = new Map<string, Loss>()
   for (const view of views) {
     const answers = await readAll(
-      study,
-      records.map((record) => aimAt(study, view, record)),
+      context,
+      records.map((record) => callFor(context, view, record)),
     )
     const lacking = answers.filter(
       (answer, at) => !isBusy(answer) && !holds(view, records[at] as Write, answer),
@@ -36,28 +36,28 @@ export async function lossesIn(
 }
 
 /** Each write has a record, key or file to itself, so only a store that they share can lose one. */
-export function newRecords(study: Study, writer: Survey): Experiment {
+export function newRecords(context: StateContext, writer: Survey): Experiment {
   return {
     readers: writer.views.map(({ skill }) => skill.name),
     prepare: async (size) => ({
-      drafts: await several(size, () => draft(study, writer)),
-      losses: (writes) => lossesIn(study, writer.views, writes, shows),
+      drafts: await several(size, () => draft(context, writer)),
+      losses: (writes) => lossesIn(context, writer.views, writes, shows),
     }),
   }
 }
 
 /** All writes add to the same record, as comments on a ticket or lines in a file do. */
-export function oneRecord(study: Study, writer: Survey): Experiment {
+export function oneRecord(context: StateContext, writer: Survey): Experiment {
   const contents = writer.fields.filter((field) => !isKey(field))
   const varying = contents.length > 0 ? contents : writer.fields.slice(-1)
-  const hasOtherFields = study.inputs(writer.skill).fields.length > varying.length
+  const hasOtherFields = context.inputs(writer.skill).fields.length > varying.length
   return {
     readers: hasOtherFields ? writer.views.map(({ skill }) => skill.name) : [],
     async prepare(size) {
-      const shared = await draft(study, writer)
+      const shared = await draft(context, writer)
       return {
-        drafts: shared ? Array.from({ length: size }, () => marked(study, shared, varying)) : [],
-        losses: (writes) => lossesIn(study, writer.views, writes, shows),
+        drafts: shared ? Array.from({ length: size }, () => marked(context, shared, varying)) : [],
+        losses: (writes) => lossesIn(context, writer.views, writes, shows),
       }
     },
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Survey, Write } from '../../../harness/inference/read-backs/index.ts'
 import { findBreakage, reportBreakage } from '../breakage.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { evidenceOf, failureFinding, lossFinding } from './findings.ts'
 import { type Experiment, failedInternally, type Played, playRound } from './rounds.ts'
 
@@ -13,7 +13,7 @@ const burstSizes = [3, 16]
 const attempts = 4
 
 interface Race {
-  study: Study
+  context: StateContext
   writer: Survey
   play(size: number, how: 'in-turn' | 'at-once', awaited?: string[]): Promise<Played>
 }
@@ -23,9 +23,9 @@ function keepers(readers: readonly string[], { acknowledged, losses }: Played): 
   return acknowledged.length < 2 ? [] : readers.filter((reader) => !losses.has(reader))
 }
 
-export async function race(study: Study, writer: Survey, experiment: Experiment): Promise<Result> {
+export async function race(context: StateContext, writer: Survey, experiment: Experiment): Promise<Result> {
   const play: Race['play'] = (size, how, awaited = []) =>
-    playRound(study, writer, experiment.prepare(size), how, awaited)
+    playRound(context, writer, experiment.prepare(size), how, awaited)
   const fit = experiment.readers.length > 0 ? keepers(experiment.readers, await play(2, 'in-turn')) : []
   if (fit.length === 0) return 'unfit'
   let result: Result = 'unfit'
@@ -33,9 +33,9 @@ export async function race(study: Study, writer: Survey, experiment: Experiment)
     const burst = await play(size, 'at-once')
     const suspects = fit.filter((reader) => burst.losses.has(reader))
     const isClean = suspects.length === 0 && !burst.writes.some(failedInternally)
-    const outcome = isClean ? 'held' : await investigate({ study, writer, play }, burst, suspects)
+    const outcome = isClean ? 'held' : await investigate({ context, writer, play }, burst, suspects)
     if (outcome === 'unfit' && suspects.length === fit.length) return result
-    study.count(burst.writes.length, writer.skill.name)
+    context.count(burst.writes.length, writer.skill.name)
     if (outcome === 'reported') return outcome
     result = 'held'
   }
@@ -46,13 +46,17 @@ export async function race(study: Study, writer: Survey, experiment: Experiment)
  * A loss counts only if it happens again between two rounds in which as many writes, sent in turn, all survive.
  * A list that is capped, paged or full fails one of those.
  */
-async function investigate({ study, writer, play }: Race, first: Played, readers: string[]): Promise<Result> {
+async function investigate(
+  { context, writer, play }: Race,
+  first: Played,
+  readers: string[],
+): Promise<Result> {
   const size = first.writes.length
-  if (await brokeStore(study, writer, first)) return 'reported'
+  if (await brokeStore(context, writer, first)) return 'reported'
   const started = performance.now()
   const control = await play(size, 'in-turn')
   // A queue of slow writes may pass the deadline with nothing wrong.
-  const isQuick = performance.now() - started < study.library.deadlineMs(writer.skill) / 4
+  const isQuick = performance.now() - started < context.library.deadlineMs(writer.skill) / 4
   const failsUnfairly = (write: Write): boolean =>
     control.acknowledged.length === size &&
     failedInternally(write) &&
@@ -67,22 +71,22 @@ async function investigate({ study, writer, play }: Race, first: Played, readers
     const losers = suspects.filter((reader) => burst.losses.has(reader))
     const failure = burst.writes.find(failsUnfairly)
     if (losers.length === 0 && !failure) continue
-    if (await brokeStore(study, writer, burst)) return 'reported'
+    if (await brokeStore(context, writer, burst)) return 'reported'
     const again = await play(size, 'in-turn')
     const [reader] = keepers(losers, again)
-    if (reader !== undefined) study.report(lossFinding(burst, reader))
-    else if (failure && again.acknowledged.length === size) study.report(failureFinding(burst, failure))
+    if (reader !== undefined) context.report(lossFinding(burst, reader))
+    else if (failure && again.acknowledged.length === size) context.report(failureFinding(burst, failure))
     else return 'unfit'
     return 'reported'
   }
   return 'held'
 }
 
-async function brokeStore(study: Study, writer: Survey, burst: Played): Promise<boolean> {
+async function brokeStore(context: StateContext, writer: Survey, burst: Played): Promise<boolean> {
   const anyFailed = [...burst.losses.values()].some(({ answer }) => answer.kind !== 'ok')
-  const broken = anyFailed ? await findBreakage(study, writer) : undefined
+  const broken = anyFailed ? await findBreakage(context, writer) : undefined
   if (!broken) return false
   const cause = `${burst.writes.length} writes sent at once`
-  await reportBreakage(study, writer, broken, { ...evidenceOf(burst), place: 'at once', cause })
+  await reportBreakage(context, writer, broken, { ...evidenceOf(burst), place: 'at once', cause })
   return true
 }

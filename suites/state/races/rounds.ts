@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Outcome } from '../../../harness/core/call.ts'
 import { type Draft, send, type Survey, type Write } from '../../../harness/inference/read-backs/index.ts'
 import { isMalfunction, isBusy, acknowledges } from '../../../harness/oracle/classifier.ts'
-import { patiently } from '../answers.ts'
-import type { Study } from '../study.ts'
+import { eventually } from '../eventually.ts'
+import type { StateContext } from '../context.ts'
 
 export interface Loss {
   missing: number
@@ -44,7 +44,7 @@ export function failedInternally({ outcome }: Write): boolean {
 
 /** Waits for the `awaited` readers to catch up before it counts their losses. */
 export async function playRound(
-  study: Study,
+  context: StateContext,
   writer: Survey,
   preparing: Promise<Round>,
   how: 'in-turn' | 'at-once',
@@ -53,18 +53,18 @@ export async function playRound(
   const round = await preparing
   const writes: Write[] = []
   if (how === 'at-once') {
-    const outcomes = await study.library.callAtOnce(round.drafts.map(({ call }) => call))
+    const outcomes = await context.library.callAtOnce(round.drafts.map(({ call }) => call))
     writes.push(...round.drafts.map((draft, at) => ({ ...draft, outcome: outcomes[at] as Outcome })))
   } else {
     for (const draft of round.drafts) {
       if (writes.length > 0) await sleep(paceMs)
-      writes.push(await send(study, draft))
+      writes.push(await send(context, draft))
     }
   }
   const acknowledged = writes.filter(({ outcome }) => acknowledges(outcome, writer.first.outcome))
   // After a restart, a store in memory is empty through no fault of these writes.
   const restarted = writes.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
-  const losses = await patiently(
+  const losses = await eventually(
     async () => (restarted ? new Map<string, Loss>() : round.losses(acknowledged)),
     (seen) => awaited.reduce((sum, reader) => sum + (seen.get(reader)?.missing ?? 0), 0),
   )

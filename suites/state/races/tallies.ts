@@ -4,8 +4,8 @@ import { groupBy } from '../../../harness/evidence/groups.ts'
 import { roleOf } from '../../../harness/inference/effects.ts'
 import { isKey } from '../../../harness/inference/read-backs/fields.ts'
 import {
-  type Aim,
-  aimAt,
+  type CallTemplate,
+  callFor,
   draft,
   type Draft,
   readAll,
@@ -15,32 +15,32 @@ import {
 import { marked } from '../../../harness/inference/read-backs/writes.ts'
 import { isBusy } from '../../../harness/oracle/classifier.ts'
 import { numbersIn } from '../facts.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { type Experiment, type Loss, several } from './rounds.ts'
 
 /** A number in a read's answer that each write moves by the same step. */
 interface Gauge {
-  aim: Aim
+  template: CallTemplate
   call: Call
   place: string
   step: number
 }
 
-const aimsPerReader = 3
+const templatesPerReader = 3
 const maxReaders = 3
 const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= Math.abs(b) * 1e-6
 
 /** Counters, balances and the lengths of lists: n writes must move them by n steps. */
-export function tallies(study: Study, writer: Survey): Promise<Experiment | undefined> {
+export function tallies(context: StateContext, writer: Survey): Promise<Experiment | undefined> {
   return talliesVarying(
-    study,
+    context,
     writer,
     writer.fields.filter((field) => !isKey(field)),
   )
 }
 
 /** A field that a reader takes under the same name may be a key too, as `player` is to a score. */
-export async function keyedTallies(study: Study, writer: Survey): Promise<Experiment | undefined> {
+export async function keyedTallies(context: StateContext, writer: Survey): Promise<Experiment | undefined> {
   const isLookedUp = (field: Field): boolean =>
     writer.tried.some(({ bindings }) =>
       bindings.some(
@@ -49,39 +49,41 @@ export async function keyedTallies(study: Study, writer: Survey): Promise<Experi
     )
   const contents = writer.fields.filter((field) => !isKey(field))
   const varying = contents.filter((field) => !isLookedUp(field))
-  return varying.length < contents.length ? talliesVarying(study, writer, varying) : undefined
+  return varying.length < contents.length ? talliesVarying(context, writer, varying) : undefined
 }
 
 async function talliesVarying(
-  study: Study,
+  context: StateContext,
   writer: Survey,
   contents: readonly Field[],
 ): Promise<Experiment | undefined> {
-  const shared = await draft(study, writer)
-  const first = shared && (await send(study, shared))
+  const shared = await draft(context, writer)
+  const first = shared && (await send(context, shared))
   if (first?.outcome.kind !== 'ok') return undefined
-  const repeat = async (): Promise<Draft> => marked(study, first, contents)
-  const isRepeatable = (await send(study, await repeat())).outcome.kind === 'ok'
-  const next = isRepeatable ? repeat : () => draft(study, writer)
+  const repeat = async (): Promise<Draft> => marked(context, first, contents)
+  const isRepeatable = (await send(context, await repeat())).outcome.kind === 'ok'
+  const next = isRepeatable ? repeat : () => draft(context, writer)
 
   // A skill whose name says neither "read" nor "write" may itself move the numbers.
   const plain = writer.tried.filter(({ skill }) => roleOf(skill) === 'reads')
   const reads = [...groupBy(plain.length > 0 ? plain : writer.tried, ({ skill }) => skill).values()]
-    .flatMap((aims) => aims.slice(0, aimsPerReader))
-    .flatMap((aim) => [aimAt(study, aim, first) ?? []].flat().map((call) => ({ aim, call })))
-  const moving = await findGauges(study, reads, await several(2, next))
+    .flatMap((templates) => templates.slice(0, templatesPerReader))
+    .flatMap((template) =>
+      [callFor(context, template, first) ?? []].flat().map((call) => ({ template, call })),
+    )
+  const moving = await findGauges(context, reads, await several(2, next))
   const readers = [...new Set(moving.map(({ call }) => call.skill))].slice(0, maxReaders)
   const gauges = moving.filter(({ call }) => readers.includes(call.skill))
   if (gauges.length === 0) return undefined
-  const known = study.gauges.get(writer.skill.name) ?? []
-  study.gauges.set(writer.skill.name, [...new Set([...known, ...gauges.map(({ aim }) => aim)])])
+  const known = context.gauges.get(writer.skill.name) ?? []
+  context.gauges.set(writer.skill.name, [...new Set([...known, ...gauges.map(({ template }) => template)])])
 
   // A reader that shows markers has been raced already, unless it also keeps a total.
   const shown = new Set(writer.views.map(({ skill }) => skill))
-  const untried = gauges.filter(({ aim, place }) => !shown.has(aim.skill) || !/[#[]/.test(place))
+  const untried = gauges.filter(({ template, place }) => !shown.has(template.skill) || !/[#[]/.test(place))
   const read = (): Promise<Outcome[]> =>
     readAll(
-      study,
+      context,
       untried.map(({ call }) => call),
     )
   return {
@@ -95,21 +97,21 @@ async function talliesVarying(
 }
 
 async function findGauges(
-  study: Study,
-  reads: readonly Pick<Gauge, 'aim' | 'call'>[],
+  context: StateContext,
+  reads: readonly Pick<Gauge, 'template' | 'call'>[],
   drafts: Draft[],
 ): Promise<Gauge[]> {
   const read = async (some: readonly { call: Call }[]): Promise<ReadonlyMap<string, number>[]> =>
     (
       await readAll(
-        study,
+        context,
         some.map(({ call }) => call),
       )
     ).map(numbersIn)
   const [one, two] = drafts
   if (!one || !two) return []
   const start = await read(reads)
-  await send(study, one)
+  await send(context, one)
   const moved = (await read(reads)).flatMap((numbers, at) =>
     [...numbers].flatMap(([place, value]) => {
       const step = value - (start[at]?.get(place) ?? value)
@@ -118,7 +120,7 @@ async function findGauges(
   )
   if (moved.length === 0) return []
   const idle = await read(moved)
-  await send(study, two)
+  await send(context, two)
   const end = await read(moved)
   return moved.filter(
     ({ place, step, value }, at) =>

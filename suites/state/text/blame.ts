@@ -4,18 +4,18 @@ import type { Field } from '../../../harness/core/inputs.ts'
 import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
-import { aimAt, historyOf, type Survey } from '../../../harness/inference/read-backs/index.ts'
+import { callFor, historyOf, type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { admitsCut } from '../../../harness/lexicon/answers.ts'
 import { changesText } from '../../../harness/lexicon/descriptions.ts'
 import { namesProse, namesOtherForm } from '../../../harness/lexicon/fields.ts'
 import { announces } from '../announcements.ts'
 import type { Code } from '../codes.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { isMisdecoded, readBack, written } from './compare.ts'
 import type { Sample } from './samples.ts'
-import { diffOf, type Framing, isIntact, look, roomIn, type Sight, writeFramed } from './trial.ts'
+import { diffOf, type Framing, isIntact, look, roomIn, type Sight, writeFramed } from './framing.ts'
 
-export interface Trial {
+export interface RoundTrip {
   writer: Survey
   field: Field
   sample: Sample
@@ -33,7 +33,7 @@ const showsOneRecord = ({ view }: Sight): boolean =>
 const tag = /<\/?[a-z][^<>]*>/i
 
 /** Whether a healthy library might show the text so, which makes the finding a warning. */
-function isDoubtful(sight: Sight, { field, sample }: Trial): boolean {
+function isDoubtful(sight: Sight, { field, sample }: RoundTrip): boolean {
   const { reading } = sight
   if (!('shown' in reading) || isMisdecoded(reading)) return false
   // A list may well show only a record's first line.
@@ -44,27 +44,30 @@ function isDoubtful(sight: Sight, { field, sample }: Trial): boolean {
 }
 
 /** The findings for text that some read did not show intact. */
-export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
-  const { writer, field, sample, sights } = trial
+export async function judge(context: StateContext, roundTrip: RoundTrip): Promise<Finding[]> {
+  const { writer, field, sample, sights } = roundTrip
   // Only a read that shows as much plain text whole is expected to show this text whole.
-  const plain = await writeFramed(study, writer, field, plainLike(sample.text).slice(0, roomIn(field)))
-  const control = plain ? await look(study, sights, plain) : []
+  const plain = await writeFramed(context, writer, field, plainLike(sample.text).slice(0, roomIn(field)))
+  const control = plain ? await look(context, sights, plain) : []
   const doubted = sights.filter(
     (sight, at) =>
       !isIntact(sight) &&
       (isMisdecoded(sight.reading) ||
-        (control[at]?.reading.kind === 'intact' && isDamage(sight, sample) && !isAnnounced(sight, trial))),
+        (control[at]?.reading.kind === 'intact' &&
+          isDamage(sight, sample) &&
+          !isAnnounced(sight, roundTrip))),
   )
-  const again = doubted.length > 0 ? await writeFramed(study, writer, field, sample.text) : undefined
-  const damaged = again ? (await look(study, doubted, again)).filter((sight) => !isIntact(sight)) : []
-  if (!again || !damaged[0]) return sights.some(isIntact) ? [] : cutShort(trial)
+  const again = doubted.length > 0 ? await writeFramed(context, writer, field, sample.text) : undefined
+  const damaged = again ? (await look(context, doubted, again)).filter((sight) => !isIntact(sight)) : []
+  if (!again || !damaged[0]) return sights.some(isIntact) ? [] : cutShort(roundTrip)
 
   const witness =
-    sights.find(isIntact)?.view.skill.name ?? ((await isIntactOnDisk(study, again)) ? 'the file' : undefined)
+    sights.find(isIntact)?.view.skill.name ??
+    ((await isIntactOnDisk(context, again)) ? 'the file' : undefined)
   const evidence = (sight: Sight): Omit<Finding, 'message'> => ({
     code: 'text-garbled',
     // A doubt has an id of its own, so that it does not hide an error in the same skill.
-    ...(isDoubtful(sight, trial) && { severity: 'warning', place: 'white space' }),
+    ...(isDoubtful(sight, roundTrip) && { severity: 'warning', place: 'white space' }),
     hint: sample.hint,
     diff: diffOf(again.framed, sight),
   })
@@ -80,14 +83,14 @@ export async function judge(study: Study, trial: Trial): Promise<Finding[]> {
       ...evidence(sight),
       skill: sight.view.skill.name,
       message: `${sight.option ? `With ${sight.option.name}, it` : 'It'} garbles ${sample.name} that ${writer.skill.name} wrote. Read ${sight.option ? 'without that' : `from ${witness}`}, the text is whole.`,
-      input: aimAt(study, sight.view, again.write)?.args,
+      input: callFor(context, sight.view, again.write)?.args,
       reproduction: { before: historyOf(again.write) },
     }))
   }
   const plainly = damaged.filter(({ option }) => !option)
-  const sight = plainly.find((sight) => !isDoubtful(sight, trial)) ?? plainly[0]
+  const sight = plainly.find((sight) => !isDoubtful(sight, roundTrip)) ?? plainly[0]
   if (!sight) return []
-  const cut = isDoubtful(sight, trial) ? cutShort(trial) : []
+  const cut = isDoubtful(sight, roundTrip) ? cutShort(roundTrip) : []
   if (cut.length > 0) return cut
   const how =
     sight.reading.kind === 'absent'
@@ -111,7 +114,7 @@ function plainLike(text: string): string {
   return text.replace(/\S+/g, (word) => 'x'.repeat(Buffer.byteLength(word))).replace(/\s/g, ' ')
 }
 
-function isAnnounced({ view, option }: Sight, { writer, field, sample }: Trial): boolean {
+function isAnnounced({ view, option }: Sight, { writer, field, sample }: RoundTrip): boolean {
   // "Removes a quote" is about a record, where records are quotes.
   if (nounsOf(writer.skill).some((noun) => sample.topic.test(noun))) return false
   const said = [writer.skill, field.schema, view.skill, option?.schema].map((part) => part?.description)
@@ -130,7 +133,7 @@ function isDamage(sight: Sight, sample: Sample): boolean {
 }
 
 /** No read shows the end of the text, and nothing says that it was cut. */
-function cutShort({ writer, field, framing, sights }: Trial): Finding[] {
+function cutShort({ writer, field, framing, sights }: RoundTrip): Finding[] {
   const { write, framed } = framing
   const echoIsCut =
     readBack(write.outcome, framed).kind === 'cut' &&
@@ -170,7 +173,7 @@ function cutShort({ writer, field, framing, sights }: Trial): Finding[] {
 }
 
 /** With a single reader, the file that the write named can still tell which of the two is at fault. */
-async function isIntactOnDisk({ launcher }: Study, { write, framed }: Framing): Promise<boolean> {
+async function isIntactOnDisk({ launcher }: StateContext, { write, framed }: Framing): Promise<boolean> {
   const files: string[] = []
   forEachLeaf(
     write.call.args,

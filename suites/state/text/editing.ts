@@ -3,14 +3,14 @@ import { looksDestructive } from '../../../harness/inference/effects.ts'
 import { send, type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { actOn } from '../../../harness/inference/read-backs/targets.ts'
 import { marked } from '../../../harness/inference/read-backs/writes.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 import { proseFields, samplesFor } from './round-trip.ts'
-import { diffOf, isIntact, look, roomIn, writeFramed } from './trial.ts'
+import { diffOf, isIntact, look, roomIn, writeFramed } from './framing.ts'
 
 /** Awkward text that is already in a record must survive a skill that changes another part of it. */
-export async function checkEditing(study: Study, editor: Survey): Promise<void> {
+export async function checkEditing(context: StateContext, editor: Survey): Promise<void> {
   const { skill } = editor
-  const target = looksDestructive({ ...skill, annotations: {} }) ? undefined : study.targets.get(skill)
+  const target = looksDestructive({ ...skill, annotations: {} }) ? undefined : context.targets.get(skill)
   // A skill that takes no text may be meant to transform it.
   if (
     !target ||
@@ -24,30 +24,30 @@ export async function checkEditing(study: Study, editor: Survey): Promise<void> 
       .join(' ')
     // The first word is what an editing skill is told to replace, so the frame begins after it.
     const inner = {
-      start: study.markers.next(),
+      start: context.markers.next(),
       text: [...awkward]
         .slice(0, roomIn(field) - 20)
         .join('')
         .trim(),
     }
-    const outer = await writeFramed(study, pair, field, `${inner.start} ${inner.text}`)
+    const outer = await writeFramed(context, pair, field, `${inner.start} ${inner.text}`)
     if (!outer) continue
     const framing = { write: outer.write, framed: { ...inner, end: outer.framed.end } }
     const faithful = (
       await look(
-        study,
+        context,
         pair.views.map((view) => ({ view })),
         framing,
       )
     ).filter(isIntact)
-    const edit = faithful.length > 0 ? await actOn(study, skill, target, outer.write) : undefined
-    const write = edit && (await send(study, marked(study, edit, editor.fields)))
+    const edit = faithful.length > 0 ? await actOn(context, skill, target, outer.write) : undefined
+    const write = edit && (await send(context, marked(context, edit, editor.fields)))
     if (write?.outcome.kind !== 'ok') continue
-    study.count(1, skill.name)
-    const after = await look(study, faithful, framing)
+    context.count(1, skill.name)
+    const after = await look(context, faithful, framing)
     const damaged = after.some(isIntact) ? undefined : after.find(({ reading }) => reading.kind === 'changed')
     if (!damaged) continue
-    study.report({
+    context.report({
       code: 'text-garbled',
       skill: skill.name,
       message: `It changes text that it was not asked to change: ${placeOf(field.path)} from ${pair.skill.name}, as ${damaged.view.skill.name} shows it.`,

@@ -1,7 +1,7 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import { valueAt } from '../../../harness/core/json.ts'
 import type { View } from '../../../harness/inference/read-backs/index.ts'
-import type { Study } from '../study.ts'
+import type { StateContext } from '../context.ts'
 
 /** A view, perhaps with one of its reader's options set. */
 export interface Lens {
@@ -23,9 +23,9 @@ function valuesOf({ types, schema }: Field): unknown[] {
 }
 
 /** Each view as it is, and with each option in turn, since an option often reads by other code. */
-export function lensesOf(study: Study, views: readonly View[]): Lens[] {
+export function lensesOf(context: StateContext, views: readonly View[]): Lens[] {
   const withOptions = views.flatMap((view) => {
-    const inputs = study.inputs(view.skill)
+    const inputs = context.inputs(view.skill)
     const isFree = ({ path }: Field): boolean =>
       path.length === 1 && !view.bindings.some((binding) => binding.path[0] === path[0])
     return inputs.fields

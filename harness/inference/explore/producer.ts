@@ -1,0 +1,153 @@
+import type { Outcome } from '../../core/call.ts'
+import type { Field, SkillInputs } from '../../core/inputs.ts'
+import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
+import type { Library } from '../../core/library.ts'
+import { mayWrite, type Skill } from '../../core/skill.ts'
+import { succeeded, isEmptyResult } from '../../oracle/classifier.ts'
+import { vary } from '../../schema/vary.ts'
+import { withReference, type Attempt, type Link } from './attempt.ts'
+import { Provenance } from './provenance.ts'
+import { Pool } from './pool.ts'
+import type { Reference } from './reference.ts'
+import { Samples } from './samples.ts'
+import { Setbacks } from './setbacks.ts'
+import { variableFields } from './variation.ts'
+
+/** How to make a skill succeed. */
+export interface SetUp extends Attempt {
+  /** The fields that get new values each time. */
+  varying: Field[]
+  /** The library's generation in which `args` worked. */
+  generation: number
+  /** It found nothing, or may have failed, so it stands only until a better one is found. */
+  isEmpty?: boolean
+}
+
+export interface ExploreContext {
+  library: Library
+  scratch: string
+  /** The library was given `{scratch}` in its command or its environment. */
+  keepsDataInScratch: boolean
+  inputs(skill: Skill): SkillInputs
+  /** Changes when the library restarts and forgets what it held in memory. */
+  generation(): number
+}
+
+const maxChainLength = 4
+
+/** What a new call of a skill gave in the place where an earlier one gave `old`. */
+function counterpartIn(references: readonly Reference[], old: Reference): Reference | undefined {
+  const alike = references.filter(({ key, from, ours }) => ours && key === old.key && from === old.from)
+  return alike.find(({ path }) => placeOf(path) === placeOf(old.path)) ?? alike[0]
+}
+
+/** Follows set-ups: it makes anew what a call needs, makes the call and notes what came of it. */
+export class Producer {
+  readonly provenance = new Provenance()
+  readonly setbacks = new Setbacks()
+  readonly setUps = new Map<string, SetUp>()
+  readonly pool: Pool
+  readonly samples: Samples
+  readonly #context: ExploreContext
+  #serial = 0
+
+  constructor(context: ExploreContext) {
+    this.#context = context
+    this.pool = new Pool(context.scratch)
+    this.samples = new Samples(context.scratch)
+  }
+
+  /** Arguments that should succeed now, with what they refer to made anew where it may be gone. */
+  async fresh(skill: Skill, supplied: readonly Path[], depth = 0): Promise<JsonObject | undefined> {
+    const setUp = this.setUps.get(skill.name)
+    if (!setUp) return undefined
+    if (mayWrite(skill)) {
+      const places = supplied.map(placeOf)
+      const links = setUp.links.filter(({ path }) => !places.includes(placeOf(path)))
+      return this.renew(skill, { ...setUp, links }, depth)
+    }
+    // A read uses nothing up, so its arguments last until the library restarts.
+    if (setUp.generation === this.#context.generation()) return setUp.args
+    const args = await this.renew(skill, setUp, depth)
+    if (args) Object.assign(setUp, { args, generation: this.#context.generation() })
+    return args
+  }
+
+  /** The set-up's arguments with new values in its varying fields and new things at its links. */
+  async renew(skill: Skill, setUp: SetUp, depth: number): Promise<JsonObject | undefined> {
+    const inputs = this.#context.inputs(skill)
+    let args = vary(inputs, setUp.args, setUp.varying, ++this.#serial)
+    const links = await this.#remake(skill, setUp.links, depth)
+    if (!links) return undefined
+    for (const { path, reference } of links) args = withReference(inputs, args, path, reference.value) ?? args
+    // A value that is the same each time, such as a category, does not tell which calls came before.
+    const changed = links.filter(({ reference }, at) => reference.value !== setUp.links[at]?.reference.value)
+    this.provenance.rememberAll(changed.length > 0 ? changed : links)
+    if (setUp.placed) this.samples.place(args, setUp.placed)
+    return args
+  }
+
+  /** The links, each to a thing made anew where one can be. */
+  async #remake(skill: Skill, links: readonly Link[], depth: number): Promise<Link[] | undefined> {
+    // Two ids from one skill come from one call of it, so that a task belongs to its project.
+    const unused = new Map<Skill, Reference[]>()
+    const another = async (old: Reference): Promise<Reference | undefined> => {
+      let made = unused.get(old.skill) ?? []
+      if (!counterpartIn(made, old)) made = await this.#make(old.skill, depth + 1)
+      const renewed = counterpartIn(made, old)
+      unused.set(
+        old.skill,
+        made.filter((other) => other !== renewed),
+      )
+      return renewed
+    }
+    const remade: Link[] = []
+    for (const { path, reference } of links) {
+      const wasMade = depth < maxChainLength && reference.ours && reference.madeBy.length > 0
+      const renewed = wasMade ? await another(reference) : reference
+      // A read can do with the old thing. A write might use up what other skills rely on.
+      if (!renewed && mayWrite(skill) && (reference.remakable || !reference.ours)) return undefined
+      reference.remakable ||= wasMade && renewed !== undefined
+      remade.push({ path, reference: renewed ?? reference })
+    }
+    return remade
+  }
+
+  async #make(skill: Skill, depth: number): Promise<Reference[]> {
+    return (await this.call(skill, await this.fresh(skill, [], depth))).references
+  }
+
+  async call(
+    skill: Skill,
+    args: JsonObject | undefined,
+  ): Promise<{ outcome: Outcome; references: Reference[] }> {
+    if (!args || this.setbacks.areTooCostly(skill))
+      return { outcome: { kind: 'withheld', text: 'it cannot be tried' }, references: [] }
+    const call = { skill: skill.name, args }
+    const answer = await this.#context.library.call(call)
+    if (answer.kind !== 'ok' || !succeeded(answer)) {
+      this.setbacks.note({ call, outcome: answer })
+      return { outcome: answer.kind === 'ok' ? { ...answer, kind: 'refused' } : answer, references: [] }
+    }
+    if (mayWrite(skill) && isEmptyResult(answer)) return { outcome: answer, references: [] }
+    // Text that the skill itself once wrote refers to nothing.
+    const before = this.provenance.of(args).filter((earlier) => earlier.skill !== skill.name)
+    const references = this.pool.learn(skill, call, answer.value, before, 'skillgate')
+    return { outcome: answer, references }
+  }
+
+  /** Finds the fields that must change for a write to succeed again. That also makes a second thing to refer to. */
+  async learnToRepeat(skill: Skill, setUp: SetUp): Promise<void> {
+    if (!mayWrite(skill) || setUp.isEmpty) return
+    for (const varying of variableFields(this.#context.inputs(skill), setUp)) {
+      const { outcome, references } = await this.call(
+        skill,
+        await this.renew(skill, { ...setUp, varying }, 0),
+      )
+      if (outcome.kind !== 'ok' || isEmptyResult(outcome)) continue
+      this.pool.add(references)
+      setUp.varying = varying
+      return
+    }
+  }
+}

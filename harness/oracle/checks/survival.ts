@@ -1,0 +1,15 @@
+import { templateOf } from '../../evidence/text.ts'
+import type { Check } from './types.ts'
+
+/** The line of a dying process's output that names the error. */
+export function causeOfCrash(text: string): string {
+  return templateOf(/^.*(?:Error|Exception|panic|FATAL).*$/m.exec(text)?.[0] ?? text.split('\n')[0] ?? '')
+}
+
+export const survival: Check = (_, outcome) => {
+  if (outcome.kind === 'timed-out') return { code: 'hang', signature: '', what: 'never answered' }
+  if (outcome.kind !== 'crashed') return undefined
+  if (outcome.oversized)
+    return { code: 'oversized-result', signature: '', place: '', what: 'sent more than skillgate reads' }
+  return { code: 'crash', signature: causeOfCrash(outcome.text), what: 'brought the library down' }
+}
