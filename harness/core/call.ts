@@ -3,9 +3,26 @@ export interface Call {
   args: unknown
 }
 
+/** How skillgate's MCP client behaves during one call. */
+export interface ClientBehaviour {
+  /** On a server of both eras, use the stateless revision. */
+  stateless?: true
+  /** What the user does when the server asks for input. */
+  elicitation?: 'accept' | 'decline' | 'cancel'
+}
+
+/** A message from an MCP server that breaks the schema of the revision in use. */
+export interface Malformation {
+  skill?: string
+  /** The method and the member, with no indexes. */
+  place: string
+  problem: string
+  observed: string
+}
+
 /** Something asked of a library: a call, or one of its adapter's optional members. */
 export type Request =
-  | ({ kind: 'call' } & Call)
+  | ({ kind: 'call'; client?: ClientBehaviour } & Call)
   | { kind: 'parse'; text: string }
   | { kind: 'parseArguments'; text: string; skill: string }
   | { kind: 'bridge'; platform: string; payload: unknown; skill: string }
@@ -18,7 +35,13 @@ export type Request =
  * `value` is the result as data: on MCP the structured content, else the text parsed as JSON, else the
  * text. From a parser or a bridge, what JSON cannot hold is tagged: `{ $bigint: '12' }`, `{ $number: 'NaN' }`.
  */
-export type Outcome =
+export type Outcome = Ending & {
+  malformed?: Malformation[]
+  /** The MCP server asked the user for input on the way. */
+  elicited?: true
+}
+
+type Ending =
   | {
       kind: 'ok'
       text: string
