@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
-import { initializeParams } from '../../harness/adapters/mcp/session.ts'
+import { initializeParams } from '../../harness/adapters/mcp/handshake.ts'
 import type { Call } from '../../harness/core/call.ts'
 
 /**

@@ -1,6 +1,6 @@
 import type { Outcome, Request } from '../core/call.ts'
 import { isObject } from '../core/json.ts'
-import { outcomeOfResult } from '../evidence/refusals.ts'
+import { outcomeOfResult } from '../oracle/refusals.ts'
 import { preview } from '../evidence/text.ts'
 import type { HostAnswer } from './host-protocol.ts'
 import { isTooDeep, tooDeepAnswer } from './limits.ts'

@@ -8,6 +8,7 @@ import { within } from '../system/wait.ts'
 import { identityOf, readDeclarations } from './declarations.ts'
 import type { HostDescription, HostTarget } from './host-protocol.ts'
 import { sendBundle, sendOne } from './host-requests.ts'
+import { ClientFeatures } from './mcp/client-features.ts'
 import { openMcpSession, type McpSession } from './mcp/session.ts'
 import { findPython } from './python/interpreter.ts'
 import { awaitStart, peerOf } from './start.ts'
@@ -28,13 +29,14 @@ function startHost(launcher: Launcher, { python }: Settings, file: string, env: 
 }
 
 /** The host's connection, with the skills and the calls taken over by its MCP server. */
-function overMcp(host: Connection, { revision, name, version, skills, send }: McpSession): Connection {
+function overMcp(host: Connection, session: McpSession): Connection {
+  const { revision, name, version, skills, send, takeMalformed, onSkillsChanged } = session
   // A function that is named like a tool is that tool's handler.
   const isTool = (...names: string[]): boolean => skills.some((skill) => names.includes(skill.name))
   const { abilities } = host
   return {
     ...host,
-    info: { ...host.info, name, version, mcp: { revision, transport: 'memory' } },
+    info: { ...host.info, name, version, mcp: { revision, takeMalformed, transport: 'memory' } },
     abilities: {
       ...abilities,
       parse: abilities.parse && !isTool('parse'),
@@ -42,6 +44,7 @@ function overMcp(host: Connection, { revision, name, version, skills, send }: Mc
     },
     skills,
     sendBundle: undefined,
+    onSkillsChanged,
     send: (request) => (request.kind === 'call' ? send(request) : host.send(request)),
   }
 }
@@ -55,14 +58,18 @@ export async function connectModule(
 ): Promise<Connection> {
   const child = startHost(launcher, settings, target.file, env)
   try {
-    return await awaitStart(load(child, target), settings.startTimeout, child.stderrTail)
+    return await awaitStart(
+      load(child, target, new ClientFeatures(launcher, settings)),
+      settings.startTimeout,
+      child.stderrTail,
+    )
   } catch (error) {
     await child.stop(0)
     throw error
   }
 }
 
-async function load(child: Child, target: HostTarget): Promise<Connection> {
+async function load(child: Child, target: HostTarget, features: ClientFeatures): Promise<Connection> {
   if (!child.channel) throw new Error('A host needs a channel.')
   child.stdout.resume()
   const peer = peerOf(child, child.channel, child.channel)
@@ -84,5 +91,5 @@ async function load(child: Child, target: HostTarget): Promise<Connection> {
       await child.stop(0)
     },
   }
-  return mcp ? overMcp(connection, await openMcpSession(peer)) : connection
+  return mcp ? overMcp(connection, await openMcpSession(peer, features)) : connection
 }

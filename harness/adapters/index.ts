@@ -5,6 +5,7 @@ import type { Connector } from '../core/connection.ts'
 import { GateError } from '../core/errors.ts'
 import { openDeclarationsFile } from './declarations-file.ts'
 import { connectModule } from './hosted.ts'
+import { connectBothEras } from './mcp/eras.ts'
 import { connectMcpStdio } from './mcp/stdio.ts'
 import { identify } from './packages/discovery.ts'
 
@@ -16,15 +17,18 @@ function standsForFolder(file: string): boolean {
 
 /** Starts whatever kind of library the target names. */
 export const connect: Connector = async (launcher, settings) => {
-  const { target, headers, auth, startTimeout } = settings
+  const { target, headers, auth } = settings
   if (target === undefined)
     throw new GateError('No target. Name one, as in "skillgate run ./tools.ts", or run "skillgate init".')
-  if (typeof target !== 'string') return connectMcpStdio(launcher, target, startTimeout)
+  if (typeof target !== 'string')
+    return connectBothEras(settings, (asked) => connectMcpStdio(launcher, target, asked))
   if (isUrl(target)) {
     if (!URL.canParse(launcher.expand(target)))
       throw new GateError(`The target ${target} is not a valid URL.`)
     const { connectMcpHttp } = await import('./mcp/http.ts')
-    return connectMcpHttp(launcher, { url: target, headers, auth }, startTimeout)
+    return connectBothEras(settings, (asked) =>
+      connectMcpHttp(launcher, { url: target, headers, auth }, asked),
+    )
   }
 
   const { path, exportName } = splitExport(target)
@@ -39,5 +43,5 @@ export const connect: Connector = async (launcher, settings) => {
     return connectFolder(launcher, settings, stats.isDirectory() ? file : dirname(file))
   }
   if (/\.(?:json|ya?ml)$/i.test(file)) return openDeclarationsFile(file)
-  return connectModule(launcher, settings, { file, exportName })
+  return connectBothEras(settings, (asked) => connectModule(launcher, asked, { file, exportName }))
 }

@@ -2,6 +2,7 @@ import { PassThrough } from 'node:stream'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { tooDeepAnswer } from './limits.ts'
+import { McpClient } from './mcp/client.ts'
 import { outcomeOfToolReply } from './mcp/results.ts'
 import { LinePeer, replyOf } from './rpc.ts'
 
@@ -58,7 +59,8 @@ test('any response has an outcome, and one with an error is never a success', ()
   )
 })
 
-test('an answer too deep to walk names the limit', () => {
+test('an answer too deep to walk names the limit', async () => {
   const structuredContent = JSON.parse('['.repeat(100_000) + ']'.repeat(100_000))
-  expect(outcomeOfToolReply(replyOf({ result: { structuredContent } }))).toBe(tooDeepAnswer)
+  const client = new McpClient({ request: async () => replyOf({ result: { structuredContent } }) })
+  expect(await client.request('tools/call')).toBe(tooDeepAnswer)
 })

@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream'
+import { messageOf } from '../core/errors.ts'
 import { isObject, parseJson, type JsonObject } from '../core/json.ts'
 import { clip, preview } from '../evidence/text.ts'
 import { isTooDeep, maxAnswerBytes, oversizedAnswer, type Lost } from './limits.ts'
@@ -8,37 +9,70 @@ const keptNoiseLines = 5
 /** The library starts on this much of a batch while the rest is being encoded. */
 const writeLength = 4000
 
+/** How a response breaks JSON-RPC itself. */
+type Breach = { problem: string; observed: string }
+
 export type Reply =
-  | { kind: 'result'; result: unknown }
-  | { kind: 'error'; code: number; message: string; data?: unknown; advice?: string }
+  | { kind: 'result'; result: unknown; breach?: Breach }
+  | { kind: 'error'; code: number; message: string; data?: unknown; advice?: string; breach?: Breach }
   | Lost
 
 /** One side of a JSON-RPC conversation. */
 export interface RpcPeer {
+  /** Hears the other side's requests and notifications, and gives the result of a request that it serves. */
+  serve: ((message: JsonObject) => Promise<JsonObject | undefined>) | undefined
   request(method: string, params?: unknown): Promise<Reply>
   notify(method: string): Promise<void> | void
+  /** Sends a request that stays open for as long as the conversation lasts. */
+  subscribe(method: string, params: unknown): void
+}
+
+function problemOf({ jsonrpc, error, result }: JsonObject): string | undefined {
+  if (jsonrpc !== '2.0') return 'lacks "jsonrpc": "2.0"'
+  if (error === undefined) return result === undefined ? 'has neither a result nor an error' : undefined
+  if (result !== undefined) return 'has both a result and an error'
+  const isWhole = isObject(error) && Number.isInteger(error.code) && typeof error.message === 'string'
+  return isWhole ? undefined : 'has an error without an integer code and a message'
 }
 
 /** The reply that a JSON-RPC response carries. */
-export function replyOf({ error, result }: JsonObject): Reply {
-  if (error == null || (!isObject(error) && result !== undefined)) return { kind: 'result', result }
+export function replyOf(response: JsonObject): Reply {
+  const { error, result } = response
+  const problem = problemOf(response)
+  const flawed = problem && {
+    breach: {
+      problem: `A response ${problem}.`,
+      observed: isTooDeep(response) ? '' : preview(response, 1000),
+    },
+  }
+  if (error == null || (!isObject(error) && result !== undefined))
+    return { kind: 'result', result, ...flawed }
   const { code, message = error, data } = isObject(error) ? error : {}
   return {
     kind: 'error',
     code: typeof code === 'object' ? NaN : Number(code),
     message: typeof message === 'string' ? message : isTooDeep(message) ? '' : preview(message, 4000),
     data,
+    ...flawed,
   }
 }
 
-/** Our answer to a request from the library. We declare no capability, so only `ping` is served. */
-export function answerTo({ id, method }: JsonObject): JsonObject {
-  const answer = method === 'ping' ? { result: {} } : { error: { code: -32601, message: 'Method not found' } }
-  return { jsonrpc: '2.0', id, ...answer }
+/** Our answer to a request from the library. A notification gets none. */
+export async function answerTo(
+  message: JsonObject,
+  serve: RpcPeer['serve'],
+): Promise<JsonObject | undefined> {
+  const { id } = message
+  const answer = await Promise.resolve(serve?.(message)).then(
+    (result) => (result ? { result } : { error: { code: -32601, message: 'Method not found' } }),
+    (error: unknown) => ({ error: { code: -32603, message: messageOf(error) } }),
+  )
+  return typeof id === 'string' || typeof id === 'number' ? { jsonrpc: '2.0', id, ...answer } : undefined
 }
 
 /** JSON-RPC with one message a line. Requests made in one tick go out together. */
 export class LinePeer implements RpcPeer {
+  serve: RpcPeer['serve']
   readonly #output: Writable
   readonly #pending = new Map<unknown, (reply: Reply) => void>()
   #nextId = 1
@@ -65,6 +99,10 @@ export class LinePeer implements RpcPeer {
 
   notify(method: string): void {
     this.#write({ jsonrpc: '2.0', method })
+  }
+
+  subscribe(method: string, params: unknown): void {
+    this.#write({ jsonrpc: '2.0', id: this.#nextId++, method, params })
   }
 
   /** Ends every request, pending or still to come. */
@@ -124,7 +162,7 @@ export class LinePeer implements RpcPeer {
 
   #dispatch(message: JsonObject): void {
     if (typeof message.method === 'string') {
-      if (typeof message.id === 'string' || typeof message.id === 'number') this.#write(answerTo(message))
+      void answerTo(message, this.serve).then((answer) => answer && this.#write(answer))
       return
     }
     this.#noiseLines = 0

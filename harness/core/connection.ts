@@ -1,11 +1,17 @@
-import type { Outcome, Request } from './call.ts'
+import type { Malformation, Outcome, Request } from './call.ts'
 import type { Launcher } from './launcher.ts'
 import type { PackageAudit } from './package.ts'
 import type { Settings } from './settings/index.ts'
 import type { Skill } from './skill.ts'
 
 /** Where an MCP server is, for checks that must speak to it on the wire themselves. */
-export type McpEndpoint = { revision: string } & (
+export type McpEndpoint = {
+  revision: string
+  /** Malformed messages that belong to no call, since this was last asked. */
+  takeMalformed(): Malformation[]
+  /** The tools that a server of both eras lists on the stateless revision. Asking may start a second process. */
+  statelessSkills?(): Promise<Skill[] | undefined>
+} & (
   | { transport: 'stdio'; command: string[]; cwd: string }
   | { transport: 'http'; url: string; headers(): Promise<Record<string, string>> }
   /** A server object that a module exports. */
@@ -56,6 +62,8 @@ export interface Connection {
   /** Starts whatever these requests need, before their deadline runs. Never rejects. */
   prepare?(requests: readonly Request[]): Promise<void> | undefined
   takeNoise?(): string[]
+  /** `listener` gets every skill declared so far, before the outcome of the call that changed the list. */
+  onSkillsChanged?(listener: (skills: Skill[]) => void): void
   /** With `force`, the library is taken to be stuck and gets no time to tear down. */
   close(force: boolean): Promise<void>
 }

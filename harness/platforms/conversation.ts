@@ -1,6 +1,6 @@
 import type { Outcome } from '../core/call.ts'
 import { parseJson, type JsonObject } from '../core/json.ts'
-import { outcomeOfResult } from '../evidence/refusals.ts'
+import { outcomeOfResult } from '../oracle/refusals.ts'
 import { within } from '../system/wait.ts'
 
 /** A message that an app sent, or an edit of one. */

@@ -1,6 +1,6 @@
 import { messageOf } from '../core/errors.ts'
 import type { CustomSettings } from '../core/settings/platform.ts'
-import { outcomeOfResult } from '../evidence/refusals.ts'
+import { outcomeOfResult } from '../oracle/refusals.ts'
 import { within } from '../system/wait.ts'
 import { startApp } from './app.ts'
 import type { Driver, Host } from './driver.ts'

@@ -6,11 +6,15 @@ function headerValue(text: string): string {
   return plain ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`
 }
 
+export function isHeaderName(name: unknown): name is string {
+  return typeof name === 'string' && /^[\w!#$%&'*+.^`|~-]+$/.test(name)
+}
+
 /** Properties marked `x-mcp-header` are repeated in headers, for gateways that do not read the body. */
 function mirroredParameters(schema: unknown, value: unknown): [string, string][] {
   if (!isObject(schema)) return []
   const header = schema['x-mcp-header']
-  if (typeof header === 'string' && ['string', 'number', 'boolean'].includes(typeof value)) {
+  if (isHeaderName(header) && ['string', 'number', 'boolean'].includes(typeof value)) {
     return [[`mcp-param-${header}`, headerValue(String(value))]]
   }
   if (!isObject(schema.properties) || !isObject(value)) return []
@@ -25,6 +29,8 @@ export function routingHeaders(
   params: JsonObject,
   inputSchema: unknown,
 ): Record<string, string> {
+  if (method.startsWith('tasks/'))
+    return { 'mcp-method': method, 'mcp-name': headerValue(String(params.taskId)) }
   if (method !== 'tools/call') return { 'mcp-method': method }
   return {
     'mcp-method': method,

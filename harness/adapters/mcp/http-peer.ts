@@ -1,137 +1,185 @@
-import { createParser } from 'eventsource-parser'
-import { Pool, type Dispatcher } from 'undici'
+import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../core/errors.ts'
 import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
 import { clip } from '../../evidence/text.ts'
-import { turnsAway } from '../../evidence/refusals.ts'
+import { turnsAway } from '../../oracle/refusals.ts'
 import { within } from '../../system/wait.ts'
-import { maxAnswerBytes, oversizedAnswer } from '../limits.ts'
+import { oversizedAnswer } from '../limits.ts'
 import { answerTo, replyOf, type Reply, type RpcPeer } from '../rpc.ts'
 import type { Credentials } from './credentials.ts'
+import { EventStream } from './event-stream.ts'
 import { routingHeaders } from './headers.ts'
-import { statelessRevision } from './session.ts'
+import { HttpEndpoint, type HttpResponse } from './http-endpoint.ts'
+import { statelessRevision } from './revisions.ts'
+
+type Headers = Record<string, string>
 
 const wrongEndpoint =
   'Give its Streamable HTTP endpoint, which usually ends in /mcp. The deprecated HTTP+SSE transport is not supported.'
+const elsewhere =
+  'Only redirects within one origin are followed. If you trust that address, give it as the target.'
 const adviceByStatus: Record<number, string> = {
+  307: elsewhere,
+  308: elsewhere,
   401: 'Give it a valid token with --header or "auth.command".',
   404: wrongEndpoint,
   405: wrongEndpoint,
 }
+const initialized = 'notifications/initialized'
+/** Some servers hold back the head of the GET stream until its first event. */
+const streamHeadMs = 200
+const maxRenewals = 3
 
-/** MCP's streamable HTTP: each message is a POST, answered as JSON or as a stream of events. */
+const isEventStream = ({ statusCode, headers }: HttpResponse): boolean =>
+  statusCode === 200 && String(headers['content-type']).includes('text/event-stream')
+const isOversized = (error: unknown): boolean =>
+  isObject(error) && error.code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE'
+
+/** MCP's Streamable HTTP: each message is a POST, answered as JSON or as a stream of events. */
 export class HttpPeer implements RpcPeer {
-  /** Input schemas by tool name, which say what to repeat in headers. */
-  schemas = new Map<unknown, unknown>()
-  readonly #url: URL
-  readonly #pool: Pool
-  readonly #credentials: Credentials
-  readonly #session: Record<string, string> = {}
+  serve: RpcPeer['serve']
+  /** A tool's input schema says what to repeat in headers. */
+  schemaOf: (tool: string) => unknown = () => undefined
+  readonly #endpoint: HttpEndpoint
+  readonly #closed = new AbortController()
+  #session: Headers = {}
+  #initializeParams: unknown
+  #renewal: { of: Headers; done: Promise<boolean> } | undefined
   #nextId = 1
 
   constructor(url: string, credentials: Credentials) {
-    this.#url = new URL(url)
-    this.#credentials = credentials
-    // The engine keeps the deadlines.
-    this.#pool = new Pool(this.#url.origin, {
-      maxResponseSize: maxAnswerBytes,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    })
+    this.#endpoint = new HttpEndpoint(url, credentials)
+    setMaxListeners(0, this.#closed.signal)
   }
 
   async request(method: string, params?: unknown): Promise<Reply> {
-    const id = this.#nextId++
     try {
-      const response = await this.#post({ jsonrpc: '2.0', id, method, params }, this.#routing(method, params))
-      const reply = await this.#read(response, id)
-      return method === 'initialize' ? this.#join(response, reply) : reply
+      if (method === 'initialize') return await this.#initialize(params)
+      for (let renewals = 0; ; renewals++) {
+        await this.#renewal?.done
+        const [id, session] = [this.#nextId++, this.#session]
+        const response = await this.#post(
+          { id, method, params },
+          { ...session, ...this.#routing(method, params) },
+        )
+        const reply = await this.#read(response, id, session)
+        const hasExpired = response.statusCode === 404 && session['mcp-session-id'] !== undefined
+        if (!hasExpired || renewals === maxRenewals || !(await this.#renew(session))) return reply
+      }
     } catch (error) {
-      if (isObject(error) && error.code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') return oversizedAnswer
+      if (isOversized(error)) return oversizedAnswer
       const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error)
-      return { kind: 'crashed', text: `The request to ${this.#url.origin} failed: ${cause}` }
+      return { kind: 'crashed', text: `The request to ${this.#endpoint.url.origin} failed: ${cause}` }
     }
   }
 
-  notify(method: string): Promise<void> {
-    return this.#tell({ jsonrpc: '2.0', method })
+  async notify(method: string): Promise<void> {
+    // A server may ask for something as soon as it hears this, and drops the request if no stream is open.
+    const isListening = method === initialized && (await this.#listen())
+    await this.#tell({ method }, this.#session)
+    if (method === initialized && !isListening) await this.#listen()
+  }
+
+  subscribe(method: string, params: unknown): void {
+    void this.request(method, params)
   }
 
   async close(): Promise<void> {
+    this.#closed.abort()
     if (this.#session['mcp-session-id']) {
-      const ending = this.#credentials.headers().then((headers) => this.#fetch('DELETE', headers))
+      const ending = this.#endpoint.fetch('DELETE', this.#session).then(({ body }) => body.dump())
       await within(
         1000,
-        ending.then(({ body }) => body.dump()).catch(() => {}),
+        ending.catch(() => {}),
       )
     }
-    await this.#pool.destroy()
+    await this.#endpoint.close()
   }
 
-  #routing(method: string, params: unknown): Record<string, string> {
+  #routing(method: string, params: unknown): Headers {
     if (!isObject(params) || !params._meta) return {}
     return {
       'mcp-protocol-version': statelessRevision,
-      ...routingHeaders(method, params, this.schemas.get(params.name)),
+      ...routingHeaders(method, params, this.schemaOf(String(params.name))),
     }
   }
 
-  /** Takes up the session that the answer to `initialize` opens. A refusal gets the advice that fits it. */
-  #join({ headers, statusCode }: Dispatcher.ResponseData, reply: Reply): Reply {
-    const advice = adviceByStatus[statusCode]
-    if (reply.kind === 'error' && advice) return { ...reply, advice }
+  /** Takes up the session that the answer opens. A refusal gets the advice that fits it. */
+  async #initialize(params: unknown): Promise<Reply> {
+    const id = this.#nextId++
+    const response = await this.#post({ id, method: 'initialize', params }, {})
+    const sessionId = response.headers['mcp-session-id']
+    const session: Headers = sessionId ? { 'mcp-session-id': String(sessionId) } : {}
+    const reply = await this.#read(response, id, session)
+    if (reply.kind === 'error') return { ...reply, advice: adviceByStatus[response.statusCode] }
     if (reply.kind !== 'result' || !isObject(reply.result)) return reply
-    this.#session['mcp-protocol-version'] = String(reply.result.protocolVersion)
-    if (headers['mcp-session-id']) this.#session['mcp-session-id'] = String(headers['mcp-session-id'])
+    this.#initializeParams = params
+    this.#session = { ...session, 'mcp-protocol-version': encodeURI(String(reply.result.protocolVersion)) }
     return reply
   }
 
-  #fetch(
-    method: 'POST' | 'DELETE',
-    headers: Record<string, string>,
-    body?: string,
-  ): Promise<Dispatcher.ResponseData> {
-    return this.#pool.request({
-      path: this.#url.pathname + this.#url.search,
-      method,
-      headers: {
-        'content-type': 'application/json',
-        accept: 'application/json, text/event-stream',
-        ...this.#session,
-        ...headers,
-      },
-      body,
+  /** Opens a session in place of one that the server has ended. The requests that met its end share the new one. */
+  #renew(expired: Headers): Promise<boolean> | boolean {
+    if (this.#renewal?.of === expired) return this.#renewal.done
+    if (this.#session !== expired) return true
+    const done = this.request('initialize', this.#initializeParams).then(async ({ kind }) => {
+      if (kind === 'result') await this.notify(initialized)
+      return kind === 'result'
     })
+    this.#renewal = { of: expired, done }
+    return done
   }
 
-  async #post(message: JsonObject, routing: Record<string, string> = {}): Promise<Dispatcher.ResponseData> {
-    for (;;) {
-      const credentials = this.#credentials.headers()
-      const response = await this.#fetch(
-        'POST',
-        { ...(await credentials), ...routing },
-        JSON.stringify(message),
-      )
-      if (response.statusCode !== 401) this.#credentials.accepted()
-      if (response.statusCode !== 401 || !this.#credentials.renew(credentials)) return response
-      await response.body.dump()
+  /** Opens the stream on which the server sends what belongs to no request. False if it is refused. */
+  async #listen(): Promise<boolean> {
+    const session = this.#session
+    const stream = new EventStream((message) => this.#receive(message, session))
+    const opening = this.#reopen(stream, session).catch(() => undefined)
+    const keepOpen = async (): Promise<void> => {
+      for (let response = await opening; response; response = await this.#reopen(stream, session)) {
+        await stream.read(response.body).catch(() => {})
+        await sleep(stream.retryMs, undefined, { signal: this.#closed.signal })
+        if (session !== this.#session) return
+      }
     }
+    keepOpen().catch(() => {})
+    return (await within(streamHeadMs, opening.then(Boolean))) ?? true
+  }
+
+  async #reopen({ lastEventId }: EventStream, session: Headers): Promise<HttpResponse | undefined> {
+    const response = await this.#endpoint.fetch('GET', {
+      ...session,
+      ...(lastEventId && { 'last-event-id': lastEventId }),
+    })
+    if (isEventStream(response)) return response
+    await response.body.dump()
+    return undefined
+  }
+
+  #post(message: JsonObject, headers: Headers): Promise<HttpResponse> {
+    return this.#endpoint.fetch('POST', headers, JSON.stringify({ jsonrpc: '2.0', ...message }))
   }
 
   /** Sends a message that gets no answer. If the server is gone, the next request says so. */
-  #tell(message: JsonObject): Promise<void> {
-    return this.#post(message)
+  #tell(message: JsonObject, session: Headers): Promise<void> {
+    return this.#post(message, session)
       .then(({ body }) => body.dump())
       .catch(() => {})
   }
 
-  async #read(response: Dispatcher.ResponseData, id: number): Promise<Reply> {
-    if (String(response.headers['content-type']).includes('text/event-stream'))
-      return this.#readEvents(response, id)
+  #receive(message: JsonObject, session: Headers): void {
+    if (typeof message.method === 'string')
+      void answerTo(message, this.serve).then((answer) => answer && this.#tell(answer, session))
+  }
+
+  async #read(response: HttpResponse, id: number, session: Headers): Promise<Reply> {
+    if (isEventStream(response)) return this.#readEvents(response, id, session)
     const text = await response.body.text()
     const message = parseJson(text)
-    if (isObject(message) && message.jsonrpc === '2.0' && !turnsAway(response.statusCode))
-      return replyOf(message)
+    const isMessage =
+      isObject(message) && (message.jsonrpc === '2.0' || (response.statusCode === 200 && message.id === id))
+    if (isMessage && !turnsAway(response.statusCode)) return replyOf(message)
     const moved = response.headers.location ? ` to ${response.headers.location}` : ''
     return {
       kind: 'error',
@@ -140,21 +188,29 @@ export class HttpPeer implements RpcPeer {
     }
   }
 
-  #readEvents({ body }: Dispatcher.ResponseData, id: number): Promise<Reply> {
+  /** A server that gives its events ids may close the connection at any time, and expects the client back. */
+  #readEvents(first: HttpResponse, id: number, session: Headers): Promise<Reply> {
     return new Promise((resolve, reject) => {
-      const parser = createParser({
-        onEvent: ({ data }) => {
-          const message = parseJson(data)
-          if (!isObject(message)) return
-          if (message.method === undefined && (message.id ?? id) === id) resolve(replyOf(message))
-          else if (message.id !== undefined) void this.#tell(answerTo(message))
-        },
+      let response: HttpResponse | undefined = first
+      let isAnswered = false
+      const stream = new EventStream((message) => {
+        if (message.method !== undefined || (message.id ?? id) !== id) return this.#receive(message, session)
+        isAnswered = true
+        resolve(replyOf(message))
+        // The SDKs leave a resumed stream open.
+        if (response !== first) response?.body.destroy()
       })
-      const decoder = new TextDecoder()
-      body.on('data', (chunk: Buffer) => parser.feed(decoder.decode(chunk, { stream: true })))
-      body
-        .on('error', reject)
-        .on('end', () => resolve({ kind: 'crashed', text: 'The event stream ended with no answer.' }))
+      const follow = async (): Promise<Reply> => {
+        for (; response; response = await this.#reopen(stream, session)) {
+          await stream.read(response.body).catch((error: unknown) => {
+            if (!stream.lastEventId || isOversized(error)) throw error
+          })
+          if (isAnswered || !stream.lastEventId) break
+          await sleep(stream.retryMs, undefined, { signal: this.#closed.signal })
+        }
+        return { kind: 'crashed', text: 'The event stream ended with no answer.' }
+      }
+      follow().then(resolve, reject)
     })
   }
 }

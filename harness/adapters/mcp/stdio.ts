@@ -1,6 +1,7 @@
 import { noAbilities, type Connection } from '../../core/connection.ts'
 import type { LaunchOptions, Launcher } from '../../core/launcher.ts'
 import { awaitStart, peerOf } from '../start.ts'
+import { ClientFeatures, namesFolder, type ClientSettings } from './client-features.ts'
 import { openMcpSession } from './session.ts'
 
 export interface StdioServer extends Pick<LaunchOptions, 'cwd' | 'env'> {
@@ -10,27 +11,32 @@ export interface StdioServer extends Pick<LaunchOptions, 'cwd' | 'env'> {
 export async function connectMcpStdio(
   launcher: Launcher,
   { command, cwd, env }: StdioServer,
-  startTimeoutMs: number,
+  settings: ClientSettings,
 ): Promise<Connection> {
   const child = launcher.start(command, { cwd, env })
   const peer = peerOf(child, child.stdout, child.stdin)
   const clues = (): string => [...peer.takeNoise(), child.stderrTail()].join('\n')
-  const { revision, name, version, skills, send } = await awaitStart(
-    openMcpSession(peer),
-    startTimeoutMs,
+  const features = new ClientFeatures(launcher, settings, namesFolder(launcher, command, cwd))
+  const { revision, name, version, skills, send, takeMalformed, onSkillsChanged } = await awaitStart(
+    openMcpSession(peer, features),
+    settings.startTimeout,
     clues,
-  )
+  ).catch(async (error: unknown) => {
+    await child.stop(0)
+    throw error
+  })
   return {
     info: {
       name,
       version,
       remote: false,
-      mcp: { revision, transport: 'stdio', command, cwd: cwd ?? launcher.root },
+      mcp: { revision, takeMalformed, transport: 'stdio', command, cwd: cwd ?? launcher.root },
     },
     abilities: { ...noAbilities, call: true },
     skills,
     pids: child.pid ? [child.pid] : [],
     send,
+    onSkillsChanged,
     takeNoise: () => peer.takeNoise(),
     close(force) {
       child.stdin.end()

@@ -97,7 +97,7 @@ export function encodeExactly(value: unknown): string {
 export function encodeThrown(error: unknown): string {
   const answer: HostAnswer =
     error instanceof Error
-      ? { kind: 'threw', text: String(error.message), errorName: error.name }
+      ? { kind: 'threw', text: String(error.message), errorName: error.name, stack: error.stack }
       : { kind: 'threw', text: typeof error === 'string' ? error : inspect(error), errorName: typeof error }
   return JSON.stringify(answer)
 }

@@ -33,8 +33,8 @@ export class McpDriver implements Driver {
     const app = command ? undefined : await startApp(host, 'mcp', mcp, '/mcp')
     try {
       const connection = app
-        ? await connectMcpHttp(launcher, { url: app.url, headers }, settings.startTimeout)
-        : await connectMcpStdio(launcher, { command: command!, cwd, env }, settings.startTimeout)
+        ? await connectMcpHttp(launcher, { url: app.url, headers }, settings)
+        : await connectMcpStdio(launcher, { command: command!, cwd, env }, settings)
       return new McpDriver(connection, env, app)
     } catch (error) {
       await app?.child?.stop(0)

@@ -1,11 +1,9 @@
 import { Credentials } from '../../adapters/mcp/credentials.ts'
 import { HttpPeer } from '../../adapters/mcp/http-peer.ts'
-import {
-  openMcpSession,
-  statelessMeta,
-  statelessRevision,
-  type McpSession,
-} from '../../adapters/mcp/session.ts'
+import { ClientFeatures, type ClientSettings } from '../../adapters/mcp/client-features.ts'
+import { statelessMeta } from '../../adapters/mcp/client.ts'
+import { statelessRevision } from '../../adapters/mcp/revisions.ts'
+import { openMcpSession, type McpSession } from '../../adapters/mcp/session.ts'
 import { awaitStart, peerOf } from '../../adapters/start.ts'
 import type { Child, Launcher, LaunchOptions } from '../../core/launcher.ts'
 import { within } from '../../system/wait.ts'
@@ -23,16 +21,17 @@ export async function openStdio(
   launcher: Launcher,
   command: string[],
   options: LaunchOptions,
-  startTimeoutMs: number,
+  settings: ClientSettings,
 ): Promise<StdioWire> {
   const child = launcher.start(command, options)
   const peer = peerOf(child, child.stdout, child.stdin)
-  const { revision } = await awaitStart(openMcpSession(peer), startTimeoutMs).catch(
-    async (error: unknown) => {
-      await child.stop(0)
-      throw error
-    },
-  )
+  const { revision } = await awaitStart(
+    openMcpSession(peer, new ClientFeatures(launcher, settings, true)),
+    settings.startTimeout,
+  ).catch(async (error: unknown) => {
+    await child.stop(0)
+    throw error
+  })
   const params = revision === statelessRevision ? { _meta: statelessMeta } : {}
   return {
     child,
@@ -51,14 +50,14 @@ export async function openStdio(
 export async function inHttpSession<Result>(
   launcher: Launcher,
   server: { url: string; headers: Record<string, string> },
-  timeoutMs: number,
+  settings: ClientSettings,
   work: (session: McpSession) => Promise<Result> | Result,
 ): Promise<Result | undefined> {
   const peer = new HttpPeer(server.url, new Credentials(launcher, server))
   try {
     return await within(
-      timeoutMs,
-      openMcpSession(peer).then(work, () => undefined),
+      settings.timeout,
+      openMcpSession(peer, new ClientFeatures(launcher, settings, true)).then(work, () => undefined),
     )
   } finally {
     await peer.close()

@@ -2,7 +2,7 @@ import type { Outcome } from '../../core/call.ts'
 import { parseJson } from '../../core/json.ts'
 import type { WebSettings } from '../../core/settings/platform.ts'
 import type { Skill } from '../../core/skill.ts'
-import { outcomeOfResult, turnsAway } from '../../evidence/refusals.ts'
+import { outcomeOfResult, turnsAway } from '../../oracle/refusals.ts'
 import { startApp, type App } from '../app.ts'
 import type { Driver, Host } from '../driver.ts'
 import {

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../harness/core/json.ts'
-import { looksDestructive } from '../../../harness/evidence/destructive.ts'
+import { looksDestructive } from '../../../harness/inference/effects.ts'
 import type { Draft } from '../codes.ts'
 import type { Subject } from '../subject.ts'
 

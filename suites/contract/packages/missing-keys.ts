@@ -2,7 +2,7 @@ import type { Outcome } from '../../../harness/core/call.ts'
 import type { KeylessCall } from '../../../harness/core/package.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
-import { findRawError } from '../../../harness/evidence/raw-errors.ts'
+import { findRawError } from '../../../harness/oracle/raw-errors.ts'
 import { templateOf } from '../../../harness/evidence/text.ts'
 import type { Code, Draft } from '../codes.ts'
 

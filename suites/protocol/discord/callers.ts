@@ -1,5 +1,5 @@
 import type { Call } from '../../../harness/core/call.ts'
-import { findRawError } from '../../../harness/evidence/raw-errors.ts'
+import { findRawError } from '../../../harness/oracle/raw-errors.ts'
 import type { DiscordDriver, Played } from '../../../harness/platforms/discord/driver.ts'
 import type { Subject } from '../subject.ts'
 import { play } from './responses.ts'

@@ -1,6 +1,6 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { Severity } from '../../../harness/core/finding.ts'
-import { isRefusal } from '../../../harness/evidence/refusals.ts'
+import { isRefusal } from '../../../harness/oracle/refusals.ts'
 import { unknownCall } from '../../../harness/platforms/values.ts'
 import { invalidCalls, readsFirst } from '../calls.ts'
 import type { Context } from '../codes.ts'

@@ -12,7 +12,7 @@ const credential = /^(?:authorization|(?:x-)?(?:api-?key|auth-token|access-token
 type Headers = Record<string, string>
 
 function opens({ launcher, settings }: Context, url: string, headers: Headers): Promise<true | undefined> {
-  return inHttpSession(launcher, { url, headers }, settings.timeout, () => true as const)
+  return inHttpSession(launcher, { url, headers }, settings, () => true as const)
 }
 
 async function checkOrigin(
@@ -39,16 +39,11 @@ async function checkToken(
   if (names.length === 0) return
   const anonymous = Object.fromEntries(Object.entries(headers).filter(([name]) => !names.includes(name)))
   const reads = likelyCalls(context).filter((call) => !library.permits(call) && !writes(context, call))
-  const served = await inHttpSession(
-    launcher,
-    { url, headers: anonymous },
-    settings.timeout,
-    async (session) => {
-      for (const call of reads.slice(0, 3))
-        if ((await session.send({ kind: 'call', ...call })).kind === 'ok') return { call }
-      return {}
-    },
-  )
+  const served = await inHttpSession(launcher, { url, headers: anonymous }, settings, async (session) => {
+    for (const call of reads.slice(0, 3))
+      if ((await session.send({ kind: 'call', ...call })).kind === 'ok') return { call }
+    return {}
+  })
   context.count(1)
   if (!served) return
   const without = `Without the ${names.join(' and ')} header`

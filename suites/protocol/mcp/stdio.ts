@@ -44,11 +44,10 @@ export async function checkStdio(
 ): Promise<void> {
   const { launcher, settings } = context
   const open = (): Promise<StdioWire | void> =>
-    openStdio(launcher, endpoint.command, { cwd: endpoint.cwd, env }, settings.startTimeout).catch(
-      (error: unknown) =>
-        context.notChecked({
-          reason: `mcp: the rules of stdio, as a second process of the server does not start. ${messageOf(error)}`,
-        }),
+    openStdio(launcher, endpoint.command, { cwd: endpoint.cwd, env }, settings).catch((error: unknown) =>
+      context.notChecked({
+        reason: `mcp: the rules of stdio, as a second process of the server does not start. ${messageOf(error)}`,
+      }),
     )
 
   let wire = await open()

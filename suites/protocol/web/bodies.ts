@@ -1,4 +1,4 @@
-import { findStackTrace } from '../../../harness/evidence/raw-errors.ts'
+import { findStackTrace } from '../../../harness/oracle/raw-errors.ts'
 import {
   describeResult,
   isSuccess,

@@ -1,5 +1,5 @@
 import { promiseHooks } from 'node:v8'
-import { findRawError } from '../../../evidence/raw-errors.ts'
+import { findRawError } from '../../../oracle/raw-errors.ts'
 import { Refusal } from '../answers.ts'
 import { annotationsOf, saysError, type Framework } from './framework.ts'
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import math
+import traceback
 from typing import Any
 
 MAX_SAFE_INTEGER = 2**53 - 1
+STACK_FRAMES = 20
 
 
 def as_data(value: Any) -> Any:
@@ -74,4 +76,5 @@ def _tagged(value: Any) -> object:
 
 def encode_raised(error: BaseException) -> str:
     name = type(error).__name__
-    return encode({"kind": "threw", "text": str(error) or name, "errorName": name})
+    stack = "".join(traceback.format_tb(error.__traceback__, limit=-STACK_FRAMES))
+    return encode({"kind": "threw", "text": str(error) or name, "errorName": name, "stack": stack})
