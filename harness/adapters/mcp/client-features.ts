@@ -22,6 +22,8 @@ export function namesFolder(launcher: Launcher, command: readonly string[], cwd 
   })
 }
 
+const passingTools = new WeakMap<Launcher, Set<string>>()
+
 /** The user, the model and the folders that a server may ask a client for. */
 export class ClientFeatures {
   readonly settings: ClientSettings
@@ -33,6 +35,12 @@ export class ClientFeatures {
     this.settings = settings
     this.#launcher = launcher
     this.#hasOwnFolders = hasOwnFolders
+  }
+
+  /** The names of tools that have come or gone, kept across restarts of the server. */
+  get passingTools(): Set<string> {
+    if (!passingTools.has(this.#launcher)) passingTools.set(this.#launcher, new Set())
+    return passingTools.get(this.#launcher)!
   }
 
   /** The result for a server's request, if we serve its method. `during` is the call that it belongs to. */

@@ -30,7 +30,7 @@ export async function openMcpSession(peer: RpcPeer, features: ClientFeatures): P
   async function send(request: Request): Promise<Outcome> {
     if (request.kind !== 'call') return { kind: 'withheld', text: `an MCP server has no ${request.kind}` }
     if (tools.isWithdrawn(request.skill))
-      return { kind: 'withheld', text: 'the server has taken it off its list of tools' }
+      return { kind: 'withheld', text: 'the server does not list it at present' }
     const outcome = await callTool(client, request, tools.skill(request.skill))
     if (outcome.kind !== 'crashed') await tools.refresh()
     return outcome

@@ -57,12 +57,16 @@ export class ToolList {
   listener: ((skills: Skill[]) => void) | undefined
   readonly #client: McpClient
   #byName: Map<string, Skill>
-  #withdrawn = new Set<string>()
+  /** Those that came or went during the run. A restart may take them away. */
+  readonly #passing: Set<string>
+  #listed: Set<string>
   #reading: Promise<void> | undefined
 
   private constructor(client: McpClient, skills: Skill[]) {
     this.skills = skills
     this.#client = client
+    this.#passing = client.features.passingTools
+    this.#listed = new Set(skills.map(({ name }) => name))
     this.#byName = new Map(skills.map((skill) => [skill.name, skill]))
   }
 
@@ -75,7 +79,7 @@ export class ToolList {
   }
 
   isWithdrawn(name: string): boolean {
-    return this.#withdrawn.has(name)
+    return this.#passing.has(name) && !this.#listed.has(name)
   }
 
   /** Reads the list if it is out of date. If that fails the old one stands, and the next call shows why. */
@@ -91,7 +95,9 @@ export class ToolList {
 
   #adopt(listed: Skill[]): void {
     const names = new Set(listed.map(({ name }) => name))
-    this.#withdrawn = new Set([...this.#byName.keys()].filter((name) => !names.has(name)))
+    for (const name of [...names, ...this.#listed])
+      if (names.has(name) !== this.#listed.has(name)) this.#passing.add(name)
+    this.#listed = names
     const changed = listed.filter(
       ({ name, declaration }) =>
         JSON.stringify(declaration) !== JSON.stringify(this.skill(name)?.declaration),
