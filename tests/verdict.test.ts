@@ -136,15 +136,16 @@ describe('replay', () => {
     expect((await skillgate(['replay', report.findings[0].id], { cwd })).exitCode).toBe(1)
   })
 
-  test('takes a secret from the environment, since the report does not hold it', async () => {
+  test('on another machine, takes a secret from the environment, since the report does not hold it', async () => {
     const { report, cwd } = await gateModule(moduleOf({ work: 'return process.env.API_KEY' }), [
       ...only,
       '--env',
       'API_KEY=0123456789',
     ])
     const command = ['replay', report.findings[0].id]
-    expect((await skillgate(command, { cwd })).stderr).toContain('API_KEY')
-    expect((await skillgate(command, { cwd, env: { API_KEY: '9876543210' } })).exitCode).toBe(1)
+    const env = { XDG_STATE_HOME: `${cwd}/elsewhere` }
+    expect((await skillgate(command, { cwd, env })).stderr).toContain('API_KEY')
+    expect((await skillgate(command, { cwd, env: { ...env, API_KEY: '9876543210' } })).exitCode).toBe(1)
   })
 })
 

@@ -1,6 +1,6 @@
 import type { Library } from '../core/library.ts'
 import { mayWrite } from '../core/skill.ts'
-import { looksReadOnly } from '../evidence/destructive.ts'
+import { looksReadOnly } from '../inference/effects.ts'
 import { didYouMean } from '../evidence/did-you-mean.ts'
 import { shellWord } from '../evidence/text.ts'
 import { globMatcher } from './policy.ts'

@@ -1,11 +1,12 @@
 import type { Call, Exchange, Outcome } from '../core/call.ts'
 import type { TracedCall } from '../core/report.ts'
 import type { Skill } from '../core/skill.ts'
-import { reallySucceeded } from '../evidence/disguised-failures.ts'
-import { turnsAway } from '../evidence/refusals.ts'
+import { turnsAway } from '../oracle/refusals.ts'
 import { clip, templateOf } from '../evidence/text.ts'
+import { Classifier, succeeded } from '../oracle/classifier.ts'
 import { Incidents } from './incidents.ts'
 import { LeakWatch } from './leaks.ts'
+import { RateLimit } from './rate-limit.ts'
 import type { SecretStore } from './secrets.ts'
 import { SentTexts } from './sent-texts.ts'
 
@@ -33,6 +34,8 @@ export class Ledger {
   /** The last answer that turned a call away before it could reach a handler. */
   turnedAway: string | undefined
   readonly leaks: LeakWatch
+  readonly classifier = new Classifier()
+  readonly rateLimit = new RateLimit()
   readonly incidents = new Incidents()
   #atSuiteStart = new Map<string, Pick<Tally, 'calls' | 'succeeded' | 'withheldCalls'>>()
 
@@ -49,11 +52,11 @@ export class Ledger {
       return received
     }
     this.sent.add(args)
-    const outcome = this.leaks.screen({ skill, args }, received)
+    const outcome = this.classifier.classify(this.leaks.screen({ skill, args }, received), declared)
     this.incidents.note({ skill, args }, outcome)
     tally.calls++
     if (outcome.kind === 'threw' && turnsAway(outcome.rpcCode)) this.turnedAway = outcome.text
-    if (declared ? reallySucceeded(declared, outcome) : outcome.kind === 'ok') noteSuccess(tally, args)
+    if (succeeded(outcome)) noteSuccess(tally, args)
     else noteFailure(tally, { skill, args }, outcome)
     this.trace?.({ skill, args, outcome: outcome.kind, text: outcome.text, durationMs })
     return outcome

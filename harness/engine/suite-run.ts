@@ -74,6 +74,7 @@ export async function runSuite(
   const { name } = assignment.suite
   const { incidents, leaks } = run.ledger
   incidents.isWatching = () => !disruptive.has(name) && session.launcher.root === run.settings.root
+  run.ledger.rateLimit.begin(!disruptive.has(name))
   const hadExplored = run.explored
   run.explored = false
   let failure: string | undefined

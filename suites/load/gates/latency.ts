@@ -15,6 +15,16 @@ export const latencyGate: Gate = {
 /** Past this, answers wait for skillgate to read them, and that wait would be charged to the library. */
 const saturated = 0.95
 
+const leastContention = 0.25
+
+/**
+ * Whether a p95 of `excess` times its limit may come from waiting for a core. Calls at a constant rate queue up
+ * without bound; users wait, so their calls slow down about as much as their share of the machine shrinks.
+ */
+export function mayBeStarved(contention: number, excess: number, isConstantRate: boolean): boolean {
+  return contention >= leastContention && (isConstantRate || excess * (1 - contention) <= 2)
+}
+
 const slowestOf = (cells: Cell[]): Cell =>
   cells.reduce((a, b) => (b.counts.percentileMs(95) > a.counts.percentileMs(95) ? b : a))
 
@@ -27,16 +37,22 @@ export function describeSlowness({ cells }: Breach): string {
 
 export async function judgeLatency(
   context: LoadContext,
-  { tally, ownLoad }: Traffic,
+  { tally, ownLoad, contention }: Traffic,
   isSlowedByOwnData: OwnDataCheck,
 ): Promise<void> {
   for (const breach of breachesOf(latencyGate, tally.cells)) {
     const message = `Under load on ${subjectOf(breach)}, ${describeSlowness(breach)}.`
     const { skill, place, cells } = breach
-    const input = slowestOf(cells).example.call.args
+    const { example, counts, limits } = slowestOf(cells)
+    const input = example.call.args
+    const excess = counts.percentileMs(95) / limits.p95
     if (ownLoad > saturated) {
       context.inconclusive(
         `${message} But skillgate itself had no time to spare, so the delay may be its own.`,
+      )
+    } else if (mayBeStarved(contention, excess, context.settings.load.rate !== undefined)) {
+      context.inconclusive(
+        `${message} But other programs held ${percent(contention)} of the machine's cores, so the delay may be theirs. Run it on an idle machine.`,
       )
     } else if (await isSlowedByOwnData(cells)) {
       const more = 'It is now slower on its own too, so the cause is the amount of data that the load wrote.'

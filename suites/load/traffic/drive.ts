@@ -1,6 +1,7 @@
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import type { Crowd, Summary } from '../../../loadtests/plan.ts'
 import type { Sample, Task } from '../mix/task.ts'
+import { contentionBetween, readCpuTimes } from './contention.ts'
 import { openFront } from './front.ts'
 import { runK6 } from './k6.ts'
 import { Tally, type Counts } from './tally.ts'
@@ -26,6 +27,8 @@ export interface Traffic {
   retired: Map<Task, string>
   /** The share of the time for which skillgate's own event loop was busy. */
   ownLoad: number
+  /** The share of the machine that other programs held, if it was full. */
+  contention: number
   ending: { kind: 'finished'; summary: Summary } | { kind: 'died'; death: Death } | { kind: 'hung' }
 }
 
@@ -73,6 +76,7 @@ export async function drive(
     onPlayed: (task, samples) => samples.forEach((sample) => count(task, sample)),
   })
 
+  const cpuBefore = await readCpuTimes(context.library.pids())
   let lastTickAt = performance.now()
   const tick = (): void => {
     const now = performance.now()
@@ -103,6 +107,7 @@ export async function drive(
     elapsedMs: lastAnswerAt - (startedAt ?? 0),
     retired: new Map(front.dealers.flatMap((dealer) => dealer.retired)),
     ownLoad: performance.eventLoopUtilization(loopBefore).utilization,
+    contention: contentionBetween(cpuBefore, await readCpuTimes(context.library.pids())),
     ending: death ? { kind: 'died', death } : summary ? { kind: 'finished', summary } : { kind: 'hung' },
   }
 }
