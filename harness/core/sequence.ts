@@ -24,7 +24,16 @@ export interface Reference extends Locator {
   step: number
 }
 
+/** A document inside `{scratch}` that a call needs. A path with no content is a folder. */
+export interface SampleFile {
+  path: string
+  text?: string
+  base64?: string
+}
+
 export interface SequenceStep extends Call {
+  /** Written just before the step is sent. */
+  files?: SampleFile[]
   /** `args` holds the values that these had last, so it can be validated and sent as it is. */
   references?: Reference[]
   /** Sent at once with the step before it. */

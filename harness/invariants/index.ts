@@ -4,7 +4,7 @@ import type { Invariant } from '../core/invariant.ts'
 import type { Sequence } from '../core/sequence.ts'
 import { mayWrite, type Skill } from '../core/skill.ts'
 import type { SuiteContext } from '../core/suite.ts'
-import { reallySucceeded } from '../oracle/disguised-failures.ts'
+import { succeeded } from '../oracle/classifier.ts'
 import { compileSchema } from '../schema/validator.ts'
 import * as sequences from '../sequence/index.ts'
 import { within } from '../system/wait.ts'
@@ -37,7 +37,7 @@ async function complaintOf(
   const isAbout =
     invariant.on === 'any'
       ? outcome.kind === 'threw' || 'value' in outcome
-      : reallySucceeded(skill, outcome) && isValid(skill, call.args)
+      : succeeded(outcome) && isValid(skill, call.args)
   if (!isAbout) return undefined
   try {
     // A check that sorts a list in place must not change what the suites see.

@@ -8,6 +8,6 @@ export {
   withArgument,
   withArguments,
 } from './references.ts'
-export { freshRunner, runSequence, type Runner, type Transport } from './run.ts'
+export { freshRunner, placeFiles, runSequence, type Runner, type Transport } from './run.ts'
 export { confirmSequence, shrinkSequence, type Counterexample, type Fails } from './shrink.ts'
 export { evidenceOf } from './store.ts'

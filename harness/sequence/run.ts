@@ -1,6 +1,8 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import type { Call, Outcome } from '../core/call.ts'
 import type { Library } from '../core/library.ts'
-import type { Sequence, StepResult } from '../core/sequence.ts'
+import type { Sequence, SequenceStep, StepResult } from '../core/sequence.ts'
 import { mayWrite } from '../core/skill.ts'
 import { resolveStep } from './references.ts'
 
@@ -10,12 +12,24 @@ export interface Transport {
   callAtOnce?(calls: readonly Call[]): Promise<Outcome[]>
 }
 
+/** If something is in the way, the call meets that instead. */
+export function placeFiles({ files = [] }: SequenceStep): void {
+  for (const { path, text, base64 } of files) {
+    const content = base64 === undefined ? text : Buffer.from(base64, 'base64')
+    try {
+      mkdirSync(content === undefined ? path : dirname(path), { recursive: true })
+      if (content !== undefined) writeFileSync(path, content)
+    } catch {}
+  }
+}
+
 /** Sends every step, whatever the earlier ones answered, on the state as it is. */
 export async function runSequence(transport: Transport, sequence: Sequence): Promise<StepResult[]> {
   const results: StepResult[] = []
   while (results.length < sequence.length) {
     let end = results.length + 1
     while (sequence[end]?.parallel) end++
+    sequence.slice(results.length, end).forEach(placeFiles)
     const group = sequence.slice(results.length, end).map((step) => resolveStep(step, results))
     const calls = group.map(({ call }) => call)
     const outcomes = await (calls.length > 1 && transport.callAtOnce

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { GateError } from '../../harness/core/errors.ts'
-import { findPairs, type Pairs } from '../../harness/pairs/index.ts'
+import { findPairs, type Pairs } from '../../harness/inference/read-backs/index.ts'
 import type { RollbackContext } from './codes.ts'
 import { Comparer } from './comparer.ts'
 import { noteUnwritten, onRoutesOf, readRecords, writeRecords, type Sighting } from './data.ts'

@@ -1,6 +1,13 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { clip } from '../../harness/evidence/text.ts'
-import { aimAt, shows, writeOne, type Pairs, type View, type Write } from '../../harness/pairs/index.ts'
+import {
+  callFor,
+  shows,
+  writeOne,
+  type Pairs,
+  type View,
+  type Write,
+} from '../../harness/inference/read-backs/index.ts'
 import type { RollbackContext } from './codes.ts'
 import type { Stage } from './stage.ts'
 
@@ -33,7 +40,7 @@ export async function writeRecords(
     if (!write) continue
     for (const { name: door, costly } of stage.doors.values()) {
       for (const view of costly ? pair.views.slice(0, 1) : pair.views) {
-        const read = aimAt(pairs, view, write)
+        const read = callFor(pairs, view, write)
         if (read)
           sightings.push({ route: `${pair.skill.name} ${view.skill.name} ${door}`, write, view, read, door })
       }

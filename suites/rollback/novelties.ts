@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Call } from '../../harness/core/call.ts'
 import type { JsonObject } from '../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
-import { looksDestructive, looksReadOnly } from '../../harness/evidence/destructive.ts'
+import { looksDestructive, looksReadOnly } from '../../harness/inference/effects.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import type { RollbackContext } from './codes.ts'
 

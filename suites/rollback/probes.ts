@@ -4,7 +4,7 @@ import type { Exchange } from '../../harness/core/call.ts'
 import type { Case } from '../../harness/core/settings/cases.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
-import { looksDestructive, looksReadOnly } from '../../harness/evidence/destructive.ts'
+import { looksDestructive, looksReadOnly } from '../../harness/inference/effects.ts'
 
 /** A case or a generated call that is put to every version. */
 export interface Probe {

@@ -1,5 +1,5 @@
-import { findRawError } from '../../harness/evidence/raw-errors.ts'
-import { draft, send } from '../../harness/pairs/index.ts'
+import { findRawError } from '../../harness/oracle/raw-errors.ts'
+import { draft, send } from '../../harness/inference/read-backs/index.ts'
 import type { Drill } from './drill.ts'
 
 /**
