@@ -8,6 +8,7 @@ export type { Call, Outcome } from './core/call.ts'
 export { GateError } from './core/errors.ts'
 export type { CodeInfo, Finding, FindingDraft, Severity } from './core/finding.ts'
 export type { SkillInputs } from './core/inputs.ts'
+export { defineInvariant, type AnsweredCall, type Invariant } from './core/invariant.ts'
 export type { Library } from './core/library.ts'
 export {
   definePlatform,

@@ -101,6 +101,13 @@ export const gateFlags: Flag[] = [
     type: 'path',
     description: 'The lock file; default skillgate.lock.json',
   },
+  {
+    usage: '--snapshots <dir>',
+    key: 'snapshots',
+    type: 'path',
+    description: 'The folder of snapshots; default skillgate.snapshots',
+  },
+  { usage: '--against <ref>', key: 'against', description: 'Compare behaviour with that of a git ref' },
   { usage: '--offline', key: 'offline', description: 'drift reads no remote source' },
   { usage: '--strict', key: 'strict', description: 'Warnings fail the gate too' },
   { usage: '--shard <i/n>', key: 'shard', description: 'Run one part of the gate; "merge" joins the parts' },

@@ -182,8 +182,12 @@ export class Session {
     return this.#network.duringStart(async () => {
       const connection = await connect(this.launcher, this.#run.settings)
       const needsDoor = !connection.abilities.call && this.platforms.configured.length > 0
-      const skills = withVouching(connection.skills, this.#run.settings)
-      this.library.adopt({ ...connection, skills }, connection.abilities.call || needsDoor, this.cases)
+      const adopt = (declared: Skill[]): void => {
+        const skills = withVouching(declared, this.#run.settings)
+        this.library.adopt({ ...connection, skills }, connection.abilities.call || needsDoor, this.cases)
+      }
+      adopt(connection.skills)
+      connection.onSkillsChanged?.(adopt)
       return needsDoor ? withPlatformDoor(connection, this.platforms) : connection
     })
   }

@@ -8,6 +8,7 @@ import { loadSettings } from './load.ts'
 import { modelSettings } from './model.ts'
 import { parserSettings } from './parser.ts'
 import { platformSettings } from './platform.ts'
+import { regressionSettings } from './regression.ts'
 import { rollbackSettings } from './rollback.ts'
 import { runSettings } from './run.ts'
 import { sessionsSettings } from './sessions.ts'
@@ -29,6 +30,7 @@ export const configSchema = z.strictObject({
   ...modelSettings,
   ...loadSettings,
   ...driftSettings,
+  ...regressionSettings,
   ...rollbackSettings,
 })
 
