@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { isObject, placeOf, type JsonObject, type Path } from '../core/json.ts'
 import type { Span } from '../core/traces.ts'
+import { decodeExport } from './protobuf.ts'
 
 function plainValue(anyValue: unknown): unknown {
   if (!isObject(anyValue)) return null
@@ -64,7 +65,7 @@ const exportRequest = z.object({
 
 /** The spans of one OTLP export. Throws if it is none. */
 export function readSpans(body: Buffer, encoding: 'json' | 'protobuf'): Span[] {
-  const read = exportRequest.safeParse(encoding === 'json' ? JSON.parse(body.toString()) : undefined)
+  const read = exportRequest.safeParse(encoding === 'json' ? JSON.parse(body.toString()) : decodeExport(body))
   if (!read.success) {
     const [issue] = read.error.issues
     throw new Error(`${placeOf((issue?.path ?? []) as Path) || 'the body'}: ${issue?.message}`)

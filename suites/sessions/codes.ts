@@ -1,11 +1,11 @@
 import type { CodeInfo } from '../../harness/core/finding.ts'
+import type { SuiteContext } from '../../harness/core/suite.ts'
 
 export const codes = {
   'conversation-failed': {
     severity: 'error',
     title: 'A conversation fails when it is played alone',
-    meaning:
-      'A turn crashed, hung, gave a raw error or fell short of its "expect", with no other user about.',
+    meaning: 'A turn crashed, hung or fell short of its "expect", with no other user about.',
     fix: 'Fix the turn that the finding shows, or the case if it is out of date.',
   },
   'conversation-leak': {
@@ -36,3 +36,4 @@ export const codes = {
 } satisfies Record<string, CodeInfo>
 
 export type Code = keyof typeof codes
+export type Context = SuiteContext<Code>

@@ -1,4 +1,5 @@
 import type { CodeInfo } from '../../harness/core/finding.ts'
+import type { SuiteContext } from '../../harness/core/suite.ts'
 
 export const codes = {
   'no-spans': {
@@ -68,3 +69,4 @@ export const codes = {
 } satisfies Record<string, CodeInfo>
 
 export type Code = keyof typeof codes
+export type Context = SuiteContext<Code>

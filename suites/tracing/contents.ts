@@ -1,0 +1,54 @@
+import type { Span } from '../../harness/core/traces.ts'
+import { preview } from '../../harness/evidence/text.ts'
+import type { Context } from './codes.ts'
+import { skillSpansOf, type TracedCall } from './collector.ts'
+import type { Defect } from './defect.ts'
+import { hasFailed } from './outcomes.ts'
+import { saysWhy } from './spans.ts'
+
+/** What the GenAI conventions require of an `execute_tool` span. */
+const genAi = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': '{skill}' }
+
+export function statusDefects(traced: TracedCall): Defect[] {
+  const own = skillSpansOf(traced)
+  const erred = own.filter(({ status }) => status === 'error')
+  if (!hasFailed(traced)) {
+    // A chat app words a refusal, which then looks like any other answer. Under a fault, a fallback may be marked.
+    const isSure = !traced.door.platform && !traced.fault && !traced.adapterFault && !traced.invalid
+    if (!isSure || erred.length < own.length) return []
+    return [{ code: 'success-traced-as-failure', message: 'its span has an error status' }]
+  }
+  if (erred.length > 0) {
+    if (traced.spans.some((span) => (own.includes(span) || span.status === 'error') && saysWhy(span)))
+      return []
+    return [{ code: 'failure-unexplained', message: 'its span has an error status and no reason' }]
+  }
+  // The HTTP conventions leave the status of a server span unset for a 4xx.
+  const isClientError = ({ kind, attributes }: Span): boolean =>
+    kind === 'server' &&
+    /^4/.test(String(attributes['http.response.status_code'] ?? attributes['http.status_code']))
+  if (own.every(isClientError)) return []
+  // Some teams hold that bad input is the caller's error, and an answer may only read like a failure.
+  const isDoubtful = traced.invalid || (traced.outcome.kind === 'ok' && !traced.fault && !traced.adapterFault)
+  const message = `the status of its span is ${own[0]?.status}`
+  return [{ code: 'failure-not-traced', severity: isDoubtful ? 'warning' : undefined, message }]
+}
+
+export function attributeDefects({ settings }: Context, traced: TracedCall): Defect[] {
+  const configured = settings.tracing.attributes
+  const own = skillSpansOf(traced)
+  return Object.entries(configured ?? genAi).flatMap(([key, template]): Defect[] => {
+    const wanted = template.replaceAll('{skill}', () => traced.call.skill)
+    const found = own
+      .map(({ attributes, resource }) => attributes[key] ?? resource[key])
+      .filter((value) => value != null && value !== '')
+    if (found.some((value) => wanted === '*' || String(value) === wanted)) return []
+    // A value may come from an argument, which invalid arguments lack.
+    if (traced.invalid) return []
+    const message =
+      found.length > 0
+        ? `its span has ${key}=${preview(found[0])}, and not ${preview(wanted)}`
+        : `its span has no ${key}`
+    return [{ code: 'span-attribute', place: key, severity: configured && 'error', message }]
+  })
+}
