@@ -10,6 +10,13 @@ export const engineCodes = {
       "A credential came back in an answer: one from a variable, a header, a command or the library's own .env file, or one known by its shape. A shape alone, in an answer that succeeded, is a warning. From an answer it reaches the model's provider, the chat log and anyone who asks the model to repeat it.",
     fix: 'Build answers and error messages from chosen fields, never from a whole request, URL, config or environment.',
   },
+  'mcp-message-malformed': {
+    severity: 'error',
+    title: 'An MCP message breaks the schema of its revision',
+    meaning:
+      'The official clients check each message and throw on this one. A bad result fails the call, and a bad handshake or list takes every tool away.',
+    fix: 'Send what the revision defines. A result is { content: [{ type: "text", text: "…" }] }, in which text is always a string.',
+  },
 } satisfies Record<string, CodeInfo>
 
 /** Every built-in code, with the suite that reports it. */

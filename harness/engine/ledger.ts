@@ -7,6 +7,7 @@ import { Classifier, succeeded } from '../oracle/classifier.ts'
 import { Incidents } from './incidents.ts'
 import { LeakWatch } from './leaks.ts'
 import { RateLimit } from './rate-limit.ts'
+import { MalformedMessages } from './malformed-messages.ts'
 import type { SecretStore } from './secrets.ts'
 import { SentTexts } from './sent-texts.ts'
 
@@ -37,6 +38,7 @@ export class Ledger {
   readonly classifier = new Classifier()
   readonly rateLimit = new RateLimit()
   readonly incidents = new Incidents()
+  readonly malformed = new MalformedMessages()
   #atSuiteStart = new Map<string, Pick<Tally, 'calls' | 'succeeded' | 'withheldCalls'>>()
 
   constructor(secrets: SecretStore) {
@@ -54,6 +56,7 @@ export class Ledger {
     this.sent.add(args)
     const outcome = this.classifier.classify(this.leaks.screen({ skill, args }, received), declared)
     this.incidents.note({ skill, args }, outcome)
+    this.malformed.note({ skill, args }, outcome)
     tally.calls++
     if (outcome.kind === 'threw' && turnsAway(outcome.rpcCode)) this.turnedAway = outcome.text
     if (succeeded(outcome)) noteSuccess(tally, args)

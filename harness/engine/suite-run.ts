@@ -54,12 +54,20 @@ function noteWithheldCalls(
   }
 }
 
+/** An MCP server may list more tools once some have been called. They get a round of their own. */
+async function runOnEverySkill({ suite, onlySkill }: Assignment, context: SuiteContext): Promise<void> {
+  const known = new Set(context.library.skills.map(({ name }) => name))
+  await suite.run(context)
+  const skills = context.library.skills.filter(({ name }) => !known.has(name))
+  if (suite.bySkill && onlySkill === undefined && skills.length > 0) await suite.run({ ...context, skills })
+}
+
 /** Runs one suite, or with `work` something else in its name, and collects what it reports. */
 export async function runSuite(
   run: RunState,
   session: Session,
   assignment: Assignment,
-  work: (context: SuiteContext) => Promise<void> | void = (context) => assignment.suite.run(context),
+  work: (context: SuiteContext) => Promise<void> | void = (context) => runOnEverySkill(assignment, context),
 ): Promise<{ report: SuiteReport; findings: Finding[] }> {
   const recorder = new Recorder(assignment.suite, (text) =>
     session.placeholders.contract(run.secrets.mask(text)),
@@ -92,6 +100,8 @@ export async function runSuite(
   }
   run.explored ||= hadExplored
   leaks.take(session.knowledge).forEach(recorder.report)
+  const malformed = run.ledger.malformed.take(context)
+  if (session.launcher.root === run.settings.root) malformed.forEach(recorder.report)
   const unreported = await incidents.takeUnreported(context, name, [...recorder.findings.values()])
   if (!run.signal.aborted) unreported.forEach(recorder.report)
   if (!disruptive.has(name)) noteWithheldCalls(run, context, recorder)
