@@ -7,7 +7,7 @@ import { takesConnections } from '../../harness/platforms/readiness.ts'
 import { runningPlatforms, type RunningPlatform } from '../../harness/platforms/running.ts'
 import { SlackDriver } from '../../harness/platforms/slack/driver.ts'
 import { WebDriver } from '../../harness/platforms/web/driver.ts'
-import type { Context } from './codes.ts'
+import type { Code, Context } from './codes.ts'
 import { checkStreams } from './command-line/streams.ts'
 import { checkCallers } from './discord/callers.ts'
 import { checkDeclarations } from './discord/declarations.ts'
@@ -27,12 +27,26 @@ type Check<Of extends Driver> = (subject: Subject<Of>) => Promise<void> | void
 async function checkMcpApp(subject: Subject<McpDriver>): Promise<void> {
   const { context, driver, platform } = subject
   const { mcp: endpoint } = driver.connection.info
-  if (endpoint)
-    await checkMcp(context, {
-      endpoint,
-      env: driver.env,
-      platform: 'mcp',
-      call: (call) => platform.call(call, subject.patience(call)),
+  if (!endpoint) return
+  await checkMcp(context, {
+    endpoint,
+    env: driver.env,
+    platform: 'mcp',
+    async call(call, client) {
+      const timeoutMs = subject.patience(call)
+      if (!client || platform.withholds(call)) return platform.call(call, timeoutMs)
+      const played = await platform.played(call, async (args, skill) => ({
+        outcome: await driver.deliverAs(client, args, skill, timeoutMs),
+      }))
+      return played.outcome
+    },
+  })
+  for (const { problem, place, ...rest } of endpoint.takeMalformed())
+    context.report({
+      code: 'mcp-message-malformed' as Code,
+      ...rest,
+      place: `mcp ${place}`,
+      message: problem,
     })
 }
 

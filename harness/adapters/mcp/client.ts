@@ -39,6 +39,8 @@ export class McpClient {
   readonly openCalls = new Set<OpenCall>()
   /** The server has said that its list of tools has changed. */
   isListStale = false
+  /** Gives each call a progress token of its own. */
+  callCount = 0
   readonly #malformed = new Map<string, Malformation>()
 
   constructor(peer: RpcPeer, features: ClientFeatures) {
@@ -54,7 +56,7 @@ export class McpClient {
   async request(method: string, params: JsonObject = {}): Promise<Reply> {
     const reply = await this.peer.request(
       method,
-      this.isStateless ? { ...params, _meta: statelessMeta } : params,
+      this.isStateless ? { ...params, _meta: { ...statelessMeta, ...(params._meta as object) } } : params,
     )
     return isTooDeep(reply) ? tooDeepAnswer : reply
   }

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../core/errors.ts'
-import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
+import { isObject, parseJson, valueAt, type JsonObject } from '../../core/json.ts'
 import { clip } from '../../evidence/text.ts'
 import { turnsAway } from '../../oracle/refusals.ts'
 import { within } from '../../system/wait.ts'
@@ -98,7 +98,7 @@ export class HttpPeer implements RpcPeer {
   }
 
   #routing(method: string, params: unknown): Headers {
-    if (!isObject(params) || !params._meta) return {}
+    if (!isObject(params) || !valueAt(params, ['_meta', 'io.modelcontextprotocol/protocolVersion'])) return {}
     return {
       'mcp-protocol-version': statelessRevision,
       ...routingHeaders(method, params, this.schemaOf(String(params.name))),

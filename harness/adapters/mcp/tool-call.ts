@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Outcome, Request } from '../../core/call.ts'
 import { isObject, valueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
-
 import { within } from '../../system/wait.ts'
 import { replyOf, type Reply } from '../rpc.ts'
 import type { McpClient, OpenCall } from './client.ts'
@@ -127,6 +126,7 @@ export async function callTool(client: McpClient, request: CallRequest, declared
     name: request.skill,
     arguments: request.args,
     task: needsTask ? {} : undefined,
+    _meta: { progressToken: ++client.callCount },
   })
   client.openCalls.delete(call)
   const outcome = reply.kind === 'withheld' ? reply : outcomeOfToolReply(reply)

@@ -1,6 +1,7 @@
+import { connectBothEras } from '../../adapters/mcp/eras.ts'
 import { connectMcpHttp } from '../../adapters/mcp/http.ts'
 import { connectMcpStdio } from '../../adapters/mcp/stdio.ts'
-import type { Outcome } from '../../core/call.ts'
+import type { ClientBehaviour, Outcome } from '../../core/call.ts'
 import type { Connection } from '../../core/connection.ts'
 import { GateError, messageOf } from '../../core/errors.ts'
 import type { McpSettings } from '../../core/settings/platform.ts'
@@ -32,9 +33,11 @@ export class McpDriver implements Driver {
     const env = environmentOf(suppliesOf(launcher, settings).variables, mcp.env)
     const app = command ? undefined : await startApp(host, 'mcp', mcp, '/mcp')
     try {
-      const connection = app
-        ? await connectMcpHttp(launcher, { url: app.url, headers }, settings)
-        : await connectMcpStdio(launcher, { command: command!, cwd, env }, settings)
+      const connection = await connectBothEras(settings, (asked) =>
+        app
+          ? connectMcpHttp(launcher, { url: app.url, headers }, asked)
+          : connectMcpStdio(launcher, { command: command!, cwd, env }, asked),
+      )
       return new McpDriver(connection, env, app)
     } catch (error) {
       await app?.child?.stop(0)
@@ -42,9 +45,18 @@ export class McpDriver implements Driver {
     }
   }
 
-  async deliver(args: unknown, skill: string, timeoutMs: number): Promise<Outcome> {
+  deliver(args: unknown, skill: string, timeoutMs: number): Promise<Outcome> {
+    return this.deliverAs({}, args, skill, timeoutMs)
+  }
+
+  async deliverAs(
+    client: ClientBehaviour,
+    args: unknown,
+    skill: string,
+    timeoutMs: number,
+  ): Promise<Outcome> {
     return (
-      (await within(timeoutMs, this.connection.send({ kind: 'call', skill, args }))) ??
+      (await within(timeoutMs, this.connection.send({ kind: 'call', skill, args, client }))) ??
       timedOut('mcp', timeoutMs)
     )
   }

@@ -1,12 +1,11 @@
 import type { Context } from '../codes.ts'
+import { callEachOnce, checkDeclining, checkStatelessEra } from './clients.ts'
 import { checkBadArguments, checkUnknownTool } from './errors.ts'
 import type { McpServer } from './server.ts'
 import { checkStdio } from './stdio.ts'
 
-export async function checkMcp(context: Context, server: McpServer): Promise<void> {
+async function checkTransport(context: Context, server: McpServer): Promise<void> {
   const { endpoint } = server
-  await checkBadArguments(context, server)
-  await checkUnknownTool(context, server)
   if (endpoint.transport === 'stdio') await checkStdio(context, { ...server, endpoint })
   else if (endpoint.transport === 'http')
     await (await import('./http.ts')).checkHttp(context, { ...server, endpoint })
@@ -14,4 +13,13 @@ export async function checkMcp(context: Context, server: McpServer): Promise<voi
     context.notChecked({
       reason: "mcp: the transport's rules, as the target is a server object; run it as a command or a URL",
     })
+}
+
+export async function checkMcp(context: Context, server: McpServer): Promise<void> {
+  await checkBadArguments(context, server)
+  await checkUnknownTool(context, server)
+  const exchanges = await callEachOnce(context, server)
+  await checkDeclining(context, server, exchanges)
+  // Each may have to wait for a process to start.
+  await Promise.all([checkStatelessEra(context, server, exchanges), checkTransport(context, server)])
 }

@@ -40,4 +40,24 @@ export const mcpCodes = {
     meaning: 'The config supplies credentials, but the server does its work without them.',
     fix: 'Answer 401 when the token is missing.',
   },
+  'mcp-declining-unhandled': {
+    severity: 'error',
+    title: 'A tool breaks when the user says no',
+    meaning: 'A user may decline or cancel any request for input, and the answer then has no content.',
+    fix: 'Read the content only when the action is "accept", and otherwise say that nothing was done.',
+  },
+  'mcp-era-broken': {
+    severity: 'warning',
+    title: 'A tool fails in the stateless revision',
+    meaning:
+      'The server offers revision 2026-07-28, which has no sessions and no requests from the server. A client that picks it cannot use this tool. A crash, a hang or a raw error there is an error.',
+    fix: 'Ask for input with an input-required result and keep nothing in the session, or offer only the older revisions.',
+  },
+  'mcp-header-parameter-invalid': {
+    severity: 'error',
+    title: 'An x-mcp-header is invalid',
+    meaning:
+      'Over HTTP, a client of revision 2026-07-28 must leave this tool out of its list. On stdio it is a warning.',
+    fix: 'Give each marked field a header name of its own, and mark only strings, integers and booleans that "properties" leads to.',
+  },
 } satisfies Record<string, CodeInfo>

@@ -1,4 +1,4 @@
-import type { Call, Outcome } from '../../../harness/core/call.ts'
+import type { Call, ClientBehaviour, Outcome } from '../../../harness/core/call.ts'
 import type { McpEndpoint } from '../../../harness/core/connection.ts'
 
 /** An MCP server under test: the target itself, or the config's `mcp` platform. */
@@ -9,5 +9,5 @@ export interface McpServer<Transport extends McpEndpoint['transport'] = McpEndpo
   /** What else a server on stdio is started with. */
   env?: Record<string, string>
   /** Keeps the safe defaults. */
-  call(call: Call): Promise<Outcome>
+  call(call: Call, client?: ClientBehaviour): Promise<Outcome>
 }
