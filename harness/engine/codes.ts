@@ -17,6 +17,12 @@ export const engineCodes = {
       'The official clients check each message and throw on this one. A bad result fails the call, and a bad handshake or list takes every tool away.',
     fix: 'Send what the revision defines. A result is { content: [{ type: "text", text: "…" }] }, in which text is always a string.',
   },
+  'invariant-broken': {
+    severity: 'error',
+    title: 'An invariant does not hold',
+    meaning: 'A function in "invariants" rejected a call and its answer, so a rule of your own is broken.',
+    fix: 'Mend the handler. If the rule does not apply to this call, have the invariant return early.',
+  },
 } satisfies Record<string, CodeInfo>
 
 /** Every built-in code, with the suite that reports it. */

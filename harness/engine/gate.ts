@@ -126,6 +126,7 @@ export class Gate {
       ...report.notes,
       ...run.notes,
       ...idleGlobNotes(run, library),
+      ...run.invariants.idle(library.skills).map(({ name }) => `The invariant "${name}" names no skill.`),
       ...readOnlyNotes(run, library),
       ...acceptanceNotes(mapStrings(report, run.secrets.mask), accepted),
     ]

@@ -32,6 +32,7 @@ export class Ledger {
   readonly sent = new SentTexts()
   readonly tallies = new Map<string, Tally>()
   trace: ((call: Omit<TracedCall, 'suite'>) => void) | undefined
+  watch: ((exchange: Exchange, skill: Skill | undefined) => void) | undefined
   /** The last answer that turned a call away before it could reach a handler. */
   turnedAway: string | undefined
   readonly leaks: LeakWatch
@@ -61,6 +62,7 @@ export class Ledger {
     if (outcome.kind === 'threw' && turnsAway(outcome.rpcCode)) this.turnedAway = outcome.text
     if (succeeded(outcome)) noteSuccess(tally, args)
     else noteFailure(tally, { skill, args }, outcome)
+    this.watch?.({ call: { skill, args }, outcome }, declared)
     this.trace?.({ skill, args, outcome: outcome.kind, text: outcome.text, durationMs })
     return outcome
   }

@@ -3,6 +3,7 @@ import type { Finding } from '../core/finding.ts'
 import type { Model } from '../core/model.ts'
 import type { GateEvent } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
+import { InvariantWatch } from '../invariants/index.ts'
 import { Ledger } from './ledger.ts'
 import type { HostSpending } from './network.ts'
 import { secretsOf } from './secret-sources.ts'
@@ -20,6 +21,7 @@ export class RunState {
   readonly settings: Settings
   readonly secrets: SecretStore
   readonly ledger: Ledger
+  readonly invariants: InvariantWatch
   readonly strikes = new Strikes()
   readonly hostSpending: HostSpending = new Map()
   readonly signal: AbortSignal
@@ -39,6 +41,8 @@ export class RunState {
     this.settings = settings
     this.secrets = secretsOf(settings)
     this.ledger = new Ledger(this.secrets)
+    this.invariants = new InvariantWatch(settings.invariants)
+    this.ledger.watch = (exchange, skill) => this.invariants.observe(exchange, skill)
     this.signal = signal ?? new AbortController().signal
     this.emit = (event) => onEvent?.(event)
   }

@@ -94,6 +94,7 @@ export async function runSuite(
     // Under load, refusals are what is measured.
     else if (assignment.suite.name !== 'load')
       failure = await unlessInterrupted(run.signal, checkLapses(run, session, recorder))
+    await unlessInterrupted(run.signal, run.invariants.report(context))
   } catch (error) {
     failure = describeFailure(error)
     if (run.signal.aborted) await Promise.allSettled(cleanUps.map((cleanUp) => cleanUp()))
