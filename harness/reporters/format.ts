@@ -1,3 +1,5 @@
+import { posix } from 'node:path'
+import type { Location } from '../core/finding.ts'
 import { printable } from '../evidence/text.ts'
 
 /** A library's text on one line. */
@@ -13,4 +15,18 @@ export function seconds(milliseconds: number): string {
 export function someOf(names: readonly string[], most = 8): string {
   const rest = names.length > most ? ` and ${names.length - most} more` : ''
   return names.slice(0, most).map(inline).join(', ') + rest
+}
+
+/** "tools.py:12", which terminals and editors turn into a link. */
+export function fileAndLine({ file, line }: Location, folder = '.'): string {
+  return `${posix.join(folder, file)}:${line}`
+}
+
+/** The location from the top of the repository, if it is a file that the repository may hold. */
+export function inRepository(location: Location | undefined, folder: string): Location | undefined {
+  if (!location || posix.isAbsolute(location.file)) return undefined
+  const file = posix.join(folder, location.file)
+  return /^\.\.(?:\/|$)|(?:^|\/)(?:node_modules|site-packages)\//.test(file)
+    ? undefined
+    : { ...location, file }
 }

@@ -2,8 +2,10 @@ import { failsGate, type Finding } from '../core/finding.ts'
 import type { Report, SuiteReport } from '../core/report.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { clip } from '../evidence/text.ts'
+import { causesOf, type Cause } from './causes.ts'
+import { fileAndLine } from './format.ts'
 import { markup, type Markup } from './markup.ts'
-import { findingsBySkill, plainTextOf, standingOf, titleOf, wholeLibrary } from './summary.ts'
+import { findingsBySkill, plainTextOf, reachOf, standingOf, titleOf, wholeLibrary } from './summary.ts'
 
 const valueLength = 4000
 const messageLength = 500
@@ -11,7 +13,7 @@ const messageLength = 500
 type TestCase = { name: string } & (
   | { outcome: 'passed'; output: string }
   | { outcome: 'skipped' | 'error'; message: string }
-  | { outcome: 'failure'; finding: Finding }
+  | { outcome: 'failure'; finding: Finding; cause: Cause }
 )
 
 interface TestSuite {
@@ -20,24 +22,28 @@ interface TestSuite {
   cases: TestCase[]
 }
 
-/** A test for each finding that fails the gate, for each skill that has none, and for each thing not checked. */
+/** A test for each finding that fails the gate, by cause, for each skill that has none, and for each thing not checked. */
 function casesOf(suite: SuiteReport, { findings, strict }: Report): TestCase[] {
   const { status, reason: message = '', gaps } = suite
   const bySkill = findingsBySkill(suite, findings)
   if (status === 'skipped' && bySkill.size === 0) return [{ name: wholeLibrary, outcome: 'skipped', message }]
-  const cases = [...bySkill].flatMap(([name, own]): TestCase[] => {
-    const failing = own.filter((finding) => failsGate(finding, strict))
-    if (failing.length > 0)
-      return failing.map((finding) => ({
-        name: `${titleOf(finding)} (${finding.id})`,
-        outcome: 'failure',
-        finding,
-      }))
+  const fails = (finding: Finding): boolean => failsGate(finding, strict)
+  const failures = causesOf([...bySkill.values()].flat().filter(fails)).flatMap((cause) =>
+    cause.findings.map((finding): TestCase => ({
+      name: `${titleOf(finding)} (${finding.id})`,
+      outcome: 'failure',
+      finding,
+      cause,
+    })),
+  )
+  const passes = [...bySkill].flatMap(([name, own]): TestCase[] => {
+    if (own.some(fails)) return []
     const output = own.map(
       (finding) => `${standingOf(finding)} ${finding.code}: ${plainTextOf(finding, valueLength)}`,
     )
     return [{ name, outcome: 'passed', output: output.join('\n\n') }]
   })
+  const cases = [...failures, ...passes]
   for (const [name, alike] of groupBy(gaps, ({ skill }) => skill ?? wholeLibrary))
     cases.push({
       name: `${name} (not checked)`,
@@ -52,8 +58,14 @@ function bodyOf(test: TestCase): Markup | undefined {
     return test.output ? markup`<system-out>${test.output}</system-out>` : undefined
   if (test.outcome !== 'failure')
     return markup`<${test.outcome} message="${clip(test.message, valueLength)}"/>`
-  const { code, message } = test.finding
-  return markup`<failure type="${code}" message="${clip(message, messageLength)}">${plainTextOf(test.finding, valueLength)}</failure>`
+  const { code, message, location } = test.finding
+  const reach = reachOf(test.cause)
+  const text = [
+    plainTextOf(test.finding, valueLength),
+    location && `At: ${fileAndLine(location)}`,
+    reach && `Same cause: ${reach}`,
+  ]
+  return markup`<failure type="${code}" message="${clip(message, messageLength)}">${text.filter(Boolean).join('\n')}</failure>`
 }
 
 function totalsOf(cases: TestCase[], durationMs: number): Markup {
@@ -63,9 +75,11 @@ function totalsOf(cases: TestCase[], durationMs: number): Markup {
 }
 
 function renderSuite({ name, durationMs, cases }: TestSuite, { startedAt, seed }: Report): Markup {
-  const tests = cases.map(
-    (test) => markup`    <testcase classname="${name}" name="${test.name}">${bodyOf(test)}</testcase>\n`,
-  )
+  const tests = cases.map((test) => {
+    const location = test.outcome === 'failure' && test.finding.location
+    const at = location && markup` file="${location.file}" line="${location.line}"`
+    return markup`    <testcase classname="${name}" name="${test.name}"${at}>${bodyOf(test)}</testcase>\n`
+  })
   return markup`  <testsuite name="${name}" ${totalsOf(cases, durationMs)} timestamp="${startedAt}">
     <properties><property name="seed" value="${seed}"/></properties>
 ${tests}  </testsuite>\n`

@@ -1,17 +1,17 @@
-import type { Finding } from '../core/finding.ts'
 import type { Report } from '../core/report.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { clip, plural, printable } from '../evidence/text.ts'
-import { inline, seconds, someOf } from './format.ts'
+import { causesByStanding, handleOf, type Cause } from './causes.ts'
+import { fileAndLine, inline, seconds, someOf } from './format.ts'
 import { omissionsOf } from './omissions.ts'
 import {
   countsOf,
   evidenceOf,
-  openFindings,
+  reachOf,
   statusWords,
   subjectOf,
   tallyOf,
-  titleOf,
+  titleOfCause,
   verdictWords,
 } from './summary.ts'
 
@@ -52,16 +52,20 @@ function within<Item>(characters: number, items: readonly Item[], render: (item:
   return text
 }
 
-function inFull(finding: Finding): string {
-  const { suite, message, diff = [], hint, replay } = finding
+const where = ({ lead }: Cause): string => (lead.location ? ` at ${escape(fileAndLine(lead.location))}` : '')
+
+function inFull(cause: Cause): string {
+  const { suite, message, diff = [], hint, replay } = cause.lead
+  const reach = reachOf(cause)
   const sides = diff.map(({ label, text }) => [clip(label, 80), clip(text, valueLength)])
-  const lines = [...evidenceOf(finding, valueLength), ...sides, ...(replay ? [['Replay', replay]] : [])]
+  const lines = [...evidenceOf(cause.lead, valueLength), ...sides, ...(replay ? [['Replay', replay]] : [])]
   const evidence = lines.length > 0 ? `${fenced(lines.map((line) => line.join(': ')).join('\n'))}\n\n` : ''
-  return `#### ${escape(titleOf(finding))}\n\n**${escape(suite)}:** ${escape(message)}\n\n${evidence}**Fix:** ${escape(hint)}\n`
+  return `#### ${escape(titleOfCause(cause))}${where(cause)}\n\n**${escape(suite)}:** ${escape(message)}\n\n${evidence}${reach ? `**Same cause:** ${escape(reach)}\n\n` : ''}**Fix:** ${escape(hint)}\n`
 }
 
-function inBrief(finding: Finding): string {
-  return `- **${escape(titleOf(finding))}** (${finding.id}) ${escape(finding.accepted?.reason ?? finding.message)}`
+function inBrief(cause: Cause): string {
+  const { accepted, message } = cause.lead
+  return `- **${escape(titleOfCause(cause))}**${where(cause)} (${handleOf(cause)}) ${escape(accepted?.reason ?? message)}`
 }
 
 function folded(title: string, body: string): string {
@@ -89,18 +93,18 @@ function notChecked(report: Report): string {
 
 /** A summary for a job's page or a pull request. */
 export function renderMarkdown(report: Report): string {
-  const { verdict, findings, problems, seed, durationMs } = report
-  const { failing, warnings } = openFindings(report)
-  const accepted = findings.filter((finding) => finding.accepted)
+  const { verdict, problems, seed, durationMs } = report
+  const { failing, warnings, accepted } = causesByStanding(report)
+  const count = (causes: Cause[]): number => causes.reduce((sum, { findings }) => sum + findings.length, 0)
   return [
     `## ${marks[verdict]} ${verdictWords[verdict]}: ${escape(subjectOf(report))}\n`,
     `${tallyOf(report)}. Seed ${seed}, ${seconds(durationMs)}.\n`,
     within(room.problems, problems, (problem) => `- **Could not finish:** ${escape(problem)}`),
-    suiteTable(report),
     failing.length > 0 ? `### What fails the gate\n\n${within(room.failing, failing, inFull)}` : '',
     notChecked(report),
-    folded(plural(warnings.length, 'warning'), within(room.warnings, warnings, inBrief)),
-    folded(`${accepted.length} accepted`, within(room.accepted, accepted, inBrief)),
+    suiteTable(report),
+    folded(plural(count(warnings), 'warning'), within(room.warnings, warnings, inBrief)),
+    folded(`${count(accepted)} accepted`, within(room.accepted, accepted, inBrief)),
   ]
     .filter(Boolean)
     .join('\n')

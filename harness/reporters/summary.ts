@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Call } from '../core/call.ts'
-import { failsGate, type Finding } from '../core/finding.ts'
+import type { Finding } from '../core/finding.ts'
 import type { Report, SuiteReport, Verdict } from '../core/report.ts'
 import { groupBy } from '../evidence/groups.ts'
 import { clip, plural, preview } from '../evidence/text.ts'
+import { causeIdOf, type Cause } from './causes.ts'
+import { someOf } from './format.ts'
 
 export const verdictWords: Record<Verdict, string> = {
   pass: 'Ship',
@@ -35,19 +37,13 @@ export function byStanding(findings: readonly Finding[]): Record<Standing, Findi
   }
 }
 
-/** The findings that fail the gate, and the open ones that do not. */
-export function openFindings({ findings, strict }: Report): { failing: Finding[]; warnings: Finding[] } {
-  return {
-    failing: findings.filter((finding) => failsGate(finding, strict)),
-    warnings: findings.filter((finding) => !finding.accepted && !failsGate(finding, strict)),
-  }
-}
-
-/** "2 errors, 1 warning, 3 accepted" */
+/** "9 errors from 2 causes, 1 warning, 3 accepted" */
 export function countsOf(findings: readonly Finding[]): string {
   const { error, warning, accepted } = byStanding(findings)
+  const causes = new Set(error.map(causeIdOf)).size
   const counts = [
-    error.length > 0 && plural(error.length, 'error'),
+    error.length > 0 &&
+      plural(error.length, 'error') + (causes < error.length ? ` from ${plural(causes, 'cause')}` : ''),
     warning.length > 0 && plural(warning.length, 'warning'),
     accepted.length > 0 && `${accepted.length} accepted`,
   ]
@@ -91,6 +87,16 @@ export function titleOf({ skill, code }: Finding): string {
   return skill === undefined ? code : `${skill}: ${code}`
 }
 
+export function titleOfCause({ lead, skills }: Cause): string {
+  return skills.length === 0 ? lead.code : `${someOf(skills, 3)}: ${lead.code}`
+}
+
+/** Who else is touched, for a cause with several findings. */
+export function reachOf({ id, findings, skills }: Cause, mostNamed = 20): string | undefined {
+  if (findings.length === 1) return undefined
+  return `${findings.length} findings${skills.length > 0 ? ` in ${someOf(skills, mostNamed)}` : ''} (cause ${id})`
+}
+
 function describeCalls(calls: readonly Call[] | undefined, length: number): string | undefined {
   return calls?.length
     ? clip(calls.map(({ skill, args }) => `${skill} ${preview(args, length)}`).join('\n'), length)
@@ -107,7 +113,7 @@ export function evidenceOf(
     input === undefined || reproduction?.together?.some(({ args }) => isDeepStrictEqual(args, input))
   const inputText = isRawText ? clip(input, length) : preview(input, length)
   const parts: [string, string | undefined][] = [
-    ['After', describeCalls(reproduction?.before, length)],
+    ['First', describeCalls(reproduction?.before, length)],
     ['At once', describeCalls(reproduction?.together, length)],
     ['Input', needsNoRow ? undefined : inputText],
     ['Got', observed === undefined ? undefined : clip(observed, length) || '(nothing)'],
@@ -125,6 +131,11 @@ export function plainTextOf(finding: Finding, length: number): string {
     ...(replay ? [['Replay', replay]] : []),
   ]
   return [clip(message, length), ...parts.map((part) => part.join(': '))].join('\n')
+}
+
+export function plainTextOfCause(cause: Cause, length: number): string {
+  const reach = reachOf(cause)
+  return plainTextOf(cause.lead, length) + (reach ? `\nSame cause: ${clip(reach, 2 * length)}` : '')
 }
 
 /** The findings of each skill that a suite checked. Those about no one skill are under `wholeLibrary`. */

@@ -30,12 +30,12 @@ async function explainFinding(
   source: SettingsSource,
   entries: readonly Entry[],
 ): Promise<string> {
-  const { findingWithId } = await import('../../adoption/choose.ts')
+  const { chooseFindings } = await import('../../adoption/choose.ts')
   const { lastReport } = await import('../../engine/stored-report.ts')
   const { renderFinding } = await import('../../reporters/terminal/finding.ts')
-  const finding = findingWithId((await lastReport(source)).report, id)
-  const meaning = entries.find(({ code }) => code === finding.code)?.meaning
-  return [renderFinding(finding), meaning].filter(Boolean).join('\n\n')
+  const findings = chooseFindings((await lastReport(source)).report, [id])
+  const meanings = entries.filter(({ code }) => findings.some((finding) => finding.code === code))
+  return [...findings.map(renderFinding), ...meanings.map(({ meaning }) => meaning)].join('\n\n')
 }
 
 async function explain(topic: string | undefined, source: SettingsSource): Promise<string> {
@@ -46,7 +46,7 @@ async function explain(topic: string | undefined, source: SettingsSource): Promi
 
 export const explainCommand: Command = {
   usage: 'explain [code or id]',
-  summary: 'Say what a code means and how to fix it, show a finding in full, or list every code',
+  summary: 'Say what a code means and how to fix it, show a finding or cause in full, or list every code',
   flags: sharedFlags('config', 'out'),
   examples: ['skillgate explain raw-error', 'skillgate explain 3f9c2a71d0'],
   async run({ positionals: [topic], source }) {

@@ -26,7 +26,7 @@ export const fuzzCommand: Command = {
       key: 'callTemplate',
     },
   ],
-  async run({ positionals: [target = ''], source }) {
+  async run({ positionals: [target = ''], source, flags }) {
     const { path, exportName } = splitExport(target)
     if (!exportName)
       throw new GateError(
@@ -34,6 +34,6 @@ export const fuzzCommand: Command = {
       )
     const { executeRun } = await import('../execute.ts')
     const overrides = { ...source.overrides, target: `${resolve(path)}#${exportName}`, suites: ['parser'] }
-    return executeRun({ ...source, overrides })
+    return executeRun({ ...source, overrides }, flags.verbose === true)
   },
 }

@@ -12,7 +12,8 @@ export const runCommand: Command = {
     "skillgate run http://localhost:3000/mcp --header 'Authorization: Bearer TOKEN'",
     'skillgate run --suite load --duration 1m',
   ],
-  run: async ({ source }) => (await import('../execute.ts')).executeRun(source),
+  run: async ({ source, flags }) =>
+    (await import('../execute.ts')).executeRun(source, flags.verbose === true),
   async onUsageError(error, args) {
     const { out, config } = parseArgs({
       args,

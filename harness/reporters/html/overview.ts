@@ -1,10 +1,11 @@
 import type { Report, SuiteReport } from '../../core/report.ts'
 import { groupBy } from '../../evidence/groups.ts'
 import { clip, plural } from '../../evidence/text.ts'
+import { causesByStanding } from '../causes.ts'
 import { seconds, someOf } from '../format.ts'
 import { markup, type Markup } from '../markup.ts'
 import { omissionsOf, type Omission } from '../omissions.ts'
-import { countsOf, openFindings, statusWords, subjectOf, tallyOf, titleOf, verdictWords } from '../summary.ts'
+import { countsOf, statusWords, subjectOf, tallyOf, titleOf, verdictWords } from '../summary.ts'
 
 const reasonsShown = 3
 const namesShown = 8
@@ -12,7 +13,7 @@ const omissionsShown = 12
 
 /** What a reader with ten seconds needs: the first few reasons for the verdict. */
 function reasons(report: Report): Markup {
-  const { failing } = openFindings(report)
+  const failing = causesByStanding(report).failing.map(({ lead }) => lead)
   const items = failing.slice(0, reasonsShown).map((finding) => {
     return markup`<li><a href="#finding-${finding.id}">${clip(titleOf(finding), 100)}</a> ${finding.message.slice(0, 300)}</li>`
   })

@@ -1,19 +1,24 @@
+import { stripVTControlCharacters } from 'node:util'
 import type { Finding, Side } from '../../core/finding.ts'
-import { clip } from '../../evidence/text.ts'
-import { inline } from '../format.ts'
+import { clip, plural } from '../../evidence/text.ts'
+import { handleOf, type Cause } from '../causes.ts'
+import { fileAndLine, inline, someOf } from '../format.ts'
 import { evidenceOf } from '../summary.ts'
-import { hanging, paint } from './style.ts'
+import { cut, hanging, padded, paint, screenWidth, widthOf } from './style.ts'
 
 const labelWidth = 10
-const valueLength = 600
-const maxLines = 8
 const diffColumn = 48
-const maxDiffRows = 16
+const sizes = {
+  short: { length: 300, lines: 3, diffRows: 6 },
+  full: { length: 600, lines: 8, diffRows: 16 },
+}
+
+type Size = typeof sizes.full
 
 /** Started through npm, skillgate is not on the PATH of the user's own shell. */
 const runner = process.env.npm_command ? 'npx ' : ''
 
-function brief(text: string): string {
+function brief(text: string, maxLines: number): string {
   const lines = text.split('\n')
   return (lines.length > maxLines ? [...lines.slice(0, maxLines), '…'] : lines).join('\n')
 }
@@ -23,7 +28,7 @@ function unindented(text: string | undefined): string | undefined {
   return text && /^[{[]\n/.test(text) ? text.replace(/\n */g, ' ') : text
 }
 
-function sideBySide([left, right]: [Side, Side]): string {
+function sideBySide([left, right]: [Side, Side], maxDiffRows: number): string {
   const wrap = (text: string): string[] =>
     text.split('\n').flatMap((line) => line.match(new RegExp(`.{1,${diffColumn}}`, 'gu')) ?? [''])
   const [a, b] = [wrap(clip(left.text, 20_000)), wrap(clip(right.text, 20_000))]
@@ -34,33 +39,70 @@ function sideBySide([left, right]: [Side, Side]): string {
   const start = Math.max(0, Math.min(rows.findIndex(([x, y]) => x !== y) - 2, rows.length - maxDiffRows))
   const body = rows
     .slice(start, start + maxDiffRows)
-    .map(([x, y]) => `${x.padEnd(diffColumn)} ${x === y ? '│' : '≠'} ${y}`)
-  return [`${left.label.padEnd(diffColumn)} │ ${right.label}`, ...body].join('\n')
+    .map(([x, y]) => `${padded(x, diffColumn)} ${x === y ? '│' : '≠'} ${y}`)
+  return [`${padded(left.label, diffColumn)} │ ${right.label}`, ...body].join('\n')
 }
 
-function heading({ severity, skill, code, suite, id }: Finding): string {
-  const label = severity === 'error' ? paint.red(paint.bold('error')) : paint.yellow('warning')
-  return `${label} ${skill === undefined ? '' : `${paint.bold(inline(skill))} `}${inline(code)} ${paint.dim(`(${inline(suite)}, ${id})`)}`
+function labelOf({ severity }: Finding): string {
+  return severity === 'error' ? paint.red(paint.bold('error')) : paint.yellow('warning')
 }
 
-/** Which skill, what broke, the smallest input, what came back, how to fix it, and how to replay it. */
-export function renderFinding(finding: Finding): string {
+function heading(finding: Finding, skills: string, id: string): string {
+  const { code, suite, location } = finding
+  const where = location && inline(fileAndLine(location))
+  const parts = [labelOf(finding), skills && paint.bold(skills), inline(code)]
+  return [...parts, paint.dim(`(${inline(suite)}, ${inline(id)})`), where].filter(Boolean).join(' ')
+}
+
+type Row = [label: string, text: string | undefined]
+
+function body(finding: Finding, size: Size, more: Row[] = []): string[] {
   const { message, diff, hint, replay } = finding
-  const rows: [string, string | undefined][] = [
-    ...evidenceOf({ ...finding, observed: unindented(finding.observed) }, valueLength).map(
-      ([label, text]): [string, string] => [label.toLowerCase(), brief(text)],
+  const rows: Row[] = [
+    ...evidenceOf({ ...finding, observed: unindented(finding.observed) }, size.length).map(
+      ([label, text]): Row => [label.toLowerCase(), brief(text, size.lines)],
     ),
-    ['diff', diff && sideBySide(diff)],
+    ['diff', diff && sideBySide(diff, size.diffRows)],
     ['fix', hint],
     ['replay', replay && runner + replay],
+    ...more,
   ]
   const details = rows.flatMap(([label, text]) =>
     text ? `${paint.dim(`  ${label}`.padEnd(labelWidth))}${hanging(text, labelWidth)}` : [],
   )
-  return [heading(finding), `  ${hanging(message, 2)}`, ...details].join('\n')
+  return [`  ${hanging(clip(message, 4 * size.length), 2)}`, ...details]
 }
 
-/** A warning in two lines. The reports hold the rest. */
-export function renderBriefly(finding: Finding): string {
-  return `${heading(finding)}\n  ${hanging(brief(clip(finding.message, valueLength)), 2)}`
+/** Which skill, where, what broke, the smallest input, what came back, how to fix it, and how to replay it. */
+export function renderFinding(finding: Finding): string {
+  return [heading(finding, inline(finding.skill ?? ''), finding.id), ...body(finding, sizes.full)].join('\n')
+}
+
+/** One finding stands for the others, which are named by skill. */
+export function renderCause(cause: Cause): string {
+  const { id, lead, findings, skills } = cause
+  const also = skills.filter((skill) => skill !== lead.skill)
+  const all = `${plural(findings.length, 'finding')} with cause ${id}`
+  const same = also.length > 0 ? `${someOf(also, 6)} (${all})` : all
+  return [
+    heading(lead, inline(lead.skill ?? ''), lead.id),
+    ...body(lead, sizes.short, findings.length > 1 ? [['also', same]] : []),
+  ].join('\n')
+}
+
+/** Every finding of the cause in full. */
+export function renderWholeCause({ id, findings }: Cause): string {
+  const head =
+    findings.length > 1 ? `${paint.bold(`Cause ${inline(id)}`)}: ${findings.length} findings\n` : ''
+  return head + findings.map(renderFinding).join('\n\n')
+}
+
+/** One cause, or several of one code. */
+export function renderInOneLine(causes: readonly Cause[]): string {
+  const [first] = causes as [Cause]
+  const skills = someOf([...new Set(causes.flatMap((cause) => cause.skills))], 2)
+  const id = handleOf(first) + (causes.length > 1 ? ` and ${plural(causes.length - 1, 'more cause')}` : '')
+  const start = heading(first.lead, cut(skills, 60), id)
+  const left = screenWidth - widthOf(stripVTControlCharacters(start)) - 2
+  return left < 20 ? start : `${start}  ${cut(inline(first.lead.message), left)}`
 }

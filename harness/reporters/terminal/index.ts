@@ -1,23 +1,22 @@
-import type { Finding } from '../../core/finding.ts'
 import { notNamed } from '../../core/reasons.ts'
 import type { Report, SuiteReport, Verdict } from '../../core/report.ts'
 import { groupBy } from '../../evidence/groups.ts'
 import { plural } from '../../evidence/text.ts'
-import { inline, seconds, someOf } from '../format.ts'
-import { openFindings, tallyOf } from '../summary.ts'
+import { causesByStanding, type Cause } from '../causes.ts'
+import { inline, seconds } from '../format.ts'
+import { tallyOf } from '../summary.ts'
 import { renderExhibit } from './exhibits.ts'
-import { renderBriefly, renderFinding } from './finding.ts'
+import { renderCause, renderInOneLine, renderWholeCause } from './finding.ts'
 import { renderOmissions } from './omissions.ts'
-import { hanging, paint } from './style.ts'
+import { firstOf, hanging, paint, rowsOf } from './style.ts'
 
-const shownPerCode = { failing: 8, warnings: 3 }
-const mostNamed = 24
-const tableRows = { oneSuite: 20, several: 8 }
+/** Rows for each part. Together they make about one screen. */
+const room = { inFull: 26, otherErrors: 12, warnings: 5 }
 
 const marks: Record<SuiteReport['status'], string> = {
-  passed: paint.green('pass'),
   failed: paint.red('FAIL'),
   errored: paint.yellow('STOP'),
+  passed: paint.green('pass'),
   skipped: paint.dim('skip'),
 }
 
@@ -27,63 +26,88 @@ const verdictMarks: Record<Verdict, string> = {
   error: paint.yellow('NO VERDICT'),
 }
 
-/** Findings of one code often come by the dozen, and would bury the rest. */
-function firstOfEachCode(
-  findings: readonly Finding[],
-  most: number,
-  render: (finding: Finding) => string,
-): string[][] {
-  return Array.from(
-    groupBy(findings, ({ code }) => code),
-    ([code, alike]) => {
-      const shown = alike.slice(0, most).map(render)
-      const rest = alike.slice(most).map(({ skill, id }) => (skill === undefined ? id : `${skill} (${id})`))
-      if (rest.length === 0) return shown
-      return [...shown, paint.dim(`and ${rest.length} more ${inline(code)}: ${someOf(rest, mostNamed)}`)]
-    },
-  )
+/** The worst in full, as many as there is room for, and the others in a line each. */
+function renderFailing(causes: readonly Cause[]): string[] {
+  const inFull: string[] = []
+  for (const cause of causes) {
+    const text = renderCause(cause)
+    if (inFull.length > 0 && rowsOf([...inFull, text].join('\n\n')) > room.inFull) break
+    inFull.push(text)
+  }
+  const others = causes.slice(inFull.length)
+  // Many causes of one code would push the other codes off the screen.
+  const lines =
+    others.length > room.otherErrors ? byCode(others) : others.map((one) => renderInOneLine([one]))
+  return [...inFull, firstOf(lines, room.otherErrors).join('\n')]
 }
 
-function renderExhibits({ suites }: Report): (string | undefined)[] {
-  const showing = suites.filter(({ exhibits }) => exhibits.length > 0)
-  const maxRows = showing.length > 1 ? tableRows.several : tableRows.oneSuite
-  return showing.flatMap(({ name, exhibits }) => exhibits.map((one) => renderExhibit(name, one, maxRows)))
+function byCode(causes: readonly Cause[]): string[] {
+  return Array.from(groupBy(causes, ({ lead }) => lead.code).values(), renderInOneLine)
 }
 
-function renderSuites({ suites, library }: Report): string {
-  // Of a library that never started, the problem says all.
-  if (!library) return ''
-  const rows = suites
-    .filter(({ reason }) => reason !== notNamed)
-    .map(({ name, status, reason, cases, durationMs }) => {
-      const detail =
-        status === 'skipped'
-          ? paint.dim(inline(reason ?? ''))
-          : `${plural(cases, 'case')} in ${seconds(durationMs)}`
-      return `  ${marks[status]}  ${inline(name).padEnd(12)} ${detail}`
-    })
+/** Of a library that never started, the problem says all. */
+const suitesOf = ({ suites, library }: Report): SuiteReport[] =>
+  library ? suites.filter(({ reason }) => reason !== notNamed) : []
+
+function renderSuitesBriefly(report: Report): string {
+  const byStatus = groupBy(suitesOf(report), ({ status }) => status)
+  const rows = Object.entries(marks).flatMap(([status, mark]) => {
+    const suites = byStatus.get(status as SuiteReport['status'])
+    if (!suites) return []
+    const cases = suites.reduce((sum, suite) => sum + suite.cases, 0)
+    const work = status === 'skipped' ? '' : paint.dim(`  ${plural(cases, 'case')}`)
+    return `${mark}  ${suites.map(({ name }) => inline(name)).join(', ')}${work}`
+  })
+  return rows.join('\n')
+}
+
+function renderSuites(report: Report): string {
+  const rows = suitesOf(report).map(({ name, status, reason, cases, durationMs }) => {
+    const detail =
+      status === 'skipped'
+        ? paint.dim(inline(reason ?? ''))
+        : `${plural(cases, 'case')} in ${seconds(durationMs)}`
+    return `  ${marks[status]}  ${inline(name).padEnd(12)} ${detail}`
+  })
   return rows.length > 0 ? [paint.bold('Suites'), ...rows].join('\n') : ''
 }
 
-function renderVerdict(report: Report, out: string): string {
+function renderVerdict(report: Report, out: string, verbose: boolean): string {
   const { verdict, library, seed, durationMs } = report
-  const facts = library ? `  seed ${seed}, ${seconds(durationMs)}, reports in ${inline(out)}` : ''
+  const more = verbose ? '' : '; --verbose prints all'
+  const facts = `seed ${seed}, ${seconds(durationMs)}, reports in ${inline(out)}${more}`
   return [
     ...report.problems.map((problem) => `${paint.yellow('problem')} ${hanging(problem, 2)}`),
-    `${paint.bold(verdictMarks[verdict])}  ${tallyOf(report)}${paint.dim(facts)}`,
+    `${paint.bold(verdictMarks[verdict])}  ${tallyOf(report)}${library ? paint.dim(`  ${facts}`) : ''}`,
   ].join('\n')
 }
 
-/** The most important things come last, where the eye lands. */
-export function renderTerminal(report: Report, out: string): string {
-  const { failing, warnings } = openFindings(report)
-  const blocks = [
-    ...renderExhibits(report),
-    ...firstOfEachCode(warnings, shownPerCode.warnings, renderBriefly).map((lines) => lines.join('\n')),
-    renderOmissions(report),
-    renderSuites(report),
-    ...firstOfEachCode(failing, shownPerCode.failing, renderFinding).flat(),
-    renderVerdict(report, out),
+function shortBlocks(report: Report): (string | undefined)[] {
+  const { failing, warnings } = causesByStanding(report)
+  const [only, ...others] = suitesOf(report)
+  // Whoever runs one suite came for what it has to say.
+  const notes = only && others.length === 0 ? only.exhibits.filter(({ kind }) => kind === 'note') : []
+  return [
+    ...renderFailing(failing),
+    firstOf(byCode(warnings), room.warnings).join('\n'),
+    notes.map((note) => renderExhibit(only!.name, note)).join('\n'),
+    renderOmissions(report, false),
+    renderSuitesBriefly(report),
   ]
+}
+
+function verboseBlocks(report: Report): (string | undefined)[] {
+  const { failing, warnings } = causesByStanding(report)
+  return [
+    ...report.suites.flatMap(({ name, exhibits }) => exhibits.map((one) => renderExhibit(name, one))),
+    ...[...failing, ...warnings].map(renderWholeCause),
+    renderOmissions(report, true),
+    renderSuites(report),
+  ]
+}
+
+/** The causes, the worst first, then the gaps and the verdict. `verbose` leaves nothing out. */
+export function renderTerminal(report: Report, out: string, verbose = false): string {
+  const blocks = [...(verbose ? verboseBlocks : shortBlocks)(report), renderVerdict(report, out, verbose)]
   return `${blocks.filter(Boolean).join('\n\n')}\n`
 }

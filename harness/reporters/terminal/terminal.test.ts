@@ -9,7 +9,7 @@ test('a flood of one code does not hide another', () => {
   const findings = [finding({ code: 'rare', hint: 'Mend the rare one.' }), ...flood]
   const text = renderTerminal(report({ findings, suites: [suite()] }), 'reports')
   expect(text).toContain('Mend the rare one.')
-  expect(text).toContain('and 52 more same: skill_8 (f8), ')
+  expect(text).toMatch(/^error skill_\d+, skill_\d+ and \d+ more same .* and \d+ more causes/m)
 })
 
 test('hostile text moves no cursor and starts no CI command', () => {
