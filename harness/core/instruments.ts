@@ -13,8 +13,8 @@ export interface OutboundRequest {
    * of the request. A stand-in's answer is a guess.
    */
   answeredBy?: 'handler' | 'imitation' | 'stand-in'
-  /** How it fits the host's OpenAPI file, if there is one. It has no `name` when the file lacks the operation. */
-  operation?: { name?: string; takes: string[]; breaches: Breach[] }
+  /** How it fits the host's OpenAPI file, if there is one. When the file lacks the operation, it has no `name`, and perhaps a `nearest`. */
+  operation?: { name?: string; nearest?: string; takes: string[]; breaches: Breach[] }
   /** What an allowed host answered, when `answers` were asked for. */
   answer?: { status: number; headers: Record<string, string | string[] | undefined>; chunks: Uint8Array[] }
 }
@@ -39,6 +39,8 @@ export interface RecordOptions {
   standIns?: StandIns
   /** Requests to `allowHosts` pass the mocks by, and come with their answers. */
   answers?: boolean
+  /** Each request is held back this long, so that calls overlap. */
+  delayMs?: number
 }
 
 export type UpstreamFault = '503' | '429' | '401' | 'reset' | 'hang' | 'not-json' | 'wrong-shape'
@@ -52,6 +54,8 @@ export interface FaultOptions {
 
 /** The outside services that the library calls. */
 export interface Upstreams {
+  /** Whether a skill has made an HTTP request, or tried to reach an outside host. */
+  wereCalled(): boolean
   /** The HTTP requests that the library makes while `work` runs. */
   record<Result>(
     work: () => Promise<Result>,

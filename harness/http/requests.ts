@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring'
 import type { OutboundRequest } from '../core/instruments.ts'
 import { forEachLeaf, type JsonObject, parseJson, placeOf } from '../core/json.ts'
+import { escapeRegExp } from '../evidence/text.ts'
 import { isLoopback } from '../system/hosts.ts'
 
 type Message = Pick<OutboundRequest, 'method' | 'url' | 'headers' | 'body'>
@@ -32,6 +33,17 @@ export function isCredentialName(name: string): boolean {
   return /^(?:.*authorization|(?:set-)?cookie|token|.*(?:api|access|auth|private|secret|refresh|session|security|subscription|id)[-_]?(?:key|token)|.*(?:secret|password|signature))$/i.test(
     name,
   )
+}
+
+export const tokenEndpoint = String.raw`[^/]*//[^/]*(?:/.*)?(?:/oauth2?[/.]|/(?:\w+_|get|access)?token(?:/internal|\.json)?/?$)`
+
+export function isTokenEndpoint({ url }: Pick<Message, 'url'>): boolean {
+  return new RegExp(`^${tokenEndpoint}`, 'i').test(url.replace(/\?.*/, ''))
+}
+
+/** A request that changes something, as far as its method and body show. */
+export function isWrite({ method, body }: Pick<Message, 'method' | 'body'>): boolean {
+  return !['GET', 'HEAD', 'OPTIONS'].includes(method) && !/"query":\s*"(?:\s|\\n)*(?:query\b|\{)/.test(body)
 }
 
 /** The parts of a URL as they were sent. A parser would resolve `..` and so hide it. */
@@ -115,6 +127,13 @@ export function leavesOf(request: Message): Leaf[] {
     if (value !== undefined) leaves.push({ part: 'body', place: placeOf(['body', ...at]), value })
   })
   return leaves
+}
+
+/** Whether a leaf is this value, or has it as a word, in any letter case. */
+export function holdsValue(leaf: Leaf, value: unknown): boolean {
+  const text = escapeRegExp(String(value))
+  const source = String(value).length > 5 ? text : `(?<![a-z\\d])${text}(?![a-z\\d])`
+  return value !== '' && leaf.part !== 'method' && new RegExp(source, 'i').test(String(leaf.value))
 }
 
 /** `GET https://api.example.com/pets?limit=2 {"a":1}`, for a message. */

@@ -1,4 +1,5 @@
-import type { FaultOptions, OutboundRequest, UpstreamFault } from '../core/instruments.ts'
+import type { FaultOptions, UpstreamFault } from '../core/instruments.ts'
+import { tokenEndpoint } from '../http/requests.ts'
 import { globSource } from './patterns.ts'
 
 function response(status: string, type: string, body: string, ...headers: string[]): string {
@@ -32,12 +33,6 @@ export const faultAnswers: Record<UpstreamFault, string> = {
   hang: 'hang',
   'not-json': response('200 OK', 'text/html', '<!doctype html><title>Gateway</title><p>Please stand by.</p>'),
   'wrong-shape': response('200 OK', 'application/json', '{"unexpected":{"shape":[]}}'),
-}
-
-const tokenEndpoint = String.raw`[^/]*//[^/]*(?:/.*)?(?:/oauth2?[/.]|/(?:\w+_|get|access)?token(?:/internal|\.json)?/?$)`
-
-export function isTokenEndpoint({ url }: OutboundRequest): boolean {
-  return new RegExp(`^${tokenEndpoint}`, 'i').test(url.replace(/\?.*/, ''))
 }
 
 /** Matches token endpoints, whose failure would hide the request under test, except those that the user names. */

@@ -70,8 +70,14 @@ export async function openInstruments(
   const [watchFile, journalFile] = [join(folder, 'watch'), join(folder, 'journal')]
   const allowed = anyOf(settings.allowHosts.map((host) => globSource(splitOrigin(host).host)))
 
+  let requested = false
+  const noteRequest = (dialled = 0): void => {
+    requested ||= currentSkill() !== undefined && !servedPorts().has(dialled)
+  }
+
   const journal = openJournal(journalFile, (entry) => {
     if (entry.kind === 'attached') attached = true
+    else if (entry.kind === 'http') noteRequest(entry.port)
     else if (entry.kind === 'dialled') dialledHosts.add(entry.host)
     else if (entry.kind === 'tapped') tappedPorts.add(entry.port)
     else if (entry.kind !== 'connection') recorder.take(entry)
@@ -93,6 +99,7 @@ export async function openInstruments(
     allowed: new RegExp(allowed, 'i'),
     dialledHosts: () => (journal.drain(), [...dialledHosts]),
     onConnection: (connection) => connections.set(connection.host, connection),
+    onRequest: noteRequest,
   })
   const port = await gateway.listen()
   // For programs that have no preload. Where the port is taken, only `divert` brings them to the mock.
@@ -132,6 +139,7 @@ export async function openInstruments(
     takeConnections() {
       journal.drain()
       const taken = [...connections.values()]
+      if (taken.length > 0) noteRequest()
       connections.clear()
       return taken
     },
@@ -145,6 +153,7 @@ export async function openInstruments(
     upstreams: {
       record: recorder.record,
       withFault: recorder.withFault,
+      wereCalled: () => (journal.drain(), requested),
       isImitated: (skill) => mocks.imitated.has(skill),
     },
     reset: mocks.reset,

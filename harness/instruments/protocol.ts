@@ -58,6 +58,7 @@ export interface Watch {
   standIns?: boolean | 'lists'
   /** Matches the `host:port`s whose answers are being kept, which go by way of the gateway. */
   kept?: string
+  delayMs?: number
   fault?: {
     /** Differs from one fault to the next, so that a process knows when to count anew. */
     id: number
@@ -71,6 +72,8 @@ export interface Watch {
 
 export type Entry =
   | { kind: 'attached' }
+  /** The first HTTP request on a connection to a real server. */
+  | { kind: 'http'; port: number }
   | { kind: 'connection'; host: string; allowed: boolean }
   /** A connection to this host is on its way to the gateway. */
   | { kind: 'dialled'; host: string }

@@ -38,7 +38,12 @@ export function createRecorder(options: RecorderOptions): Recorder {
     if (recordings.size === 0) return undefined
     const latest = <Key extends keyof Watch>(key: Key): Watch[Key] =>
       [...recordings].findLast((recording) => recording[key])?.[key]
-    return { fault: latest('fault'), standIns: latest('standIns'), kept: latest('kept') }
+    return {
+      fault: latest('fault'),
+      standIns: latest('standIns'),
+      kept: latest('kept'),
+      delayMs: latest('delayMs'),
+    }
   }
 
   function publish(): void {
@@ -69,8 +74,8 @@ export function createRecorder(options: RecorderOptions): Recorder {
 
   return {
     watch,
-    record: (work, { standIns, answers } = {}) =>
-      during(work, { standIns, kept: answers ? allowedOrigins : undefined }),
+    record: (work, { standIns, answers, delayMs } = {}) =>
+      during(work, { standIns, delayMs, kept: answers ? allowedOrigins : undefined }),
     withFault: (fault, work, { times = Number.MAX_SAFE_INTEGER, only } = {}) =>
       during(work, {
         fault: {

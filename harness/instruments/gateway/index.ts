@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { connect } from 'node:net'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../core/errors.ts'
 import type { GuardMode, OutboundRequest, OutsideConnection } from '../../core/instruments.ts'
 import { bareHost, isLoopback } from '../../system/hosts.ts'
@@ -20,6 +21,7 @@ export interface GatewayOptions {
   allowed: RegExp
   dialledHosts(): string[]
   onConnection(connection: OutsideConnection): void
+  onRequest(): void
 }
 
 type Route = 'mock' | 'stand-in' | 'real' | 'refuse'
@@ -106,7 +108,10 @@ export class Gateway {
       body: bytes.toString(),
       faulted: false,
     }
+    this.#options.onRequest()
     const fault = this.#options.recorder.see(request)
+    const { delayMs } = this.#options.recorder.watch() ?? {}
+    if (delayMs) await sleep(delayMs)
     if (fault === 'hang') return
     if (fault === 'reset') return reset(line)
     if (fault) return void incoming.socket.end(fault)

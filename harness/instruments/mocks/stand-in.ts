@@ -1,12 +1,14 @@
 import type { OutboundRequest, StandIns } from '../../core/instruments.ts'
 import { isObject, parseJson } from '../../core/json.ts'
-import { isTokenEndpoint } from '../faults.ts'
+import { isTokenEndpoint, splitUrl } from '../../http/requests.ts'
 
 /** Where APIs commonly put a page of records. */
 export const listNames = ['results', 'items', 'data', 'values', 'records']
 
-const id = '70001'
-const record = { id, key: 'STANDIN-1', uid: 'standin', name: 'Stand-in', title: 'Stand-in' }
+const records = [1, 2, 3].map((n) => {
+  const name = `Stand-in ${n}`
+  return { id: 70_000 + n, key: `STANDIN-${n}`, uid: `standin${n}`, name, title: name }
+})
 
 /** A guess at a success, which need only carry a skill on to its next request. No page leads to another. */
 export function standIn(request: OutboundRequest, shape: StandIns = true): Response {
@@ -14,10 +16,12 @@ export function standIn(request: OutboundRequest, shape: StandIns = true): Respo
     const token = 'stand-in-token'
     return Response.json({ access_token: token, token, token_type: 'Bearer', expires_in: 3600 })
   }
-  if (shape === 'lists' && request.method === 'GET') return Response.json([record])
+  if (shape === 'lists' && request.method === 'GET') return Response.json(records)
   const sent = parseJson(request.body)
   if (isObject(sent) && typeof sent.query === 'string' && /graphql/i.test(request.url))
     return Response.json({ data: {} })
-  const lists = Object.fromEntries(listNames.map((name) => [name, []]))
-  return Response.json({ ok: true, success: true, ...record, ...lists, total: 0 })
+  const last = splitUrl(request.url).path.split('/').at(-1)!
+  const names = /^[a-z_]+s$/i.test(last) && last !== 'status' ? [...listNames, last] : listNames
+  const lists = Object.fromEntries(names.map((name) => [name, records]))
+  return Response.json({ ok: true, success: true, ...records[0], ...lists, total: records.length })
 }

@@ -23,16 +23,23 @@ interface WatchedRequest {
  * Watches what a client writes to a real server. This happens at each write, not once for the connection, because one that is
  * kept alive was opened before the guard, the recording or the fault was switched on.
  */
-export function tap(socket: Socket, host: string): void {
+export function tap(socket: Socket, host: string, port: number): void {
   const { write } = socket
   const local = isLocal(host)
+  let isHttp = false
   let request: WatchedRequest | undefined
 
   socket.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
     const refusal = local ? undefined : refusalOf(host)
     if (refusal) socket.destroy(refusal)
     else if (startsRequest(chunk)) {
+      if (!isHttp) note({ kind: 'http', port })
+      isHttp = true
       const watch = currentWatch()
+      if (watch?.delayMs) {
+        socket.cork()
+        setTimeout(() => socket.uncork(), watch.delayMs)
+      }
       request = watch && begin(socket, bytesOf(chunk, rest[0]).toString('latin1'), watch)
     }
     if (request) note({ kind: 'bytes', id: request.id, base64: bytesOf(chunk, rest[0]).toString('base64') })

@@ -54,9 +54,12 @@ export function guardTcp(): void {
         process.nextTick(done, refusal)
       return Reflect.apply(connect, this, [{ ...target, host: 'refused.invalid', lookup }, listener])
     }
+    // An export of spans is no request to an upstream.
+    if (isLocal(host) && String(target.port) === process.env.SKILLGATE_OTLP_PORT)
+      return Reflect.apply(connect, this, args)
     if (isLocal(host)) note({ kind: 'tapped', port: Number(target.port) })
     Reflect.apply(connect, this, args)
-    tap(this, host)
+    tap(this, host, Number(target.port))
     return this
   }
 }

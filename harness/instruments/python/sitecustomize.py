@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 
@@ -19,4 +20,6 @@ if "SKILLGATE_INSTRUMENTS" in os.environ:
     from skillgate_instruments import install
 
     install()
+if "SKILLGATE_STILL" in os.environ:
+    import_module("skillgate_still")
 run_hidden_sitecustomize()

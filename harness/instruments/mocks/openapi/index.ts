@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring'
+import { distance } from 'fastest-levenshtein'
 import { GateError } from '../../../core/errors.ts'
 import type { OutboundRequest } from '../../../core/instruments.ts'
 import { isObject } from '../../../core/json.ts'
@@ -63,6 +64,19 @@ export async function openApiMock(file: string, url: string | undefined, seed: n
     return undefined
   }
 
+  /** An operation at this path with another method, or at a path that is spelt almost the same. */
+  function nearestTo({ method, url: address }: OutboundRequest): string | undefined {
+    const near = operations.find(({ method: own, template, bases: starts, pattern }) =>
+      starts.some((base) => {
+        const path = pathBelow(base, new URL(address)) ?? ''
+        const segments = path.split('/')
+        const filled = template.split('/').map((part, at) => (part.includes('{') ? segments[at] : part))
+        return pattern.test(path) || (own === method && distance(filled.join('/'), path) <= 2)
+      }),
+    )
+    return near && `${near.method} ${near.template}`
+  }
+
   function accessOf(request: OutboundRequest, { operation, path, inPath }: Match): Access {
     const idName = lastParameter.exec(operation.template)?.[1]
     const common = { method: request.method, sent: bodyOf(request) }
@@ -78,7 +92,7 @@ export async function openApiMock(file: string, url: string | undefined, seed: n
       const found = match(request)
       if (!found)
         return bases.some((base) => pathBelow(base, new URL(request.url)) !== undefined)
-          ? { takes: [], breaches: [] }
+          ? { nearest: nearestTo(request), takes: [], breaches: [] }
           : undefined
       const { operation, inPath } = found
       if (!checkers.has(operation)) checkers.set(operation, new RequestChecker(operation, follow))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -26,8 +27,11 @@ def guard_sockets() -> None:
             return original(sock, (loopback, SETUP["gateway"]["port"]))
         check(host)
         if is_local(host):
+            # An export of spans is no request to an upstream.
+            if str(address[1]) == os.environ.get("SKILLGATE_OTLP_PORT"):
+                return original(sock, address)
             note(kind="tapped", port=address[1])
-        tap.taps[sock] = tap.Tap("http", None if is_local(host) else host)
+        tap.taps[sock] = tap.Tap("http", None if is_local(host) else host, address[1])
         return original(sock, address)
 
     def connect_ex(original: Callable[..., Any], sock: socket.socket, address: Any) -> Any:
@@ -95,7 +99,7 @@ def guard_tls(ssl: Any) -> None:
         trust(context)
         secure = original(context, sock, *args, **options)
         if sock in tap.taps:
-            tap.taps[secure] = tap.Tap("https", tap.taps[sock].outside_host)
+            tap.taps[secure] = tap.Tap("https", tap.taps[sock].outside_host, tap.taps[sock].port)
         return secure
 
     def wrap_bio(original: Callable[..., Any], context: Any, *args: Any, **options: Any) -> Any:

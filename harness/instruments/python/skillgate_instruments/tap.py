@@ -7,6 +7,7 @@ import itertools
 import os
 import re
 import socket
+import time
 from binascii import b2a_base64
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -21,7 +22,9 @@ hits: dict[int, int] = {}
 
 
 class Tap:
-    def __init__(self, scheme: str, outside_host: str | None) -> None:
+    def __init__(self, scheme: str, outside_host: str | None, port: int) -> None:
+        self.port = port
+        self.is_http = False
         self.outside_host = outside_host
         self.scheme = scheme
         self.request_id: str | None = None
@@ -48,9 +51,15 @@ def swallows(sock: socket.socket, data: Any) -> bool:
 
 def begin(sock: socket.socket, tap: Tap, data: Any) -> None:
     tap.request_id = None
+    if not tap.is_http:
+        note(kind="http", port=tap.port)
+    tap.is_http = True
     watch = current_watch()
     if watch is None:
         return
+    # An event loop must not be stopped, and gives way at this request anyhow.
+    if sock.gettimeout() != 0:
+        time.sleep(watch.get("delayMs", 0) / 1000)
     head = bytes(data).decode("latin-1")
     line = re.match(r"(\w+) (\S+) HTTP/1\.[01]\r\n", head)
     if not line or "\r\nupgrade:" in head.lower():
