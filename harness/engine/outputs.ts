@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { GateError, messageOf } from '../core/errors.ts'
 import type { JsonObject } from '../core/json.ts'
@@ -6,14 +6,28 @@ import type { Report } from '../core/report.ts'
 import { renderHtml } from '../reporters/html/index.ts'
 import { renderJunit } from '../reporters/junit.ts'
 import { renderMarkdown } from '../reporters/markdown.ts'
-import { writeTextSync } from '../system/files.ts'
+import { renderSarif } from '../reporters/sarif.ts'
+import { packageFile, writeTextSync } from '../system/files.ts'
 import { withFolderLock } from '../system/folder-lock.ts'
+import { folderInRepository } from '../system/project-files.ts'
+import { allCodes } from './codes.ts'
 import { ownFiles, setAsideForeignFiles } from './foreign-files.ts'
 import { traceFile, type Trace } from './trace.ts'
 
 export const reportFile = 'report.json'
 
-const renderings = { 'junit.xml': renderJunit, 'summary.md': renderMarkdown, 'report.html': renderHtml }
+function sarifOf(report: Report, out: string): string {
+  const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string }
+  const folder = folderInRepository(resolve(out, report.invocation.root))
+  return renderSarif(report, { folder, version, codes: allCodes })
+}
+
+const renderings: Record<string, (report: Report, out: string) => string> = {
+  'junit.xml': renderJunit,
+  'summary.md': renderMarkdown,
+  'report.html': renderHtml,
+  'report.sarif': sarifOf,
+}
 
 const asJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`
 
@@ -61,7 +75,8 @@ export function writeReports(out: string, report: Report, extras: Extras = {}): 
     report.notes.push(...notes)
     extras.trace?.close()
     for (const [name, text] of extras.attachments ?? []) writeTextSync(join(out, name), text)
-    for (const [name, render] of Object.entries(renderings)) writeTextSync(join(out, name), render(report))
+    for (const [name, render] of Object.entries(renderings))
+      writeTextSync(join(out, name), render(report, out))
     writeTextSync(join(out, reportFile), asJson(report))
   })
 }

@@ -35,6 +35,8 @@ export class RunState {
   explored = false
   /** Whether the library or an app has exported spans. */
   spansArrived = false
+  /** Whether a skill has made an HTTP request, or tried to. */
+  requestsSeen = false
   #model: Promise<Model | undefined> | undefined
 
   constructor(settings: Settings, { onEvent, signal }: RunHooks) {

@@ -100,6 +100,7 @@ export async function runSuite(
     if (run.signal.aborted) await Promise.allSettled(cleanUps.map((cleanUp) => cleanUp()))
   }
   run.explored ||= hadExplored
+  run.requestsSeen ||= session.instruments.upstreams.wereCalled()
   leaks.take(session.knowledge).forEach(recorder.report)
   const malformed = run.ledger.malformed.take(context)
   if (session.launcher.root === run.settings.root) malformed.forEach(recorder.report)
