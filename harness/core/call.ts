@@ -62,7 +62,12 @@ type Ending =
   | { kind: 'crashed'; text: string; oversized?: boolean }
   | { kind: 'timed-out'; text: string }
   /** A safe default kept the call back or cut it short. It proves nothing about the library. */
-  | { kind: 'withheld'; text: string }
+  | {
+      kind: 'withheld'
+      text: string
+      /** What the library answered after a refused connection or a stand-in's guess. Secrets are not masked in it. */
+      unproven?: Outcome
+    }
 
 export interface Exchange {
   call: Call
