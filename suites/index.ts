@@ -9,7 +9,9 @@ import { parserSuite } from './parser/index.ts'
 import { protocolSuite } from './protocol/index.ts'
 import { rollbackSuite } from './rollback/index.ts'
 import { selectionSuite } from './selection/index.ts'
+import { sessionsSuite } from './sessions/index.ts'
 import { stateSuite } from './state/index.ts'
+import { tracingSuite } from './tracing/index.ts'
 
 /** In the order in which they run. */
 export const builtInSuites: readonly Suite[] = [
@@ -17,9 +19,11 @@ export const builtInSuites: readonly Suite[] = [
   argumentsSuite,
   parserSuite,
   stateSuite,
+  sessionsSuite,
   consistencySuite,
   protocolSuite,
   errorsSuite,
+  tracingSuite,
   selectionSuite,
   loadSuite,
   driftSuite,

@@ -116,6 +116,17 @@ export const gateFlags: Flag[] = [
     key: 'timeLimit',
     description: 'A cap on the whole run; what it cuts is reported',
   },
+  {
+    usage: '--workers <n>',
+    key: 'workers',
+    type: 'number',
+    description: 'Instances of the library side by side; default up to one for each core',
+  },
+  {
+    usage: '--changed <ref>',
+    key: 'changed',
+    description: 'Fuzz only the skills that the changes since a git revision can touch',
+  },
   { usage: '--verbose', description: 'Print every finding, gap and table' },
   { usage: '--trace', key: 'trace', description: 'Write every call to trace.jsonl' },
   { usage: '--out <dir>', key: 'out', type: 'path', description: 'The folder for reports; default reports' },

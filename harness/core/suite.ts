@@ -37,6 +37,10 @@ export interface SuiteContext<Code extends string = string> extends Situation {
   library: Library
   /** The skills to check, callable or not: all of them, or a shard's, or the one being replayed. */
   skills: readonly Skill[]
+  /** Whether this instance of the library is the first to take the skill on. See `sharesSkills`. */
+  claim(skill: Skill): boolean
+  /** The suite's share of the time limit, or `Infinity`. A suite that runs well past it is stopped. */
+  timeLeftMs(): number
   /** Derived from the run's seed and the suite's name. */
   seed: number
   inputs(skill: Skill): SkillInputs
@@ -88,6 +92,8 @@ export interface Suite<Code extends string = string> {
   onlyWhenNamed?: boolean
   /** It checks only `context.skills`, so shards can split it. Otherwise one shard runs all of it. */
   bySkill?: boolean
+  /** It may run on several instances at once. Each checks only the skills that it can `claim`, one at a time. */
+  sharesSkills?: boolean
   /** What is missing, and how to supply it, if it cannot run. */
   unavailable?(situation: Situation): string | undefined
   /** Loads its code while the library starts, so that `run` need not wait for that. */

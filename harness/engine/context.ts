@@ -35,6 +35,8 @@ export function createContext(
     ...situationOf(run, session, named),
     library,
     skills: library.skills.filter(({ name }) => !suite.bySkill || isMine(name)),
+    claim: () => true,
+    timeLeftMs: () => Infinity,
     seed: run.seedFor(suite.name),
     inputs: session.inputsFor(suite.name),
     knowledge,

@@ -73,6 +73,17 @@ export const runSettings = {
     .describe('Random inputs for each skill, on top of the systematic ones.'),
   timeout: duration.default(10_000).describe('Deadline of one call, unless the skill declares its own.'),
   timeLimit: duration.optional().describe('A cap on the whole run. What it cuts is reported as not checked.'),
+  workers: z
+    .int()
+    .min(1)
+    .max(64)
+    .optional()
+    .describe('Instances of the library side by side. By default, up to one for each core.'),
+  changed: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('A git revision. Only the skills that the changes since then can touch are fuzzed.'),
   startTimeout: duration.default(30_000).describe('How long the library may take to start.'),
   cases: oneOrMany(z.union([z.string(), caseSchema]))
     .default([])
