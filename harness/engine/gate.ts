@@ -3,7 +3,7 @@ import { describeFailure } from '../core/errors.ts'
 import type { Finding } from '../core/finding.ts'
 import { mapStrings } from '../core/json.ts'
 import type { Library } from '../core/library.ts'
-import type { Report } from '../core/report.ts'
+import type { Report, SuiteReport } from '../core/report.ts'
 import type { Suite } from '../core/suite.ts'
 import {
   acceptanceNotes,
@@ -14,15 +14,17 @@ import {
   type Acceptance,
 } from './accepted.ts'
 import { idleGlobNotes, readOnlyNotes } from './advice.ts'
+import { untouchedSkills } from './changed/index.ts'
 import { situationOf } from './context.ts'
 import { coverageProblems } from './coverage.ts'
-import { excuse, isNamed, knownSuites, preload } from './plan.ts'
+import { excuse, isNamed, knownSuites, outOfTime, preload } from './plan.ts'
 import { fixedAmong } from './recheck.ts'
 import type { RunState } from './run-state.ts'
 import { Session } from './session.ts'
 import { reportSkills } from './skill-reports.ts'
 import { interrupted, runSuite, unlessInterrupted } from './suite-run.ts'
 import type { Trace } from './trace.ts'
+import { endOfWork, shareOf, TimeRanOut, until } from './time-limit.ts'
 import { reweigh, withStatus } from './verdict.ts'
 
 const unguarded =
@@ -32,13 +34,17 @@ const unguarded =
 export class Gate {
   readonly #run: RunState
   readonly #report: Report
+  readonly #endAt: number
+  #untouched: Promise<ReadonlySet<string>> | undefined
   #session: Session | undefined
   #spoilt = false
   /** The library as it first started. */
   #library: Library | undefined
   #suiteName = ''
 
-  constructor(run: RunState, report: Report) {
+  /** The limit on time counts from `startedAt`. */
+  constructor(run: RunState, report: Report, startedAt: number) {
+    this.#endAt = endOfWork(startedAt, run.settings.timeLimit)
     this.#run = run
     this.#report = report
   }
@@ -53,9 +59,14 @@ export class Gate {
       const { name, version } = first.library.info
       this.#report.library = { name, version }
       const own = entriesFor(mapStrings(this.#report, this.#run.secrets.mask), accepted)
-      for (const suite of suites) await this.#runSuite(suite, first, own)
+      for (const [at, suite] of suites.entries())
+        await this.#runSuite(suite, suites.slice(at + 1), first, own)
     } catch (error) {
-      this.#report.problems.push(describeFailure(error))
+      this.#report.problems.push(
+        error instanceof TimeRanOut
+          ? 'The time limit ran out before the library had started.'
+          : describeFailure(error),
+      )
       for (const suite of suites.slice(this.#report.suites.length))
         this.#report.suites.push(excuse(suite, settings, undefined)!)
     } finally {
@@ -66,27 +77,64 @@ export class Gate {
     this.#sumUp(accepted)
   }
 
-  async #runSuite(suite: Suite, first: Session, accepted: readonly Acceptance[]): Promise<void> {
-    const { settings, emit, signal } = this.#run
+  #excuse(suite: Suite, first: Session): SuiteReport | undefined {
+    const { settings, signal } = this.#run
     const named = isNamed(suite, settings)
-    let report = excuse(suite, settings, signal.aborted ? undefined : situationOf(this.#run, first, named))
-    let findings: Finding[] = []
-    if (!report) {
-      this.#suiteName = suite.name
-      emit({ kind: 'suite-started', suite: suite.name })
-      const session = await this.#freshSession()
-      ;({ report, findings } = await runSuite(this.#run, session, { suite, named }))
-      // A library with a defect may have been changed by calls that claim to change nothing.
-      this.#spoilt =
-        session.isSpoilt ||
-        (session.library.wasCalled && findings.some(({ severity }) => severity === 'error'))
-      const missing = unmatched(findings, accepted)
-      const fixed = await fixedAmong(missing, report, { suite, named }, this.#run, async () => {
-        this.#spoilt = true
-        return this.#freshSession().finally(() => (this.#spoilt = true))
-      })
-      if (fixed.length > 0) report = { ...report, fixed }
-    }
+    return excuse(suite, settings, signal.aborted ? undefined : situationOf(this.#run, first, named))
+  }
+
+  async #check(
+    suite: Suite,
+    later: readonly Suite[],
+    accepted: readonly Acceptance[],
+  ): Promise<{ report: SuiteReport; findings: Finding[] }> {
+    const run = this.#run
+    if (performance.now() >= this.#endAt) throw new TimeRanOut()
+    this.#suiteName = suite.name
+    run.emit({ kind: 'suite-started', suite: suite.name })
+    const named = isNamed(suite, run.settings)
+    const leftOut = suite.bySkill ? await (this.#untouched ??= this.#findUntouched()) : undefined
+    const session = await this.#freshSession()
+    const share = shareOf(suite, later, this.#endAt)
+    const { report, findings } = await runSuite(run, session, { suite, named, share, leftOut })
+    // A library with a defect may have been changed by calls that claim to change nothing.
+    this.#spoilt =
+      session.isSpoilt || (session.library.wasCalled && findings.some(({ severity }) => severity === 'error'))
+    // An entry that there is no time to try stays.
+    const missing = performance.now() < share.dueAt ? unmatched(findings, accepted) : []
+    const fixed = await fixedAmong(missing, report, { suite, named, share }, run, async () => {
+      this.#spoilt = true
+      return this.#freshSession().finally(() => (this.#spoilt = true))
+    }).catch((error) => (error instanceof TimeRanOut ? [] : Promise.reject(error)))
+    return { report: fixed.length > 0 ? { ...report, fixed } : report, findings }
+  }
+
+  async #findUntouched(): Promise<ReadonlySet<string>> {
+    const { changed } = this.#run.settings
+    if (changed === undefined) return new Set()
+    const session = await this.#freshSession()
+    const finding = until(this.#endAt, untouchedSkills(this.#run, session, changed))
+    return unlessInterrupted(this.#run.signal, finding).finally(
+      () => (this.#spoilt = session.library.wasCalled),
+    )
+  }
+
+  async #runSuite(
+    suite: Suite,
+    after: readonly Suite[],
+    first: Session,
+    accepted: readonly Acceptance[],
+  ): Promise<void> {
+    const { settings, emit } = this.#run
+    const excused = this.#excuse(suite, first)
+    const later = after.filter((next) => settings.timeLimit && !this.#excuse(next, first))
+    let { report, findings } = excused
+      ? { report: excused, findings: [] as Finding[] }
+      : await this.#check(suite, later, accepted).catch((error) =>
+          error instanceof TimeRanOut
+            ? { report: outOfTime(suite, settings), findings: [] }
+            : Promise.reject(error),
+        )
     if (report.status === 'errored') {
       this.#report.problems.push(
         report.reason === interrupted ? interrupted : `${suite.name} could not be checked: ${report.reason}`,
@@ -103,8 +151,12 @@ export class Gate {
   async #freshSession(meanwhile?: () => Promise<unknown>): Promise<Session> {
     if (this.#session && !this.#spoilt) return this.#session
     await this.#closeSession()
+    this.#spoilt = true
     const session = (this.#session = await Session.create(this.#run))
-    await unlessInterrupted(this.#run.signal, Promise.all([session.start(), meanwhile?.()]))
+    await unlessInterrupted(
+      this.#run.signal,
+      until(this.#endAt, Promise.all([session.start(), meanwhile?.()])),
+    )
     this.#spoilt = false
     this.#library ??= session.library
     return session
@@ -113,6 +165,7 @@ export class Gate {
   async #closeSession(): Promise<void> {
     const session = this.#session
     if (session?.library.wasCalled && !session.instruments.attached()) this.#run.notes.add(unguarded)
+    if (performance.now() >= this.#endAt) session?.supervisor.retire()
     await session?.close()
   }
 

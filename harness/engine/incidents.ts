@@ -60,15 +60,22 @@ export class Incidents {
       this.#seen.set(call.skill, own.set(kind, { call, outcome }))
   }
 
+  /** The skills that have met one since this was last asked. */
+  takeSkills(): string[] {
+    const skills = [...this.#seen.keys()]
+    this.#seen.clear()
+    return skills
+  }
+
   /** Drafts for those that no finding tells of. `own` are the findings of the suite that met them. */
   async takeUnreported(
     context: SuiteContext,
     suite: string,
     own: readonly Finding[],
+    deaths: readonly string[],
   ): Promise<FindingDraft[]> {
     const met = context.skills.flatMap(({ name }) => [...(this.#seen.get(name)?.values() ?? [])])
     this.#seen.clear()
-    const deaths = context.library.takeCrashes()
     if (!this.isWatching() || met.length + deaths.length === 0) return []
     const { judgeExchange } = await import('../../suites/arguments/judge-exchange.ts')
     const severity = context.library.pids().length > 0 || !context.library.info.mcp ? undefined : 'warning'

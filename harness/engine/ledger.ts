@@ -1,4 +1,5 @@
 import type { Call, Exchange, Outcome } from '../core/call.ts'
+import { timeRanOut } from '../core/reasons.ts'
 import type { TracedCall } from '../core/report.ts'
 import type { Skill } from '../core/skill.ts'
 import { turnsAway } from '../oracle/refusals.ts'
@@ -35,6 +36,8 @@ export class Ledger {
   watch: ((exchange: Exchange, skill: Skill | undefined) => void) | undefined
   /** The last answer that turned a call away before it could reach a handler. */
   turnedAway: string | undefined
+  /** Set while a suite is being stopped: what then becomes of its calls is our doing. */
+  isDeaf = false
   readonly leaks: LeakWatch
   readonly classifier = new Classifier()
   readonly rateLimit = new RateLimit()
@@ -48,6 +51,7 @@ export class Ledger {
 
   /** Returns the outcome with its secrets masked. */
   observe({ skill, args }: Call, received: Outcome, durationMs: number, declared?: Skill): Outcome {
+    if (this.isDeaf) return { kind: 'withheld', text: timeRanOut }
     const tally = this.#tallyOf(skill)
     if (received.kind === 'withheld') {
       tally.withheld = received.text

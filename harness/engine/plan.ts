@@ -1,7 +1,7 @@
 import { builtInSuites } from '../../suites/index.ts'
 import { didYouMean } from '../evidence/did-you-mean.ts'
 import { GateError } from '../core/errors.ts'
-import { inAnotherShard, notNamed } from '../core/reasons.ts'
+import { inAnotherShard, notNamed, timeRanOut } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
 import type { Situation, Suite } from '../core/suite.ts'
@@ -39,6 +39,15 @@ export async function preload(suites: readonly Suite[], settings: Settings): Pro
 
 function notRun({ name }: Suite, status: 'skipped' | 'errored', reason: string): SuiteReport {
   return { name, status, reason, cases: 0, durationMs: 0, skills: {}, gaps: [], exhibits: [] }
+}
+
+/** Without `arguments` no case is judged, and nothing shows that the skills work. */
+export function outOfTime(suite: Suite, settings: Settings): SuiteReport {
+  const isNeeded = isNamed(suite, settings) || suite.name === 'arguments'
+  return {
+    ...notRun(suite, isNeeded ? 'errored' : 'skipped', timeRanOut),
+    gaps: [{ reason: `${timeRanOut} before it began` }],
+  }
 }
 
 /** The report of a suite that will not run, or `undefined` if it will. Without a situation, the run has ended early. */

@@ -1,13 +1,13 @@
 import type { Finding } from '../core/finding.ts'
 import { mapStrings } from '../core/json.ts'
+import { timeRanOut } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
 import type { SuiteContext } from '../core/suite.ts'
 import type { Acceptance } from './accepted.ts'
 import { engineCodes } from './codes.ts'
-import type { Assignment } from './context.ts'
 import type { RunState } from './run-state.ts'
 import type { Session } from './session.ts'
-import { runSuite } from './suite-run.ts'
+import { runSuite, type Task } from './suite-run.ts'
 
 type Reproducer = (context: SuiteContext, finding: Finding) => Promise<void>
 
@@ -17,7 +17,7 @@ async function repeatCall({ knowledge, library }: SuiteContext, finding: Finding
 }
 
 /** What makes a finding's own calls again. Without one, the suite's check of the skill is the reproduction. */
-export function reproducerOf({ suite }: Pick<Assignment, 'suite'>, code = ''): Reproducer | undefined {
+export function reproducerOf({ suite }: Pick<Task, 'suite'>, code = ''): Reproducer | undefined {
   const isSeenByEngine = code in engineCodes || !(code in suite.codes)
   return isSeenByEngine ? repeatCall : suite.replay?.bind(suite)
 }
@@ -44,7 +44,7 @@ function wasChecked(entry: Acceptance, report: SuiteReport, { ledger }: RunState
 async function passes(
   run: RunState,
   session: Session,
-  assignment: Assignment,
+  assignment: Task,
   entry: Acceptance,
 ): Promise<boolean> {
   const { id, code = '', skill: name = '', reproduction: { input, ...reproduction } = {} } = entry
@@ -78,14 +78,19 @@ async function passes(
         sent() > before && skill !== undefined && (await context.knowledge.successes(skill)).length > 0
     },
   )
-  return isReached && !report.reason && !findings.some((found) => found.code === code && found.skill === name)
+  return (
+    isReached &&
+    !report.reason &&
+    report.gaps.every(({ reason }) => !reason.startsWith(timeRanOut)) &&
+    !findings.some((found) => found.code === code && found.skill === name)
+  )
 }
 
 /** The ids of the entries that a suite has not found again, and whose own reproduction now passes. */
 export async function fixedAmong(
   missing: readonly Acceptance[],
   report: SuiteReport,
-  assignment: Assignment,
+  assignment: Task,
   run: RunState,
   freshSession: () => Promise<Session>,
 ): Promise<string[]> {

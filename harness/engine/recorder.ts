@@ -16,6 +16,15 @@ export function findingId(suite: string, { code, skill, place }: FindingDraft): 
     .slice(0, 10)
 }
 
+function isSameTable(one: Exhibit, other: Exhibit): boolean {
+  return (
+    one.kind === 'table' &&
+    other.kind === 'table' &&
+    one.title === other.title &&
+    one.columns.join() === other.columns.join()
+  )
+}
+
 /** Collects what one suite reports. */
 export class Recorder {
   readonly findings = new Map<string, Finding>()
@@ -69,7 +78,11 @@ export class Recorder {
   }
 
   show = (exhibit: Exhibit): void => {
-    this.#exhibits.push(mapStrings(exhibit, this.#tidy))
+    const shown = mapStrings(exhibit, this.#tidy)
+    // Workers each show their part of a table.
+    const begun = this.#exhibits.find((known) => isSameTable(known, shown))
+    if (begun?.kind === 'table' && shown.kind === 'table') begun.rows = [...begun.rows, ...shown.rows]
+    else this.#exhibits.push(shown)
   }
 
   /** The suite's report before its findings are weighed. `mustConclude` makes a doubt an error. */
@@ -85,6 +98,10 @@ export class Recorder {
       gaps: [...this.#gaps.values()],
       exhibits: this.#exhibits,
     }
+  }
+
+  hasCounted(skill: string): boolean {
+    return this.#skills.has(skill)
   }
 
   hasGap(skill: string): boolean {

@@ -49,6 +49,11 @@ export class RunState {
     this.emit = (event) => onEvent?.(event)
   }
 
+  /** For one more instance of the library, whose hangs must not use up the chances that the first gives a skill. */
+  forWorker(): RunState {
+    return Object.create(this, { strikes: { value: new Strikes() } }) as RunState
+  }
+
   /** A seed for one part of the run, which does not depend on what else runs. */
   seedFor(...parts: string[]): number {
     return (

@@ -86,7 +86,7 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
     })
     if (run.settings.trace) trace = new Trace(out, secrets.mask)
     draft.notes = writeUnfinished(out, mapStrings(draft, secrets.mask), trace)
-    await new Gate(run, draft).runSuites(trace)
+    await new Gate(run, draft, started).runSuites(trace)
     const coverage = await coverageOfRun(run.settings)
     draft.coverage = coverage?.totals
     if (coverage) attachments.set('lcov.info', coverage.lcov)

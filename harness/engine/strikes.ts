@@ -19,6 +19,18 @@ export class Strikes {
     this.#strikes.set(subject, strikes)
   }
 
+  /** Takes on what another instance of the library has shown. */
+  absorb(other: Strikes): void {
+    for (const [subject, theirs] of other.#strikes) {
+      const { hangs = 0, crashes = 0 } = this.#strikes.get(subject) ?? {}
+      this.#strikes.set(subject, {
+        hangs: Math.max(hangs, theirs.hangs),
+        crashes: Math.max(crashes, theirs.crashes),
+      })
+    }
+    for (const subject of other.#oversized) this.#oversized.add(subject)
+  }
+
   /** Such a skill's calls go one at a time, since a batch of its answers could fill the memory. */
   hasOverflowed(subject: string): boolean {
     return this.#oversized.has(subject)

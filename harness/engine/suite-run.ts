@@ -1,14 +1,18 @@
 import { addAbortListener } from 'node:events'
 import { describeFailure, GateError } from '../core/errors.ts'
-import type { Finding } from '../core/finding.ts'
-import { nothingToCheck } from '../core/reasons.ts'
+import type { EarlierCall, Finding } from '../core/finding.ts'
+import { nothingToCheck, timeRanOut } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
 import type { SuiteContext } from '../core/suite.ts'
+import { within } from '../system/wait.ts'
 import { createContext, type Assignment } from './context.ts'
 import { checkLapses } from './lapses.ts'
 import { Recorder } from './recorder.ts'
 import type { RunState } from './run-state.ts'
 import type { Session } from './session.ts'
+import { stoppable } from './stoppable.ts'
+import { TimeRanOut, unlimited, until, type TimeShare } from './time-limit.ts'
+import { Workers } from './workers.ts'
 
 export const interrupted = 'The run was interrupted.'
 
@@ -62,53 +66,171 @@ async function runOnEverySkill({ suite, onlySkill }: Assignment, context: SuiteC
   if (suite.bySkill && onlySkill === undefined && skills.length > 0) await suite.run({ ...context, skills })
 }
 
+/** An assignment in a whole run. */
+export interface Task extends Assignment {
+  share?: TimeShare
+  /** The skills that a suite which goes skill by skill leaves out. */
+  leftOut?: ReadonlySet<string>
+}
+
+type Work = (context: SuiteContext) => Promise<void> | void
+
+/** How long a suite that was stopped gets to notice. */
+const unwindingMs = 500
+
+/** One suite at work, on one or more instances of the library. */
+class SuiteRun {
+  readonly #run: RunState
+  readonly #session: Session
+  readonly #task: Task
+  readonly #recorder: Recorder
+  readonly #workers: Workers
+  readonly #context: SuiteContext
+  readonly #cleanUps: (() => Promise<void>)[] = []
+  readonly #stop = new AbortController()
+  readonly #isDisruptive: boolean
+  #failure: string | undefined
+
+  constructor(run: RunState, session: Session, task: Task) {
+    this.#run = run
+    this.#session = session
+    this.#task = task
+    this.#isDisruptive = disruptive.has(task.suite.name)
+    this.#recorder = new Recorder(task.suite, (text) =>
+      this.#workers.sessions.reduce((tidy, one) => one.placeholders.contract(tidy), run.secrets.mask(text)),
+    )
+    this.#context = this.#contextOn(session)
+    this.#workers = new Workers(run, session, this.#callable(), (task.share ?? unlimited).dueAt)
+  }
+
+  async complete(work: Work): Promise<{ report: SuiteReport; findings: Finding[] }> {
+    const [run, recorder, { named, share = unlimited, leftOut }] = [this.#run, this.#recorder, this.#task]
+    this.#beginLedger()
+    const hadExplored = run.explored
+    run.explored = false
+    const working = this.#workers.do(
+      (session, turn) => this.#workOn(session, turn, work),
+      this.#task.suite.sharesSkills === true,
+    )
+    try {
+      try {
+        await unlessInterrupted(run.signal, until(share.stopAt, working))
+        await unlessInterrupted(run.signal, run.invariants.report(this.#context))
+      } catch (error) {
+        if (error instanceof TimeRanOut) await this.#cutShort(working)
+        else this.#failure = describeFailure(error)
+        if (run.signal.aborted) await this.#cleanUp()
+      }
+      run.explored ||= hadExplored
+      run.requestsSeen ||= this.#workers.sessions.some(({ instruments }) => instruments.upstreams.wereCalled())
+      await this.#reportWhatWasSeen()
+    } finally {
+      await this.#halt(() => this.#workers.dismiss())
+    }
+    // `--all` names only what is possible, and a suite with nothing to check was not.
+    const mustConclude = named && (run.settings.suites !== undefined || recorder.hasDoubt)
+    if (recorder.isEmpty && !run.settings.shard && !leftOut?.size) recorder.inconclusive(nothingToCheck)
+    return { report: recorder.finish(mustConclude, this.#failure), findings: this.#findings() }
+  }
+
+  #contextOn(session: Session): SuiteContext {
+    const context = createContext(this.#run, session, this.#task, this.#recorder, this.#cleanUps)
+    return { ...context, skills: context.skills.filter(({ name }) => !this.#task.leftOut?.has(name)) }
+  }
+
+  #callable(): string[] {
+    const callable = new Set(this.#context.library.callable)
+    return this.#context.skills.filter((skill) => callable.has(skill)).map(({ name }) => name)
+  }
+
+  #beginLedger(): void {
+    const { ledger, strikes, settings } = this.#run
+    strikes.pardon((subject) => subject.endsWith('()') || (ledger.tallies.get(subject)?.succeeded ?? 0) > 0)
+    ledger.forgetLapses()
+    ledger.beginSuite()
+    ledger.incidents.isWatching = () => !this.#isDisruptive && this.#session.launcher.root === settings.root
+    ledger.rateLimit.begin(!this.#isDisruptive)
+  }
+
+  async #workOn(session: Session, turn: Partial<SuiteContext>, work: Work): Promise<void> {
+    const run = this.#run
+    await work(stoppable({ ...this.#contextOn(session), ...turn }, this.#stop.signal))
+    this.#stop.signal.throwIfAborted()
+    if (session.supervisor.failure)
+      this.#failure = `After a crash or hang, it could not go on. ${session.supervisor.failure}`
+    if (session !== this.#session) return
+    if (run.explored && run.ledger.incidents.isWatching()) await noteBlockedCases(run, session)
+    // Under load, refusals are what is measured.
+    if (this.#task.suite.name !== 'load') this.#failure ??= await checkLapses(run, session, this.#recorder)
+  }
+
+  async #cleanUp(): Promise<void> {
+    await Promise.allSettled(this.#cleanUps.splice(0).map((cleanUp) => cleanUp()))
+  }
+
+  /** Whatever the suite still has under way while `ending` runs is neither counted nor reported. */
+  async #halt(ending: () => Promise<unknown>): Promise<void> {
+    this.#stop.abort(new TimeRanOut())
+    this.#run.ledger.isDeaf = true
+    await ending().finally(() => (this.#run.ledger.isDeaf = false))
+  }
+
+  async #cutShort(working: Promise<void>): Promise<void> {
+    const [run, recorder, { suite }] = [this.#run, this.#recorder, this.#task]
+    await this.#halt(async () => {
+      await this.#cleanUp()
+      for (const { supervisor } of this.#workers.sessions) supervisor.retire()
+      await Promise.all(this.#workers.sessions.map(({ supervisor }) => supervisor.stop(timeRanOut)))
+      await within(unwindingMs, Promise.allSettled([working]))
+      await run.invariants.report({ ...this.#context, reset: async () => {}, restart: async () => {} })
+    })
+    recorder.notChecked({ reason: `${timeRanOut} before it had finished` })
+    for (const skill of suite.bySkill ? this.#callable() : [])
+      if (!recorder.hasCounted(skill)) recorder.notChecked({ skill, reason: `${timeRanOut} before its turn` })
+    if (suite.onlyWhenNamed || recorder.isEmpty) recorder.inconclusive(timeRanOut)
+    if (suite.name === 'arguments' && this.#session.cases.length > 0)
+      run.problems.add('The time limit ran out before all your cases were judged.')
+  }
+
+  async #reportWhatWasSeen(): Promise<void> {
+    const [{ ledger, settings, signal }, recorder, { sessions }] = [this.#run, this.#recorder, this.#workers]
+    const prerequisites = (args: unknown): EarlierCall[] =>
+      sessions.map(({ knowledge }) => knowledge.prerequisites(args)).find(({ length }) => length > 0) ?? []
+    const context = { ...this.#context, knowledge: { ...this.#context.knowledge, prerequisites } }
+    ledger.leaks.take(context.knowledge).forEach(recorder.report)
+    const malformed = ledger.malformed.take(context)
+    if (this.#session.launcher.root === settings.root) malformed.forEach(recorder.report)
+    const deaths = sessions.flatMap(({ library }) => library.takeCrashes())
+    const unreported = await ledger.incidents.takeUnreported(
+      context,
+      this.#task.suite.name,
+      this.#findings(),
+      deaths,
+    )
+    if (!signal.aborted) unreported.forEach(recorder.report)
+    if (!this.#isDisruptive) noteWithheldCalls(this.#run, context, recorder)
+  }
+
+  #findings(): Finding[] {
+    const findings = [...this.#recorder.findings.values()]
+    if (this.#workers.sessions.length === 1) return findings
+    // One worker may see, and be unable to place, what another has traced to its skill.
+    const placed = new Set(findings.filter(({ skill }) => skill !== undefined).map(({ code }) => code))
+    return findings.filter(
+      ({ code, skill, place }) => skill !== undefined || place !== undefined || !placed.has(code),
+    )
+  }
+}
+
 /** Runs one suite, or with `work` something else in its name, and collects what it reports. */
-export async function runSuite(
+export function runSuite(
   run: RunState,
   session: Session,
-  assignment: Assignment,
-  work: (context: SuiteContext) => Promise<void> | void = (context) => runOnEverySkill(assignment, context),
+  task: Task,
+  work?: Work,
 ): Promise<{ report: SuiteReport; findings: Finding[] }> {
-  const recorder = new Recorder(assignment.suite, (text) =>
-    session.placeholders.contract(run.secrets.mask(text)),
+  const suite = work ? { ...task.suite, sharesSkills: false } : task.suite
+  return new SuiteRun(run, session, { ...task, suite }).complete(
+    work ?? ((context) => runOnEverySkill(task, context)),
   )
-  const cleanUps: (() => Promise<void>)[] = []
-  const context = createContext(run, session, assignment, recorder, cleanUps)
-  run.strikes.pardon(
-    (subject) => subject.endsWith('()') || (run.ledger.tallies.get(subject)?.succeeded ?? 0) > 0,
-  )
-  run.ledger.forgetLapses()
-  run.ledger.beginSuite()
-  const { name } = assignment.suite
-  const { incidents, leaks } = run.ledger
-  incidents.isWatching = () => !disruptive.has(name) && session.launcher.root === run.settings.root
-  run.ledger.rateLimit.begin(!disruptive.has(name))
-  const hadExplored = run.explored
-  run.explored = false
-  let failure: string | undefined
-  try {
-    await unlessInterrupted(run.signal, Promise.resolve(context).then(work))
-    if (run.explored && incidents.isWatching()) await noteBlockedCases(run, session)
-    if (session.supervisor.failure)
-      failure = `After a crash or hang, it could not go on. ${session.supervisor.failure}`
-    // Under load, refusals are what is measured.
-    else if (assignment.suite.name !== 'load')
-      failure = await unlessInterrupted(run.signal, checkLapses(run, session, recorder))
-    await unlessInterrupted(run.signal, run.invariants.report(context))
-  } catch (error) {
-    failure = describeFailure(error)
-    if (run.signal.aborted) await Promise.allSettled(cleanUps.map((cleanUp) => cleanUp()))
-  }
-  run.explored ||= hadExplored
-  run.requestsSeen ||= session.instruments.upstreams.wereCalled()
-  leaks.take(session.knowledge).forEach(recorder.report)
-  const malformed = run.ledger.malformed.take(context)
-  if (session.launcher.root === run.settings.root) malformed.forEach(recorder.report)
-  const unreported = await incidents.takeUnreported(context, name, [...recorder.findings.values()])
-  if (!run.signal.aborted) unreported.forEach(recorder.report)
-  if (!disruptive.has(name)) noteWithheldCalls(run, context, recorder)
-  // `--all` names only what is possible, and a suite with nothing to check was not.
-  const mustConclude = assignment.named && (run.settings.suites !== undefined || recorder.hasDoubt)
-  if (recorder.isEmpty && !run.settings.shard) recorder.inconclusive(nothingToCheck)
-  return { report: recorder.finish(mustConclude, failure), findings: [...recorder.findings.values()] }
 }
