@@ -114,3 +114,9 @@ test('a long piece of a secret is masked, in either letter case', () => {
   const { mask } = secretsOf({ env: { API_KEY: random } })
   expect(mask(`<${random.slice(5, 20).toUpperCase()}>`)).toBe('<[secret API_KEY]>')
 })
+
+test('a short password is masked, and is a leak only where it stands as one', () => {
+  const secrets = secretsOf({ env: { DB_PW: 'hunter2' } })
+  expect(secrets.mask('Login with hunter2 failed')).toBe('Login with [secret DB_PW] failed')
+  expect([secrets.find('user hunter2'), secrets.find('db://me:hunter2@host')]).toEqual([undefined, 'DB_PW'])
+})

@@ -3,6 +3,8 @@ import { escapeRegExp } from '../evidence/text.ts'
 import { findShaped, isOpaque } from '../secrets/shapes.ts'
 
 const minimumLength = 8
+/** Shorter ones, and mere words or numbers, would blot out ordinary text. */
+const shortPassword = /^(?=.*[a-z])(?=.*[\d!#$%&*])\S{6,}$/i
 /** A piece of a secret that is this long is masked too. Any such piece holds a whole block. */
 const minimumPiece = 12
 const blockLength = 6
@@ -44,7 +46,7 @@ export class SecretStore implements Secrets {
 
   /** A value that may be a credential or a mere id: it is masked in what skillgate writes, and may be in answers. */
   hide(name: string, value: string): void {
-    if (value.length < minimumLength) return
+    if (value.length < minimumLength && !shortPassword.test(value)) return
     for (const form of formsOf(value)) this.#masked.set(form, this.#secrets.get(form) ?? name)
     if (value.length > minimumPiece && isOpaque(value))
       this.#pieceMaskers.set(value, pieceMasker(value, maskOf(this.#secrets.get(value) ?? name)))

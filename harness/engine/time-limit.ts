@@ -33,7 +33,8 @@ export function shareOf(
 ): TimeShare {
   if (endAt === Infinity) return unlimited
   const own = ((endAt - now) * weightOf([suite])) / weightOf([suite, ...later])
-  return { dueAt: now + own * 0.9, stopAt: (now + own + endAt) / 2 }
+  // A drill that has deployed must get to its revert.
+  return { dueAt: now + own * 0.9, stopAt: suite.name === 'rollback' ? Infinity : (now + own + endAt) / 2 }
 }
 
 export class TimeRanOut extends Error {

@@ -45,8 +45,9 @@ function* credential(name: string, written: string): Generator<Found> {
   const labelled = [name, 'password'].flatMap((label) =>
     ['=', ': ', '":"', '": "'].map((joint) => label + joint + value),
   )
-  for (const form of isOneWord(value) ? [`:${value}@`, ...labelled] : [value])
-    yield { name, value: form, sure: true }
+  const isCommon = isOneWord(value) || value.length < 8
+  for (const form of isCommon ? [`:${value}@`, ...labelled] : [value]) yield { name, value: form, sure: true }
+  if (isCommon && !isOneWord(value)) yield { name, value, sure: false }
 }
 
 function* inUrl(name: string, text: string): Generator<Found> {

@@ -3,6 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 const maxChunk = 256
 /** The budget is looked at between chunks, so one should take about this long at most. */
 const chunkMs = 1000
+/** Under a smaller budget, even the first chunk must be small. */
+const ampleBudgetMs = 10_000
 
 export interface Conveyor<Item, Answer> {
   /** One answer for each item, in order. */
@@ -34,12 +36,13 @@ export async function sendInChunks<Item, Answer>(
 ): Promise<boolean> {
   const source = items[Symbol.iterator]()
   const started = performance.now()
-  const least = oneByOne ? 2 : 64
+  const least = oneByOne || budgetMs < ampleBudgetMs ? 2 : 64
+  const wantedMs = Math.min(chunkMs, budgetMs / 8)
   let chunk = take(source, least)
   let size = least
   let sent = 0
   let judgeLast = (): void => {}
-  while (chunk.length > 0 && performance.now() - started <= budgetMs) {
+  while (chunk.length > 0 && (sent === 0 || performance.now() - started <= budgetMs)) {
     const current = chunk
     const answering = send(current)
     // The calls are written at the end of this turn.
@@ -49,7 +52,7 @@ export async function sendInChunks<Item, Answer>(
     const answers = await answering
     judgeLast = () => answers.forEach((answer, at) => judge(current[at] as Item, answer))
     sent += current.length
-    size = Math.max(least, Math.min(maxChunk, Math.floor((chunkMs * sent) / (performance.now() - started))))
+    size = Math.max(least, Math.min(maxChunk, Math.floor((wantedMs * sent) / (performance.now() - started))))
   }
   judgeLast()
   return chunk.length === 0
