@@ -15,6 +15,8 @@ export class Workshop {
   readonly policy: Policy
   readonly seed: number
   readonly roots: Site[]
+  /** What the limits have kept the systematic passes from trying, so far. */
+  readonly cuts = new Set<string>()
   readonly #allowance: Allowance = { values: maxValues }
   #sites: Site[] | undefined
 
@@ -30,9 +32,11 @@ export class Workshop {
     if (this.#sites) return this.#sites
     const sites = [...this.roots]
     for (const site of sites) {
-      if (site.choices || site.recursions > 1 || site.path.length >= maxSiteDepth) continue
+      if (site.choices || site.recursions > 1) continue
       for (const step of this.#stepsInto(site))
-        if (sites.length < maxSites) sites.push(...site.child(step).filter(({ shape }) => !shape.incidental))
+        if (site.path.length >= maxSiteDepth) this.cuts.add(`fields more than ${maxSiteDepth} deep`)
+        else if (sites.length >= maxSites) this.cuts.add(`fields past the first ${maxSites}`)
+        else sites.push(...site.child(step).filter(({ shape }) => !shape.incidental))
     }
     return (this.#sites = sites)
   }

@@ -19,7 +19,12 @@ const synonyms: Record<string, string[]> = {
 /** Arguments that the validator finds exactly one fault in, and the one that was meant. */
 export function invalidInputs(workshop: Workshop, base: JsonObject): InvalidInput[] {
   const bySite = workshop.sites.map((site) => inputsAt(workshop, base, site))
-  return shareOut(bySite, maxInputs, () => true)
+  return shareOut(
+    bySite,
+    maxInputs,
+    () => true,
+    () => workshop.cuts.add(`invalid inputs past about ${maxInputs}`),
+  )
 }
 
 function* inputsAt(workshop: Workshop, base: JsonObject, site: Site): Generator<InvalidInput> {

@@ -6,11 +6,13 @@ export function shareOut<Input extends { args: unknown }>(
   sources: Iterable<Input>[],
   limit: number,
   isWanted: (input: Input) => boolean,
+  onCut: () => void,
 ): Input[] {
   const lanes = sources.map((source) => ({ iterator: source[Symbol.iterator](), taken: [] as Input[] }))
   const seen = new Set<string>()
   let count = 0
-  for (let open = lanes; open.length > 0 && count < limit;)
+  let open = lanes
+  while (open.length > 0 && count < limit)
     open = open.filter(({ iterator, taken }) => {
       const { done, value: input } = iterator.next()
       if (done) return false
@@ -22,5 +24,6 @@ export function shareOut<Input extends { args: unknown }>(
       }
       return true
     })
+  if (open.some(({ iterator }) => !iterator.next().done)) onCut()
   return lanes.flatMap(({ taken }) => taken)
 }

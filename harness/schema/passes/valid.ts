@@ -19,7 +19,7 @@ import {
 import { shareOut } from './share.ts'
 
 const maxInputs = 600
-const maxChoices = 24
+const maxChoices = 100
 const maxPairs = 100
 const maxSweep = 31
 
@@ -36,8 +36,11 @@ export function validInputs(workshop: Workshop, base: JsonObject, minimal: unkno
     },
   ] as ValidInput[]
   const bySite = workshop.sites.map((site) => inputsAt(workshop, base, site))
-  return shareOut([whole, ...bySite, pairs(workshop, base), twins(workshop, base)], maxInputs, ({ args }) =>
-    workshop.isValid(args),
+  return shareOut(
+    [whole, ...bySite, pairs(workshop, base), twins(workshop, base)],
+    maxInputs,
+    ({ args }) => workshop.isValid(args),
+    () => workshop.cuts.add(`valid inputs past about ${maxInputs}`),
   )
 }
 
@@ -71,6 +74,8 @@ function* inputsAt(workshop: Workshop, base: JsonObject, site: Site): Generator<
 /** The values worth trying in a place that now holds `present`. Some may not fit it. */
 function* trialsAt(workshop: Workshop, site: Site, present: unknown): Generator<Trial> {
   const choices = choicesAt(site)
+  if (choices && site.choices && choices.length < site.choices.length)
+    workshop.cuts.add(`the values of an enum past ${maxChoices}`)
   if (choices) yield* choices.map((value) => ({ value, purpose: 'each allowed value' }))
   else if (typeof present === 'string') yield* texts(workshop, site, present)
   else if (typeof present === 'number') yield* numbers(site)
@@ -155,7 +160,7 @@ function* pairs(workshop: Workshop, base: JsonObject): Generator<ValidInput> {
     for (const other of switches.slice(at + 1))
       for (const first of one.values)
         for (const second of other.values) {
-          if (++count > maxPairs) return
+          if (++count > maxPairs) return void workshop.cuts.add(`pairs of values past ${maxPairs}`)
           const args = workshop.put(workshop.put(base, one.site, first), other.site, second) as JsonObject
           yield { args, purpose: `a pair of values for ${one.site.name} and ${other.site.name}` }
         }
