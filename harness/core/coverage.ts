@@ -16,13 +16,15 @@ export interface CodePoint {
   line: number
   /** Whether it has run, in any suite so far. */
   covered: boolean
+  /** The function that holds it. Code at the top of a module has none. */
+  routine?: string
   /** Set on a branch. */
   decision?: Decision
   /** The literals of a line. */
   constants?: Constant[]
 }
 
-/** An `if`, a `switch`, a conditional or logical expression, or a `catch`. */
+/** An `if`, a `switch` or `match`, or a conditional or logical expression. */
 export interface Decision {
   file: string
   line: number
@@ -42,12 +44,24 @@ export interface CoverageTotals {
   lines: { covered: number; total: number }
 }
 
+/** A skill's handler is every function that its calls entered. */
+export interface HandlerCoverage {
+  files: string[]
+  /** The first line that this skill alone runs. */
+  location?: { file: string; line: number }
+  branches: { covered: number; total: number }
+  /** Stretches of lines that no call of the run reached. */
+  neverRun: { file: string; from: number; to: number }[]
+}
+
 /** Which of the library's own code runs. It is empty for other runtimes than Node and Python. */
 export interface Coverage {
   /** What has run since this was last asked. Ask while no call is under way. */
   take(): Promise<CodePoint[]>
   /** The files that the library has loaded, as of the last `take`. */
   files(): CoveredFile[]
+  /** Notes that these ran during a call of the skill, which makes their functions part of its handler. */
+  attribute(skill: string, points: readonly CodePoint[]): void
   /** Ends the measuring for this instance of the library, restarts included, so that it costs nothing. */
   stop(): Promise<void>
 }

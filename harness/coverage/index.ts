@@ -3,17 +3,20 @@ import { createServer } from 'node:net'
 import { dirname, basename, join, resolve } from 'node:path'
 import type { z } from 'zod'
 import type { coverageSettings } from '../core/settings/coverage.ts'
-import type { CodePoint, Coverage, CoverageTotals, CoveredFile } from '../core/coverage.ts'
+import type { CodePoint, Coverage, CoverageTotals, CoveredFile, HandlerCoverage } from '../core/coverage.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { packageFile } from '../system/files.ts'
 import { listenOnLoopback } from '../system/listen.ts'
 import { folderBeside } from '../system/reaper.ts'
 import { isUrl, splitExport } from '../system/target.ts'
+import { handlersIn } from './handlers.ts'
 import { renderLcov } from './lcov.ts'
 import { PreloadLine } from './line.ts'
 import { CoverageMap, totalsOf } from './map.ts'
 import { setupVariable, type Description, type ScriptHits, type Setup } from './protocol.ts'
 import { wrappedPackages } from './wrapper.ts'
+
+export { mergeLcov } from './lcov.ts'
 
 const nodeOption = `--require ${JSON.stringify(packageFile('dist/harness/coverage/node/require.cjs'))}`
 
@@ -29,11 +32,22 @@ function mapOf(settings: Settings, root = settings.root): CoverageMap {
   return maps.get(root)!
 }
 
+export interface RunCoverage {
+  totals: CoverageTotals
+  lcov: string
+  /** Every file that was measured. */
+  files: string[]
+  skills: Map<string, HandlerCoverage>
+}
+
 /** For the reports, once the run's sessions are closed. `undefined` when no code was measured. */
-export function coverageOfRun(settings: Settings): { totals: CoverageTotals; lcov: string } | undefined {
-  const files = mapOf(settings).files()
+export function coverageOfRun(settings: Settings): RunCoverage | undefined {
+  const map = mapOf(settings)
+  const files = map.files()
   const totals = totalsOf(files)
-  return totals && { totals, lcov: renderLcov(files) }
+  if (!totals) return undefined
+  const skills = handlersIn(files, map.bySkill)
+  return { totals, lcov: renderLcov(files), files: files.map(({ file }) => file), skills }
 }
 
 /** Measures the processes of one instance of the library. */
@@ -97,6 +111,8 @@ export class CoverageMeter implements Coverage {
   }
 
   files = (): CoveredFile[] => this.#map().files()
+
+  attribute = (skill: string, points: readonly CodePoint[]): void => this.#map().attribute(skill, points)
 
   stop = async (): Promise<void> => {
     await this.take()

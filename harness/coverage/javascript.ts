@@ -61,6 +61,7 @@ class Outliner {
   readonly outline: Outline<OffsetProbe> = { probes: [], decisions: [] }
   readonly #definitions = new Map<string, SyntaxNode>()
   readonly #locate: Locate
+  #routine: number | undefined
 
   constructor(locate: Locate) {
     this.#locate = locate
@@ -77,6 +78,8 @@ class Outliner {
     const constant = constantOf(node)
     if (line && constant !== undefined) (line.constants ??= []).push(constant)
     let children = childrenOf(node)
+    const outer = this.#routine
+    if (/Function|Method$/.test(node.type)) this.#routine = node.start
     switch (node.type) {
       case 'VariableDeclarator':
         if (node.init && member('id').name) this.#definitions.set(member('id').name as string, member('init'))
@@ -118,11 +121,12 @@ class Outliner {
       }
     }
     for (const child of children) this.visit(child, line)
+    this.#routine = outer
   }
 
   #addLine(node: SyntaxNode): OffsetProbe | undefined {
     const place = this.#locate(node)
-    const probe = place && { file: place.file, line: place.line, at: node.start }
+    const probe = place && { file: place.file, line: place.line, at: node.start, routine: this.#routine }
     if (probe) this.outline.probes.push(probe)
     return probe
   }
@@ -133,7 +137,8 @@ class Outliner {
     const { file, line, column } = place
     const decision =
       this.outline.decisions.push({ file, line, column, ...cluesIn(tests, this.#definitions) }) - 1
-    for (const branch of branches) this.outline.probes.push({ ...branch, file, line, decision })
+    for (const branch of branches)
+      this.outline.probes.push({ ...branch, file, line, decision, routine: this.#routine })
   }
 }
 

@@ -18,6 +18,8 @@ function kept<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Va
 
 /** The lines and branches of the code under one root, and which of them have run, across all its processes. */
 export class CoverageMap {
+  /** What ran during each skill's calls. */
+  readonly bySkill = new Map<string, Set<string>>()
   readonly #root: string
   readonly #files = new Map<string, FileRecord>()
   readonly #readers = new Map<string, Reader>()
@@ -37,6 +39,11 @@ export class CoverageMap {
     const points = this.#readers.get(key)!(hits)
     for (const point of points) point.covered = true
     return points
+  }
+
+  attribute(skill: string, points: readonly CodePoint[]): void {
+    const ran = kept(this.bySkill, skill, () => new Set())
+    for (const { id, routine } of points) if (routine) ran.add(id)
   }
 
   files(): CoveredFile[] {
@@ -72,14 +79,16 @@ export class CoverageMap {
       atPlace.set(`${file}:${line}:${column}`, nth + 1)
       return `${line}:${column}:${nth}`
     })
-    return probes.map(({ file: path = script, line, decision: index, uncounted, constants }) => {
+    return probes.map(({ file: path = script, line, decision: index, uncounted, constants, ...probe }) => {
       const file = kept(names, path, () => relative(this.#root, path))
       const record = kept(this.#files, file, () => ({ lines: new Map(), decisions: new Map() }))
+      const routine = probe.routine === undefined ? undefined : `${file}:${probe.routine}`
       if (index === undefined) {
         const point = kept(record.lines, line, (): CodePoint => ({
           id: `${file}:${line}`,
           line,
           covered: false,
+          routine,
         }))
         // A minified file has all its literals on one line.
         if (constants && (point.constants?.length ?? 0) < 200)
@@ -94,7 +103,7 @@ export class CoverageMap {
       }))
       const arm = armsSeen.get(index) ?? 0
       armsSeen.set(index, arm + 1)
-      const point = { id: `${file}:${keys[index]}:${arm}`, line, covered: false }
+      const point = { id: `${file}:${keys[index]}:${arm}`, line, covered: false, routine }
       return uncounted ? point : (decision.branches[arm] ??= { ...point, decision })
     })
   }

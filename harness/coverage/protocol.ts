@@ -37,6 +37,8 @@ export interface Probe {
   line: number
   /** The original file, where a source map names one. */
   file?: string
+  /** Tells the function that holds it from the others of its script. */
+  routine?: number
   /** On a branch, the index of its decision. */
   decision?: number
   /** It guides the search, but no report counts it. */

@@ -34,6 +34,7 @@ class Prober:
         self._function = function
         self._first_number = first_number
         self._definitions: dict[str, ast.AST] = {}
+        self._routine: dict[str, int] = {}
 
     def visit(self, node: ast.AST, constants: list[object]) -> None:
         if (constant := constant_of(node)) is not None:
@@ -42,6 +43,9 @@ class Prober:
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                 self._definitions[getattr(target, "id", None) or getattr(target, "attr", "")] = node.value
         decision = self._decision_of(node)
+        outer = self._routine
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)):
+            self._routine = {"routine": node.lineno}
         for name, member in ast.iter_fields(node):
             if name in ANNOTATIONS:
                 continue
@@ -51,6 +55,7 @@ class Prober:
             for child in member if isinstance(member, list) else [member]:
                 if isinstance(child, ast.AST):
                     self.visit(child, constants)
+        self._routine = outer
         if decision is not None:
             self._add_branches(node, decision)
 
@@ -118,7 +123,7 @@ class Prober:
 
     def _probe(self, at: ast.AST, **probe: object) -> ast.expr:
         number = ast.copy_location(ast.Constant(self._first_number + len(self.probes)), at)
-        self.probes.append(probe)
+        self.probes.append({**probe, **self._routine})
         function = ast.copy_location(ast.Name(self._function, ast.Load()), at)
         return ast.copy_location(ast.Call(function, [number], []), at)
 

@@ -1,0 +1,192 @@
+import type { Constant } from '../core/coverage.ts'
+import type { Field, SkillInputs } from '../core/inputs.ts'
+import {
+  forEachLeaf,
+  isObject,
+  mapStrings,
+  placeOf,
+  valueAt,
+  withValueAt,
+  type JsonObject,
+  type Path,
+} from '../core/json.ts'
+import type { Skill } from '../core/skill.ts'
+import type { Dice } from '../schema/dice.ts'
+import { marksIn } from './marks.ts'
+import type { Draft, Entry, SampleFile, Token } from './types.ts'
+import type { Dictionary } from './values/dictionary.ts'
+import type { Table } from './values/sql.ts'
+
+/** What the mutations of all skills share. */
+export interface Ground {
+  dice: Dice
+  dictionary: Dictionary
+  scratch: string
+  newMark(): string
+  tables: Map<string, Table>
+  /** The sample files that have been placed, with the call that placed each. */
+  samples: Map<string, Entry>
+}
+
+const modelCount = 6
+
+export const startsWith = (path: Path, start: Path): boolean => start.every((step, at) => step === path[at])
+export const takesText = ({ types, schema }: Field): boolean =>
+  types.includes('string') && !schema.enum && !('const' in schema)
+export const takesNumber = ({ types }: Field): boolean =>
+  types.includes('integer') || types.includes('number')
+export const isOpenObject = ({ types, schema }: Field): boolean =>
+  types.includes('object') && Object.keys(schema.properties ?? {}).length === 0
+
+/** The values of a field that has few. */
+export function choicesOf({ types, schema }: Field): unknown[] {
+  if (Array.isArray(schema.enum)) return schema.enum
+  return types.includes('boolean') ? [true, false] : []
+}
+
+/** Changes the calls of one skill. What it returns is valid and keeps the safe defaults, or is `undefined`. */
+export class Editor {
+  readonly skill: Skill
+  readonly inputs: SkillInputs
+  readonly ground: Ground
+  /** The literals of the lines that its calls have run. */
+  readonly constants: Constant[] = []
+  readonly #models: JsonObject[]
+  readonly #places: Set<string>
+  readonly #valuesAt = new Map<string, unknown[]>()
+  #generated: JsonObject[] | undefined
+
+  constructor(skill: Skill, inputs: SkillInputs, ground: Ground) {
+    this.skill = skill
+    this.inputs = inputs
+    this.ground = ground
+    this.#models = inputs.plausible(modelCount)
+    this.#places = new Set(inputs.fields.map(({ path }) => JSON.stringify(path)))
+  }
+
+  /** Plausible arguments under new names: the required ones first, then all, then mixtures. */
+  fresh(model = 0): Draft | undefined {
+    const args = this.#models[model % Math.max(1, this.#models.length)] ?? this.inputs.template?.args
+    if (!args) return undefined
+    const marked = this.marked(args)
+    return {
+      skill: this.skill.name,
+      args: this.inputs.isValid(marked) ? marked : args,
+      links: [],
+      after: [],
+      files: [],
+    }
+  }
+
+  marked<Value>(value: Value): Value {
+    const { scratch, newMark } = this.ground
+    return mapStrings(value, (text) => {
+      const start = text.startsWith(scratch) ? scratch.length : 0
+      return text.slice(0, start) + text.slice(start).replace(/sample(?!_)/i, newMark)
+    })
+  }
+
+  /** A value that the generator would give the field. */
+  madeUp({ path }: Field): unknown {
+    const values = this.#models.map((model) => valueAt(model, path)).filter((value) => value != null)
+    const [first] = values
+    if (first !== undefined)
+      return this.marked(this.ground.dice.chance(0.6) ? first : this.ground.dice.pick(values))
+    return this.marked(this.randomValues(path)[0])
+  }
+
+  /** What the systematic pass and chance put at this place, the tamest first. */
+  randomValues(path: Path): unknown[] {
+    this.#generated ??= [...this.inputs.valid(), ...this.inputs.random(30)].map(({ args }) => args)
+    const key = JSON.stringify(path)
+    if (!this.#valuesAt.has(key))
+      this.#valuesAt.set(
+        key,
+        [...new Set(this.#generated.map((args) => valueAt(args, path)))].filter((value) => value != null),
+      )
+    return this.#valuesAt.get(key)!
+  }
+
+  /** The declared fields, and the values that the arguments hold beyond them: later items, and free-form keys. */
+  fieldsOf({ args }: Draft): Field[] {
+    const fields = [...this.inputs.fields]
+    forEachLeaf(args, (leaf, path) => {
+      if (leaf === null || path.length === 0 || fields.length > 200 || this.#places.has(JSON.stringify(path)))
+        return
+      const twin = this.inputs.fields.find((field) => placeOf(field.path) === placeOf(path))
+      const name = String(path.findLast((step) => typeof step === 'string'))
+      fields.push({
+        name,
+        schema: {},
+        types: ['string', 'number'],
+        required: false,
+        role: 'text',
+        ...twin,
+        path,
+      })
+    })
+    return fields
+  }
+
+  /** With `token`, the value is or holds that token. */
+  put(
+    draft: Draft | undefined,
+    { path }: Pick<Field, 'path'>,
+    value: unknown,
+    token?: Token,
+  ): Draft | undefined {
+    if (!draft || value === undefined || !isObject(draft.args) || !this.inputs.isSafe(path, value))
+      return undefined
+    const args = this.inputs.withField(draft.args, path, value)
+    return args && this.withArgs(draft, args, path, token)
+  }
+
+  /** The token in the type that the field takes. */
+  link(draft: Draft | undefined, field: Field, token: Token): Draft | undefined {
+    const { value } = token
+    const typed =
+      typeof value === 'number' && takesNumber(field)
+        ? value
+        : field.types.includes('string')
+          ? String(value)
+          : Number(value)
+    return Number.isNaN(typed) ? undefined : this.put(draft, field, typed, token)
+  }
+
+  fill(draft: Draft | undefined, field: Field): Draft | undefined {
+    return this.put(draft, field, this.madeUp(field))
+  }
+
+  remove(draft: Draft, { path, required }: Field): Draft | undefined {
+    if (required || valueAt(draft.args, path) === undefined) return undefined
+    const args = withValueAt(draft.args, path, undefined) as JsonObject
+    // Through `withField`, since some optional fields must never be left out.
+    const [kept] = Object.keys(args)
+    const checked =
+      kept === undefined ? this.#withNothing(args) : this.inputs.withField(args, [kept], args[kept])
+    return checked && this.withArgs(draft, checked, path)
+  }
+
+  withFile(draft: Draft | undefined, file: SampleFile): Draft | undefined {
+    // Only under a name of ours, so that no file of the workspace or the library is replaced.
+    const isOurs =
+      file.path.startsWith(`${this.ground.scratch}/`) &&
+      marksIn(file.path).length > 0 &&
+      !file.path.includes('..')
+    return draft && isOurs
+      ? { ...draft, files: [...draft.files.filter(({ path }) => path !== file.path), file] }
+      : undefined
+  }
+
+  withArgs(draft: Draft, args: JsonObject, changed?: Path, token?: Token): Draft {
+    const links = draft.links.filter(
+      ({ at }) => valueAt(args, at) === valueAt(draft.args, at) && !(changed && startsWith(at, changed)),
+    )
+    if (changed && token) links.push({ at: changed, token })
+    return { skill: draft.skill, args, links, after: draft.after, files: draft.files, changed }
+  }
+
+  #withNothing(args: JsonObject): JsonObject | undefined {
+    return Object.keys(this.inputs.minimal() ?? { none: 0 }).length === 0 ? args : undefined
+  }
+}

@@ -1,0 +1,53 @@
+import type { Call, Outcome } from '../core/call.ts'
+import type { CodePoint } from '../core/coverage.ts'
+import type { Path } from '../core/json.ts'
+import type { SequenceStep } from '../core/sequence.ts'
+
+export type SampleFile = NonNullable<SequenceStep['files']>[number]
+
+/** A value that the library, its files or an earlier call showed. */
+export interface Token {
+  value: string | number
+  /** The property, label or word before it. */
+  key: string
+  origin: 'answer' | 'refusal' | 'argument' | 'file' | 'content'
+  /** The call that showed it. */
+  entry?: Entry
+  /** For an argument that was itself taken from somewhere. */
+  inherits?: Token
+}
+
+/** An argument that is, or holds, a token. */
+export interface Link {
+  at: Path
+  token: Token
+}
+
+/** A call that has not been sent. */
+export interface Draft extends Call {
+  links: readonly Link[]
+  /** Earlier calls that it builds on, beside those that its links name. */
+  after: readonly Entry[]
+  files: readonly SampleFile[]
+  /** The place that was changed last. */
+  changed?: Path
+}
+
+/** A call that has been sent. */
+export interface Entry extends Draft {
+  index: number
+  outcome: Outcome
+  tokens: Token[]
+  /** What it was the first to show. An entry with any is in the corpus. */
+  covers: string[]
+  /** The code that it ran, where that was measured for it alone. */
+  points?: readonly CodePoint[]
+}
+
+/** What to try. The steps of `copy` are made again first, under new names, and `draft` then refers to the copies. */
+export interface Move {
+  draft: Draft
+  copy?: readonly (Draft | Entry)[]
+  /** How often to send `draft`, with new names of its own each time. */
+  times?: number
+}

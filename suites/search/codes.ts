@@ -1,0 +1,3 @@
+import type { CodeInfo } from '../../harness/core/finding.ts'
+
+export const codes = {} satisfies Record<string, CodeInfo>

@@ -1,0 +1,149 @@
+import type { FindingDraft } from '../../harness/core/finding.ts'
+import type { Sequence, StepResult } from '../../harness/core/sequence.ts'
+import type { SuiteContext } from '../../harness/core/suite.ts'
+import { plural } from '../../harness/evidence/text.ts'
+import { lineageOf, sequenceFrom, type History } from '../../harness/search/history.ts'
+import { replaceMarks } from '../../harness/search/marks.ts'
+import type { Entry } from '../../harness/search/types.ts'
+import { evidenceOf, runSequence, shrinkSequence, type Counterexample } from '../../harness/sequence/index.ts'
+
+/** A defect that was seen once, on the state that the search had built. */
+export interface Suspect {
+  draft: FindingDraft
+  /** The calls that show it, in order. */
+  last: readonly Entry[]
+  /** How many of those, after the first, go at once with the one before. */
+  atOnce?: readonly Entry[]
+  /** What the finding gains from a run that shows it. The run ends with the `last` calls. */
+  shows(results: readonly StepResult[]): Partial<FindingDraft> | undefined
+}
+
+/** Each try on a fresh state costs a restart, so they are shared out. */
+const maxResets = 12
+const resetsPerSuspect = 5
+const maxArgumentTries = 30
+
+/** Makes each suspect's calls again on a fresh state, and reports those that show again, with as few steps as it can. */
+export class Confirmer {
+  readonly #context: SuiteContext
+  readonly #history: History
+  #resets = 0
+
+  constructor(context: SuiteContext, history: History) {
+    this.#context = context
+    this.#history = history
+  }
+
+  async reportAll(suspects: readonly Suspect[]): Promise<void> {
+    if (suspects.length === 0) return
+    await this.#context.reset()
+    const doubtful: Suspect[] = []
+    // Their names differ, so one fresh state serves for the first try of all.
+    for (const [serial, suspect] of suspects.entries()) {
+      const steps = [...new Set([...suspect.last.flatMap(lineageOf), ...suspect.last])].sort(
+        (one, other) => one.index - other.index,
+      )
+      const found = await this.#try(suspect, renamed(this.#sequenceOf(suspect, steps), serial), false)
+      if (found) this.#report(suspect, await this.#simplified(suspect, found))
+      else doubtful.push(suspect)
+    }
+    for (const suspect of doubtful) await this.#retry(suspect)
+  }
+
+  /** With the writes that touched the same records, and then with every write before it. */
+  async #retry(suspect: Suspect): Promise<void> {
+    const { last } = suspect
+    const near = [...new Set(last.flatMap((entry) => this.#history.leadingTo(entry)))].filter(
+      (entry) => !last.includes(entry),
+    )
+    const whole = this.#history
+      .tourOf(last)
+      .filter((entry) => !last.includes(entry) && entry.index < last[0]!.index)
+    for (const before of [near.sort((one, other) => one.index - other.index), whole]) {
+      if (this.#resets >= maxResets) break
+      const found = await this.#try(suspect, this.#sequenceOf(suspect, [...before, ...last]), true)
+      if (found) return this.#report(suspect, await this.#shortened(suspect, found))
+    }
+    const { skill, args: input, outcome } = last.at(-1)!
+    const { draft } = suspect
+    if (last.length > 1) return
+    this.#context.report({
+      ...draft,
+      skill,
+      input,
+      observed: outcome.text,
+      place: `${draft.place}?`,
+      severity: 'warning',
+      message: `${draft.message} It was not seen again on a fresh state.`,
+    })
+  }
+
+  #sequenceOf({ atOnce = [] }: Suspect, steps: readonly Entry[]): Sequence {
+    return sequenceFrom(steps).map((step, at) =>
+      atOnce.includes(steps[at]!) ? { ...step, parallel: true } : step,
+    )
+  }
+
+  async #run(sequence: Sequence, resets: boolean): Promise<StepResult[]> {
+    if (resets) {
+      this.#resets++
+      await this.#context.reset()
+    }
+    return runSequence(this.#context.library, sequence)
+  }
+
+  async #try(suspect: Suspect, sequence: Sequence, resets: boolean): Promise<Counterexample | undefined> {
+    const results = await this.#run(sequence, resets)
+    return suspect.shows(results) ? { sequence, results } : undefined
+  }
+
+  async #shortened(suspect: Suspect, found: Counterexample): Promise<Counterexample> {
+    const maxRuns = Math.min(resetsPerSuspect * 2, maxResets - this.#resets)
+    if (suspect.draft.code === 'hang' || suspect.last.length > 1) return found
+    const fails = (results: StepResult[]): boolean => suspect.shows(results) !== undefined
+    return shrinkSequence((sequence) => this.#run(sequence, true), found, fails, { maxRuns })
+  }
+
+  /** The last call with simpler arguments, tried on the state that its forerunners left. */
+  async #simplified(suspect: Suspect, found: Counterexample): Promise<Counterexample> {
+    const { library, inputs } = this.#context
+    let last = found.results.at(-1)!
+    if (suspect.last.length > 1 || last.outcome.kind === 'crashed' || last.outcome.kind === 'timed-out')
+      return found
+    const { isValid, simpler } = inputs(library.skill(last.call.skill)!)
+    const keys = (args: unknown): number => Object.keys(args ?? {}).length
+    let tries = 0
+    for (let improved = true; improved;) {
+      improved = false
+      for (const args of simpler(last.call.args)) {
+        if (keys(args) >= keys(last.call.args) || !isValid(args) || tries++ >= maxArgumentTries) continue
+        const call = { skill: last.call.skill, args }
+        const result = { call, outcome: await library.call(call) }
+        improved = suspect.shows([result]) !== undefined
+        if (!improved) continue
+        last = result
+        break
+      }
+    }
+    return { sequence: found.sequence, results: found.results.with(-1, last) }
+  }
+
+  #report(suspect: Suspect, { sequence, results }: Counterexample): void {
+    const draft = { ...evidenceOf(sequence, results), ...suspect.draft, ...suspect.shows(results) }
+    const files = [...new Set(sequence.flatMap((step) => step.files ?? []).map(({ path }) => path))]
+    const earlier =
+      suspect.last.length === 1 && sequence.length > 1
+        ? ` It takes ${plural(sequence.length - 1, 'earlier call')}.`
+        : ''
+    const placed =
+      files.length > 0 ? ` skillgate had put sample content at ${files.slice(0, 3).join(' and ')}.` : ''
+    this.#context.report({ ...draft, message: `${draft.message}${earlier}${placed}` })
+  }
+}
+
+function renamed(sequence: Sequence, serial: number): Sequence {
+  const letter = 'bcdfghjkmnpqrstvwx'[serial % 18]!
+  return serial === 0
+    ? sequence
+    : JSON.parse(replaceMarks(JSON.stringify(sequence), (mark) => `zq${letter}${mark.slice(3)}`))
+}

@@ -1,0 +1,81 @@
+import type { Exchange } from '../../harness/core/call.ts'
+import type { FindingDraft } from '../../harness/core/finding.ts'
+import type { SuiteContext } from '../../harness/core/suite.ts'
+import { diagnose } from '../../harness/oracle/checks/index.ts'
+import { noteAnswer, subjectOf } from '../../harness/oracle/checks/subject.ts'
+import type { Failure, Subject } from '../../harness/oracle/checks/types.ts'
+import type { Entry } from '../../harness/search/types.ts'
+import type { Suspect } from './confirm.ts'
+
+/** What no state and no choice of valid arguments could make right. The rest needs the systematic passes. */
+const judged = new Set([
+  'crash',
+  'hang',
+  'raw-error',
+  'stack-trace',
+  'output-schema-broken',
+  'corrupt-result',
+  'arguments-pollute-prototype',
+  'undeclared-constraint',
+])
+
+/** Judges each answer as `arguments` does, and keeps the first call that shows each defect. */
+export class Failures {
+  readonly #context: SuiteContext
+  readonly #subjects = new Map<string, Subject>()
+  readonly #suspects = new Map<string, Suspect>()
+
+  constructor(context: SuiteContext) {
+    this.#context = context
+    for (const skill of context.skills) this.#subjects.set(skill.name, subjectOf(context, skill))
+  }
+
+  observe(entry: Entry): void {
+    const { skill, args, outcome, changed } = entry
+    const subject = this.#subjects.get(skill)
+    if (!subject || outcome.kind === 'withheld') return
+    this.#context.count(1, skill)
+    noteAnswer(subject, { args, purpose: '' }, outcome)
+    const failureOf = (exchange: Exchange): Failure | undefined =>
+      diagnose({ args: exchange.call.args, purpose: '', path: changed }, exchange.outcome, subject)
+    const failure = failureOf({ call: entry, outcome })
+    if (!failure || !judged.has(failure.code)) return
+    const { code, signature, severity, what, hint } = failure
+    if (code === 'undeclared-constraint' && !what.includes('empty')) return
+    const place = `${failure.place ?? signature}${severity ? '?' : ''}`
+    const key = `${skill} ${code} ${place}`
+    if (this.#suspects.has(key) || this.#isKnown(skill, failure, subject)) return
+    const draft: FindingDraft = { code, skill, place, severity, hint, message: `It ${what}.` }
+    this.#suspects.set(key, {
+      draft,
+      last: [entry],
+      shows(results) {
+        const again = failureOf(results.at(-1)!)
+        return again?.code === code && again.signature === signature
+          ? { observed: results.at(-1)!.outcome.text }
+          : undefined
+      },
+    })
+  }
+
+  get suspects(): Suspect[] {
+    return [...this.#suspects.values()]
+  }
+
+  /** A second raw error or crash of a skill is news only if it is another one. */
+  #isKnown(skill: string, { code, signature, place }: Failure, subject: Subject): boolean {
+    return this.#context.earlierFindings.some((finding) => {
+      if (finding.skill !== skill) return false
+      const text = finding.observed ?? ''
+      const earlier = diagnose(
+        { args: finding.input, purpose: '' },
+        code === 'crash' ? { kind: 'crashed', text } : { kind: 'refused', text, value: text },
+        subject,
+      )
+      if (earlier?.code === code && earlier.signature === signature) return true
+      if (finding.code !== code) return false
+      if (code === 'undeclared-constraint') return finding.place === place || finding.place === `${place}?`
+      return (code !== 'raw-error' && code !== 'crash') || earlier?.code !== code
+    })
+  }
+}
