@@ -46,12 +46,17 @@ export interface CoverageTotals {
 
 /** A skill's handler is every function that its calls entered. */
 export interface HandlerCoverage {
-  files: string[]
   /** The first line that this skill alone runs. */
   location?: { file: string; line: number }
   branches: { covered: number; total: number }
   /** Stretches of lines that no call of the run reached. */
   neverRun: { file: string; from: number; to: number }[]
+}
+
+/** An exception in the library, whether or not it was caught. */
+export interface Thrown {
+  message: string
+  stack: string
 }
 
 /** Which of the library's own code runs. It is empty for other runtimes than Node and Python. */
@@ -62,6 +67,8 @@ export interface Coverage {
   files(): CoveredFile[]
   /** Notes that these ran during a call of the skill, which makes their functions part of its handler. */
   attribute(skill: string, points: readonly CodePoint[]): void
+  /** What was thrown during the work, in order. It slows the library, so it is for single calls. */
+  watchThrows<Result>(work: () => Promise<Result>): Promise<{ result: Result; thrown: Thrown[] }>
   /** Ends the measuring for this instance of the library, restarts included, so that it costs nothing. */
   stop(): Promise<void>
 }

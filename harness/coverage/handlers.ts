@@ -12,7 +12,7 @@ export function handlersIn(
   const handlers = new Map<string, HandlerCoverage>()
   const runners = new Map<string, HandlerCoverage[]>()
   for (const [skill, ran] of ranBySkill) {
-    const handler: HandlerCoverage = { files: [], branches: { covered: 0, total: 0 }, neverRun: [] }
+    const handler: HandlerCoverage = { branches: { covered: 0, total: 0 }, neverRun: [] }
     if (ran.size > 0) handlers.set(skill, handler)
     for (const id of ran) (runners.get(id) ?? runners.set(id, []).get(id)!).push(handler)
   }
@@ -22,7 +22,6 @@ export function handlersIn(
 
   for (const { file, lines, decisions } of files) {
     const branches = decisions.flatMap((decision) => decision.branches)
-    for (const handler of runnersOf([...lines, ...branches])) handler.files.push(file)
     for (const { id, line } of lines) {
       const [only, other] = runners.get(id) ?? []
       if (only && !other) only.location ??= { file, line }

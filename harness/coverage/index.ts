@@ -3,7 +3,14 @@ import { createServer } from 'node:net'
 import { dirname, basename, join, resolve } from 'node:path'
 import type { z } from 'zod'
 import type { coverageSettings } from '../core/settings/coverage.ts'
-import type { CodePoint, Coverage, CoverageTotals, CoveredFile, HandlerCoverage } from '../core/coverage.ts'
+import type {
+  CodePoint,
+  Coverage,
+  CoverageTotals,
+  CoveredFile,
+  HandlerCoverage,
+  Thrown,
+} from '../core/coverage.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { packageFile } from '../system/files.ts'
 import { listenOnLoopback } from '../system/listen.ts'
@@ -35,8 +42,6 @@ function mapOf(settings: Settings, root = settings.root): CoverageMap {
 export interface RunCoverage {
   totals: CoverageTotals
   lcov: string
-  /** Every file that was measured. */
-  files: string[]
   skills: Map<string, HandlerCoverage>
 }
 
@@ -47,7 +52,14 @@ export function coverageOfRun(settings: Settings): RunCoverage | undefined {
   const totals = totalsOf(files)
   if (!totals) return undefined
   const skills = handlersIn(files, map.bySkill)
-  return { totals, lcov: renderLcov(files), files: files.map(({ file }) => file), skills }
+  return { totals, lcov: renderLcov(files), skills }
+}
+
+/** The library's own files that the run has loaded, from the config's folder. */
+export function filesOfRun(settings: Settings): string[] {
+  return mapOf(settings)
+    .files()
+    .map(({ file }) => file)
 }
 
 /** Measures the processes of one instance of the library. */
@@ -113,6 +125,16 @@ export class CoverageMeter implements Coverage {
   files = (): CoveredFile[] => this.#map().files()
 
   attribute = (skill: string, points: readonly CodePoint[]): void => this.#map().attribute(skill, points)
+  watchThrows = async <Result>(
+    work: () => Promise<Result>,
+  ): Promise<{ result: Result; thrown: Thrown[] }> => {
+    await this.#taking
+    const lines = [...this.#lines]
+    await Promise.all(lines.map((line) => line.ask('watch')))
+    const result = await work()
+    const thrown = await Promise.all(lines.map((line) => line.ask<Thrown[]>('thrown')))
+    return { result, thrown: thrown.flatMap((some) => some ?? []) }
+  }
 
   stop = async (): Promise<void> => {
     await this.take()

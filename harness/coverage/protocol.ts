@@ -16,7 +16,7 @@ export interface Setup {
   cache: string
 }
 
-export type Question = 'take' | 'stop' | `describe ${number}`
+export type Question = 'take' | 'stop' | 'watch' | 'thrown' | `describe ${number}`
 
 /** A script that has run since the last `take`. */
 export interface ScriptHits {

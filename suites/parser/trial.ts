@@ -75,7 +75,7 @@ export class Trial {
       const shown = isStall(failure) ? failure : await this.#reproduce(failure, blame, keyOf(defect))
       if (!shown) continue
       this.#reported.set(keyOf(defect), defect)
-      const given = shown.sample.recipe.steps.map(({ kind }) => `${kind.title} (${kind.id})`).join(' + ')
+      const given = shown.sample.recipe.steps.map(({ kind }) => kind.title).join(' + ')
       this.context.report(findingOf(defect, shown, this.parser, given))
     }
   }

@@ -3,6 +3,7 @@ import type { Debugger, Profiler } from 'node:inspector'
 import { createRequire } from 'node:module'
 import { setupVariable, type Description, type ScriptHits, type Setup } from '../protocol.ts'
 import { ownCodeTest } from './own-code.ts'
+import { watchThrows } from './throws.ts'
 
 const require = createRequire(import.meta.url)
 const { readFileSync }: typeof import('node:fs') = require('node:fs')
@@ -75,7 +76,11 @@ function serve(setup: Setup): void {
     return { source: source ?? '', map: attempt(() => sourceMapOf(source ?? '', file)) }
   }
 
+  let endWatch: (() => unknown) | undefined
+
   function answer(question: string): unknown {
+    if (question === 'watch') return void (endWatch = watchThrows(session))
+    if (question === 'thrown') return endWatch?.()
     if (question === 'take') return take()
     if (question !== 'stop') return describe(Number(question.split(' ')[1]))
     post('Profiler.stopPreciseCoverage')

@@ -20,6 +20,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .own_code import OwnCode
+from .throws import ThrowWatch
 
 SETUP: dict[str, Any] = json.loads(os.environ["SKILLGATE_COVERAGE"])
 PROBE_FUNCTION = "__skillgate_hit__"
@@ -67,9 +68,16 @@ def take() -> list[object]:
 
 
 def answer_questions(line: _socket.socket) -> None:
+    watch: ThrowWatch | None = None
     with suppress(OSError):
         while question := line.recv(100).split():
-            answer = {"outline": scripts[int(question[1])][1]} if question[0] == b"describe" else take()
+            answer: object = None
+            if question[0] == b"watch":
+                watch = ThrowWatch(PROBE_FUNCTION)
+            elif question[0] == b"thrown":
+                answer = watch and watch.end()
+            else:
+                answer = {"outline": scripts[int(question[1])][1]} if question[0] == b"describe" else take()
             line.sendall(json.dumps(answer).encode() + b"\n")
 
 
