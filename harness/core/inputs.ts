@@ -66,6 +66,8 @@ export interface SkillInputs {
   /** The systematic pass: optional fields, pairs, bounds and awkward text. */
   valid(base?: JsonObject): ValidInput[]
   invalid(base?: JsonObject): InvalidInput[]
+  /** What `valid` and `invalid` have left out for their limits. */
+  cuts(): string[]
   /** Distinct, and made as they are asked for. A schema that allows few values gives fewer. */
   random(count: number, base?: JsonObject): Iterable<ValidInput>
   /** `base` with `value` at `path` and any container on the way filled in, or `undefined` if that is invalid. */

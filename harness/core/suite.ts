@@ -30,6 +30,8 @@ export interface Situation {
   named: boolean
   /** Whether the library or an app has exported spans so far in the run. */
   spansArrived: boolean
+  /** Whether a skill has made an HTTP request so far in the run, or tried to. */
+  requestsSeen: boolean
 }
 
 /** All that a suite works with. The library and `{scratch}` are its own: no other suite has written to them. */

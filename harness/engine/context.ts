@@ -18,6 +18,7 @@ export function situationOf(run: RunState, session: Session, named: boolean): Si
     cases: session.cases,
     named,
     spansArrived: run.spansArrived,
+    requestsSeen: run.requestsSeen,
   }
 }
 

@@ -155,7 +155,7 @@ export class GuardedLibrary implements Library {
     if (passage.kind === 'retry') return this.#sendTogether(requests, timeoutMs)
     return passage.kind === 'clear'
       ? outcomes
-      : requests.map(() => ({ kind: 'withheld', text: passage.reason }))
+      : outcomes.map((unproven) => ({ kind: 'withheld', text: passage.reason, unproven }))
   }
 
   /** The outcomes of the first requests, at least one. Whatever a crash, hang or connection leaves in doubt goes again alone. */

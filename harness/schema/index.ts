@@ -50,6 +50,7 @@ export function createInputs(skill: Skill, { seed, scratch }: InputOptions): Ski
     get fields() {
       return (fields ??= fieldsOf(workshop))
     },
+    cuts: () => [...workshop.cuts],
     minimal: () => structuredClone(minimal),
     plausible: (count) => (minimal ? plausible(count) : []),
     valid: (base = minimal) => (base ? [...guards.completeEach(validInputs(workshop, base, minimal))] : []),
@@ -78,6 +79,7 @@ function noInputs(unusable: string): SkillInputs {
     fields: [],
     isValid: () => false,
     violations: () => [],
+    cuts: () => [],
     minimal: () => undefined,
     plausible: () => [],
     valid: () => [],
