@@ -22,6 +22,8 @@ export interface Reference extends Locator {
   part?: string
   /** The index of the earlier step. */
   step: number
+  /** As a case writes it: the value keeps its type, and JSON that sits in a string is not entered. */
+  verbatim?: true
 }
 
 /** A document inside `{scratch}` that a call needs. A path with no content is a folder. */

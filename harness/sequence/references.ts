@@ -72,6 +72,11 @@ export function valueIn(outcome: Outcome, { path, span }: Locator): unknown {
   return typeof value === 'string' ? readSpan(value, span) : undefined
 }
 
+function verbatimValue(outcome: Outcome, { path, part }: Reference): unknown {
+  const value = valueAt('value' in outcome ? outcome.value : undefined, path)
+  return part !== undefined && typeof value === 'object' ? JSON.stringify(value) : value
+}
+
 function inPlaceOf(old: unknown, value: unknown, part: string | undefined): unknown {
   if (typeof value === 'object') return value
   if (typeof old === 'string')
@@ -85,8 +90,9 @@ export function resolveStep(step: SequenceStep, earlier: readonly Exchange[]): O
   let unresolved = false
   for (const reference of step.references ?? []) {
     const source = earlier[reference.step]
-    const value = source && valueIn(source.outcome, reference)
+    const value = source && (reference.verbatim ? verbatimValue : valueIn)(source.outcome, reference)
     if (value === undefined) unresolved = true
+    else if (reference.verbatim && reference.part === undefined) args = withValueAt(args, reference.at, value)
     else args = withValueAt(args, reference.at, inPlaceOf(valueAt(args, reference.at), value, reference.part))
   }
   return { call: { skill: step.skill, args }, ...(unresolved && { unresolved }) }
