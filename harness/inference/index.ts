@@ -7,7 +7,7 @@ import type { Case } from '../core/settings/cases.ts'
 import type { Settings } from '../core/settings/index.ts'
 import type { Skill } from '../core/skill.ts'
 
-import { Classifier, succeeded } from '../oracle/classifier.ts'
+import { type Classifier, succeeded } from '../oracle/classifier.ts'
 import { learnFromCase } from './explore/case-lessons.ts'
 import { Explorer } from './explore/explorer.ts'
 import { Producer, type ExploreContext } from './explore/producer.ts'
@@ -17,7 +17,7 @@ import { RefusalLearner } from './refusals.ts'
 interface Run {
   settings: Settings
   explored: boolean
-  ledger: { classifier?: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
+  ledger: { classifier: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
 }
 
 interface Parts extends Omit<ExploreContext, 'keepsDataInScratch'> {
@@ -40,11 +40,7 @@ export class LibraryKnowledge implements Knowledge {
     const keepsDataInScratch = JSON.stringify([target, env]).includes('{scratch}')
     const context = { ...parts, keepsDataInScratch }
     this.#producer = new Producer(context)
-    this.#refusals = new RefusalLearner(
-      context,
-      (parts.run.ledger.classifier ??= new Classifier()),
-      this.#producer.setbacks,
-    )
+    this.#refusals = new RefusalLearner(context, parts.run.ledger.classifier, this.#producer.setbacks)
     this.#explorer = new Explorer(context, this.#producer)
   }
 
@@ -67,7 +63,7 @@ export class LibraryKnowledge implements Knowledge {
     return this.#refusals.learn(skill, negatives, valid ? [valid] : [])
   }
 
-  refusalForms = (): RefusalForm[] => this.#parts.run.ledger.classifier?.forms.learnt ?? []
+  refusalForms = (): RefusalForm[] => this.#parts.run.ledger.classifier.forms.learnt
 
   setbacks = (skill: Skill): Exchange[] => this.#producer.setbacks.of(skill)
   prerequisites = (args: unknown): EarlierCall[] => this.#producer.provenance.of(args)

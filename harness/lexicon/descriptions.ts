@@ -198,3 +198,31 @@ export const passesJudgement = concept({
   en: /valid|syntax|health|spell|correct|well-formed|whether|\bif\b|status|strength|rules|config|json|code/i,
   zh: /有效|合法|健康|拼写|正确|是否|状态|强度|规则|配置|代码/,
 })
+
+export const addsNumbers = concept({
+  en: /^(?!.*expression).*\b(?:sums?|adds? up)\b.*\bnumbers\b/is,
+  zh: /^(?!.*表达式).*数字?[^。]{0,6}(?:相加|求和|加起来)/,
+})
+
+/** The languages that a field may be meant to hold. */
+export const fieldLanguages = {
+  regex: concept({ en: /\bregexp?\b|regular expression/, zh: /正则/ }),
+  json: /\bjson\b/,
+  sql: concept({ en: /\bsql(?:ite)?\b|select query/, zh: /查询语句/ }),
+  formula: concept({ en: /expression|formula|equation/, zh: /表达式|[公算]式|方程/ }),
+  zone: concept({ en: /time ?zone|\btz\b|locale/, zh: /时区|区域设置/ }),
+  shell: concept({ en: /\bcommand\b|\bshell\b|\bscript\b/, zh: /命令|脚本/ }),
+  path: concept({ en: /\bpath\b|\bfile|director|time ?zone/, zh: /路径|文件|目录|时区/ }),
+}
+
+/** From its verb on, a description that says what the skill takes in. */
+export const takesInput = concept({
+  en: /\b(?:run|execute|evaluate|calculate|divide|parse|validate|format|match|test)s?\b.*/i,
+  zh: /(?:运行|执行|计算|解析|校验|验证|格式化|匹配|测试).*/,
+})
+
+/** A switch that must be on, under no condition. */
+export const demandsConfirmation = concept({
+  en: /^(?!.*\b(?:if|when|unless)\b(?! true| false| the user| not| set)).*\b(?:must|required|confirm\w*)\b/is,
+  zh: /^(?!.*(?:如果|若|[^e]时(?!才)|除非)).*(?:必须|确认)/,
+})

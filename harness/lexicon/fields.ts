@@ -19,7 +19,7 @@ export const namesSearchTerm = concept({
 })
 
 export const namesConfirmation = concept({
-  en: /^((user )?confirm(ed|ation)?|confirm (?!e ?mail|by|via)\w+|are you sure|i am sure)$/,
+  en: /^((user |is )?confirm(ed|ation)?|que ?ren|confirm (?!e ?mail|by|via)\w+|are you sure|i am sure)$/,
   zh: /^确认$/,
 })
 

@@ -1,6 +1,8 @@
+import { type Severity } from '../core/finding.ts'
 import { wordsOf } from '../evidence/text.ts'
 import { concept } from './concept.ts'
-import { englishWords } from './stock-words.ts'
+import { englishWords, fillingPhrases, fillingWords } from './stock-words.ts'
+import { isVerb, wordsOfName } from './verbs.ts'
 
 /** Whether the text is English or Chinese, in which finding no phrase means something. */
 export function isReadable(prose: string): boolean {
@@ -31,16 +33,18 @@ export function sentencesOf(text: string): string[] {
   return text.split(/[.!?]\s|[。！？]|\n\s*\n/).filter((sentence) => sentence.trim() !== '')
 }
 
-const anotherClause = concept({
-  en: /[,;:(—]|\b(?:and|but|with|without|plus|except|unless|until|when|if|then|too|also)\b/i,
-  zh: /[，；：（、]|并|及|但|同时|连同|除非|则|[后时]/,
-})
+/** Whether the text only restates a declaration: all but one of its words are `known`, verbs or filling. */
+export function isTerse(text: unknown, known: ReadonlySet<string> = new Set()): boolean {
+  if (typeof text !== 'string') return true
+  const isExpected = (word: string): boolean =>
+    [word, word.replace(/s$/, ''), word.replace(/es$/, '')].some(
+      (form) => known.has(form) || fillingWords.has(form) || isVerb(form),
+    )
+  const rest = wordsOfName(text).map((word) => word.replace(fillingPhrases, ''))
+  return lengthOf([...new Set(rest)].filter((word) => word !== '' && !isExpected(word))) <= 1.5
+}
 
-/** Whether each text is one short clause at most, which leaves no room to announce a rule in any words. */
-export function isTerse(...texts: unknown[]): boolean {
-  return texts.every(
-    (text) =>
-      typeof text !== 'string' ||
-      (sentencesOf(text).length <= 1 && lengthOf(wordsOf(text)) <= 7 && !anotherClause.test(text)),
-  )
+/** For what a library might do on purpose. Words that we lack may announce it, so only terse texts make it an error. */
+export function severityUnlessExplained(...texts: unknown[]): Severity {
+  return texts.every((text) => isTerse(text)) ? 'error' : 'warning'
 }

@@ -55,3 +55,12 @@ export const englishWords = new Set(
       !wordSet('an as on do e s t g re we my was will error data format limit code status http').has(word),
   ),
 )
+
+/** Words with which a description can say nothing that a name does not. */
+export const fillingWords =
+  wordSet(`a an the one this that it its is are be of to by for from with in and or given
+  specified existing optional id name title text value field record item result return number maximum max many how
+  page per filter sort order whether default matching detail permanently true`)
+
+export const fillingPhrases =
+  /根据|按照?|指定|已有|现有|可选|一[个条项篇份]|编号|名称|标题|内容|记录|结果|返回|数量|条数|最[多大]|每页|页码|筛选|过滤|排序|是否|默认|信息|详情|列表|永久|[的个要该和或]/g

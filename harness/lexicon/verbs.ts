@@ -19,6 +19,7 @@ export const verbs = {
   updates: wordSet('update edit modify patch change rename set'),
   appends: wordSet('append prepend'),
   overwrites: wordSet('put save write store upsert'),
+  saves: wordSet('save commit flush persist'),
   deletes: wordSet('delete remove erase destroy forget'),
   finishes: wordSet('complete finish close cancel resolve approve archive pin publish'),
   changes:

@@ -17,7 +17,8 @@ export interface Bucket {
   count: number
 }
 
-const keyOf = ({ code, severity, signature }: Failure): string => `${code} ${severity} ${signature}`
+const keyOf = ({ code, severity, mayBeMeant = false, signature }: Failure): string =>
+  `${code} ${severity} ${mayBeMeant} ${signature}`
 
 /** Groups the answers of one skill by the defect that they show. */
 export class Buckets {

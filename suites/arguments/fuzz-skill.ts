@@ -1,6 +1,7 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
+import { type JsonObject, valueAt } from '../../harness/core/json.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
-import { succeeded } from '../../harness/oracle/classifier.ts'
+import { succeeded, wasRefused } from '../../harness/oracle/classifier.ts'
 import { sendInChunks } from '../../harness/system/chunks.ts'
 import { diagnose } from '../../harness/oracle/checks/index.ts'
 import { checkRelations } from './metamorphic/index.ts'
@@ -27,6 +28,8 @@ export interface Fuzzed {
   investigation: Investigation
 }
 
+type Held = Parameters<Buckets['examine']>
+
 class SkillFuzzer {
   readonly result: Fuzzed
   readonly #investigation: Investigation
@@ -49,7 +52,7 @@ class SkillFuzzer {
 
   async pass(testCases: Iterable<TestCase>, budgetMs: number, variesBySeed = false): Promise<void> {
     const { context, subject, sender } = this.#investigation
-    const held: Parameters<Buckets['examine']>[] = []
+    const held: Held[] = []
     const complete = await sendInChunks<TestCase, Answered>(testCases, {
       budgetMs,
       oneByOne: mayWrite(subject.skill),
@@ -63,12 +66,29 @@ class SkillFuzzer {
     })
     if (!complete)
       context.notChecked({ skill: subject.skill.name, reason: 'it is slow, so it did not get every input' })
-    for (const answer of held) this.#buckets.examine(...answer)
+    for (const answer of await this.#learnRefusals(held)) this.#buckets.examine(...answer)
     for (const bucket of this.#buckets.take()) {
       const draft = await investigate(this.#investigation, bucket)
       if (draft) context.report(draft)
       this.result.crashExplained ||= draft?.code === 'crash' || draft?.code === 'oversized-result'
     }
+  }
+
+  /** A refusal that is marked as a success is known by its form, which these very answers may be the first to show. */
+  async #learnRefusals(held: Held[]): Promise<Held[]> {
+    const { context, subject } = this.#investigation
+    const invalid = held.map(([, answered]) => answered).filter(({ testCase }) => testCase.violation)
+    const negatives = invalid.map(({ testCase: { args, violation }, outcome }) => ({
+      args,
+      violation: violation!,
+      outcome,
+    }))
+    const outcomes = await context.knowledge.learnRefusals(subject.skill, negatives)
+    for (const [at, answered] of invalid.entries()) {
+      answered.outcome = outcomes[at] as Outcome
+      this.result.invalidRefused += Number(wasRefused(answered.outcome))
+    }
+    return held
   }
 
   #tally(testCase: TestCase, outcome: Outcome): void {
@@ -80,9 +100,7 @@ class SkillFuzzer {
     noteAnswer(subject, testCase, outcome)
     if (result.calls.length < keptCalls) result.calls.push({ skill, args: testCase.args })
     result[testCase.violation ? 'invalid' : 'valid']++
-    if (testCase.violation)
-      result.invalidRefused += Number(outcome.kind === 'refused' || outcome.kind === 'threw')
-    else result.validSucceeded += Number(succeeded(outcome))
+    if (!testCase.violation) result.validSucceeded += Number(succeeded(outcome))
   }
 }
 
@@ -98,6 +116,23 @@ async function suspectSetbacks({ knowledge }: Context, subject: Subject): Promis
       })
   }
   return testCases
+}
+
+/** Arguments that work, with an id that has the form of a real one and names nothing. */
+function unknownIds({ knowledge }: Context, { inputs }: Subject, base: JsonObject | undefined): TestCase[] {
+  return inputs.fields.flatMap(({ name, path, role }) => {
+    const id = valueAt(base, path)
+    if (!base || !['string', 'number'].includes(typeof id)) return []
+    if (role !== 'id' && knowledge.prerequisites({ [name]: id }).length === 0) return []
+    const text = String(id).replace(/\d+(?=\D*$)/, (digits) =>
+      digits.replace(/\d/g, (digit) => (digit === '9' ? '8' : '9')),
+    )
+    return [...new Set([text, `${text}99`])].flatMap((other) => {
+      const args =
+        other !== String(id) && inputs.withField(base, path, typeof id === 'number' ? Number(other) : other)
+      return args ? { args, path, purpose: 'a well-formed id that does not exist' } : []
+    })
+  })
 }
 
 /** The systematic valid and invalid passes, then random inputs. */
@@ -116,6 +151,7 @@ export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuz
 
   await fuzzer.pass([ordinary(base), ...inputs.valid(base)], passBudgetMs)
   await fuzzer.pass(await suspectSetbacks(context, subject), passBudgetMs, true)
+  await fuzzer.pass(unknownIds(context, subject, base), passBudgetMs, true)
   await checkRelations(investigation)
   await fuzzer.pass(inputs.invalid(base), passBudgetMs)
   await fuzzer.pass(byChance(), passBudgetMs * Math.max(1, runs / 100), true)

@@ -8,6 +8,7 @@ import { type Code, type Context } from './codes.ts'
 import { type Occurrence, type Bucket } from './buckets.ts'
 import type { Answered, Sender } from './sender.ts'
 import type { Subject, TestCase } from '../../harness/oracle/checks/types.ts'
+import { jsonComplaint } from '../../harness/oracle/raw-errors.ts'
 
 const maxShrinkCalls = 150
 /** Each step towards a smaller crash costs a restart. */
@@ -134,16 +135,16 @@ async function reproduceAtOnce(
   }
 }
 
-const unreadableStore = /JSON|Expecting value|Extra data|malformed/
-
-/** Whether the skill succeeded at first, and now fails to parse something whatever it is sent. */
-async function meetsSpoiltStore(
-  { context, subject }: Investigation,
-  { failure, outcome }: Occurrence,
-): Promise<boolean> {
-  if (failure.code !== 'raw-error' || subject.successes.length > 0 || !unreadableStore.test(outcome.text))
+/** Whether the skill succeeded at first, and now fails to parse something even with arguments that are made anew. */
+async function meetsSpoiltStore({ context, subject }: Investigation, first: Occurrence): Promise<boolean> {
+  const { skill, successes } = subject
+  if (first.failure.code !== 'raw-error' || successes.length > 0 || !jsonComplaint.test(first.outcome.text))
     return false
-  return (await context.knowledge.successes(subject.skill)).length > 0
+  const [worked] = await context.knowledge.successes(skill)
+  if (!worked) return false
+  const args = (await context.knowledge.fresh(skill)) ?? worked
+  const outcome = await context.library.call({ skill: skill.name, args })
+  return showsAgain(first, { testCase: { args, purpose: '' }, outcome }, subject) !== undefined
 }
 
 /** Reproduces a suspected defect and shrinks its input. What shows only once is no more than a doubt. */
@@ -176,10 +177,14 @@ export async function investigate(
   if (first.failure.code === 'crash') return undefined
   const overlapping = mayWrite(subject.skill) ? undefined : await reproduceAtOnce(investigation, bucket)
   if (overlapping || bucket.count > keptAsDoubt) return overlapping ?? asSeen
+  const message = `${asSeen.message} It did not happen again.`
+  // No input makes a raw error right, however seldom it comes.
+  if (asSeen.code === 'raw-error' || asSeen.code === 'stack-trace')
+    return { ...asSeen, message, formerPlaces: [`${asSeen.place}?`] }
   return {
     ...asSeen,
     place: `${asSeen.place}?`,
     severity: 'warning',
-    message: `${asSeen.message} It did not happen again.`,
+    message,
   }
 }

@@ -5,6 +5,7 @@ import { isObject, parseJson, valueAt, type JsonObject, type Path } from '../../
 import { choice } from '../../harness/core/settings/values.ts'
 import { readLines } from '../../harness/system/lines.ts'
 import type { Cause, Culprit, Failure } from './failure.ts'
+import { readTable } from './message-table.ts'
 
 const mostMessages = 100_000
 
@@ -74,12 +75,21 @@ export function failureOf(data: unknown, where: string): Failure {
   return { text: entry.message, cause: causeOf(entry) }
 }
 
-/** Reads plain lines, or JSON Lines. Outside a .jsonl file, JSON with no `message` is itself the message. */
-export async function readMessages(file: string): Promise<Line[]> {
-  const rows = await readLines(file)
+function withinLimits<Row>(rows: Row[], file: string): Row[] {
   if (rows.length === 0) throw new GateError(`${file} holds no message.`)
   if (rows.length > mostMessages)
     throw new GateError(`${file} has more than ${mostMessages} lines. Split it.`)
+  return rows
+}
+
+/** Reads plain lines, a table or JSON Lines. Outside a .jsonl file, JSON with no `message` is itself the message. */
+export async function readMessages(file: string): Promise<Line[]> {
+  if (/\.[ct]sv$/i.test(file))
+    return withinLimits(await readTable(file), file).map(({ entry, line }) => ({
+      ...failureOf(entry, `Line ${line} of ${file}`),
+      line,
+    }))
+  const rows = withinLimits(await readLines(file), file)
   if (/\.(?:jsonl?|ndjson)$/i.test(file) && rows[0]!.text.startsWith('['))
     throw new GateError(`${file} is a JSON array. Write one message, or one JSON object, on each line.`)
   const isJsonLines = /\.(?:jsonl|ndjson)$/i.test(file)

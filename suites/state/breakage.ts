@@ -1,5 +1,3 @@
-import { readdir, rm } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { Exchange, Outcome } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { callFor, readAll, type Survey, writeOne } from '../../harness/inference/read-backs/index.ts'
@@ -39,11 +37,7 @@ export async function reportBreakage(
     message: `After ${cause}, ${broken.call.skill} fails, though it worked before.`,
     observed: broken.outcome.text,
   })
-  const { scratch } = context.launcher
-  // The library first started on an empty folder. Services keep running, and need their files.
-  if (Object.keys(context.settings.services).length === 0)
-    for (const name of await readdir(scratch)) await rm(join(scratch, name), { recursive: true, force: true })
-  await context.restart()
+  await context.reset()
   if (!(await findBreakage(context, writer))) return
   context.notChecked({
     skill: writer.skill.name,

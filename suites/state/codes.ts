@@ -51,7 +51,7 @@ export const codes = {
     fix: 'Store and return the text as it is given.',
   },
   'text-cut': {
-    severity: 'error',
+    severity: 'warning',
     title: 'Long text is acknowledged and cut short',
     meaning:
       'Text that the schema allows was acknowledged, but only its start can be read back, and neither the answers nor the declarations say that it was cut.',

@@ -67,3 +67,14 @@ export function numbersIn(outcome: Outcome): ReadonlyMap<string, number> {
   visit(dataOf(outcome), '')
   return numbers
 }
+
+/** The items of one list that the other does not match, in whatever order. */
+export function surplus(facts: readonly string[], others: readonly string[]): string[] {
+  const unmatched = new Map<string, number>()
+  for (const fact of others) unmatched.set(fact, (unmatched.get(fact) ?? 0) + 1)
+  return facts.filter((fact) => {
+    const left = unmatched.get(fact) ?? 0
+    unmatched.set(fact, left - 1)
+    return left <= 0
+  })
+}

@@ -6,6 +6,7 @@ import { relatedAmong } from '../../harness/inference/read-backs/related.ts'
 import { Budget } from './budget.ts'
 import { checkChanges } from './changes/index.ts'
 import { checkConfirmation } from './claims/confirmation.ts'
+import { checkFilesOfReads } from './claims/files.ts'
 import { checkIdempotent } from './claims/idempotent.ts'
 import { checkReadOnly } from './claims/read-only.ts'
 import { checkSideEffects } from './claims/side-effects.ts'
@@ -14,6 +15,7 @@ import { checkDeclared } from './declared.ts'
 import { checkRaces } from './races/index.ts'
 import { checkRefusedWrites } from './refused-writes.ts'
 import type { StateContext } from './context.ts'
+import { checkDurability } from './durability.ts'
 import { checkEditing } from './text/editing.ts'
 import { checkText } from './text/round-trip.ts'
 
@@ -23,9 +25,14 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   suite.progress('finding which reads show which writes')
   const budget = new Budget(suite.settings.state.timeLimit)
   const found = await findPairs(suite, (skill) => budget.mayDiscover(skill))
+  // What an imitation of a service keeps says nothing about the library.
+  const imitated = found.writers.filter(({ skill }) => suite.instruments.upstreams.isImitated(skill.name))
+  for (const { skill } of imitated)
+    suite.notChecked({ skill: skill.name, reason: 'it writes to a mock that keeps no real state' })
+  found.writers = found.writers.filter((writer) => !imitated.includes(writer))
   const surveys = new Map(found.writers.map((writer) => [writer.skill, writer]))
   const related = relatedAmong([...surveys.keys()], found.callable, suite.inputs)
-  const checked = new Set<string | undefined>()
+  const checked = new Set<string | undefined>(imitated.map(({ skill }) => skill.name))
   const context: StateContext = {
     ...suite,
     ...found,
@@ -54,8 +61,10 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   await checkReadOnly(context)
   await budget.spend(undefined, 'side effects of reads', () => checkSideEffects(context))
   await forEachWriter('claims', checkIdempotent, checkConfirmation)
+  await budget.spend(undefined, 'writes across a restart', () => checkDurability(context))
   await forEachWriter('refused writes', checkRefusedWrites)
   await forEachWriter('awkward text', checkEditing, checkText)
+  await budget.spend(undefined, 'files that reads change', () => checkFilesOfReads(context))
 
   reportGaps(context, checked)
   showPairs(context)

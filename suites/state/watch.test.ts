@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { outcomeOfResult } from '../../harness/oracle/refusals.ts'
-import { announces, losesData } from './announcements.ts'
+import { announces, losesData } from '../../harness/inference/announcements.ts'
 import { risesBetween } from './counters.ts'
 import { watch } from './watch.ts'
 

@@ -6,7 +6,7 @@ import { dataOf } from '../../harness/oracle/data.ts'
 import { readAll } from '../../harness/inference/read-backs/index.ts'
 import { risesBetween } from './counters.ts'
 import { bookkeeping, type IgnoreRule } from './ignore-rules.ts'
-import { factsOf } from './facts.ts'
+import { factsOf, surplus } from './facts.ts'
 import type { StateContext } from './context.ts'
 
 export interface Change {
@@ -30,17 +30,6 @@ const shapeOf = (fact: string): string => /^[\w.[\]]+: /.exec(fact)?.[0] ?? fact
 
 function factsIn(outcome: Outcome, rule: IgnoreRule): string[] {
   return outcome.kind === 'ok' ? factsOf(dataOf(outcome), rule) : ['(fails)']
-}
-
-/** The items of one list that the other does not match, in whatever order. */
-function surplus(facts: readonly string[], others: readonly string[]): string[] {
-  const unmatched = new Map<string, number>()
-  for (const fact of others) unmatched.set(fact, (unmatched.get(fact) ?? 0) + 1)
-  return facts.filter((fact) => {
-    const left = unmatched.get(fact) ?? 0
-    unmatched.set(fact, left - 1)
-    return left <= 0
-  })
 }
 
 /** The facts that went and those that came. */

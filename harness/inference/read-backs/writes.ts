@@ -6,8 +6,6 @@ import { succeeded } from '../../oracle/classifier.ts'
 import { isSoughtText } from './fields.ts'
 import type { Base, Draft, ReadBackContext, Write, Writer } from './types.ts'
 
-const maxMarkedFields = 6
-
 /** The draft with new markers in those fields. One that it has already is replaced, and any text around it kept. */
 export function marked(context: ReadBackContext, base: Base, fields: readonly Field[]): Draft {
   const inputs = context.inputs(context.library.skill(base.call.skill) as Skill)
@@ -101,5 +99,4 @@ function freeText(context: ReadBackContext, skill: Skill, args: JsonObject): Fie
   return fields
     .filter((field) => takesText(field) && isFree(field) && !isSoughtText(field, fields))
     .toSorted((a, b) => Number(isFilled(b)) - Number(isFilled(a)))
-    .slice(0, maxMarkedFields)
 }

@@ -2,6 +2,7 @@ import type { Violation } from '../../core/inputs.ts'
 import { isObject, placeOf, valueAt } from '../../core/json.ts'
 import { mayBeData } from '../../inference/subject-matter.ts'
 import { clamps } from '../../lexicon/descriptions.ts'
+import { isTerse } from '../../lexicon/language.ts'
 import { disguisedFailure } from '../disguised-failures.ts'
 import type { Check, Subject } from './types.ts'
 
@@ -58,6 +59,11 @@ function mayDropRepeats(args: unknown, { keyword, path }: Violation, answer: str
   return !spellings.some((spelling) => squeeze(answer).includes(squeeze(spelling)))
 }
 
+/** A field with more to say than its name may say what becomes of a number beyond its bounds. */
+function mayClamp({ keyword, schema }: Violation): boolean {
+  return (keyword === 'minimum' || keyword === 'maximum') && !isTerse(schema.description)
+}
+
 const maxListedPlaces = 4
 const listedPlaces = new WeakMap<Subject, Set<string>>()
 
@@ -77,6 +83,7 @@ export const acceptedInvalid: Check = ({ args, violation }, outcome, subject) =>
     code: 'invalid-accepted',
     what: 'accepted arguments that its schema forbids',
     severity,
+    mayBeMeant: mayClamp(violation),
   } as const
   if (severity || isListed(place, subject)) return { ...failure, signature: place, place }
   return { ...failure, signature: '*', place: '*', what: `${failure.what}, in more fields than are listed` }

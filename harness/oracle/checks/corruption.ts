@@ -3,7 +3,8 @@ import { forEachLeaf, valueAt, withValueAt } from '../../core/json.ts'
 import { looksReadOnly } from '../../inference/effects.ts'
 import { hasHugeNumber } from '../../evidence/numbers.ts'
 import { wordsOf } from '../../evidence/text.ts'
-import { aboutJavaScript, calculates } from '../../lexicon/descriptions.ts'
+import { mayAnnounce } from '../../inference/announcements.ts'
+import { aboutJavaScript, calculates, addsNumbers } from '../../lexicon/descriptions.ts'
 import type { Check, Subject, Failure, TestCase } from './types.ts'
 import { anyPlaceholder, findPlaceholder } from './placeholders.ts'
 
@@ -71,7 +72,15 @@ function damagedText({ text, value }: Success, testCase: TestCase, subject: Subj
   forEachLeaf(value, (leaf, path) => {
     if (typeof leaf !== 'string' || failure || namesType(leaf, path.at(-1), subject)) return
     failure = mayBeTorn ? tornCharacter(leaf, testCase) : undefined
-    const placeholder = failure || !mayHoldPlaceholder ? undefined : findPlaceholder(leaf, testCase, subject)
+    const placeholder =
+      failure || !mayHoldPlaceholder
+        ? undefined
+        : findPlaceholder(
+            leaf,
+            String(path.findLast((step) => typeof step === 'string') ?? ''),
+            testCase,
+            subject,
+          )
     if (placeholder)
       failure = corrupt(placeholder.kind, `returned "${placeholder.mark}" in its text`, placeholder.sure)
   })
@@ -119,10 +128,12 @@ export const evaluation: Check = ({ args, evaluatesTo, path = [] }, { text }, { 
   const isCode = /\.pop\(\)|lambda:/.test(String(valueAt(args, path)))
   const purpose = `${wordsOf(skill.name).join(' ')} ${skill.description}`
   if (!isCode && calculates.test(purpose)) return undefined
-  if (/\b(?:sums?|adds? up)\b.*\bnumbers\b/i.test(purpose) && !/expression/i.test(purpose)) return undefined
+  if (addsNumbers.test(purpose)) return undefined
   return {
     code: 'input-evaluated',
     signature: String(path),
+    // A shell or a template leaves the text around the sum, and a calculator does not.
+    mayBeMeant: !isCode && !text.includes(`zq${evaluatesTo}`) && mayAnnounce(skill),
     what: `worked out the sum in it: ${evaluatesTo}`,
   }
 }

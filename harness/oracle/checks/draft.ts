@@ -35,9 +35,9 @@ export function draftOf(
   return {
     code: failure.code,
     skill,
-    // A doubt must not take the id of an error that is found later.
+    // The mark of a doubt is part of ids that users have stored.
     place: failure.severity ? `${place}?` : place,
-    severity: failure.severity,
+    severity: failure.mayBeMeant ? 'warning' : failure.severity,
     message: `It ${failure.what}. Found by trying ${attemptOf(testCase, path)}.${placed}`,
     hint: failure.code === 'raw-error' ? hintsByOrigin.get(failure.signature) : failure.hint,
     input: testCase.args,

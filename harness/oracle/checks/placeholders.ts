@@ -2,7 +2,7 @@ import { isObject, valueAt } from '../../core/json.ts'
 import { looksReadOnly } from '../../inference/effects.ts'
 import { hasHugeNumber, hasNumber } from '../../evidence/numbers.ts'
 import { subjectMatter } from '../../inference/subject-matter.ts'
-import { bringsUpError, leadsToMention, followsMention } from '../../lexicon/answers.ts'
+import { bringsUpError, leadsToMention, followsMention, adviceLabel } from '../../lexicon/answers.ts'
 import { findRawError } from '../raw-errors.ts'
 import type { Subject, TestCase } from './types.ts'
 
@@ -18,6 +18,8 @@ interface Spot {
   before: string
   mark: string
   after: string
+  /** The property that holds the text. */
+  key: string
 }
 
 type Judge = (spot: Spot, testCase: TestCase, subject: Subject) => Placeholder | undefined
@@ -54,6 +56,16 @@ function fillsSlot({ before, after }: Spot): boolean {
   return /(?:\w\**: \**|\/|\w \(|[$#@]|\| )$/.test(before.slice(-8)) && /^(?:$|[\n)/%*]|, | \|)/.test(after)
 }
 
+/** A hint that stands in every answer, word for word, speaks of the mark. */
+function isFixedAdvice({ before, mark, after, key }: Spot, { successes }: Subject): boolean {
+  const line = `${key}: ${before.slice(before.lastIndexOf('\n') + 1)}`
+  const around = before.slice(-12) + mark + after.slice(0, 12)
+  const isFixed = successes.every(
+    ({ text }) => text.includes(around) || text.includes(JSON.stringify(around).slice(1, -1)),
+  )
+  return isFixed && adviceLabel.test(line) && /\p{L}{2}/u.test(before.replace(/^.*[:：]/s, '') + after)
+}
+
 const object: Judge = ({ before, mark }, { args }, { skill }) =>
   (subjectMatter(skill) === 'other' && !bringsUpError.test(before.slice(-80))) || mark.startsWith('<')
     ? { kind: 'object', mark: mark.replace(/ at 0x$/, '>'), sure: !hasHugeNumber(args) }
@@ -63,6 +75,7 @@ const hole: Judge = (spot, testCase, subject) => {
   const { before, mark, after } = spot
   const sure = mark === 'undefined' || !hasHugeNumber(testCase.args)
   if (standsForField(spot, testCase, subject)) return { kind: 'hole', mark, sure }
+  if (isFixedAdvice(spot, subject)) return undefined
   const isDocument =
     before.length + after.length > maxSentenceLength || subjectMatter(subject.skill) === 'records'
   if (isDocument)
@@ -145,13 +158,18 @@ export const anyPlaceholder = new RegExp(
   marks.map(([{ source }]) => source.replace('|null', '|(?<!": ?)null')).join('|'),
 )
 
-export function findPlaceholder(text: string, testCase: TestCase, subject: Subject): Placeholder | undefined {
+export function findPlaceholder(
+  text: string,
+  key: string,
+  testCase: TestCase,
+  subject: Subject,
+): Placeholder | undefined {
   if (subjectMatter(subject.skill) === 'errors') return undefined
   const scanned = text.slice(0, 20_000)
   for (const [pattern, judge] of marks) {
     for (const { 0: mark, index } of [...scanned.matchAll(pattern)].slice(0, maxSpots)) {
       if (JSON.stringify(testCase.args).includes(mark) && judge !== nothing) continue
-      const spot = { before: scanned.slice(0, index), mark, after: scanned.slice(index + mark.length) }
+      const spot = { before: scanned.slice(0, index), mark, key, after: scanned.slice(index + mark.length) }
       const placeholder = judge(spot, testCase, subject)
       if (placeholder) return placeholder
     }

@@ -3,43 +3,40 @@ import type { Field } from '../../core/inputs.ts'
 import { forEachLeaf, isObject, valueAt } from '../../core/json.ts'
 import { bringsUpError } from '../../lexicon/answers.ts'
 import { disguisedFailure } from '../disguised-failures.ts'
-import { bareComplaint, findRawError, isAboutChosenName, unwrap, type RawError } from '../raw-errors.ts'
+import {
+  bareComplaint,
+  findRawError,
+  isAboutChosenName,
+  unwrap,
+  type RawError,
+  jsonComplaint,
+} from '../raw-errors.ts'
 import { templateOf, wordsOf } from '../../evidence/text.ts'
+import { fieldLanguages, takesInput } from '../../lexicon/descriptions.ts'
 import type { Check, Subject, Failure, TestCase } from './types.ts'
 
 /** A parser's complaint is a fair answer to a field that is meant to be in its language. */
 const languages: [complaint: RegExp, meant: RegExp][] = [
-  [/regular expression|at position \d+$/, /\bregexp?\b|regular expression/],
-  [/JSON|^Expecting /, /\bjson\b/],
+  [/regular expression|at position \d+$/, fieldLanguages.regex],
+  [jsonComplaint, fieldLanguages.json],
   [
     /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|null character|one statement|quoted (?:string|identifier)/i,
-    /\bsql(?:ite)?\b|select query/,
+    fieldLanguages.sql,
   ],
-  [/by zero|math (?:domain|range)|name '\w+' is not defined/i, /expression|formula|equation/],
-  [/time zone|locale/, /time ?zone|\btz\b|locale/],
-  [/sh: |Command failed|exit status/, /\bcommand\b|\bshell\b|\bscript\b/],
-  [/null byte|The argument 'path'/, /\bpath\b|\bfile|director|time ?zone/],
+  [/by zero|math (?:domain|range)|name '\w+' is not defined/i, fieldLanguages.formula],
+  [/time zone|locale/, fieldLanguages.zone],
+  [/sh: |Command failed|exit status/, fieldLanguages.shell],
+  [/null byte|The argument 'path'/, fieldLanguages.path],
 ]
 const messageKeys = /^(?:message|error|reason|details?|warning|result|text|data|output|content|note)$/
 
-function isMeantFor(
-  { excerpt }: RawError,
-  text: string,
-  { path }: TestCase,
-  { skill, inputs }: Subject,
-): boolean {
-  // A refusal in any language that opens with a field's name and goes on to JSON says that the field holds it.
-  const opensWith = ({ name }: Field): boolean =>
-    text.replace(/^\{.*?"(?:error|message)": ?"/, '').startsWith(`${name} `)
-  if (excerpt.includes('JSON') && inputs.fields.some(opensWith)) return true
+function isMeantFor({ excerpt }: RawError, { path }: TestCase, { skill, inputs }: Subject): boolean {
   const fields = inputs.fields.filter((field) => !path?.length || field.path[0] === path[0])
   const described = fields.map(
     ({ name, schema }) => `${wordsOf(name).join(' ')} ${schema.description ?? ''} ${schema.format ?? ''}`,
   )
   // "Searches the SQLite store" does not make a search term SQL, so the skill's own words count only if they say so.
-  const takes = /\b(?:run|execute|evaluate|calculate|divide|parse|validate|format|match|test)s?\b.*/i.exec(
-    `${wordsOf(skill.name).join(' ')} ${skill.description}`,
-  )
+  const takes = takesInput.exec(`${wordsOf(skill.name).join(' ')} ${skill.description}`)
   const words = `${described.join(' ')} ${takes?.[0] ?? ''}`.toLowerCase()
   return languages.some(([complaint, meant]) => complaint.test(excerpt) && meant.test(words))
 }
@@ -128,9 +125,25 @@ export const bareComplaints: Check = ({ args, violation }, outcome, { wasSent, r
   return undefined
 }
 
+/** A JSON parser's complaint is a clear refusal, in any language, after words that say which field holds the JSON. */
+function explainsJson(found: RawError, outcome: Outcome, testCase: TestCase, subject: Subject): boolean {
+  if (!jsonComplaint.test(found.excerpt)) return false
+  const own = messagesOf(outcome)
+    .filter((message) => message.includes(found.excerpt.slice(0, 12)))
+    .map((message) => unwrap(message.slice(0, message.indexOf(found.excerpt.slice(0, 12)))))
+    .join(' ')
+  const said = ` ${wordsOf(own).join(' ')} `
+  const saysJson = said.includes(' json ') && !own.includes('JSONDecodeError')
+  const isNamed = ({ name, path }: Field): boolean =>
+    typeof valueAt(testCase.args, path) === 'string' &&
+    (own.startsWith(name) || (saysJson && said.includes(` ${wordsOf(name).join(' ')} `)))
+  return subject.inputs.fields.some(isNamed) || (saysJson && isMeantFor(found, testCase, subject))
+}
+
 export const rawErrors: Check = (testCase, outcome, subject) => {
   const found = rawErrorIn(outcome, subject)
   if (!found || subject.wasSent(found.excerpt) || isAboutChosenName(found, testCase.args)) return undefined
+  if (explainsJson(found, outcome, testCase, subject)) return undefined
   const { origin, excerpt } = found
   const failure: Failure = {
     code: 'raw-error',
@@ -141,8 +154,7 @@ export const rawErrors: Check = (testCase, outcome, subject) => {
         : templateOf(excerpt.replace(/\(.*|^Unexpected .*|".*/s, '')),
     what: `answered with a raw ${origin} error`,
   }
-  if (outcome.kind === 'threw' || testCase.violation || !isMeantFor(found, outcome.text, testCase, subject))
-    return failure
+  if (outcome.kind === 'threw' || testCase.violation || !isMeantFor(found, testCase, subject)) return failure
   const isBare = messagesOf(outcome).some(
     (message) => excerpt.endsWith(unwrap(message)) || unwrap(message).startsWith(excerpt),
   )

@@ -28,6 +28,8 @@ export interface Failure {
   /** A sentence with no subject or full stop: "ended the process". */
   what: string
   severity?: Severity
+  /** A description may announce it, so it is a warning, under the id that the error has. */
+  mayBeMeant?: boolean
   hint?: string
 }
 

@@ -3,6 +3,7 @@ import { filters, saysOnly, ordersOtherwise } from '../../../harness/lexicon/des
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { preview, wordsOf } from '../../../harness/evidence/text.ts'
 import { givesZeroAMeaning } from '../../../harness/evidence/numbers.ts'
+import { mayAnnounce } from '../../../harness/inference/announcements.ts'
 import { choicesOf, type Relation, type Listing } from './follow-ups.ts'
 
 const column = ({ records }: Listing, name: unknown): unknown[] =>
@@ -29,7 +30,14 @@ export const ignoredFilter: Relation = async (field, followUps) => {
   // A scale, such as a log level, has one end that lets everything through.
   const answer = unfiltered[isSwitch ? 0 : 1]
   const what = `returns the same records with this ${field.name} as with none, those that have another included`
-  return answer && { code: 'argument-ignored', what, answer }
+  return (
+    answer && {
+      code: 'argument-ignored',
+      what,
+      answer,
+      mayBeMeant: isSwitch && !isOneWay && mayAnnounce(followUps.skill, field),
+    }
+  )
 }
 
 function isSorted(values: readonly number[], compare: (a: number, b: number) => number): boolean {
@@ -67,6 +75,7 @@ export const wrongOrder: Relation = async (field, followUps) => {
       return {
         code: 'argument-ignored',
         what: `is asked to sort by ${String(key)}, and returns it in the order ${preview(values, 60)}`,
+        mayBeMeant: isSorted(values, asText) ? false : undefined,
         hint: 'Sort by the field that is asked for, and compare numbers as numbers.',
         answer,
       }
@@ -76,6 +85,8 @@ export const wrongOrder: Relation = async (field, followUps) => {
         code: 'argument-ignored',
         what: `sorts the same way whatever ${direction.name} is`,
         answer: reversed,
+        ignored: direction,
+        mayBeMeant: false,
       }
   }
   return undefined

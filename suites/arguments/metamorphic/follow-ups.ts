@@ -16,6 +16,10 @@ export interface Contradiction {
   what: string
   hint?: string
   answer: Exchange
+  /** The field that has no effect, if it is not the one that was varied. */
+  ignored?: Field
+  /** Whether a healthy library might do it. By default, if a description has room to announce it. */
+  mayBeMeant?: boolean
   /** Calls that bring it about. */
   earlier?: Exchange[]
 }

@@ -55,6 +55,7 @@ export const cachedWithoutOption: Relation = async (field, followUps) => {
     pair && {
       code: 'cross-talk',
       what: `answers with the ${field.name} of an earlier call that had the same ${key.name}`,
+      mayBeMeant: false,
       hint: 'Put every argument that changes the answer into the key of the cache.',
       answer: pair[1],
       earlier: [pair[0]],

@@ -8,6 +8,7 @@ import {
   offsetsOtherwise,
 } from '../../../harness/lexicon/descriptions.ts'
 import { namesPageSize } from '../../../harness/lexicon/fields.ts'
+import { isTerse } from '../../../harness/lexicon/language.ts'
 import type { FollowUps, Relation } from './follow-ups.ts'
 
 const isNamed = ({ name }: Field, words: RegExp): boolean => words.test(wordsOf(name).join(' '))
@@ -26,7 +27,9 @@ export const ignoredLimit: Relation = async (field, followUps) => {
   const more = limit > smallest ? await followUps.listing({ [field.name]: limit }) : undefined
   if (!few || !more || more.records.length <= limit || more.rest !== few.rest) return undefined
   const what = `returns ${few.records.length} records when ${field.name} is ${smallest}`
-  return { code: 'argument-ignored', what, answer: few }
+  // Records that come on top of the limit would not make every page the same.
+  const hasNoEffect = isDeepStrictEqual(few.records, more.records) && isTerse(field.schema.description)
+  return { code: 'argument-ignored', what, answer: few, mayBeMeant: hasNoEffect ? false : undefined }
 }
 
 /** Pages of one record, if the skill has such. */
@@ -52,7 +55,12 @@ export const ignoredOffset: Relation = async (field, followUps) => {
     return undefined
   if (isPage && first.records.length >= all.records.length) return undefined
   const what = `returns the same records whether ${field.name} is 1 or 2, though there are more`
-  return { code: 'argument-ignored', what, answer: second }
+  return {
+    code: 'argument-ignored',
+    what,
+    answer: second,
+    mayBeMeant: !isPage && !isTerse(field.schema.description),
+  }
 }
 
 /** Pages that are numbered from 1 and cut from `page * size` never show the first records. */
@@ -71,5 +79,6 @@ export const skippedFirstPage: Relation = async (field, followUps) => {
     what: `skips the first ${size.name} records when ${field.name} is 1, its lowest value`,
     hint: 'Begin a page at (page - 1) * size.',
     answer: long,
+    mayBeMeant: false,
   }
 }

@@ -1,4 +1,5 @@
 import type { Field } from '../../../harness/core/inputs.ts'
+import { valueAt } from '../../../harness/core/json.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { wordsFor } from '../../../harness/inference/effects.ts'
 import { nounsOf, parseKey } from '../../../harness/inference/names.ts'
@@ -13,6 +14,7 @@ import { actOn, type Target } from '../../../harness/inference/read-backs/target
 import { verbs } from '../../../harness/lexicon/verbs.ts'
 import { acknowledges } from '../../../harness/oracle/classifier.ts'
 import type { StateContext } from '../context.ts'
+import { mentions } from './evidence.ts'
 
 type Verb = 'update' | 'append' | 'delete' | 'finish' | 'overwrite'
 
@@ -82,6 +84,11 @@ export function actionOf(context: StateContext, writer: Survey): Action | undefi
   const parts =
     verb === 'update' || verb === 'append' ? fields.filter((field) => !pointers.includes(field)) : []
   if (verb === 'overwrite' || !isAboutRecord(skill, target, parts)) return undefined
+  // With a second id of the same kind, it is not known which record the write is about.
+  const otherIds = parts.filter(
+    ({ role, name }) =>
+      role === 'id' && parseKey(name).nouns.every((noun) => nounsOf(target.pair.skill).includes(noun)),
+  )
   return {
     verb,
     writer,
@@ -89,7 +96,11 @@ export function actionOf(context: StateContext, writer: Survey): Action | undefi
     pointers,
     async on(record) {
       const base = await actOn(context, skill, target, record)
-      return base && { ...base, marks: new Map() }
+      const namesAnother = otherIds.some(({ path }) => {
+        const id = valueAt(base?.call.args, path)
+        return id !== undefined && !mentions(record, [id])
+      })
+      return base && !namesAnother ? { ...base, marks: new Map() } : undefined
     },
   }
 }

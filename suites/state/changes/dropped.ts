@@ -8,7 +8,7 @@ import {
 } from '../../../harness/lexicon/descriptions.ts'
 import { notFound } from '../../../harness/lexicon/failures.ts'
 import { namesProse } from '../../../harness/lexicon/fields.ts'
-import { wasRefused } from '../../../harness/oracle/classifier.ts'
+import { wasRefused, isBusy, isMalfunction } from '../../../harness/oracle/classifier.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
@@ -18,7 +18,7 @@ import {
   draft,
   type Survey,
 } from '../../../harness/inference/read-backs/index.ts'
-import { announces, nameOf } from '../announcements.ts'
+import { announces, nameOf, severityFor } from '../../../harness/inference/announcements.ts'
 import type { StateContext } from '../context.ts'
 import { lensesOf } from '../text/options.ts'
 import type { Pace } from '../watch.ts'
@@ -95,9 +95,10 @@ async function tryGetter(
   if (!write || !call) return undefined
   return lasting(pace, async () => {
     const answer = await context.library.call(call)
-    if (!wasRefused(answer) || !(notFound.test(answer.text) || /unknown/i.test(answer.text))) return undefined
+    if (!wasRefused(answer) || isBusy(answer) || isMalfunction(answer)) return undefined
     return {
       code: 'write-not-kept',
+      severity: notFound.test(answer.text) ? severityFor(writer.skill) : 'warning',
       ...blaming(write, { answer }),
       message: `It acknowledged a new record, but ${call.skill} does not know the id that it returned.`,
     }
@@ -122,6 +123,7 @@ function tryField(context: StateContext, writer: Survey, field: Field): Experime
       const [reading] = records[0]
       return {
         code: 'write-not-kept',
+        severity: severityFor(writer.skill, field),
         ...blaming(write, reading),
         place: field.name,
         message: `It acknowledged a record with ${field.name}, but ${reading.call.skill} shows it with an empty ${field.name}.`,

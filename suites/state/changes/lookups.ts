@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Field } from '../../../harness/core/inputs.ts'
+import { severityFor } from '../../../harness/inference/announcements.ts'
 import { creates } from '../../../harness/inference/effects.ts'
 import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import {
@@ -110,6 +111,7 @@ function trySearch(context: StateContext, writer: Survey, view: View, field: Fie
       if (!isStored || !exact || shownOf([exact], write).length > 0) return undefined
       return {
         code: 'read-misses-write',
+        severity: severityFor(view.skill, ...context.inputs(view.skill).fields),
         skill: view.skill.name,
         place: 'letter case',
         message: `It does not find a word in capitals that ${writer.skill.name} has stored just so. It finds the word in lower case.`,

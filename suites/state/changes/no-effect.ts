@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../../harness/core/call.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
+import { severityFor } from '../../../harness/inference/announcements.ts'
 import type { Write } from '../../../harness/inference/read-backs/index.ts'
 import { saysNotYet } from '../../../harness/lexicon/answers.ts'
 import { takesEffectLater, describesLookup } from '../../../harness/lexicon/descriptions.ts'
@@ -62,7 +63,7 @@ function noEffect(
       const isSure = action.verb === 'delete' || claimsDeed(skill, fixture.write.outcome)
       return {
         code: 'write-not-kept',
-        severity: isSure ? 'error' : 'warning',
+        severity: isSure ? severityFor(skill) : 'warning',
         ...blaming(fixture.write, keeper),
         message: `It acknowledged the call, but ${keeper.call.skill} still shows the record, unchanged.`,
       }

@@ -1,6 +1,8 @@
 import type { Field } from '../../../harness/core/inputs.ts'
+import { type Skill } from '../../../harness/core/skill.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
+import { severityFor } from '../../../harness/inference/announcements.ts'
 import type { Survey, Write } from '../../../harness/inference/read-backs/index.ts'
 import type { StateContext } from '../context.ts'
 import type { Pace } from '../watch.ts'
@@ -57,12 +59,19 @@ export function notKept(
     if (sent === undefined)
       return {
         code: 'collateral-loss',
+        severity: 'warning',
         ...evidence,
         message: `It was not given ${name}, and yet undid an earlier change to it: ${seen}.`,
         hint: 'Apply no defaults to the arguments of an update.',
       }
     const message = `It acknowledged ${name}: ${JSON.stringify(sent)}, but ${seen}.`
-    const severity = tells(write, name, shown.value) ? 'warning' : 'error'
+    const skill = slot.context.library.skill(write.call.skill) as Skill
+    // 0 and false may have a meaning of their own.
+    const severity = tells(write, name, shown.value)
+      ? 'warning'
+      : sent
+        ? 'error'
+        : severityFor(skill, slot.field)
     return { code: 'write-not-kept', severity, ...evidence, message, hint: sent ? undefined : falsyHint }
   })
 }

@@ -1,4 +1,5 @@
 import { forEachLeaf, valueAt } from '../../../harness/core/json.ts'
+import { severityFor } from '../../../harness/inference/announcements.ts'
 import type { Draft, Write } from '../../../harness/inference/read-backs/index.ts'
 import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
 import { allowsUnknown } from '../../../harness/lexicon/descriptions.ts'
@@ -40,6 +41,7 @@ export function unknownRecord(context: StateContext, action: Action): Experiment
       if (readings.length === 0 || shownOf(readings, write).length > 0) return undefined
       return {
         code: 'write-not-kept',
+        severity: severityFor(writer.skill),
         skill: writer.skill.name,
         place: 'an unknown record',
         message:

@@ -1,6 +1,6 @@
 import { historyOf, type Write, writeOne } from '../../../harness/inference/read-backs/index.ts'
 import { namesOtherRecords, losesData } from '../../../harness/lexicon/descriptions.ts'
-import { announces } from '../announcements.ts'
+import { announces, severityFor } from '../../../harness/inference/announcements.ts'
 import type { StateContext } from '../context.ts'
 import { acknowledged, type Action } from './action.ts'
 import {
@@ -37,10 +37,14 @@ export function unrelatedRecords(context: StateContext, action: Action): Experim
     if (!fixture) return undefined
     const [first, , last] = fixture.records
     return lasting(pace, async () => {
-      const loser = loserOf([first, last], fixture.before, await fixture.read())
+      const after = await fixture.read()
+      const [older, newer] = [first, last].map((record) => loserOf([record], fixture.before, after))
+      const loser = older ?? newer
       return (
         loser && {
           code: 'collateral-loss',
+          // A skill may discard all that came later, or earlier, on purpose.
+          severity: older && newer ? 'error' : severityFor(action.writer.skill),
           ...blaming(fixture.write, loser),
           place: 'another record',
           message: `It was given one of three new records, and ${loser.call.skill} shows that another has lost its text.`,

@@ -5,7 +5,7 @@ import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
 import { isKey } from '../../../harness/inference/read-backs/fields.ts'
 import type { View, Write } from '../../../harness/inference/read-backs/index.ts'
-import { announces, nameOf } from '../announcements.ts'
+import { announces, nameOf, severityFor } from '../../../harness/inference/announcements.ts'
 import type { StateContext } from '../context.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged, type Action } from './action.ts'
@@ -22,13 +22,11 @@ import {
 } from './evidence.ts'
 import { type Counterpart, counterpartsOf, madeNewVersion, revise, type Revision } from './revisions.ts'
 
-const maxCounterparts = 4
-
 /** For each text field: the new text must show, the old must not, and the other fields must stay. */
 export function updates(context: StateContext, action: Action): Experiment[] {
-  return counterpartsOf(context, action)
-    .slice(0, maxCounterparts)
-    .map((counterpart) => (pace) => tryUpdate(context, action, counterpart, pace))
+  return counterpartsOf(context, action).map(
+    (counterpart) => (pace) => tryUpdate(context, action, counterpart, pace),
+  )
 }
 
 async function tryUpdate(
@@ -88,6 +86,7 @@ function lostText(
   if (!lost || !found[0]) return undefined
   return {
     code: 'collateral-loss',
+    severity: verb === 'append' ? severityFor(writer.skill) : 'warning',
     ...blaming(write, found[0]),
     message:
       verb === 'append'
@@ -137,12 +136,15 @@ async function oldText(
   if (current.length === 0 && !(await showsUnread(context, action, revision)))
     return {
       code: 'write-not-kept',
+      // A skill that makes records may keep the first value of a key.
+      severity: action.verb === 'overwrite' ? severityFor(action.writer.skill) : 'error',
       ...blaming(write, stale),
       message: `It acknowledged a new ${field.name}, but ${reader} still shows the old one.`,
     }
   if (action.verb === 'append') return undefined
   return {
     code: 'read-misses-write',
+    severity: severityFor(stale.view.skill),
     skill: reader,
     message: `After ${write.call.skill} has changed a record's ${stored.name}, it goes on showing the old one.`,
     input: stale.call.args,

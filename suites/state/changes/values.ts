@@ -19,8 +19,6 @@ import type { Experiment, Finding } from './evidence.ts'
 import { idleDraft, madeNewVersion } from './revisions.ts'
 import { isSame, notKept, shownIn, type Slot } from './slots.ts'
 
-const maxFields = 4
-
 /**
  * The values to set one after another. 0 and false come last, as `if (value)` takes them for absent. A number first
  * goes up and then down, which only plain assignment follows.
@@ -44,7 +42,6 @@ export function scalarValues(
     .inputs(writer.skill)
     .fields.filter((field) => field.path.length === 1 && field.role !== 'id' && valuesOf(field).length > 0)
     .filter((field) => !/\b(version|revision|rev|index|position)$/.test(spelt(field)))
-    .slice(0, maxFields)
   if (action?.verb === 'update')
     return fields
       .filter((field) => !action.pointers.includes(field))

@@ -6,7 +6,6 @@ import { isDiary } from '../fixture.ts'
 import type { StateContext } from '../context.ts'
 import { type Change, compare, watch } from '../watch.ts'
 
-const maxVictims = 8
 const confirmations = 2
 
 /**
@@ -27,7 +26,7 @@ export async function checkSideEffects(context: StateContext): Promise<void> {
       !isDiary(skill) &&
       compare(before[at] as Outcome, after[at] as Outcome, readCountsToo).flat().length > 0,
   )
-  for (const victim of victims.slice(0, maxVictims)) {
+  for (const victim of victims) {
     const found = await findCause(
       context,
       victim,

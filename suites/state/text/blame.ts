@@ -8,7 +8,7 @@ import { callFor, historyOf, type Survey } from '../../../harness/inference/read
 import { admitsCut } from '../../../harness/lexicon/answers.ts'
 import { changesText } from '../../../harness/lexicon/descriptions.ts'
 import { namesProse, namesOtherForm } from '../../../harness/lexicon/fields.ts'
-import { announces } from '../announcements.ts'
+import { announces, mayAnnounce } from '../../../harness/inference/announcements.ts'
 import type { Code } from '../codes.ts'
 import type { StateContext } from '../context.ts'
 import { isMisdecoded, readBack, written } from './compare.ts'
@@ -43,6 +43,16 @@ function isDoubtful(sight: Sight, { field, sample }: RoundTrip): boolean {
   return bare(reading.shown) === bare(sample.text) && !namesProse.test(spelt(field))
 }
 
+/** Whether the text has only lost characters, by a rule that one of the descriptions may announce. */
+function mayBeCleaning({ reading, view }: Sight, { writer, field, sample }: RoundTrip): boolean {
+  if (!('shown' in reading) || isMisdecoded(reading)) return false
+  const letters = (text: string): string[] => [...text.normalize('NFD').replace(/\s/g, '')]
+  const sent = letters(sample.text)
+  let at = 0
+  const isThinnedOut = letters(reading.shown).every((letter) => (at = sent.indexOf(letter, at) + 1) > 0)
+  return isThinnedOut && (mayAnnounce(writer.skill, field) || mayAnnounce(view.skill))
+}
+
 /** The findings for text that some read did not show intact. */
 export async function judge(context: StateContext, roundTrip: RoundTrip): Promise<Finding[]> {
   const { writer, field, sample, sights } = roundTrip
@@ -66,7 +76,7 @@ export async function judge(context: StateContext, roundTrip: RoundTrip): Promis
     ((await isIntactOnDisk(context, again)) ? 'the file' : undefined)
   const evidence = (sight: Sight): Omit<Finding, 'message'> => ({
     code: 'text-garbled',
-    // A doubt has an id of its own, so that it does not hide an error in the same skill.
+    ...(mayBeCleaning(sight, roundTrip) && { severity: 'warning' }),
     ...(isDoubtful(sight, roundTrip) && { severity: 'warning', place: 'white space' }),
     hint: sample.hint,
     diff: diffOf(again.framed, sight),

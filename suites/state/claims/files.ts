@@ -1,0 +1,86 @@
+import { basename } from 'node:path'
+import type { Call } from '../../../harness/core/call.ts'
+import type { FileChange } from '../../../harness/core/effects.ts'
+import type { Severity } from '../../../harness/core/finding.ts'
+import { parseJson } from '../../../harness/core/json.ts'
+import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
+import { watchDataFiles } from '../../../harness/inference/files.ts'
+import { isDatabase } from '../../../harness/lexicon/files.ts'
+import type { StateContext } from '../context.ts'
+import { risesBetween } from '../counters.ts'
+import { factsOf, surplus } from '../facts.ts'
+import { readCountsToo } from '../ignore-rules.ts'
+
+interface Touch {
+  call: Call
+  file: FileChange
+  /** What the file held before and after, if it was `known`. */
+  contents: (Buffer | undefined)[]
+}
+
+/** On a fresh state, so that a change which is made only once shows too. */
+async function touchesOf(
+  context: StateContext,
+  skills: readonly Skill[],
+  known: readonly string[],
+): Promise<Touch[]> {
+  const { effects, knowledge, library } = context
+  const touches: Touch[] = []
+  await context.reset()
+  for (const skill of skills) {
+    const args = await knowledge.fresh(skill)
+    if (!args) continue
+    const call = { skill: skill.name, args }
+    const before = new Map(known.map((path) => [path, effects.read(path)]))
+    const { files } = await watchDataFiles(context, () => library.call(call))
+    for (const file of files)
+      touches.push({ call, file, contents: [before.get(file.path), effects.read(file.path)] })
+  }
+  return touches
+}
+
+/** None for a file that is as it was, but for timestamps and counts. A new file may be a cache under any name. */
+function severityOf({ call, file, contents: [before, after] }: Touch): Severity | undefined {
+  // Opening a database makes it, and its journal comes and goes. Its rows are watched through the reads.
+  if (isDatabase(file.path)) return undefined
+  const isNamed = JSON.stringify(call.args).includes(`${basename(file.path)}"`)
+  if (file.change === 'deleted') return 'error'
+  if (!before || !after) return isNamed ? 'error' : after && after.length > 2 ? 'warning' : undefined
+  const [then = [], now = []] = [before, after].map((content) =>
+    factsOf(parseJson(String(content)) ?? String(content), readCountsToo),
+  )
+  const [went, came] = [surplus(then, now), surplus(now, then)]
+  if (went.length + came.length === 0 || risesBetween(went, came).length > 0) return undefined
+  return isNamed || (went.length > 0 && came.length === 0) ? 'error' : 'warning'
+}
+
+/** A read-only skill may write logs and caches, and no other file. */
+export async function checkFilesOfReads(context: StateContext): Promise<void> {
+  const readers = context.callable.filter((skill) => !mayWrite(skill))
+  if (readers.length === 0 || context.library.info.remote) return
+  const first = await touchesOf(context, readers, [])
+  if (first.length === 0) return
+  const known = first.map(({ file }) => file.path)
+  const again = await touchesOf(context, readers, known)
+  // What the first call of any kind sets up is no act of this skill's.
+  const [opener] = again
+  const others = readers.filter(({ name }) => name !== opener?.call.skill)
+  const setUp =
+    opener?.file.change === 'created' && others.length > 0 ? await touchesOf(context, others, []) : []
+  for (const touch of again) {
+    const { call, file } = touch
+    const isSetUp =
+      file.change === 'created' &&
+      setUp.some((other) => other.file.path === file.path && other.call.skill !== call.skill)
+    const severity = severityOf(touch)
+    if (!severity || isSetUp) continue
+    context.report({
+      code: 'read-only-writes',
+      severity,
+      skill: call.skill,
+      message: `It claims readOnlyHint, but the call has ${file.change} ${file.path}.`,
+      input: call.args,
+      reproduction: { before: context.knowledge.prerequisites(call.args) },
+    })
+  }
+}
