@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
 import { outcomeOfResult } from '../../harness/oracle/refusals.ts'
-import { announces, losesData } from '../../harness/inference/announcements.ts'
+import { announces } from '../../harness/inference/announcements.ts'
+import { losesData } from '../../harness/lexicon/descriptions.ts'
 import { risesBetween } from './counters.ts'
 import { watch } from './watch.ts'
 
