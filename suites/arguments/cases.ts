@@ -67,11 +67,14 @@ export async function playCases(context: Context): Promise<{ judge: CaseJudge; f
       judgeStep(context, written, played, at, known)
     waiting.delete(skill)
   }
-  const mine = new Set(context.skills.map(({ name }) => name))
+  const mine = new Map(context.skills.map((skill) => [skill.name, skill]))
   return {
     judge,
     finish() {
-      for (const skill of waiting.keys()) if (mine.has(skill) || !context.library.skill(skill)) judge(skill)
+      for (const name of waiting.keys()) {
+        const skill = mine.get(name)
+        if (skill ? context.claim(skill) : !context.library.skill(name)) judge(name)
+      }
     },
   }
 }

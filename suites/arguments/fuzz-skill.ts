@@ -1,6 +1,8 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { type JsonObject, valueAt } from '../../harness/core/json.ts'
+import { timeRanOut } from '../../harness/core/reasons.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
+import { groupBy } from '../../harness/evidence/groups.ts'
 import { succeeded, wasRefused } from '../../harness/oracle/classifier.ts'
 import { sendInChunks } from '../../harness/system/chunks.ts'
 import { diagnose } from '../../harness/oracle/checks/index.ts'
@@ -28,6 +30,13 @@ export interface Fuzzed {
   investigation: Investigation
 }
 
+/** The first input of each field, then the second of each, so that a cut leaves no field out. */
+function fieldsInTurn(testCases: Iterable<TestCase>): TestCase[] {
+  const byField = groupBy([...testCases], ({ path, violation }) => String(path ?? violation?.path))
+  const ranked = [...byField.values()].flatMap((own) => own.map((testCase, rank) => ({ testCase, rank })))
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ testCase }) => testCase)
+}
+
 type Held = Parameters<Buckets['examine']>
 
 class SkillFuzzer {
@@ -50,22 +59,36 @@ class SkillFuzzer {
     }
   }
 
-  async pass(testCases: Iterable<TestCase>, budgetMs: number, variesBySeed = false): Promise<void> {
+  /** Under a time limit it gets `share` of what the skill has left. */
+  async pass(
+    testCases: Iterable<TestCase>,
+    mostMs: number,
+    share: number,
+    variesBySeed = false,
+  ): Promise<void> {
     const { context, subject, sender } = this.#investigation
+    const budgetMs = Math.min(mostMs, context.timeLeftMs() * share)
+    const isPressed = budgetMs < mostMs
     const held: Held[] = []
-    const complete = await sendInChunks<TestCase, Answered>(testCases, {
-      budgetMs,
-      oneByOne: mayWrite(subject.skill),
-      send: (chunk) => sender.send(chunk),
-      judge: (original, answered) => {
-        this.#tally(answered.testCase, answered.outcome)
-        // The systematic passes are judged whole, once it is known what the skill ordinarily does.
-        if (variesBySeed) this.#buckets.examine(original, answered, true)
-        else held.push([original, answered, false])
+    const complete = await sendInChunks<TestCase, Answered>(
+      isPressed && !variesBySeed ? fieldsInTurn(testCases) : testCases,
+      {
+        budgetMs,
+        oneByOne: mayWrite(subject.skill),
+        send: (chunk) => sender.send(chunk),
+        judge: (original, answered) => {
+          this.#tally(answered.testCase, answered.outcome)
+          // The systematic passes are judged whole, once it is known what the skill ordinarily does.
+          if (variesBySeed) this.#buckets.examine(original, answered, true)
+          else held.push([original, answered, false])
+        },
       },
-    })
+    )
     if (!complete)
-      context.notChecked({ skill: subject.skill.name, reason: 'it is slow, so it did not get every input' })
+      context.notChecked({
+        skill: subject.skill.name,
+        reason: `${isPressed ? timeRanOut : 'it is slow'}, so it did not get every input`,
+      })
     for (const answer of await this.#learnRefusals(held)) this.#buckets.examine(...answer)
     for (const bucket of this.#buckets.take()) {
       const draft = await investigate(this.#investigation, bucket)
@@ -149,11 +172,16 @@ export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuz
     yield* inputs.random(runs, base)
   }
 
-  await fuzzer.pass([ordinary(base), ...inputs.valid(base)], passBudgetMs)
-  await fuzzer.pass(await suspectSetbacks(context, subject), passBudgetMs, true)
-  await fuzzer.pass(unknownIds(context, subject, base), passBudgetMs, true)
-  await checkRelations(investigation)
-  await fuzzer.pass(inputs.invalid(base), passBudgetMs)
-  await fuzzer.pass(byChance(), passBudgetMs * Math.max(1, runs / 100), true)
+  await fuzzer.pass([ordinary(base), ...inputs.valid(base)], passBudgetMs, 0.55)
+  await fuzzer.pass(await suspectSetbacks(context, subject), passBudgetMs, 0.2, true)
+  await fuzzer.pass(unknownIds(context, subject, base), passBudgetMs, 0.2, true)
+  if (context.timeLeftMs() > 0) await checkRelations(investigation)
+  else
+    context.notChecked({
+      skill: subject.skill.name,
+      reason: `${timeRanOut} before its answers were compared`,
+    })
+  await fuzzer.pass(inputs.invalid(base), passBudgetMs, 0.6)
+  await fuzzer.pass(byChance(), passBudgetMs * Math.max(1, runs / 100), 0.7, true)
   return fuzzer.result
 }

@@ -5,6 +5,7 @@ export const argumentsSuite = defineSuite({
   name: 'arguments',
   codes,
   bySkill: true,
+  sharesSkills: true,
   unavailable({ library, cases }) {
     if (!library.abilities.call) return 'the target has no handlers'
     return library.callable.length > 0 || cases.length > 0

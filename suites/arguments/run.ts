@@ -1,3 +1,4 @@
+import { timeRanOut } from '../../harness/core/reasons.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import { looksDestructive, looksReadOnly } from '../../harness/inference/effects.ts'
 import { playCases } from './cases.ts'
@@ -31,6 +32,13 @@ async function noteLostSuccess(
 /** It comes last, since writes that overlap may spoil a store for every later skill. */
 async function raceWriters(writers: readonly Investigation[], lateCrashes: LateCrashes): Promise<void> {
   for (const writer of writers) {
+    if (writer.context.timeLeftMs() === 0) {
+      writer.context.notChecked({
+        skill: writer.subject.skill.name,
+        reason: `${timeRanOut} before its calls could overlap`,
+      })
+      continue
+    }
     await findCrossTalk(writer)
     const { skill, successes } = writer.subject
     const calls = successes.map(({ args }) => ({ skill: skill.name, args }))
@@ -44,6 +52,7 @@ export async function run(context: Context): Promise<void> {
   const noise = new NoiseWatch(context)
   const lateCrashes = new LateCrashes(context)
   const writers: Investigation[] = []
+  let withoutInput = 0
   const rows: (string | number)[][] = []
 
   const cases = await playCases(context)
@@ -55,9 +64,12 @@ export async function run(context: Context): Promise<void> {
   context.library.takeCrashes()
 
   for (const [index, skill] of skills.entries()) {
+    if (!context.claim(skill)) continue
     context.progress(`${skill.name} (${index + 1} of ${skills.length})`)
     const subject = subjectOf(context, skill)
     if (subject.inputs.unusable && !(await borrowedBase(context, skill))) {
+      withoutInput++
+      cases.judge(skill.name)
       context.notChecked({ skill: skill.name, reason: `no input could be made: ${subject.inputs.unusable}` })
       continue
     }
@@ -72,7 +84,12 @@ export async function run(context: Context): Promise<void> {
   await raceWriters(writers, lateCrashes)
   cases.finish()
   await lateCrashes.finish()
-  if (rows.length === 0 && skills.length > 0 && context.cases.length === 0 && !context.settings.shard) {
+  if (
+    withoutInput === skills.length &&
+    skills.length > 0 &&
+    context.cases.length === 0 &&
+    !context.settings.shard
+  ) {
     return context.inconclusive('no input could be made for any skill')
   }
   await callDisabledSkills(context)

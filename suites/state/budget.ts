@@ -36,7 +36,7 @@ export class Budget {
   gaps(): Gap[] {
     return [...this.#missed].map(([skill, checks]) => ({
       skill,
-      reason: `no time was left for ${[...checks].join(', ')}; raise "state.timeLimit"`,
+      reason: `no time was left for ${[...checks].join(', ')}; raise "state.timeLimit" or --time-limit`,
     }))
   }
 

@@ -23,7 +23,7 @@ const nearestWriters = 12
 
 export async function run(suite: SuiteContext<Code>): Promise<void> {
   suite.progress('finding which reads show which writes')
-  const budget = new Budget(suite.settings.state.timeLimit)
+  const budget = new Budget(Math.min(suite.settings.state.timeLimit, suite.timeLeftMs()))
   const found = await findPairs(suite, (skill) => budget.mayDiscover(skill))
   // What an imitation of a service keeps says nothing about the library.
   const imitated = found.writers.filter(({ skill }) => suite.instruments.upstreams.isImitated(skill.name))
@@ -83,7 +83,7 @@ function reportGaps(context: StateContext, checked: ReadonlySet<string | undefin
     })
   // A replay asks about one skill, and must not call a finding gone that it had no time to look for.
   if (late.length > 0 && context.skills.length === 1)
-    context.inconclusive('time ran out; raise "state.timeLimit"')
+    context.inconclusive('time ran out; raise "state.timeLimit" or --time-limit')
   for (const skill of context.callable) {
     if (roleOf(skill) === 'reads' || explained.has(skill.name)) continue
     const reason = succeeded.has(skill)
@@ -94,7 +94,9 @@ function reportGaps(context: StateContext, checked: ReadonlySet<string | undefin
   if (!context.library.skills.some(mayWrite) || context.writers.some(({ skill }) => checked.has(skill.name)))
     return
   if (late.length > 0)
-    return context.inconclusive('time ran out before any write was read back; raise "state.timeLimit"')
+    return context.inconclusive(
+      'time ran out before any write was read back; raise "state.timeLimit" or --time-limit',
+    )
   context.inconclusive(
     context.callable.some(mayWrite)
       ? 'no write could be read back'
