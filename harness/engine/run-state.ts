@@ -24,6 +24,8 @@ export class RunState {
   readonly invariants: InvariantWatch
   readonly strikes = new Strikes()
   readonly hostSpending: HostSpending = new Map()
+  /** How often each writer has reached outside containment, and why it now gets only cases. */
+  readonly escapes = new Map<string, { connections: number; files: number; reason?: string }>()
   readonly signal: AbortSignal
   readonly emit: (event: GateEvent) => void
   /** As the suites reported them, before any rule or acceptance. */
