@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { loadSettings } from '../../config/index.ts'
 import { configNames, type SettingsSource } from '../../config/read.ts'
-import { GateError, messageOf } from '../../core/errors.ts'
+import { GateError } from '../../core/errors.ts'
 import type { RunHooks } from '../../engine/run-state.ts'
 import { withSession } from '../../engine/with-session.ts'
 import { plural } from '../../evidence/text.ts'
 import { writeText } from '../../system/files.ts'
+import { repositoryOf } from '../../system/project-files.ts'
 import { describeTarget } from '../../system/target.ts'
-import { findCandidates } from './candidates.ts'
+import type { Candidate, Target } from './candidate.ts'
+import { findCandidates, firstThatStarts } from './search.ts'
 import { casesFile, casesText, configText } from './starter-files.ts'
 import { workflowTexts } from './workflows.ts'
-
-const maxTried = 5
 
 interface Survey {
   summary: string
@@ -22,8 +22,14 @@ interface Survey {
 }
 
 /** Starts a candidate, calling no skill, and drafts the files that fit it. */
-async function survey(source: SettingsSource, target: unknown, hooks: RunHooks): Promise<Survey> {
-  const settings = await loadSettings({ configFile: false, overrides: { ...source.overrides, target } })
+async function survey(source: SettingsSource, candidate: Candidate, hooks: RunHooks): Promise<Survey> {
+  const { target } = candidate
+  const given = Array.isArray(source.overrides.env) ? source.overrides.env.map(String) : []
+  const isGiven = (name: string): boolean => given.some((entry) => entry.split('=')[0] === name)
+  const own = Object.entries(candidate.env ?? {}).filter(([name]) => !isGiven(name))
+  const env = [...own.map((entry) => entry.join('=')), ...given]
+  const overrides = { ...candidate.settings, ...source.overrides, target, env }
+  const settings = await loadSettings({ configFile: false, overrides })
   return withSession(
     settings,
     (context) => {
@@ -32,7 +38,7 @@ async function survey(source: SettingsSource, target: unknown, hooks: RunHooks):
       return {
         summary: `Found ${context.secrets.mask(describeTarget(settings.target))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
         files: {
-          'skillgate.config.ts': configText(source.overrides, context),
+          'skillgate.config.ts': configText(source.overrides, { ...candidate, env: Object.fromEntries(own) }, context),
           ...(abilities.call ? { [casesFile]: casesText(context) } : {}),
         },
         needsAllow: abilities.call && callable.length === 0,
@@ -42,26 +48,10 @@ async function survey(source: SettingsSource, target: unknown, hooks: RunHooks):
   )
 }
 
-async function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Survey> {
-  if (source.overrides.target) return survey(source, source.overrides.target, hooks)
-  const failures: string[] = []
-  for (const target of findCandidates(process.cwd()).slice(0, maxTried)) {
-    try {
-      return await survey(source, target, hooks)
-    } catch (error) {
-      if (hooks.signal?.aborted) throw error
-      failures.push(`\n  ${describeTarget(target)}: ${messageOf(error).split('\n')[0]}`)
-    }
-  }
-  const tried = failures.length > 0 ? `\nThese looked like one:${failures.join('')}` : ''
-  throw new GateError(
-    `No skill library was found here. Name it: "skillgate init ./tools.ts", or "skillgate init -- node server.js".${tried}`,
-  )
-}
-
-function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder))
+function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Survey> {
+  const named = source.overrides.target as Target | undefined
+  if (named) return survey(source, { target: named }, hooks)
+  return firstThatStarts(findCandidates(process.cwd()), (candidate) => survey(source, candidate, hooks), hooks.signal)
 }
 
 function nextSteps(root: string, needsAllow = false): string[] {

@@ -1,3 +1,4 @@
+import { relative, resolve } from 'node:path'
 import { stringify } from 'yaml'
 import { mapStrings, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
@@ -6,11 +7,11 @@ import { looksDestructive } from '../../evidence/destructive.ts'
 import { printable } from '../../evidence/text.ts'
 import { inValue } from '../../secrets/in-values.ts'
 import { schemaReference } from '../schemas.ts'
-import type { Target } from './candidates.ts'
+import type { Candidate, Target } from './candidate.ts'
 
 export const casesFile = 'skillgate.cases.yaml'
 /** Every other flag goes into the config as it was given. */
-const notCarried = new Set(['target', 'allow', 'cases', 'out', 'lock', 'shard'])
+const notCarried = new Set(['target', 'allow', 'env', 'cases', 'out', 'lock', 'shard'])
 const maxListed = 20
 const maxExamples = 5
 
@@ -37,9 +38,14 @@ function sourceOf(value: unknown, { secrets }: SuiteContext): string {
 }
 
 /** No skill is allowed for the user: only they know what a call would touch. */
-export function configText(given: JsonObject, context: SuiteContext): string {
+export function configText(given: JsonObject, candidate: Candidate, context: SuiteContext): string {
   const { library, settings } = context
   const target = settings.target as Target
+  const cwd = typeof target === 'string' ? '' : relative(settings.root, resolve(settings.root, target.cwd ?? '.'))
+  const env = [
+    ...Object.entries(candidate.env ?? {}).map((entry) => literal(entry.join('='))),
+    ...envEntries(given.env).map((entry) => sourceOf(entry, context)),
+  ]
   const waiting = library.abilities.call
     ? library.skills.filter((skill) => !skill.disabled && !library.callable.includes(skill))
     : []
@@ -56,13 +62,14 @@ export function configText(given: JsonObject, context: SuiteContext): string {
     "import type { Config } from 'skillgate'",
     '',
     'export default {',
-    `  target: ${typeof target === 'string' ? sourceOf(target, context) : `{ command: ${sourceOf(target.command, context)} }`},`,
-    ...Object.entries(given).flatMap(([key, value]) =>
-      notCarried.has(key) ? [] : `  ${key}: ${sourceOf(key === 'env' ? envEntries(value) : value, context)},`,
+    `  target: ${typeof target === 'string' ? sourceOf(target, context) : `{ command: ${sourceOf(target.command, context)}${cwd && `, cwd: ${literal(cwd)}`} }`},`,
+    ...Object.entries({ ...candidate.settings, ...given }).flatMap(([key, value]) =>
+      notCarried.has(key) ? [] : `  ${key}: ${sourceOf(value, context)},`,
     ),
+    ...(env.length > 0 ? ['  env: [', ...env.map((entry) => `    ${entry},`), '  ],'] : []),
     ...(waiting.length > 0 || settings.allow.length > 0 ? allow : []),
     ...(library.abilities.call ? [`  cases: ${literal(casesFile)},`] : []),
-    ...(library.abilities.call && !given.env ? ['  // env: { DATA_DIR: "{scratch}" },'] : []),
+    ...(library.abilities.call && env.length === 0 ? ['  // env: { DATA_DIR: "{scratch}" },'] : []),
     '} satisfies Config',
     '',
   ].join('\n')

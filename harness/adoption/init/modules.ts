@@ -1,15 +1,9 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { basename, dirname, join, relative } from 'node:path'
-import type { Settings } from '../../core/settings/index.ts'
+import { basename, dirname, relative } from 'node:path'
+import { textOf, type Target } from './candidate.ts'
+import { commandOfScript } from './programs.ts'
 
-export type Target = NonNullable<Settings['target']>
-
-const maxFiles = 5000
-const maxDepth = 6
-const maxSourceBytes = 512 * 1024
-const ignoredFolder =
-  /^(?:node_modules|venv|env|__pycache__|site-packages|dist|build|out|coverage|reports|tests?|__tests__|fixtures|\.(?!agents$|claude$).*)$/
-const ignoredFile = /\.(?:test|spec|d|config)\.|^test_|^conftest/
+/** A script that is kept here does its work as it is imported. */
+const chores = /(?:^|\/)(?:scripts?|migrations?|bench\w*|docs?)\//
 
 /** Signs of a library in source code, the surest first. A file must match every pattern of one. */
 const signsInCode = [
@@ -22,23 +16,10 @@ const signsInCode = [
     /from ['"](?:ai|langchain|@langchain\/core\/tools|@openai\/agents)['"]/,
     /\b(?:tool|DynamicStructuredTool)\(/,
   ],
-  [/^from langchain[\w.]* import.*[tT]ool/m],
+  [/^from (?:langchain|agents|pydantic_ai)[\w.]* import.*[tT]ool/m],
 ]
 const signInJson = /"(?:input_?[sS]chema|parameters)"\s*:\s*\{/
 const servesStdio = /StdioServerTransport\(|serveStdio\(/
-
-function* filesUnder(root: string): Iterable<string> {
-  const folders = [{ path: root, depth: 0 }]
-  let count = 0
-  for (const { path, depth } of folders) {
-    for (const entry of readdirSync(path, { withFileTypes: true })) {
-      if (++count > maxFiles) return
-      if (entry.isFile()) yield join(path, entry.name)
-      else if (entry.isDirectory() && depth < maxDepth && !ignoredFolder.test(entry.name))
-        folders.push({ path: join(path, entry.name), depth: depth + 1 })
-    }
-  }
-}
 
 /** Lower is likelier, and -1 is no library. Declarations alone come last, as they cannot be called. */
 function rankOf(file: string, text: string): number {
@@ -46,18 +27,10 @@ function rankOf(file: string, text: string): number {
   return signsInCode.findIndex((patterns) => patterns.every((pattern) => pattern.test(text)))
 }
 
-function isSource(file: string): boolean {
-  return (
-    /\.(?:[cm]?[jt]s|py|json)$/.test(file) &&
-    !ignoredFile.test(basename(file)) &&
-    statSync(file).size <= maxSourceBytes
-  )
-}
-
 /** A server that serves stdio as it is imported is run as a command. */
 function targetsOfSource(file: string, text: string): Target[] {
   if (!servesStdio.test(text)) return [file]
-  return [{ command: /\.[cm]?ts$/.test(file) ? ['jiti', file] : ['node', file] }, file]
+  return [{ command: commandOfScript(file) }, file]
 }
 
 /** One package is its own target, and several side by side are audited together. */
@@ -76,12 +49,11 @@ function packageFolders(root: string, files: readonly string[]): string[] {
   ]
 }
 
-/** What in a project may be a skill library, the likeliest first. Nothing is run. */
-export function findCandidates(root: string): Target[] {
-  const files = [...filesUnder(root)]
+/** The modules, packages and declarations among a project's files, the likeliest first. Nothing is run. */
+export function findModules(root: string, files: readonly string[]): Target[] {
   const sources = files
-    .filter(isSource)
-    .map((file) => ({ file: relative(root, file), text: readFileSync(file, 'utf8') }))
+    .filter((file) => /\.(?:[cm]?[jt]s|py|json)$/.test(file) && !chores.test(relative(root, file)))
+    .map((file) => ({ file: relative(root, file), text: textOf(file) }))
     .map(({ file, text }) => ({ file, text, rank: rankOf(file, text) }))
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank)

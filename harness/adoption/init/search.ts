@@ -1,0 +1,100 @@
+import { GateError, messageOf } from '../../core/errors.ts'
+import { clip } from '../../evidence/text.ts'
+import { projectFiles } from '../../system/project-files.ts'
+import { describeTarget } from '../../system/target.ts'
+import type { Candidate } from './candidate.ts'
+import { findModules } from './modules.ts'
+import { findPrograms } from './programs.ts'
+import { standInFor, variablesAskedFor } from './stand-ins.ts'
+import { findConfiguredServers, findLocalAddresses, usagesIn, type Usage } from './usages.ts'
+
+const maxCandidates = 6
+const maxUsages = 3
+const maxRetries = 4
+/** No argument or variable cures these. */
+const notInstalled = /Cannot find (?:module|package)|No module named|ImportError|was not found|SyntaxError/
+
+/** What in a project may be its skill library, the likeliest first. Nothing is run. */
+export function findCandidates(root: string): Candidate[] {
+  const files = [...projectFiles(root)]
+  return [
+    ...findConfiguredServers(root),
+    ...findPrograms(root, files),
+    ...findModules(root, files).map((target) => ({ target, folder: root })),
+    ...findLocalAddresses(root),
+  ].filter(({ target }, at, all) => at === all.findIndex((one) => describeTarget(one.target) === describeTarget(target)))
+}
+
+function withUsage(candidate: Candidate, { args, env }: Usage): Candidate {
+  const { target } = candidate
+  return {
+    ...candidate,
+    target: typeof target === 'string' ? target : { ...target, command: [...target.command, ...args] },
+    env: { ...env, ...candidate.env },
+  }
+}
+
+/** As the project documents it, then bare. */
+function variantsOf(candidate: Candidate): Candidate[] {
+  const documented = candidate.folder ? usagesIn(candidate.folder) : []
+  const variants = documented.map((usage) => withUsage(candidate, usage))
+  const distinct = new Map(variants.map((variant) => [describeTarget(variant.target), variant] as const).reverse())
+  const firsts = variants.filter((variant) => distinct.get(describeTarget(variant.target)) === variant)
+  return [...firsts.slice(0, maxUsages), ...(firsts.some(isBare) ? [] : [candidate])]
+
+  function isBare({ target, env }: Candidate): boolean {
+    return JSON.stringify([target, env]) === JSON.stringify([candidate.target, candidate.env ?? {}])
+  }
+}
+
+/** What a server's own complaint says to try next. */
+function amended(candidate: Candidate, failure: string): Candidate | undefined {
+  const missing = variablesAskedFor(failure).filter((name) => !(name in (candidate.env ?? {})))
+  if (missing.length > 0)
+    return withUsage(candidate, { args: [], env: Object.fromEntries(missing.map((name) => [name, standInFor(name)])) })
+  if (typeof candidate.target === 'string' || /stdio/.test(describeTarget(candidate.target))) return undefined
+  const words = /--transport\b.*\bstdio\b/.test(failure)
+    ? ['--transport', 'stdio']
+    : (/--stdio\b|(?<=^[\s│|]+)stdio(?= {2})/m.exec(failure) ?? [])
+  return words.length > 0 ? withUsage(candidate, { args: [...words], env: {} }) : undefined
+}
+
+/** The gist of why a program did not start: how it ended, and its last complaint. */
+function gistOf(failure: string): string {
+  const [first = '', ...rest] = failure.split('\n').map((line) => line.trim())
+  const complaint = rest.findLast((line) => /^\w*(?:Error|Exception)\b.*:/.test(line)) ?? rest.findLast(Boolean)
+  return clip([first, complaint].filter(Boolean).join(' '), 400)
+}
+
+/** What `start` gives for the first candidate that starts. */
+export async function firstThatStarts<Result>(
+  candidates: readonly Candidate[],
+  start: (candidate: Candidate) => Promise<Result>,
+  signal: AbortSignal | undefined,
+): Promise<Result> {
+  const failures: string[] = []
+  for (const candidate of candidates.slice(0, maxCandidates)) {
+    let failure = ''
+    for (const variant of variantsOf(candidate)) {
+      let attempt: Candidate | undefined = variant
+      for (let retries = 0; attempt && retries <= maxRetries; retries++) {
+        try {
+          return await start(attempt)
+        } catch (error) {
+          if (signal?.aborted) throw error
+          failure = messageOf(error)
+          attempt = notInstalled.test(failure) ? undefined : amended(attempt, failure)
+        }
+      }
+      if (notInstalled.test(failure)) break
+    }
+    const lines = [describeTarget(candidate.target), gistOf(failure), candidate.advice]
+    failures.push(`\n  ${lines.filter(Boolean).join('\n    ')}`)
+  }
+  const naming = 'Name it: "skillgate init ./tools.ts", or "skillgate init -- node server.js".'
+  throw new GateError(
+    failures.length > 0
+      ? `No skill library here would start. These look like one:${failures.join('')}\nIs it another? ${naming}`
+      : `No skill library was found here. ${naming}`,
+  )
+}
