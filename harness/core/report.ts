@@ -53,6 +53,11 @@ export interface SkillReport {
   /** Set when only an `--allow` keeps it from being called. */
   needsAllow?: 'plain' | 'destructive'
   commonestRefusal?: string
+  /** Of the functions that its calls entered. */
+  coverage?: {
+    branches: { covered: number; total: number }
+    neverRun: { file: string; from: number; to: number }[]
+  }
 }
 
 export interface Report {

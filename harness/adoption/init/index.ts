@@ -38,7 +38,11 @@ async function survey(source: SettingsSource, candidate: Candidate, hooks: RunHo
       return {
         summary: `Found ${context.secrets.mask(describeTarget(settings.target))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
         files: {
-          'skillgate.config.ts': configText(source.overrides, { ...candidate, env: Object.fromEntries(own) }, context),
+          'skillgate.config.ts': configText(
+            source.overrides,
+            { ...candidate, env: Object.fromEntries(own) },
+            context,
+          ),
           ...(abilities.call ? { [casesFile]: casesText(context) } : {}),
         },
         needsAllow: abilities.call && callable.length === 0,
@@ -51,7 +55,11 @@ async function survey(source: SettingsSource, candidate: Candidate, hooks: RunHo
 function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Survey> {
   const named = source.overrides.target as Target | undefined
   if (named) return survey(source, { target: named }, hooks)
-  return firstThatStarts(findCandidates(process.cwd()), (candidate) => survey(source, candidate, hooks), hooks.signal)
+  return firstThatStarts(
+    findCandidates(process.cwd()),
+    (candidate) => survey(source, candidate, hooks),
+    hooks.signal,
+  )
 }
 
 function nextSteps(root: string, needsAllow = false): string[] {

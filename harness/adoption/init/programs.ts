@@ -74,7 +74,9 @@ export function pythonOf(root: string, folder: string): string {
 
 /** `[project.scripts]`, or Poetry's table of them. */
 function scriptsIn(toml: string): { program: string; module: string; member: string }[] {
-  const tables = toml.matchAll(/^\[(?:project|tool\.poetry)\.scripts\].*\n((?:(?!\[).*\n?)*)|^scripts *= *\{(.*)/gm)
+  const tables = toml.matchAll(
+    /^\[(?:project|tool\.poetry)\.scripts\].*\n((?:(?!\[).*\n?)*)|^scripts *= *\{(.*)/gm,
+  )
   const entry = /(?:^|,)\s*["']?([\w.-]+)["']? *= *["']([\w.]+) *: *([\w.]+)/gm
   return [...tables].flatMap(([, lines, inline]) =>
     Array.from((lines ?? inline ?? '').matchAll(entry), ([, program, module, member]) => ({
@@ -106,7 +108,8 @@ function pythonPrograms(root: string, folder: string): Candidate[] {
     const top = [folder, join(folder, 'src')].find((path) => moduleFiles(path, module).length > 0)
     if (!top) return []
     const isServer =
-      /mcp/i.test(program) || leadsToMcp(moduleFiles(top, module), (file, text) => pythonImports(top, file, text))
+      /mcp/i.test(program) ||
+      leadsToMcp(moduleFiles(top, module), (file, text) => pythonImports(top, file, text))
     if (!isServer) return []
     const code = `from ${module} import ${member.split('.')[0]}; ${member}()`
     return {

@@ -22,7 +22,10 @@ export function findCandidates(root: string): Candidate[] {
     ...findPrograms(root, files),
     ...findModules(root, files).map((target) => ({ target, folder: root })),
     ...findLocalAddresses(root),
-  ].filter(({ target }, at, all) => at === all.findIndex((one) => describeTarget(one.target) === describeTarget(target)))
+  ].filter(
+    ({ target }, at, all) =>
+      at === all.findIndex((one) => describeTarget(one.target) === describeTarget(target)),
+  )
 }
 
 function withUsage(candidate: Candidate, { args, env }: Usage): Candidate {
@@ -38,7 +41,9 @@ function withUsage(candidate: Candidate, { args, env }: Usage): Candidate {
 function variantsOf(candidate: Candidate): Candidate[] {
   const documented = candidate.folder ? usagesIn(candidate.folder) : []
   const variants = documented.map((usage) => withUsage(candidate, usage))
-  const distinct = new Map(variants.map((variant) => [describeTarget(variant.target), variant] as const).reverse())
+  const distinct = new Map(
+    variants.map((variant) => [describeTarget(variant.target), variant] as const).reverse(),
+  )
   const firsts = variants.filter((variant) => distinct.get(describeTarget(variant.target)) === variant)
   return [...firsts.slice(0, maxUsages), ...(firsts.some(isBare) ? [] : [candidate])]
 
@@ -51,7 +56,10 @@ function variantsOf(candidate: Candidate): Candidate[] {
 function amended(candidate: Candidate, failure: string): Candidate | undefined {
   const missing = variablesAskedFor(failure).filter((name) => !(name in (candidate.env ?? {})))
   if (missing.length > 0)
-    return withUsage(candidate, { args: [], env: Object.fromEntries(missing.map((name) => [name, standInFor(name)])) })
+    return withUsage(candidate, {
+      args: [],
+      env: Object.fromEntries(missing.map((name) => [name, standInFor(name)])),
+    })
   if (typeof candidate.target === 'string' || /stdio/.test(describeTarget(candidate.target))) return undefined
   const words = /--transport\b.*\bstdio\b/.test(failure)
     ? ['--transport', 'stdio']
@@ -62,7 +70,8 @@ function amended(candidate: Candidate, failure: string): Candidate | undefined {
 /** The gist of why a program did not start: how it ended, and its last complaint. */
 function gistOf(failure: string): string {
   const [first = '', ...rest] = failure.split('\n').map((line) => line.trim())
-  const complaint = rest.findLast((line) => /^\w*(?:Error|Exception)\b.*:/.test(line)) ?? rest.findLast(Boolean)
+  const complaint =
+    rest.findLast((line) => /^\w*(?:Error|Exception)\b.*:/.test(line)) ?? rest.findLast(Boolean)
   return clip([first, complaint].filter(Boolean).join(' '), 400)
 }
 

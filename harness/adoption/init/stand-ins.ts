@@ -14,7 +14,8 @@ const standIns: [lastWord: RegExp, value: string][] = [
 /** A value that lets a server start, and opens nothing real. */
 export function standInFor(name: string): string {
   const words = wordsOf(name)
-  const last = words.at(-1) === 'path' && /^(?:file|db|database)$/.test(words.at(-2) ?? '') ? 'file' : words.at(-1)
+  const last =
+    words.at(-1) === 'path' && /^(?:file|db|database)$/.test(words.at(-2) ?? '') ? 'file' : words.at(-1)
   return standIns.find(([word]) => word.test(last ?? ''))?.[1] ?? 'stand-in-not-a-real-value'
 }
 
@@ -31,7 +32,9 @@ export function valueFor(name: string, written: unknown): string {
 export function variablesAskedFor(failure: string): string[] {
   const complaints = failure
     .split('\n')
-    .filter((line) => /\b(?:env|environment|required|missing|set|provide|KeyError)\b|环境变量|未设置|缺少/i.test(line))
+    .filter((line) =>
+      /\b(?:env|environment|required|missing|set|provide|KeyError)\b|环境变量|未设置|缺少/i.test(line),
+    )
   const names = complaints.join('\n').match(/\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b/g) ?? []
   return [...new Set(names)].filter((name) => !/^(?:ERR|NODE|SKILLGATE|MODULE)_/.test(name))
 }

@@ -41,7 +41,8 @@ function sourceOf(value: unknown, { secrets }: SuiteContext): string {
 export function configText(given: JsonObject, candidate: Candidate, context: SuiteContext): string {
   const { library, settings } = context
   const target = settings.target as Target
-  const cwd = typeof target === 'string' ? '' : relative(settings.root, resolve(settings.root, target.cwd ?? '.'))
+  const cwd =
+    typeof target === 'string' ? '' : relative(settings.root, resolve(settings.root, target.cwd ?? '.'))
   const env = [
     ...Object.entries(candidate.env ?? {}).map((entry) => literal(entry.join('='))),
     ...envEntries(given.env).map((entry) => sourceOf(entry, context)),

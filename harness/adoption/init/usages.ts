@@ -12,7 +12,8 @@ export interface Usage {
 }
 
 const clientConfigs = ['.mcp.json', '.vscode/mcp.json', '.cursor/mcp.json']
-const projectFolder = /\$\{(?:workspaceFolder|workspaceRoot|CLAUDE_PLUGIN_ROOT|CLAUDE_PROJECT_DIR|PWD)(?::-[^}]*)?\}/g
+const projectFolder =
+  /\$\{(?:workspaceFolder|workspaceRoot|CLAUDE_PLUGIN_ROOT|CLAUDE_PROJECT_DIR|PWD)(?::-[^}]*)?\}/g
 const loopback = /^https?:\/\/(?:localhost|127\.0\.0\.1|\[::1\])[:/]/i
 
 const wordsIn = (value: unknown): string[] => (Array.isArray(value) ? value.map(String) : [])
@@ -33,7 +34,9 @@ const argumentsOf = (words: readonly string[]): string[] =>
   words.map((word, at) => {
     const [, flag, value] = /^(--[\w-]+)=(.*)/s.exec(word) ?? []
     if (flag) return `${flag}=${valueFor(flag, value)}`
-    return word.startsWith('-') ? word : valueFor(words[at - 1]?.startsWith('-') ? words[at - 1]! : 'folder', word)
+    return word.startsWith('-')
+      ? word
+      : valueFor(words[at - 1]?.startsWith('-') ? words[at - 1]! : 'folder', word)
   })
 
 const registryPackages = (folder: string): JsonObject[] =>
@@ -63,7 +66,8 @@ function usageInClientConfig(server: JsonObject): Usage[] {
   const words = wordsIn(server.args)
   const isRunner = /^(?:npx|bunx?|uvx?|pipx|node|tsx|deno|python[\d.]*)$/.test(basename(server.command))
   const program = words.findIndex(
-    (word, at) => !/^(?:-|run$)/.test(word) && !/^--(?:from|directory|with|python|project)$/.test(words[at - 1] ?? ''),
+    (word, at) =>
+      !/^(?:-|run$)/.test(word) && !/^--(?:from|directory|with|python|project)$/.test(words[at - 1] ?? ''),
   )
   if (words[program]?.includes('mcp-remote')) return []
   return [{ args: argumentsOf(isRunner ? words.slice(program + 1) : words), env: envOf(server) }]
@@ -90,7 +94,9 @@ function runsOwnCode(command: readonly string[], folder: string): boolean {
     existsSync(resolve(folder, path)) && !/^\.\.|node_modules/.test(relative(folder, resolve(folder, path)))
   const [program = '', ...words] = command
   const module = words.includes('-m') ? words[words.indexOf('-m') + 1]?.split('.')[0] : undefined
-  const isFetched = /^(?:npx|bunx|uvx|docker|podman)$/.test(program) && !/^(?:tsx|ts-node|jiti)$/.test(words.find((word) => !word.startsWith('-')) ?? '')
+  const isFetched =
+    /^(?:npx|bunx|uvx|docker|podman)$/.test(program) &&
+    !/^(?:tsx|ts-node|jiti)$/.test(words.find((word) => !word.startsWith('-')) ?? '')
   return (
     !isFetched &&
     ((program.includes('/') && !program.includes('/bin/python') && isOwn(program)) ||
@@ -108,7 +114,10 @@ const configuredServers = (root: string): JsonObject[] =>
 /** The commands in the project's own config for MCP clients that run its own code. */
 export function findConfiguredServers(root: string): Candidate[] {
   const portable = (word: string): string =>
-    word.replace(projectFolder, '.').replaceAll(`${root}/`, './').replace(/\$\{\w+:-([^}]*)\}/g, '$1')
+    word
+      .replace(projectFolder, '.')
+      .replaceAll(`${root}/`, './')
+      .replace(/\$\{\w+:-([^}]*)\}/g, '$1')
   return configuredServers(root).flatMap((server) => {
     if (typeof server.command !== 'string') return []
     const words = [server.command, ...wordsIn(server.args)].map(portable)

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import type { Report } from '../../core/report.ts'
 import { Markup, markup } from '../markup.ts'
 import { subjectOf, verdictWords } from '../summary.ts'
+import { coverageSection } from './coverage.ts'
 import { exhibitsSection } from './exhibits.ts'
 import { acceptedSection, findingsSection } from './findings.ts'
 import { gridSection } from './grid.ts'
@@ -12,10 +13,11 @@ import { styles } from './styles.ts'
 /** The report as one page that loads nothing. All of it can be read without its script, which only filters and copies. */
 export function renderHtml(report: Report): string {
   const sections = [
+    { id: 'findings', title: 'Findings', body: findingsSection(report) },
     { id: 'suites', title: 'Suites', body: suitesSection(report) },
     { id: 'skills', title: 'Skills', body: gridSection(report) },
     { id: 'not-checked', title: 'Not checked', body: omissionsSection(report) },
-    { id: 'findings', title: 'Findings', body: findingsSection(report) },
+    { id: 'coverage', title: 'Coverage', body: coverageSection(report) },
     { id: 'accepted', title: 'Accepted', body: acceptedSection(report) },
     { id: 'measurements', title: 'Measurements', body: exhibitsSection(report) },
   ].filter(({ body }) => body)

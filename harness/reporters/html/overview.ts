@@ -5,7 +5,7 @@ import { causesByStanding } from '../causes.ts'
 import { seconds, someOf } from '../format.ts'
 import { markup, type Markup } from '../markup.ts'
 import { omissionsOf, type Omission } from '../omissions.ts'
-import { countsOf, statusWords, subjectOf, tallyOf, titleOf, verdictWords } from '../summary.ts'
+import { countsOf, statusWords, subjectOf, tallyOf, titleOfCause, verdictWords } from '../summary.ts'
 
 const reasonsShown = 3
 const namesShown = 8
@@ -13,22 +13,22 @@ const omissionsShown = 12
 
 /** What a reader with ten seconds needs: the first few reasons for the verdict. */
 function reasons(report: Report): Markup {
-  const failing = causesByStanding(report).failing.map(({ lead }) => lead)
-  const items = failing.slice(0, reasonsShown).map((finding) => {
-    return markup`<li><a href="#finding-${finding.id}">${clip(titleOf(finding), 100)}</a> ${finding.message.slice(0, 300)}</li>`
+  const { failing } = causesByStanding(report)
+  const items = failing.slice(0, reasonsShown).map((cause) => {
+    const { id, message } = cause.lead
+    return markup`<li><a href="#finding-${id}">${clip(titleOfCause(cause), 200)}</a> ${clip(message, 400)}</li>`
   })
   const more = failing.length - items.length
-  return markup`<ul class="reasons">${items}${more > 0 && markup`<li><a href="#findings">and ${more} more</a></li>`}</ul>`
+  return markup`<ul class="reasons">${items}${more > 0 && markup`<li><a href="#findings">and ${plural(more, 'more cause')}</a></li>`}</ul>`
 }
 
 export function verdictHeader(report: Report): Markup {
-  const { verdict, suites, skills, problems, seed, shard, startedAt, durationMs } = report
+  const { verdict, suites, problems, seed, shard, startedAt, durationMs } = report
   const ran = suites.filter(({ status }) => status !== 'skipped')
   const cases = ran.reduce((sum, suite) => sum + suite.cases, 0)
-  const succeeded = skills.filter((skill) => skill.succeeded > 0).length
+  const skipped = suites.length - ran.length
   const facts = [
     `${plural(cases, 'case')} in ${plural(ran.length, 'suite')}`,
-    skills.length > 0 && `${succeeded} of ${plural(skills.length, 'skill')} called with success`,
     shard && `shard ${shard.index} of ${shard.count}`,
     seconds(durationMs),
     `seed ${seed}`,
@@ -40,7 +40,7 @@ export function verdictHeader(report: Report): Markup {
 <p class="counts">${tallyOf(report)}</p>
 ${problems.map((problem) => markup`<p class="problem">${clip(problem, 4000)}</p>`)}
 ${reasons(report)}
-<p class="muted">${facts.filter(Boolean).join(' · ')}</p>
+<p class="muted">${skipped > 0 && markup`<a href="#not-checked">${skipped} of ${plural(suites.length, 'suite')} skipped</a> · `}${facts.filter(Boolean).join(' · ')}</p>
 </header>`
 }
 

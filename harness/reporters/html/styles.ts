@@ -41,7 +41,7 @@ header.error { border-color: var(--amber); background: var(--amber-wash); color:
 .subject, figcaption, .exhibits summary { font-weight: 600 }
 .counts { margin-bottom: .3rem; font-size: 1.15rem }
 .reasons { margin-bottom: .4rem }
-.reasons li { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
+.reasons li { margin-bottom: .25rem }
 .reasons a { color: inherit; font-weight: 600 }
 .problem { margin-bottom: .4rem; white-space: pre-wrap }
 nav, .legend, form { display: flex; flex-wrap: wrap; align-items: center; gap: .3rem 1rem }
@@ -72,13 +72,20 @@ td.warning, .badge.warning { background: var(--amber-wash) }
 
 form { margin-bottom: .6rem }
 select { max-width: 11rem }
-.finding { margin-bottom: .4rem; border: 1px solid var(--line); border-radius: 6px; content-visibility: auto; contain-intrinsic-size: auto 4rem }
+.cause { margin-bottom: .5rem; border: 1px solid var(--line); border-radius: 6px; content-visibility: auto; contain-intrinsic-size: auto 4rem }
+.others > summary, .others > p { padding: .35rem .7rem; background: var(--panel); font-size: .87rem }
+.others .finding { border-top: 1px solid var(--line) }
+.where { float: right; margin-left: 1rem; color: var(--muted) }
 .finding summary { padding: .5rem .7rem; outline-offset: -2px }
 .message { display: block; margin-top: .15rem; white-space: pre-wrap }
 .badge { padding: .05rem .5rem; border-radius: 1rem; background: var(--panel); font-size: .8rem; font-weight: 600 }
 dl { display: grid; grid-template-columns: 5.2rem minmax(0, 1fr); align-items: baseline; gap: .4rem; padding: .2rem .7rem .7rem }
 dt { color: var(--muted); font-size: .87rem }
 .diff { display: grid; grid-template-columns: 1fr 1fr; gap: .4rem }
+.totals { padding-left: 0 }
+.share { white-space: nowrap }
+meter { width: 6rem; vertical-align: middle }
+td code { margin-right: .6rem }
 del, ins { text-decoration: none; font-weight: 600 }
 del { color: var(--red) }
 ins { color: var(--green); background: var(--green-wash) }
@@ -99,6 +106,7 @@ polyline { fill: none; stroke: currentColor; stroke-width: 2; stroke-linecap: ro
 
 @media (max-width: 40rem) {
   dl, .diff { grid-template-columns: minmax(0, 1fr) }
+  .where { float: none; margin: 0 }
   h1 { font-size: 2rem }
 }
 `
