@@ -12,7 +12,12 @@ function gate(skills: object[], ...options: string[]) {
 }
 
 test('each planted defect is one finding', async () => {
-  const { exitCode, report, output } = await skillgate(['run', fixture('contract/broken.ts'), ...contract])
+  const { exitCode, report, output } = await skillgate([
+    'run',
+    fixture('contract/broken.ts'),
+    ...contract,
+    '--verbose',
+  ])
   expect(exitCode).toBe(1)
   expect(codesOf(report)).toEqual([
     'bad_output invalid-schema',

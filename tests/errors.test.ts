@@ -98,7 +98,8 @@ test('a raw error that the arguments suite reports is graded, but is no second f
         call: (_, args) => (typeof args?.text === 'string' ? new RegExp(args.text).test('') : { error: 'text must be a string' }),
       }`,
   })
-  const run = (suites: string) => skillgate(['run', 'skills.mjs', '--suite', suites, '--allow', '*'], { cwd })
+  const run = (suites: string) =>
+    skillgate(['run', 'skills.mjs', '--suite', suites, '--allow', '*', '--verbose'], { cwd })
   expect(codesOf((await run('errors')).report)).toEqual(['search error-leaks-internals'])
   const { report, stdout } = await run('arguments,errors')
   expect(codesOf(report).filter((code) => /raw|leak/.test(code))).toEqual(['search raw-error'])
