@@ -13,6 +13,8 @@ export interface OutboundRequest {
    * of the request. A stand-in's answer is a guess.
    */
   answeredBy?: 'handler' | 'imitation' | 'stand-in'
+  /** The OpenAPI file says nothing of the answer's form. */
+  isGuessed?: boolean
   /** How it fits the host's OpenAPI file, if there is one. When the file lacks the operation, it has no `name`, and perhaps a `nearest`. */
   operation?: { name?: string; nearest?: string; takes: string[]; breaches: Breach[] }
   /** What an allowed host answered, when `answers` were asked for. */
@@ -108,6 +110,8 @@ export interface Instruments {
   mocks(port: number): boolean
   /** The port of ours that a connection to loopback should reach instead, so that its requests are seen. */
   divert(host: string, port: number): Promise<number | undefined>
+  /** The names in `allowHosts`, and those that fit its globs and have been dialled. */
+  allowedNames(): string[]
   upstreams: Upstreams
   /** Makes the mocks forget what was created. */
   reset(): void

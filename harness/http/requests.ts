@@ -56,7 +56,7 @@ export function hostOf({ url }: Pick<Message, 'url'>): string {
   return URL.parse(splitUrl(url).origin)?.hostname ?? ''
 }
 
-function fieldsOf(pairs: Iterable<[string, string]>): JsonObject {
+export function fieldsOf(pairs: Iterable<[string, string]>): JsonObject {
   const fields = new Map<string, string[]>()
   for (const [name, value] of pairs) {
     if (!fields.has(name)) fields.set(name, [])

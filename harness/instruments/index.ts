@@ -143,6 +143,16 @@ export async function openInstruments(
       connections.clear()
       return taken
     },
+    allowedNames() {
+      journal.drain()
+      const listed = settings.allowHosts
+        .map((host) => splitOrigin(host).host)
+        .filter((host) => !host.includes('*'))
+      return [
+        ...listed,
+        ...[...dialledHosts, ...connections.keys()].filter((host) => new RegExp(allowed, 'i').test(host)),
+      ]
+    },
     mocks: (dialled) => mocks.loopbackPorts.includes(dialled),
     async divert(host, dialled) {
       journal.drain()

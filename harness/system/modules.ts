@@ -1,9 +1,19 @@
+import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
+import { messageOf } from '../core/errors.ts'
 import type { JsonObject } from '../core/json.ts'
 
-/** The exports of a user's JavaScript or TypeScript module. */
-export async function importModule(file: string): Promise<JsonObject> {
-  if (!/\.[cm]?tsx?$/i.test(file)) return import(pathToFileURL(file).href)
+async function transpiled(file: string, alias?: Record<string, string>): Promise<JsonObject> {
   const { createJiti } = await import('jiti')
-  return createJiti(file, { interopDefault: false, tsconfigPaths: true }).import(file)
+  return createJiti(file, { interopDefault: false, tsconfigPaths: true, alias }).import(file)
+}
+
+/** The exports of a user's JavaScript or TypeScript module. Where msw is not installed, it gets ours. */
+export async function importModule(file: string): Promise<JsonObject> {
+  try {
+    return await (/\.[cm]?tsx?$/i.test(file) ? transpiled(file) : import(pathToFileURL(file).href))
+  } catch (error) {
+    if (!/Cannot find (?:module|package) 'msw'/.test(messageOf(error))) throw error
+    return transpiled(file, { msw: createRequire(import.meta.url).resolve('msw') })
+  }
 }

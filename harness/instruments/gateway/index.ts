@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../core/errors.ts'
 import type { GuardMode, OutboundRequest, OutsideConnection } from '../../core/instruments.ts'
+import { onlyStandIn } from '../../core/settings/upstream.ts'
 import { bareHost, isLoopback } from '../../system/hosts.ts'
 import type { Mocks } from '../mocks/index.ts'
 import { standIn } from '../mocks/stand-in.ts'
@@ -134,7 +135,7 @@ export class Gateway {
     const { mocks, recorder, onConnection } = this.#options
     const isStandIn = mocks.hasStandIn(host, port)
     let reason = isStandIn
-      ? 'gets only a stand-in, whose answers prove nothing; give "upstreams" an OpenAPI file or a recording'
+      ? `${onlyStandIn}, whose answers prove nothing; give "upstreams" an OpenAPI file or a recording`
       : 'matches no handler in "upstreams"'
     try {
       const response = await mocks.answer(request, bytes)

@@ -1,42 +1,9 @@
-import { z } from 'zod'
-import { GateError } from '../../core/errors.ts'
 import type { OutboundRequest } from '../../core/instruments.ts'
 import type { Launcher } from '../../core/launcher.ts'
 import { leavesOf } from '../../http/requests.ts'
 import { escapeRegExp } from '../../evidence/text.ts'
-import { readData } from '../../system/files.ts'
+import { type Entry, maskInTraffic, readArchive } from '../../traffic/archive.ts'
 import { isSameServer, type Mock } from './mock.ts'
-
-const headerList = z.array(z.object({ name: z.string(), value: z.string() })).default([])
-
-/** What a replay needs of HAR 1.2. */
-const archive = z.object({
-  log: z.object({
-    entries: z.array(
-      z.object({
-        request: z.object({
-          method: z.string(),
-          url: z.string(),
-          postData: z.object({ mimeType: z.string().default(''), text: z.string().default('') }).optional(),
-        }),
-        response: z.object({
-          status: z.number(),
-          headers: headerList,
-          content: z.object({
-            mimeType: z.string().optional(),
-            text: z.string().default(''),
-            encoding: z.string().optional(),
-          }),
-        }),
-      }),
-    ),
-  }),
-})
-
-type Entry = z.output<typeof archive>['log']['entries'][number]
-
-/** What stands for a secret in a recording, and so matches any value. */
-export const maskInTraffic = 'SKILLGATE-MASKED'
 
 /** HAR holds a body decoded, and browsers add HTTP/2's pseudo-headers. */
 const notReplayed = /^(?::|(?:content-(?:length|encoding)|transfer-encoding|connection|keep-alive)$)/i
@@ -59,15 +26,9 @@ function responseOf({ status, headers, content }: Entry['response']): Response {
 
 /** Answers with the entry of the same method and path whose query and body are closest. Equals take turns. */
 export async function harMock(file: string, expand: Launcher['expand']): Promise<Mock> {
-  const parsed = archive.safeParse(await readData(file))
-  if (!parsed.success) {
-    const [{ path, message }] = parsed.error.issues as [z.core.$ZodIssue]
-    throw new GateError(`${file} is not a HAR file: at "${path.join('.')}", ${message}.`)
-  }
-  // A browser also lists data: URLs, requests that failed, and answers that told it to use its cache.
-  const entries = parsed.data.log.entries.flatMap(({ request, response }) => {
+  const entries = (await readArchive(file)).flatMap(({ request, response }) => {
     const url = URL.parse(expand(request.url))
-    if (!url?.protocol.startsWith('http') || response.status < 200 || response.status === 304) return []
+    if (!url) return []
     const { mimeType = '', text = '' } = request.postData ?? {}
     return {
       method: request.method.toUpperCase(),

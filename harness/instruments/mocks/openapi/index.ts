@@ -116,6 +116,7 @@ export async function openApiMock(file: string, url: string | undefined, seed: n
       if (!samples.has(found.operation)) samples.set(found.operation, sampleOf(found.operation, follow, seed))
       const sample = samples.get(found.operation)!
       const { status, type } = sample
+      request.isGuessed = sample.body === undefined && status !== 204
       const body = store.apply(access, sample)
       if (type === undefined) return new Response(null, { status })
       const isText = typeof body === 'string' && !type.includes('json')
