@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { attribute } from '../causes/index.ts'
 import { checkConfig } from '../config/index.ts'
 import { readConfig, rootOf, type SettingsSource, type WrittenConfig } from '../config/read.ts'
 import { describeTarget } from '../system/target.ts'
@@ -88,7 +89,12 @@ export async function executeGate(source: SettingsSource, hooks: RunHooks = {}):
     draft.notes = writeUnfinished(out, mapStrings(draft, secrets.mask), trace)
     await new Gate(run, draft, started).runSuites(trace)
     const coverage = await coverageOfRun(run.settings)
+    attribute(draft.findings, run.settings, coverage)
     draft.coverage = coverage?.totals
+    for (const skill of draft.skills) {
+      const handler = coverage?.skills.get(skill.name)
+      if (handler) skill.coverage = { branches: handler.branches, neverRun: handler.neverRun }
+    }
     if (coverage) attachments.set('lcov.info', coverage.lcov)
   } catch (error) {
     draft.problems.push(describeFailure(error))

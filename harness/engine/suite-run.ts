@@ -1,4 +1,5 @@
 import { addAbortListener } from 'node:events'
+import { findThrowSites } from '../causes/index.ts'
 import { describeFailure, GateError } from '../core/errors.ts'
 import type { EarlierCall, Finding } from '../core/finding.ts'
 import { nothingToCheck, timeRanOut } from '../core/reasons.ts'
@@ -122,8 +123,11 @@ class SuiteRun {
         if (run.signal.aborted) await this.#cleanUp()
       }
       run.explored ||= hadExplored
-      run.requestsSeen ||= this.#workers.sessions.some(({ instruments }) => instruments.upstreams.wereCalled())
+      run.requestsSeen ||= this.#workers.sessions.some(({ instruments }) =>
+        instruments.upstreams.wereCalled(),
+      )
       await this.#reportWhatWasSeen()
+      await this.#locateFindings()
     } finally {
       await this.#halt(() => this.#workers.dismiss())
     }
@@ -209,6 +213,17 @@ class SuiteRun {
     )
     if (!signal.aborted) unreported.forEach(recorder.report)
     if (!this.#isDisruptive) noteWithheldCalls(this.#run, context, recorder)
+  }
+
+  async #locateFindings(): Promise<void> {
+    const { incidents } = this.#run.ledger
+    if (this.#failure !== undefined || this.#stop.signal.aborted || !incidents.isWatching()) return
+    // The calls that it repeats show nothing new.
+    incidents.isWatching = () => false
+    const instances = this.#workers.sessions
+      .filter(({ supervisor }) => supervisor.isUsable || supervisor === this.#session.supervisor)
+      .map((session) => ({ context: this.#contextOn(session), expand: session.placeholders.expand }))
+    await findThrowSites(instances, this.#findings())
   }
 
   #findings(): Finding[] {
