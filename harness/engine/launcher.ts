@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module'
 import { delimiter, join, resolve } from 'node:path'
 import { GateError } from '../core/errors.ts'
 import type { Child, Completed, Launcher, LaunchOptions } from '../core/launcher.ts'
@@ -12,6 +13,8 @@ const inherited =
   /^(?:PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|LANG|LC_\w+|TZ|VIRTUAL_ENV|CONDA_PREFIX|NODE_EXTRA_CA_CERTS|SSL_CERT_(?:FILE|DIR))$/
 /** Otherwise Python orders a set differently in each process, and two right answers differ. */
 const repeatable = { PYTHONHASHSEED: '0' }
+/** `jiti`, with which `init` starts a server that is written in TypeScript. */
+const ownPrograms = join(createRequire(import.meta.url).resolve('jiti/package.json'), '../../.bin')
 const maxOutputLength = 8 * 1024 * 1024
 
 export interface LauncherParts {
@@ -102,7 +105,7 @@ export class SessionLauncher implements Launcher {
       value && this.expand(value),
     ])
     const environment = defined(Object.fromEntries([...own, ...given]))
-    environment.PATH = [join(this.root, 'node_modules', '.bin'), environment.PATH]
+    environment.PATH = [join(this.root, 'node_modules', '.bin'), environment.PATH, ownPrograms]
       .filter(Boolean)
       .join(delimiter)
     if (role === 'tool') return environment

@@ -61,6 +61,19 @@ export class GuardedLibrary implements Library {
   callEach = (calls: readonly Call[]): Promise<Outcome[]> => this.sendEach(calls.map(asRequest))
 
   send = async (request: Request, options: SendOptions = {}): Promise<Outcome> => {
+    // Faults come with these, and under a fault a refusal that speaks of a rate is the right answer.
+    if (request.kind === 'fault' || options.timeoutMs !== undefined) this.#run.ledger.rateLimit.stop()
+    return this.#pastRateLimit(request, await this.#sendOnce(request, options))
+  }
+
+  #pastRateLimit(request: Request, outcome: Outcome): Outcome | Promise<Outcome> {
+    const { rateLimit } = this.#run.ledger
+    return request.kind === 'call' && rateLimit.suspects(request, outcome)
+      ? rateLimit.retry(request, outcome, (call) => this.#sendOnce({ ...request, ...call }, {}))
+      : outcome
+  }
+
+  async #sendOnce(request: Request, options: SendOptions): Promise<Outcome> {
     const objection = this.#objection(request)
     if (objection) return this.#observe(request, { kind: 'withheld', text: objection }, 0)
     const started = performance.now()
@@ -90,7 +103,7 @@ export class GuardedLibrary implements Library {
       if (end - outcomes.length < 2) outcomes.push(await this.send(requests[outcomes.length]!))
       else
         for (const outcome of await this.#pipeline(requests.slice(outcomes.length, end)))
-          outcomes.push(outcome)
+          outcomes.push(await this.#pastRateLimit(requests[outcomes.length]!, outcome))
     }
     return outcomes
   }
