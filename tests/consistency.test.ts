@@ -174,6 +174,31 @@ describe('live platforms', () => {
     expect(gapsOf(report)).toContain('the app words its answers')
   })
 
+  test('finds an optional argument that is dropped from a write that can be made only once', async () => {
+    const web = webApp(
+      'book_shared: ({ n }) => ({ n })',
+      `book_own: (result) => result.error ?? 'Slot ' + result.data.n + ' is yours: ' + result.data.text`,
+    )
+    const files = { 'lib.mjs': library(['book_own', 'book_shared']), 'web.mjs': web }
+    const { report } = await gate('consistency', { ...live, consistency: { calls: 1 } }, files)
+    expect(report.findings).toMatchObject([
+      { skill: 'book_shared', message: expect.stringContaining('"data.text" is missing') },
+    ])
+  })
+
+  test("finds reads that get each other's data in the app alone", async () => {
+    const web = webApp().replace(
+      'const args = await json(request)',
+      `
+      const own = (globalThis[name] = await json(request))
+      await new Promise((resolve) => setTimeout(resolve, 20))
+      const args = name === 'shared' ? globalThis[name] : own`,
+    )
+    const files = { 'lib.mjs': library(['shared', 'stamped']), 'web.mjs': web }
+    const { report } = await gate('consistency', { ...live, consistency: { calls: 4 } }, files)
+    expect(codesOf(report)).toEqual(['shared crossed-on-platform'])
+  })
+
   test('blames an endless loop in the app on its own skill alone', async () => {
     const files = { 'lib.mjs': library(['loops', 'sound']), 'web.mjs': webApp('loops() { for (;;); }') }
     const { report } = await gate('consistency', { ...live, timeout: '2s', consistency: { calls: 2 } }, files)
@@ -181,13 +206,12 @@ describe('live platforms', () => {
   })
 
   test.for([
-    ['without', '', ['book_own result-differs']],
+    ['without', ''],
     [
       'with',
       `reset: () => fs.readdirSync(process.env.SLOTS).forEach((file) => fs.rmSync(process.env.SLOTS + '/' + file))`,
-      ['book_own result-differs', 'book_shared result-differs'],
     ],
-  ])('compares a write that cannot be repeated, %s reset()', async ([, reset, expected]) => {
+  ])('compares a write that cannot be repeated, %s reset()', async ([, reset]) => {
     const lib = library(['book_own', 'book_shared'], reset)
     const shout = `(args) => ({ ...args, text: 'changed' })`
     const cases = ['book_own', 'book_shared'].map((skill) => ({ skill, args: { n: 77, text: 'Lunch' } }))
@@ -197,7 +221,7 @@ describe('live platforms', () => {
       run(webApp(`book_own: ${shout}, book_shared: ${shout}`)),
     ])
     expect(sound.report.findings).toEqual([])
-    expect(codesOf(broken.report)).toEqual(expected)
+    expect(codesOf(broken.report)).toEqual(['book_own result-differs', 'book_shared result-differs'])
     expect(gapsOf(sound.report).includes('has no reset()')).toBe(!reset)
   })
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -203,9 +203,10 @@ test("a configured platform brings in its sources, and the simulator's payloads 
     },
     { platforms: { slack: { start: ['node', 'skills.mjs'] } } },
   )
-  await skillgate(['lock', '--offline'], { cwd })
+  expect((await skillgate(['lock', '--offline'], { cwd })).stdout).toContain('Locked slack-payloads')
+  rmSync(join(cwd, 'skillgate.lock.d'), { recursive: true })
   expect(await drift(cwd)).toMatchObject({ exitCode: 2, output: expect.stringContaining('never locked') })
-  expect((await skillgate(['lock'], { cwd })).stdout).toContain('Locked slack-payloads')
+  await skillgate(['lock'], { cwd })
   expect((await drift(cwd)).exitCode).toBe(0)
 
   writeFileSync(join(cwd, 'bolt/index.d.ts'), types('region: string'))

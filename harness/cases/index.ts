@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Call, Outcome } from '../core/call.ts'
-import { isObject, mapStrings, valueAt } from '../core/json.ts'
+import { isObject, mapStrings } from '../core/json.ts'
 import type { PlayedStep } from '../core/knowledge.ts'
 import type { Case, Expectation, Step } from '../core/settings/cases.ts'
 import { preview } from '../evidence/text.ts'
+import { resolveStep } from '../sequence/index.ts'
+import { sequenceOfCase, unresolvedIn } from './sequence.ts'
 
-const reference = /\{\{\s*([\w-]+)((?:\.[^.{}\s[\]]+|\[\d+\])*)\s*\}\}/g
+export { holdsReference, sequenceOfCase } from './sequence.ts'
 
 /** Whether `actual` holds all of `expected`. Objects may have more properties; lists must be as long. */
 function holds(actual: unknown, expected: unknown): boolean {
@@ -36,24 +38,6 @@ export function unmetExpectation(expect: Expectation, outcome: Outcome): string 
   return undefined
 }
 
-const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value))
-
-/** Fills in `{{NAME.path}}`. A name that no earlier step took is ordinary text. */
-function fillReferences(args: unknown, results: Map<string, unknown>, missing: string[]): unknown {
-  const lookUp = ([whole, name = '', path = '']: string[]): unknown => {
-    if (!results.has(name)) return whole
-    const value = valueAt(results.get(name), path.split(/[.[\]]/).filter(Boolean))
-    if (value === undefined) missing.push(whole ?? '')
-    return value
-  }
-  return mapStrings(args, (text) => {
-    const [first] = text.matchAll(reference)
-    return first?.[0] === text
-      ? lookUp(first)
-      : text.replace(reference, (...match: string[]) => asText(lookUp(match)))
-  })
-}
-
 /** For arguments that the player made, the written steps up to and with theirs. */
 const origins = new WeakMap<object, readonly Step[]>()
 
@@ -66,22 +50,25 @@ export async function* playSteps(
   send: (call: Call) => Promise<Outcome>,
   recast = (args: unknown, _at: number): unknown => args,
 ): AsyncGenerator<PlayedStep, void> {
-  const results = new Map<string, unknown>()
-  let previous: PlayedStep | undefined
-  for (const [at, step] of steps.entries()) {
-    const missing: string[] = []
-    const call = { skill: step.skill, args: fillReferences(recast(step.args, at), results, missing) }
-    if (previous && missing.length > 0) {
-      previous.unmet = `the next step needs ${missing[0]}, which no result holds`
+  const played: PlayedStep[] = []
+  for (const [at, linked] of sequenceOfCase({ steps }).entries()) {
+    const step = steps[at]!
+    // A copy, since the object itself stands for this one call.
+    const { call, unresolved } = resolveStep(
+      { ...linked, args: mapStrings(recast(step.args, at), String) },
+      played,
+    )
+    if (unresolved) {
+      played.at(-1)!.unmet = `the next step needs ${unresolvedIn(linked, played)}, which no result holds`
       break
     }
     if (call.args instanceof Object) origins.set(call.args, steps.slice(0, at + 1))
     const outcome = await send(call)
     const unmet =
       step.expect && outcome.kind !== 'withheld' ? unmetExpectation(step.expect, outcome) : undefined
-    yield (previous = { step, call, outcome, unmet })
+    played.push({ step, call, outcome, unmet })
+    yield played.at(-1)!
     if (unmet || outcome.kind === 'withheld') break
-    if (step.as) results.set(step.as, 'value' in outcome ? outcome.value : undefined)
   }
 }
 
@@ -105,5 +92,3 @@ export function isStepOf({ steps }: Case, { skill, args }: Call): boolean {
   const wasPlayed = origin?.at(-1)?.skill === skill && origin.every((step, at) => isSame(steps[at], step))
   return wasPlayed || isSame(steps[0], { skill, args })
 }
-
-export const holdsReference = (text: string): boolean => text.search(reference) >= 0

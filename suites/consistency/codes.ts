@@ -50,6 +50,12 @@ export const codes = {
       "The results differ once the platform's envelope is undone, and not in a part that varies by itself.",
     fix: 'Look at how the platform reads arguments and writes results. If this part may differ, name it in "consistency.ignore"; if the app words its answers, give the platform a "decode".',
   },
+  'crossed-on-platform': {
+    severity: 'error',
+    title: "On one platform, reads that overlap get each other's data",
+    meaning: 'Each read is right alone. Sent to the app at once, one answers with what belongs to another.',
+    fix: 'Keep the request and its arguments in local variables, and nothing of them in a module variable or on a shared object.',
+  },
   'case-unmet': {
     severity: 'error',
     title: 'A case does not get what it expects on a platform',

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Field, InvalidInput, SkillInputs } from '../../harness/core/inputs.ts'
-import type { JsonObject } from '../../harness/core/json.ts'
+import { placeOf, valueAt, withValueAt, type JsonObject } from '../../harness/core/json.ts'
 import { longText } from '../../harness/platforms/values.ts'
 import { numberOf } from '../../harness/schema/reading/keywords.ts'
 
@@ -103,6 +104,55 @@ function oneAtATime(
 
 export function probesForHandlers(inputs: SkillInputs, base: JsonObject): JsonObject[] {
   return oneAtATime(inputs, base, safeValuesFor)
+}
+
+/** Of two digits, which words seldom hold by chance. */
+const tellingNumbers = [47, 90, 17, 7, 3]
+
+/** `base` with no optional argument, and then with each alone, at a value that is not its default. */
+export function probesForOptions(inputs: SkillInputs, base: JsonObject): JsonObject[] {
+  const optional = inputs.fields.filter(({ required, path }) => !required && typeof path.at(-1) === 'string')
+  if (optional.length === 0) return []
+  const bare = optional.reduce<JsonObject>((args, { path }) => {
+    const without =
+      valueAt(args, path) === undefined ? args : (withValueAt(args, path, undefined) as JsonObject)
+    return inputs.isValid(without) ? without : args
+  }, base)
+  const systematic = inputs.valid(bare)
+  const withOption = ({ path, types, role, schema }: Field): JsonObject | undefined =>
+    [
+      ...(role !== 'id' && types.some((type) => /number|integer/.test(type)) ? tellingNumbers : []),
+      ...(types.includes('boolean') ? [true, false] : []),
+      valueAt(base, path),
+      ...systematic
+        .filter((input) => placeOf(input.path ?? []) === placeOf(path))
+        .map(({ args }) => valueAt(args, path)),
+    ]
+      .filter((value) => value != null && !isDeepStrictEqual(value, schema.default))
+      .map((value) => inputs.withField(bare, path, value))
+      .find(Boolean)
+  return [bare, ...optional.map(withOption).filter((args) => args !== undefined)]
+}
+
+const mostItems = 200
+
+/** Calls whose answers may not fit one message: long text, and for a read as many items as it gives. */
+export function probesForLength(inputs: SkillInputs, base: JsonObject, isRead: boolean): JsonObject[] {
+  const withText = (length: number): JsonObject =>
+    inputs.fields
+      .filter(({ role, path }) => role === 'text' && valueAt(base, path) !== undefined)
+      .reduce((args, { path, schema }) => {
+        const text = longText(Math.min(length, numberOf(schema.maxLength, Infinity)))
+        return inputs.withField(args, path, text) ?? args
+      }, base)
+  const most = ({ types, role, schema }: Field): number[] =>
+    isRead && types.includes('integer') && role !== 'id'
+      ? [Math.min(numberOf(schema.maximum, mostItems), mostItems)]
+      : []
+  return [
+    withText(longLengths[0]!),
+    ...[base, withText(60)].flatMap((args) => oneAtATime(inputs, args, most)),
+  ]
 }
 
 /** No handler is there to refuse one field and so hide another, so each text goes into all free text at once. */

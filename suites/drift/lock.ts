@@ -3,7 +3,7 @@ import type { SuiteContext } from '../../harness/core/suite.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import { contractOf, lockFileOf, readLock, writeLock } from './own/lock-file.ts'
 import { baselineFileOf, readBaseline, writeBaseline } from './sources/baseline.ts'
-import { sourcesOf } from './sources/catalogue.ts'
+import { isLocal, sourcesOf } from './sources/catalogue.ts'
 import { readSources } from './sources/read.ts'
 
 export interface Locked {
@@ -15,7 +15,8 @@ export interface Locked {
 /** Records the contract and each source. A source that is not read keeps the record that it has. */
 export async function lock(context: SuiteContext): Promise<Locked> {
   const { settings, secrets } = context
-  const watched = sourcesOf(context)
+  const all = sourcesOf(context)
+  const watched = all.filter((entry) => !settings.offline || isLocal(entry))
   // A file that is damaged or from a newer skillgate stops the command before anything is written.
   await readLock(settings)
   const baselines = await Promise.all(watched.map(({ source }) => readBaseline(settings, source)))
@@ -26,11 +27,10 @@ export async function lock(context: SuiteContext): Promise<Locked> {
     `Locked ${plural(contract.skills.length, 'skill')} in ${relative('.', lockFileOf(settings))}.`,
   ]
   const problems: string[] = []
-  if (settings.offline) {
-    if (watched.length > 0)
-      lines.push(`Offline: ${plural(watched.length, 'source')} not read. Earlier records are kept.`)
-    return { lines, problems }
-  }
+  if (watched.length < all.length)
+    lines.push(
+      `Offline: ${plural(all.length - watched.length, 'source')} not read. Earlier records are kept.`,
+    )
 
   const reads = await readSources(
     watched.map(({ source }) => source),

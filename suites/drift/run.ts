@@ -3,7 +3,7 @@ import { plural } from '../../harness/evidence/text.ts'
 import type { Context } from './codes.ts'
 import { checkContract } from './own/check.ts'
 import { readLock } from './own/lock-file.ts'
-import { sourcesOf } from './sources/catalogue.ts'
+import { isLocal, sourcesOf } from './sources/catalogue.ts'
 
 export async function runDrift(context: Context): Promise<void> {
   const { settings, named } = context
@@ -18,11 +18,12 @@ export async function runDrift(context: Context): Promise<void> {
       kind: 'note',
       text: "Only the library's own contract was compared: no API or page is watched.",
     })
-  if (named && !settings.offline) return (await import('./sources/check.ts')).checkSources(context, watched)
-  const why = settings.offline
-    ? 'the run is offline'
-    : 'they are read only when the suite is named: --suite drift'
+  const read = named ? watched.filter((entry) => !settings.offline || isLocal(entry)) : []
+  if (read.length > 0) await (await import('./sources/check.ts')).checkSources(context, read)
+  if (read.length === watched.length) return
+  const why = named ? 'the run is offline' : 'they are read only when the suite is named: --suite drift'
+  const rest = read.length > 0 ? '' : " Only the library's own contract was compared."
   context.notChecked({
-    reason: `${plural(watched.length, 'watched source')}, since ${why}. Only the library's own contract was compared.`,
+    reason: `${plural(watched.length - read.length, 'watched source')}, since ${why}.${rest}`,
   })
 }

@@ -9,6 +9,13 @@ export const codes = {
       'Calls that succeed one at a time were refused, threw or timed out when many users sent them. A refusal inside an HTTP 200 counts as a failure.',
     fix: 'Look for a pool that is too small or not given back, or for state that calls share. Queue a call rather than refuse it. The limit is load.successRate.',
   },
+  'crossed-under-load': {
+    severity: 'error',
+    title: "Under load, a call gets another call's data",
+    meaning:
+      "The call succeeds, but its answer holds what belongs to a call that was under way beside it. In production that is another user's data.",
+    fix: 'Keep what belongs to one call in local variables: not in a module variable, on a shared object or under a cache key that lacks an argument.',
+  },
   'high-latency': {
     severity: 'error',
     title: 'The p95 latency is over its limit',

@@ -2,6 +2,7 @@ import { clip, plural } from '../../harness/evidence/text.ts'
 import { ensureK6 } from '../../harness/system/k6.ts'
 import type { LoadContext } from './codes.ts'
 import { chartsOf, pointOf, progressOf, tableOf, type Point } from './exhibits.ts'
+import { AnswerWatch } from './gates/answers.ts'
 import { judgeGenerator } from './gates/generator.ts'
 import { judgeIsolation, spikeCrowds } from './gates/isolation.ts'
 import { judgeLatency } from './gates/latency.ts'
@@ -40,6 +41,8 @@ export async function runLoad(context: LoadContext): Promise<void> {
   const crowds = crowdsOf(context, tasks)
   const spike = spikeCrowds(context, crowds, tasks)
   const isSlowedByOwnData = await timeReads(tasks)
+  const answers = new AnswerWatch(context, tasks)
+  await answers.start()
   // A crash in rehearsal is for other suites to report.
   context.library.takeCrashes()
 
@@ -62,6 +65,7 @@ export async function runLoad(context: LoadContext): Promise<void> {
     steady.tally.cells,
     tasks.some((task) => task.writes),
   )
+  await answers.judge()
   await judgeLatency(context, steady, isSlowedByOwnData)
   if (steady.ending.kind === 'hung')
     return context.inconclusive('the load test ended when a call hung and the library had to be restarted')

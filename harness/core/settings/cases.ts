@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { messageOf } from '../errors.ts'
 import { valueAt } from '../json.ts'
+import { expectedRequest } from './upstream.ts'
 import { choice, oneOrMany } from './values.ts'
 
 const outcome = choice(['ok', 'refused'])
@@ -18,6 +19,9 @@ const expectation = z.strictObject({
   contains: oneOrMany(z.string()).optional().describe('Text that the answer must hold.'),
   matches: pattern.optional().describe('A regular expression that the answer must match.'),
   result: z.unknown().optional().describe('Data that the result must hold. Other properties are ignored.'),
+  requests: oneOrMany(expectedRequest)
+    .optional()
+    .describe('Requests that the call must make, in this order. An empty list allows none.'),
 })
 
 const step = z.strictObject({

@@ -73,7 +73,10 @@ const builtIn = choice(['discord', 'slack', 'mcp', 'openai', 'anthropic'])
 
 export const driftSettings = {
   lock: z.string().default('skillgate.lock.json').describe('The file that `skillgate lock` writes.'),
-  offline: z.boolean().default(false).describe('Neither `drift` nor `lock` reads any source.'),
+  offline: z
+    .boolean()
+    .default(false)
+    .describe('`drift` and `lock` read only the sources that are local files.'),
   drift: z
     .strictObject({
       sources: oneOrMany(z.union([z.string().pipe(builtIn), source]))

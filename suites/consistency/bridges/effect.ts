@@ -1,6 +1,6 @@
 import { placeOf, withValueAt } from '../../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
-import { differences, Variation } from '../../../harness/evidence/variation.ts'
+import { compare, Variation } from '../../../harness/oracle/comparer/index.ts'
 import type { Context } from '../codes.ts'
 import type { Crossing } from './flaws.ts'
 
@@ -15,7 +15,7 @@ export async function answersOtherwise(
   place: string | undefined,
 ): Promise<boolean> {
   if (mayWrite(skill) || library.access(skill).level !== 'generated' || outcome.kind !== 'ok') return false
-  const bridged = differences(args, outcome.value)
+  const bridged = compare(args, outcome.value)
     .filter(({ path }) => placeOf(path) === place)
     .reduce((changed, { path, right }) => withValueAt(changed, path, right), args)
   const turns = Array.from({ length: rounds }, () => [args, bridged]).flat()

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../../harness/core/call.ts'
 import type { Field, SkillInputs } from '../../../harness/core/inputs.ts'
 import { isObject, placeOf, withValueAt, type Path } from '../../../harness/core/json.ts'
-import { isRefusal } from '../../../harness/evidence/refusals.ts'
+import { isRefusal } from '../../../harness/oracle/refusals.ts'
 import { clip, preview } from '../../../harness/evidence/text.ts'
-import { differences, type Difference } from '../../../harness/evidence/variation.ts'
+import { compare, type Difference } from '../../../harness/oracle/comparer/index.ts'
 import type { Code } from '../codes.ts'
 import { cutShort, damageOf, falsyLost } from '../damage.ts'
 
@@ -65,7 +65,7 @@ export class Judge {
     if (!('value' in outcome))
       return failure(`${outcome.kind === 'crashed' ? 'crashes' : 'hangs'} on valid arguments`)
     if (!isObject(outcome.value)) return failure(`returns ${shown(outcome.value)} in place of the arguments`)
-    const found = differences(args, outcome.value)
+    const found = compare(args, outcome.value)
     // Arguments may look like a refusal, as { status: 'error' } does, but then they were sent that way.
     const added = found.filter(({ path, left }) => path.length === 1 && left === undefined)
     if (isRefusal(Object.fromEntries(added.map(({ path, right }) => [path[0], right]))))
@@ -80,7 +80,7 @@ export class Judge {
   ofInvalid({ args, outcome }: Crossing, path: Path): Flaw | undefined {
     if (!('value' in outcome) || !isObject(outcome.value) || isRefusal(outcome.value)) return undefined
     const place = placeOf(path)
-    const change = differences(args, outcome.value).find((difference) => placeOf(difference.path) === place)
+    const change = compare(args, outcome.value).find((difference) => placeOf(difference.path) === place)
     if (!change || !this.#inputs.isValid(withValueAt(args, change.path, change.right))) return undefined
     return {
       code: 'bridge-hides-invalid',

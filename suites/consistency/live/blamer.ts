@@ -1,11 +1,10 @@
-import { isDeepStrictEqual } from 'node:util'
 import { mayWrite } from '../../../harness/core/skill.ts'
 import { doorPlatformOf } from '../../../harness/platforms/configured.ts'
 import type { Context } from '../codes.ts'
 import { shrink } from '../shrink.ts'
 import type { Tally } from '../tally.ts'
 import type { Comparer } from './comparer.ts'
-import { isEchoed, saysTheSame, signature, type Disagreement, type Suspects } from './disagreement.ts'
+import { echoesIn, saysTheSame, signature, type Disagreement, type Suspects } from './disagreement.ts'
 import { findingOf, reversed } from './findings.ts'
 import { caseOf, endings, type Plan, type Round, type Stage } from './rounds.ts'
 
@@ -42,7 +41,8 @@ export class Blamer {
       return this.#tally.report(culprit, findingOf(reversed(first), { culprit, others, steps: round.door }))
     }
     for (const [name, found] of suspects) {
-      if (drifted?.has(name) && found.kind === 'result')
+      // No stored data explains a result that fails to repeat an argument.
+      if (drifted?.has(name) && found.kind === 'result' && echoesIn(found).length === 0)
         this.#context.notChecked({
           skill: found.door.call.skill,
           reason: `results on ${name}, whose stored data is no longer the library's`,
@@ -54,13 +54,8 @@ export class Blamer {
   /** With no repeat to learn from, only the parts of a result that repeat an argument are known not to vary. */
   reportEchoes(round: Round): void {
     for (const [name, found] of this.#comparer.suspectsIn(round)) {
-      if (found.kind !== 'result' || found.doubtful || !isDeepStrictEqual(found.door.call, found.there.call))
-        continue
-      // A small number or a flag may equal an argument by chance, as a counter does.
-      const echoes = found.differences.filter(
-        ({ left, right }) =>
-          isEchoed(left, found.door.call.args) && !(Number.isInteger(left) && Number.isInteger(right)),
-      )
+      if (found.kind !== 'result') continue
+      const echoes = echoesIn(found)
       if (echoes.length > 0) this.#blame(name, { ...found, differences: echoes }, round, [])
     }
   }

@@ -1,21 +1,25 @@
 import { GateError } from '../../../harness/core/errors.ts'
-import { isObject, type JsonObject } from '../../../harness/core/json.ts'
+import { isObject, placeOf, type JsonObject } from '../../../harness/core/json.ts'
 import type { Case } from '../../../harness/core/settings/cases.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
-import { looksReadOnly } from '../../../harness/evidence/destructive.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import { doorPlatformOf } from '../../../harness/platforms/configured.ts'
 import { runningPlatforms } from '../../../harness/platforms/running.ts'
 import { distinct } from '../../../harness/platforms/values.ts'
+import { vary } from '../../../harness/schema/vary.ts'
 import type { Context } from '../codes.ts'
 import { reportUnmet } from '../expectations.ts'
-import { breaches, probesForHandlers } from '../probes.ts'
+import { breaches, probesForHandlers, probesForLength, probesForOptions } from '../probes.ts'
 import type { Tally } from '../tally.ts'
 import { Examiner, type Examined, type Trial } from './examiner.ts'
+import { checkOverlap } from './overlap.ts'
 import { caseOf, type Plan } from './rounds.ts'
 
 const candidateCount = 4
 /** Their answers are held in memory together. */
 const skillsAtOnce = 32
+/** The least that a chat message holds: Discord's. */
+const longAnswer = 2000
 
 /** One run over the live platforms. Its order keeps every side's stored data alike for as long as it can. */
 class Comparison {
@@ -26,6 +30,10 @@ class Comparison {
   readonly #mayLearn: boolean
   /** Put off until nothing else depends on the stores. */
   readonly #afterReset: (() => Promise<unknown>)[] = []
+  /** A call of each read that succeeds. */
+  readonly #reads: Case[] = []
+  /** From 36 on, what it adds to a text opens with a digit, and so reads as a figure. */
+  #serial = 36
 
   constructor(context: Context, examiner: Examiner, platforms: string[]) {
     this.#context = context
@@ -49,7 +57,10 @@ class Comparison {
     await this.#playCases()
     const writes = await this.#begin(writers.filter((skill) => !looksReadOnly(skill)))
     await this.#examineEach([...likelyReads, ...writes])
+    if (this.#examiner.stage.hasWritten) await this.#examineLongLists()
     for (const work of this.#afterReset) await work()
+    for (const [name, platforms] of this.#examiner.raced)
+      for (const platform of platforms) await checkOverlap(this.#context, library.skill(name)!, platform)
 
     for (const skill of skills.filter((skill) => !callable.has(skill) && !skill.disabled)) {
       const access = library.access(skill)
@@ -73,6 +84,24 @@ class Comparison {
       judgesDoor &&= !this.#examiner.stage.writes(played)
       this.#retryAfterReset(played, examined, (plan) => this.#examiner.examine(played, plan))
     }
+  }
+
+  /** What was written may have made a list longer than a message. */
+  async #examineLongLists(): Promise<void> {
+    const outcomes = await this.#context.library.callEach(this.#reads.map(({ steps }) => steps[0]!))
+    for (const played of this.#reads.filter((_, at) => outcomes[at]!.text.length > longAnswer / 2))
+      await this.#examiner.examine(played, { ...this.#everywhere, failuresOnly: true })
+  }
+
+  /** A write that is refused the second time gets its optional arguments in calls that differ in the others. */
+  async #examineOptionsApart(skill: Skill, base: JsonObject): Promise<void> {
+    const inputs = this.#context.inputs(skill)
+    const free = inputs.fields.filter(({ required, role }) => required && role !== 'id')
+    for (const args of this.#context.settings.consistency.calls > 0 ? probesForOptions(inputs, base) : [])
+      await this.#examiner.examineApart(
+        () => caseOf(skill.name, vary(inputs, args, free, this.#serial++)),
+        this.#everywhere,
+      )
   }
 
   async #examineEach(trials: Trial[]): Promise<void> {
@@ -106,6 +135,8 @@ class Comparison {
       const outcome = examined.door[0]!.outcome
       if (outcome.kind === 'withheld') return this.#skip(skill, outcome.text)
       if (outcome.kind !== 'ok') continue
+      if (looksReadOnly(skill)) this.#reads.push(control)
+      if (examined.unrepeatable) await this.#examineOptionsApart(skill, control.steps[0]!.args as JsonObject)
       this.#retryAfterReset(control, examined, async (plan) => {
         await this.#examiner.examine(control, plan)
         await this.#examineEach(this.#variations(skill, control, plan))
@@ -141,15 +172,27 @@ class Comparison {
     const base = control.steps[0]!.args as JsonObject
     const { calls } = this.#context.settings.consistency
     const inputs = this.#context.inputs(skill)
-    const invalid = breaches(inputs, base)
-      .slice(0, Math.ceil(calls / 6))
-      .map(({ args }) => args)
-    const valid = distinct([
+    if (calls === 0) return []
+    const allInvalid = breaches(inputs, base)
+    // An app that drops an optional argument does not refuse a wrong value of it.
+    const ofOptions = inputs.fields.flatMap(({ path, required }) =>
+      required ? [] : (allInvalid.find(({ violation }) => placeOf(violation.path) === placeOf(path)) ?? []),
+    )
+    const invalid = distinct([...ofOptions, ...allInvalid].map(({ args }) => args)).slice(
+      0,
+      Math.max(ofOptions.length, Math.ceil(calls / 6)),
+    )
+    const always = distinct([
       base,
+      ...probesForOptions(inputs, base),
+      ...probesForLength(inputs, base, !mayWrite(skill)),
+    ])
+    const valid = distinct([
+      ...always,
       ...probesForHandlers(inputs, base),
       ...Array.from(inputs.random(calls, base), ({ args }) => args),
-    ]).slice(1)
-    return [...valid.slice(0, calls - invalid.length), ...invalid].map((args) => ({
+    ]).slice(1, Math.max(always.length, 1 + calls - invalid.length))
+    return [...valid, ...invalid].map((args) => ({
       played: caseOf(skill.name, args),
       plan: { ...plan, control },
     }))

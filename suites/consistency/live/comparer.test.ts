@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { outcomeOfResult } from '../../../harness/evidence/refusals.ts'
+import { outcomeOfResult } from '../../../harness/oracle/refusals.ts'
 import { Comparer } from './comparer.ts'
 
 const long = 'word '.repeat(500).trim()

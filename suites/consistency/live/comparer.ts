@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../../harness/core/call.ts'
-import { forEachLeaf, mapStrings, placeOf, type Path } from '../../../harness/core/json.ts'
+import { mapStrings } from '../../../harness/core/json.ts'
 import type { PlayedStep } from '../../../harness/core/knowledge.ts'
-import { Variation, type Difference } from '../../../harness/evidence/variation.ts'
+import { Variation, type Difference } from '../../../harness/oracle/comparer/index.ts'
 import type { Driver } from '../../../harness/platforms/driver.ts'
 import type { Context } from '../codes.ts'
 import type { Disagreement, Suspects } from './disagreement.ts'
 import { isWorded } from './reading.ts'
 import type { Round } from './rounds.ts'
+import { squeezed, Wording } from './wording.ts'
 
 /** The share of a message from which an app may split or cut an answer, to leave room for its own marks. */
 const nearlyFull = 0.8
@@ -34,8 +35,7 @@ export class Comparer {
   readonly #context: Context
   readonly #drivers: Map<string, Pick<Driver, 'messageLimit' | 'unescape'>>
   readonly #variations = new Map<string, Variation>()
-  /** For an app that words its answers, the places of each skill's result that its first answer showed. */
-  readonly #worded = new Map<string, Set<string>>()
+  readonly #wordings = new Map<string, Wording>()
 
   constructor(context: Context, drivers: Map<string, Pick<Driver, 'messageLimit' | 'unescape'>>) {
     this.#context = context
@@ -72,15 +72,25 @@ export class Comparer {
       if (!door || there.outcome.kind === 'withheld') break
       const sides = { at, door, there }
       if (!endsAlike(door.outcome, there.outcome)) return { ...sides, kind: 'outcome' }
+      const wording = this.#wordingOf(platform, door.call.skill)
+      const words = squeezed(this.#unescaped(platform, there.outcome.text))
+      // Words were taken for a refusal only because the library refused.
+      if (
+        there.outcome.kind === 'refused' &&
+        typeof there.outcome.value === 'string' &&
+        wording.readsAsSuccess(words)
+      )
+        return { at, door, there: { ...there, outcome: { ...there.outcome, kind: 'ok' } }, kind: 'outcome' }
+      if (there.outcome.kind === 'ok' && !/^[[{]/.test(words)) wording.noteSuccess(door, words)
       if (this.#mayBeCut(platform, door.outcome, there.outcome)) break
       // No chat takes an empty message, so an app has to say something else.
       const isUnsayable = this.#drivers.get(platform)?.messageLimit && door.outcome.text.trim() === ''
       if (isUnsayable) continue
       const worded = isWorded(there.outcome, door.outcome) && !isMaimed(there.outcome, door.outcome)
-      const differences = worded
-        ? this.#unsaid(platform, door, there)
-        : this.#differences(platform, door, there)
-      if (differences.length > 0) return { ...sides, kind: 'result', differences, doubtful: worded }
+      const result = worded
+        ? this.#omissions(platform, door, words)
+        : { differences: this.#differences(platform, door, there) }
+      if (result.differences.length > 0) return { ...sides, kind: 'result', ...result }
       if (there.unmet && !door.unmet && (!worded || /contain|match/.test(there.unmet)))
         return { ...sides, kind: 'expectation' }
     }
@@ -128,27 +138,24 @@ export class Comparer {
     return isLong
   }
 
-  /** Values that the app's words used to show, and now do not. */
-  #unsaid(platform: string, { call, outcome }: PlayedStep, there: PlayedStep): Difference[] {
-    const plain = (text: string): string => withoutSpaces(this.#unescaped(platform, text))
-    const words = plain(there.outcome.text)
-    // Words such as Python's repr write a line break or a quote with a backslash.
-    const isSaid = (text: string): boolean => /[\\\p{C}'"]/u.test(text) || words.includes(plain(text))
-    const leaves: { path: Path; left: unknown; shown: boolean }[] = []
-    forEachLeaf('value' in outcome && outcome.value, (left, path) => {
-      if (typeof left === 'string' || typeof left === 'number')
-        leaves.push({ path, left, shown: isSaid(String(left)) })
-    })
-    const key = `${platform} ${call.skill}`
-    const usual =
-      this.#worded.get(key) ?? new Set(leaves.filter(({ shown }) => shown).map(({ path }) => placeOf(path)))
-    this.#worded.set(key, usual)
+  #wordingOf(platform: string, skill: string): Wording {
+    const key = `${platform} ${skill}`
+    if (!this.#wordings.has(key)) this.#wordings.set(key, new Wording(this.#variationOf(skill)))
+    return this.#wordings.get(key)!
+  }
+
+  #omissions(
+    platform: string,
+    door: PlayedStep,
+    words: string,
+  ): { differences: Difference[]; words: 'omit' | 'contradict' } {
     this.#context.notChecked({
-      reason: `results on ${platform}, in full: the app words its answers, so give the platform a "decode"`,
+      reason: `results on ${platform}, beyond the values that it shows: the app words its answers, and a "decode" would compare the rest`,
     })
-    const varying = this.#variationOf(call.skill).places
-    return leaves
-      .filter(({ path, shown }) => !shown && usual.has(placeOf(path)) && !varying.includes(placeOf(path)))
-      .map(({ path, left }) => ({ path, left, right: undefined }))
+    const omissions = this.#wordingOf(platform, door.call.skill).omissions(door, words)
+    const sure = omissions.filter(({ sure }) => sure)
+    return sure.length > 0
+      ? { differences: sure, words: 'contradict' }
+      : { differences: omissions, words: 'omit' }
   }
 }

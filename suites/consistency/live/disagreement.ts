@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
-import { placeOf } from '../../../harness/core/json.ts'
+import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import type { PlayedStep } from '../../../harness/core/knowledge.ts'
-import type { Difference } from '../../../harness/evidence/variation.ts'
+import type { Difference } from '../../../harness/oracle/comparer/index.ts'
 import { damageOf } from '../damage.ts'
 
 /** The first step of a case at which a platform is out of line. */
 export type Disagreement = { at: number; door: PlayedStep; there: PlayedStep } & (
   | { kind: 'outcome' | 'expectation' }
-  /** With `doubtful`, the app words its answer, and the words lack a value. */
-  | { kind: 'result'; differences: Difference[]; doubtful: boolean }
+  /** An app that words its answer may leave a value out, which is a doubt, or show another in its place. */
+  | { kind: 'result'; differences: Difference[]; words?: 'omit' | 'contradict' }
 )
 
 /** By platform. */
@@ -56,6 +56,19 @@ export function isEchoed(value: unknown, args: unknown): boolean {
   )
 }
 
+/** The differences in parts of the result that repeat an argument which both sides were given. */
+export function echoesIn(found: Disagreement): Difference[] {
+  if (found.kind !== 'result' || found.words === 'omit') return []
+  return found.differences.filter(({ path, left, right }) =>
+    [found.door, found.there].every(({ call: { args } }) =>
+      // A whole number may equal an argument by chance, as a counter does, unless it has its name too.
+      Number.isInteger(left) && Number.isInteger(right)
+        ? valueAt(args, path.slice(-1)) === left
+        : isEchoed(left, args),
+    ),
+  )
+}
+
 /** Whether two platforms are out of line in the same way. */
 export function saysTheSame(one: Disagreement, other: Disagreement): boolean {
   if (one.kind !== 'result' || other.kind !== 'result') return signature(one) === signature(other)
@@ -68,7 +81,7 @@ export function signature(found: Disagreement): string {
     found.kind === 'result'
       ? found.differences
           .slice(0, 1)
-          .map(({ path, left, right }) => [placeOf(path), damageOf(left, right)?.name])
+          .map(({ path, left, right }) => [placeOf(path), damageOf(left, right)?.name, found.words])
       : []
   return JSON.stringify([found.kind, found.at, found.door.outcome.kind, found.there.outcome.kind, places])
 }

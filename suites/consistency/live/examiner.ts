@@ -34,6 +34,8 @@ export class Examiner {
   readonly stage: Stage
   /** Why a platform cannot be compared. It is sent nothing more. */
   readonly unusable = new Map<string, string>()
+  /** By skill, the platforms on which a read differed beside others, and not alone. */
+  readonly raced = new Map<string, Set<string>>()
   readonly #context: Context
   readonly #tally: Tally
   readonly #comparer: Comparer
@@ -68,6 +70,9 @@ export class Examiner {
     const confirmed = await this.#confirm({ played, plan }, first, rehearsal)
     if (!confirmed) return { door: first.door, unrepeatable: this.#compareOnce(first) }
     this.#count(first)
+    for (const [name, { door }] of rehearsal ? this.#comparer.suspectsIn(rehearsal) : [])
+      if (!confirmed.has(name))
+        this.raced.set(door.call.skill, (this.raced.get(door.call.skill) ?? new Set<string>()).add(name))
     const suspects = await this.#acrossRestart(
       { played, plan },
       first,
@@ -75,6 +80,13 @@ export class Examiner {
     )
     if (suspects.size > 0) await this.#blamer.report(suspects, first, plan)
     return { door: first.door }
+  }
+
+  /** Compares calls that differ from side to side, in the parts of their results that repeat what they share. */
+  async examineApart(sibling: () => Case, plan: Plan): Promise<void> {
+    const round = await this.stage.playApart(sibling, this.#platformsFor(sibling(), plan))
+    this.#count(round)
+    this.#blamer.reportEchoes(round)
   }
 
   #platformsFor({ steps }: Case, { platforms }: Plan): string[] {
@@ -98,6 +110,10 @@ export class Examiner {
   async #confirm({ played, plan }: Trial, first: Round, rehearsal?: Round): Promise<Suspects | undefined> {
     if (rehearsal) this.#comparer.learn(rehearsal.door, first.door)
     let suspects = this.#comparer.suspectsIn(first)
+    if (plan.failuresOnly)
+      suspects = new Map(
+        [...suspects].filter(([, { kind, there }]) => kind === 'outcome' && there.outcome.kind !== 'refused'),
+      )
     // A write with no control is always repeated, to learn what varies.
     if (suspects.size === 0 && (plan.control || !this.stage.writes(played))) return suspects
     // Each round of a hang costs a whole deadline, so two are enough.

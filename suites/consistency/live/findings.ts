@@ -65,11 +65,19 @@ export function findingOf(
         message: `On ${culprit}, ${there.unmet}. The case passes ${others}.`,
       }
     const message = `On ${culprit} the call ${endings[there.outcome.kind]}, but ${others} it ${endings[door.outcome.kind]}.`
-    return { ...evidence, code: 'outcome-differs', message }
+    const isRejected = there.outcome.kind === 'threw' && there.outcome.errorName === 'rejected message'
+    if (!isRejected) return { ...evidence, code: 'outcome-differs', message }
+    const hint = 'Split or shorten a long answer, and say something in place of an empty one.'
+    return { ...evidence, code: 'outcome-differs', message: `${message} ${there.outcome.text}`, hint }
   }
   const { path, left, right } = found.differences[0]!
   const part = path.length > 0 ? `"${placeOf(path)}"` : 'the result'
-  if (found.doubtful) {
+  if (found.words === 'contradict') {
+    const message = `On ${culprit} the answer says ${preview(right)} for ${part}, but ${others} it is ${preview(left)}.`
+    const hint = 'Check that the app passes every argument on, and words its answer from the result.'
+    return { ...evidence, code: 'result-differs', message, hint }
+  }
+  if (found.words === 'omit') {
     const message = `On ${culprit} the answer usually shows ${part}, but not when it is ${preview(left)}.`
     return { ...evidence, code: 'result-differs', severity: 'warning', message }
   }

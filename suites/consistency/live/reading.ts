@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../../harness/core/call.ts'
 import { isObject, parseJson, valueAt, withValueAt, type JsonObject } from '../../../harness/core/json.ts'
-import { isRefusal, readResult } from '../../../harness/evidence/refusals.ts'
+import { isRefusal, readResult } from '../../../harness/oracle/refusals.ts'
 import { escapeRegExp } from '../../../harness/evidence/text.ts'
 import { unfenced } from '../../../harness/platforms/conversation.ts'
 import { objectOf } from '../../../harness/schema/reading/keywords.ts'

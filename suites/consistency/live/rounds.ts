@@ -27,6 +27,8 @@ export interface Plan {
   reset: boolean
   /** A case that agreed. If it no longer does, the stores have drifted apart and the input is not to blame. */
   control?: Case
+  /** The stores may be out of step, so only a failure to answer counts. */
+  failuresOnly?: boolean
 }
 
 /** A case of one step that writes nothing, and where it goes. */
@@ -81,6 +83,18 @@ export class Stage {
     const door = await playCase(played, (call) => library.call(call))
     const round = await this.#playAfter(door, played, plan)
     if (needsRestart(round)) await this.restart()
+    return round
+  }
+
+  /** For a write that can be made only once: each side gets a case of its own. */
+  async playApart(sibling: () => Case, platforms: string[]): Promise<Round> {
+    const round = await this.play(sibling(), { platforms: [], reset: false })
+    for (const name of round.door.every(({ outcome }) => outcome.kind === 'ok') ? platforms : []) {
+      const steps = (
+        await this.#playAfter(round.door, sibling(), { platforms: [name], reset: false })
+      ).platforms.get(name)
+      if (steps?.every(({ outcome }) => outcome.kind === 'ok')) round.platforms.set(name, steps)
+    }
     return round
   }
 

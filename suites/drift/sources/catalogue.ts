@@ -1,3 +1,4 @@
+import { isUrl } from '../../../harness/system/target.ts'
 import { didYouMean } from '../../../harness/evidence/did-you-mean.ts'
 import { GateError } from '../../../harness/core/errors.ts'
 import type { BuiltIn, PageSource, Source, Use } from '../../../harness/core/settings/drift.ts'
@@ -149,6 +150,14 @@ export function sourcesOf({ settings, platforms }: Pick<SuiteContext, 'settings'
   const twice = watched.map(({ source }) => source.name).find((name, at, names) => names.indexOf(name) < at)
   if (twice) throw new GateError(`Two sources in "drift.sources" are named "${twice}". Rename one.`)
   return watched
+}
+
+/** Whether it can be read with no network. To npm, a path opens with a dot, a slash or "file:", or names a tarball. */
+export function isLocal({ source }: Watched): boolean {
+  if ('page' in source) return false
+  if ('npm' in source)
+    return !isUrl(source.npm) && /^(?:[./]|~\/|file:)|^[^:@]*\.(?:tgz|tar(?:\.gz)?)$/.test(source.npm)
+  return !('openapi' in source ? [source.openapi] : [source.jsonSchema, source.revisions ?? '']).some(isUrl)
 }
 
 function relocated(source: Source, location: string | undefined): Source {

@@ -1,0 +1,95 @@
+import type { Door } from '../../../harness/cases/doors.ts'
+import { groupBy } from '../../../harness/evidence/groups.ts'
+import { roleOf } from '../../../harness/inference/effects.ts'
+import {
+  argumentsToOverlap,
+  crossedAmong,
+  describeWrongAnswer,
+  overlapReads,
+  readAlone,
+  repeatAlone,
+  type AloneRead,
+  type Sighting,
+} from '../../../harness/overlap/index.ts'
+import type { LoadContext } from '../codes.ts'
+import { sendTimed, type Sample, type Task } from '../mix/task.ts'
+
+/** One turn in so many is checked. It is prime, so that it does not keep step with a task's own rotation. */
+const checkedEvery = 7
+const mostSuspects = 20
+
+/** One skill that only reads, through one door. */
+interface Watched {
+  door: Door
+  reads: AloneRead[]
+  turns: number
+  suspects: Sighting[]
+}
+
+/** Holds a share of the answers under load to what the same calls answer alone. */
+export class AnswerWatch {
+  readonly #tasks: Task[]
+  readonly #context: LoadContext
+  readonly #watched: Watched[] = []
+  readonly #anyWrites: boolean
+
+  constructor(context: LoadContext, tasks: Task[]) {
+    this.#tasks = tasks
+    this.#context = context
+    this.#anyWrites = tasks.some(({ writes }) => writes)
+  }
+
+  /** Learns the answers, and puts the checks into the tasks. */
+  async start(): Promise<void> {
+    const single = this.#tasks.filter(({ repeated }) => repeated.length > 0)
+    for (const tasks of groupBy(single, ({ door, skills }) => `${door.name} ${skills[0]}`).values()) {
+      const { door, skills } = tasks[0]!
+      const skill = this.#context.library.skill(skills[0]!)
+      if (!skill || roleOf(skill) !== 'reads') continue
+      const known = [
+        ...tasks.flatMap(({ repeated }) => repeated),
+        ...(await argumentsToOverlap(this.#context, skill)),
+      ]
+      const reads = await readAlone(
+        door,
+        known.map((args) => ({ skill: skill.name, args })),
+      )
+      if (reads.length < 2) continue
+      await repeatAlone(door, reads)
+      const watched: Watched = { door, reads, turns: 0, suspects: [] }
+      this.#watched.push(watched)
+      for (const task of tasks) task.play = this.#checking(watched, task.play)
+    }
+  }
+
+  /** A write may have made an answer right, so each suspect must still be wrong by the answers at rest. */
+  async judge(): Promise<void> {
+    for (const { door, reads, suspects } of this.#watched.filter(({ suspects }) => suspects.length > 0)) {
+      await repeatAlone(door, reads)
+      const telling = this.#anyWrites
+        ? suspects.filter(({ outcome }) => reads.some(({ first }) => first.text === outcome.text))
+        : suspects
+      const wrong = crossedAmong(telling, reads) ?? (await overlapReads(this.#context, door, reads))
+      if (wrong?.owner)
+        this.#context.report({
+          code: 'crossed-under-load',
+          place: door.platform,
+          ...describeWrongAnswer(wrong, door.platform ? `Under load on ${door.platform}` : 'Under load'),
+        })
+    }
+  }
+
+  /** A mix may ask for one record alone, whose answers could not be told apart, so checked turns ask for others. */
+  #checking(watched: Watched, play: Task['play']): Task['play'] {
+    const { door, reads, suspects } = watched
+    return async (): Promise<Sample[]> => {
+      if (++watched.turns % checkedEvery !== 0) return play()
+      const read = reads[(watched.turns / checkedEvery) % reads.length]!
+      const sample = await sendTimed(door, read.call)
+      if (suspects.length < mostSuspects && read.ownerOfDataIn(sample.outcome, reads))
+        suspects.push({ read, outcome: sample.outcome })
+      // The load may have deleted this record, which the mix was not rehearsed for.
+      return this.#anyWrites && sample.outcome.kind === 'refused' ? play() : [sample]
+    }
+  }
+}
