@@ -43,6 +43,12 @@ export const gateFlags: Flag[] = [
     description: 'A YAML or JSON file of cases',
   },
   {
+    usage: '--disposable <host:port|path>',
+    key: 'disposable',
+    repeatable: true,
+    description: "What generated writes may change for real; '*' is the whole machine",
+  },
+  {
     usage: '--allow-host <host>',
     key: 'allowHosts',
     type: 'list',

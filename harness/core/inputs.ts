@@ -82,4 +82,5 @@ export interface InputOptions {
   seed: number
   /** Generated paths lie in this folder. */
   scratch: string
+  pin?: Record<string, JsonObject>
 }

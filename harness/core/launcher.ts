@@ -6,10 +6,11 @@ export interface LaunchOptions {
   /** Added to the environment. `undefined` takes a variable out. */
   env?: Record<string, string | undefined>
   /**
-   * A `library` (the default) gets the minimal environment, the config's `env` and the network guard.
-   * A `tool`, such as k6 or a deploy command, gets skillgate's own environment and the config's `env`.
+   * A `library` (the default) and a `service` are contained, and get the minimal environment and the config's `env`.
+   * A `tool`, such as k6 or git, is not contained, and gets skillgate's own environment and the config's `env`.
+   * An `operator`, such as a deploy command, is a tool that sees the library's files.
    */
-  role?: 'library' | 'tool'
+  role?: 'library' | 'service' | 'operator' | 'tool'
   /** Opens file descriptor 3 as a two-way pipe. */
   channel?: boolean
 }
@@ -21,7 +22,8 @@ export interface Exit {
 }
 
 export interface Child {
-  pid: number | undefined
+  /** Known a moment after the start. */
+  readonly pid: number | undefined
   stdin: Writable
   /** Must be read or resumed, or the child blocks once the pipe is full. */
   stdout: Readable
@@ -47,6 +49,8 @@ export interface Launcher {
   readonly scratch: string
   /** Fills in `{scratch}` and `{port:NAME}`, a free loopback port that is the same wherever NAME is. */
   expand(text: string): string
+  /** The path at which the library sees a file of the project, which is another where it runs from a copy. */
+  locate(path: string): string
   /** Placeholders in the command and in `env` are expanded. */
   start(command: readonly string[], options?: LaunchOptions): Child
   /** Runs a command to its end, or to the deadline. */

@@ -27,8 +27,11 @@ export interface Library {
   readonly callable: readonly Skill[]
   skill(name: string): Skill | undefined
   access(skill: Skill): Access
-  /** Why the safe defaults keep this call back, if they do. */
-  permits(call: Call): string | undefined
+  /**
+   * To be asked before a call is sent some other way: why the safe defaults keep it back, if they do. `url` is that
+   * of a server which skillgate did not start.
+   */
+  permits(call: Call, url?: string): string | undefined
   deadlineMs(skill: Skill): number
   call(call: Call, options?: SendOptions): Promise<Outcome>
   /** Reads are pipelined and writes go one at a time. A crash or hang is blamed on the call that causes it. */

@@ -43,7 +43,7 @@ export function createContext(
     knowledge,
     platforms,
     instruments,
-    effects: session.effects,
+    effects: session.sandbox.effects,
     traces: session.traces,
     coverage: session.coverage,
     launcher,

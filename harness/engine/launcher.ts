@@ -2,8 +2,9 @@ import { createRequire } from 'node:module'
 import { delimiter, join, resolve } from 'node:path'
 import { GateError } from '../core/errors.ts'
 import type { Child, Completed, Launcher, LaunchOptions } from '../core/launcher.ts'
-import { spawnChild } from '../system/child.ts'
-import { startReaper, type Reaper } from '../system/reaper.ts'
+import type { Sandbox } from '../sandbox/index.ts'
+import { spawnChild, spawnDirectly } from '../system/child.ts'
+import type { Reaper } from '../system/reaper.ts'
 import { within } from '../system/wait.ts'
 import type { Placeholders } from './placeholders.ts'
 import type { SecretStore } from './secrets.ts'
@@ -22,9 +23,13 @@ export interface LauncherParts {
   env: NodeJS.ProcessEnv
   placeholders: Placeholders
   secrets: SecretStore
+  sandbox: Sandbox
+  reaper: Reaper
   /** The variables that preload the instruments. */
   instrument(environment: Record<string, string>): Record<string, string>
 }
+
+const isUsersOwn = ({ role }: LaunchOptions): boolean => role === 'tool' || role === 'operator'
 
 function defined(environment: Record<string, string | undefined>): Record<string, string> {
   return Object.fromEntries(
@@ -37,6 +42,7 @@ export class SessionLauncher implements Launcher {
   extraEnv: Record<string, string> = {}
   readonly scratch: string
   readonly expand: (text: string) => string
+  readonly locate: (path: string) => string
   readonly #parts: LauncherParts
   readonly #reaper: Reaper
   readonly #children = new Set<Child>()
@@ -46,8 +52,9 @@ export class SessionLauncher implements Launcher {
     this.#parts = parts
     this.root = parts.root
     this.scratch = parts.placeholders.scratch
-    this.#reaper = startReaper(this.scratch)
+    this.#reaper = parts.reaper
     this.expand = parts.placeholders.expand
+    this.locate = parts.sandbox.inward
   }
 
   addSecret(name: string, value: string): void {
@@ -56,21 +63,27 @@ export class SessionLauncher implements Launcher {
 
   start(command: readonly string[], options: LaunchOptions = {}): Child {
     if (this.#closed) throw new GateError('The run is ending, so nothing more can be started.')
-    const child = spawnChild(command.map(this.expand), {
-      cwd: resolve(this.root, this.expand(options.cwd ?? '.')),
-      env: this.#environment(options),
-      channel: options.channel ?? false,
-    })
+    const { sandbox } = this.#parts
+    const { role, channel = false } = options
+    const cwd = resolve(this.root, this.expand(options.cwd ?? '.'))
+    if (role !== 'tool') for (const folder of [this.root, cwd]) sandbox.include(folder)
+    const place = role === 'tool' ? this.expand : (text: string): string => this.locate(this.expand(text))
+    const child = spawnChild(
+      command.map(place),
+      { cwd: place(cwd), env: this.#environment(options, place), channel, role },
+      role === 'tool' ? spawnDirectly : sandbox.spawn,
+    )
     const release = (): void => {
-      this.#children.delete(tracked)
+      this.#children.delete(child)
       if (child.pid) this.#reaper.forget(child.pid)
     }
-    const tracked: Child = { ...child, stop: (graceMs) => child.stop(graceMs).then(release) }
-    this.#children.add(tracked)
-    if (child.pid) this.#reaper.watch(child.pid)
+    const { stop } = child
+    child.stop = (graceMs) => stop(graceMs).then(release)
+    this.#children.add(child)
+    void child.started.then(() => child.pid && this.#reaper.watch(child.pid))
     // A deploy command that ends well may have started a server that is meant to stay.
-    if (options.role === 'tool') void child.exited.then(release).then(child.letGo)
-    return tracked
+    if (isUsersOwn(options)) void child.exited.then(release).then(child.letGo)
+    return child
   }
 
   async run(
@@ -84,7 +97,7 @@ export class SessionLauncher implements Launcher {
       .on('data', (text: string) => (stdout += stdout.length < maxOutputLength ? text : ''))
     child.stdin.end(options.input)
     const timedOut = (await within(options.timeoutMs, child.exited)) === undefined
-    if (timedOut || options.role !== 'tool') await child.stop(timedOut ? undefined : 0)
+    if (timedOut || !isUsersOwn(options)) await child.stop(timedOut ? undefined : 0)
     return { ...(await child.exited), stdout, stderr: child.stderrTail(), timedOut }
   }
 
@@ -95,20 +108,21 @@ export class SessionLauncher implements Launcher {
   async close(): Promise<void> {
     this.#closed = true
     await this.stopAll()
-    await this.#reaper.reap()
   }
 
-  #environment({ role, env }: LaunchOptions): Record<string, string> {
-    const own = Object.entries(process.env).filter(([name]) => role === 'tool' || inherited.test(name))
+  #environment(options: LaunchOptions, place: (text: string) => string): Record<string, string> {
+    const { role, env } = options
+    const own = Object.entries(process.env).filter(([name]) => isUsersOwn(options) || inherited.test(name))
+    const contained = role === 'tool' ? [] : Object.entries(this.#parts.sandbox.environment)
     const given = Object.entries({ ...this.#parts.env, ...this.extraEnv, ...env }).map(([name, value]) => [
       name,
-      value && this.expand(value),
+      value && place(value),
     ])
-    const environment = defined(Object.fromEntries([...own, ...given]))
-    environment.PATH = [join(this.root, 'node_modules', '.bin'), environment.PATH, ownPrograms]
+    const environment = defined(Object.fromEntries([...own, ...contained, ...given]))
+    environment.PATH = [place(join(this.root, 'node_modules', '.bin')), environment.PATH, ownPrograms]
       .filter(Boolean)
       .join(delimiter)
-    if (role === 'tool') return environment
+    if (isUsersOwn(options)) return environment
     return { ...repeatable, ...environment, ...this.#parts.instrument(environment), ...this.#reaper.mark }
   }
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Call, Outcome, Request } from '../core/call.ts'
 import { noAbilities, type Abilities, type Connection, type LibraryInfo } from '../core/connection.ts'
 import type { Access, Library, SendOptions } from '../core/library.ts'
@@ -8,7 +9,9 @@ import { Pacer } from './pace.ts'
 import { Policy } from './policy.ts'
 import type { RunState } from './run-state.ts'
 import type { Supervisor } from './supervisor.ts'
+import type { CallKind, WriteGuard } from './write-guard.ts'
 
+const closedByWrites = 'it needs a server outside containment, which is closed after generated writes'
 const asRequest = ({ skill, args }: Call): Request => ({ kind: 'call', skill, args })
 const subjectOf = (request: Request): string =>
   request.kind === 'call' ? request.skill : `${request.kind}()`
@@ -19,7 +22,6 @@ export class GuardedLibrary implements Library {
   info: LibraryInfo = { remote: false }
   abilities: Abilities = noAbilities
   skills: readonly Skill[] = []
-  callable: readonly Skill[] = []
   /** Whether anything has been sent that may have changed it. */
   written = false
   /** The skill that was last sent a call. */
@@ -27,23 +29,32 @@ export class GuardedLibrary implements Library {
   readonly #run: RunState
   readonly #supervisor: Supervisor
   readonly #network: NetworkGate
+  readonly #guard: WriteGuard
   readonly #pacer = new Pacer()
   #policy!: Policy
   #inFlight = 0
 
-  constructor(run: RunState, supervisor: Supervisor, network: NetworkGate) {
+  constructor(run: RunState, supervisor: Supervisor, network: NetworkGate, guard: WriteGuard) {
     this.#run = run
     this.#supervisor = supervisor
     this.#network = network
+    this.#guard = guard
   }
 
   /** Takes on the declarations of a library that has just started. */
   adopt(connection: Connection, hasDoor: boolean, cases: readonly Case[]): void {
-    this.#policy = new Policy(connection, hasDoor, this.#run.settings, cases)
+    const { mcp } = connection.info
+    const url = mcp?.transport === 'http' ? mcp.url : undefined
+    this.#policy = new Policy(connection, hasDoor, this.#run.settings, cases, (skill) =>
+      this.#guard.objection(skill, url),
+    )
     this.info = connection.info
     this.abilities = { ...connection.abilities, call: hasDoor }
     this.skills = connection.skills
-    this.callable = this.#policy.callable
+  }
+
+  get callable(): readonly Skill[] {
+    return this.#policy.callable
   }
 
   get wasCalled(): boolean {
@@ -52,7 +63,6 @@ export class GuardedLibrary implements Library {
 
   skill = (name: string): Skill | undefined => this.#policy.skill(name)
   access = (skill: Skill): Access => this.#policy.access(skill)
-  permits = (call: Call): string | undefined => this.#policy.objection(call)
   deadlineMs = (skill: Skill | undefined): number => skill?.timeoutMs ?? this.#run.settings.timeout
   takeNoise = (): string[] => this.#supervisor.takeNoise()
   takeCrashes = (): string[] => this.#supervisor.takeCrashes()
@@ -60,7 +70,25 @@ export class GuardedLibrary implements Library {
   call = (call: Call, options?: SendOptions): Promise<Outcome> => this.send(asRequest(call), options)
   callEach = (calls: readonly Call[]): Promise<Outcome[]> => this.sendEach(calls.map(asRequest))
 
-  send = async (request: Request, options: SendOptions = {}): Promise<Outcome> => {
+  permits = (call: Call, url?: string): string | undefined => {
+    const objection = this.#policy.objection(call)
+    if (objection) return objection
+    if (!isDeepStrictEqual(this.#policy.pinned(call).args, call.args)) return 'it differs from "pin"'
+    if (this.#kindOf(asRequest(call)) !== 'write') return undefined
+    return this.#guard.objection(call.skill, url) ?? this.#guard.seal(call.skill)
+  }
+
+  /** For a call that went to a platform. */
+  review(call: Call, outcome: Outcome): Outcome {
+    const kind = this.#kindOf(asRequest(call))
+    const review = this.#guard.review(call.skill, kind, [outcome])
+    this.written = true
+    if (review.kind === 'clear') return outcome
+    return { kind: 'withheld', text: review.kind === 'retry' ? closedByWrites : review.reason }
+  }
+
+  send = async (asked: Request, options: SendOptions = {}): Promise<Outcome> => {
+    const request = this.#pinned(asked)
     // Faults come with these, and under a fault a refusal that speaks of a rate is the right answer.
     if (request.kind === 'fault' || options.timeoutMs !== undefined) this.#run.ledger.rateLimit.stop()
     return this.#pastRateLimit(request, await this.#sendOnce(request, options))
@@ -83,7 +111,7 @@ export class GuardedLibrary implements Library {
   }
 
   callAtOnce = async (calls: readonly Call[]): Promise<Outcome[]> => {
-    const requests = calls.map(asRequest)
+    const requests = calls.map((call) => this.#pinned(asRequest(call)))
     const objections = requests.map((request) => this.#objection(request))
     const started = performance.now()
     const outcomes = await this.#sendTogether(requests.filter((_, index) => !objections[index]))
@@ -95,7 +123,8 @@ export class GuardedLibrary implements Library {
     })
   }
 
-  sendEach = async (requests: readonly Request[]): Promise<Outcome[]> => {
+  sendEach = async (asked: readonly Request[]): Promise<Outcome[]> => {
+    const requests = asked.map((request) => this.#pinned(request))
     const outcomes: Outcome[] = []
     while (outcomes.length < requests.length) {
       let end = outcomes.length
@@ -121,6 +150,16 @@ export class GuardedLibrary implements Library {
     return skill !== undefined && mayWrite(skill)
   }
 
+  #pinned(request: Request): Request {
+    return request.kind === 'call' ? this.#policy.pinned(request) : request
+  }
+
+  #kindOf(request: Request): CallKind {
+    if (request.kind !== 'call') return request.kind === 'reset' ? 'write' : 'read'
+    if (this.#policy.isCase(request)) return 'case'
+    return this.#writes(request) ? 'write' : 'read'
+  }
+
   #mayPipeline(request: Request): boolean {
     if (this.#run.strikes.hasOverflowed(subjectOf(request))) return false
     if (this.#writes(request) || this.#objection(request) || this.#network.isNetworked(subjectOf(request)))
@@ -135,7 +174,8 @@ export class GuardedLibrary implements Library {
   }
 
   /** Whether the library runs, with the network guard set as asked. */
-  async #prepare(requests: readonly Request[], open: boolean): Promise<boolean> {
+  async #prepare(requests: readonly Request[], open: boolean, kind: CallKind): Promise<boolean> {
+    if (this.#inFlight === 0) await this.#guard.prepare(kind)
     if (!(await this.#supervisor.revive())) return false
     await this.#supervisor.connection?.prepare?.(requests)
     this.#network.set(open)
@@ -147,34 +187,44 @@ export class GuardedLibrary implements Library {
   async #sendTogether(
     requests: readonly Request[],
     timeoutMs = this.#deadlineOf(subjectsOf(requests)),
+    isRetry = false,
   ): Promise<Outcome[]> {
     const [first] = requests
     if (!first) return []
+    const kinds = requests.map((request) => this.#kindOf(request))
+    const kind = kinds.includes('write') ? 'write' : kinds[0]!
+    const subject = subjectOf(requests[kinds.indexOf(kind)]!)
+    const withheld = (text: string, outcomes: Outcome[] = []): Outcome[] =>
+      requests.map((_, at) => ({ kind: 'withheld', text, ...(outcomes[at] && { unproven: outcomes[at] }) }))
     const open = requests.every(
-      (request) =>
-        request.kind === 'call' && this.#network.grant(request.skill, () => this.#policy.isCase(request)),
+      (request, at) => request.kind === 'call' && this.#network.grant(request.skill, kinds[at]!),
     )
-    if (!(await this.#prepare(requests, open)))
-      return requests.map(() => ({
-        kind: 'withheld',
-        text: this.#supervisor.failure ?? 'the library is down',
-      }))
+    if (!(await this.#prepare(requests, open, kind)))
+      return withheld(this.#supervisor.failure ?? 'the library is down')
+    const unsealed =
+      kind === 'write' &&
+      ((first.kind === 'reset' && this.#guard.objection(subject)) || this.#guard.seal(subject))
+    if (unsealed) return withheld(unsealed)
     this.written ||= requests.some((request) => this.#writes(request))
     if (first.kind === 'call') this.calling = first.skill
     this.#inFlight++
     const outcomes = await this.#supervisor.attempt(requests, timeoutMs, { window: Infinity, bundle: 1 })
     if (--this.#inFlight === 0) this.#network.set(false)
-    const passage = this.#network.passage(subjectOf(first), open)
+    const review = this.#guard.review(subject, kind, outcomes)
+    const passage = this.#network.passage(subjectOf(first), open, kind)
+    if (review.kind !== 'clear' && outcomes.some((outcome) => outcome.kind === 'crashed'))
+      this.#supervisor.excuseCrash()
+    if (review.kind === 'withheld') return withheld(review.reason)
+    if (review.kind === 'retry')
+      return isRetry ? withheld(closedByWrites) : this.#sendTogether(requests, timeoutMs, true)
     if (passage.kind === 'retry') return this.#sendTogether(requests, timeoutMs)
-    return passage.kind === 'clear'
-      ? outcomes
-      : outcomes.map((unproven) => ({ kind: 'withheld', text: passage.reason, unproven }))
+    return passage.kind === 'clear' ? outcomes : withheld(passage.reason, outcomes)
   }
 
   /** The outcomes of the first requests, at least one. Whatever a crash, hang or connection leaves in doubt goes again alone. */
   async #pipeline(requests: readonly Request[]): Promise<Outcome[]> {
     const first = requests[0]!
-    if (!(await this.#prepare(requests, false))) return [await this.send(first)]
+    if (!(await this.#prepare(requests, false, 'read'))) return [await this.send(first)]
     if (first.kind === 'call') this.calling = first.skill
     const subjects = subjectsOf(requests)
     const pace = this.#pacer.paceFor(subjects, this.#goesOverHttp(first))
@@ -183,10 +233,12 @@ export class GuardedLibrary implements Library {
     const shareMs = (performance.now() - started) / requests.length
     this.#pacer.note(subjects, shareMs)
     const connected = this.#network.takeAttempts()
+    const wasRefused = this.#guard.doubts()
     const outcomes: Outcome[] = []
     for (const outcome of attempted) {
       const request = requests[outcomes.length]!
-      const inDoubt = connected || outcome.kind === 'crashed' || outcome.kind === 'timed-out'
+      const inDoubt =
+        connected || wasRefused(outcome) || outcome.kind === 'crashed' || outcome.kind === 'timed-out'
       // A server that cannot be started again allows no second try, so the first call that it dropped is blamed.
       const isLastWord = inDoubt && !this.#supervisor.failure && !(await this.#supervisor.revive())
       outcomes.push(

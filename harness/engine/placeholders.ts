@@ -1,4 +1,4 @@
-import { mkdtemp, realpath } from 'node:fs/promises'
+import { mkdir, mkdtemp, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { forEachLeaf } from '../core/json.ts'
@@ -31,7 +31,9 @@ async function reservePorts({
 
 export async function createPlaceholders(settings: Settings): Promise<Placeholders> {
   const ports = await reservePorts(settings)
-  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'skillgate-')))
+  // One folder holds it and those beside it, so that containment shares them all at once.
+  const scratch = join(await realpath(await mkdtemp(join(tmpdir(), 'skillgate-'))), 'scratch')
+  await mkdir(scratch, { mode: 0o700 })
   return {
     scratch,
     expand: (text) =>

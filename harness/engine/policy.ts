@@ -6,7 +6,8 @@ import type { Access } from '../core/library.ts'
 import type { Case } from '../core/settings/cases.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { isExclusion } from '../core/settings/run.ts'
-import type { Skill } from '../core/skill.ts'
+import { mayWrite, type Skill } from '../core/skill.ts'
+import { Pins } from '../schema/pins.ts'
 
 export const notAllowed = 'it is not annotated as read-only and closed-world, and no --allow names it'
 const remote = 'the target is on another machine; --allow-remote sends it generated calls'
@@ -45,13 +46,22 @@ export function casesToPlay({ cases, skip }: Settings): Case[] {
 
 /** Decides which calls the safe defaults let through, for one set of declarations. */
 export class Policy {
-  readonly callable: Skill[]
   readonly #skills = new Map<string, Skill>()
   readonly #access = new Map<string, Access>()
   readonly #cases = new Map<string, Case[]>()
+  readonly #pins = new Map<string, Pins>()
   readonly #undeclared: Access
+  readonly #uncontained: (skill: string) => string | undefined
 
-  constructor(connection: Connection, hasDoor: boolean, settings: Settings, cases: readonly Case[]) {
+  /** `uncontained` says why a writer's effects cannot be thrown away, which may be learnt during the run. */
+  constructor(
+    connection: Connection,
+    hasDoor: boolean,
+    settings: Settings,
+    cases: readonly Case[],
+    uncontained: (skill: string) => string | undefined,
+  ) {
+    this.#uncontained = uncontained
     for (const played of cases) {
       for (const { skill } of played.steps)
         this.#cases.set(skill, [...(this.#cases.get(skill) ?? []), played])
@@ -74,12 +84,17 @@ export class Policy {
         decide(skill).level === 'generated'
       )
         continue
-      if (this.#skills.has(skill.name) && this.access(skill).level !== 'generated') continue
+      if (this.#skills.has(skill.name) && this.#access.get(skill.name)?.level !== 'generated') continue
       this.#skills.set(skill.name, skill)
       this.#access.set(skill.name, decide(skill))
+      const pins = new Pins(skill, settings.pin)
+      if (!pins.isEmpty) this.#pins.set(skill.name, pins)
     }
     this.#undeclared = isRemote ? { level: 'cases', reason: remote } : { level: 'generated' }
-    this.callable = [...this.#skills.values()].filter(
+  }
+
+  get callable(): Skill[] {
+    return [...this.#skills.values()].filter(
       (skill) => !skill.disabled && this.access(skill).level === 'generated',
     )
   }
@@ -89,7 +104,15 @@ export class Policy {
   }
 
   access({ name }: Pick<Skill, 'name'>): Access {
-    return this.#access.get(name) ?? this.#undeclared
+    const [access, skill] = [this.#access.get(name) ?? this.#undeclared, this.#skills.get(name)]
+    const reason = access.level === 'generated' && skill && mayWrite(skill) && this.#uncontained(name)
+    return reason ? { level: this.#cases.has(name) ? 'cases' : 'none', reason } : access
+  }
+
+  /** A generated call, with the arguments that the config fixes. */
+  pinned<Sent extends Call>(call: Sent): Sent {
+    const pins = this.#pins.get(call.skill)
+    return !pins || this.isCase(call) ? call : { ...call, args: pins.apply(call.args) }
   }
 
   isCase(call: Call): boolean {

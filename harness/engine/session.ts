@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { mkdir, rm } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import { connect } from '../adapters/index.ts'
 import type { Connection } from '../core/connection.ts'
-import type { Effects } from '../core/effects.ts'
 import type { SkillInputs } from '../core/inputs.ts'
 import type { Instruments } from '../core/instruments.ts'
 import { mapStrings } from '../core/json.ts'
@@ -12,10 +12,15 @@ import type { Skill } from '../core/skill.ts'
 import { CoverageMeter } from '../coverage/index.ts'
 import { openInstruments } from '../instruments/index.ts'
 import { createPlatforms, startServices } from '../platforms/index.ts'
-import { watchEffects } from '../sandbox/effects.ts'
+import { Sandbox } from '../sandbox/index.ts'
+import { emptyFolder } from '../sandbox/paths.ts'
+import { isOfConnection, withRefusal } from '../sandbox/refusals.ts'
+import { prepareWorkspace } from '../sandbox/workspace.ts'
 import { createInputs } from '../schema/index.ts'
+import { type Reaper, startReaper } from '../system/reaper.ts'
 import { openTraceReceiver, type TraceReceiver } from '../tracing/receiver.ts'
 import { LibraryKnowledge } from './knowledge/index.ts'
+import { withRealPaths } from './copied-paths.ts'
 import { SessionLauncher } from './launcher.ts'
 import { GuardedLibrary } from './library.ts'
 import { refuseMisspeltSkips } from './misspelt-skips.ts'
@@ -25,13 +30,22 @@ import { callsThroughDoor, startingUnguarded, withPlatformDoor } from './platfor
 import { casesToPlay, withVouching } from './policy.ts'
 import type { RunState } from './run-state.ts'
 import { Supervisor } from './supervisor.ts'
+import { WriteGuard } from './write-guard.ts'
+
+interface SessionParts {
+  placeholders: Placeholders
+  reaper: Reaper
+  instruments: Instruments
+  traces: TraceReceiver
+  sandbox: Sandbox
+}
 
 /** One instance of the library, with its own `{scratch}`, services, platforms and what is learnt about it. */
 export class Session {
   readonly placeholders: Placeholders
   readonly instruments: Instruments
   readonly traces: TraceReceiver
-  readonly effects: Effects
+  readonly sandbox: Sandbox
   readonly coverage: CoverageMeter
   readonly launcher: SessionLauncher
   readonly library: GuardedLibrary
@@ -41,21 +55,21 @@ export class Session {
   readonly cases: Case[]
   readonly #run: RunState
   readonly #network: NetworkGate
+  readonly #guard: WriteGuard
+  readonly #reaper: Reaper
   #scratchAtStart = ''
+  #hasDoor = false
+  #renewing: Promise<unknown> | undefined
   #closing: Promise<void> | undefined
 
-  private constructor(
-    run: RunState,
-    placeholders: Placeholders,
-    instruments: Instruments,
-    traces: TraceReceiver,
-  ) {
+  private constructor(run: RunState, { placeholders, reaper, instruments, traces, sandbox }: SessionParts) {
     const { settings, secrets, ledger } = run
     this.#run = run
     this.placeholders = placeholders
     this.instruments = instruments
     this.traces = traces
-    this.effects = watchEffects(placeholders.scratch)
+    this.sandbox = sandbox
+    this.#reaper = reaper
     this.coverage = new CoverageMeter(settings, () => this.launcher.root)
     this.cases = mapStrings(casesToPlay(settings), placeholders.expand)
     this.launcher = new SessionLauncher({
@@ -63,14 +77,24 @@ export class Session {
       env: settings.env,
       placeholders,
       secrets,
+      sandbox,
+      reaper,
       instrument: (base) =>
         this.coverage.environment({ ...base, ...traces.environment, ...instruments.environment(base) }),
     })
-    this.#network = new NetworkGate(instruments, settings, run.hostSpending)
-    this.library = new GuardedLibrary(run, this.supervisor, this.#network)
+    this.#network = new NetworkGate(instruments, sandbox.boundary, settings, run.hostSpending)
+    this.#guard = new WriteGuard({
+      sandbox,
+      escapes: run.escapes,
+      hasSucceeded: (skill) => (ledger.tallies.get(skill)?.succeeded ?? 0) > 0,
+      renew: (sealed) => this.#renewBetweenCalls(sealed),
+    })
+    this.library = new GuardedLibrary(run, this.supervisor, this.#network, this.#guard)
     const platforms = createPlatforms(this.launcher, settings, this.library, (call, outcome, durationMs) => {
-      this.library.written = true
-      return callsThroughDoor.has(call) ? outcome : ledger.observe(call, outcome, durationMs)
+      const real = sandbox.isCopy ? mapStrings(outcome, sandbox.outward) : outcome
+      return callsThroughDoor.has(call)
+        ? real
+        : ledger.observe(call, this.library.review(call, real), durationMs)
     })
     this.platforms = startingUnguarded(platforms, this.#network)
     this.knowledge = new LibraryKnowledge({
@@ -85,24 +109,29 @@ export class Session {
 
   /** Starts no process of the library's, so that the caller holds the session before anything can hang. */
   static async create(run: RunState): Promise<Session> {
-    const placeholders = await createPlaceholders(run.settings)
+    const { settings } = run
+    const placeholders = await createPlaceholders(settings)
+    const reaper = startReaper(dirname(placeholders.scratch))
+    let session: Session | undefined
+    const opening = [
+      Sandbox.open(settings, placeholders, () => session?.instruments),
+      openInstruments(settings, placeholders.expand, () => session?.library.calling),
+      openTraceReceiver(() => (run.spansArrived = true)),
+    ] as const
     try {
-      const session: Session = new Session(
-        run,
-        placeholders,
-        await openInstruments(run.settings, placeholders.expand, () => session.library.calling),
-        await openTraceReceiver(() => (run.spansArrived = true)),
-      )
-      await session.coverage.open(placeholders.scratch, run.settings.coverage)
+      const [sandbox, instruments, traces] = await Promise.all(opening)
+      session = new Session(run, { placeholders, reaper, instruments, traces, sandbox })
+      await session.coverage.open(placeholders.scratch, settings.coverage)
       return session
     } catch (error) {
-      await rm(placeholders.scratch, { recursive: true, force: true })
+      await Promise.allSettled(opening.map(async (part) => (await part).close()))
+      await reaper.reap()
       throw error
     }
   }
 
   async start(): Promise<void> {
-    await this.#network.duringStart(() => startServices(this.launcher, this.#run.settings))
+    await this.#layGround()
     await this.supervisor.start()
     refuseMisspeltSkips(this.#run.settings.skip, this.library)
     this.#scratchAtStart = this.#listScratch()
@@ -117,13 +146,49 @@ export class Session {
 
   async reset({ root, env = {} }: { root?: string; env?: Record<string, string> } = {}): Promise<void> {
     await this.#takeCoverage()
-    await Promise.all([this.platforms.stop(), this.supervisor.stop('the library is restarting')])
-    await this.launcher.stopAll()
-    await rm(this.placeholders.scratch, { recursive: true, force: true, maxRetries: 2 })
-    await mkdir(this.placeholders.scratch, { mode: 0o700 })
     if (root) this.launcher.root = root
     this.launcher.extraEnv = env
+    await this.#startAfresh(false)
+  }
+
+  async #startAfresh(sealed: boolean): Promise<void> {
+    await this.supervisor.stop('the library is restarting')
+    await this.#throwStateAway(sealed)
     await this.start()
+  }
+
+  /** A suite that holds a running app would be left with a dead one. */
+  async #renewBetweenCalls(sealed: boolean): Promise<void> {
+    if (!this.#hasDoor && this.platforms.pids().length > 0) return
+    this.#renewing ??= this.#takeCoverage()
+      .then(() => this.#startAfresh(sealed))
+      .catch(() => {})
+      .finally(() => (this.#renewing = undefined))
+    await this.#renewing
+  }
+
+  async #throwStateAway(sealed: boolean): Promise<void> {
+    await this.platforms.stop()
+    await this.launcher.stopAll()
+    await this.sandbox.renew()
+    emptyFolder(this.placeholders.scratch)
+    await mkdir(this.placeholders.scratch, { mode: 0o700, recursive: true })
+    this.instruments.reset()
+    this.#guard.forget()
+    this.sandbox.boundary.isSealed = sealed
+    this.library.written = false
+  }
+
+  async #layGround(): Promise<void> {
+    const { settings } = this.#run
+    try {
+      await this.#network.duringStart(async () => {
+        await prepareWorkspace(this.launcher, settings)
+        await startServices(this.launcher, settings)
+      })
+    } catch (error) {
+      throw withRefusal(error, this.sandbox.boundary.takeRefusals())
+    }
   }
 
   /** Generators with seeds of their own for one purpose. */
@@ -135,10 +200,19 @@ export class Session {
         createInputs(skill, {
           seed: this.#run.seedFor(purpose, skill.name),
           scratch: this.placeholders.scratch,
+          pin: this.#run.settings.pin,
         })
       made.set(skill, inputs)
       return inputs
     }
+  }
+
+  /** Whether no other session of the run can see what this one writes. */
+  get isIsolated(): boolean {
+    const { disposable, allowHosts } = this.#run.settings
+    const { lack, boundary } = this.sandbox
+    const isOurs = this.library.pids().length > 0
+    return isOurs && !lack && !boundary.hasReachedOutside && disposable.length + allowHosts.length === 0
   }
 
   /** Whether the next suite could tell this instance from a new one. If not, it is spared a start. */
@@ -162,9 +236,10 @@ export class Session {
     this.coverage.close()
     await Promise.allSettled([this.platforms.stop(), this.supervisor.stop('the run is ending')])
     await this.launcher.close()
+    await this.sandbox.close()
     await this.instruments.close()
     this.traces.close()
-    await rm(this.placeholders.scratch, { recursive: true, force: true, maxRetries: 2 })
+    await this.#reaper.reap()
   }
 
   /** The counts end with the library's processes. One that is stuck would not answer. */
@@ -178,7 +253,28 @@ export class Session {
     return existsSync(scratch) ? readdirSync(scratch).join('/') : ''
   }
 
-  #connect(): Promise<Connection> {
+  /** A library that cannot start while the ways out are closed loses what generated writes have left. */
+  async #connect(): Promise<Connection> {
+    const { boundary } = this.sandbox
+    const isRestart = boundary.isSealed && this.library.written
+    if (!isRestart || !boundary.startNeedsOutside) {
+      const [started] = await Promise.allSettled([this.#startLibrary()])
+      const refusals = boundary.takeRefusals()
+      const isCutOff =
+        refusals.some(isOfConnection) || (started.status === 'rejected' && this.#network.triedAtStart)
+      if (!isRestart || !isCutOff) {
+        if (started.status === 'rejected') throw withRefusal(started.reason, refusals)
+        await this.sandbox.settle()
+        return started.value
+      }
+      if (started.status === 'fulfilled') await started.value.close(true)
+    }
+    await this.#throwStateAway(false)
+    await this.#layGround()
+    return this.#connect()
+  }
+
+  #startLibrary(): Promise<Connection> {
     return this.#network.duringStart(async () => {
       const connection = await connect(this.launcher, this.#run.settings)
       const needsDoor = !connection.abilities.call && this.platforms.configured.length > 0
@@ -188,7 +284,9 @@ export class Session {
       }
       adopt(connection.skills)
       connection.onSkillsChanged?.(adopt)
-      return needsDoor ? withPlatformDoor(connection, this.platforms) : connection
+      const whole = needsDoor ? await withPlatformDoor(connection, this.platforms) : connection
+      this.#hasDoor = needsDoor
+      return this.sandbox.isCopy ? withRealPaths(whole, this.sandbox) : whole
     })
   }
 }

@@ -77,6 +77,11 @@ export class Supervisor {
     return this.#crashes.splice(0)
   }
 
+  /** The last crash was our doing. */
+  excuseCrash(): void {
+    this.#crashes.pop()
+  }
+
   takeNoise(): string[] {
     return [...this.#noise.splice(0), ...(this.#connection?.takeNoise?.() ?? [])]
   }

@@ -1,35 +1,47 @@
 import { spawn } from 'node:child_process'
-import { once } from 'node:events'
+import { type EventEmitter, once } from 'node:events'
 import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
-import type { Duplex } from 'node:stream'
-import type { Child, Exit } from '../core/launcher.ts'
+import type { Child, Exit, LaunchOptions } from '../core/launcher.ts'
 import { within } from './wait.ts'
 
 const stderrTailLength = 8192
 /** A descendant may hold the pipes open, so their last output is awaited only this long. */
 const drainMs = 100
 
-/** Starts a command in a process group of its own, so that it can be ended with all its descendants. */
+export interface ProcessOptions {
+  cwd: string
+  env: NodeJS.ProcessEnv
+  channel: boolean
+  role: LaunchOptions['role']
+}
+
+/** As much of a `ChildProcess` as we use, with its events. `pid` may be known only once it has emitted `spawn`. */
+export interface Process extends EventEmitter {
+  readonly pid?: number
+  stdio: Socket[]
+}
+
+/** Starts a program in a process group of its own, so that it can be ended with all its descendants. */
+export type Spawn = (program: string, args: string[], options: ProcessOptions) => Process
+
+export const spawnDirectly: Spawn = (program, args, { cwd, env, channel }) =>
+  spawn(program, args, { cwd, env, detached: true, stdio: Array(channel ? 4 : 3).fill('pipe') }) as never
+
 export function spawnChild(
   command: readonly string[],
-  options: { cwd: string; env: NodeJS.ProcessEnv; channel: boolean },
-): Child & { letGo(): void } {
+  options: ProcessOptions,
+  start: Spawn,
+): Child & { started: Promise<unknown>; letGo(): void } {
   const [program = '', ...args] = command
-  const child = spawn(program, args, {
-    cwd: options.cwd,
-    env: options.env,
-    detached: true,
-    stdio: options.channel ? ['pipe', 'pipe', 'pipe', 'pipe'] : 'pipe',
-  })
-  const channel = child.stdio[3] as Duplex | undefined
+  const child = start(program, args, options)
+  const [stdin, stdout, stderr, channel] = child.stdio as [Socket, Socket, Socket, Socket?]
+  const started = once(child, 'spawn').catch(() => {})
   // A write to a child that has gone fails; `exited` is what tells of that.
-  for (const stream of [child.stdin, channel]) stream?.on('error', () => {})
+  for (const stream of child.stdio) stream.on('error', () => {})
 
   let tail = ''
-  child.stderr
-    .setEncoding('utf8')
-    .on('data', (text: string) => (tail = (tail + text).slice(-stderrTailLength)))
+  stderr.setEncoding('utf8').on('data', (text: string) => (tail = (tail + text).slice(-stderrTailLength)))
 
   const missing = (): string =>
     existsSync(options.cwd) ? `the program "${program}"` : `the folder ${options.cwd}`
@@ -54,24 +66,28 @@ export function spawnChild(
   }
 
   return {
-    pid: child.pid,
-    stdin: child.stdin,
-    stdout: child.stdout,
+    get pid() {
+      return child.pid
+    },
+    started,
+    stdin,
+    stdout,
     channel,
     exited,
     stderrTail: () => tail,
     letGo() {
       // Pipes that a descendant still holds must neither keep us alive nor break under it.
-      for (const stream of child.stdio) (stream as Socket | null)?.unref()
+      for (const stream of child.stdio) stream.unref()
     },
     async stop(graceMs = 500) {
+      await started
       if (graceMs > 0) {
         signalGroup('SIGTERM')
         await within(graceMs, exited)
       }
       signalGroup('SIGKILL')
       await exited
-      for (const stream of child.stdio) stream?.destroy()
+      for (const stream of child.stdio) stream.destroy()
     },
   }
 }

@@ -1,3 +1,5 @@
+import { networkInterfaces } from 'node:os'
+
 /** A host as the guard compares it: lower case, with no brackets, zone or final dot. */
 export function bareHost(host: string): string {
   return host.toLowerCase().replace(/^\[|\]$|%.*$|\.$/g, '')
@@ -9,6 +11,17 @@ export const loopback =
 /** Whether a connection stays on this machine, as one to no host or to the unspecified address does too. */
 export function isLoopback(host: string): boolean {
   return loopback.test(bareHost(host))
+}
+
+let ownAddresses: Set<string> | undefined
+
+/** As `isLoopback`, but the addresses of the machine's other interfaces count too. */
+export function isOnThisMachine(host: string): boolean {
+  if (isLoopback(host)) return true
+  ownAddresses ??= new Set(
+    Object.values(networkInterfaces()).flatMap((list = []) => list.map(({ address }) => address)),
+  )
+  return ownAddresses.has(bareHost(host))
 }
 
 /** Whether a URL points at this machine. */

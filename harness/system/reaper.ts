@@ -11,6 +11,7 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 for file in $(grep -las "SKILLGATE_SESSION=$1" /proc/[0-9]*/environ); do
   pid=\${file#/proc/}; kill -s KILL "\${pid%/environ}"
 done
+chmod -R u+rwx -- "$2" "$2".*
 rm -rf -- "$2" "$2".*`
 
 /** A new temporary folder outside `{scratch}` that is removed with it, even if skillgate is killed. */
@@ -27,9 +28,10 @@ export interface Reaper {
   reap(): Promise<void>
 }
 
-export function startReaper(scratch: string): Reaper {
+/** `base` is the folder that holds `{scratch}`. */
+export function startReaper(base: string): Reaper {
   const id = randomUUID()
-  const shell = spawn('/bin/sh', ['-c', script, 'skillgate-reaper', id, scratch], {
+  const shell = spawn('/bin/sh', ['-c', script, 'skillgate-reaper', id, base], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   })

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { adapterSettings } from './adapter.ts'
 import type { Case } from './cases.ts'
+import { containmentSettings } from './containment.ts'
 import { contractSettings } from './contract.ts'
 import { coverageSettings } from './coverage.ts'
 import { driftSettings } from './drift.ts'
@@ -19,6 +20,7 @@ import { upstreamSettings } from './upstream.ts'
 export const configSchema = z.strictObject({
   ...runSettings,
   ...adapterSettings,
+  ...containmentSettings,
   ...contractSettings,
   ...coverageSettings,
   ...parserSettings,

@@ -1,0 +1,104 @@
+import { join } from 'node:path'
+import type { Backend } from '../backend.ts'
+import type { Boundary } from '../boundary.ts'
+import type { Layout } from '../layout.ts'
+import { isInside } from '../paths.ts'
+import { Announcements } from './announcements.ts'
+import { Connections } from './connections.ts'
+import { fileHandlers, harmlessDevices } from './files.ts'
+import { Keeper } from './keeper-link.ts'
+import { answerTraps } from './notifications.ts'
+import { ProcessTree } from './processes.ts'
+import type { Syscall } from './syscalls.ts'
+import { openCopy, openOverlays, realFiles, type View } from './views.ts'
+
+const asRoot = ['unshare', '--mount']
+const asUser = ['unshare', '--user', '--map-current-user', '--keep-caps', '--mount']
+/** Those that this machine has not refused yet. */
+const namespaceCommands = new Set(process.getuid?.() === 0 ? [asRoot, asUser] : [asUser])
+
+async function openView(layout: Layout, boundary: Boundary): Promise<[Keeper, View]> {
+  if (boundary.disposables.isWholeMachine) return [new Keeper([]), realFiles]
+  for (const command of namespaceCommands) {
+    const keeper = new Keeper(command)
+    try {
+      return [keeper, await openOverlays(keeper, layout, command === asRoot)]
+    } catch {
+      if (keeper.hasEnded) namespaceCommands.delete(command)
+      await keeper.close()
+    }
+  }
+  // Started first, so that it loads while the files are copied.
+  const keeper = new Keeper([])
+  try {
+    return [keeper, openCopy(layout, boundary)]
+  } catch (error) {
+    await keeper.close()
+    throw error
+  }
+}
+
+/** Contains processes with a seccomp filter whose calls we answer, over overlays or else a copy under Landlock. */
+export async function openLinux(layout: Layout, boundary: Boundary): Promise<Backend> {
+  const [keeper, view] = await openView(layout, boundary)
+  const { scratch, own, compileCache } = layout
+  const processes = new ProcessTree(keeper)
+  const connections = new Connections({ boundary, processes, isThrowAway: view.isThrowAway })
+  const files = new Announcements(keeper.pid)
+  const workFolders = new Set<string>()
+  const besideScratch = (path: string): string => path.slice(scratch.length).split('/')[0]!
+  /** What the preloads and the canary write. A work tree lies beside `{scratch}` too, but is the library's. */
+  const isOurs = (path: string): boolean =>
+    (path.startsWith(`${scratch}.`) && !workFolders.has(besideScratch(path))) ||
+    path === join(own, 'canary') ||
+    (compileCache !== undefined && isInside(path, compileCache))
+  let isUsed = false
+
+  function touch(path: string, thread: number, opened: boolean): void {
+    if (isOurs(path)) return
+    isUsed ||= !isInside(path, scratch)
+    // A database's own files say nothing that its answers do not.
+    if (processes.roleOf(thread) !== 'service') files.announce(path, thread, opened)
+  }
+
+  const handlers = {
+    ...fileHandlers({ ...view, boundary, scratch, touch }),
+    ...connections.handlers,
+    ...processes.handlers(boundary),
+  }
+  try {
+    const writable = view.writable?.concat(harmlessDevices)
+    await keeper.ask('confine', Object.keys(handlers) as Syscall[], writable ?? null)
+  } catch (error) {
+    await keeper.close()
+    throw error
+  }
+  const stopAnswering = answerTraps(keeper.takeListener(), handlers)
+
+  return {
+    description: `Files: ${view.description}. Connections and signals: a seccomp filter.`,
+    mirror: view.mirror,
+    files,
+    spawn(program, args, options) {
+      if (options.cwd.startsWith(`${scratch}.`)) workFolders.add(besideScratch(options.cwd))
+      view.enter(options.cwd)
+      return keeper.spawn(program, args, options)
+    },
+    owns: (port) => connections.owns(port),
+    heldSocket: () => connections.heldSocket(),
+    settle: view.settle,
+    async renew() {
+      await processes.endOrphans()
+      connections.forget()
+      if (isUsed) await view.renew()
+      isUsed = false
+    },
+    touchCanaries: async (file, port) => void (await keeper.ask('touchCanaries', file, port)),
+    async close() {
+      await processes.endOrphans().catch(() => {})
+      connections.forget()
+      stopAnswering()
+      await keeper.close()
+    },
+  }
+}
