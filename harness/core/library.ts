@@ -28,10 +28,10 @@ export interface Library {
   skill(name: string): Skill | undefined
   access(skill: Skill): Access
   /**
-   * To be asked before a call is sent some other way: why the safe defaults keep it back, if they do. `url` is that
-   * of a server which skillgate did not start.
+   * To be asked before a call is sent some other way: why the safe defaults keep it back, if they do. `url` is where
+   * it will go, if to a server, and `null` if the user's own code delivers it.
    */
-  permits(call: Call, url?: string): string | undefined
+  permits(call: Call, url?: string | null): string | undefined
   deadlineMs(skill: Skill): number
   call(call: Call, options?: SendOptions): Promise<Outcome>
   /** Reads are pipelined and writes go one at a time. A crash or hang is blamed on the call that causes it. */

@@ -50,6 +50,8 @@ export interface SuiteContext<Code extends string = string> extends Situation {
   platforms: Platforms
   instruments: Pick<Instruments, 'attached' | 'upstreams' | 'retainedMemory'>
   effects: Effects
+  /** What is in force, or why nothing is. */
+  containment: { description?: string; lack?: string }
   traces: Traces
   coverage: Coverage
   launcher: Launcher

@@ -44,6 +44,7 @@ export function createContext(
     platforms,
     instruments,
     effects: session.sandbox.effects,
+    containment: session.sandbox,
     traces: session.traces,
     coverage: session.coverage,
     launcher,

@@ -70,7 +70,7 @@ export class GuardedLibrary implements Library {
   call = (call: Call, options?: SendOptions): Promise<Outcome> => this.send(asRequest(call), options)
   callEach = (calls: readonly Call[]): Promise<Outcome[]> => this.sendEach(calls.map(asRequest))
 
-  permits = (call: Call, url?: string): string | undefined => {
+  permits = (call: Call, url?: string | null): string | undefined => {
     const objection = this.#policy.objection(call)
     if (objection) return objection
     if (!isDeepStrictEqual(this.#policy.pinned(call).args, call.args)) return 'it differs from "pin"'
@@ -233,7 +233,7 @@ export class GuardedLibrary implements Library {
     const shareMs = (performance.now() - started) / requests.length
     this.#pacer.note(subjects, shareMs)
     const connected = this.#network.takeAttempts()
-    const wasRefused = this.#guard.doubts()
+    const wasRefused = this.#guard.doubts(subjects)
     const outcomes: Outcome[] = []
     for (const outcome of attempted) {
       const request = requests[outcomes.length]!

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Outcome } from '../core/call.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import type { Sandbox } from '../sandbox/index.ts'
@@ -6,6 +7,8 @@ import type { RunState } from './run-state.ts'
 
 /** Each refused connection costs a fresh start. A skill that sometimes does without gets more tries. */
 const tries = { neverSucceeded: 2, sometimesSucceeded: 6, ofFiles: 20 }
+/** For what a case or a read has sent outside and not waited for. */
+const settleMs = 25
 
 /** `write` is a generated call to a skill that may write. */
 export type CallKind = 'write' | 'case' | 'read'
@@ -23,7 +26,8 @@ export interface WriteGuardParts {
 /** Holds the rule that a generated call goes to a skill that may write only where its effects can be thrown away. */
 export class WriteGuard {
   readonly #parts: WriteGuardParts
-  #lastWriter: string | undefined
+  /** The skills that were called since the state was fresh. Only where there is one is a connection surely its own. */
+  readonly #called = new Set<string>()
   /** A fresh start would lose what a suite may be about to read. */
   #holdsWrites = false
   #lostConnection = false
@@ -32,17 +36,19 @@ export class WriteGuard {
     this.#parts = parts
   }
 
-  /** Why this skill gets no generated write, if it gets none. `url` is where a server that we did not start is. */
-  objection(skill: string, url?: string): string | undefined {
+  /** Why this skill gets no generated write, if it gets none. `url` is that of the server which would get it. */
+  objection(skill: string, url?: string | null): string | undefined {
     const { sandbox, escapes } = this.#parts
-    if (url !== undefined) {
+    const { isWholeMachine } = sandbox.boundary.disposables
+    if (url === null && !isWholeMachine)
+      return `it may write, and "deliver" is not contained; give the platform a "url" that skillgate starts, or pass --disposable '*'`
+    if (url) {
       if (sandbox.holds(url)) return escapes.get(skill)?.reason
       const { hostname, port, protocol } = new URL(url)
       const target = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`
       return `it may write, and skillgate did not start the server at ${target}; let skillgate start it, by its command or under "services", or pass --disposable ${target} if its data may be lost`
     }
-    if (sandbox.lack && !sandbox.boundary.disposables.isWholeMachine)
-      return `it may write, and ${sandbox.lack}`
+    if (sandbox.lack && !isWholeMachine) return `it may write, and ${sandbox.lack}`
     return escapes.get(skill)?.reason
   }
 
@@ -55,7 +61,6 @@ export class WriteGuard {
     const held = sandbox.heldSocket()
     if (held) return this.#strike(skill, { kind: 'socket', target: held })
     sandbox.boundary.isSealed = true
-    this.#lastWriter = skill
     return undefined
   }
 
@@ -64,19 +69,23 @@ export class WriteGuard {
     const { sandbox, renew } = this.#parts
     // What is refused between calls is a write that was put off.
     const late = sandbox.boundary.takeRefusals().find(isOfConnection)
-    if (late && this.#lastWriter) this.#strike(this.#lastWriter, late)
+    const [only, another] = this.#called
+    if (late && only && !another) this.#strike(only, late)
     const mustSeal = kind === 'write' && sandbox.isStatic && !sandbox.boundary.isSealed
     if (late || this.#lostConnection || mustSeal) await renew(mustSeal)
+    else if (kind === 'write' && !sandbox.boundary.isSealed && sandbox.boundary.hasReachedOutside)
+      await sleep(settleMs)
   }
 
   /** The state has been thrown away. */
   forget(): void {
-    this.#lastWriter = undefined
+    this.#called.clear()
     this.#holdsWrites = this.#lostConnection = false
   }
 
   /** Which of several reads that went together must go again alone. */
-  doubts(): (outcome: Outcome) => boolean {
+  doubts(skills: readonly string[]): (outcome: Outcome) => boolean {
+    for (const skill of skills) this.#called.add(skill)
     const refusals = this.#parts.sandbox.boundary.takeRefusals()
     const isCut = refusals.some(isOfConnection)
     this.#lostConnection ||= isCut
@@ -89,11 +98,12 @@ export class WriteGuard {
     const refusals = [...this.#parts.sandbox.boundary.takeRefusals(), ...this.#toldOf(outcomes)]
     const connection = refusals.find(isOfConnection)
     this.#lostConnection ||= connection !== undefined
-    if (connection && kind !== 'write') {
+    this.#called.add(skill)
+    if (connection && (kind !== 'write' || this.#called.size > 1)) {
       if (kind === 'case' || !this.#holdsWrites) return { kind: 'retry' }
       return {
         kind: 'withheld',
-        reason: `it needs ${connection.target}, which is closed after generated writes`,
+        reason: `the library reached for ${connection.target}, which is closed after generated writes`,
       }
     }
     const grave = connection ?? refusals.find(({ minor }) => !minor)

@@ -43,7 +43,7 @@ export class Keeper {
       throw new Error(said.trim().split('\n').at(-1) || 'the process that holds the containment has ended')
     })
     this.#ended.catch((error: Error) => {
-      for (const id of this.#messages.eventNames())
+      for (const id of this.#messages.eventNames().filter((name) => name !== 'error'))
         this.#messages.emit(id, { event: 'failed', message: error.message })
     })
   }
