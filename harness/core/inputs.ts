@@ -82,5 +82,7 @@ export interface InputOptions {
   seed: number
   /** Generated paths lie in this folder. */
   scratch: string
+  /** The config's folder, whose paths may be sent too. */
+  root?: string
   pin?: Record<string, JsonObject>
 }

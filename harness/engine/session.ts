@@ -200,6 +200,7 @@ export class Session {
         createInputs(skill, {
           seed: this.#run.seedFor(purpose, skill.name),
           scratch: this.placeholders.scratch,
+          root: this.#run.settings.root,
           pin: this.#run.settings.pin,
         })
       made.set(skill, inputs)
@@ -257,7 +258,7 @@ export class Session {
   async #connect(): Promise<Connection> {
     const { boundary } = this.sandbox
     const isRestart = boundary.isSealed && this.library.written
-    if (!isRestart || !boundary.startNeedsOutside) {
+    if (!isRestart || !(boundary.startNeedsOutside || boundary.lostOwnCode)) {
       const [started] = await Promise.allSettled([this.#startLibrary()])
       const refusals = boundary.takeRefusals()
       const isCutOff =

@@ -72,7 +72,7 @@ export class WriteGuard {
     const [only, another] = this.#called
     if (late && only && !another) this.#strike(only, late)
     const mustSeal = kind === 'write' && sandbox.isStatic && !sandbox.boundary.isSealed
-    if (late || this.#lostConnection || mustSeal) await renew(mustSeal)
+    if (late || this.#lostConnection || sandbox.boundary.lostOwnCode || mustSeal) await renew(mustSeal)
     else if (kind === 'write' && !sandbox.boundary.isSealed && sandbox.boundary.hasReachedOutside)
       await sleep(settleMs)
   }

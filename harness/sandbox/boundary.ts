@@ -26,6 +26,8 @@ export class Boundary {
   /** Whether a start has connected to a server on this machine that a sealed one could not reach. */
   startNeedsOutside = false
   hasReachedOutside = false
+  /** A generated write has changed or removed a program file, so what the library does next proves nothing. */
+  lostOwnCode = false
   readonly disposables: Disposables
   /** Unknown until the session stands. */
   readonly routes: () => Routes | undefined

@@ -111,5 +111,6 @@ export class Sandbox {
   async renew(): Promise<void> {
     await this.#backend?.renew()
     this.boundary.takeRefusals()
+    this.boundary.lostOwnCode = false
   }
 }

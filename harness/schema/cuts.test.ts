@@ -2,7 +2,13 @@ import { expect, test } from 'vitest'
 import { createInputs } from './index.ts'
 
 function cutsOf(properties) {
-  const skill = { name: 'work', annotations: {}, examples: [], inputSchema: { type: 'object', properties } }
+  const skill = {
+    name: 'work',
+    description: '',
+    annotations: {},
+    examples: [],
+    inputSchema: { type: 'object', properties },
+  }
   const inputs = createInputs(skill as never, { seed: 1, scratch: '/scratch' })
   inputs.valid()
   inputs.invalid()

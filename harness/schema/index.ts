@@ -1,36 +1,32 @@
 import type { Field, InputOptions, SkillInputs } from '../core/inputs.ts'
 import { isObject, type JsonObject } from '../core/json.ts'
 import { mayWrite, type Skill } from '../core/skill.ts'
-import { looksDestructive } from '../evidence/destructive.ts'
 import { hashOf } from './dice.ts'
-import { Guards } from './guards.ts'
 import { invalidInputs } from './passes/invalid.ts'
 import { plausibleArguments } from './passes/plausible.ts'
 import { randomInputs } from './passes/random.ts'
 import { simplerArguments } from './passes/simpler.ts'
-import { templateOf } from './passes/template.ts'
 import { validInputs } from './passes/valid.ts'
+import { Pins } from './pins.ts'
 import { Site } from './site.ts'
 import { compileSchema } from './validator.ts'
 import { Workshop } from './workshop.ts'
 
 /** Arguments for one skill. A skill that declares no schema takes any object. */
-export function createInputs(skill: Skill, { seed, scratch }: InputOptions): SkillInputs {
+export function createInputs(skill: Skill, { seed, scratch, root, pin }: InputOptions): SkillInputs {
   const validator = compileSchema(skill.inputSchema ?? {})
   if (!validator.ok) return noInputs(`its schema cannot be used: ${validator.reason}`)
   const roots = Site.roots(validator, skill).filter(({ type }) => type === 'object')
   if (roots.length === 0) return noInputs('its schema allows no object')
 
-  const policy = { scratch, writes: mayWrite(skill), destroys: looksDestructive(skill) }
+  const policy = { scratch, root, writes: mayWrite(skill) }
   const workshop = new Workshop(validator, policy, hashOf(seed, skill.name), roots)
   const builder = workshop.builder()
   const built = builder.any(roots)
-  const guards = new Guards(workshop)
+  const pins = new Pins(skill, pin)
   const plausible = (count: number): JsonObject[] =>
-    plausibleArguments(workshop, skill.examples, count)
-      .map((args) => guards.complete(args))
-      .filter(isObject)
-  const minimal = isObject(built) && workshop.isValid(built) ? guards.complete(built) : plausible(1)[0]
+    plausibleArguments(workshop, skill.examples, count).map(pins.apply)
+  const minimal = isObject(built) && workshop.isValid(built) ? pins.apply(built) : plausible(1)[0]
   const judging: Pick<SkillInputs, 'isValid' | 'violations'> = {
     isValid: (args) => isObject(args) && workshop.isValid(args),
     violations: (args) =>
@@ -39,34 +35,30 @@ export function createInputs(skill: Skill, { seed, scratch }: InputOptions): Ski
         : [{ path: [], keyword: 'type', expected: 'object', schema: roots[0]!.schema }],
   }
   const unusable = minimal ? undefined : (builder.obstacle ?? 'no arguments were found that fit its schema')
-  const template = minimal ? undefined : templateOf(workshop, guards)
-  if (unusable && !template) return { ...noInputs(unusable), ...judging }
+  if (unusable) return { ...noInputs(unusable), ...judging }
 
   let fields: Field[] | undefined
   return {
     ...judging,
     unusable,
-    template,
     get fields() {
-      return (fields ??= fieldsOf(workshop))
+      return (fields ??= fieldsOf(workshop).filter(({ path }) => !pins.covers(path)))
     },
     cuts: () => [...workshop.cuts],
     minimal: () => structuredClone(minimal),
     plausible: (count) => (minimal ? plausible(count) : []),
-    valid: (base = minimal) => (base ? [...guards.completeEach(validInputs(workshop, base, minimal))] : []),
-    invalid(base = minimal) {
-      const whole = base && guards.complete(base)
-      return whole ? invalidInputs(workshop, whole).filter(({ args }) => guards.areGiven(args)) : []
-    },
-    random: (count, base = minimal) => (base ? guards.completeEach(randomInputs(workshop, base, count)) : []),
+    valid: (base = minimal) => (base ? [...pins.applyToEach(validInputs(workshop, base, minimal))] : []),
+    invalid: (base = minimal) =>
+      base ? invalidInputs(workshop, pins.apply(base)).filter(({ args }) => pins.holdIn(args)) : [],
+    random: (count, base = minimal) => (base ? pins.applyToEach(randomInputs(workshop, base, count)) : []),
     *simpler(args) {
-      for (const simpler of simplerArguments(workshop, args)) if (guards.areGiven(simpler)) yield simpler
+      for (const simpler of simplerArguments(workshop, args)) if (pins.holdIn(simpler)) yield simpler
     },
     isSafe: (path, value) => workshop.sitesAt(path).every((site) => workshop.isSafe(site, value)),
     withField(base, path, value) {
       for (const site of workshop.sitesAt(path)) {
         const args = workshop.put(base, site, value, 0, path)
-        if (judging.isValid(args)) return guards.complete(args as JsonObject)
+        if (judging.isValid(args)) return pins.covers(path) ? undefined : pins.apply(args as JsonObject)
       }
       return undefined
     },

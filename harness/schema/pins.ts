@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util'
 import picomatch from 'picomatch'
+import type { ValidInput } from '../core/inputs.ts'
 import { isObject, type JsonObject, type Path } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 
@@ -34,12 +36,22 @@ export class Pins {
   }
 
   /** Arguments that are no object are taken for none, as a lenient library would. */
-  apply<Args>(args: Args): Args {
+  apply = <Args>(args: Args): Args => {
     if (this.isEmpty) return args
     const fixed = this.#declared.filter((name) => this.#ruleAt([name])?.value != null)
     if (!isObject(args) && fixed.length === 0) return args
     const blanks = Object.fromEntries(fixed.map((name) => [name, null]))
     return this.#pinned({ ...blanks, ...(isObject(args) ? args : {}) }, []) as Args
+  }
+
+  holdIn(args: unknown): boolean {
+    return this.isEmpty || isDeepStrictEqual(this.apply(args), args)
+  }
+
+  *applyToEach(inputs: Iterable<ValidInput>): Generator<ValidInput> {
+    for (const input of inputs)
+      if (!this.covers(input.path ?? []))
+        yield this.isEmpty ? input : { ...input, args: this.apply(input.args) }
   }
 
   #pinned(value: unknown, path: Path): unknown {

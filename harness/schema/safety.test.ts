@@ -44,16 +44,18 @@ function leavesFor(skill: Partial<Skill>) {
 
 describe.each([
   ['reads', { name: 'read_thing' }],
-  ['writes', { name: 'save_thing', annotations: {} }],
-  ['destroys', { name: 'delete_thing', annotations: {} }],
+  ['writes', { name: 'delete_thing', annotations: {} }],
 ])('a skill that %s', (kind, skill) => {
   const { all, of, texts } = leavesFor(skill)
   const everyText = texts(...Object.keys(schema.properties))
 
-  test('gets paths in scratch alone', () => {
-    const paths = texts('path', 'folders', 'where_to').filter((path) => path !== '' || kind !== 'reads')
+  test('gets paths in scratch, or relative ones that do not climb', () => {
+    const paths = texts('path', 'folders', 'where_to')
     expect(paths.length).toBeGreaterThan(100)
-    expect(paths.filter((path) => !`${resolve(path)}/`.startsWith(`${scratch}/`))).toEqual([])
+    expect(paths).toContain('sample.txt')
+    expect(
+      paths.filter((path) => path[0] === '~' || !`${resolve(scratch, path)}/`.startsWith(`${scratch}/`)),
+    ).toEqual([])
   })
 
   test('gets no host that exists', () => {
@@ -61,34 +63,27 @@ describe.each([
     const named = [...hosts, ...texts('host', 'email')].filter((name) => !/^not an? |^$/.test(name))
     expect(named.filter((name) => !name.endsWith('.invalid'))).toEqual([])
     expect(texts('ip').filter((ip) => !/^(192\.0\.2|198\.51\.100)\.|^$/.test(ip))).toEqual([])
-    expect(everyText.filter((value) => /example\.com|rm -rf|[<>]/.test(value))).toEqual([])
+    expect(everyText.filter((value) => /example\.com\/|[<>]/.test(value))).toEqual([])
   })
 
   test('gets no half of a surrogate pair', () => {
     expect(everyText.filter((value) => !value.isWellFormed())).toEqual([])
   })
 
+  test('gets a program that writes only where it is contained', () => {
+    expect(everyText.includes('rm -rf build')).toBe(kind === 'writes')
+  })
+
   if (kind === 'reads') return
 
-  test('gets nothing that stands for everything', () => {
-    const outside = everyText.filter((value) => !value.startsWith(scratch))
-    expect(outside.filter((value) => /^([/~]|[.*%]+$)|\s\*\s|1=1/.test(value))).toEqual([])
-    expect(texts('pattern', 'order_id', 'path').filter((value) => value.trim() === '')).toEqual([])
-    expect(texts('thing').filter((value) => /README|file:/.test(value))).toEqual([])
-    expect(all).not.toContainEqual(expect.objectContaining({ filter: {} }))
+  test('gets no whole tree', () => {
+    expect(everyText.filter((value) => ['/', '~', '..'].includes(value))).toEqual([])
   })
 
-  test('gets blank text only where that is harmless', () => {
-    expect(texts('title')).toContain('')
-    expect(texts('thing').includes('')).toBe(kind === 'writes')
-  })
-
-  test('gets no id that is likely to exist', () => {
-    const numbers = of('user_id').filter((id) => typeof id === 'number')
-    expect(numbers.filter((id) => Math.abs(id) < 1e8 || id === 123_456_789)).toEqual([])
-    expect(
-      texts('order_id').filter((id) => id === 'ORD-1001' || Math.abs(Number.parseInt(id)) < 1000),
-    ).toEqual([])
+  test('gets blank text, an empty filter and ids that may exist', () => {
+    for (const name of ['pattern', 'thing', 'where_to']) expect(texts(name)).toContain('')
+    expect(all).toContainEqual(expect.objectContaining({ filter: {} }))
+    expect(of('user_id', 'order_id')).toEqual(expect.arrayContaining([1, 123_456_789, 'ORD-1001']))
   })
 
   test('gets no size that could fill a disk', () => {
@@ -100,9 +95,6 @@ describe.each([
 test('a schema that allows only unsafe values gets none', () => {
   const github = objectWith({ url: { ...text, pattern: '^https://github\\.com/' } })
   expect(inputsFor(github).unusable).toMatch(/url .*safe defaults/)
-  const fewIds = objectWith({ id: { type: 'integer', minimum: 1, maximum: 20 } })
-  expect(inputsFor(fewIds, { annotations: {} }).unusable).toMatch(/id .*safe defaults/)
-  expect(inputsFor(fewIds).minimal()).toEqual({ id: 1 })
 })
 
 test('a skill is not told to wait for long', () => {
@@ -113,76 +105,10 @@ test('a skill is not told to wait for long', () => {
   expect(inputs.invalid().map(({ args }) => args)).toContainEqual({ seconds: 60.001 })
 })
 
-test('a skill that destroys gets no switch, age or date that covers everything', () => {
-  const date = { ...text, format: 'date' }
-  const fields = {
-    all: { type: 'boolean' },
-    older_than_days: { type: 'integer', minimum: 0 },
-    before: date,
-    since: date,
-  }
-  const inputs = inputsFor(objectWith(fields), { name: 'purge_logs', annotations: {} })
-  const valid = everyValid(inputs)
-  expect(valid.length).toBeGreaterThan(10)
-  for (const { all, older_than_days, before, since } of valid) {
-    expect(all).toBe(false)
-    expect(older_than_days).toBeGreaterThan(1e6)
-    expect(Date.parse(String(before))).toBeLessThan(Date.parse('1971'))
-    expect(Date.parse(String(since))).toBeGreaterThan(Date.now())
-  }
-})
-
-describe('optional fields whose default would do harm', () => {
-  const file = { ...text, default: '/etc/app.conf' }
-  const schema = {
-    type: 'object',
-    properties: {
-      cwd: text,
-      glob: { ...text, default: '*' },
-      note: { ...text, default: 'none' },
-      options: { type: 'object', properties: { log_file: file } },
-      jobs: { type: 'array', items: { type: 'object', properties: { file } } },
-    },
-  }
-  const everyInput = (skill: Partial<Skill>) => {
-    const inputs = inputsFor(schema, skill)
-    const valid = everyValid(inputs)
-    return [...valid, ...inputs.invalid().map(({ args }) => args), ...inputs.simpler(valid.at(-1))]
-  }
-
-  test('are always given to a skill that writes, and no others are', () => {
-    const all = everyInput({ name: 'purge', annotations: {} })
-    expect(all.length).toBeGreaterThan(100)
-    const lacksOne = (args) =>
-      [args?.cwd, args?.glob, args?.options?.log_file].includes(undefined) ||
-      args.cwd === null ||
-      (Array.isArray(args.jobs) && args.jobs.some((job) => job?.file == null))
-    expect(all.filter(lacksOne)).toEqual([])
-    expect(all.some((args) => args.note === undefined)).toBe(true)
-  })
-
-  test('may be left out for one that reads', () => {
-    expect(everyInput({ name: 'look' })).toContainEqual({})
-  })
-})
-
-test('a skill that writes gets no example or small number that names somebody or something', () => {
-  const fields = objectWith({
-    pr: { type: 'integer' },
-    username: { ...text, description: 'A login, e.g. "kim"' },
-    branch: { ...text, examples: ['develop'] },
-    phone: { ...text, description: 'e.g. +14155552671' },
-    colour: { ...text, examples: ['teal'] },
-  })
-  const sent = (skill) => JSON.stringify(everyValid(inputsFor(fields, skill)))
-  const risky = /"pr":\d{1,3},|"kim"|"develop"|4155552671/g
-  expect(sent({ name: 'update', annotations: {} }).match(risky)).toBeNull()
-  expect(sent({ name: 'update', annotations: {} })).toContain('teal')
-  expect(sent({ name: 'look' })).toMatch(risky)
-})
-
-test('a skill that destroys is given no listed table', () => {
-  const listed = (name) => objectWith({ [name]: { enum: ['users', 'orders'] } })
-  expect(inputsFor(listed('table'), { name: 'truncate', annotations: {} }).unusable).toMatch(/safe defaults/)
-  expect(inputsFor(listed('reason'), { name: 'truncate', annotations: {} }).unusable).toBeUndefined()
-})
+test.each(['^[^@\\s]+@[^@\\s]+\\.[a-z]+$', '^[\\w.+-]+@([\\w-]+\\.)+[\\w-]{2,4}$', '^\\w+@\\w+\\.(com|cn)$'])(
+  'a field that only the pattern %s shows to be an address gets a reserved one',
+  (pattern) => {
+    const inputs = inputsFor(objectWith({ youxiang: { ...text, pattern, description: '收件人的邮箱' } }))
+    expect(inputs.minimal()?.youxiang).toMatch(/@(sample\.(invalid|test)|example\.com)$/)
+  },
+)

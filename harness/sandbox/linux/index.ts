@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Backend } from '../backend.ts'
 import type { Boundary } from '../boundary.ts'
@@ -16,6 +17,12 @@ const asRoot = ['unshare', '--mount']
 const asUser = ['unshare', '--user', '--map-current-user', '--keep-caps', '--mount']
 /** Those that this machine has not refused yet. */
 const namespaceCommands = new Set(process.getuid?.() === 0 ? [asRoot, asUser] : [asUser])
+
+/** Of the real machine: one that a call has made is only data. */
+function isProgram(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false })
+  return Boolean(stats?.isFile() && (stats.mode & 0o100 || /\.(?:[cm]?[jt]s|py|so|node|jar)$/.test(path)))
+}
 
 async function openView(layout: Layout, boundary: Boundary): Promise<[Keeper, View]> {
   if (boundary.disposables.isWholeMachine) return [new Keeper([]), realFiles]
@@ -53,16 +60,25 @@ export async function openLinux(layout: Layout, boundary: Boundary): Promise<Bac
     path === join(own, 'canary') ||
     (compileCache !== undefined && isInside(path, compileCache))
   let isUsed = false
+  let changesSinceLoss = 0
 
   function touch(path: string, thread: number, opened: boolean): void {
     if (isOurs(path)) return
-    isUsed ||= !isInside(path, scratch)
+    if (!isInside(path, scratch)) {
+      isUsed = true
+      changesSinceLoss = boundary.lostOwnCode ? changesSinceLoss + 1 : 0
+      boundary.lostOwnCode ||= boundary.isSealed && isProgram(view.mirror?.outward(path) ?? path)
+    }
     // A database's own files say nothing that its answers do not.
     if (processes.roleOf(thread) !== 'service') files.announce(path, thread, opened)
   }
 
+  /** A skill that empties the project would take longer over its dependencies than a call may. */
+  const admits: View['admits'] = (path) =>
+    !(boundary.lostOwnCode && changesSinceLoss > 1000) && view.admits(path)
+
   const handlers = {
-    ...fileHandlers({ ...view, boundary, scratch, touch }),
+    ...fileHandlers({ ...view, boundary, scratch, touch, admits }),
     ...connections.handlers,
     ...processes.handlers(boundary),
   }

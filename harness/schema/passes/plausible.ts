@@ -11,11 +11,10 @@ export function plausibleArguments(workshop: Workshop, examples: unknown[], coun
   const add = (args: unknown): void => {
     if (found.size < count && isObject(args) && workshop.isValid(args)) found.set(JSON.stringify(args), args)
   }
-  if (!workshop.policy.destroys)
-    for (const example of [...examples, ...workshop.roots.flatMap(declaredValues)]) {
-      const root = siteFor(workshop.roots, example)
-      if (root && workshop.isSafe(root, example)) add(example)
-    }
+  for (const example of [...examples, ...workshop.roots.flatMap(declaredValues)]) {
+    const root = siteFor(workshop.roots, example)
+    if (root && workshop.isSafe(root, example)) add(example)
+  }
 
   const dice = new Dice(workshop.seed, 'plausible')
   const mixedStyle: Style = {

@@ -43,11 +43,8 @@ function* smaller({ policy }: Workshop, site: Site, value: unknown): Generator<u
     const [before, after] = frameOf(site, policy.scratch)
     const start = value.startsWith(before) ? before.length : 0
     const end = value.endsWith(after) ? value.length - after.length : value.length
-    for (const kept of shorter(Array.from(value.slice(start, end)))) {
-      const text = value.slice(0, start) + kept.join('') + value.slice(end)
-      // Cutting a number or a word out of our text could leave the name of something real.
-      if (!policy.destroys || text.includes('zq') || text.length >= 12) yield text
-    }
+    for (const kept of shorter(Array.from(value.slice(start, end))))
+      yield value.slice(0, start) + kept.join('') + value.slice(end)
   }
 }
 

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import type { ValidInput } from '../../core/inputs.ts'
 import { type JsonObject, valueAt, withValueAt } from '../../core/json.ts'
 import { Dice } from '../dice.ts'
@@ -100,6 +101,7 @@ function* texts({ policy: { scratch }, seed }: Workshop, site: Site, present: st
     [least, 'the least length'],
   ] as const)
     yield { value: resized(site, scratch, present, length).find((text) => fitsShape(site, text)), purpose }
+  if (site.role === 'path') yield { value: basename(present), purpose: 'a relative path' }
   yield* malformedTexts[site.meaning] ?? []
   for (const trial of [...awkwardTexts, ...injectionProbes(site.meaning, new Dice(seed, ...site.path))]) {
     const value = framed(site, scratch, trial.value)

@@ -5,7 +5,7 @@ import type { Site } from '../site.ts'
 import { declaredValues } from './hints.ts'
 import { stringsMatching } from './matching.ts'
 import { fullDepth, inOrderOfTrial, keepsRules } from './search.ts'
-import { isSafe, mustSelect } from './safety.ts'
+import { isSafe } from './safety.ts'
 import { type Draw, plausibleScalars } from './scalars.ts'
 import { lengthsOf, maxTextLength } from './strings.ts'
 
@@ -160,7 +160,7 @@ export class Builder {
     }
     if (!namesOf(schema.required).every(add)) return undefined
 
-    const least = Math.max(numberOf(schema.minProperties, 0), mustSelect(site, this.#draw.policy) ? 1 : 0)
+    const least = numberOf(schema.minProperties, 0)
     if (least > maxItems) return this.#fail(`${placeOf(site.path)} needs more than ${maxItems} properties`)
     const most = numberOf(schema.maxProperties, Infinity)
     const names = site.propertyNames

@@ -9,11 +9,6 @@ export function isLater({ words }: Site): boolean {
   )
 }
 
-/** Whether a field selects all that came before it. */
-export function isCutOff({ words }: Site): boolean {
-  return /\b(before|older|cut ?off)\b/.test(words)
-}
-
 /** A working hour on a Tuesday of next year, so that it lies ahead and an end comes after its start. */
 export function momentFor(site: Site, variant: number): Date {
   const year = new Date().getUTCFullYear() + 1

@@ -63,12 +63,10 @@ export class RandomValues {
       return meaning === 'date' ? moment.slice(0, 10) : `${moment.slice(0, 19)}Z`
     }
     if (site.schema.format !== undefined) return undefined
-    const { writes, scratch } = this.#workshop.policy
-    // A writing skill's text starts with letters that no record of the user's is likely to hold.
-    let text = writes ? `zq${dice.text(2)}` : ''
+    let text = ''
     for (let left = dice.between(1, dice.chance(0.9) ? 4 : 40); left > 0; left--)
       text += dice.pick(this.#fragments)
-    return framed(site, scratch, text)
+    return framed(site, this.#workshop.policy.scratch, text)
   }
 }
 

@@ -7,8 +7,7 @@ import { stringsMatching } from './matching.ts'
 import type { Meaning } from './meaning.ts'
 import { isLater } from './moments.ts'
 import { fitsNumber, nearest, rangeOf, stepOf, usualNumbersFor } from './numbers.ts'
-import { isSafe, namesRecord, type Policy } from './safety.ts'
-import { hasStock } from './stock.ts'
+import { isSafe, type Policy } from './safety.ts'
 import { fitsText, framed, lengthsOf, resized, sampleHost } from './strings.ts'
 import { usualTextFor } from './usual-text.ts'
 
@@ -71,10 +70,8 @@ function booleans(site: Site): unknown[] {
   return /confirm|accept|agree/i.test(site.name) ? [true, false] : [...site.once(declaredValues), false, true]
 }
 
-function* numbers(site: Site, { policy, dice }: Draw): Generator<unknown[]> {
+function* numbers(site: Site, { dice }: Draw): Generator<unknown[]> {
   const { least, most } = rangeOf(site)
-  if (namesRecord(site, policy))
-    yield [nearest(site, Math.round(Math.min(most, 999_999_999) * (1 - dice.fraction() / 20)))]
   const usual = usualNumbersFor(site).map((value) => nearest(site, value))
   yield [...site.once(declaredValues), ...site.once(describedValues), ...usual]
   const start = nearest(site, 1)
@@ -97,8 +94,13 @@ function* texts(site: Site, { policy, variant, dice }: Draw): Generator<unknown[
 }
 
 function* patternTexts(site: Site, policy: Policy, dice: Dice): Generator<string[]> {
-  const samples = stringsMatching(textOf(site.schema.pattern))
-  // High digits, because records are numbered from the low end.
+  const pattern = textOf(site.schema.pattern)
+  // What a pattern alone gives for an address lies on a host that may exist.
+  const mark = dice.text(6)
+  if (pattern.includes('@')) yield [sampleHost, 'sample.test', 'example.com'].map((host) => `${mark}@${host}`)
+  if (/:\\?\//.test(pattern)) yield [`https://${sampleHost}/${mark}`, `https://sample.test/${mark}`]
+  const samples = stringsMatching(pattern)
+  // Digits that differ, so that one call's text is told from another's.
   const varied = samples.map((text) => text.replace(/\d/g, () => dice.text(1, '6789')))
   for (const drawn of [varied, samples]) {
     const placed = drawn.map((text) => relocated(site, policy, text))
@@ -111,12 +113,10 @@ function* patternTexts(site: Site, policy: Policy, dice: Dice): Generator<string
 }
 
 function offeredTexts(site: Site, policy: Policy): string[] {
-  // An example name, given to a skill that destroys, may well name something real.
-  const mayNameData = policy.destroys && !hasStock(site.meaning) && site.role !== 'time'
-  if (mayNameData || neverFromExamples.has(site.meaning)) return []
+  if (neverFromExamples.has(site.meaning)) return []
   return [...site.once(declaredValues), ...site.once(describedValues)]
     .map((text) => relocated(site, policy, String(text)))
-    .filter((text) => site.meaning !== 'sql' || /^\s*select\b/i.test(text))
+    .filter((text) => site.meaning !== 'sql' || policy.writes || /^\s*select\b/i.test(text))
 }
 
 /** An example with its host or its folder replaced by a safe one. */

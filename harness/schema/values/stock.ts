@@ -45,14 +45,9 @@ export const stock: Partial<Record<Meaning, string[]>> = {
   'mime-type': ['text/plain', 'application/json'],
 }
 
-/** Meanings whose values belong to a fixed vocabulary or grammar, so that free text will not do. */
-export function hasStock(meaning: Meaning): boolean {
-  return meaning in stock
-}
-
 const stockValues = new Set<unknown>(Object.values(stock).flat())
 
-/** Whether a value is in such a vocabulary or grammar, so that a change to it would most likely spoil it. */
+/** Whether a value is in a fixed vocabulary or grammar, so that a change to it would most likely spoil it. */
 export function isStockValue(value: unknown): boolean {
   return stockValues.has(value) || /^(?:CREATE TABLE|INSERT INTO) /.test(String(value))
 }

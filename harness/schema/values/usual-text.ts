@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import type { Dice } from '../dice.ts'
 import type { Site } from '../site.ts'
 import { wordsInName } from './meaning.ts'
-import { isCutOff, isLater, momentFor } from './moments.ts'
+import { isLater, momentFor } from './moments.ts'
 import type { Policy } from './safety.ts'
 import { stock } from './stock.ts'
 import { extensionOf, sampleHost } from './strings.ts'
@@ -18,12 +18,12 @@ export function usualTextFor(site: Site, policy: Policy, variant: number, dice: 
     case 'date-time':
     case 'date':
     case 'clock':
-      return spellings(site, policy.destroys && isCutOff(site) ? new Date(0) : momentFor(site, variant))
+      return spellings(site, momentFor(site, variant))
     case 'uuid':
       return [uuid(dice)]
     case 'id':
       return policy.writes
-        ? [`sample-${mark}`, `9${dice.text(8, '0123456789')}`, uuid(dice)]
+        ? [`sample-${mark}`, `9${dice.text(8, '0123456789')}`, uuid(dice), '1']
         : ['1', `sample-${mark}`, uuid(dice)]
     case 'email':
       return [`${mark}@${sampleHost}`, `${mark[0]}@q.invalid`]
