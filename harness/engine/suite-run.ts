@@ -90,6 +90,8 @@ class SuiteRun {
   readonly #cleanUps: (() => Promise<void>)[] = []
   readonly #stop = new AbortController()
   readonly #isDisruptive: boolean
+  /** One for each worker. A doubt of one alone only says that its share of the skills gave it nothing to check. */
+  readonly #doubts: (string | undefined)[] = []
   #failure: string | undefined
 
   constructor(run: RunState, session: Session, task: Task) {
@@ -127,10 +129,12 @@ class SuiteRun {
         instruments.upstreams.wereCalled(),
       )
       await this.#reportWhatWasSeen()
-      await this.#locateFindings()
+      if (performance.now() < share.stopAt) await this.#locateFindings()
     } finally {
       await this.#halt(() => this.#workers.dismiss())
     }
+    const [doubt] = this.#doubts
+    if (doubt !== undefined && !this.#doubts.includes(undefined)) recorder.inconclusive(doubt)
     // `--all` names only what is possible, and a suite with nothing to check was not.
     const mustConclude = named && (run.settings.suites !== undefined || recorder.hasDoubt)
     if (recorder.isEmpty && !run.settings.shard && !leftOut?.size) recorder.inconclusive(nothingToCheck)
@@ -158,7 +162,9 @@ class SuiteRun {
 
   async #workOn(session: Session, turn: Partial<SuiteContext>, work: Work): Promise<void> {
     const run = this.#run
-    await work(stoppable({ ...this.#contextOn(session), ...turn }, this.#stop.signal))
+    const at = this.#doubts.push(undefined) - 1
+    const inconclusive = (reason: string): void => void (this.#doubts[at] ??= reason)
+    await work(stoppable({ ...this.#contextOn(session), ...turn, inconclusive }, this.#stop.signal))
     this.#stop.signal.throwIfAborted()
     if (session.supervisor.failure)
       this.#failure = `After a crash or hang, it could not go on. ${session.supervisor.failure}`
