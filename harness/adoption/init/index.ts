@@ -5,7 +5,7 @@ import { configNames, type SettingsSource } from '../../config/read.ts'
 import { GateError } from '../../core/errors.ts'
 import type { RunHooks } from '../../engine/run-state.ts'
 import { withSession } from '../../engine/with-session.ts'
-import { plural } from '../../evidence/text.ts'
+import { plural, shellWord } from '../../evidence/text.ts'
 import { writeText } from '../../system/files.ts'
 import { repositoryOf } from '../../system/project-files.ts'
 import { describeTarget } from '../../system/target.ts'
@@ -36,7 +36,7 @@ async function survey(source: SettingsSource, candidate: Candidate, hooks: RunHo
       const { skills, callable, abilities, info } = context.library
       if (skills.length === 0 && !info.packages?.length) throw new GateError('It declares no skills.')
       return {
-        summary: `Found ${context.secrets.mask(describeTarget(settings.target))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
+        summary: `Found ${context.secrets.mask(typeof target === 'string' ? describeTarget(settings.target) : target.command.map(shellWord).join(' '))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
         files: {
           'skillgate.config.ts': configText(
             source.overrides,

@@ -45,7 +45,11 @@ export function commandOfScript(file: string): string[] {
 
 function nodePrograms(root: string, folder: string): Candidate[] {
   const { name, bin, scripts, dependencies } = objectIn(textOf(join(folder, 'package.json')))
-  const bins = isObject(bin) ? Object.entries(bin) : [[String(name), bin] as const]
+  const started = ['start', 'dev'].map((script) => {
+    const line = String(isObject(scripts) && scripts[script])
+    return ['', /[\w./-]+\.[cm]?[jt]s\b/.exec(line)?.[0]] as const
+  })
+  const bins = [...(isObject(bin) ? Object.entries(bin) : [[String(name), bin] as const]), ...started]
   const canBuild = isObject(scripts) && 'build' in scripts
   const lacksPackages = dependencies && ![folder, root].some((top) => existsSync(join(top, 'node_modules')))
   const build = ['npm', ...(folder === root ? [] : ['--prefix', relative(root, folder)]), 'run', 'build']

@@ -71,7 +71,8 @@ function amended(candidate: Candidate, failure: string): Candidate | undefined {
 function gistOf(failure: string): string {
   const [first = '', ...rest] = failure.split('\n').map((line) => line.trim())
   const complaint =
-    rest.findLast((line) => /^\w*(?:Error|Exception)\b.*:/.test(line)) ?? rest.findLast(Boolean)
+    rest.findLast((line) => /^\w*(?:Error|Exception)\b.*:/.test(line)) ??
+    (first.endsWith(':') ? rest.findLast(Boolean) : undefined)
   return clip([first, complaint].filter(Boolean).join(' '), 400)
 }
 

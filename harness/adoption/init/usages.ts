@@ -81,10 +81,15 @@ function serversInReadme(folder: string): JsonObject[] {
 
 /** From server.json, and the README's examples of a client's config. */
 export function usagesIn(folder: string): Usage[] {
+  // An example may name several of its reader's folders.
+  const withOneFolder = ({ args, env }: Usage): Usage => ({
+    args: args.filter((word, at) => word !== '{scratch}' || args[at - 1] !== word),
+    env,
+  })
   const overStdio = ({ transport }: JsonObject): boolean => !isObject(transport) || transport.type === 'stdio'
   return [
     ...registryPackages(folder).filter(overStdio).map(usageInRegistry),
-    ...serversInReadme(folder).flatMap(usageInClientConfig),
+    ...serversInReadme(folder).flatMap(usageInClientConfig).map(withOneFolder),
   ]
 }
 
