@@ -13,6 +13,8 @@ export interface Candidate {
   settings?: JsonObject
   /** The folder whose README and server.json tell what arguments it takes. */
   folder?: string
+  /** Without these, it may serve HTTP and never answer. */
+  stdioWords?: string[]
   /** What the user can do if it does not start. */
   advice?: string
 }

@@ -12,15 +12,27 @@ const speaksMcp =
 
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile()
 
-/** Whether the file, or one of the project's that it imports, speaks MCP. */
-function leadsToMcp(start: readonly string[], importsOf: (file: string, text: string) => string[]): boolean {
+const namesServer = /mcp(?:[-_]server)?$|^mcp[-_]server[-_][a-z]+$/i
+
+/** The code of these files, and of the project's others that they import. */
+function codeFrom(start: readonly string[], importsOf: (file: string, text: string) => string[]): string {
   const files = new Set(start)
+  let code = ''
   for (const file of files) {
     const text = textOf(file)
-    if (speaksMcp.test(text)) return true
+    code += `${text}\n`
     if (files.size < maxFollowed) for (const next of importsOf(file, text)) files.add(next)
   }
-  return false
+  return code
+}
+
+/** The option or subcommand that has a server use stdio, where its code declares one. */
+function stdioWordsIn(code: string): string[] | undefined {
+  if (/["']--transport\b/.test(code)) return ['--transport', 'stdio']
+  if (/["']--stdio\b/.test(code)) return ['--stdio']
+  return /\bUse: +"stdio"|\.command\(["']stdio\b|\.command\(\)\ndef stdio\(/.test(code)
+    ? ['stdio']
+    : undefined
 }
 
 function scriptAt(path: string): string | undefined {
@@ -57,21 +69,22 @@ function nodePrograms(root: string, folder: string): Candidate[] {
     if (typeof path !== 'string') return []
     const [built, source] = [join(folder, path), sourceOfBuilt(folder, path)]
     const files = [...new Set([built, source ?? built])].filter(isFile)
-    const isNamedSo = /mcp/i.test(basename(program))
-    if (!isNamedSo && !leadsToMcp(files, scriptImports)) return []
+    const code = codeFrom(files, scriptImports)
+    if (!namesServer.test(program) && !speaksMcp.test(code)) return []
     const steps = [lacksPackages && 'Install its packages', canBuild && !isFile(built) && 'build it']
     const advice = steps.filter(Boolean).join(' and ')
     return (files.length > 0 ? files : [built]).map((file) => ({
       target: { command: commandOfScript(relative(root, file)) },
       settings: canBuild && file === built && source !== built ? { regression: { build } } : {},
       folder,
+      stdioWords: stdioWordsIn(code),
       advice: advice && `${advice[0]!.toUpperCase()}${advice.slice(1)} first.`,
     }))
   })
 }
 
 /** A project's own environment is named from its root, so that the config holds on another machine. */
-export function pythonOf(root: string, folder: string): string {
+function pythonOf(root: string, folder: string): string {
   const python = findPython(undefined, root, folder)
   return python.startsWith(`${root}/`) ? relative(root, python) : 'python3'
 }
@@ -111,15 +124,14 @@ function pythonPrograms(root: string, folder: string): Candidate[] {
   return scriptsIn(textOf(join(folder, 'pyproject.toml'))).flatMap(({ program, module, member }) => {
     const top = [folder, join(folder, 'src')].find((path) => moduleFiles(path, module).length > 0)
     if (!top) return []
-    const isServer =
-      /mcp/i.test(program) ||
-      leadsToMcp(moduleFiles(top, module), (file, text) => pythonImports(top, file, text))
-    if (!isServer) return []
-    const code = `from ${module} import ${member.split('.')[0]}; ${member}()`
+    const code = codeFrom(moduleFiles(top, module), (file, text) => pythonImports(top, file, text))
+    if (!namesServer.test(program) && !speaksMcp.test(code)) return []
+    const call = `from ${module} import ${member.split('.')[0]}; ${member}()`
     return {
-      target: { command: [pythonOf(root, folder), '-c', code] },
+      target: { command: [pythonOf(root, folder), '-c', call] },
       env: top === root ? undefined : { PYTHONPATH: relative(root, top) },
       folder,
+      stdioWords: stdioWordsIn(code),
       advice: 'Its dependencies must be installed, in .venv or the active environment.',
     }
   })
@@ -136,12 +148,18 @@ function goPrograms(root: string, folder: string, files: readonly string[]): Can
   const mains = sources.filter((file) => /^package main\b[^]*^func main\(/m.test(textOf(file)))
   const within = folder === root ? [] : ['-C', relative(root, folder)]
   return [...new Set(mains.map((file) => dirname(file)))]
-    .filter((path) => leadsToMcp(packageAt(path), importsOf))
-    .map((path) => ({
+    .map((path) => ({ path, code: codeFrom(packageAt(path), importsOf) }))
+    .filter(({ code }) => speaksMcp.test(code))
+    .sort(
+      (one, other) =>
+        Number(namesServer.test(basename(other.path))) - Number(namesServer.test(basename(one.path))),
+    )
+    .map(({ path, code }) => ({
       target: { command: ['go', ...within, 'run', path === folder ? '.' : `./${relative(folder, path)}`] },
       // The first start compiles it.
       settings: { startTimeout: '3m' },
       folder,
+      stdioWords: stdioWordsIn(code),
       advice: 'Its modules must be there: "go build ./..." fetches them.',
     }))
 }

@@ -1,4 +1,5 @@
 import { GateError, messageOf } from '../../core/errors.ts'
+import { groupBy } from '../../evidence/groups.ts'
 import { clip } from '../../evidence/text.ts'
 import { projectFiles } from '../../system/project-files.ts'
 import { describeTarget } from '../../system/target.ts'
@@ -39,17 +40,24 @@ function withUsage(candidate: Candidate, { args, env }: Usage): Candidate {
 
 /** As the project documents it, then bare. */
 function variantsOf(candidate: Candidate): Candidate[] {
-  const documented = candidate.folder ? usagesIn(candidate.folder) : []
-  const variants = documented.map((usage) => withUsage(candidate, usage))
-  const distinct = new Map(
-    variants.map((variant) => [describeTarget(variant.target), variant] as const).reverse(),
+  const { folder, stdioWords = [] } = candidate
+  const documented = folder ? usagesIn(folder) : []
+  const overStdio = ({ args, env }: Usage): Usage => ({
+    args: args.some((word) => /stdio|^--transport/.test(word)) ? args : [...stdioWords, ...args],
+    env,
+  })
+  const bare = { args: [], env: {} }
+  const differing = groupBy(documented.map(overStdio), ({ args }) => args.join(' '))
+  const usages = [
+    ...Array.from(differing.values(), ([first]) => first!).slice(0, maxUsages),
+    overStdio(bare),
+    bare,
+  ]
+  const variants = groupBy(
+    usages.map((usage) => withUsage(candidate, usage)),
+    ({ target, env }) => JSON.stringify([target, env]),
   )
-  const firsts = variants.filter((variant) => distinct.get(describeTarget(variant.target)) === variant)
-  return [...firsts.slice(0, maxUsages), ...(firsts.some(isBare) ? [] : [candidate])]
-
-  function isBare({ target, env }: Candidate): boolean {
-    return JSON.stringify([target, env]) === JSON.stringify([candidate.target, candidate.env ?? {}])
-  }
+  return Array.from(variants.values(), ([first]) => first!)
 }
 
 /** What a server's own complaint says to try next. */
@@ -96,7 +104,8 @@ export async function firstThatStarts<Result>(
           attempt = notInstalled.test(failure) ? undefined : amended(attempt, failure)
         }
       }
-      if (notInstalled.test(failure)) break
+      // Each further try at one that never answers would cost the whole wait again.
+      if (notInstalled.test(failure) || failure.includes('did not start within')) break
     }
     const lines = [describeTarget(candidate.target), gistOf(failure), candidate.advice]
     failures.push(`\n  ${lines.filter(Boolean).join('\n    ')}`)
