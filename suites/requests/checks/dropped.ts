@@ -1,0 +1,217 @@
+import type { Field } from '../../../harness/core/inputs.ts'
+import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
+import { mayWrite } from '../../../harness/core/skill.ts'
+import { preview } from '../../../harness/evidence/text.ts'
+import { holdsValue, isWrite } from '../../../harness/http/requests.ts'
+import { looksReadOnly } from '../../../harness/inference/effects.ts'
+import { namesOneLine, namesPageSize, namesProse, namesSearchTerm } from '../../../harness/lexicon/fields.ts'
+import { describesExclusion, describesFilter, namesPage } from '../../../harness/lexicon/requests.ts'
+import { isVerb, wordsOfName } from '../../../harness/lexicon/verbs.ts'
+import { succeeded } from '../../../harness/oracle/classifier.ts'
+import { dataOf } from '../../../harness/oracle/data.ts'
+import { plainName, wordsIn } from '../names.ts'
+import type { Variation } from '../subject.ts'
+import { choicesOf, type Route, type Survey } from '../survey.ts'
+import { report, shortLine, slotOf } from '../trial.ts'
+
+/** Why an argument belongs in the request, and whether that leaves no room for doubt. */
+interface Reason {
+  text: string
+  isSure: boolean
+}
+
+/** What the answer's records hold under the field's name, and how many records its longest list has. */
+function recordsIn({ outcome }: Variation, field: Field): { values: unknown[]; count: number } {
+  const values: unknown[] = []
+  let count = 0
+  forEachLeaf(dataOf(outcome), (value, path) => {
+    const index = path.find((step) => typeof step === 'number')
+    if (index === undefined) return
+    count = Math.max(count, index + 1)
+    if (plainName(String(path.at(-1))) === plainName(field.name)) values.push(value)
+  })
+  return { values, count: Math.max(count, new Set(outcome.text.match(/Stand-in \d/g)).size) }
+}
+
+const nounsOf = ({ subject }: Survey): string =>
+  plainName(
+    wordsOfName(subject.skill.name)
+      .filter((word) => !isVerb(word))
+      .join(' '),
+  )
+
+function reasonInWrite(route: Route, idle: Variation, survey: Survey, all: Survey[]): Reason | undefined {
+  const { field } = route
+  const first = idle.requests.findIndex(isWrite)
+  if (first < 0 || looksReadOnly(idle.skill) || idle.requests[first]!.method === 'DELETE') return undefined
+  // What the skill was told before it wrote may have made it leave the argument out.
+  const isUnled = first === 0 || !idle.isMadeUp
+  const isStored = ({ landing }: Route): boolean =>
+    landing?.leaves.some(({ part, at }) => part === 'body' && isWrite(landing.variation.requests[at]!)) ??
+    false
+  const sibling = all.find(
+    (other) =>
+      other !== survey &&
+      !looksReadOnly(other.subject.skill) &&
+      nounsOf(other) === nounsOf(survey) &&
+      other.routes.some((one) => placeOf(one.field.path) === placeOf(field.path) && isStored(one)),
+  )
+  if (sibling) return { text: `${sibling.subject.skill.name} does send it`, isSure: isUnled }
+  const isContent = [namesProse, namesOneLine].some((words) => words.test(wordsIn(field)))
+  const isSure =
+    isUnled &&
+    !field.types.includes('boolean') &&
+    (isContent || (field.required && field.role !== 'text' && choicesOf(field).length === 0))
+  return { text: 'the write lacks it', isSure }
+}
+
+function reasonInRead({ field, variations }: Route, idle: Variation): Reason | undefined {
+  const words = wordsIn(field)
+  const prose = `${words} ${String(field.schema.description ?? '')}`
+  const { values, count } = recordsIn(idle, field)
+  if (namesPage.test(words)) return { text: 'every page is the same', isSure: count > 0 }
+  if (namesPageSize.test(words)) {
+    const isExceeded = variations.some(({ value }) => Number(value) < count)
+    return { text: 'it limits nothing', isSure: isExceeded }
+  }
+  if (describesExclusion.test(prose) || field.types.includes('boolean')) return undefined
+  const isContradicted = values.length > 0 && variations.some(({ value }) => !values.includes(value))
+  const isFilter = describesFilter.test(prose) || namesSearchTerm.test(words)
+  if (!isFilter && !(isContradicted && !idle.isMadeUp)) return undefined
+  // No record can match text that was made up a moment ago, nor each of several choices.
+  const excludesSome = String(idle.value).startsWith('zq') || choicesOf(field).length > 1
+  return { text: 'it filters nothing', isSure: count > 0 && excludesSome && field.role !== 'time' }
+}
+
+function reasonForId({ field }: Route, idle: Variation, { routes }: Survey): Reason | undefined {
+  if (field.role !== 'id' || !field.required) return undefined
+  const blank = idle.leaves.find(
+    ({ part, value }) => part === 'path' && /^(?:undefined|null|None|[{:$].*)$/.test(String(value)),
+  )
+  if (blank) return { text: `the path has ${preview(blank.value)}`, isSure: true }
+  const twice = routes.find(
+    ({ landing }) => (landing?.leaves.filter(({ part, at }) => part === 'path' && at === 0).length ?? 0) > 1,
+  )
+  if (twice) return { text: `the path has ${twice.field.name} twice`, isSure: true }
+  // Another id in the path may be all that the upstream needs.
+  const isSoleId = !routes.some((other) => other.field.role === 'id' && other.landing)
+  return { text: 'it cannot tell the upstream which record is meant', isSure: isSoleId && !idle.isMadeUp }
+}
+
+function reasonFor(route: Route, idle: Variation, survey: Survey, all: Survey[]): Reason | undefined {
+  const name = plainName(route.field.name)
+  const taker = idle.requests.find(({ operation }) => operation?.takes.some((one) => plainName(one) === name))
+  if (taker) return { text: `${taker.operation!.name} takes it`, isSure: true }
+  const ofId = reasonForId(route, idle, survey)
+  if (ofId?.isSure) return ofId
+  const reason = reasonInWrite(route, idle, survey, all) ?? reasonInRead(route, idle) ?? ofId
+  // Text that has an effect and does not leave may choose among modes that were not all tried.
+  const hasModes = survey.routes.some(
+    (other) =>
+      !other.idle &&
+      !other.landing &&
+      other.field.role === 'text' &&
+      other.variations.length > 0 &&
+      !other.variations.some(({ outcome }) => succeeded(outcome)),
+  )
+  // After a failure, the skill may not have come to the place where it uses the argument.
+  return reason && { ...reason, isSure: reason.isSure && succeeded(idle.outcome) && !hasModes }
+}
+
+/** Whether the skill may use the argument on an answer that it has not had, as one that does its own filtering would. */
+function mayServeRealAnswers(own: Route, idle: Variation, { routes }: Survey, reason?: Reason): boolean {
+  const worked = succeeded(idle.outcome)
+  if (worked && !idle.isMadeUp) return false
+  const others = routes.filter((route) => route !== own)
+  const isRelay =
+    others.filter((route) => route.idle).length <= others.filter((route) => route.landing).length
+  const isLastStep =
+    idle.from.requests.some(isWrite) || (looksReadOnly(idle.skill) && idle.from.requests.length === 1)
+  return !isRelay || !(isLastStep || (worked && reason))
+}
+
+/** It failed after a request that other skills make too, such as one for settings. */
+function endsEarly({ outcome, from }: Variation, survey: Survey, all: Survey[]): boolean {
+  const last = shortLine(from.requests.at(-1)!)
+  return (
+    !succeeded(outcome) &&
+    all.some(
+      (other) => other !== survey && other.subject.base.requests.some((one) => shortLine(one) === last),
+    )
+  )
+}
+
+async function reportIdle(route: Route, idle: Variation, survey: Survey, all: Survey[]): Promise<void> {
+  const { subject } = survey
+  const { field } = route
+  const reason = reasonFor(route, idle, survey, all)
+  const place = placeOf(field.path)
+  if (!reason?.isSure && (mayServeRealAnswers(route, idle, survey, reason) || endsEarly(idle, survey, all)))
+    return subject.context.notChecked({
+      skill: subject.skill.name,
+      reason: `whether ${place} is used: it is in no request, and may need the upstream's real answer`,
+    })
+  // The argument may be for a file.
+  if (mayWrite(subject.skill) || field.role === 'path') {
+    const { files } = await subject.context.effects.watch(() => subject.vary(idle.from, field, idle.value))
+    if (files.length > 0) return
+  }
+  const request = idle.from.requests.find(isWrite) ?? idle.from.requests[0]!
+  const doubt = reason ? `: ${reason.text}` : '. It may be only for display'
+  report(subject.context, idle, {
+    code: field.role === 'id' && field.required ? 'id-not-sent' : 'argument-not-sent',
+    place,
+    isSure: reason?.isSure ?? false,
+    message: `Whatever ${place} is, it sends the same ${shortLine(request)} and gives the same answer${doubt}.`,
+  })
+}
+
+/** A list of which only one item leaves. */
+async function checkItems({ subject }: Survey, { field, landing }: Route): Promise<void> {
+  if (typeof field.path.at(-1) !== 'number' || !landing || !field.types.includes('string')) return
+  const { variation } = landing
+  const other = choicesOf(field).find((choice) => choice !== variation.value) ?? subject.marker()
+  const items = [variation.value, other]
+  const both = await subject.vary(variation.from, { ...field, path: field.path.slice(0, -1) }, items)
+  const lost = items.filter((item) => !both?.leaves.some((leaf) => holdsValue(leaf, item)))
+  if (!both || lost.length !== 1 || !succeeded(both.outcome) || both.outcome.text.includes(String(lost[0])))
+    return
+  report(subject.context, both, {
+    code: 'argument-not-sent',
+    place: placeOf(field.path),
+    isSure: !both.isMadeUp || (both.requests.length === 1 && both.requests.every(isWrite)),
+    message: `Of two items in ${field.name}, ${preview(lost[0])} is in no request.`,
+  })
+}
+
+/** An update that tests for truth can never set a field to false, 0 or empty text. */
+async function checkFalsy({ subject }: Survey, { field, landing }: Route): Promise<void> {
+  const leaf = landing?.leaves.find(
+    ({ part, at }) => part === 'body' && /^(?:PATCH|PUT)$/.test(landing.variation.requests[at]!.method),
+  )
+  const value = field.types.includes('boolean') ? false : field.types.includes('string') ? undefined : 0
+  if (!landing || !leaf || value === undefined || field.role === 'id' || field.schema.default === value)
+    return
+  const falsy = await subject.vary(landing.variation, field, value)
+  if (!falsy?.requests.some(isWrite) || falsy.leaves.some((one) => slotOf(one) === slotOf(leaf))) return
+  report(subject.context, falsy, {
+    code: 'argument-not-sent',
+    place: placeOf(field.path),
+    isSure: false,
+    message: `It sends ${field.name} when that is ${preview(landing.variation.value)} and leaves it out when it is ${value}, so the update may not be able to set that.`,
+    hint: 'Test whether the argument was given, not whether it is true.',
+  })
+}
+
+export async function checkDropped(survey: Survey, all: Survey[]): Promise<void> {
+  const told = new Set<unknown>()
+  for (const route of survey.routes) {
+    const { field, idle } = route
+    // An object that is dropped whole is one defect.
+    if (idle && !told.has(field.path[0])) await reportIdle(route, idle, survey, all)
+    if (idle && survey.routes.every((one) => one.idle || one.field.path[0] !== field.path[0]))
+      told.add(field.path[0])
+    await checkItems(survey, route)
+    await checkFalsy(survey, route)
+  }
+}
