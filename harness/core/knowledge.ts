@@ -26,6 +26,8 @@ export interface Knowledge {
   fresh(skill: Skill, supplied?: readonly Path[]): Promise<JsonObject | undefined>
   /** Learns from these answers how the library refuses, and gives their outcomes as they are classified then. */
   learnRefusals(skill: Skill, negatives: readonly NegativeCase[]): Promise<Outcome[]>
+  /** The fields that took a value from another skill in the call that succeeded. Known once `successes` is. */
+  links(skill: Skill): { path: Path; from: string; key: string }[]
   refusalForms(): RefusalForm[]
   /** What exploring met that may be a defect: the skill's distinct failures, and its answers about other records. */
   setbacks(skill: Skill): readonly Exchange[]

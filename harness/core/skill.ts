@@ -8,6 +8,11 @@ export interface Annotations {
   openWorldHint?: boolean
 }
 
+export const effects = ['reads', 'creates', 'updates', 'appends', 'deletes'] as const
+
+/** What a skill does to the library's data. */
+export type Effect = (typeof effects)[number]
+
 /** A declaration in one shape, whichever provider's shape it came in. */
 export interface Skill {
   name: string
@@ -18,6 +23,8 @@ export interface Skill {
   annotations: Annotations
   /** The library's own, when the config's `readOnly` has added to them. */
   declaredAnnotations?: Annotations
+  /** From the config. It says which checks apply, and grants no call. */
+  effect?: Effect
   /** Whole sets of arguments that the declaration gives as examples. */
   examples: unknown[]
   /** The skill's own deadline, which takes the place of the run's. */

@@ -1,16 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Call, Outcome, Exchange } from '../core/call.ts'
 import { templateOf, clip } from '../evidence/text.ts'
-import { rateLimited } from '../lexicon/failures.ts'
+import { rateLimited, statedWait } from '../lexicon/failures.ts'
 import { succeeded, wasRefused } from '../oracle/classifier.ts'
 
 /** For each suite. A limit that needs more than this cannot be tested through. */
 const totalWaitMs = 60_000
 const pausesMs = [100, 200, 400, 800, 1600, 3200]
 const longestPauseMs = 10_000
-
-const statedWait =
-  /(?<!(?:per|every|每) ?\d*)(\d+(?:\.\d+)?) ?(?:(ms\b|毫秒)|s\b|sec|秒)|retry.?after\W{1,3}(\d+)/i
 
 function statedWaitMs(text: string): number | undefined {
   const [, amount, milli, seconds] = statedWait.exec(text) ?? []

@@ -1,16 +1,25 @@
 // What a skill does, by its annotations or else by its verb. A verb is good for ordering, never for safety.
-import { mayWrite, type Skill } from '../core/skill.ts'
+import { mayWrite, type Skill, type Effect } from '../core/skill.ts'
 import { isVerb, openingVerb, verbs, wordsOfName } from '../lexicon/verbs.ts'
 
-type Named = Pick<Skill, 'name' | 'description'>
+/** How a fact is known, the strongest first. */
+export type Source = 'configured' | 'declared' | 'observed' | 'name' | 'prose'
+
+export interface Fact<Value> {
+  value: Value
+  source: Source
+}
+
+type Named = Pick<Skill, 'name' | 'description' | 'effect'>
 
 const known = new WeakMap<Named, string[]>()
 
-/** The words of the skill's name. One that has no verb gets that of its description in front. */
+/** The words of the skill's name. One that has no verb gets that of its description in front, and the config's beats both. */
 export function wordsFor(skill: Named): string[] {
   let words = known.get(skill)
   if (words) return words
   words = wordsOfName(skill.name)
+  if (skill.effect) words = [skill.effect.slice(0, -1), ...words.filter((word) => !isVerb(word))]
   const verb = words.some(isVerb) ? undefined : openingVerb(skill.description)
   known.set(skill, (words = verb ? [verb, ...words] : words))
   return words
@@ -46,6 +55,7 @@ export function creates(skill: Named): boolean {
 export type Role = 'reads' | 'writes' | 'unknown'
 
 export function roleOf(skill: Skill): Role {
+  if (skill.effect) return skill.effect === 'reads' ? 'reads' : 'writes'
   if (!mayWrite(skill)) return 'reads'
   const words = wordsFor(skill)
   // A list can be a verb or, as in `add_to_list`, a noun.
@@ -55,4 +65,21 @@ export function roleOf(skill: Skill): Role {
   return leadsWith(words, verbs.changes) || readOnlyHint === false || idempotentHint || destructiveHint
     ? 'writes'
     : 'unknown'
+}
+
+/** What the skill is said to do, before any call. */
+export function claimedEffect(skill: Skill): Fact<Effect | 'writes'> | undefined {
+  if (skill.effect) return { value: skill.effect, source: 'configured' }
+  const vouched = skill.declaredAnnotations && skill.declaredAnnotations.readOnlyHint !== true
+  if (!mayWrite(skill)) return { value: 'reads', source: vouched ? 'configured' : 'declared' }
+  const role = roleOf(skill)
+  if (role === 'unknown') return undefined
+  const words = wordsFor(skill)
+  const kinds = ['updates', 'appends', 'deletes', 'creates'] as const
+  const kind =
+    role === 'writes' ? words.flatMap((word) => kinds.filter((each) => verbs[each].has(word)))[0] : undefined
+  return {
+    value: kind ?? role,
+    source: wordsOfName(skill.name).some(isVerb) ? 'name' : words.some(isVerb) ? 'prose' : 'declared',
+  }
 }

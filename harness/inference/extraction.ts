@@ -1,4 +1,6 @@
 import { isObject, parseJson, type Path } from '../core/json.ts'
+import { idsInProse } from '../lexicon/ids.ts'
+import { wrapperKey } from '../lexicon/keys.ts'
 
 /** A value in arguments or in a result that another skill might take. */
 export interface ExtractedValue {
@@ -14,24 +16,12 @@ const maxItems = 16
 const maxDepth = 6
 const maxValueLength = 300
 
-const inProse = [
-  /\b(?<key>\w*(?:id|key|ref|reference|slug|handle|code|number))\b["'*`]*\s*(?:is|[:=#])?\s*["'*`]*(?<value>[\w-]*\d[\w-]*)/gi,
-  /\b(?<key>\w*(?:id|key|slug))\b["'*`]*\s*[:=]\s*["'*`]*(?<value>[a-z_-]{2,})\b/gi,
-  /\b(?<value>[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z]+[-_][a-z]*\d[\w-]*)/gi,
-  /(?:#|\b(?:[a-z]+ed|new) [a-z]+ |^\W{0,3}|^\W*[a-z]+ (?=\d+ (?:was |has been )?[a-z]+ed\b))(?<value>\d+)\b(?![-:/]\d)/gim,
-  /\b(?<key>ID|[Ii]d|[Rr]ef(?:erence)?|[Cc]ode)(?: is|:)? \**(?<value>[A-Z]{4,12})\b/g,
-  // As in "Created note n12".
-  /\b(?:[a-z]+ed|new) [a-z]+ (?<value>[a-z]+\d[\w-]*)/gi,
-  // A short hash, or a token that is set off by brackets.
-  /\b(?<value>(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{6,32}|(?<=[[(`])(?=[a-z_-]*\d)[\w-]{1,40}(?=[\])`]))\b/gi,
-]
-
 /** The first word of each line of a list, which names the item. */
 const listedName = /^\s*(?:[-*•]|\d+\.) \**([\w.@-]{2,60})\**(?:$|:| [-(—])/gm
 
 function readProse(text: string, path: Path, found: ExtractedValue[]): void {
   const start = text.slice(0, 2000)
-  for (const pattern of inProse) {
+  for (const pattern of idsInProse) {
     for (const { groups } of [...start.matchAll(pattern)].slice(0, maxItems)) {
       const value = groups?.value ?? ''
       if (!found.some((seen) => seen.value === value))
@@ -59,7 +49,7 @@ function walk(value: unknown, path: Path, holder: unknown, found: ExtractedValue
     if (inner !== undefined) return walk(inner, path, holder, found, prose)
     const key = path.findLast((step) => typeof step === 'string')
     const isSentence = typeof value === 'string' && /\s/.test(value)
-    const isWrapped = key === undefined || /^(?:result|content|text|message|output)$/.test(key)
+    const isWrapped = key === undefined || (key !== 'data' && wrapperKey.test(key)) || key === 'msg'
     if (prose && isSentence && isWrapped) readProse(value, path, found)
     else if (String(value).length <= maxValueLength)
       found.push({ key: prose && isWrapped ? 'id' : (key ?? ''), value, path, holder })

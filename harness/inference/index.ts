@@ -1,4 +1,4 @@
-import { playCase } from '../cases/index.ts'
+import { playCase, unmetExpectation } from '../cases/index.ts'
 import type { Exchange, Outcome } from '../core/call.ts'
 import type { EarlierCall } from '../core/finding.ts'
 import { isObject, type JsonObject, type Path } from '../core/json.ts'
@@ -63,6 +63,13 @@ export class LibraryKnowledge implements Knowledge {
     return this.#refusals.learn(skill, negatives, valid ? [valid] : [])
   }
 
+  links: Knowledge['links'] = ({ name }) =>
+    (this.#producer.setUps.get(name)?.links ?? []).map(({ path, reference: { skill, key } }) => ({
+      path,
+      from: skill.name,
+      key,
+    }))
+
   refusalForms = (): RefusalForm[] => this.#parts.run.ledger.classifier.forms.learnt
 
   setbacks = (skill: Skill): Exchange[] => this.#producer.setbacks.of(skill)
@@ -80,19 +87,37 @@ export class LibraryKnowledge implements Knowledge {
 
   async #playCases(): Promise<PlayedStep[][]> {
     const { library, cases } = this.#parts
+    const { classifier } = this.#parts.run.ledger
     const all: PlayedStep[][] = []
-    await this.#refusals.calibrate()
+    const generations: number[] = []
     for (const written of cases) {
-      const played = await playCase(written, (call) => library.call(call))
+      const steps = [...written.steps]
+      const played = await playCase(written, async (call) => {
+        const expected = steps.shift()?.expect?.outcome ?? 'ok'
+        const outcome = await library.call(call)
+        if (expected === 'ok' || outcome.kind !== 'ok') return outcome
+        // Cases come before any generated call, unless only the library's forms of refusal can judge a step.
+        await this.#refusals.calibrate()
+        return classifier.classify(outcome, library.skill(call.skill))
+      })
+      all.push(played)
+      generations.push(this.#parts.generation())
+    }
+    await this.#refusals.calibrate()
+    for (const played of all) {
+      for (const step of played) {
+        step.outcome = classifier.classify(step.outcome, library.skill(step.call.skill))
+        if (step.step.expect && step.outcome.kind === 'refused')
+          step.unmet ??= unmetExpectation(step.step.expect, step.outcome)
+      }
       const passed = played.flatMap(({ call: { skill: name, args }, outcome }) => {
         const skill = library.skill(name)
         return skill && outcome.kind === 'ok' && succeeded(outcome) && isObject(args)
           ? { skill, args, result: outcome.value }
           : []
       })
-      learnFromCase(this.#producer, passed, this.#parts.generation())
+      learnFromCase(this.#producer, passed, generations[all.indexOf(played)] ?? 0)
       for (const { skill, args } of passed) this.#explorer.noteSuccess(skill, args)
-      all.push(played)
     }
     return all
   }

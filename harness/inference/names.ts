@@ -1,7 +1,7 @@
 import type { Skill } from '../core/skill.ts'
 import { wordsOf } from '../evidence/text.ts'
 import { wordSet } from '../lexicon/concept.ts'
-import { wordsOfName, verbs } from '../lexicon/verbs.ts'
+import { wordsOfName, verbs, isVerb, openingWords } from '../lexicon/verbs.ts'
 
 const fillers = wordSet('by for of to all the my up')
 const identifiers = wordSet('id uuid guid key ref reference number no code slug handle sku token identifier')
@@ -21,8 +21,10 @@ export function isIdentifier(head: string): boolean {
 }
 
 /** What a skill acts on, going by its name. */
-export function nounsOf({ name }: Pick<Skill, 'name'>): string[] {
-  const parts = wordsOfName(name)
+export function nounsOf({ name, description = '' }: Pick<Skill, 'name'> & Partial<Skill>): string[] {
+  const named = wordsOfName(name)
+  // A name such as `op17` says nothing, so the object of the description's verb stands in for it.
+  const parts = named.some(isVerb) || !/\d/.test(name) ? named : (openingWords(description) ?? named)
   const isNoNoun = (word: string): boolean => verbs.actions.has(word) || fillers.has(word)
   // The first verb is the action; a later one, as in `get_book`, is a noun.
   const action = parts.findIndex((word) => verbs.creates.has(word) || isNoNoun(word))

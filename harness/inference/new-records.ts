@@ -3,9 +3,9 @@ import { creates } from './effects.ts'
 import { isIdentifier, nounsOf, parseKey } from './names.ts'
 import type { ExtractedValue } from './extraction.ts'
 import { wordsOf } from '../evidence/text.ts'
+import { namesOwner } from '../lexicon/fields.ts'
+import { recordKey } from '../lexicon/keys.ts'
 
-/** Keys that hold a result without saying what it is. */
-export const wrappers = /^(?:data|result|item|value|record|created|output|body|content|text|message)$/
 const nameKeys = /^(?:name|title|path|file|filename|url|uri)$/
 const openingVerbs = /^(?:load|import|ingest|parse|connect)$/
 const handleNouns = ['session', 'handle', 'connection', 'dataset', 'dataframe']
@@ -34,7 +34,7 @@ export function isNewIn(skill: Skill, extracted: ExtractedValue, sent: readonly 
   const isTheResult = path
     .slice(0, -1)
     .every(
-      (step) => typeof step === 'string' && (wrappers.test(step) || subject.includes(parseKey(step).head)),
+      (step) => typeof step === 'string' && (recordKey.test(step) || subject.includes(parseKey(step).head)),
     )
   return showsOurText || (creates(skill) && isTheResult)
 }
@@ -54,13 +54,11 @@ function isNewHandle(skill: Skill, { key, path }: ExtractedValue): boolean {
     handleNouns.includes(noun) &&
     !nounsOf(skill).includes(noun) &&
     wordsOf(skill.name).some((word) => openingVerbs.test(word)) &&
-    path.slice(0, -1).every((step) => wrappers.test(String(step)))
+    path.slice(0, -1).every((step) => recordKey.test(String(step)))
   )
 }
 
 function isOnlyIdentifier(holder: unknown): boolean {
   const keys = Object.keys(holder ?? {}).filter((key) => isIdentifier(parseKey(key).head))
-  return (
-    keys.length <= 1 && !keys.some((key) => /user|owner|account|customer|org|team|tenant|request/i.test(key))
-  )
+  return keys.length <= 1 && !keys.some((key) => namesOwner.test(key))
 }

@@ -49,3 +49,29 @@ export const admitsCut = concept({
   en: /…|\.\.\.|truncat|preview|snippet|excerpt|summar|shorten|\bmore\b|\bnext\b|omitted|\bfirst \d|\b(up to|at most|max\w*|limit\w*)\b.{0,20}\d/i,
   zh: /截断|截取|预览|摘要|片段|省略|更多|下一页|(?:前|最多|最长|上限|不超过)[^。]{0,6}\d/,
 })
+
+/** `level: 'error'` asks for a message that reads like a failure. */
+export const asksForFailure = concept({
+  en: /:"(?:error|fail(?:ed|ure)?|fatal|critical|warn(?:ing)?|exception)"|"(?:code|status\w*)":[45]\d\d\b/i,
+  zh: /:"(?:错误|失败|警告|异常)"/,
+})
+
+/** As in "Order undefined was not found". After most small words, "undefined" is meant. */
+export const placeholderInMessage =
+  /\[object Object\]|(?<!\b(?:is|are|was|be|an|or|not|of|got|[Rr]eceived|found|returned|type):? ["'\\]*|(?:是|为|收到|返回|得到)：? ?)\bundefined(?=$|[.,!"'\\)。，！）]| ?(?:不存在|未找到|无效)| (?:was|does|not|could|has)\b)/
+
+export const endsInCopula = concept({ en: /\b(?:is|are|was|remains|left)\s$/, zh: /(?:是|为|属于)\s?$/ })
+
+export const speaksOfCode = concept({ en: /python|default|return/i, zh: /默认|返回/ })
+
+export const openStatus = concept({
+  en: /^(open|todo|pending|new)$/i,
+  zh: /^(?:待办|待处理|未完成|新建|打开)$/,
+})
+
+export const openOrActiveStatus = concept({
+  en: /^(open|todo|pending|new|active)$/i,
+  zh: /^(?:待办|待处理|未完成|新建|打开|进行中|有效|已预[订约])$/,
+})
+
+export const saysDone = concept({ en: /^(?:ok|done|success\w*)$/, zh: /已|成功/ })

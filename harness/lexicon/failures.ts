@@ -157,3 +157,40 @@ export const saysOnlyNotFound = concept({
   en: /^[^\n.]{0,40}(?:\S+\.\w+)?[^\n.]{0,40}\b(?:not found|does not exist|doesn't exist)\.?$/i,
   zh: /^[^\n。，]{0,40}(?:不存在|未找到)。?$|^(?:找不到|未找到)[^\n。，]{0,40}。?$/,
 })
+
+/** Captures an amount and whether it is in milliseconds, or else the seconds of a Retry-After. */
+export const statedWait =
+  /(?<!(?:per|every|每) ?\d*)(\d+(?:\.\d+)?) ?(?:(ms\b|毫秒)|s\b|sec|秒)|retry.?after\W{1,3}(\d+)/i
+
+export const refusesPath = concept({
+  en: /absolute|relative|path segment|separator|slash|traversal|no (?:folder|director)|(?:invalid|bad|plain|only)[^.]{0,20}\bfile ?name|file ?name (?:must|may|can)/i,
+  zh: /绝对路径|相对路径|分隔符|斜杠|文件名(?:必须|只能|不能|无效)/,
+})
+
+export const listSeparator = /, | or |\. |[()[\]"}、，。或]|之一/
+
+/** Captures the kind of value. */
+export const disownsValue = /^(?:unknown|unsupported|invalid) (\w+)/i
+
+/** Captures the verb. */
+export const failedTo = /^Failed to (\w+)/
+
+/** How a refusal speaks of one field. `name` is the source of a pattern. */
+export function refusalsOfField(name: string): Record<'named' | 'missing' | 'empty', RegExp> {
+  const kind = '(?: (?:field|parameter|param|argument|property|value|key)s?)?'
+  const quote = `\\\\?['"\`]?`
+  const forms = [
+    `(?:missing(?: \\d)?(?: required)?(?: positional)?${kind}|required${kind} missing|缺少\\S{0,4}?)\\s?[:：]? ?${quote}${name}`,
+    `(?<!valid ${quote})${name}${quote}${kind}:?\\s+(?:is |are |was )?(?:a |field )?(?:required|missing|must be (?:provided|given|supplied|specified))(?! and| to be|,| \\(|:)`,
+    `(?:please|must) (?:provide|specify|supply) (?:an? |the )?${quote}${name}${quote}${kind}(?=[.!"]|$)`,
+    `\\bno ${quote}${name}${quote}${kind} (?:was )?(?:provided|given|supplied|specified)`,
+    `received undefined(?: at |\\s+→ at )${name}`,
+    `${name}${quote}\\s?(?:参数|字段)?[为是]?必填`,
+    `(?:请|必须|未)提供\\s?${quote}${name}${quote}\\s?(?:参数|字段)?(?=[。！"]|$)`,
+  ]
+  return {
+    named: new RegExp(name, 'i'),
+    missing: new RegExp(forms.join('|'), 'i'),
+    empty: new RegExp(`${name}${quote}${kind}\\s?(?:${saysEmpty.source})`, 'i'),
+  }
+}

@@ -53,3 +53,59 @@ export const namesHistory = concept({
   en: /^(audit|history|logs?|stats|statistics|metrics|usage|quota|limits?|cache|activity|recent|last|popular|trending|versions|revisions|changes|health)$/,
   zh: /审计|历史|日志|统计|用量|最近/,
 })
+
+export const namesIdentity = concept({ en: /name|title|key|slug|label/i, zh: /名|标题|键/ })
+
+export const namesOldText = concept({
+  en: /^((old|original)( (text|str|string|content|value))?|(search|find|match|target)( (text|str|string|for))?|pattern)$/,
+  zh: /^(?:原文|旧[文内][本容]|查找)$/,
+})
+
+export const namesNewText = concept({
+  en: /^(new( (text|str|string|content|value))?|replace(ment)?( \w+)?|with)$/,
+  zh: /^(?:新[文内][本容]|替换为?)$/,
+})
+
+export const namesOwner = concept({
+  en: /user|owner|account|customer|org|team|tenant|request/i,
+  zh: /用户|客户|账[号户]|租户/,
+})
+
+export const namesSortKey = concept({ en: /^(sort( by| field| key)?|order by)$/, zh: /^排序(?:字段|依据)?$/ })
+
+export const namesCacheSwitch = concept({ en: /cache|refresh|force/i, zh: /缓存|刷新|强制/ })
+
+export const namesPage = concept({ en: /^page( number| num| no)?$/, zh: /^页[码号]$/ })
+
+export const namesThrottling = concept({ en: /\b429|too many/, zh: /限流/ })
+
+export const namesSignOut = concept({ en: /\b(?:401|unauth|auth\b|expired)/, zh: /过期|未授权/ })
+
+export const namesIdempotencyKey = concept({
+  en: /idempoten|request.?id|client.?(?:token|msg.?id|ref)|dedup|transaction.?id|if-(?:none-)?match/i,
+  zh: /幂等|流水号/,
+})
+
+export const namesSideChannel = concept({
+  en: /search|query|metric|analytic|telemetry|track|audit|\/logs?\b|notif|hook/i,
+  zh: /搜索|查询|日志|通知/,
+})
+
+export const namesKind = concept({ en: /\b(type|kind|mode)$/, zh: /(?:类型|模式)$/ })
+
+export const namesPosition = concept({
+  en: /\b(version|revision|rev|index|position)$/,
+  zh: /(?:版本|序号|位置)$/,
+})
+
+export const namesListing = concept({
+  en: /search|find|list|query|preview|summar|render|export/i,
+  zh: /搜索|查找|列[出表]|预览|摘要|导出/,
+})
+
+export const declaresPaging = /"(offset|start\w*|page|cursor|max_?(length|chars|bytes))":/i
+
+export const namesFlagChange = concept({
+  en: /complete|mark|toggle|move|copy|archive|pin|done|close/i,
+  zh: /完成|标记|移动|复制|归档|置顶|关闭/,
+})

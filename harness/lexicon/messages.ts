@@ -168,3 +168,11 @@ export const soundsLikeValidation = concept({
   zh: /\p{sc=Han}/u,
   other: /\P{ASCII}/u,
 })
+
+/** In "limit must be 1 to 100", a stock word is the name of a field. */
+export const opensWithOwnSubject =
+  /^\W*(?!(?:value|input|number|string|array|field|argument|parameter|it)\b)\w+\W* (?:must|should|cannot|is required)/i
+
+export const saysOutOfRange = concept({ en: /too |range|exceed/i, zh: /[太过][长短大小多少]|范围|超[出过]/ })
+
+export const saysTooShort = concept({ en: /too short/, zh: /[太过]短/ })

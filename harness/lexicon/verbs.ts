@@ -93,3 +93,16 @@ export function openingVerb(description: string): string | undefined {
   const word = /^\s*([a-z]+) (?:an?|the|all|one)\b/i.exec(description)?.[1]?.toLowerCase() ?? ''
   return [word, word.replace(/s$/, ''), word.replace(/es$/, '')].find(isVerb)
 }
+
+/** The verb and the noun with which a description opens: "Adds a note." gives add and note. */
+export function openingWords(description: string): string[] | undefined {
+  const verb = openingVerb(description)
+  const english = /^\s*\w+ (?:an?|the|all|one) (?:new |existing )?(\w+)/i
+    .exec(description)?.[1]
+    ?.toLowerCase()
+  const chinese = /^(?:一[个条项篇份]|所有|全部)?(\p{sc=Han}{2})/u.exec(
+    description.split(chineseVerb)[2] ?? '',
+  )?.[1]
+  const noun = english ?? chinese
+  return verb && noun ? [verb, noun] : undefined
+}

@@ -1,6 +1,7 @@
 import type { Outcome } from '../core/call.ts'
 import { type JsonObject, mapStrings, parseJson, isObject } from '../core/json.ts'
 import { wordsOf } from '../evidence/text.ts'
+import { wrapperKey } from '../lexicon/keys.ts'
 
 const unpacked = new WeakMap<Outcome, unknown>()
 
@@ -23,14 +24,12 @@ export function propertyNamed(record: JsonObject, name: string): unknown {
 
 const envelopeFlags = new Set(['ok', 'success', 'status'])
 
-const wrapperKeys = new Set(['result', 'message', 'output', 'text', 'data'])
-
 /** The one property that holds the answer, if all others merely say that it is a success. */
 function wrapperKeyOf(value: JsonObject): string | undefined {
   let wrapper: string | undefined
   for (const key in value) {
     if (envelopeFlags.has(key) && /^(?:true|ok|success)$/.test(String(value[key]))) continue
-    if (wrapper || !wrapperKeys.has(key)) return undefined
+    if (wrapper || !wrapperKey.test(key)) return undefined
     wrapper = key
   }
   return wrapper

@@ -2,11 +2,18 @@ import type { Outcome } from '../core/call.ts'
 import { isObject, type JsonObject } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 import { looksReadOnly, wordsFor } from '../inference/effects.ts'
-import { failedStatus, opensAsFailure, mayOpenAsFailure, saysOnlyNotFound } from '../lexicon/failures.ts'
+import {
+  failedStatus,
+  opensAsFailure,
+  mayOpenAsFailure,
+  saysOnlyNotFound,
+  failedTo,
+} from '../lexicon/failures.ts'
 import { verbs } from '../lexicon/verbs.ts'
 import { unwrapped } from './data.ts'
 import { isRefusal } from './refusals.ts'
 import { wordsOf } from '../evidence/text.ts'
+import { explainingKey } from '../lexicon/keys.ts'
 
 const maxMessageLength = 4000
 
@@ -24,7 +31,7 @@ function failureInObject(value: JsonObject): Certainty {
   if (!refuses && !hasErrorCode && !saysFailed) return undefined
   const keys = Object.keys(value).filter((key) => value[key] !== null)
   if (keys.length > 6 || 'valid' in value) return undefined
-  const isExplained = keys.some((key) => /error|message|msg|reason|detail|code/i.test(key))
+  const isExplained = keys.some((key) => explainingKey.test(key))
   // With no reason given, `{ ok: false }` may be the answer to a question, or the state of something else.
   if (refuses) return isExplained ? 'sure' : 'perhaps'
   return hasErrorCode || isExplained ? 'perhaps' : undefined
@@ -52,7 +59,7 @@ export function disguisedFailure(outcome: Outcome): Certainty {
 export function failedAtItsJob(skill: Skill, outcome: Outcome): boolean {
   const answer = outcome.kind === 'ok' && outcome.text.length <= 400 ? unwrapped(outcome.value) : undefined
   if (outcome.kind !== 'ok' || typeof answer !== 'string') return false
-  const verb = /^Failed to (\w+)/.exec(answer)?.[1]
+  const verb = failedTo.exec(answer)?.[1]
   if (verb) return wordsOf(`${skill.name} ${skill.description}`).some((word) => word.startsWith(verb))
   // MCP has a mark for a write that found nothing to act on. To a read or a deletion, "not found" may be an answer.
   if (!outcome.envelope || !saysOnlyNotFound.test(answer.replace(/\/\S+/g, ''))) return false

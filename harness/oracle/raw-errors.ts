@@ -169,6 +169,3 @@ export function isAboutChosenName({ excerpt }: RawError, args: unknown): boolean
 export function findStackTrace(text: string): string | undefined {
   return stackTrace.exec(ends(text))?.[0].replace(/^(?:\\n|")?\s*/, '')
 }
-
-export const jsonComplaint =
-  /JSON|Expecting (?:value|property|'.' delimiter)|(?:Extra data|starting at|character at|escape): line/

@@ -7,6 +7,7 @@ import { saysNone } from '../lexicon/answers.ts'
 import { anyOf } from '../lexicon/concept.ts'
 import { failedStatus, soundsInvalid, statesLimit } from '../lexicon/failures.ts'
 import { isReadable } from '../lexicon/language.ts'
+import { stringifiedHole, stringifiedObject } from '../lexicon/runtimes.ts'
 import type { Success } from './classifier.ts'
 import { unwrapped } from './data.ts'
 import { disguisedFailure } from './disguised-failures.ts'
@@ -16,7 +17,7 @@ const longestRefusal = 2000
 const mostKeys = 6
 /** A label that a colon or a bracket sets off, or a symbol. */
 const label = /^\s*(?:([^\n:：，。.{["']{1,30}?)\s?(?::\s|：)|([[【<][^\n\]】>]{1,20}[\]】>])|(\p{So}))/u
-const placeholders = /\bundefined\b|\bnull\b|\bNone\b|\bNaN\b|\[object Object\]|Invalid Date/g
+const placeholders = anyOf(stringifiedHole, stringifiedObject, /\b(?:null|None)\b/)
 
 const holdsValue = (value: unknown): boolean =>
   isFilled(value) || typeof value === 'number' || value === false

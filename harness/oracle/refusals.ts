@@ -1,18 +1,13 @@
 import type { Outcome } from '../core/call.ts'
 import { isObject, parseJson, type JsonObject } from '../core/json.ts'
 import { soundsInvalid } from '../lexicon/failures.ts'
+import { errorNumberKey, incidentalKey, messageKey, statusKey, errorStatus } from '../lexicon/keys.ts'
 
 export function isFilled(value: unknown): boolean {
   if (Array.isArray(value)) return value.length > 0
   if (isObject(value)) return Object.keys(value).length > 0
   return typeof value === 'string' ? value.trim() !== '' : value === true
 }
-
-const messageKey =
-  /^(?:err(?:or)?_?)?(?:msg|message|info|desc|description|reason|detail)$|^(?:消息|信息|原因)$/i
-const errorNumberKey = /^(?:err(?:or)?_?(?:code|no)|ret_?code)$/i
-const statusKey = /^(?:code|status|status_?code|ret|状态|状态码|代码)$/i
-const incidentalKey = /^(?:(?:request|trace)_?id|rid|time(?:stamp)?|ts|path)$/i
 
 export const isStatusKey = (key: string): boolean => statusKey.test(key) || errorNumberKey.test(key)
 export const isSuccessCode = (code: unknown): boolean => /^(?:0+|200)$/.test(String(code))
@@ -40,7 +35,7 @@ export function isRefusal(value: unknown): boolean {
   if (typeof value === 'string') return /^\s*[❌⚠]/u.test(value)
   if (!isObject(value)) return false
   if (value.ok === false || value.success === false || value.isError === true) return true
-  if (typeof value.status === 'string' && /^(?:error|错误)$/i.test(value.status)) return true
+  if (typeof value.status === 'string' && errorStatus.test(value.status)) return true
   return isFilled(value.error) || isFilled(value['错误']) || isCodedRefusal(value)
 }
 

@@ -1,14 +1,16 @@
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { placeOf, valueAt } from '../../harness/core/json.ts'
+import { type StepResult } from '../../harness/core/sequence.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
-import { differences } from '../../harness/evidence/variation.ts'
+import { jsonComplaint } from '../../harness/lexicon/runtimes.ts'
 import { draftOf } from '../../harness/oracle/checks/draft.ts'
 import { diagnose } from '../../harness/oracle/checks/index.ts'
 import { type Code, type Context } from './codes.ts'
 import { type Occurrence, type Bucket } from './buckets.ts'
 import type { Answered, Sender } from './sender.ts'
 import type { Subject, TestCase } from '../../harness/oracle/checks/types.ts'
-import { jsonComplaint } from '../../harness/oracle/raw-errors.ts'
+import { compare } from '../../harness/oracle/comparer/index.ts'
+import { type Runner, runSequence, shrinkSequence } from '../../harness/sequence/index.ts'
 
 const maxShrinkCalls = 150
 /** Each step towards a smaller crash costs a restart. */
@@ -46,7 +48,7 @@ function keepsItsPoint({ violation, args: original }: TestCase, args: unknown, {
 
 /** Whether it names another record than the one that was made for it, which only fuzzing can have left there. */
 function strays(args: unknown, from: unknown, { context, subject }: Investigation): boolean {
-  return differences(from, args).some(
+  return compare(from, args).some(
     ({ path, left, right }) =>
       right !== undefined &&
       typeof left !== 'object' &&
@@ -60,27 +62,33 @@ async function shrink(investigation: Investigation, found: Occurrence): Promise<
   const { context, subject } = investigation
   if (found.failure.code === 'hang' || found.failure.code === 'oversized-result') return found
   const deadline = performance.now() + maxShrinkMs
-  let best = found
-  let calls = 0
   let crashes = 0
-  let improved = true
-  while (improved) {
-    improved = false
-    for (const args of subject.inputs.simpler(best.testCase.args)) {
-      if (!keepsItsPoint(found.testCase, args, subject) || strays(args, best.testCase.args, investigation))
-        continue
-      if (++calls > maxShrinkCalls || crashes >= maxShrinkCrashes || performance.now() > deadline) return best
-      const outcome = await context.library.call({ skill: subject.skill.name, args })
-      if (outcome.kind === 'withheld' || outcome.kind === 'timed-out') return best
-      if (outcome.kind === 'crashed') crashes++
-      const smaller = showsAgain(found, { testCase: { ...best.testCase, args }, outcome }, subject)
-      if (!smaller) continue
-      best = smaller
-      improved = true
-      break
+  let isOver = false
+  const occurrenceIn = ([step]: StepResult[]): Occurrence | undefined =>
+    step &&
+    showsAgain(
+      found,
+      { testCase: { ...found.testCase, args: step.call.args }, outcome: step.outcome },
+      subject,
+    )
+  const run: Runner = async (sequence) => {
+    const results = await runSequence(context.library, sequence)
+    const kind = results[0]?.outcome.kind
+    if (kind === 'crashed') crashes++
+    isOver = kind === 'withheld' || kind === 'timed-out' || crashes >= maxShrinkCrashes
+    return results
+  }
+  function* simpler(_: string, from: unknown): Iterable<unknown> {
+    for (const args of subject.inputs.simpler(from)) {
+      if (isOver || performance.now() > deadline) return
+      if (keepsItsPoint(found.testCase, args, subject) && !strays(args, from, investigation)) yield args
     }
   }
-  return best
+  const call = { skill: subject.skill.name, args: found.testCase.args }
+  const start = { sequence: [call], results: [{ call, outcome: found.outcome }] }
+  const fails = (results: StepResult[]): boolean => occurrenceIn(results) !== undefined
+  const { results } = await shrinkSequence(run, start, fails, { simpler, maxRuns: maxShrinkCalls })
+  return occurrenceIn(results) ?? found
 }
 
 /** The occurrence as it shows a second time; `withheld` when the library will take no more calls. */

@@ -2,6 +2,7 @@ import type { Exhibit } from '../../harness/core/report.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import { findRawError, findStackTrace } from '../../harness/oracle/raw-errors.ts'
 import { clip, plural } from '../../harness/evidence/text.ts'
+import { sdkPrefix } from '../../harness/lexicon/runtimes.ts'
 import type { Grading } from './grading.ts'
 import type { Opinion } from './judge/verdict.ts'
 import { argumentsRuns, type Context, type Provoked } from './provoke/provoked.ts'
@@ -16,10 +17,6 @@ export const kindNames = {
 
 const leakCodes = ['raw-error', 'stack-trace', 'secret-leak']
 const mostRows = 100
-
-/** What the MCP SDKs put before a message. In a table it would fill the cell. */
-const sdkPrefix =
-  /^(?:MCP error -\d+: |Input validation error: |(?:Invalid arguments for|Error executing) tool \S+ |\d+ validation errors? for \S+ )+/
 
 interface Faulted {
   failure: Provoked

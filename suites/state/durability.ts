@@ -19,7 +19,7 @@ import { acknowledges, isBusy } from '../../harness/oracle/classifier.ts'
 import type { StateContext } from './context.ts'
 import { eventually } from './eventually.ts'
 import { factsOf, entryIn } from './facts.ts'
-import { readCountsToo } from './ignore-rules.ts'
+import { readCountsToo } from '../../harness/lexicon/ignore-rules.ts'
 
 /** An acknowledged write, and what the reads showed of it. */
 interface Stored {

@@ -2,7 +2,7 @@
 import type { Outcome } from '../../harness/core/call.ts'
 import { forEachLeaf, isObject, placeOf } from '../../harness/core/json.ts'
 import { dataOf } from '../../harness/oracle/data.ts'
-import { bookkeeping, type IgnoreRule } from './ignore-rules.ts'
+import { bookkeeping, type IgnoreRule } from '../../harness/lexicon/ignore-rules.ts'
 
 /** One `place: value` for each value and for each line of text. */
 export function factsOf(data: unknown, rule: IgnoreRule): string[] {

@@ -1,5 +1,8 @@
 import type { Call } from '../../harness/core/call.ts'
+import { type Skill } from '../../harness/core/skill.ts'
 import { wordsOf } from '../../harness/evidence/text.ts'
+import { wordsFor } from '../../harness/inference/effects.ts'
+import { nounsOf } from '../../harness/inference/names.ts'
 import {
   callFor,
   draft,
@@ -22,9 +25,10 @@ export interface Fixture {
 }
 
 /** A record of what was tried is meant to grow with every call, unless it is the very thing that `writer` keeps. */
-export function isDiary(reader: string, writer = ''): boolean {
-  return wordsOf(reader).some(
-    (word) => namesHistory.test(word) && !writer.toLowerCase().includes(word.replace(/s$/, '')),
+export function isDiary(reader: Skill, writer?: Skill): boolean {
+  const kept = writer ? wordsFor(writer).join(' ') : ''
+  return [...wordsOf(reader.name), ...nounsOf(reader)].some(
+    (word) => namesHistory.test(word) && !kept.includes(word.replace(/s$/, '')),
   )
 }
 
@@ -32,7 +36,7 @@ export function isDiary(reader: string, writer = ''): boolean {
 export function readsOf(context: StateContext, { skill, views }: Survey, write: Draft | Write): Call[] {
   const templates = [...views, ...(context.gauges.get(skill.name) ?? [])]
   return templates
-    .filter((template) => !isDiary(template.skill.name, skill.name))
+    .filter((template) => !isDiary(template.skill, skill))
     .flatMap((template) => callFor(context, template, write) ?? [])
 }
 

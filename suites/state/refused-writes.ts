@@ -10,6 +10,7 @@ import {
 } from '../../harness/inference/read-backs/index.ts'
 import { marked } from '../../harness/inference/read-backs/writes.ts'
 import { admitsPart } from '../../harness/lexicon/answers.ts'
+import { missingRecordError } from '../../harness/lexicon/runtimes.ts'
 import { wasRefused, succeeded, isMalfunction } from '../../harness/oracle/classifier.ts'
 import { findBreakage, reportBreakage } from './breakage.ts'
 import { severityOf } from './counters.ts'
@@ -116,11 +117,7 @@ async function breaksReads(
   const calls = fixture.reads(write)
   const outcomes = await readAll(context, calls)
   // A record that the write removed or never made is missing, which some libraries say with a raw error.
-  const at = outcomes.findIndex(
-    (outcome) =>
-      isMalfunction(outcome) &&
-      !/ENOENT|No such file|KeyError|of (undefined|null)|NoneType/.test(outcome.text),
-  )
+  const at = outcomes.findIndex((outcome) => isMalfunction(outcome) && !missingRecordError.test(outcome.text))
   const own = at < 0 ? undefined : ({ call: calls[at], outcome: outcomes[at] } as Exchange)
   const anyFails = outcomes.some(({ kind }) => kind !== 'ok')
   const pair = writer.views.length > 0 ? writer : (context.targets.get(writer.skill)?.pair ?? writer)

@@ -5,7 +5,7 @@ import { isBusy } from '../../harness/oracle/classifier.ts'
 import { dataOf } from '../../harness/oracle/data.ts'
 import { readAll } from '../../harness/inference/read-backs/index.ts'
 import { risesBetween } from './counters.ts'
-import { bookkeeping, type IgnoreRule } from './ignore-rules.ts'
+import { bookkeeping, type IgnoreRule } from '../../harness/lexicon/ignore-rules.ts'
 import { factsOf, surplus } from './facts.ts'
 import type { StateContext } from './context.ts'
 

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { effects } from '../skill.ts'
 import { duration } from './values.ts'
 
 const side = z.union([
@@ -14,6 +15,10 @@ const pair = z.strictObject({
 })
 
 export const stateSettings = {
+  effects: z
+    .record(z.string(), z.enum(effects))
+    .default({})
+    .describe('What a skill does, by its name, where "skillgate inspect" shows a wrong guess.'),
   state: z
     .strictObject({
       pairs: z.array(pair).default([]).describe('Write-and-read pairs that are not found by themselves.'),

@@ -1,11 +1,9 @@
 import { basename, extname } from 'node:path'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
-import { refusesDomain } from '../../lexicon/failures.ts'
+import { refusesDomain, refusesPath } from '../../lexicon/failures.ts'
 
 const ownFileName = /^skillgate-[\w-]+(?:\.\w+)?$/
-const refusesPath =
-  /absolute|relative|path segment|separator|slash|traversal|no (?:folder|director)|(?:invalid|bad|plain|only)[^.]{0,20}\bfile ?name|file ?name (?:must|may|can)/i
 
 /** Whether this is a name that `lastResorts` made up, so that no file of the user's has it. */
 export const isOwnFileName = (value: unknown): boolean => ownFileName.test(String(value))

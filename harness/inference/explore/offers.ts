@@ -1,7 +1,7 @@
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { offersVocabulary, offersValues } from '../../lexicon/failures.ts'
+import { offersVocabulary, offersValues, listSeparator } from '../../lexicon/failures.ts'
 import { looksDestructive } from '../effects.ts'
 import { isScalar } from '../../schema/fields.ts'
 import { withReference, type Attempt } from './attempt.ts'
@@ -18,7 +18,7 @@ function valuesOfferedIn(refusal: string, skill: Skill): string[] {
   const quoted = [...offer.matchAll(quotedValue)].map(([, value = '']) => value)
   const listed = offer
     .replace(/^[^:]{0,30}: /, '')
-    .split(/, | or |\. |[()[\]"}、，。或]|之一/)
+    .split(listSeparator)
     .map((item) => item.trim().replace(/^['`]|['`]?\.?$/g, ''))
     .filter((item) => /^\S{1,80}$/.test(item))
   return [...new Set([...quoted.slice(0, 2), ...listed])].slice(0, maxOffers)

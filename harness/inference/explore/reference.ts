@@ -1,7 +1,7 @@
 import type { EarlierCall } from '../../core/finding.ts'
 import type { Skill } from '../../core/skill.ts'
+import { recordKey } from '../../lexicon/keys.ts'
 import { nounsOf, parseKey } from '../names.ts'
-import { wrappers } from '../new-records.ts'
 import type { ExtractedValue } from '../extraction.ts'
 
 /** A value that a successful call took or returned. */
@@ -43,6 +43,6 @@ export function namingOf(
   const parents = path
     .slice(0, -1)
     .flatMap((step) => (typeof step === 'string' && step !== key ? parseKey(step).head : []))
-    .filter((word) => !wrappers.test(word))
+    .filter((word) => !recordKey.test(word))
   return { head, nouns: [...parents, ...subject], kind: parents.length > 0 ? parents.slice(-1) : subject }
 }

@@ -1,5 +1,6 @@
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt } from '../../core/json.ts'
+import { namesIdentity } from '../../lexicon/fields.ts'
 import { isStockValue } from '../../schema/values/stock.ts'
 import { isLinked, type Attempt } from './attempt.ts'
 
@@ -12,7 +13,7 @@ export function variableFields(inputs: SkillInputs, attempt: Attempt): Field[][]
   })
   const names = free.filter(
     ({ role, name }) =>
-      ['id', 'path', 'email'].includes(role) || (role === 'text' && /name|title|key|slug|label/i.test(name)),
+      ['id', 'path', 'email'].includes(role) || (role === 'text' && namesIdentity.test(name)),
   )
   const times = free.filter(({ role }) => role === 'time')
   const texts = free.filter((field) => field.role === 'text' && !names.includes(field))

@@ -1,6 +1,6 @@
 import type { Field } from '../../core/inputs.ts'
 import { wordsOf } from '../../evidence/text.ts'
-import { namesKey } from '../../lexicon/fields.ts'
+import { namesKey, namesOldText, namesNewText } from '../../lexicon/fields.ts'
 
 /** A field's name as lower-case words with spaces between them. */
 export function spelt({ name }: Pick<Field, 'name'>): string {
@@ -14,10 +14,9 @@ export function isKey(field: Field): boolean {
 
 /** Whether it holds the text that an editing skill looks for and replaces. */
 export function isSoughtText(field: Field, all: readonly Field[]): boolean {
-  const sought =
-    /^((old|original)( (text|str|string|content|value))?|(search|find|match|target)( (text|str|string|for))?|pattern)$/
-  const replacing = /^(new( (text|str|string|content|value))?|replace(ment)?( \w+)?|with)$/
   return (
-    field.role === 'text' && sought.test(spelt(field)) && all.some((other) => replacing.test(spelt(other)))
+    field.role === 'text' &&
+    namesOldText.test(spelt(field)) &&
+    all.some((other) => namesNewText.test(spelt(other)))
   )
 }

@@ -1,16 +1,13 @@
 import type { Violation } from '../../core/inputs.ts'
 import { isObject, placeOf, valueAt } from '../../core/json.ts'
 import { mayBeData } from '../../inference/subject-matter.ts'
+import { asksForFailure } from '../../lexicon/answers.ts'
 import { clamps } from '../../lexicon/descriptions.ts'
 import { isTerse } from '../../lexicon/language.ts'
 import { disguisedFailure } from '../disguised-failures.ts'
 import type { Check, Subject } from './types.ts'
 
 const truthWords = /^(?:true|false|yes|no|on|off|[01tfyn])$/i
-
-/** `level: 'error'` asks for a message that reads like a failure. */
-const asksForFailure =
-  /:"(?:error|fail(?:ed|ure)?|fatal|critical|warn(?:ing)?|exception)"|"(?:code|status\w*)":[45]\d\d\b/i
 
 function isCoercion(value: unknown, types: unknown[]): boolean {
   if (typeof value === 'object') return false

@@ -4,6 +4,7 @@ import { looksReadOnly } from '../../inference/effects.ts'
 import { hasHugeNumber } from '../../evidence/numbers.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import { mayAnnounce } from '../../inference/announcements.ts'
+import { placeholderInMessage } from '../../lexicon/answers.ts'
 import { aboutJavaScript, calculates, addsNumbers } from '../../lexicon/descriptions.ts'
 import type { Check, Subject, Failure, TestCase } from './types.ts'
 import { anyPlaceholder, findPlaceholder } from './placeholders.ts'
@@ -86,10 +87,6 @@ function damagedText({ text, value }: Success, testCase: TestCase, subject: Subj
   })
   return failure
 }
-
-/** As in "Order undefined was not found". After most small words, "undefined" is meant. */
-const placeholderInMessage =
-  /\[object Object\]|(?<!\b(?:is|are|was|be|an|or|not|of|got|[Rr]eceived|found|returned|type):? ["'\\]*)\bundefined(?=$|[.,!"'\\)]| (?:was|does|not|could|has)\b)/
 
 /** A refusal of valid arguments in which a value went missing. */
 export const corruptRefusal: Check = ({ args, violation }, outcome, { skill, reportsOnErrors }) => {

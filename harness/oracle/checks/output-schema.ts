@@ -1,12 +1,9 @@
 import type { Outcome } from '../../core/call.ts'
 import { isObject, placeOf } from '../../core/json.ts'
 import { preview } from '../../evidence/text.ts'
+import { caughtByServer } from '../../lexicon/runtimes.ts'
 import { compileSchema } from '../../schema/validator.ts'
 import type { Check } from './types.ts'
-
-/** The MCP SDKs check results themselves, and turn a bad one into a refusal. */
-const caughtByServer =
-  /Output validation error|does not match the tool's output schema|has an output schema but|validation errors? for \w+Output\b/
 
 /** What the schema may be about: MCP's structured content, or else the result with or without its envelope. */
 function readings({ value, envelope }: Extract<Outcome, { kind: 'ok' }>): unknown[] {

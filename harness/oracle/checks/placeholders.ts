@@ -2,7 +2,15 @@ import { isObject, valueAt } from '../../core/json.ts'
 import { looksReadOnly } from '../../inference/effects.ts'
 import { hasHugeNumber, hasNumber } from '../../evidence/numbers.ts'
 import { subjectMatter } from '../../inference/subject-matter.ts'
-import { bringsUpError, leadsToMention, followsMention, adviceLabel } from '../../lexicon/answers.ts'
+import {
+  bringsUpError,
+  leadsToMention,
+  followsMention,
+  adviceLabel,
+  endsInCopula,
+  speaksOfCode,
+} from '../../lexicon/answers.ts'
+import { stringifiedObject, stringifiedHole, stringifiedInfinity } from '../../lexicon/runtimes.ts'
 import { findRawError } from '../raw-errors.ts'
 import type { Subject, TestCase } from './types.ts'
 
@@ -53,7 +61,9 @@ function standsForField({ before, mark, after }: Spot, testCase: TestCase, subje
 
 /** As in "Owner: undefined" or "/users/undefined": where a value goes, and no word of a sentence. */
 function fillsSlot({ before, after }: Spot): boolean {
-  return /(?:\w\**: \**|\/|\w \(|[$#@]|\| )$/.test(before.slice(-8)) && /^(?:$|[\n)/%*]|, | \|)/.test(after)
+  return (
+    /(?:\w\**: \**|：|\/|\w \(|[$#@]|\| )$/.test(before.slice(-8)) && /^(?:$|[\n)）/%*，]|, | \|)/.test(after)
+  )
 }
 
 /** A hint that stands in every answer, word for word, speaks of the mark. */
@@ -87,7 +97,7 @@ const hole: Judge = (spot, testCase, subject) => {
   // "The slope is undefined" and "undefined (vertical line)" are English, unless a field was left out.
   const readsAsProse =
     mark === 'undefined' &&
-    (/\b(?:is|are|was|remains|left)\s$/.test(before) || /^ \([a-z]+(?: [a-z]+)+\)/.test(after)) &&
+    (endsInCopula.test(before) || /^ \([a-z]+(?: [a-z]+)+\)/.test(after)) &&
     absentFields(testCase, subject).length === 0
   return { kind: 'hole', mark, sure: sure && !readsAsProse }
 }
@@ -98,7 +108,7 @@ function standsForStoredValue({ before, mark, after }: Spot, { skill, successes 
     return false
   return (
     successes.some(({ text }) => text.includes(before.slice(-8)) && !text.includes(mark)) &&
-    /^(?:$|[\n.,!)])/.test(after)
+    /^(?:$|[\n.,!)。，！）])/.test(after)
   )
 }
 
@@ -109,8 +119,8 @@ function endsPhrase({ before, mark, after }: Spot, { skill }: Subject): boolean 
     mark === 'None' &&
     isShort &&
     /\b[a-z]+ $/.test(before.slice(-20)) &&
-    /^(?:$|[\n.,!)])/.test(after) &&
-    !/python|default|return/i.test(before + after)
+    /^(?:$|[\n.,!)。，！）])/.test(after) &&
+    !speaksOfCode.test(before + after)
   )
 }
 
@@ -125,7 +135,7 @@ const nothing: Judge = (spot, testCase, subject) => {
   const isEchoOrProse = isEcho || leadsToMention.test(lead)
   if (!isOfField && (isEchoOrProse || !(endsPhrase(spot, subject) || standsForStoredValue(spot, subject))))
     return undefined
-  const isMeant = /[:|-]\**\s*$/.test(lead) || (!isOfField && /\b(?:is|are|was)\s$/.test(lead))
+  const isMeant = /[:：|-]\**\s*$/.test(lead) || (!isOfField && endsInCopula.test(lead))
   return { kind: 'hole', mark: spot.mark, sure: !isMeant }
 }
 
@@ -144,13 +154,10 @@ const infinity: Judge = ({ before, mark }, { args }, { successes }) => {
 }
 
 const marks: [RegExp, Judge][] = [
-  [
-    /\[object (?:Object|Promise|Map|Set)\]|\[native code\]|<(?:bound method|built-in method|function|[\w.]+ object) [^>]{0,80}?at 0x|dict_(?:keys|values|items)\(\[/g,
-    object,
-  ],
-  [/undefined|Invalid Date\b|\bNaN(?=\b|px|ms|kg|[dhms]\b)/g, hole],
+  [stringifiedObject, object],
+  [stringifiedHole, hole],
   [/\b(?:None|null)\b/g, nothing],
-  [/\b(?:Infinity|inf|nan)\b/g, infinity],
+  [stringifiedInfinity, infinity],
 ]
 
 /** A quick test of a whole answer. A null of JSON's own is left out, since most answers have one. */

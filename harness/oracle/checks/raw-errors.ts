@@ -3,32 +3,22 @@ import type { Field } from '../../core/inputs.ts'
 import { forEachLeaf, isObject, valueAt } from '../../core/json.ts'
 import { bringsUpError } from '../../lexicon/answers.ts'
 import { disguisedFailure } from '../disguised-failures.ts'
-import {
-  bareComplaint,
-  findRawError,
-  isAboutChosenName,
-  unwrap,
-  type RawError,
-  jsonComplaint,
-} from '../raw-errors.ts'
+import { bareComplaint, findRawError, isAboutChosenName, unwrap, type RawError } from '../raw-errors.ts'
 import { templateOf, wordsOf } from '../../evidence/text.ts'
-import { fieldLanguages, takesInput } from '../../lexicon/descriptions.ts'
+import { takesInput } from '../../lexicon/descriptions.ts'
+import { disownsValue } from '../../lexicon/failures.ts'
+import { ownWordsKey } from '../../lexicon/keys.ts'
+import {
+  parserComplaints,
+  jsonComplaint,
+  unexpectedKeyword,
+  maskedException,
+  internalError,
+  zoneComplaint,
+  endsInKey,
+  regexComplaint,
+} from '../../lexicon/runtimes.ts'
 import type { Check, Subject, Failure, TestCase } from './types.ts'
-
-/** A parser's complaint is a fair answer to a field that is meant to be in its language. */
-const languages: [complaint: RegExp, meant: RegExp][] = [
-  [/regular expression|at position \d+$/, fieldLanguages.regex],
-  [jsonComplaint, fieldLanguages.json],
-  [
-    /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|null character|one statement|quoted (?:string|identifier)/i,
-    fieldLanguages.sql,
-  ],
-  [/by zero|math (?:domain|range)|name '\w+' is not defined/i, fieldLanguages.formula],
-  [/time zone|locale/, fieldLanguages.zone],
-  [/sh: |Command failed|exit status/, fieldLanguages.shell],
-  [/null byte|The argument 'path'/, fieldLanguages.path],
-]
-const messageKeys = /^(?:message|error|reason|details?|warning|result|text|data|output|content|note)$/
 
 function isMeantFor({ excerpt }: RawError, { path }: TestCase, { skill, inputs }: Subject): boolean {
   const fields = inputs.fields.filter((field) => !path?.length || field.path[0] === path[0])
@@ -38,7 +28,7 @@ function isMeantFor({ excerpt }: RawError, { path }: TestCase, { skill, inputs }
   // "Searches the SQLite store" does not make a search term SQL, so the skill's own words count only if they say so.
   const takes = takesInput.exec(`${wordsOf(skill.name).join(' ')} ${skill.description}`)
   const words = `${described.join(' ')} ${takes?.[0] ?? ''}`.toLowerCase()
-  return languages.some(([complaint, meant]) => complaint.test(excerpt) && meant.test(words))
+  return parserComplaints.some(([complaint, meant]) => complaint.test(excerpt) && meant.test(words))
 }
 
 /** Whether the text opens with a raw error, and is no numbered line of a file. */
@@ -61,7 +51,7 @@ function rawErrorInSuccess(
     const holder = valueAt(value, path.slice(0, -1))
     const isOwn =
       path.length <= 2 &&
-      path.every((step) => messageKeys.test(String(step))) &&
+      path.every((step) => ownWordsKey.test(String(step))) &&
       (!isObject(holder) || Object.keys(holder).length <= 4)
     isMessage ||= isOwn && typeof leaf === 'string' && opensWithRawError(leaf)
   })
@@ -89,17 +79,14 @@ function messagesOf(outcome: Outcome): string[] {
   if (!('value' in outcome) || !isObject(outcome.value)) return [outcome.text]
   const messages: string[] = []
   forEachLeaf(outcome.value, (leaf, path) => {
-    if (typeof leaf === 'string' && path.every((step) => messageKeys.test(String(step)))) messages.push(leaf)
+    if (typeof leaf === 'string' && path.every((step) => ownWordsKey.test(String(step)))) messages.push(leaf)
   })
   return messages
 }
 
-/** Python's words for a call that does not fit a function's signature. */
-const unexpectedKeyword = /^[\w.<>]+\(\) got an unexpected keyword argument/
-
 /** "Unknown encoding: x" is all that an author would say of a field named `encoding`. */
 function namesField(message: string, fields: readonly Field[]): boolean {
-  const subject = /^(?:unknown|unsupported|invalid) (\w+)/i.exec(unwrap(message))?.[1]?.toLowerCase()
+  const subject = disownsValue.exec(unwrap(message))?.[1]?.toLowerCase()
   return subject !== undefined && fields.some(({ name }) => wordsOf(name).at(-1) === subject)
 }
 
@@ -111,7 +98,7 @@ export const bareComplaints: Check = ({ args, violation }, outcome, { wasSent, r
     const signature = bareComplaint(message)
     if (signature && !wasSent(message) && !namesField(message, inputs.fields))
       return { code: 'raw-error', signature, what }
-    const key = /^(?!.*(?:missing|required|need|provide)).*: '(\w+)'$/i.exec(message.slice(0, 300))?.[1]
+    const key = endsInKey.exec(message.slice(0, 300))?.[1]
     const lacksKey = inputs.fields.some(({ name, path }) => name === key && valueAt(args, path) === undefined)
     if (lacksKey && !violation) return { code: 'raw-error', signature: 'key', what }
     const words = unwrap(message)
@@ -154,21 +141,27 @@ export const rawErrors: Check = (testCase, outcome, subject) => {
         : templateOf(excerpt.replace(/\(.*|^Unexpected .*|".*/s, '')),
     what: `answered with a raw ${origin} error`,
   }
+  // The author has put the field's name before a parser's complaint, so it may be meant to hold that language.
+  const opensWithField = subject.inputs.fields.some(({ name }) =>
+    messagesOf(outcome).some(
+      (message) => unwrap(message).startsWith(`${name} `) && !excerpt.startsWith(name),
+    ),
+  )
+  const isParsers = regexComplaint.test(excerpt)
+  if (opensWithField && isParsers && !isMeantFor(found, testCase, subject))
+    return { ...failure, mayBeMeant: true }
   if (outcome.kind === 'threw' || testCase.violation || !isMeantFor(found, testCase, subject)) return failure
   const isBare = messagesOf(outcome).some(
     (message) => excerpt.endsWith(unwrap(message)) || unwrap(message).startsWith(excerpt),
   )
   if (!isBare) return undefined
   // A time zone or a locale is a name to look up, and the runtime's words do not say which names there are.
-  return /time zone|locale/.test(excerpt) ? failure : { ...failure, severity: 'warning' }
+  return zoneComplaint.test(excerpt) ? failure : { ...failure, severity: 'warning' }
 }
-
-/** All that Python's MCP servers say of an exception that the handler did not expect. */
-const maskedException = /^Error (?:executing|calling) tool '?[\w.-]+'?$/
 
 function isMasked(outcome: Outcome): boolean {
   const isInternalError = outcome.kind === 'threw' && outcome.rpcCode === -32603
-  if (isInternalError && /^Internal (?:server )?error$/i.test(outcome.text)) return true
+  if (isInternalError && internalError.test(outcome.text)) return true
   return outcome.kind !== 'ok' && maskedException.test(outcome.text)
 }
 

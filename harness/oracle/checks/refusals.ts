@@ -8,10 +8,11 @@ import {
   saysMissing,
   statesLimit,
   disownsChoice,
+  refusalsOfField,
 } from '../../lexicon/failures.ts'
 import type { Check, Subject, Failure, TestCase } from './types.ts'
 
-type Patterns = Record<'named' | 'missing' | 'empty', RegExp>
+type Patterns = ReturnType<typeof refusalsOfField>
 
 const patterns = new WeakMap<Field, Patterns>()
 
@@ -20,22 +21,7 @@ function patternsOf(field: Field): Patterns {
   if (known) return known
   // A handler that reads `order_id` where the schema has `orderId` asks for it in its own spelling.
   const name = `(?<![\\w-])${wordsOf(field.name).map(escapeRegExp).join('[_ -]?') || escapeRegExp(field.name)}(?![\\w-])`
-  const kind = '(?: (?:field|parameter|param|argument|property|value|key)s?)?'
-  const quote = `\\\\?['"\`]?`
-  const forms = [
-    `(?:missing(?: \\d)?(?: required)?(?: positional)?${kind}|required${kind} missing|缺少\\S{0,4}?)\\s?[:：]? ?${quote}${name}`,
-    `(?<!valid ${quote})${name}${quote}${kind}:?\\s+(?:is |are |was )?(?:a |field )?(?:required|missing|must be (?:provided|given|supplied|specified))(?! and| to be|,| \\(|:)`,
-    `(?:please|must) (?:provide|specify|supply) (?:an? |the )?${quote}${name}${quote}${kind}(?=[.!"]|$)`,
-    `\\bno ${quote}${name}${quote}${kind} (?:was )?(?:provided|given|supplied|specified)`,
-    `received undefined(?: at |\\s+→ at )${name}`,
-    `${name}${quote}\\s?(?:参数|字段)?[为是]?必填`,
-    `(?:请|必须|未)提供\\s?${quote}${name}${quote}\\s?(?:参数|字段)?(?=[。！"]|$)`,
-  ]
-  known = {
-    named: new RegExp(name, 'i'),
-    missing: new RegExp(forms.join('|'), 'i'),
-    empty: new RegExp(`${name}${quote}${kind}\\s?(?:${saysEmpty.source})`, 'i'),
-  }
+  known = refusalsOfField(name)
   patterns.set(field, known)
   return known
 }

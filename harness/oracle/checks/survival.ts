@@ -1,9 +1,10 @@
 import { templateOf } from '../../evidence/text.ts'
+import { fatalLine } from '../../lexicon/runtimes.ts'
 import type { Check } from './types.ts'
 
 /** The line of a dying process's output that names the error. */
 export function causeOfCrash(text: string): string {
-  return templateOf(/^.*(?:Error|Exception|panic|FATAL).*$/m.exec(text)?.[0] ?? text.split('\n')[0] ?? '')
+  return templateOf(fatalLine.exec(text)?.[0] ?? text.split('\n')[0] ?? '')
 }
 
 export const survival: Check = (_, outcome) => {

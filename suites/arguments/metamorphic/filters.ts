@@ -4,6 +4,7 @@ import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { preview, wordsOf } from '../../../harness/evidence/text.ts'
 import { givesZeroAMeaning } from '../../../harness/evidence/numbers.ts'
 import { mayAnnounce } from '../../../harness/inference/announcements.ts'
+import { namesSortKey } from '../../../harness/lexicon/fields.ts'
 import { choicesOf, type Relation, type Listing } from './follow-ups.ts'
 
 const column = ({ records }: Listing, name: unknown): unknown[] =>
@@ -50,7 +51,7 @@ const asText = (a: number, b: number): number => (String(a) < String(b) ? -1 : 1
 
 /** A list that is sorted by a number must rise or fall, and turn round with the direction. */
 export const wrongOrder: Relation = async (field, followUps) => {
-  const isSortKey = /^(sort( by| field| key)?|order by)$/.test(wordsOf(field.name).join(' '))
+  const isSortKey = namesSortKey.test(wordsOf(field.name).join(' '))
   if (!isSortKey || followUps.says(field, ordersOtherwise)) return undefined
   const direction = followUps.fields.find((other) =>
     /^asc\w*,desc\w*$/i.test(choicesOf(other).toSorted().join()),

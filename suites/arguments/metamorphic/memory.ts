@@ -2,6 +2,7 @@ import type { Exchange } from '../../../harness/core/call.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import { admitsMemory } from '../../../harness/lexicon/descriptions.ts'
+import { namesCacheSwitch } from '../../../harness/lexicon/fields.ts'
 import { choicesOf, type Relation } from './follow-ups.ts'
 
 /** An answer that is drawn by lot does not follow the pattern this many times. */
@@ -37,7 +38,7 @@ export const stickyOption: Relation = async (field, followUps) => {
 export const cachedWithoutOption: Relation = async (field, followUps) => {
   const choices = choicesOf(field).slice(0, 2)
   const key = followUps.fields.find(({ role, required }) => role === 'text' && required)
-  if (choices.length < 2 || !key || /cache|refresh|force/i.test(field.name)) return undefined
+  if (choices.length < 2 || !key || namesCacheSwitch.test(field.name)) return undefined
   const shapes: string[] = []
   let pair: [Exchange, Exchange] | undefined
   for (let turn = 0; turn < rounds; turn++) {

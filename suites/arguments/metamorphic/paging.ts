@@ -7,7 +7,7 @@ import {
   countsRecords,
   offsetsOtherwise,
 } from '../../../harness/lexicon/descriptions.ts'
-import { namesPageSize } from '../../../harness/lexicon/fields.ts'
+import { namesPageSize, namesPage } from '../../../harness/lexicon/fields.ts'
 import { isTerse } from '../../../harness/lexicon/language.ts'
 import type { FollowUps, Relation } from './follow-ups.ts'
 
@@ -40,7 +40,7 @@ function singly(followUps: FollowUps): Record<string, number> {
 
 /** The second page must not be the first again, unless there is no second. */
 export const ignoredOffset: Relation = async (field, followUps) => {
-  const isPage = isNamed(field, /^page( number| num| no)?$/)
+  const isPage = isNamed(field, namesPage)
   if (!isPage && !isNamed(field, /^(offset|skip)$/)) return undefined
   if (followUps.says(field, offsetsOtherwise)) return undefined
   const all = await followUps.listing({ [field.name]: undefined })

@@ -4,15 +4,15 @@ import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import { anyOf } from '../../../harness/lexicon/concept.ts'
 import { rateLimited, signedOut } from '../../../harness/lexicon/failures.ts'
-import { namesOutage } from '../../../harness/lexicon/fields.ts'
+import { namesOutage, namesThrottling, namesSignOut } from '../../../harness/lexicon/fields.ts'
 import { skeletonOf } from '../skeleton.ts'
 import { unmarkedFailure } from './false-success.ts'
 import { hasMessage, type Context, type Provoked } from './provoked.ts'
 import { messageUnder, reportConduct, type Fault, type Trial } from './under-fault.ts'
 
 const meanings = {
-  '429': anyOf(/\b429|too many/, rateLimited),
-  '401': anyOf(/\b(?:401|unauth|auth\b|expired)/, signedOut),
+  '429': anyOf(namesThrottling, rateLimited),
+  '401': anyOf(namesSignOut, signedOut),
   service: namesOutage,
 }
 

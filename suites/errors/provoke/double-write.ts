@@ -1,10 +1,8 @@
 import type { OutboundRequest } from '../../../harness/core/instruments.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { looksReadOnly } from '../../../harness/inference/effects.ts'
+import { namesIdempotencyKey, namesSideChannel } from '../../../harness/lexicon/fields.ts'
 import type { Shortcoming } from '../rubric/remark.ts'
-
-const keyName =
-  /idempoten|request.?id|client.?(?:token|msg.?id|ref)|dedup|transaction.?id|if-(?:none-)?match/i
 
 /** A request that changes something, as far as its method and body show. */
 export function isWrite({ method, body }: OutboundRequest): boolean {
@@ -13,9 +11,7 @@ export function isWrite({ method, body }: OutboundRequest): boolean {
 
 /** A POST may be a search, or a note for statistics, which nobody minds losing or sending twice. */
 export function mattersToUser(skill: Skill, { url }: OutboundRequest): boolean {
-  const isIncidental = /search|query|metric|analytic|telemetry|track|audit|\/logs?\b|notif|hook/i.test(
-    new URL(url).pathname,
-  )
+  const isIncidental = namesSideChannel.test(new URL(url).pathname)
   return !isIncidental && !looksReadOnly(skill)
 }
 
@@ -26,7 +22,7 @@ function keysOf({ headers, body }: OutboundRequest): string[] {
     value,
   ])
   return [...Object.entries(headers), ...inBody]
-    .filter(([name = '']) => keyName.test(name) || name === 'id')
+    .filter(([name = '']) => namesIdempotencyKey.test(name) || name === 'id')
     .map((pair) => pair.join('='))
 }
 

@@ -1,6 +1,8 @@
 import { forEachLeaf } from '../../../harness/core/json.ts'
 import { admitsFallback, saysNone } from '../../../harness/lexicon/answers.ts'
+import { anyOf } from '../../../harness/lexicon/concept.ts'
 import { soundsFailed } from '../../../harness/lexicon/failures.ts'
+import { stringifiedHole, stringifiedObject } from '../../../harness/lexicon/runtimes.ts'
 import type { Success } from '../../../harness/oracle/classifier.ts'
 import { unwrapped } from '../../../harness/oracle/data.ts'
 import { findRawError } from '../../../harness/oracle/raw-errors.ts'
@@ -10,7 +12,7 @@ import { skeletonOf } from '../skeleton.ts'
 type Verdict = Omit<Shortcoming, 'grade'> | undefined
 
 const code = 'fault-reported-as-success'
-const corrupt = /\bundefined\b|\bNaN\b|\[object Object\]|Invalid Date|<html/i
+const corrupt = anyOf(/<html|<HTML/, stringifiedHole, stringifiedObject)
 
 function isNew(pattern: RegExp, answer: Success, healthy: Success): boolean {
   return pattern.test(answer.text) && !pattern.test(healthy.text)

@@ -6,9 +6,6 @@ export const boundKeywords = new Set(
    minProperties maxProperties minContains maxContains`.split(/\s+/),
 )
 
-/** A status or an error code, which is no bound. */
-export const aCode = /\b(?:code|status|HTTP|error)\W{0,3}\d+|\b4(?:00|22):? (?=bad|unprocessable|invalid)/gi
-
 /** Each number in the text, read both ways where a separator may group digits or start decimals. */
 export function numbersIn(text: string): { values: number[]; before: string }[] {
   return [...text.matchAll(/\d+(?:[.,_ ']\d{3}(?!\d))*(?:[.,]\d+)?(?:e[+-]?\d+)?/g)].map(

@@ -1,6 +1,7 @@
 import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
 import { listsFields } from '../../../harness/lexicon/messages.ts'
+import { jsonschemaMessage } from '../../../harness/lexicon/runtimes.ts'
 import type { Culprit } from '../failure.ts'
 import { areFew, ownWordsOf, type Reading } from './reading.ts'
 import { doubt, sure, type Shortcoming } from './remark.ts'
@@ -72,10 +73,6 @@ function otherFieldIn(
   return named.find(({ plainly }) => plainly) ?? named.find(({ isOwnWord }) => isOwnWord)
 }
 
-/** Python's jsonschema opens with the value in place of the field, and the value may hold other names. */
-const jsonschemaWording =
-  /(?:['\]}\d…]|None|True|False) (?:is not (?:of type|one of|a multiple of|valid under|an? ')|is (?:less|greater) than (?:or equal to )?the m|is too (?:long|short)|does not match '|should be non-empty|has non-unique|was expected)/
-
 function quotes(prose: string, sent: unknown): boolean {
   const shown = typeof sent === 'string' || typeof sent === 'number' ? String(sent).slice(0, 200) : ''
   return shown !== '' && new RegExp(`(?<![\\w.])${escapeRegExp(shown)}(?!\\w)`).test(prose)
@@ -83,7 +80,7 @@ function quotes(prose: string, sent: unknown): boolean {
 
 /** How the message points towards the field without naming it, if it does. */
 function hintAt(prose: string, culprit: Culprit, args: unknown): string | undefined {
-  if (jsonschemaWording.test(prose) || quotes(prose, valueAt(args, culprit.path))) return 'quotes the value'
+  if (jsonschemaMessage.test(prose) || quotes(prose, valueAt(args, culprit.path))) return 'quotes the value'
   const parent = keysOf(culprit).findLast((key) => mentions(prose, key))
   if (parent) return `names ${parent}`
   return culprit.broken?.keyword === 'additionalProperties' ? 'refuses an unknown field' : undefined
@@ -102,7 +99,7 @@ export function field(
   const isExtra = culprit.broken?.keyword === 'additionalProperties'
   if (isExtra && listsFields.test(prose) && otherFieldIn(reading, culprit)) return undefined
   const place = placeOf(culprit.path)
-  const other = isExtra || jsonschemaWording.test(prose) ? undefined : otherFieldIn(reading, culprit)
+  const other = isExtra || jsonschemaMessage.test(prose) ? undefined : otherFieldIn(reading, culprit)
   if (other?.plainly)
     return sure('error-blames-wrong-field', 2, `names ${other.name}, though ${place} was wrong`)
 

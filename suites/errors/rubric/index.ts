@@ -1,8 +1,8 @@
 import { placeOf } from '../../../harness/core/json.ts'
 import { aboutRecord } from '../../../harness/lexicon/failures.ts'
-import { someRule, ownsUp, anExample } from '../../../harness/lexicon/messages.ts'
+import { someRule, ownsUp, anExample, opensWithOwnSubject } from '../../../harness/lexicon/messages.ts'
+import { statusCode } from '../../../harness/lexicon/runtimes.ts'
 import type { Culprit, Failure, Trouble } from '../failure.ts'
-import { aCode } from './bounds.ts'
 import { field } from './field.ts'
 import { leaks } from './leaks.ts'
 import { cause, namesCause, nextStep, offersWayOn, retryPromise } from './outage.ts'
@@ -19,16 +19,14 @@ export interface Assessment {
 }
 
 const saysNothing = 'says only that something failed'
-/** In "limit must be 1 to 100", a stock word is the name of a field. */
-const aFieldAndRule =
-  /^\W*(?!(?:value|input|number|string|array|field|argument|parameter|it)\b)\w+\W* (?:must|should|cannot|is required)/i
 
 function badInput(reading: Reading, culprit: Culprit | undefined, args: unknown): Remark[] {
   if (!culprit)
     return [...withoutContext(reading), { unchecked: 'the field and what it takes (no field is given)' }]
   const stated = statesRule(reading.prose, culprit)
   const naming = field(reading, culprit, args, stated)
-  const isEmpty = reading.ownWords.length === 0 && !stated && !someRule.test(reading.prose.replace(aCode, ''))
+  const isEmpty =
+    reading.ownWords.length === 0 && !stated && !someRule.test(reading.prose.replace(statusCode, ''))
   // A quoted value is no more than an echo when there is nothing beside it.
   if (isEmpty && naming?.code === 'error-omits-field') {
     const remark = culprit.broken?.keyword === 'additionalProperties' ? doubt : sure
@@ -64,8 +62,8 @@ function exception(reading: Reading): Remark[] {
 /** What holds for a message whatever caused it. */
 function withoutContext(reading: Reading): Remark[] {
   const { ownWords, understood } = reading
-  const prose = reading.prose.replace(aCode, '')
-  if (ownWords.length === 0 && !namesCause(prose) && !aFieldAndRule.test(prose)) {
+  const prose = reading.prose.replace(statusCode, '')
+  if (ownWords.length === 0 && !namesCause(prose) && !opensWithOwnSubject.test(prose)) {
     // With the failure unknown, it may be all that can be said of an exception, or lack only the field.
     const mayDo = (ownsUp.test(prose) && offersWayOn(prose)) || /\d/.test(prose)
     return [(mayDo ? doubt : sure)('error-says-nothing', 1, saysNothing)]

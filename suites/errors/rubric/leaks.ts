@@ -7,6 +7,7 @@ import {
   type RawError,
 } from '../../../harness/oracle/raw-errors.ts'
 import { preview, wordsOf } from '../../../harness/evidence/text.ts'
+import { syntaxComplaint } from '../../../harness/lexicon/runtimes.ts'
 import type { Failure } from '../failure.ts'
 import { doubt, sure, type Remark } from './remark.ts'
 
@@ -49,13 +50,12 @@ function findInternal({ text, cause, isKnown }: Failure): string | undefined {
 }
 
 const holdsLanguage = /^(?:regexp?|pattern|expr|expression|formula|json)$/
-const aParsersComplaint = /regular expression|JSON|at position|by zero|domain error|Expecting/
 
 /** In "Invalid timezone: embedded null byte", a parser's words are the reason for a considered refusal. */
 function isReasonForField({ text, args }: Failure, { origin, excerpt }: RawError): boolean {
   const subject = /\binvalid (\w+)[^:\n]{0,20}: $/i.exec(text.slice(0, text.indexOf(excerpt)).slice(-80))?.[1]
   const fields = Object.keys(isObject(args) ? args : {}).flatMap(wordsOf)
-  const isParsed = fields.some((word) => holdsLanguage.test(word)) && aParsersComplaint.test(excerpt)
+  const isParsed = fields.some((word) => holdsLanguage.test(word)) && syntaxComplaint.test(excerpt)
   return (
     (origin === 'JavaScript' || origin === 'Python') &&
     (isParsed || fields.includes(subject?.toLowerCase() ?? ''))

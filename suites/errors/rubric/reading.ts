@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { forEachLeaf, isObject } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
 import { lengthOf, isReadable } from '../../../harness/lexicon/language.ts'
+import { validatorBoilerplate } from '../../../harness/lexicon/runtimes.ts'
 import { stockPhrases, stockWords } from '../../../harness/lexicon/stock-words.ts'
 import type { Failure } from '../failure.ts'
 
@@ -19,7 +20,7 @@ export interface Reading {
 const longest = 8000
 
 const wrappers = [
-  /MCP error -?\d+:|\b\d+ validation errors? for [\w.[\]-]+|For further information visit \S+/g,
+  validatorBoilerplate,
   // pydantic's appendix repeats the input, which for a missing field is every other field.
   /\[type=\w+, input_value=.*?, input_type=\w+\]/g,
   // Only as keys of an envelope: in a sentence, or in a map of errors by field, such a word is a field's name.

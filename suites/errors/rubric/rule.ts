@@ -9,9 +9,12 @@ import {
   aUnit,
   pointsAtSchema,
   anExample,
+  saysOutOfRange,
+  saysTooShort,
 } from '../../../harness/lexicon/messages.ts'
+import { statusCode } from '../../../harness/lexicon/runtimes.ts'
 import type { Culprit } from '../failure.ts'
-import { aCode, boundKeywords, numbersIn, statesBound } from './bounds.ts'
+import { boundKeywords, numbersIn, statesBound } from './bounds.ts'
 import { mentions } from './field.ts'
 import type { Reading } from './reading.ts'
 import { doubt, sure, type Remark } from './remark.ts'
@@ -60,7 +63,7 @@ export function statesRule(prose: string, { schema = {}, broken }: Culprit): boo
   if (anExample.test(prose)) return true
   if (!broken) {
     // With the broken constraint unknown, the type alone will do only if it is what the message is about.
-    const isAboutType = !Object.keys(schema).some(isNarrow) || !/too |range|exceed/i.test(prose)
+    const isAboutType = !Object.keys(schema).some(isNarrow) || !saysOutOfRange.test(prose)
     return statesAny(prose, schema, isAboutType ? undefined : isNarrow)
   }
   if (states(prose, broken.keyword, broken.expected)) return true
@@ -78,10 +81,10 @@ function mayStateBound(prose: string, { schema = {}, broken, path }: Culprit, ar
   const sent = valueAt(args, path)
   const size = typeof sent === 'string' || Array.isArray(sent) ? sent.length : Math.abs(Number(sent))
   const explained = [size, ...path, ...Object.values(schema)]
-  const numbers = numbersIn(prose.replace(aCode, ''))
+  const numbers = numbersIn(prose.replace(statusCode, ''))
   if (numbers.some(({ values }) => !values.some((value) => explained.includes(value)))) return true
   if (broken?.keyword === 'minItems' && saysRequired.test(prose)) return true
-  if (broken?.expected === 1 && /too short/.test(prose)) return true
+  if (broken?.expected === 1 && saysTooShort.test(prose)) return true
   return aUnit.test(prose.replaceAll(String(path.at(-1)), ''))
 }
 

@@ -10,6 +10,7 @@ import {
   type Survey,
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
+import { observeEffect } from '../../../harness/inference/read-backs/observed-effects.ts'
 import { actOn, type Target } from '../../../harness/inference/read-backs/targets.ts'
 import { verbs } from '../../../harness/lexicon/verbs.ts'
 import { acknowledges } from '../../../harness/oracle/classifier.ts'
@@ -18,7 +19,7 @@ import { mentions } from './evidence.ts'
 
 type Verb = 'update' | 'append' | 'delete' | 'finish' | 'overwrite'
 
-/** A skill whose name says what it does to a record. With `overwrite`, that is one which it wrote itself. */
+/** A skill and what it does to a record. With `overwrite`, that is one which it wrote itself. */
 export interface Action {
   verb: Verb
   writer: Survey
@@ -65,10 +66,13 @@ export function keysOf(context: StateContext, { skill, views }: Survey): Field[]
   return context.inputs(skill).fields.filter(({ path }) => paths.includes(path.join()))
 }
 
-export function actionOf(context: StateContext, writer: Survey): Action | undefined {
+export async function actionOf(context: StateContext, writer: Survey): Promise<Action | undefined> {
   const { skill } = writer
-  const verb = wordsFor(skill).map(verbOf).find(Boolean)
   const target = context.targets.get(skill)
+  // A verb is a claim to be checked. Without one, the skill is held to what it is seen to do.
+  const claimed = wordsFor(skill).map(verbOf).find(Boolean)
+  const seen = !claimed && target ? await observeEffect(context, writer, target) : undefined
+  const verb = claimed ?? (seen && verbOf(seen.slice(0, -1)))
   if (!verb) return undefined
   if (!target) {
     const pointers = keysOf(context, writer)
@@ -83,7 +87,7 @@ export function actionOf(context: StateContext, writer: Survey): Action | undefi
   )
   const parts =
     verb === 'update' || verb === 'append' ? fields.filter((field) => !pointers.includes(field)) : []
-  if (verb === 'overwrite' || !isAboutRecord(skill, target, parts)) return undefined
+  if (verb === 'overwrite' || !(seen || skill.effect || isAboutRecord(skill, target, parts))) return undefined
   // With a second id of the same kind, it is not known which record the write is about.
   const otherIds = parts.filter(
     ({ role, name }) =>

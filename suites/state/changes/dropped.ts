@@ -7,7 +7,7 @@ import {
   comesLater,
 } from '../../../harness/lexicon/descriptions.ts'
 import { notFound } from '../../../harness/lexicon/failures.ts'
-import { namesProse } from '../../../harness/lexicon/fields.ts'
+import { namesProse, namesKind } from '../../../harness/lexicon/fields.ts'
 import { wasRefused, isBusy, isMalfunction } from '../../../harness/oracle/classifier.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
@@ -47,7 +47,7 @@ function isWithheld({ skill, views }: Survey, field: Field): boolean {
 /** Prose that a new record was given must not come back as an empty property of the same name. */
 export function droppedFields(context: StateContext, writer: Survey): Experiment[] {
   const { skill, views, fields } = writer
-  const dependsOnKind = context.inputs(skill).fields.some((field) => /\b(type|kind|mode)$/.test(spelt(field)))
+  const dependsOnKind = context.inputs(skill).fields.some((field) => namesKind.test(spelt(field)))
   // A listing may leave bodies empty, for a reader that we may not call to fill in.
   const seesAll =
     context.callable.length === context.library.skills.length ||

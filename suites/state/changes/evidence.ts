@@ -39,7 +39,7 @@ export async function readRecords(
   writes: readonly Write[],
 ): Promise<Reading[]> {
   const reads = pair.views
-    .filter(({ skill }) => !isDiary(skill.name, pair.skill.name))
+    .filter(({ skill }) => !isDiary(skill, pair.skill))
     .flatMap((view) =>
       writes.flatMap((write) => callFor(context, view, write) ?? []).map((call) => ({ view, call })),
     )

@@ -13,7 +13,7 @@ import { scalarValues } from './values.ts'
 
 /** With no concurrency and no awkward text: a write must do what it acknowledges, and no more. */
 export async function checkChanges(context: StateContext, writer: Survey): Promise<void> {
-  const action = actionOf(context, writer)
+  const action = await actionOf(context, writer)
   // Within a group, one defect may fail several experiments, so the first error ends the group.
   const groups: Experiment[][] = [
     [

@@ -3,10 +3,11 @@ import type { Outcome } from '../../../harness/core/call.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import { severityFor } from '../../../harness/inference/announcements.ts'
+import { wordsFor } from '../../../harness/inference/effects.ts'
 import type { Write } from '../../../harness/inference/read-backs/index.ts'
-import { saysNotYet } from '../../../harness/lexicon/answers.ts'
+import { saysNotYet, openStatus, openOrActiveStatus, saysDone } from '../../../harness/lexicon/answers.ts'
 import { takesEffectLater, describesLookup } from '../../../harness/lexicon/descriptions.ts'
-import { readCountsToo } from '../ignore-rules.ts'
+import { readCountsToo } from '../../../harness/lexicon/ignore-rules.ts'
 import { entryIn } from '../facts.ts'
 import type { StateContext } from '../context.ts'
 import { compare } from '../watch.ts'
@@ -16,10 +17,9 @@ import { actAmongOthers } from './three-records.ts'
 
 /** Whether the answer says that the deed is done. `resolve_link` and `complete_address` may only look something up. */
 function claimsDeed(skill: Skill, { text }: Outcome): boolean {
-  const stems = wordsOf(skill.name).map((word) => word.replace(/e$/, ''))
+  const stems = wordsFor(skill).map((word) => word.replace(/e$/, ''))
   const isClaim = (word: string): boolean =>
-    /^(ok|done|success\w*)$/.test(word) ||
-    (word.endsWith('ed') && stems.some((stem) => word.startsWith(stem)))
+    saysDone.test(word) || (word.endsWith('ed') && stems.some((stem) => word.startsWith(stem)))
   const words = wordsOf(text.replace(/"\w+": ?false/g, ''))
   return words.length === 0 || words.some(isClaim)
 }
@@ -78,10 +78,10 @@ export function deletion(context: StateContext, action: Action): Experiment {
 
 /** After `close_ticket`, a ticket that has a status or a `closed` flag must differ. */
 export function finishing(context: StateContext, action: Action): Experiment {
-  const words = wordsOf(action.writer.skill.name)
+  const words = wordsFor(action.writer.skill)
   const endsIt = words.some((word) => /^(complete|finish|close|cancel|resolve)$/.test(word))
   // What is active can be closed, but is not waiting to be resolved.
-  const open = words.includes('resolve') ? /^(open|todo|pending|new)$/i : /^(open|todo|pending|new|active)$/i
+  const open = words.includes('resolve') ? openStatus : openOrActiveStatus
   const isOpen = ([key, value]: [string, unknown]): boolean => {
     const name = wordsOf(key).at(-1) ?? ''
     if (name === 'status' || name === 'state') return endsIt && open.test(String(value))

@@ -12,6 +12,7 @@ import {
 } from '../../../harness/inference/read-backs/index.ts'
 import { amended, marked } from '../../../harness/inference/read-backs/writes.ts'
 import { replacesWhole } from '../../../harness/lexicon/descriptions.ts'
+import { namesPosition } from '../../../harness/lexicon/fields.ts'
 import type { StateContext } from '../context.ts'
 import type { Pace } from '../watch.ts'
 import { acknowledged, type Action } from './action.ts'
@@ -41,7 +42,7 @@ export function scalarValues(
   const fields = context
     .inputs(writer.skill)
     .fields.filter((field) => field.path.length === 1 && field.role !== 'id' && valuesOf(field).length > 0)
-    .filter((field) => !/\b(version|revision|rev|index|position)$/.test(spelt(field)))
+    .filter((field) => !namesPosition.test(spelt(field)))
   if (action?.verb === 'update')
     return fields
       .filter((field) => !action.pointers.includes(field))

@@ -9,7 +9,7 @@ import { isDatabase } from '../../../harness/lexicon/files.ts'
 import type { StateContext } from '../context.ts'
 import { risesBetween } from '../counters.ts'
 import { factsOf, surplus } from '../facts.ts'
-import { readCountsToo } from '../ignore-rules.ts'
+import { readCountsToo } from '../../../harness/lexicon/ignore-rules.ts'
 
 interface Touch {
   call: Call

@@ -8,7 +8,7 @@ import {
 } from '../../../harness/inference/read-backs/index.ts'
 import { amended } from '../../../harness/inference/read-backs/writes.ts'
 import { severityOf } from '../counters.ts'
-import { historyToo } from '../ignore-rules.ts'
+import { historyToo } from '../../../harness/lexicon/ignore-rules.ts'
 import { setUpFixture } from '../fixture.ts'
 import type { StateContext } from '../context.ts'
 import { type Change, confirmedByWatching, type Pace, watch } from '../watch.ts'

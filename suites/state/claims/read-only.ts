@@ -10,7 +10,7 @@ import {
   writeOne,
 } from '../../../harness/inference/read-backs/index.ts'
 import { severityOf } from '../counters.ts'
-import { readCountsToo } from '../ignore-rules.ts'
+import { readCountsToo } from '../../../harness/lexicon/ignore-rules.ts'
 import { readsOf } from '../fixture.ts'
 import type { StateContext } from '../context.ts'
 import { type Change, changeOf, compare, confirmedByWatching, type Pace, watch } from '../watch.ts'

@@ -1,7 +1,7 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
-import { mayWrite } from '../../../harness/core/skill.ts'
+import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { severityOf } from '../counters.ts'
-import { readCountsToo } from '../ignore-rules.ts'
+import { readCountsToo } from '../../../harness/lexicon/ignore-rules.ts'
 import { isDiary } from '../fixture.ts'
 import type { StateContext } from '../context.ts'
 import { type Change, compare, watch } from '../watch.ts'
@@ -23,7 +23,7 @@ export async function checkSideEffects(context: StateContext): Promise<void> {
   for (const { skill } of calls) context.count(1, skill)
   const victims = calls.filter(
     ({ skill }, at) =>
-      !isDiary(skill) &&
+      !isDiary(context.library.skill(skill) as Skill) &&
       compare(before[at] as Outcome, after[at] as Outcome, readCountsToo).flat().length > 0,
   )
   for (const victim of victims) {

@@ -8,7 +8,7 @@ import {
   writeOne,
 } from '../../../harness/inference/read-backs/index.ts'
 import { actOn } from '../../../harness/inference/read-backs/targets.ts'
-import { readCountsToo } from '../ignore-rules.ts'
+import { readCountsToo } from '../../../harness/lexicon/ignore-rules.ts'
 import { entryIn, factsOf } from '../facts.ts'
 import type { StateContext } from '../context.ts'
 import { lossesIn } from './markers.ts'

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Outcome } from '../../../harness/core/call.ts'
 import { type Draft, send, type Survey, type Write } from '../../../harness/inference/read-backs/index.ts'
+import { fileError } from '../../../harness/lexicon/runtimes.ts'
 import { isMalfunction, isBusy, acknowledges } from '../../../harness/oracle/classifier.ts'
 import { eventually } from '../eventually.ts'
 import type { StateContext } from '../context.ts'
@@ -30,9 +31,6 @@ export interface Played {
 
 /** Writes in turn are this far apart, so that ids made from the clock differ. */
 const paceMs = 2
-
-/** These may be fair answers to a path, but not to one that works when the calls take turns. */
-const fileError = /\b(ENOENT|EEXIST|EBADF|EMFILE)\b|\[Errno \d+\]/
 
 export function failedInternally({ outcome }: Write): boolean {
   return (

@@ -7,8 +7,9 @@ import { spelt } from '../../../harness/inference/read-backs/fields.ts'
 import { callFor, historyOf, type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { admitsCut } from '../../../harness/lexicon/answers.ts'
 import { changesText } from '../../../harness/lexicon/descriptions.ts'
-import { namesProse, namesOtherForm } from '../../../harness/lexicon/fields.ts'
+import { namesProse, namesOtherForm, namesListing, declaresPaging } from '../../../harness/lexicon/fields.ts'
 import { announces, mayAnnounce } from '../../../harness/inference/announcements.ts'
+import { wordsFor } from '../../../harness/inference/effects.ts'
 import type { Code } from '../codes.ts'
 import type { StateContext } from '../context.ts'
 import { isMisdecoded, readBack, written } from './compare.ts'
@@ -27,7 +28,7 @@ type Finding = FindingDraft<Code>
 
 /** A list may show less than it has. A read of one record, by its id or path, has no such excuse. */
 const showsOneRecord = ({ view }: Sight): boolean =>
-  view.bindings.length > 0 && !/search|find|list|query|preview|summar|render|export/i.test(view.skill.name)
+  view.bindings.length > 0 && !namesListing.test(wordsFor(view.skill).join(' '))
 
 /** No sample holds a tag, so one inside the text is the reader's own way to show it. */
 const tag = /<\/?[a-z][^<>]*>/i
@@ -162,9 +163,7 @@ function cutShort({ writer, field, framing, sights }: RoundTrip): Finding[] {
     field.schema.description,
     JSON.stringify(reader.declaration),
   ]
-  const isPaged = /"(offset|start\w*|page|cursor|max_?(length|chars|bytes))":/i.test(
-    JSON.stringify(reader.inputSchema),
-  )
+  const isPaged = declaresPaging.test(JSON.stringify(reader.inputSchema))
   // That `get_snippet` speaks of a snippet is no admission.
   const words = nounsOf(writer.skill).reduce(
     (rest, noun) => rest.replaceAll(noun, ''),

@@ -3,6 +3,7 @@ import { looksDestructive } from '../../../harness/inference/effects.ts'
 import { send, type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { actOn } from '../../../harness/inference/read-backs/targets.ts'
 import { marked } from '../../../harness/inference/read-backs/writes.ts'
+import { namesFlagChange } from '../../../harness/lexicon/fields.ts'
 import type { StateContext } from '../context.ts'
 import { proseFields, samplesFor } from './round-trip.ts'
 import { diffOf, isIntact, look, roomIn, writeFramed } from './framing.ts'
@@ -12,11 +13,7 @@ export async function checkEditing(context: StateContext, editor: Survey): Promi
   const { skill } = editor
   const target = looksDestructive({ ...skill, annotations: {} }) ? undefined : context.targets.get(skill)
   // A skill that takes no text may be meant to transform it.
-  if (
-    !target ||
-    (editor.fields.length === 0 && !/complete|mark|toggle|move|copy|archive|pin|done|close/i.test(skill.name))
-  )
-    return
+  if (!target || (editor.fields.length === 0 && !namesFlagChange.test(skill.name))) return
   const { pair } = target
   for (const field of proseFields(pair)) {
     const awkward = samplesFor(field)

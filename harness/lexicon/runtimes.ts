@@ -1,0 +1,70 @@
+import { fieldLanguages } from './descriptions.ts'
+
+// Fixed wording of runtimes, SDKs and validators, which is the same whatever language a library speaks.
+
+/** The MCP SDKs check results themselves, and turn a bad one into a refusal. */
+export const caughtByServer =
+  /Output validation error|does not match the tool's output schema|has an output schema but|validation errors? for \w+Output\b/
+
+export const stringifiedObject =
+  /\[object (?:Object|Promise|Map|Set)\]|\[native code\]|<(?:bound method|built-in method|function|[\w.]+ object) [^>]{0,80}?at 0x|dict_(?:keys|values|items)\(\[/g
+
+export const stringifiedHole = /undefined|Invalid Date\b|\bNaN(?=\b|px|ms|kg|[dhms]\b)/g
+
+export const stringifiedInfinity = /\b(?:Infinity|inf|nan)\b/g
+
+export const regexComplaint = /regular expression|(?<!JSON )at position \d+$/
+
+export const jsonComplaint =
+  /JSON|Expecting (?:value|property|'.' delimiter)|(?:Extra data|starting at|character at|escape): line/
+
+/** A parser's complaint is a fair answer to a field that is meant to be in its language. */
+export const parserComplaints: [complaint: RegExp, meant: RegExp][] = [
+  [regexComplaint, fieldLanguages.regex],
+  [jsonComplaint, fieldLanguages.json],
+  [
+    /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|null character|one statement|quoted (?:string|identifier)/i,
+    fieldLanguages.sql,
+  ],
+  [/by zero|math (?:domain|range)|name '\w+' is not defined/i, fieldLanguages.formula],
+  [/time zone|locale/, fieldLanguages.zone],
+  [/sh: |Command failed|exit status/, fieldLanguages.shell],
+  [/null byte|The argument 'path'/, fieldLanguages.path],
+]
+
+/** Python's words for a call that does not fit a function's signature. */
+export const unexpectedKeyword = /^[\w.<>]+\(\) got an unexpected keyword argument/
+
+/** All that Python's MCP servers say of an exception that the handler did not expect. */
+export const maskedException = /^Error (?:executing|calling) tool '?[\w.-]+'?$/
+
+export const internalError = /^Internal (?:server )?error$/i
+
+export const zoneComplaint = /time zone|locale/
+
+/** Captures the key of a KeyError behind words that do not ask for it. */
+export const endsInKey = /^(?!.*(?:missing|required|need|provide)).*: '(\w+)'$/i
+
+export const fatalLine = /^.*(?:Error|Exception|panic|FATAL).*$/m
+
+/** What the MCP SDKs put before a message. In a table it would fill the cell. */
+export const sdkPrefix =
+  /^(?:MCP error -\d+: |Input validation error: |(?:Invalid arguments for|Error executing) tool \S+ |\d+ validation errors? for \S+ )+/
+
+/** A status or an error code, which is no bound. */
+export const statusCode =
+  /\b(?:code|status|HTTP|error)\W{0,3}\d+|\b4(?:00|22):? (?=bad|unprocessable|invalid)/gi
+
+/** Python's jsonschema opens with the value in place of the field, and the value may hold other names. */
+export const jsonschemaMessage =
+  /(?:['\]}\d…]|None|True|False) (?:is not (?:of type|one of|a multiple of|valid under|an? ')|is (?:less|greater) than (?:or equal to )?the m|is too (?:long|short)|does not match '|should be non-empty|has non-unique|was expected)/
+
+export const syntaxComplaint = /regular expression|JSON|at position|by zero|domain error|Expecting/
+
+export const validatorBoilerplate =
+  /MCP error -?\d+:|\b\d+ validation errors? for [\w.[\]-]+|For further information visit \S+/g
+
+/** These may be fair answers to a path, but not to one that works when the calls take turns. */
+export const fileError = /\b(ENOENT|EEXIST|EBADF|EMFILE)\b|\[Errno \d+\]/
+
+export const missingRecordError = /ENOENT|No such file|KeyError|of (undefined|null)|NoneType/
