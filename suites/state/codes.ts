@@ -22,6 +22,13 @@ export const codes = {
       'Writes that succeed one after another crash the library, never answer or end in a runtime error when they are sent at once. A plain refusal such as "busy, try again" is not reported.',
     fix: 'Put a lock or a queue around the shared file or connection, and give each temporary file a name of its own.',
   },
+  'crossed-answer': {
+    severity: 'error',
+    title: "Reads that overlap get each other's data",
+    meaning:
+      "Each read is right alone. Sent at once, one answers with what belongs to another, which in production is another user's data. An answer that differs in any other way is a warning.",
+    fix: 'Keep what belongs to one call in local variables: not in a module variable, on a shared object or under a cache key that lacks an argument.',
+  },
   'write-not-kept': {
     severity: 'error',
     title: 'An acknowledged write has no effect',

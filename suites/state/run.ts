@@ -12,6 +12,7 @@ import { checkReadOnly } from './claims/read-only.ts'
 import { checkSideEffects } from './claims/side-effects.ts'
 import type { Code } from './codes.ts'
 import { checkDeclared } from './declared.ts'
+import { checkOverlappingReads } from './overlapping-reads.ts'
 import { checkRaces } from './races/index.ts'
 import { checkRefusedWrites } from './refused-writes.ts'
 import type { StateContext } from './context.ts'
@@ -56,6 +57,8 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   }
 
   // Races tell the most, so they come first. What may spoil the store or bloat its listings comes last.
+  for (const skill of suite.library.callable.filter((one) => roleOf(one) === 'reads'))
+    await budget.spend(skill.name, 'reads at once', () => checkOverlappingReads(suite, skill))
   await forEachWriter('writes at once', checkDeclared, checkRaces)
   await forEachWriter('changes to records', checkChanges)
   await checkReadOnly(context)
