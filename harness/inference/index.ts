@@ -4,7 +4,6 @@ import type { EarlierCall } from '../core/finding.ts'
 import { isObject, type JsonObject, type Path } from '../core/json.ts'
 import type { Knowledge, PlayedStep, NegativeCase, RefusalForm } from '../core/knowledge.ts'
 import type { Case } from '../core/settings/cases.ts'
-import type { Settings } from '../core/settings/index.ts'
 import type { Skill } from '../core/skill.ts'
 
 import { type Classifier, succeeded } from '../oracle/classifier.ts'
@@ -15,12 +14,11 @@ import { RefusalLearner } from './refusals.ts'
 
 /** What the sessions of a run share. */
 interface Run {
-  settings: Settings
   explored: boolean
   ledger: { classifier: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
 }
 
-interface Parts extends Omit<ExploreContext, 'keepsDataInScratch'> {
+interface Parts extends ExploreContext {
   run: Run
   cases: readonly Case[]
 }
@@ -36,12 +34,9 @@ export class LibraryKnowledge implements Knowledge {
 
   constructor(parts: Parts) {
     this.#parts = parts
-    const { target, env } = parts.run.settings
-    const keepsDataInScratch = JSON.stringify([target, env]).includes('{scratch}')
-    const context = { ...parts, keepsDataInScratch }
-    this.#producer = new Producer(context)
-    this.#refusals = new RefusalLearner(context, parts.run.ledger.classifier, this.#producer.setbacks)
-    this.#explorer = new Explorer(context, this.#producer)
+    this.#producer = new Producer(parts)
+    this.#refusals = new RefusalLearner(parts, parts.run.ledger.classifier, this.#producer.setbacks)
+    this.#explorer = new Explorer(parts, this.#producer)
   }
 
   playedCases = (): Promise<PlayedStep[][]> => (this.#played ??= this.#playCases())

@@ -33,12 +33,12 @@ export class RefusalLearner {
     if (this.#classifier.isCalibrated) return
     this.#classifier.isCalibrated = true
     for (const skill of library.callable.toSorted((a, b) => Number(mayWrite(a)) - Number(mayWrite(b)))) {
-      const isSafe = ({ violation: { path, keyword } }: InvalidInput): boolean =>
+      const isHarmless = ({ violation: { path, keyword } }: InvalidInput): boolean =>
         path.length > 0 &&
         (looksReadOnly(skill)
           ? keyword !== 'additionalProperties'
           : /^(?:enum|m(?:in|ax)imum)$/.test(keyword))
-      const byRule = groupBy(inputs(skill).invalid().filter(isSafe), ({ violation }) => violation.keyword)
+      const byRule = groupBy(inputs(skill).invalid().filter(isHarmless), ({ violation }) => violation.keyword)
       const probes = [...byRule.values()].flatMap((group) => group.slice(-1)).slice(0, probesPerSkill)
       if (probes.length === 0) continue
       const negatives: NegativeCase[] = []

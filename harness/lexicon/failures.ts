@@ -147,12 +147,6 @@ export const offersValues = concept({
   zh: /(?:可选|可用|(?<!不)支持|(?<!不)允许|有效|只能[是为]|必须[是为]|例如|比如)(?:[^：:\n]{0,8}[：:])? ?(.{1,300})/,
 })
 
-/** What a writing skill lists as "available" or "known" may be existing data, which a vocabulary is not. */
-export const offersVocabulary = concept({
-  en: /(?:must be one of|(?:supported \w+|valid (?:values|options|units|formats|types))(?: are)?|e\.g\.|for example|such as|like)[:,]? (.{1,300})/i,
-  zh: /(?:可选值|只能[是为]|必须[是为]|例如|比如)[：:]? ?(.{1,300})/,
-})
-
 export const saysOnlyNotFound = concept({
   en: /^[^\n.]{0,40}(?:\S+\.\w+)?[^\n.]{0,40}\b(?:not found|does not exist|doesn't exist)\.?$/i,
   zh: /^[^\n。，]{0,40}(?:不存在|未找到)。?$|^(?:找不到|未找到)[^\n。，]{0,40}。?$/,

@@ -183,5 +183,7 @@ export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuz
     })
   await fuzzer.pass(inputs.invalid(base), passBudgetMs, 0.6)
   await fuzzer.pass(byChance(), passBudgetMs * Math.max(1, runs / 100), 0.7, true)
+  for (const cut of inputs.cuts())
+    context.notChecked({ skill: subject.skill.name, reason: `only random inputs try ${cut}` })
   return fuzzer.result
 }

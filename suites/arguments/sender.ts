@@ -11,7 +11,7 @@ export interface Answered {
   outcome: Outcome
 }
 
-/** For a skill whose ids cannot be made up: arguments with ids that this run made, or that a case gave. */
+/** For a skill whose arguments cannot be generated: those that exploring or a case gave it. */
 export async function borrowedBase({ knowledge }: Context, skill: Skill): Promise<JsonObject | undefined> {
   const [success] = await knowledge.successes(skill)
   return (

@@ -5,6 +5,7 @@ import { codes } from './codes.ts'
 export const stateSuite = defineSuite({
   name: 'state',
   codes,
+  sharesSkills: true,
   unavailable: ({ library: { callable } }) =>
     callable.length > 1 || callable.some((skill) => !mayWrite(skill))
       ? undefined

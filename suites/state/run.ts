@@ -1,4 +1,4 @@
-import { mayWrite } from '../../harness/core/skill.ts'
+import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { roleOf } from '../../harness/inference/effects.ts'
 import { findPairs, type Survey } from '../../harness/inference/read-backs/index.ts'
@@ -22,6 +22,8 @@ import { checkText } from './text/round-trip.ts'
 
 const nearestWriters = 12
 
+type Check = (context: StateContext, writer: Survey) => Promise<void>
+
 export async function run(suite: SuiteContext<Code>): Promise<void> {
   suite.progress('finding which reads show which writes')
   const budget = new Budget(Math.min(suite.settings.state.timeLimit, suite.timeLeftMs()))
@@ -37,6 +39,7 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   const context: StateContext = {
     ...suite,
     ...found,
+    writers: [],
     budget,
     gauges: new Map(),
     unsteady: new Set(),
@@ -46,20 +49,23 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
       suite.count(cases, skill)
     },
   }
-  const forEachWriter = async (
-    what: string,
-    ...checks: ((context: StateContext, writer: Survey) => Promise<void>)[]
-  ): Promise<void> => {
-    for (const writer of context.writers) {
-      context.progress(`${what}: ${writer.skill.name}`)
-      for (const check of checks) await budget.spend(writer.skill.name, what, () => check(context, writer))
-    }
+  const checkWriter = async (writer: Survey, what: string, checks: Check[]): Promise<void> => {
+    context.progress(`${what}: ${writer.skill.name}`)
+    for (const check of checks) await budget.spend(writer.skill.name, what, () => check(context, writer))
+  }
+  const forEachWriter = async (what: string, ...checks: Check[]): Promise<void> => {
+    for (const writer of context.writers) await checkWriter(writer, what, checks)
   }
 
-  // Races tell the most, so they come first. What may spoil the store or bloat its listings comes last.
-  for (const skill of suite.library.callable.filter((one) => roleOf(one) === 'reads'))
+  const others = found.callable.filter((skill) => !surveys.has(skill) && suite.claim(skill))
+  for (const skill of others.filter((one) => roleOf(one) === 'reads'))
     await budget.spend(skill.name, 'reads at once', () => checkOverlappingReads(suite, skill))
-  await forEachWriter('writes at once', checkDeclared, checkRaces)
+  // Races tell the most, so they come first. What may spoil the store or bloat its listings comes last.
+  for (const writer of found.writers) {
+    if (!suite.claim(writer.skill)) continue
+    context.writers.push(writer)
+    await checkWriter(writer, 'writes at once', [checkDeclared, checkRaces])
+  }
   await forEachWriter('changes to records', checkChanges)
   await checkReadOnly(context)
   await budget.spend(undefined, 'side effects of reads', () => checkSideEffects(context))
@@ -67,14 +73,20 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   await budget.spend(undefined, 'writes across a restart', () => checkDurability(context))
   await forEachWriter('refused writes', checkRefusedWrites)
   await forEachWriter('awkward text', checkEditing, checkText)
-  await budget.spend(undefined, 'files that reads change', () => checkFilesOfReads(context))
+  await budget.spend(undefined, 'files that reads change', () => checkFilesOfReads(context, others))
 
-  reportGaps(context, checked)
+  const readers = new Set(found.writers.flatMap((writer) => readersOf(context, writer)))
+  reportGaps(context, others, checked, readers)
   showPairs(context)
 }
 
-function reportGaps(context: StateContext, checked: ReadonlySet<string | undefined>): void {
-  const readers = new Set(context.writers.flatMap((writer) => readersOf(context, writer)))
+/** `others` are this worker's skills that were not surveyed as writers. */
+function reportGaps(
+  context: StateContext,
+  others: readonly Skill[],
+  checked: ReadonlySet<string | undefined>,
+  readers: ReadonlySet<string>,
+): void {
   const succeeded = new Set(context.writers.map(({ skill }) => skill))
   const late = context.budget.gaps()
   const explained = new Set([...checked, ...readers, ...late.map(({ skill }) => skill)])
@@ -87,7 +99,7 @@ function reportGaps(context: StateContext, checked: ReadonlySet<string | undefin
   // A replay asks about one skill, and must not call a finding gone that it had no time to look for.
   if (late.length > 0 && context.skills.length === 1)
     context.inconclusive('time ran out; raise "state.timeLimit" or --time-limit')
-  for (const skill of context.callable) {
+  for (const skill of [...succeeded, ...others]) {
     if (roleOf(skill) === 'reads' || explained.has(skill.name)) continue
     const reason = succeeded.has(skill)
       ? 'no read was found that shows what it writes; allow one, or declare it in "state.pairs"'

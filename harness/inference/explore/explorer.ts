@@ -4,7 +4,7 @@ import { mayWrite, type Skill } from '../../core/skill.ts'
 import { isEmptyResult } from '../../oracle/classifier.ts'
 import { looksDestructive, looksReadOnly, creates } from '../effects.ts'
 import { vary } from '../../schema/vary.ts'
-import { isLinked, plain, type Attempt } from './attempt.ts'
+import { plain, type Attempt } from './attempt.ts'
 import { directAttempts, placedAttempts } from './first-attempts.ts'
 import { lastResorts } from './last-resorts.ts'
 import { Leads } from './leads.ts'
@@ -98,7 +98,7 @@ export class Explorer {
   /** For a skill that has not succeeded. Each attempt is made up only once those before it have failed. */
   *#laterAttempts(skill: Skill, round: number): Iterable<Attempt> {
     const inputs = this.#context.inputs(skill)
-    const base = this.#ownBase(skill) ?? inputs.template?.args
+    const base = this.#ownBase(skill)
     if (!base) return
     yield* this.#linker(skill, base).all()
     yield* this.#mendedAttempts(skill)
@@ -106,7 +106,7 @@ export class Explorer {
     else for (const args of withEachOptionalField(inputs, base)) yield* this.#linker(skill, args).likeliest()
     yield* this.#mendedAttempts(skill)
     const refusals = this.#producer.setbacks.of(skill).map(({ outcome }) => outcome.text)
-    for (const args of lastResorts(inputs, base, refusals.join('\n'), this.#context.keepsDataInScratch))
+    for (const args of lastResorts(inputs, base, refusals.join('\n')))
       yield* [plain(args), ...this.#linker(skill, args).likeliest()]
   }
 
@@ -114,7 +114,7 @@ export class Explorer {
   *#mendedAttempts(skill: Skill): Iterable<Attempt> {
     const inputs = this.#context.inputs(skill)
     for (const { attempt, text } of this.#leads.take(skill)) {
-      const offered = [...offeredAttempts(skill, inputs, attempt, text)]
+      const offered = [...offeredAttempts(inputs, attempt, text)]
       if (!mayWrite(skill)) this.#offered.set(skill.name, offered)
       yield* offered
       yield* repairedAttempts(inputs, attempt, text)
@@ -140,10 +140,7 @@ export class Explorer {
   async #tryAll(skill: Skill, attempts: Iterable<Attempt>): Promise<void> {
     const tried = this.#tried.get(skill.name) ?? new Set()
     this.#tried.set(skill.name, tried)
-    const blanks = this.#context.inputs(skill).template?.blanks ?? []
     for (const attempt of attempts) {
-      // An id that we made up for a template may be somebody's.
-      if (!blanks.every((blank) => isLinked(attempt, blank))) continue
       const producers = mayWrite(skill) ? attempt.links.map(({ reference }) => reference.skill.name) : []
       const identity = JSON.stringify([attempt.args, attempt.placed, producers])
       if (tried.size >= maxAttemptsPerSkill) return

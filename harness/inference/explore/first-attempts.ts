@@ -1,15 +1,13 @@
 import type { SkillInputs } from '../../core/inputs.ts'
 import { isObject, valueAt, type JsonObject } from '../../core/json.ts'
-import { mayWrite, type Skill } from '../../core/skill.ts'
+import { type Skill } from '../../core/skill.ts'
 import { confirmed } from '../../schema/fields.ts'
 import { plain, type Attempt } from './attempt.ts'
 
 const maxExamples = 3
 const plausibleCount = 6
 
-/** A read gets its examples as they are. Any other skill gets only the safe ones, among its plausible arguments. */
 function examplesFor(skill: Skill, inputs: SkillInputs): JsonObject[] {
-  if (mayWrite(skill)) return []
   const inSchema = valueAt(skill.inputSchema, ['examples'])
   return [...skill.examples, ...(Array.isArray(inSchema) ? inSchema : [])]
     .filter(isObject)

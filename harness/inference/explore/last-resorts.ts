@@ -3,11 +3,6 @@ import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
 import { refusesDomain, refusesPath } from '../../lexicon/failures.ts'
 
-const ownFileName = /^skillgate-[\w-]+(?:\.\w+)?$/
-
-/** Whether this is a name that `lastResorts` made up, so that no file of the user's has it. */
-export const isOwnFileName = (value: unknown): boolean => ownFileName.test(String(value))
-
 function respelt(
   inputs: SkillInputs,
   args: JsonObject,
@@ -21,16 +16,8 @@ function respelt(
   }, args)
 }
 
-/**
- * Other spellings, for a skill whose `refusals` object to our usual ones. A bare file name is tried only on a library that was
- * told to keep its data in `{scratch}`, since that is where it will put the file.
- */
-export function lastResorts(
-  inputs: SkillInputs,
-  base: JsonObject,
-  refusals: string,
-  keepsDataInScratch: boolean,
-): JsonObject[] {
+/** Other spellings, for a skill whose `refusals` object to our usual ones. */
+export function lastResorts(inputs: SkillInputs, base: JsonObject, refusals: string): JsonObject[] {
   // Some validators refuse `.invalid`. `.example` is reserved too, and never resolves.
   const addressed = refusesDomain.test(refusals)
     ? respelt(inputs, base, 'email', (text) => text.replace(/\.invalid$/, '.example'))
@@ -44,7 +31,5 @@ export function lastResorts(
   const numeric = respelt(inputs, addressed, 'text', (text) =>
     text.startsWith('sample') ? '987654321' : text,
   )
-  return [addressed, ...(keepsDataInScratch && refusesPath.test(refusals) ? [named] : []), numeric].filter(
-    (args) => args !== base,
-  )
+  return [addressed, ...(refusesPath.test(refusals) ? [named] : []), numeric].filter((args) => args !== base)
 }

@@ -2,7 +2,6 @@ import type { Field } from '../../core/inputs.ts'
 import type { Skill } from '../../core/skill.ts'
 import { creates } from '../effects.ts'
 import { isIdentifier, nounsOf, parseKey } from '../names.ts'
-import { isOwnFileName } from './last-resorts.ts'
 import { overlap, type Reference } from './reference.ts'
 
 /** The score of a name that matches, or of a path for a path. */
@@ -15,26 +14,6 @@ const pointers = /^(?:from|to|source|target|parent|query|q|search|keyword|term)$
 export function nounsFor(skill: Skill, field: Field): string[] {
   const { nouns } = parseKey(field.name)
   return nouns.length === 0 || nouns.at(-1) === 'or' ? nounsOf(skill) : nouns
-}
-
-/** Whether the value, in a field about `fieldNouns`, can name nothing but a thing of the run's. */
-export function isOursIn(
-  field: Field,
-  fieldNouns: readonly string[],
-  reference: Reference,
-  scratch: string,
-): boolean {
-  const text = String(reference.value)
-  if (!reference.ours) return false
-  if (field.role === 'path' && !text.startsWith(scratch))
-    return reference.from === 'arguments' && isOwnFileName(text)
-  // Note 3 is ours, but user 3 is not.
-  const isShortId = isIdentifier(reference.head) && text.length < 8 && /^\D*\d+$|^.{1,3}$/.test(text)
-  return (
-    !isShortId ||
-    fieldNouns.length === 0 ||
-    overlap([parseKey(field.name).head, ...fieldNouns], reference.nouns)
-  )
 }
 
 /** How well a value suits a field: 0 if not at all. */

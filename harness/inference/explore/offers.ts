@@ -1,8 +1,6 @@
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt } from '../../core/json.ts'
-import { mayWrite, type Skill } from '../../core/skill.ts'
-import { offersVocabulary, offersValues, listSeparator } from '../../lexicon/failures.ts'
-import { looksDestructive } from '../effects.ts'
+import { offersValues, listSeparator } from '../../lexicon/failures.ts'
 import { isScalar } from '../../schema/fields.ts'
 import { withReference, type Attempt } from './attempt.ts'
 
@@ -10,10 +8,8 @@ const maxOffers = 4
 
 const quotedValue = /(?<!\w)['"`]([^'"`]{1,80})['"`](?!\w|:)/g
 
-function valuesOfferedIn(refusal: string, skill: Skill): string[] {
-  if (looksDestructive(skill)) return []
-  const [, english, chinese] =
-    (mayWrite(skill) ? offersVocabulary : offersValues).exec(refusal.replaceAll('\\"', '"')) ?? []
+function valuesOfferedIn(refusal: string): string[] {
+  const [, english, chinese] = offersValues.exec(refusal.replaceAll('\\"', '"')) ?? []
   const offer = english ?? chinese ?? ''
   const quoted = [...offer.matchAll(quotedValue)].map(([, value = '']) => value)
   const listed = offer
@@ -24,24 +20,16 @@ function valuesOfferedIn(refusal: string, skill: Skill): string[] {
   return [...new Set([...quoted.slice(0, 2), ...listed])].slice(0, maxOffers)
 }
 
-/** The last attempt with the values that its refusal offers. A skill that may write gets only safe ones. */
-export function* offeredAttempts(
-  skill: Skill,
-  inputs: SkillInputs,
-  last: Attempt,
-  refusal: string,
-): Iterable<Attempt> {
-  const offered = valuesOfferedIn(refusal, skill)
+/** The last attempt with the values that its refusal offers. */
+export function* offeredAttempts(inputs: SkillInputs, last: Attempt, refusal: string): Iterable<Attempt> {
+  const offered = valuesOfferedIn(refusal)
   const sentIn = ({ path }: Field): string => String(valueAt(last.args, path))
   const withOffer = (attempt: Attempt, { path }: Field, value: string | undefined): Attempt => {
-    if (value === undefined || (mayWrite(skill) && !inputs.isSafe(path, value))) return attempt
+    if (value === undefined) return attempt
     return { ...attempt, args: withReference(inputs, attempt.args, path, value) ?? attempt.args }
   }
   const open = inputs.fields.filter(
-    (field) =>
-      isScalar(field) &&
-      valueAt(last.args, field.path) !== undefined &&
-      (!mayWrite(skill) || ['text', 'time', 'other'].includes(field.role)),
+    (field) => isScalar(field) && valueAt(last.args, field.path) !== undefined,
   )
   const blamed = open.filter(
     (field) => refusal.toLowerCase().includes(field.name.toLowerCase()) || refusal.includes(sentIn(field)),

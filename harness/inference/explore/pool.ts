@@ -6,7 +6,7 @@ import { looksDestructive, looksReadOnly, creates } from '../effects.ts'
 import { isIdentifier, nounsOf, parseKey } from '../names.ts'
 import { isFragment, isNewIn } from '../new-records.ts'
 import { valuesInArguments, valuesInResult, type ExtractedValue } from '../extraction.ts'
-import { isOursIn, nounsFor, scoreOf } from './matching.ts'
+import { nounsFor, scoreOf } from './matching.ts'
 import { namingOf, overlap, type Reference } from './reference.ts'
 
 export interface Candidate {
@@ -117,12 +117,14 @@ export class Pool {
     const nouns = nounsFor(skill, field)
     const general = field.role === 'path' ? ['#path'] : ['name', 'content']
     const words = [parseKey(field.name).head, ...nouns, '#identifier', ...general]
+    // A thing that the run has made can be made anew, once a write has used it up.
+    const rank = ({ score, reference }: Candidate): number =>
+      score + (reference.ours ? (mayWrite(skill) ? 2.1 : 0.1) : 0)
     const ranked = [...new Set(words.flatMap((word) => this.#byWord.get(word) ?? []))]
       .filter((reference) => reference.skill.name !== skill.name)
-      .filter((reference) => !mayWrite(skill) || isOursIn(field, nouns, reference, this.#scratch))
       .map((reference) => ({ reference, score: scoreOf(field, nouns, reference, this.#scratch) }))
       .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score || Number(b.reference.ours) - Number(a.reference.ours))
+      .sort((a, b) => rank(b) - rank(a))
     // A write gets a thing made anew, so many from one source would all come to the same.
     return distinctBySource(ranked, mayWrite(skill) && !looksReadOnly(skill) ? 2 : Infinity)
   }

@@ -26,8 +26,6 @@ export interface SetUp extends Attempt {
 export interface ExploreContext {
   library: Library
   scratch: string
-  /** The library was given `{scratch}` in its command or its environment. */
-  keepsDataInScratch: boolean
   inputs(skill: Skill): SkillInputs
   /** Changes when the library restarts and forgets what it held in memory. */
   generation(): number

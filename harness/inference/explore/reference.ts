@@ -8,7 +8,7 @@ import type { ExtractedValue } from '../extraction.ts'
 export interface Reference extends Pick<ExtractedValue, 'key' | 'value' | 'path'>, Naming {
   skill: Skill
   from: 'arguments' | 'result'
-  /** This run created it, or the user's case gave it. Nothing else is handed to a skill that may write. */
+  /** This run created it, or the user's case gave it. */
   ours: boolean
   /** The calls that made it, the last being the one it came from. */
   madeBy: EarlierCall[]

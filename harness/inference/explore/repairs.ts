@@ -103,7 +103,7 @@ function withSmallNumbers(inputs: SkillInputs, last: Attempt, refusal: string): 
   return spans.map(([start, end]) =>
     positions.reduce((args, field) => {
       const value = isEnd(field) ? end : start
-      return (inputs.isSafe(field.path, value) && inputs.withField(args, field.path, value)) || args
+      return inputs.withField(args, field.path, value) ?? args
     }, last.args),
   )
 }

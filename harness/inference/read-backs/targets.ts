@@ -44,7 +44,7 @@ export async function findTarget(
   return undefined
 }
 
-/** Arguments that have succeeded, or else plausible ones with any confirmation given: the record is ours. */
+/** Arguments that have succeeded, or else plausible ones with any confirmation given. */
 async function argumentsFor(
   { knowledge, inputs }: ReadBackContext,
   skill: Skill,

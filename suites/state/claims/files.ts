@@ -55,8 +55,8 @@ function severityOf({ call, file, contents: [before, after] }: Touch): Severity 
 }
 
 /** A read-only skill may write logs and caches, and no other file. */
-export async function checkFilesOfReads(context: StateContext): Promise<void> {
-  const readers = context.callable.filter((skill) => !mayWrite(skill))
+export async function checkFilesOfReads(context: StateContext, skills: readonly Skill[]): Promise<void> {
+  const readers = skills.filter((skill) => !mayWrite(skill))
   if (readers.length === 0 || context.library.info.remote) return
   const first = await touchesOf(context, readers, [])
   if (first.length === 0) return
