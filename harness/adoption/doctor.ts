@@ -62,6 +62,11 @@ function checkSkills({ library, settings, cases }: SuiteContext): Diagnosis {
   return { status, subject, detail: `${counts}; name the safe ones in "allow"` }
 }
 
+function checkContainment({ containment: { description = '', lack } }: SuiteContext): Diagnosis {
+  const detail = lack ? `writers get only your cases, since ${lack}` : description
+  return { status: lack ? 'optional' : 'ok', subject: 'containment', detail }
+}
+
 function checkLibrary(context: SuiteContext): Diagnosis[] {
   const { settings } = context
   const target = context.secrets.mask(describeTarget(settings.target))
@@ -74,7 +79,12 @@ function checkLibrary(context: SuiteContext): Diagnosis[] {
       detail: lack ?? (suite.onlyWhenNamed ? `runs with --suite ${suite.name}` : 'can run'),
     }
   })
-  return [{ status: 'ok', subject: 'library', detail: `${target} starts` }, checkSkills(context), ...suites]
+  return [
+    { status: 'ok', subject: 'library', detail: `${target} starts` },
+    checkContainment(context),
+    checkSkills(context),
+    ...suites,
+  ]
 }
 
 /** What the gate needs, and how to get what is not there. The library is started, and no skill is called. */

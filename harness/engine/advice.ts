@@ -1,10 +1,9 @@
 import type { Library } from '../core/library.ts'
 import { mayWrite } from '../core/skill.ts'
-import { looksReadOnly } from '../inference/effects.ts'
 import { didYouMean } from '../evidence/did-you-mean.ts'
-import { shellWord } from '../evidence/text.ts'
 import { globMatcher } from './policy.ts'
 import type { RunState } from './run-state.ts'
+import type { Session } from './session.ts'
 
 /** A misspelt glob silently allows or skips nothing. */
 export function idleGlobNotes({ settings }: RunState, { skills }: Library): string[] {
@@ -16,15 +15,16 @@ export function idleGlobNotes({ settings }: RunState, { skills }: Library): stri
   )
 }
 
-/** A skill that does not say that it only reads gets no id from existing data, which may be why it never succeeded. */
-export function readOnlyNotes({ ledger }: RunState, { callable }: Library): string[] {
-  const flags = callable
-    .filter((skill) => mayWrite(skill) && looksReadOnly(skill))
-    .filter(({ name }) => ledger.tallies.get(name)?.succeeded === 0 && !ledger.tallies.get(name)?.withheld)
-    .map(({ name }) => `--read-only ${shellWord(name)}`)
-  return flags.length > 0
-    ? [
-        `Some skills that never succeeded may need ids from existing data. If they change nothing, add: ${flags.slice(0, 25).join(' ')}`,
-      ]
-    : []
+/** What it meant for this instance of the library that it could not be contained, if it could not. */
+export function containmentNotes(
+  { settings }: RunState,
+  { sandbox, library, instruments }: Session,
+): string[] {
+  if (!sandbox.lack || !library.wasCalled) return []
+  const keptWritersBack = library.callable.some(mayWrite) && !settings.disposable.includes('*')
+  return [
+    keptWritersBack && `Skills that may write got only your cases, since ${sandbox.lack}.`,
+    !instruments.attached() &&
+      'The network guard was not enforced: without containment, it reaches only Node and Python processes that skillgate starts. Calls may have reached outside hosts.',
+  ].filter((note) => note !== false)
 }

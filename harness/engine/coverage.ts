@@ -1,5 +1,6 @@
 import type { Library } from '../core/library.ts'
 import type { Report, SkillReport } from '../core/report.ts'
+import { onlyStandIn } from '../core/settings/upstream.ts'
 import { didYouMean } from '../evidence/did-you-mean.ts'
 import { plural } from '../evidence/text.ts'
 import { someOf } from '../reporters/format.ts'
@@ -9,12 +10,20 @@ import type { RunState } from './run-state.ts'
 
 export const noCallMade = 'No call could be made, so no handler was checked. "Not checked" says why.'
 
+/** Where the user asked for a stand-in, or did not ask for fuzzing, a skill whose requests were checked counts too. */
+function wasExercised({ name, succeeded, notCalled }: SkillReport, suites: Report['suites']): boolean {
+  const ran = (suite: string): Report['suites'][number] | undefined =>
+    suites.find((one) => one.name === suite && one.status !== 'skipped')
+  const isEnough = !ran('arguments') || notCalled?.includes(onlyStandIn) === true
+  return succeeded > 0 || (isEnough && Object.hasOwn(ran('requests')?.skills ?? {}, name))
+}
+
 function nothingSucceeded(
   { ledger, explored, settings }: RunState,
   { abilities }: Library,
-  skills: readonly SkillReport[],
+  { skills, suites }: Report,
 ): string | undefined {
-  if (skills.length === 0 || skills.some(({ succeeded }) => succeeded > 0)) return undefined
+  if (skills.length === 0 || skills.some((skill) => wasExercised(skill, suites))) return undefined
   const tallies = skills.flatMap(({ name }) => ledger.tallies.get(name) ?? [])
   if (tallies.length === 0)
     return abilities.call && !settings.suites && !settings.shard ? noCallMade : undefined
@@ -81,7 +90,7 @@ export function tooFewSucceeded({
   if (shard || !suites.some(({ name, status }) => name === 'arguments' && status !== 'skipped'))
     return undefined
   const allowed = skills.filter((skill) => skill.allowed)
-  const failing = allowed.filter(({ succeeded }) => succeeded === 0)
+  const failing = allowed.filter((skill) => !wasExercised(skill, suites))
   const [first] = failing
   if (!first || (!strict && failing.length * 2 <= allowed.length)) return undefined
   const count = `${allowed.length - failing.length} of ${plural(allowed.length, 'allowed skill')}`
@@ -103,7 +112,7 @@ export function coverageProblems(run: RunState, library: Library, report: Report
   const { skills } = report
   return [
     nothingCallable(run, library, skills) ??
-      nothingSucceeded(run, library, skills) ??
+      nothingSucceeded(run, library, report) ??
       tooFewSucceeded(report) ??
       [],
     casesWithoutHandlers(run, library),

@@ -13,7 +13,7 @@ import {
   unmatched,
   type Acceptance,
 } from './accepted.ts'
-import { idleGlobNotes, readOnlyNotes } from './advice.ts'
+import { containmentNotes, idleGlobNotes } from './advice.ts'
 import { untouchedSkills } from './changed/index.ts'
 import { situationOf } from './context.ts'
 import { coverageProblems } from './coverage.ts'
@@ -26,9 +26,6 @@ import { interrupted, runSuite, unlessInterrupted } from './suite-run.ts'
 import type { Trace } from './trace.ts'
 import { endOfWork, shareOf, TimeRanOut, until } from './time-limit.ts'
 import { reweigh, withStatus } from './verdict.ts'
-
-const unguarded =
-  'The network guard was not enforced: it reaches only Node and Python processes that skillgate starts. Calls may have reached outside hosts.'
 
 /** Runs the suites one after another, each on an instance of the library that no other has changed, into `report`. */
 export class Gate {
@@ -164,7 +161,7 @@ export class Gate {
 
   async #closeSession(): Promise<void> {
     const session = this.#session
-    if (session?.library.wasCalled && !session.instruments.attached()) this.#run.notes.add(unguarded)
+    for (const note of session ? containmentNotes(this.#run, session) : []) this.#run.notes.add(note)
     if (performance.now() >= this.#endAt) session?.supervisor.retire()
     await session?.close()
   }
@@ -180,7 +177,6 @@ export class Gate {
       ...run.notes,
       ...idleGlobNotes(run, library),
       ...run.invariants.idle(library.skills).map(({ name }) => `The invariant "${name}" names no skill.`),
-      ...readOnlyNotes(run, library),
       ...acceptanceNotes(mapStrings(report, run.secrets.mask), accepted),
     ]
   }

@@ -2,9 +2,12 @@ import { addAbortListener } from 'node:events'
 import { findThrowSites } from '../causes/index.ts'
 import { describeFailure, GateError } from '../core/errors.ts'
 import type { EarlierCall, Finding } from '../core/finding.ts'
+import type { PlayedStep } from '../core/knowledge.ts'
 import { nothingToCheck, timeRanOut } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
+import type { Case } from '../core/settings/cases.ts'
 import type { SuiteContext } from '../core/suite.ts'
+import { weighAgainstUpstreams } from '../http/upstream-doubts.ts'
 import { within } from '../system/wait.ts'
 import { createContext, type Assignment } from './context.ts'
 import { checkLapses } from './lapses.ts'
@@ -32,12 +35,21 @@ export function unlessInterrupted<Value>(
 /** These bring the library down on purpose, and judge what follows themselves. */
 const disruptive = new Set(['load', 'rollback'])
 
+/** Such a case needs no real answer: the requests suite plays it against a stand-in. */
+function isOnlyAboutRequests(played: PlayedStep[], written: Case | undefined): boolean {
+  const last = played.at(-1)?.outcome
+  const expected = written?.steps.flatMap(({ expect }) => Object.keys(expect ?? {})) ?? []
+  const isOfRequests =
+    expected.includes('requests') && expected.every((key) => /^(?:requests|outcome)$/.test(key))
+  return isOfRequests && last?.kind === 'withheld' && last.unproven !== undefined
+}
+
 /** A case is the user's own check, so a run in which one was kept back cannot pass. */
 async function noteBlockedCases(run: RunState, session: Session): Promise<void> {
   for (const [at, played] of (await session.knowledge.playedCases()).entries()) {
     const blocked = played.find(({ outcome }) => outcome.kind === 'withheld')
     const name = session.cases[at]?.name
-    if (blocked)
+    if (blocked && !isOnlyAboutRequests(played, session.cases[at]))
       run.problems.add(
         `${name ? `The case "${name}"` : 'A case'} of ${blocked.call.skill} could not be sent: ${blocked.outcome.text}`,
       )
@@ -119,6 +131,8 @@ class SuiteRun {
       try {
         await unlessInterrupted(run.signal, until(share.stopAt, working))
         await unlessInterrupted(run.signal, run.invariants.report(this.#context))
+        if (!this.#isDisruptive)
+          await unlessInterrupted(run.signal, weighAgainstUpstreams(this.#context, recorder.findings))
       } catch (error) {
         if (error instanceof TimeRanOut) await this.#cutShort(working)
         else this.#failure = describeFailure(error)

@@ -37,8 +37,7 @@ export class Workers {
   async do(job: Job, mayShare: boolean): Promise<void> {
     const [first] = this.sessions as [Session]
     const { workers } = this.#run.settings
-    const wanted =
-      mayShare && 'isIsolated' in first && first.isIsolated ? (workers ?? availableParallelism()) : 1
+    const wanted = mayShare && first.isIsolated ? (workers ?? availableParallelism()) : 1
     const most = Math.min(wanted, this.#unclaimed.size)
     let load = performance.eventLoopUtilization()
     const look = (): void => {
