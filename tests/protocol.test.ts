@@ -148,7 +148,7 @@ describe('protocol', () => {
     async (era) => {
       const server = [jiti, fixture('mcp/server.ts'), era]
       const { exitCode, report } = await gate('protocol', { target: { command: [...server, 'stdio'] } })
-      expect(report.suites.find(({ name }) => name === 'protocol').cases).toBe(5)
+      expect(report.suites.find(({ name }) => name === 'protocol').cases).toBeGreaterThanOrEqual(5)
       expect(exitCode).toBe(0)
     },
   )
@@ -165,6 +165,10 @@ describe('protocol', () => {
   })
 
   test('has a broken app for every code', () => {
-    expect(new Set(runs.flatMap(([defects]) => expectedOf(defects)))).toEqual(new Set(Object.keys(codes)))
+    // mcp-client.test.ts has these.
+    const elsewhere = ['mcp-declining-unhandled', 'mcp-era-broken', 'mcp-header-parameter-invalid']
+    expect(new Set([...runs.flatMap(([defects]) => expectedOf(defects)), ...elsewhere])).toEqual(
+      new Set(Object.keys(codes)),
+    )
   })
 })

@@ -42,12 +42,17 @@ export function readCompletion(data: unknown): Completion | undefined {
   const [{ message, finish_reason: ending }] = choices
   const called = message.tool_calls?.[0]?.function
   return {
-    text: message.content || message.refusal || '',
+    text: withoutReasoning(message.content || message.refusal || ''),
     call: called && { name: called.name, args: argumentsIn(called.arguments || {}) },
     isCutOff: ending === 'length',
     inputTokens: usage?.prompt_tokens ?? undefined,
     outputTokens: usage?.completion_tokens ?? undefined,
   }
+}
+
+/** Some servers leave a model's reasoning in its text, where it may be cut off or lack its opening tag. */
+function withoutReasoning(text: string): string {
+  return text.replace(/^.*<\/think>\s*|^\s*<think>.*/s, '')
 }
 
 function argumentsIn(written: unknown): unknown {

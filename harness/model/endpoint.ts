@@ -6,44 +6,13 @@ import type { JudgeSettings } from '../core/settings/model.ts'
 import { clip } from '../evidence/text.ts'
 import { within } from '../system/wait.ts'
 import { type Completion, readCompletion } from './completion.ts'
+import { fallbacks, type Fallback } from './fallbacks.ts'
 
 export type ChatRequest = Omit<OpenAI.ChatCompletionCreateParamsNonStreaming, 'model'>
 export type Complete = (request: ChatRequest) => Promise<Completion>
 
 /** The longest that the client waits between tries when the endpoint names no time. */
 const maxBackoffMs = 8000
-
-interface Fallback {
-  /** What an endpoint says when it needs this. */
-  complaint: RegExp
-  /** The plainer request, or `undefined` when this one does not use the feature. */
-  simplify(request: ChatRequest): ChatRequest | undefined
-}
-
-/** Features that "compatible" endpoints turn down, in the order in which we give them up. */
-const fallbacks: Fallback[] = [
-  {
-    complaint: /temperature/i,
-    simplify: ({ temperature, ...rest }) => (temperature === undefined ? undefined : rest),
-  },
-  {
-    complaint: /max_completion_tokens/i,
-    simplify: ({ max_completion_tokens: most, ...rest }) =>
-      most ? { ...rest, max_tokens: most } : undefined,
-  },
-  {
-    complaint: /response.?format|schema|structured|grammar/i,
-    simplify: (request) =>
-      request.response_format?.type === 'json_schema'
-        ? { ...request, response_format: { type: 'json_object' } }
-        : undefined,
-  },
-  {
-    // Not every endpoint says what it objects to, and this is the likeliest thing.
-    complaint: /^4|response.?format|json|structured/i,
-    simplify: ({ response_format: format, ...rest }) => (format ? rest : undefined),
-  },
-]
 
 function createClient(judge: JudgeSettings): OpenAI {
   const baseURL = judge.baseUrl ?? (process.env.OPENAI_BASE_URL || undefined)

@@ -210,7 +210,11 @@ test('whatever a completion holds, it is read as text and counts, or refused', (
 test('an answer is found whole in any prose, and never in a part of itself', async () => {
   const prose = fc.string().map((text) => text.replace(/[{}]/g, ''))
   const answerIn = (text) =>
-    completeAs(async () => ({ text, isCutOff: false }), { messages: [] }, z.object({ reason: z.string() }))
+    completeAs(
+      async () => readCompletion({ choices: [{ message: { content: text } }] })!,
+      { messages: [] },
+      z.object({ reason: z.string() }),
+    )
   await fc.assert(
     fc.asyncProperty(
       fc.string(),
@@ -226,4 +230,50 @@ test('an answer is found whole in any prose, and never in a part of itself', asy
     ),
     { seed: 1 },
   )
+})
+
+const afterFailure = {
+  ...question,
+  skills: [skill],
+  failed: { call: { skill: skill.name, args: {} }, answer: 'No path.' },
+}
+const inventsCall = (body) => body.messages.some((message) => message.tool_calls)
+
+test.each([
+  [
+    'reasoning_effort',
+    (body) => body.reasoning_effort !== 'none',
+    "Function tools with reasoning_effort are not supported. Set reasoning_effort to 'none'.",
+  ],
+  ['thought_signature', inventsCall, 'Function call is missing a thought_signature in functionCall parts.'],
+  [
+    'reasoning_content',
+    inventsCall,
+    'The `reasoning_content` in the thinking mode must be passed back to the API.',
+  ],
+  [
+    'enable_thinking',
+    (body) => body.enable_thinking !== false,
+    'enable_thinking must be set to false for non-streaming calls',
+  ],
+  ['tool_choice', (body) => 'tool_choice' in body, 'This model does not support this tool_choice'],
+])('a reasoning model that complains of %s is asked as it needs', async (_, objects, complaint) => {
+  const bodies = fakeModel((body) =>
+    objects(body) ? refuses(400, complaint) : calls('files_read', { path: 'a' }),
+  )
+  expect(await (await open()).act(afterFailure)).toEqual({
+    kind: 'call',
+    skill: skill.name,
+    args: { path: 'a' },
+  })
+  expect(bodies).toHaveLength(2)
+  expect(JSON.stringify(bodies[1]!.messages)).toContain('No path.')
+})
+
+test("a model's reasoning is no part of its reply", async () => {
+  fakeModel(() => says('<think>A stack trace.</think>\nIt failed.'))
+  expect(await (await open()).act({ ...afterFailure, mustReply: true })).toEqual({
+    kind: 'reply',
+    text: 'It failed.',
+  })
 })

@@ -4,9 +4,8 @@ import type { ChatRequest, Complete } from './endpoint.ts'
 
 const tries = 3
 
-/** The JSON object in an answer that may have reasoning, prose or a code fence around it. */
-function objectIn(content: string): unknown {
-  const text = content.split('</think>').at(-1)!
+/** The JSON object in an answer that may have prose or a code fence around it. */
+function objectIn(text: string): unknown {
   return parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))
 }
 

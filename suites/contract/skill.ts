@@ -11,7 +11,7 @@ import { requiredUndeclared } from './checks/required.ts'
 import { rootNotObject } from './checks/root.ts'
 import type { Draft } from './codes.ts'
 import { placesIn } from './places.ts'
-import { type Audience, nameRejections, schemaRejections } from './providers/index.ts'
+import { type Audience, audienceFor, nameRejections, schemaRejections } from './providers/index.ts'
 
 const schemaChecks = [
   requiredUndeclared,
@@ -29,8 +29,14 @@ export interface SkillVerdict {
 }
 
 /** All that can be said about one declaration by itself. */
-export function checkSkill(skill: Skill, audience: Audience, isMcp: boolean): SkillVerdict {
-  const drafts = [...nameRejections(skill.name, audience), ...weakDescription(skill)]
+export function checkSkill(skill: Skill, usual: Audience, isMcp: boolean): SkillVerdict {
+  const audience = audienceFor(skill, usual)
+  const { namespace, name } = skill.declaration
+  const isNamespaced = typeof namespace === 'string' && typeof name === 'string'
+  const drafts = [
+    ...nameRejections(isNamespaced ? name : skill.name, audience, isNamespaced),
+    ...weakDescription(skill),
+  ]
   const gaps: Gap[] = []
   const refuse = (which: string, { cause, reason }: Uncompiled): void => {
     if (cause === 'limit') gaps.push({ skill: skill.name, reason: `its ${which} was not checked: ${reason}` })

@@ -4,7 +4,7 @@ import { isTooDeep, tooDeepAnswer } from '../limits.ts'
 import type { Reply, RpcPeer } from '../rpc.ts'
 import { clientCapabilities, type ClientFeatures } from './client-features.ts'
 import { malformationsOfParams } from './malformations.ts'
-import { lastStatefulRevision, statelessRevision } from './revisions.ts'
+import { lastStatefulRevision, statelessRevision } from '../../core/mcp.ts'
 
 const keptMalformations = 1000
 

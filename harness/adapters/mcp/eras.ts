@@ -1,7 +1,7 @@
 import type { Outcome, Request } from '../../core/call.ts'
 import type { Connection } from '../../core/connection.ts'
 import type { ClientSettings } from './client-features.ts'
-import { statelessRevision } from './revisions.ts'
+import { statelessRevision } from '../../core/mcp.ts'
 
 /** What the Python SDK and FastMCP say when a handler asks for input in the stateless way, after a handshake. */
 const statelessOnly = /^Handler returned an invalid result$|returned an InputRequiredResult\b/

@@ -5,7 +5,7 @@ import type { Reply } from '../rpc.ts'
 import { clientCapabilities } from './client-features.ts'
 import { clientInfo, type McpClient } from './client.ts'
 import { malformationsOfReply } from './malformations.ts'
-import { lastStatefulRevision, statefulRevisions, statelessRevision } from './revisions.ts'
+import { lastStatefulRevision, statefulRevisions, statelessRevision } from '../../core/mcp.ts'
 
 const unsupportedVersion = -32022
 

@@ -1,13 +1,10 @@
 import { isObject, type JsonObject } from '../../core/json.ts'
+import { isHeaderName } from '../../core/mcp.ts'
 
 /** A header carries plain ASCII as it is, and anything else in MCP's Base64 wrapper. */
 function headerValue(text: string): string {
   const plain = /^[!-~](?:[\t -~]*[!-~])?$/.test(text) && !/^=\?base64\?.*\?=$/.test(text)
   return plain ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`
-}
-
-export function isHeaderName(name: unknown): name is string {
-  return typeof name === 'string' && /^[\w!#$%&'*+.^`|~-]+$/.test(name)
 }
 
 /** Properties marked `x-mcp-header` are repeated in headers, for gateways that do not read the body. */

@@ -11,7 +11,7 @@ import type { Credentials } from './credentials.ts'
 import { EventStream } from './event-stream.ts'
 import { routingHeaders } from './headers.ts'
 import { HttpEndpoint, type HttpResponse } from './http-endpoint.ts'
-import { statelessRevision } from './revisions.ts'
+import { statelessRevision } from '../../core/mcp.ts'
 
 type Headers = Record<string, string>
 

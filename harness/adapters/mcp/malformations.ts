@@ -9,7 +9,7 @@ const observedLength = 1000
 
 /** The SDKs for TypeScript and Python check a handler's result themselves, and send this in its place. */
 const rejectedResult =
-  /^(?:MCP error -32602: )*Invalid (?:tools\/call|task creation) result: |^Handler returned an invalid result$/
+  /^(?:MCP error -32602: )*Invalid tools\/call result: |^Handler returned an invalid result$/
 
 export function isRejectedResult(reply: Reply): boolean {
   return reply.kind === 'error' && rejectedResult.test(reply.message)

@@ -1,7 +1,7 @@
 // What a server may send to a client of tools, after schema/<revision>/schema.json of the MCP specification.
 // Members that a revision does not know are free in it.
 import { z } from 'zod'
-import { lastStatefulRevision, statefulRevisions, statelessRevision } from './revisions.ts'
+import { lastStatefulRevision, statefulRevisions, statelessRevision } from '../../core/mcp.ts'
 
 type Shape = Record<string, z.ZodType>
 

@@ -2,7 +2,7 @@
 import type { SkillAdapter } from '../../core/adapter.ts'
 import { isObject, type JsonObject } from '../../core/json.ts'
 import { shellWord } from '../../evidence/text.ts'
-import { nameOf } from '../declarations.ts'
+import { functionsIn, nameOf } from '../declarations.ts'
 import { frameworkOf } from './frameworks/find.ts'
 import { adaptTools } from './frameworks/index.ts'
 import { isMcpServer } from './mcp-server.ts'
@@ -21,7 +21,7 @@ const adapterToWrite = `    import { tools, run } from './my-library.js'
 
 /** An adapter's optional members. A function named like a skill is its handler, which only `--allow` may call. */
 function membersOf(holders: JsonObject[], names: string[], declarations: readonly unknown[]): object {
-  const skills = new Set(declarations.map(nameOf))
+  const skills = new Set(functionsIn(declarations).map(nameOf))
   const members = names.flatMap((name) => {
     const owner = holders.find((holder) => holder[name] !== undefined)
     const member = skills.has(name) ? undefined : owner?.[name]

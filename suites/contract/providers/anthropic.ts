@@ -1,12 +1,12 @@
 import { isObject, type JsonObject } from '../../../harness/core/json.ts'
-import { namesOf, numberOf, objectOf, textOf } from '../../../harness/schema/reading/keywords.ts'
+import { listOf, namesOf, numberOf, objectOf, textOf } from '../../../harness/schema/reading/keywords.ts'
 import { createResolver } from '../../../harness/schema/reading/resolver.ts'
 import { subschemasOf } from '../../../harness/schema/reading/walk.ts'
 import { parameterNames, rootCombinators, strictFaults, strictFormats } from './common.ts'
 import { gathered, overLimit, type Provider, subschemasIn } from './provider.ts'
 
 const refusedWhenStrict = `minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength
-  maxItems uniqueItems contains minContains maxContains`.split(/\s+/)
+  maxItems uniqueItems contains minContains maxContains oneOf not if then else`.split(/\s+/)
 
 export const anthropic: Provider = {
   label: 'Anthropic',
@@ -23,11 +23,15 @@ export const anthropic: Provider = {
 export const anthropicStrict: Provider = {
   ...anthropic,
   label: 'Anthropic in strict mode',
-  *schema(root) {
-    yield* anthropic.schema(root)
+  *schema(root, declaration) {
+    yield* anthropic.schema(root, declaration)
     yield* gathered(root, function* (schema) {
       yield* strictFaults(schema, refusedWhenStrict, [...strictFormats, 'uri'])
       if (numberOf(schema.minItems, 0) > 1) yield '"minItems" above 1'
+      if ('anyOf' in schema && 'type' in schema && schema !== root) yield '"anyOf" beside "type"'
+      if (listOf(schema.allOf).some((branch) => '$ref' in objectOf(branch))) yield '"$ref" inside "allOf"'
+      if (listOf(schema.enum).some((value) => typeof value === 'object' && value !== null))
+        yield 'an enum of objects or arrays'
       const tokens = textOf(schema.pattern).match(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?[=!]/g) ?? []
       if (tokens.some((token) => /^\(|^\\[bBk1-9]/.test(token)))
         yield 'a pattern with a lookaround, back-reference or word boundary'

@@ -50,6 +50,7 @@ export function* strictFaults(schema: JsonObject, refused: string[], formats: st
   if (isObjectSchema(schema) && schema.additionalProperties !== false)
     yield 'an object without "additionalProperties": false'
   for (const keyword of refused) if (keyword in schema) yield `the keyword "${keyword}"`
+  if (/^[^#]/.test(textOf(schema.$ref))) yield 'a "$ref" to another document'
   const format = textOf(schema.format)
   if (format && !formats.includes(format)) yield `the format "${format}"`
 }

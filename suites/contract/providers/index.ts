@@ -5,7 +5,7 @@ import { objectOf } from '../../../harness/schema/reading/keywords.ts'
 import type { Code, Draft } from '../codes.ts'
 import { listed } from '../wording.ts'
 import { anthropic, anthropicStrict } from './anthropic.ts'
-import { gemini } from './gemini.ts'
+import { gemini, isForGemini } from './gemini.ts'
 import { openai, openaiStrict } from './openai.ts'
 import type { Objection, Provider } from './provider.ts'
 
@@ -28,8 +28,17 @@ export function audienceOf(names: readonly ProviderName[] | undefined): Audience
   return { names: [...new Set(names ?? (['openai', 'anthropic'] as const))], named: names !== undefined }
 }
 
-export function nameRejections(name: string, audience: Audience): Draft[] {
-  const refusing = audience.names.map((key) => providers[key]).filter((one) => !one.name.pattern.test(name))
+/** A shape that only one provider takes is meant for that one, unless the user names others. */
+export function audienceFor({ declaration }: Skill, audience: Audience): Audience {
+  if (audience.named) return audience
+  if (isForGemini(declaration)) return { ...audience, names: ['gemini'] }
+  return typeof declaration.namespace === 'string' ? { ...audience, names: ['openai'] } : audience
+}
+
+export function nameRejections(name: string, audience: Audience, isNamespaced = false): Draft[] {
+  const refusing = audience.names
+    .map((key) => providers[key])
+    .filter((one) => !((isNamespaced && one.name.inNamespace) || one.name.pattern).test(name))
   const [first] = refusing
   if (!first) return []
   const isDoubt = !audience.named && mcpName.test(name) && name.includes('.')
@@ -50,10 +59,14 @@ export function schemaRejections(
   const { inputSchema: root } = skill
   if (!isObject(root)) return []
   const names = audience.names.map((name) => modeFor(name, skill.declaration))
-  return toDrafts('provider-rejects-schema', { ...audience, names }, (provider) => provider.schema(root))
+  return toDrafts('provider-rejects-schema', { ...audience, names }, (provider) =>
+    provider.schema(root, skill.declaration),
+  )
 }
 
 export function requestRejections(skills: readonly Skill[], audience: Audience): Draft[] {
+  if (skills.length > 0 && skills.every(({ declaration }) => isForGemini(declaration)))
+    audience = audienceFor(skills[0]!, audience)
   const modesOf = ({ declaration }: Skill): ProviderName[] =>
     audience.names.map((name) => modeFor(name, declaration))
   // Only Anthropic's strict mode has limits of its own, and they count only the skills that ask for it.

@@ -5,15 +5,21 @@ import { gathered, type Objection, overLimit, type Provider, subschemasIn } from
 
 const refusedWhenStrict = `allOf oneOf not if then else dependentRequired dependentSchemas dependencies
   uniqueItems contains minContains maxContains prefixItems additionalItems patternProperties propertyNames
-  minProperties maxProperties unevaluatedItems unevaluatedProperties $anchor $dynamicAnchor $dynamicRef`.split(
-  /\s+/,
-)
+  minProperties maxProperties unevaluatedItems unevaluatedProperties $anchor $dynamicAnchor $dynamicRef
+  $recursiveAnchor $recursiveRef contentEncoding contentMediaType contentSchema`.split(/\s+/)
 
+const constraints = new Set(
+  'type enum const properties required items pattern format minimum maximum minItems maxItems'.split(' '),
+)
 const combinators = ['$ref', 'allOf', 'anyOf', 'oneOf']
 
 export const openai: Provider = {
   label: 'OpenAI',
-  name: { pattern: /^[\w-]{1,64}$/, rule: '1 to 64 letters, digits, "_" and "-"' },
+  name: {
+    pattern: /^[\w-]{1,64}$/,
+    inNamespace: /^[\w-]{1,128}$/,
+    rule: '1 to 64 letters, digits, "_" and "-"',
+  },
   schema: (root) => [
     ...rootCombinators(root, ['oneOf', 'anyOf', 'allOf', 'enum', 'not']),
     ...arraysWithoutItems(root),
@@ -25,14 +31,18 @@ export const openai: Provider = {
 export const openaiStrict: Provider = {
   ...openai,
   label: 'OpenAI in strict mode',
-  *schema(root) {
-    yield* openai.schema(root)
+  *schema(root, declaration) {
+    yield* openai.schema(root, declaration)
     yield* gathered(root, function* (schema) {
       yield* strictFaults(schema, refusedWhenStrict, strictFormats)
       const required = new Set(namesOf(schema.required))
       if (Object.keys(objectOf(schema.properties)).some((name) => !required.has(name)))
         yield 'a property that is not in "required" (allow null instead)'
       if (Object.values(objectOf(schema.properties)).some(takesAnyType)) yield 'a property with no "type"'
+      if (Array.isArray(schema.items)) yield 'a tuple written as a list under "items"'
+      if (schema !== root && '$id' in schema) yield 'an "$id" below the root'
+      if ('$ref' in schema && Object.keys(schema).some((keyword) => constraints.has(keyword)))
+        yield 'a constraint beside "$ref"'
     })
     yield* strictSizes(root)
   },

@@ -18,8 +18,8 @@ export interface Objection {
 
 export interface Provider {
   label: string
-  name: { pattern: RegExp; rule: string }
-  schema(root: JsonObject): Iterable<Objection>
+  name: { pattern: RegExp; inNamespace?: RegExp; rule: string }
+  schema(root: JsonObject, declaration: JsonObject): Iterable<Objection>
   /** To all the schemas of one request. */
   request(roots: JsonObject[]): Iterable<Objection>
 }

@@ -77,6 +77,21 @@ test.each<[ProviderName, string, unknown, unknown]>([
     objectWith({ a: { type: 'array' } }),
     objectWith({ a: { type: 'array', items: text } }),
   ],
+  ['anthropic-strict', '"oneOf"', closed({ a: { oneOf: [text] } }), closed({ a: { anyOf: [text] } })],
+  ['anthropic-strict', '"not"', closed({ a: { ...text, not: { const: '' } } }), closed({ not: text })],
+  [
+    'anthropic-strict',
+    'beside "type"',
+    closed({ a: { ...text, anyOf: [text] } }),
+    closed({ a: { anyOf: [text] } }),
+  ],
+  ['anthropic-strict', 'enum of objects', closed({ a: { enum: [[1]] } }), closed({ a: { enum: [1, null] } })],
+  [
+    'anthropic-strict',
+    'inside "allOf"',
+    closed({ a: text, b: { allOf: [{ $ref: '#/properties/a' }] } }),
+    closed({ a: { allOf: [text] } }),
+  ],
   ['gemini', 'enum', objectWith({ a: { enum: [1] } }), objectWith({ a: { enum: ['1'] } })],
   ['gemini', 'name "a-b"', objectWith({ 'a-b': text }), objectWith({ a_b: text })],
 ])('%s refuses %s', (provider, words, refused, accepted) => {

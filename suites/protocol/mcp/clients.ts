@@ -1,5 +1,5 @@
 // The same calls, from clients that behave in other ways.
-import { statelessRevision } from '../../../harness/adapters/mcp/revisions.ts'
+import { statelessRevision } from '../../../harness/core/mcp.ts'
 import type { Call, Exchange, Outcome } from '../../../harness/core/call.ts'
 import { isBusy, isMalfunction, succeeded } from '../../../harness/oracle/classifier.ts'
 import { likelyCalls, writes } from '../calls.ts'

@@ -1,4 +1,4 @@
-import { isHeaderName } from '../../../harness/adapters/mcp/headers.ts'
+import { isHeaderName } from '../../../harness/core/mcp.ts'
 import type { JsonObject, Path } from '../../../harness/core/json.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { preview } from '../../../harness/evidence/text.ts'

@@ -3,7 +3,11 @@ import { isObject, type JsonObject } from '../../../core/json.ts'
 import { Refusal } from '../answers.ts'
 import { saysError, type Framework } from './framework.ts'
 
-type Tool = JsonObject & { name: string; parse(args: unknown): unknown; run(input: unknown): unknown }
+type Tool = JsonObject & {
+  name: string
+  parse(args: unknown): unknown
+  run(input: unknown, context: object): unknown
+}
 
 /** A `ToolError` is how a handler refuses, in a text or in blocks. */
 function refuseToolError(error: unknown): Refusal {
@@ -30,7 +34,8 @@ export const anthropic: Framework = {
         return new Refusal(`Error: ${messageOf(error)}`)
       }
       try {
-        const output = await tool.run(input)
+        const toolUse = { type: 'tool_use', id: 'call_1', name: tool.name, input: args }
+        const output = await tool.run(input, { toolUse, toolUseBlock: toolUse })
         return saysError(output) ? new Refusal(output) : output
       } catch (error) {
         return refuseToolError(error)

@@ -68,11 +68,13 @@ async function toolsIn(holder: unknown, isRoster = false): Promise<Found[]> {
 export async function findTools(exports: JsonObject, file: string): Promise<Found[]> {
   const listed = await toolsIn(exports.tools, true)
   if (listed.length > 0) return listed
-  const named = Object.entries(exports).map(([key, value]): Entry => [
+  // The context may be anything, such as an object with tools of its own.
+  const offered = Object.entries(exports).filter(([key]) => key !== 'skillgateContext')
+  const named = offered.map(([key, value]): Entry => [
     ownName(value) ?? (key === 'default' ? parse(file).name : key),
     value,
   ])
-  const held = await Promise.all(Object.values(exports).map((value) => toolsIn(value)))
+  const held = await Promise.all(offered.map(([, value]) => toolsIn(value)))
   // A tool that is exported alone and in a record as well is one skill, with the record's name for it.
   const seen = new Set<unknown>()
   return [...held, ...named.map(asTool)].flatMap((group) => {

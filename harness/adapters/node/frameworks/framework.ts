@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../../core/json.ts'
+import type { RunContext } from './run-context.ts'
 
 /** Imports a package as the user's module would, so that it is the same copy. */
 export type ProjectImport = <Exports>(specifier: string) => Promise<Exports>
@@ -7,7 +8,7 @@ export interface FrameworkTool {
   declaration: JsonObject & { name: string }
   hasHandler: boolean
   /** Returns what the model would get, or throws what the handler threw: a framework passes on its message. */
-  call(args: unknown): Promise<unknown>
+  call(args: unknown, context: RunContext): Promise<unknown>
 }
 
 export interface Framework {

@@ -7,6 +7,7 @@ import { isStandardSchema } from '../standard-schema.ts'
 import { findTools, type Found } from './find.ts'
 import type { Framework, FrameworkTool, ProjectImport } from './framework.ts'
 import { plain } from './plain.ts'
+import { RunContext, type Supplied } from './run-context.ts'
 import { unknown } from './unknown.ts'
 import { vercel } from './vercel.ts'
 
@@ -43,7 +44,7 @@ const noHandler = new Withheld(
   'it has no execute(). Unless the client runs it, give it one or write an adapter',
 )
 
-function doorTo(tools: FrameworkTool[]): SkillAdapter {
+function doorTo(tools: FrameworkTool[], supplied: Supplied): SkillAdapter {
   const byName = new Map(tools.map((tool) => [tool.declaration.name, tool]))
   return {
     skills: () => tools.map(({ declaration }) => declaration),
@@ -51,7 +52,8 @@ function doorTo(tools: FrameworkTool[]): SkillAdapter {
       const tool = byName.get(name)
       if (!tool)
         return new Refusal(`There is no tool named ${name}. The tools are: ${[...byName.keys()].join(', ')}.`)
-      return tool.hasHandler ? tool.call(args) : noHandler
+      const context = new RunContext(supplied)
+      return tool.hasHandler ? context.settle(tool.call(args, context)) : noHandler
     },
   }
 }
@@ -69,5 +71,5 @@ export async function adaptTools(
   })
   if (found.every((one) => one.framework === unknown)) return undefined
   const framework = [...new Set(found.map((one) => one.framework.name))].join(', ')
-  return { adapter: doorTo(await wrapAll(found, file)), framework }
+  return { adapter: doorTo(await wrapAll(found, file), exports), framework }
 }

@@ -8,11 +8,11 @@ interface Tool {
   description: string
   parameters: unknown
   strict: boolean
-  invoke(context: unknown, input: string): Promise<unknown>
+  invoke(context: unknown, input: string, details?: object): Promise<unknown>
 }
 
 interface Sdk {
-  RunContext: new (context: object) => unknown
+  RunContext: new (context: unknown) => unknown
 }
 
 const invalidInput = /(?:\w+Error: )?Invalid JSON input for tool/
@@ -62,10 +62,12 @@ export const openaiAgents: Framework = {
           annotations: annotationsOf(tool),
         },
         hasHandler: true,
-        async call(args) {
-          const context = new RunContext({})
+        async call(args, { value }) {
+          const context = new RunContext(value)
+          const input = JSON.stringify(args) ?? ''
+          const toolCall = { type: 'function_call', callId: 'call_1', name, arguments: input }
           const opening = await (errorOpening ??= readErrorOpening(tool, context))
-          const { result, promises } = watched(() => tool.invoke(context, JSON.stringify(args) ?? ''))
+          const { result, promises } = watched(() => tool.invoke(context, input, { toolCall }))
           const output = await result
           if (typeof output !== 'string') return output
           if (!(opening ? output.startsWith(opening) : invalidInput.test(output)))

@@ -39,8 +39,10 @@ function invalidInput(sdk: Sdk, toolName: string, value: unknown, error: Error):
 }
 
 /** A tool that streams gives the model its last value. */
-async function execute(tool: Tool, input: unknown): Promise<unknown> {
-  const result = tool.execute?.(input, { toolCallId: 'call_1', messages: [] })
+async function execute(tool: Tool, input: unknown, context: unknown): Promise<unknown> {
+  // Version 7 dropped the prefix.
+  const options = { toolCallId: 'call_1', messages: [], context, experimental_context: context }
+  const result = tool.execute?.(input, options)
   if (!(Symbol.asyncIterator in Object(result))) return result
   let last: unknown
   for await (const output of result as AsyncIterable<unknown>) last = output
@@ -70,10 +72,10 @@ export const vercel: Framework = {
           examples: tool.inputExamples?.map(({ input }) => input),
         },
         hasHandler: tool.execute !== undefined,
-        async call(args) {
+        async call(args, context) {
           const verdict = (await schema.validate?.(args)) ?? { success: true, value: args }
           return verdict.success
-            ? execute(tool, verdict.value)
+            ? execute(tool, verdict.value, context.value)
             : new Refusal(invalidInput(sdk, name, args, verdict.error).message)
         },
       }

@@ -12,6 +12,11 @@ from .members import accepts, read, without_handlers
 from .runner import Runner
 
 
+def _grouped_in(tool: object) -> Any:
+    """Gemini groups its functions, and OpenAI may."""
+    return read(tool, "functionDeclarations") or read(tool, "function_declarations") or read(tool, "tools")
+
+
 class HostedLibrary:
     def __init__(self, adapter: Adapter, runner: Runner) -> None:
         self._door = adapter.door
@@ -23,7 +28,8 @@ class HostedLibrary:
     async def start(self) -> str:
         """Sets the library up, and returns the JSON of its `HostDescription`."""
         declarations = await self._declarations()
-        names = [read(read(item, "function") or item, "name") for item in declarations]
+        functions = [one for item in declarations for one in _grouped_in(item) or [item]]
+        names = [read(read(item, "function") or item, "name") for item in functions]
         self._members = without_handlers(self._members, names)
         if "setup" in self._members:
             await self._use(self._members["setup"])

@@ -2,28 +2,22 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Awaitable
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ..adapter import Door, NotRecognisedError, Refusal, Withheld
+from ..adapter import Door, NotRecognisedError, Refusal
 from .framework import Framework
 from .langchain import LANGCHAIN
 from .openai_agents import OPENAI_AGENTS
 from .pydantic_ai import PYDANTIC_AI
+from .run_context import RunContext
 
 FRAMEWORKS = (LANGCHAIN, OPENAI_AGENTS, PYDANTIC_AI)
-NEEDS_CONTEXT = Withheld("it reads the run's context or deps: set `skillgate_context` in the module")
 
 
 class Found(NamedTuple):
     tool: Any
     framework: Framework
-
-
-class MissingRunContext:
-    """Stands in for a context that the module does not give. What Python says of any use of it has this name."""
 
 
 def items_of(value: object) -> list[Any]:
@@ -67,29 +61,18 @@ def _find_tools(module: ModuleType) -> list[Found]:
     return list({id(one.tool): one for value in public for one in _all_tools_in(value)}.values())
 
 
-async def _unless_context_is_missed(pending: Awaitable[object]) -> object:
-    try:
-        result = await pending
-    except Exception as error:
-        if MissingRunContext.__name__ in str(error):
-            return NEEDS_CONTEXT
-        raise
-    return NEEDS_CONTEXT if MissingRunContext.__name__ in str(result) else result
-
-
 def framework_door(module: ModuleType) -> Door | None:
     found = _find_tools(module)
     if not found:
         return None
     by_name = {one.tool.name: one for one in found}
-    context = getattr(module, "skillgate_context", MissingRunContext())
 
     def call(name: str, args: object) -> object:
         if name not in by_name:
             return Refusal(f"Error: {name} is not a valid tool, try one of [{', '.join(by_name)}].")
         tool, framework = by_name[name]
-        result = framework.call(tool, args, context)
-        return _unless_context_is_missed(result) if inspect.isawaitable(result) else result
+        context = RunContext(module)
+        return context.settle(lambda: framework.call(tool, args, context))
 
     names = ", ".join(dict.fromkeys(framework.name for _, framework in found))
     return Door(lambda: [framework.declare(tool) for tool, framework in found], call, names)

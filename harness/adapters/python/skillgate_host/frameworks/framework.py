@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..adapter import Refusal
+from .run_context import RunContext
 
 SAYS_ERROR = re.compile(r"\s*error(?::| \w+ing\b)", re.IGNORECASE)
 HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
@@ -19,7 +20,7 @@ class Framework(NamedTuple):
     tools_in: Callable[[Any], list[Any] | None]
     declare: Callable[[Any], dict[str, Any]]
     #: Takes a tool, its arguments and the run's context. It may be async.
-    call: Callable[[Any, object, object], object]
+    call: Callable[[Any, object, RunContext], object]
 
 
 def annotations_in(metadata: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..adapter import Refusal, comes_from
 from .framework import Framework, as_json_data, read_output
+from .run_context import RunContext
 
 
 def _tools_in(value: Any) -> list[Any] | None:
@@ -51,10 +52,10 @@ def _is_deliberate(error: BaseException) -> bool:
     return trace is None or dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
 
 
-async def _call(tool: Any, args: object, context: object) -> object:
+async def _call(tool: Any, args: object, context: RunContext) -> object:
     text = json.dumps(args)
     tool_context = importlib.import_module("agents.tool_context").ToolContext(
-        context=context, tool_name=tool.name, tool_call_id="call_1", tool_arguments=text
+        context=context.value, tool_name=tool.name, tool_call_id="call_1", tool_arguments=text
     )
     with _watching_span()(None) as span:
         output = await tool.on_invoke_tool(tool_context, text)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..adapter import NotRecognisedError, Refusal, Withheld, comes_from
 from .framework import Framework, annotations_in, as_json_data, read_output
+from .run_context import RunContext
 
 
 def _tools_in(value: Any) -> list[Any] | None:
@@ -35,11 +36,11 @@ def _declare(tool: Any) -> dict[str, Any]:
     }
 
 
-async def _call(tool: Any, args: object, context: object) -> object:
+async def _call(tool: Any, args: object, context: RunContext) -> object:
     sdk = importlib.import_module("pydantic_ai")
     # A run must have a model, which is never asked.
     model = importlib.import_module("pydantic_ai.models.test").TestModel()
-    run = sdk.RunContext(deps=context, model=model, usage=sdk.RunUsage(), max_retries=1)
+    run = sdk.RunContext(deps=context.value, model=model, usage=sdk.RunUsage(), max_retries=1)
     manager = importlib.import_module("pydantic_ai.tool_manager").ToolManager(sdk.FunctionToolset([tool]))
     call = sdk.ToolCallPart(tool.name, json.dumps(args), "call_1")
     try:
