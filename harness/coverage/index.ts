@@ -52,6 +52,8 @@ export function coverageOfRun(settings: Settings): RunCoverage | undefined {
   const totals = totalsOf(files)
   if (!totals) return undefined
   const skills = handlersIn(files, map.bySkill)
+  // Calls ran none of it, so it only starts a program in another language.
+  if (map.bySkill.size > 0 && skills.size === 0) return undefined
   return { totals, lcov: renderLcov(files), skills }
 }
 

@@ -19,11 +19,11 @@ type Plan = Iterator<Move | Draft | undefined>
 
 /** Calls of one skill, at an effort of 1. */
 const budget = {
-  inAll: 600,
+  inAll: 400,
   /** Planned ones, since it last got further. */
-  planned: 120,
+  planned: 80,
   /** Random ones since then: with nothing known to be left, with branches left, and while it has never succeeded. */
-  random: { done: 4, open: 24, failing: 40 },
+  random: { done: 4, open: 16, failing: 32 },
 }
 const visitsPerDecision = 2
 
@@ -64,6 +64,10 @@ export class Agenda implements Neighbour {
     return this.successes.find(isRealSuccess) ?? this.successes[0]
   }
 
+  get works(): boolean {
+    return this.successes.some(isRealSuccess)
+  }
+
   /** Plans what to do with what other skills have found since this was last asked. */
   catchUp(): void {
     const { editor, best } = this
@@ -86,7 +90,7 @@ export class Agenda implements Neighbour {
     const { feedback } = this.#around
     const isFirst = this.corpus.length === 0
     const works = isRealSuccess(entry)
-    const isFirstToWork = works && !this.successes.some(isRealSuccess)
+    const isFirstToWork = works && !this.works
     this.corpus.push(entry)
     if (succeeded(entry.outcome)) this.successes.push(entry)
     if (feedback.isProgress(entry)) this.#idle = { planned: 0, random: 0 }
@@ -129,7 +133,7 @@ export class Agenda implements Neighbour {
 
   get #patience(): number {
     const { feedback } = this.#around
-    if (!this.successes.some(isRealSuccess)) return budget.random.failing
+    if (!this.works) return budget.random.failing
     return !feedback.isMeasured || [...this.#visits.keys()].some(feedback.isOpen)
       ? budget.random.open
       : budget.random.done
@@ -202,6 +206,7 @@ export class Agenda implements Neighbour {
       const visits = this.#visits.get(decision) ?? 0
       if (!fresh.has(decision) && visits >= (order < 2 ? visitsPerDecision : 1)) continue
       this.#visits.set(decision, visits + 1)
+      if (order >= 2 && !this.#around.feedback.mayGuessAt(decision)) continue
       for (const move of isOpen(decision) ? turning(editor, entry, decision.clues) : []) {
         if (!isOpen(decision)) break
         yield move

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { basename, resolve } from 'node:path'
 import type { Constant } from '../core/coverage.ts'
 import type { Field, SkillInputs } from '../core/inputs.ts'
 import {
@@ -11,22 +13,10 @@ import {
   type Path,
 } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
-import type { Dice } from '../schema/dice.ts'
 import { marksIn } from './marks.ts'
-import type { Draft, Entry, SampleFile, Token } from './types.ts'
-import type { Dictionary } from './values/dictionary.ts'
-import type { Table } from './values/sql.ts'
-
-/** What the mutations of all skills share. */
-export interface Ground {
-  dice: Dice
-  dictionary: Dictionary
-  scratch: string
-  newMark(): string
-  tables: Map<string, Table>
-  /** The sample files that have been placed, with the call that placed each. */
-  samples: Map<string, Entry>
-}
+import type { Ground } from './ground.ts'
+import type { Draft, SampleFile, Token } from './types.ts'
+import { liesInScratch } from './workspace.ts'
 
 const modelCount = 6
 
@@ -66,7 +56,7 @@ export class Editor {
 
   /** Plausible arguments under new names: the required ones first, then all, then mixtures. */
   fresh(model = 0): Draft | undefined {
-    const args = this.#models[model % Math.max(1, this.#models.length)] ?? this.inputs.template?.args
+    const args = this.#models[model % Math.max(1, this.#models.length)]
     if (!args) return undefined
     const marked = this.marked(args)
     return {
@@ -169,10 +159,11 @@ export class Editor {
 
   withFile(draft: Draft | undefined, file: SampleFile): Draft | undefined {
     // Only under a name of ours, so that no file of the workspace or the library is replaced.
+    const { scratch } = this.ground
     const isOurs =
-      file.path.startsWith(`${this.ground.scratch}/`) &&
-      marksIn(file.path).length > 0 &&
-      !file.path.includes('..')
+      marksIn(basename(file.path)).length > 0 &&
+      existsSync(scratch) &&
+      liesInScratch(resolve(file.path), scratch)
     return draft && isOurs
       ? { ...draft, files: [...draft.files.filter(({ path }) => path !== file.path), file] }
       : undefined
@@ -183,7 +174,11 @@ export class Editor {
       ({ at }) => valueAt(args, at) === valueAt(draft.args, at) && !(changed && startsWith(at, changed)),
     )
     if (changed && token) links.push({ at: changed, token })
-    return { skill: draft.skill, args, links, after: draft.after, files: draft.files, changed }
+    const gone = changed
+      ? marksIn(valueAt(draft.args, changed)).filter((mark) => !marksIn(args).includes(mark))
+      : []
+    const files = draft.files.filter(({ path }) => !gone.some((mark) => path.includes(mark)))
+    return { skill: draft.skill, args, links, after: draft.after, files, changed }
   }
 
   #withNothing(args: JsonObject): JsonObject | undefined {

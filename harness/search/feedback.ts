@@ -14,6 +14,7 @@ export const isRealSuccess = ({ outcome }: Entry): boolean => succeeded(outcome)
 export class Feedback {
   readonly #coverage: Coverage
   readonly #seen = new Set<string>()
+  readonly #guesses = new Map<Decision, number>()
   readonly #shapeCounts = new Map<string, number>()
   /** Whether the library's runtime tells what ran. */
   isMeasured = false
@@ -32,6 +33,13 @@ export class Feedback {
   isNew = ({ id }: CodePoint): boolean => !this.#seen.has(id)
 
   isOpen = ({ branches }: Decision): boolean => branches.some(this.isNew)
+
+  /** A condition that names no field may depend on no input at all, so only the first skills to reach it try. */
+  mayGuessAt(decision: Decision): boolean {
+    const guesses = (this.#guesses.get(decision) ?? 0) + 1
+    this.#guesses.set(decision, guesses)
+    return guesses <= 2
+  }
 
   creditCode(entry: Entry, points: readonly CodePoint[]): void {
     entry.points = points

@@ -60,9 +60,14 @@ export class Copy {
     const inside = new Set(steps)
     const foreign = new Set(
       steps.flatMap(({ links }) =>
-        links.flatMap(({ token }) => (token.entry && inside.has(token.entry) ? [] : marksIn(token.value))),
+        links.flatMap(({ token: { entry, origin, value } }) =>
+          (entry ? inside.has(entry) : origin === 'content') ? [] : marksIn(value),
+        ),
       ),
     )
+    for (const earlier of steps.flatMap(({ after }) => after))
+      if (!inside.has(earlier))
+        for (const mark of marksIn(earlier.files.map(({ path }) => path))) foreign.add(mark)
     for (const mark of marksIn(steps.map(({ args, files }) => [args, files])))
       if (!foreign.has(mark)) this.#marks.set(mark, newMark())
   }

@@ -1,16 +1,18 @@
 import type { FileChange } from '../core/effects.ts'
 import { forEachLeaf } from '../core/json.ts'
-import { mayWrite, type Skill } from '../core/skill.ts'
+import type { Skill } from '../core/skill.ts'
 import type { SuiteContext } from '../core/suite.ts'
-import { creates, looksDestructive, looksReadOnly } from '../inference/effects.ts'
+import { creates, looksReadOnly, wordsFor } from '../inference/effects.ts'
+import { verbs } from '../lexicon/verbs.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { Dice } from '../schema/dice.ts'
 import { Agenda } from './agenda.ts'
-import { Editor, type Ground } from './editor.ts'
+import { Editor } from './editor.ts'
+import type { Ground } from './ground.ts'
 import { Feedback, isRealSuccess } from './feedback.ts'
-import { Copy, History } from './history.ts'
+import { Copy, History, lineageOf } from './history.ts'
 import { markSource, marksIn } from './marks.ts'
-import { afresh } from './mutations/steps.ts'
+import { Renewals } from './renewals.ts'
 import { shapeOfChange } from './shapes.ts'
 import type { Draft, Entry, Link, Move } from './types.ts'
 import { Dictionary } from './values/dictionary.ts'
@@ -28,14 +30,20 @@ export interface SearchOptions {
   without?: ReadonlySet<string>
 }
 
+/** In the first rounds most calls go to the skills that have not worked yet, and none is random. */
+const openingRounds = 4
+const openingMoves = 2
 const movesPerTurn = 12
 /** Asking what ran costs as much as several calls, so it is asked less often while nothing is new. */
 const longestStride = 12
 const maxCrashes = 3
 
+const deletes = (skill: Skill): boolean =>
+  wordsFor(skill).some((word) => verbs.destroys.has(word) || verbs.deletes.has(word)) && !looksReadOnly(skill)
+
 /** Makers come first and what destroys comes last, so that each finds something to work on. */
 const turnOf = (skill: Skill): number =>
-  looksDestructive(skill) ? 3 : creates(skill) ? 0 : looksReadOnly(skill) ? 1 : 2
+  deletes(skill) ? 3 : creates(skill) ? 0 : looksReadOnly(skill) ? 1 : 2
 
 /** Calls a library so as to run as much of its code as it can. */
 export class Search {
@@ -43,6 +51,7 @@ export class Search {
   readonly feedback: Feedback
   readonly ground: Ground
   readonly agendas = new Map<string, Agenda>()
+  readonly renewals = new Renewals()
   ranOutOfTime = false
   readonly #context: SuiteContext
   readonly #options: SearchOptions
@@ -50,8 +59,6 @@ export class Search {
   #wentDown = false
   readonly #strides = new Map<string, number>()
   readonly #crashes = new Map<string, number>()
-  /** Calls that worked on their records once, and have been refused since. */
-  readonly #failuresInARow = new Map<string, number>()
 
   constructor(context: SuiteContext, options: SearchOptions) {
     const dice = new Dice(context.seed, 'search')
@@ -86,23 +93,31 @@ export class Search {
   }
 
   async run(): Promise<void> {
-    const deadline = performance.now() + (this.#options.timeLimitMs ?? Infinity)
+    const { timeLimitMs = Infinity } = this.#options
+    const deadline = performance.now() + timeLimitMs
+    const spentMs = new Map<Agenda, number>()
     await this.#seed()
     for (let round = 0, moved = true; moved; round++) {
-      moved = round < 2
+      moved = round < openingRounds
       for (const agenda of this.agendas.values()) {
-        this.ranOutOfTime = performance.now() > deadline
-        if (this.ranOutOfTime || this.#context.signal.aborted) return
+        const started = performance.now()
+        const spent = spentMs.get(agenda) ?? 0
+        const isLate = started > deadline
+        this.ranOutOfTime ||= isLate
+        if (isLate || this.#context.signal.aborted) return
+        if (spent > timeLimitMs / Math.min(4, this.agendas.size)) continue
         this.#context.progress(`${agenda.editor.skill.name}, round ${round + 1}`)
         agenda.catchUp()
-        moved = (await this.#turn(agenda, round === 0 ? 2 : movesPerTurn, round > 2, deadline)) || moved
+        const moves = round === 0 || (round < openingRounds && agenda.works) ? openingMoves : movesPerTurn
+        moved = (await this.#turn(agenda, moves, round >= openingRounds, deadline)) || moved
+        spentMs.set(agenda, spent + performance.now() - started)
       }
     }
   }
 
   /** Makes the steps again under new names. Gives what turns a later step into one that refers to the copies. */
-  async copy(steps: readonly Draft[], last?: Draft): Promise<Copy> {
-    const copy = new Copy(last ? [...steps, last] : steps, this.ground.newMark)
+  async copy(steps: readonly Draft[]): Promise<Copy> {
+    const copy = new Copy(steps, this.ground.newMark)
     for (const step of steps) {
       const [entry] = await this.send([copy.of(step)])
       entry!.tokens = tokensOf(entry!)
@@ -119,7 +134,6 @@ export class Search {
       if (outcome.kind === 'crashed') this.#crashes.set(skill, (this.#crashes.get(skill) ?? 0) + 1)
       const agenda = this.agendas.get(skill)
       if (!agenda) continue
-      agenda.calls++
       agenda.isGivenUp ||= outcome.kind === 'timed-out' || (this.#crashes.get(skill) ?? 0) >= maxCrashes
       agenda.isGivenUp ||= outcome.kind === 'withheld' && agenda.successes.length === 0
     }
@@ -129,6 +143,7 @@ export class Search {
   /** The workspace and the user's cases. */
   async #seed(): Promise<void> {
     const { ground } = this
+    ground.dictionary.add({ key: 'root path', value: ground.scratch, origin: 'file' })
     for (const path of pathsIn(ground.scratch).reverse())
       for (const token of tokensOfFile(path, ground, this.#context.effects)) ground.dictionary.add(token)
     for (const played of await this.#context.knowledge.playedCases()) {
@@ -148,75 +163,82 @@ export class Search {
   }
 
   async #turn(agenda: Agenda, moves: number, mayGamble: boolean, deadline: number): Promise<boolean> {
-    const { name } = agenda.editor.skill
+    const { skill } = agenda.editor
     const waiting: Draft[] = []
     let made = 0
     for (let move; made < moves && performance.now() < deadline && (move = agenda.next(mayGamble)); made++) {
-      const { draft, copy, times = 1 } = this.#onSoundRecords(agenda, move)
-      if (!copy?.length && times === 1) waiting.push(this.#underNewName(agenda, draft))
-      if (copy?.length || times > 1 || waiting.length >= (this.#strides.get(name) ?? 1))
-        await this.#measure(waiting.splice(0))
-      if (!copy?.length && times === 1) continue
-      const last = copy?.length ? (await this.copy(copy, draft)).of(draft) : draft
-      if (copy?.length) await this.feedback.take()
-      await this.#repeat(agenda, last, times)
+      // What deletes gets records of its own.
+      const { draft, copy = deletes(skill) ? lineageOf(move.draft) : [], times = 1 } = move
+      const isPlain = copy.length === 0 && (times === 1 || looksReadOnly(skill))
+      if (isPlain) waiting.push(this.#underNewName(this.renewals.current(draft)))
+      if (!isPlain || waiting.length >= (this.#strides.get(skill.name) ?? 1))
+        await this.#sendInPlace(agenda, waiting.splice(0))
+      if (!isPlain) await this.#sendOnCopy(agenda, draft, copy, times)
     }
-    await this.#measure(waiting)
+    await this.#sendInPlace(agenda, waiting)
     return made > 0
   }
 
-  async #repeat(agenda: Agenda, draft: Draft, times: number): Promise<void> {
-    if (!mayWrite(agenda.editor.skill)) return this.#measure([draft])
-    const earlier = await this.send(
-      Array.from({ length: times - 1 }, () => this.#underNewName(agenda, draft)),
-    )
-    await this.#measure([{ ...this.#underNewName(agenda, draft), after: [...draft.after, ...earlier] }])
+  async #sendInPlace(agenda: Agenda, drafts: readonly Draft[]): Promise<void> {
+    const entries = await this.#measure(agenda, drafts)
+    const doubtful = entries.filter((entry) => this.renewals.castsDoubt(entry)).at(-1)
+    if (!doubtful) return
+    const { entry, copy } = await this.#sendOnCopy(agenda, doubtful, lineageOf(doubtful), 1)
+    this.renewals.settle(doubtful, entry, copy)
   }
 
-  /** What destroys gets records of its own. So does a call whose records seem used up. */
-  #onSoundRecords({ editor: { skill }, best }: Agenda, move: Move): Move {
-    if (move.copy) return move
-    const isStale = best !== undefined && (this.#failuresInARow.get(skill.name) ?? 0) % 3 === 2
-    const needsOwn =
-      looksDestructive(skill) || isStale || (!looksReadOnly(skill) && this.ground.dice.chance(0.1))
-    return needsOwn ? { ...move, ...afresh(move.draft) } : move
+  async #sendOnCopy(
+    agenda: Agenda,
+    draft: Draft,
+    steps: readonly Draft[],
+    times: number,
+  ): Promise<{ entry: Entry; copy: Copy }> {
+    const copy = await this.copy(steps)
+    if (steps.length > 0) await this.feedback.take()
+    const moved = copy.of(draft)
+    const drafts = Array.from({ length: times }, () => this.#underNewName(moved))
+    const earlier = await this.send(drafts.slice(1))
+    const [entry] = await this.#measure(agenda, [{ ...drafts[0]!, after: [...moved.after, ...earlier] }])
+    agenda.calls += steps.length + times - 1
+    return { entry: entry!, copy }
   }
 
-  /** A maker is mostly given a new name, as it may refuse one that is taken. */
-  #underNewName({ editor: { skill } }: Agenda, draft: Draft): Draft {
-    if (looksReadOnly(skill) || this.ground.dice.chance(0.1)) return draft
+  /** A writer is mostly given new names for what it makes, as it may refuse one that is taken. */
+  #underNewName(draft: Draft): Draft {
+    if (looksReadOnly(this.#context.library.skill(draft.skill)!) || this.ground.dice.chance(0.05))
+      return draft
     return new Copy([draft], this.ground.newMark).of(draft)
   }
 
   /** Sends calls of one skill, and finds out which of them showed something new. */
-  async #measure(drafts: readonly Draft[]): Promise<void> {
-    const agenda = drafts[0] && this.agendas.get(drafts[0].skill)
-    if (!agenda) return
+  async #measure(agenda: Agenda, drafts: readonly Draft[]): Promise<Entry[]> {
+    if (drafts.length === 0) return []
     const { feedback } = this
     const { skill } = agenda.editor
-    const { result: entries, files } = looksReadOnly(skill)
-      ? { result: await this.send(drafts), files: [] }
-      : await this.#context.effects.watch(() => this.send(drafts))
+    agenda.calls += drafts.length
+    const watches = !looksReadOnly(skill) && agenda.successes.length < (feedback.isMeasured ? 3 : 12)
+    const { result: entries, files } = watches
+      ? await this.#context.effects.watch(() => this.send(drafts))
+      : { result: await this.send(drafts), files: [] }
     const points = await feedback.take()
     // What runs as the library starts again belongs to no call.
     const wasRestarted = this.#wentDown
     this.#wentDown = entries.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
-    const isNews = !wasRestarted && points.some(feedback.isNew)
+    const hasNews = (): boolean => !wasRestarted && points.some(feedback.isNew)
+    this.#strides.set(skill.name, hasNews() ? 1 : Math.min(longestStride, entries.length * 2))
     if (entries.length === 1 && !wasRestarted) feedback.creditCode(entries[0]!, points)
     this.#learn(entries, files)
-    this.#strides.set(skill.name, isNews ? 1 : Math.min(longestStride, entries.length * 2))
-    if (!isNews || entries.length === 1) return
-    for (const entry of entries)
-      if (points.some(feedback.isNew)) await this.#measure([this.#underNewName(agenda, entry)])
-    // No call does it a second time, so it took them all.
+    // Those with an answer of a new shape are the likeliest to have run the new code.
+    for (const entry of entries.toSorted((one, other) => other.covers.length - one.covers.length))
+      if (hasNews()) await this.#measure(agenda, [this.#underNewName(entry)])
+    if (!hasNews()) return entries
+    // No call runs it a second time, so it took them all.
     const last = entries.findLast(({ outcome }) => succeeded(outcome)) ?? entries.at(-1)!
-    if (!points.some(feedback.isNew)) return
-    last.after = [
-      ...last.after,
-      ...entries.filter((entry) => entry.index < last.index && this.history.leftTrace(entry)),
-    ]
+    const earlier = entries.filter((entry) => entry.index < last.index && this.history.leftTrace(entry))
+    last.after = [...last.after, ...earlier]
     feedback.creditCode(last, points)
     agenda.keep(last)
+    return entries
   }
 
   #learn(entries: readonly Entry[], changes: readonly FileChange[]): void {
@@ -232,7 +254,7 @@ export class Search {
       const agenda = this.agendas.get(entry.skill)
       const own = changesBy.flatMap(({ change, writer }) => (writer === entry ? change : []))
       const works = isRealSuccess(entry)
-      this.#failuresInARow.set(entry.skill, works ? 0 : (this.#failuresInARow.get(entry.skill) ?? 0) + 1)
+      if (agenda && !agenda.works) for (const link of entry.links) dictionary.judge(entry.skill, link, works)
       feedback.creditAnswer(entry, agenda?.editor)
       for (const change of own) feedback.creditShape(entry, shapeOfChange(change, ground.scratch))
       for (const { path } of entry.files) ground.samples.set(path, entry)
@@ -246,14 +268,14 @@ export class Search {
         .slice(0, 12)
         .flatMap((path) => tokensOfFile(path, ground, this.#context.effects, entry))
       entry.tokens = [...tokensOf(entry), ...inFiles]
-      const isGone = agenda && looksDestructive(agenda.editor.skill) && !creates(agenda.editor.skill)
+      const isGone = agenda !== undefined && deletes(agenda.editor.skill)
       if (!isGone) for (const token of entry.tokens) dictionary.add(token)
-      if (works) this.#noteSuccess(entry, agenda)
+      if (works) this.#noteSuccess(entry, isGone)
       agenda?.keep(entry)
     }
   }
 
-  #noteSuccess(entry: Entry, agenda: Agenda | undefined): void {
+  #noteSuccess(entry: Entry, isGone: boolean): void {
     const { ground } = this
     noteTables(ground, `${JSON.stringify(entry.args)} ${entry.outcome.text.slice(0, 20_000)}`, entry)
     for (const { key, value } of entry.tokens) {
@@ -266,9 +288,6 @@ export class Search {
       )
         ground.tables.set(name, { name, columns: [], entry })
     }
-    if (agenda && agenda.corpus.length > 0 && !agenda.successes.some(isRealSuccess))
-      for (const { at, token } of entry.links)
-        ground.dictionary.prove(String(at.findLast((step) => typeof step === 'string')), token)
-    if (this.feedback.isProgress(entry)) this.#milestones.push(entry)
+    if (!isGone && this.feedback.isProgress(entry)) this.#milestones.push(entry)
   }
 }

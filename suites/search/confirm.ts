@@ -38,14 +38,31 @@ export class Confirmer {
     if (suspects.length === 0) return
     await this.#context.reset()
     const doubtful: Suspect[] = []
-    // Their names differ, so one fresh state serves for the first try of all.
-    for (const [serial, suspect] of suspects.entries()) {
-      const steps = [...new Set([...suspect.last.flatMap(lineageOf), ...suspect.last])].sort(
-        (one, other) => one.index - other.index,
-      )
-      const found = await this.#try(suspect, renamed(this.#sequenceOf(suspect, steps), serial), false)
+    const needOthers: Suspect[] = []
+    let serial = 0
+    const tryWith = async (
+      suspect: Suspect,
+      steps: readonly Entry[],
+      otherwise: Suspect[],
+    ): Promise<void> => {
+      const found = await this.#try(suspect, renamed(this.#sequenceOf(suspect, steps), serial++), false)
       if (found) this.#report(suspect, await this.#simplified(suspect, found))
-      else doubtful.push(suspect)
+      else otherwise.push(suspect)
+    }
+    // Their names differ, so one fresh state serves for the first tries of all.
+    for (const suspect of suspects) {
+      if (suspect.last.length > 1) needOthers.push(suspect)
+      else await tryWith(suspect, suspect.last, needOthers)
+    }
+    for (const suspect of needOthers) {
+      const steps = [...new Set([...suspect.last.flatMap(lineageOf), ...suspect.last])]
+      if (steps.length === 1) doubtful.push(suspect)
+      else
+        await tryWith(
+          suspect,
+          steps.sort((one, other) => one.index - other.index),
+          doubtful,
+        )
     }
     for (const suspect of doubtful) await this.#retry(suspect)
   }

@@ -1,5 +1,6 @@
 import type { Exchange } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
+import { placeOf } from '../../harness/core/json.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { diagnose } from '../../harness/oracle/checks/index.ts'
 import { noteAnswer, subjectOf } from '../../harness/oracle/checks/subject.ts'
@@ -41,7 +42,11 @@ export class Failures {
     const failure = failureOf({ call: entry, outcome })
     if (!failure || !judged.has(failure.code)) return
     const { code, signature, severity, what, hint } = failure
-    if (code === 'undeclared-constraint' && !what.includes('empty')) return
+    // In an edit, an empty text is how to delete.
+    const isEdit = entry.links.some(
+      ({ at, token }) => token.key === 'excerpt' && placeOf(at) !== failure.place,
+    )
+    if (code === 'undeclared-constraint' && !(isEdit && failure.place)) return
     const place = `${failure.place ?? signature}${severity ? '?' : ''}`
     const key = `${skill} ${code} ${place}`
     if (this.#suspects.has(key) || this.#isKnown(skill, failure, subject)) return

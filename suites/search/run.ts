@@ -6,7 +6,7 @@ import { Confirmer } from './confirm.ts'
 import { Failures } from './failures.ts'
 
 /** For a slow library, at the default `runs`. Others stop sooner, where coverage stops growing. */
-const timeLimitMs = 20_000
+const timeLimitMs = 15_000
 
 /** A choice that never worked, in a field that picks what the skill does, is a handler that was not checked. */
 function noteFailedOperations(context: SuiteContext, { agendas, history }: Search): void {

@@ -1,7 +1,7 @@
 import { extname } from 'node:path'
 import type { Clues, Constant } from '../../core/coverage.ts'
 import type { Field } from '../../core/inputs.ts'
-import { isObject, valueAt } from '../../core/json.ts'
+import { isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import { stringsMatching } from '../../schema/values/matching.ts'
 import { choicesOf, isOpenObject, takesNumber, takesText, type Editor } from '../editor.ts'
@@ -60,6 +60,16 @@ export function* withConstant(
   } else if (field.role === 'path') {
     if (/^\.?[a-z\d]{1,5}$/.test(constant) && extname(String(present)))
       yield withSampleFile(editor, draft, field, constant.replace(/^\.?/, '.'))
+  } else if (
+    typeof present === 'string' &&
+    /^[[{]/.test(present) &&
+    parseJson(present) &&
+    /^\w+$/.test(constant)
+  ) {
+    const held = parseJson(present)
+    const path = Array.isArray(held) ? [0, constant] : [constant]
+    for (const value of [editor.ground.newMark(), 1])
+      yield put(JSON.stringify(withValueAt(held, path, value)))
   } else {
     const text = typeof present === 'string' ? present.slice(0, 40) : ''
     yield put(constant)

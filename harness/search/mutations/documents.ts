@@ -1,12 +1,15 @@
+import { existsSync } from 'node:fs'
 import { basename, dirname, extname, isAbsolute, join, relative } from 'node:path'
 import type { Field } from '../../core/inputs.ts'
-import { forEachLeaf, parseJson, valueAt } from '../../core/json.ts'
+import { forEachLeaf, parseJson, valueAt, type Path } from '../../core/json.ts'
 import { mayWrite } from '../../core/skill.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import { namesProse } from '../../lexicon/fields.ts'
 import { takesText, type Editor } from '../editor.ts'
 import type { Draft } from '../types.ts'
 import { documentOf, formats, formatsNamedIn, sampleFileAt, type Format } from '../values/documents.ts'
+import { quotesText } from '../values/affinity.ts'
+import { tokensOfContent } from '../values/harvest.ts'
 import { catalogueQueries, changesTo, isStatement, newTable, queriesOver, type Table } from '../values/sql.ts'
 
 type Drafts = Generator<Draft | undefined>
@@ -17,10 +20,11 @@ function formatsFor({ skill }: Editor, { name, schema }: Field): Format[] {
 }
 
 /** The folders in `{scratch}` that the other arguments may name, since a path often starts from one of them. */
-function foldersIn({ args }: Draft, { path: own }: Field, scratch: string): string[] {
+function foldersIn({ args }: Draft, own: Path, scratch: string): string[] {
   const folders: string[] = []
   forEachLeaf(args, (leaf, path) => {
-    const isFolder = typeof leaf === 'string' && leaf.startsWith(scratch) && !extname(leaf)
+    const isFolder =
+      typeof leaf === 'string' && leaf.startsWith(scratch) && !extname(leaf) && existsSync(`${leaf}/`)
     if (isFolder && path.join() !== own.join()) folders.push(leaf)
   })
   return folders
@@ -36,12 +40,26 @@ export function withSampleFile(
 ): Draft | undefined {
   const { scratch, newMark } = editor.ground
   const mark = newMark()
-  const [folder = scratch] = foldersIn(draft, field, scratch)
+  const [folder = scratch] = foldersIn(draft, field.path, scratch)
   const path = join(folder, `${mark}${ending}`)
-  return editor.withFile(
+  const placed = editor.withFile(
     editor.put(draft, field, isRelative ? basename(path) : path),
     sampleFileAt(path, mark),
   )
+  return placed && (withExcerpts(editor, placed) ?? placed)
+}
+
+/** The call with a piece of the document that it works on in each field that quotes one. */
+export function withExcerpts(editor: Editor, draft: Draft, atRandom = false): Draft | undefined {
+  const own = draft.files.flatMap(({ text = '' }) => tokensOfContent(text))
+  const tokens = own.length > 0 ? own : draft.links.flatMap(({ token }) => token.entry?.tokens ?? [])
+  const excerpts = tokens.filter(({ key }) => key === 'excerpt')
+  const excerpt = atRandom ? editor.ground.dice.pick(excerpts) : excerpts[0]
+  const fields = editor.inputs.fields.filter(
+    (field) => takesText(field) && field.role === 'text' && quotesText(field.name),
+  )
+  if (!excerpt || fields.length === 0) return undefined
+  return fields.reduce((current, field) => editor.link(current, field, excerpt) ?? current, draft)
 }
 
 export function withSampleFolder(editor: Editor, draft: Draft, field: Field): Draft | undefined {
@@ -69,7 +87,7 @@ export function* withEachFile(editor: Editor, draft: Draft, field: Field): Draft
 /** The call, after a sample file that it may look at has been added or changed behind the library's back. */
 export function withChangedFile(editor: Editor, draft: Draft): Draft | undefined {
   const { dice, samples, scratch, newMark } = editor.ground
-  const folder = dice.pick(foldersIn(draft, { path: [] } as unknown as Field, scratch))
+  const folder = dice.pick(foldersIn(draft, [], scratch))
   if (!folder) return undefined
   const old = dice.pick([...samples.keys()].filter((path) => dirname(path) === folder))
   const path = old && dice.chance(0.6) ? old : join(folder, `${newMark()}.md`)

@@ -3,7 +3,7 @@ import { isObject, valueAt } from '../../core/json.ts'
 import { choicesOf, takesNumber, takesText, type Editor } from '../editor.ts'
 import type { Draft } from '../types.ts'
 import { withConstant } from './clues.ts'
-import { holdsSql, withAnyDocument, withChangedFile, withEachStatement } from './documents.ts'
+import { holdsSql, withAnyDocument, withChangedFile, withEachStatement, withExcerpts } from './documents.ts'
 import { nearMisses, pickToken, takesToken } from './links.ts'
 import { supply } from './repairs.ts'
 
@@ -29,7 +29,8 @@ const constant: Change = (editor, draft, field) => {
 const nearMiss: Change = (editor, draft, field) => {
   const present = valueAt(draft.args, field.path)
   if (typeof present !== 'string' && typeof present !== 'number') return undefined
-  return editor.put(draft, field, editor.ground.dice.pick(nearMisses(present)))
+  const token = draft.links.find(({ at }) => at.join() === field.path.join())?.token
+  return editor.put(draft, field, editor.ground.dice.pick(nearMisses(present)), token)
 }
 
 const choice: Change = (editor, draft, field) =>
@@ -90,6 +91,7 @@ const changes: Change[] = [
   document,
   generated,
   withChangedFile,
+  (editor, draft) => withExcerpts(editor, draft, true),
 ]
 
 /** One to three changes at random. */

@@ -1,7 +1,9 @@
 import type { Field } from '../../core/inputs.ts'
 import { valueAt } from '../../core/json.ts'
-import { choicesOf, takesNumber, takesText, type Editor } from '../editor.ts'
+import { escapeRegExp } from '../../evidence/text.ts'
+import { choicesOf, isOpenObject, takesNumber, takesText, type Editor } from '../editor.ts'
 import type { Draft } from '../types.ts'
+import { examplesIn } from '../values/examples.ts'
 import { choicesIn } from '../values/harvest.ts'
 import { holdsDocument, holdsSql, withEachDocument, withEachFile, withFirstStatements } from './documents.ts'
 import { nearMisses } from './links.ts'
@@ -10,16 +12,21 @@ import { supply } from './repairs.ts'
 const maxChoices = 60
 const maxFields = 40
 
-/** The schema's choices, or for free text those that its description, or its line of a docstring, lists. */
+/** The field's own description, or its part of the skill's docstring. */
+function descriptionOf({ skill: { description } }: Editor, { name, schema }: Field): string {
+  if (typeof schema.description === 'string') return schema.description
+  const entry = new RegExp(
+    `^([ \\t]*)(?:[*-] |:param )?${escapeRegExp(name)}.{0,40}?[:：](.*(?:\\n\\1[ \\t]+.*)*)`,
+    'm',
+  )
+  return entry.exec(description)?.[2] ?? ''
+}
+
+/** The schema's choices, or for free text the words that its description lists. */
 function offeredFor(editor: Editor, field: Field): unknown[] {
   if (!takesText(field)) return choicesOf(field)
-  if (field.role !== 'text') return []
-  const { description } = editor.skill
-  const at = description.search(new RegExp(`^\\W*${field.name.replace(/\W/g, '.')}\\b.{0,40}:`, 'm'))
-  return choicesIn(String(field.schema.description ?? (at < 0 ? '' : description.slice(at, at + 300)))).slice(
-    0,
-    8,
-  )
+  const listed = field.role === 'text' ? choicesIn(descriptionOf(editor, field)) : []
+  return listed.filter((word) => !/\p{Lo}{7}/u.test(word)).slice(0, 12)
 }
 
 /** Each choice of each field, since one of them often picks the operation. */
@@ -28,12 +35,28 @@ export function* withEachChoice(editor: Editor, draft: Draft): Generator<Draft |
     for (const value of offeredFor(editor, field).slice(0, maxChoices)) yield editor.put(draft, field, value)
 }
 
+/** Where the schema leaves the shape open, as in a free-form object or JSON in a string, a text may show it. */
+function* withEachExample(
+  editor: Editor,
+  draft: Draft,
+  field: Field,
+  text: string,
+): Generator<Draft | undefined> {
+  const item = editor.inputs.fields.find(({ path }) => path.join() === [...field.path, 0].join())
+  if (!takesText(field) && !isOpenObject(item ?? field)) return
+  for (const example of examplesIn(text).map((one) => editor.marked(one))) {
+    const forms = Array.isArray(example) ? [example] : [example, [example]]
+    yield* forms.map((form) => editor.put(draft, field, takesText(field) ? JSON.stringify(form) : form))
+  }
+}
+
 /** Real files, documents and statements, wherever they fit. */
 export function* withRealContent(editor: Editor, draft: Draft): Generator<Draft | undefined> {
   for (const field of editor.inputs.fields.slice(0, maxFields)) {
     if (field.role === 'path') yield* withEachFile(editor, draft, field)
     else if (holdsSql(editor, field)) yield* withFirstStatements(editor, draft, field)
     else if (holdsDocument(editor, field)) yield* withEachDocument(editor, draft, field)
+    yield* withEachExample(editor, draft, field, descriptionOf(editor, field))
   }
 }
 
@@ -50,7 +73,7 @@ export function* around(
     if (link)
       yield* nearMisses(link.token.value)
         .slice(0, 2)
-        .map((miss) => editor.put(draft, field, miss))
+        .map((miss) => editor.put(draft, field, miss, link.token))
     else if (takesNumber(field)) yield* [0, 2].map((value) => editor.put(draft, field, value))
     else if (typeof present === 'string' && takesText(field) && field.role === 'text')
       yield editor.put(draft, field, '')

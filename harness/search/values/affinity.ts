@@ -40,6 +40,12 @@ export function indexWords(naming: Naming, wantsAnything = false): string[] {
   ]
 }
 
+/** Whether a field picks out a piece of a text. */
+export function quotesText(name: string): boolean {
+  const { head, nouns } = parseKey(name)
+  return [head, ...nouns].some((word) => quotes.has(word))
+}
+
 /** How well tokens like this one suit a field, from 0 to about 12. */
 export function affinity(field: Field, wanted: Naming, token: Token, offered: Naming): number {
   const { value, origin } = token
@@ -50,8 +56,7 @@ export function affinity(field: Field, wanted: Naming, token: Token, offered: Na
   ])
   const isNamedSo = overlap(wanted.nouns, offered.nouns)
   const fit = (isOfKind ? 3 : 0) + (isNamedSo ? 1 : 0)
-  if (origin === 'content' && offered.head === 'excerpt')
-    return [wanted.head, ...wanted.nouns].some((word) => quotes.has(word)) ? 9 : 1
+  if (origin === 'content' && offered.head === 'excerpt') return quotesText(field.name) ? 9 : 1
   if (field.role === 'path' || isPlace(wanted)) {
     if (!isPlace(offered) && !String(value).startsWith('/')) return identifies(offered) ? 2 : 0.3
     return 5 + (wanted.head === offered.head ? 2 : 0) + fit / 2

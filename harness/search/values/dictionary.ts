@@ -1,6 +1,6 @@
 import type { Field } from '../../core/inputs.ts'
 import type { Skill } from '../../core/skill.ts'
-import type { Token } from '../types.ts'
+import type { Link, Token } from '../types.ts'
 import { affinity, indexWords, namingOf, type Naming } from './affinity.ts'
 
 const keptPerSource = 8
@@ -30,6 +30,7 @@ export class Dictionary {
   readonly #byWord = new Map<string, Source[]>()
   readonly #countBySkill = new Map<string | undefined, number>()
   readonly #proven = new Set<string>()
+  readonly #failures = new Map<string, number>()
   readonly #namings = new WeakMap<Field, Naming>()
 
   add(token: Token): void {
@@ -40,16 +41,20 @@ export class Dictionary {
     )
   }
 
-  /** A skill that had failed succeeded with this token in a field of this name. */
-  prove(fieldName: string, token: Token): void {
-    this.#proven.add(`${fieldName} ${sourceIdOf(token.inherits ?? token)}`)
+  /** Notes how a token fared with a skill that had not worked. A success counts for all fields of that name. */
+  judge(skill: string, { at, token }: Link, works: boolean): void {
+    const pair = `${at.findLast((step) => typeof step === 'string')} ${sourceIdOf(token.inherits ?? token)}`
+    if (works) this.#proven.add(pair)
+    else this.#failures.set(`${skill} ${pair}`, (this.#failures.get(`${skill} ${pair}`) ?? 0) + 1)
   }
 
   score(skill: Skill, field: Field, token: Token): number {
     const offered = this.#byId.get(sourceIdOf(token))?.naming ?? namingOf(token.key, undefined)
-    const isProven = this.#proven.has(`${field.name} ${sourceIdOf(token.inherits ?? token)}`)
     const score = affinity(field, this.#namingOf(skill, field), token, offered)
-    return score && score + (isProven ? provenBonus : 0) - (token.origin === 'refusal' ? 1 : 0)
+    const pair = `${field.name} ${sourceIdOf(token.inherits ?? token)}`
+    if (score === 0 || this.#proven.has(pair)) return score && score + provenBonus
+    const doubt = Math.min(3, (this.#failures.get(`${skill.name} ${pair}`) ?? 0) / 2)
+    return Math.max(0.1, score - doubt - (token.origin === 'refusal' ? 2 : 0))
   }
 
   /** The sources that might suit a field, best first. */

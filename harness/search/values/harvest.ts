@@ -36,8 +36,10 @@ function* inProse(whole: string): Generator<Found> {
   const wordBefore = (at: number): string =>
     /([a-z_]+|\p{Lo}{1,4})[^\p{L}\p{N}\n]*$/iu.exec(text.slice(Math.max(0, at - 24), at))?.[1] ?? ''
   for (const [, key, value] of text.matchAll(labelled)) yield { key: key!, value: value! }
-  for (const { 0: value, index } of text.matchAll(idLike))
-    yield { key: `${wordBefore(index)} ${value.includes('zq') ? 'name' : 'id'}`, value }
+  for (const { 0: value, index } of text.matchAll(idLike)) {
+    const kind = /^\/|\/.*\./.test(value) ? 'path' : value.includes('zq') ? 'name' : 'id'
+    yield { key: `${wordBefore(index)} ${kind}`, value }
+  }
   for (const value of choicesIn(text)) yield { key: `${wordBefore(text.indexOf(value))} name`, value }
 }
 
@@ -61,7 +63,8 @@ function* inData(value: unknown, path: Path = []): Generator<Found> {
     }
   } else if (typeof value === 'number') yield { key: keyAt(path), value }
   else if (typeof value === 'string' && value !== '') {
-    if (value.length <= maxValueLength && !value.includes('\n')) yield { key: keyAt(path) || 'id', value }
+    const isSentence = /\n|(?:\s\S+){4}|[，。：]/.test(value) || (path.length === 0 && /\s/.test(value))
+    if (value.length <= maxValueLength && !isSentence) yield { key: keyAt(path) || 'id', value }
     if (path.length <= 2 && /\s|\p{Lo}/u.test(value)) yield* inProse(value)
   }
 }
@@ -133,7 +136,7 @@ export function tokensOfContent(text: string, entry?: Entry): Token[] {
     ...lines
       .flatMap((line) => /^#+ (.+)/.exec(line)?.slice(1) ?? [])
       .map((value) => ({ key: 'heading', value })),
-    ...[lines[0], lines[lines.length >> 1], lines.at(-1)?.trim(), lines.slice(1, 3).join('\n')]
+    ...[lines.at(-1)?.trim(), lines[lines.length >> 1], lines[0], lines.slice(1, 3).join('\n')]
       .concat(text.match(/zq\w+/)?.[0], text.match(/[a-z]{5,}/i)?.[0])
       .flatMap((value) => (value ? { key: 'excerpt', value } : [])),
   ]

@@ -1,0 +1,15 @@
+import type { Dice } from '../schema/dice.ts'
+import type { Entry } from './types.ts'
+import type { Dictionary } from './values/dictionary.ts'
+import type { Table } from './values/sql.ts'
+
+/** What the mutations of all skills share. */
+export interface Ground {
+  dice: Dice
+  dictionary: Dictionary
+  scratch: string
+  newMark(): string
+  tables: Map<string, Table>
+  /** The sample files that have been placed, with the call that placed each. */
+  samples: Map<string, Entry>
+}
