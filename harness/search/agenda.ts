@@ -6,7 +6,7 @@ import type { Editor } from './editor.ts'
 import { isRealSuccess, type Feedback } from './feedback.ts'
 import { replaceMarks } from './marks.ts'
 import { fieldsNamedIn, turning } from './mutations/clues.ts'
-import { holdsSql, withEachStatement } from './mutations/documents.ts'
+import { holdsSql, inWorkspace, withEachStatement } from './mutations/documents.ts'
 import { havoc } from './mutations/havoc.ts'
 import { follow, withEachSource } from './mutations/links.ts'
 import { repairsOf } from './mutations/repairs.ts'
@@ -51,12 +51,11 @@ export class Agenda implements Neighbour {
   readonly #triedTables = new Set<string>()
   #followed = 0
   #idle = { planned: 0, random: 0 }
-  #turn = 0
 
   constructor(editor: Editor, surroundings: Surroundings) {
     this.editor = editor
     this.#around = surroundings
-    this.#plans.push([editor.fresh(0), editor.fresh(1)].values())
+    this.#plans.push([inWorkspace(editor), editor.fresh(0), editor.fresh(1)].values())
   }
 
   /** The call that is likeliest to work again. */
@@ -80,7 +79,7 @@ export class Agenda implements Neighbour {
     const isStuck = !best || !isRealSuccess(best)
     // One from each skill, and for a skill that works already only the latest few.
     const starts = [...new Map(news.map((entry) => [entry.skill, entry])).values()].slice(isStuck ? -24 : -4)
-    this.#plans.unshift(this.#following(base, starts, isStuck), this.#querying(base, tables))
+    this.#plans.push(this.#following(base, starts, isStuck), this.#querying(base, tables))
     if (isStuck) this.#idle.planned = Math.min(this.#idle.planned, (budget.planned * this.#around.effort) / 2)
   }
 
@@ -118,7 +117,9 @@ export class Agenda implements Neighbour {
     const { effort } = this.#around
     if (this.isGivenUp || this.calls >= budget.inAll * effort) return undefined
     while (this.#plans.length > 0 && this.#idle.planned < budget.planned * effort) {
-      const at = this.#turn++ % this.#plans.length
+      // The latest find is the deepest.
+      const at =
+        this.#plans.length - 1 - Math.floor(this.#plans.length * this.editor.ground.dice.fraction() ** 2)
       const { done, value } = this.#plans[at]!.next()
       if (done) this.#plans.splice(at, 1)
       const move = this.#unlessSent(value)

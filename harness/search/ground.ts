@@ -1,5 +1,5 @@
 import type { Dice } from '../schema/dice.ts'
-import type { Entry } from './types.ts'
+import type { Entry, Token } from './types.ts'
 import type { Dictionary } from './values/dictionary.ts'
 import type { Table } from './values/sql.ts'
 
@@ -8,6 +8,8 @@ export interface Ground {
   dice: Dice
   dictionary: Dictionary
   scratch: string
+  /** `{scratch}` as a value, if it held anything before the first call. */
+  workspace?: Token
   newMark(): string
   tables: Map<string, Table>
   /** The sample files that have been placed, with the call that placed each. */

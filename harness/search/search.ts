@@ -62,6 +62,7 @@ export class Search {
 
   constructor(context: SuiteContext, options: SearchOptions) {
     const dice = new Dice(context.seed, 'search')
+    const { scratch } = context.launcher
     this.#context = context
     this.#options = options
     this.history = new History(context.library)
@@ -69,7 +70,9 @@ export class Search {
     this.ground = {
       dice,
       dictionary: new Dictionary(),
-      scratch: context.launcher.scratch,
+      scratch,
+      workspace:
+        pathsIn(scratch).length > 0 ? { key: 'root path', value: scratch, origin: 'file' } : undefined,
       newMark: markSource(dice),
       tables: new Map(),
       samples: new Map(),
@@ -143,7 +146,7 @@ export class Search {
   /** The workspace and the user's cases. */
   async #seed(): Promise<void> {
     const { ground } = this
-    ground.dictionary.add({ key: 'root path', value: ground.scratch, origin: 'file' })
+    if (ground.workspace) ground.dictionary.add(ground.workspace)
     for (const path of pathsIn(ground.scratch).reverse())
       for (const token of tokensOfFile(path, ground, this.#context.effects)) ground.dictionary.add(token)
     for (const played of await this.#context.knowledge.playedCases()) {
@@ -262,7 +265,8 @@ export class Search {
 
       const paths = [
         ...entry.files.map(({ path }) => path),
-        ...own.flatMap(({ path, change }) => (change === 'deleted' ? [] : path)),
+        // A call that writes many files is laying out a store of its own.
+        ...(own.length > 8 ? [] : own).flatMap(({ path, change }) => (change === 'deleted' ? [] : path)),
       ]
       const inFiles = [...new Set(paths)]
         .slice(0, 12)

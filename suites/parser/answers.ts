@@ -1,7 +1,7 @@
 import type { ParsedCall } from '../../harness/core/adapter.ts'
 import type { Outcome } from '../../harness/core/call.ts'
 import { isObject, parseJson, valueAt, type JsonObject, type Path } from '../../harness/core/json.ts'
-import { isRefusal } from '../../harness/evidence/refusals.ts'
+import { isRefusal } from '../../harness/oracle/refusals.ts'
 
 /** Where a parser puts what it has read. */
 export interface Layout {

@@ -1,7 +1,7 @@
 import type { Request } from '../../harness/core/call.ts'
 import { GateError } from '../../harness/core/errors.ts'
 import { isObject, valueAt } from '../../harness/core/json.ts'
-import { isRefusal } from '../../harness/evidence/refusals.ts'
+import { isRefusal } from '../../harness/oracle/refusals.ts'
 import { clip } from '../../harness/evidence/text.ts'
 import { findLayout, plainLayout, readAnswer, type Layout } from './answers.ts'
 import type { Context } from './codes.ts'

@@ -71,6 +71,15 @@ export function withSampleFolder(editor: Editor, draft: Draft, field: Field): Dr
   )
 }
 
+/** A call on the workspace itself, if there is one and the skill takes a folder. */
+export function inWorkspace(editor: Editor): Draft | undefined {
+  const { workspace } = editor.ground
+  const field = editor.inputs.fields.find(
+    (one) => one.role === 'path' && one.path.length === 1 && !extname(String(editor.madeUp(one))),
+  )
+  return workspace && field && editor.link(editor.fresh(), field, workspace)
+}
+
 /** What a path may need to be: a file of each likely format, a folder, or a name from where the library keeps its files. */
 export function* withEachFile(editor: Editor, draft: Draft, field: Field): Drafts {
   const { scratch } = editor.ground

@@ -36,9 +36,13 @@ export function follow(
   const { dice, dictionary } = ground
   const tokens = [from, ...lineageOf(from).reverse().slice(0, 5)].flatMap((entry) => entry.tokens)
   const isPresent = ({ path }: Field): boolean => valueAt(base.args, path) !== undefined
+  const needsSome = editor.inputs.fields.some((field) => takesToken(field) && isPresent(field))
   const pairs = editor.inputs.fields.filter(takesToken).flatMap((field) => {
     const least = isPresent(field) ? likely - boldness * 3 : likely + 2
-    const keepsItsOwn = dice.chance(boldness * (creates(skill) || !isPresent(field) ? 0.6 : 0.2))
+    const isAside = !isPresent(field) && needsSome && (field.role !== 'id' || field.path.length > 1)
+    const keepsItsOwn = isAside
+      ? !dice.chance(boldness / 2)
+      : dice.chance(boldness * (creates(skill) || !isPresent(field) ? 0.6 : 0.2))
     return (keepsItsOwn ? [] : tokens)
       .map((token) => ({ field, token, score: dictionary.score(skill, field, token) }))
       .filter(({ score }) => score >= least)

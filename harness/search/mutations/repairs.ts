@@ -1,5 +1,5 @@
 import type { Field } from '../../core/inputs.ts'
-import { valueAt } from '../../core/json.ts'
+import { isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import { choicesOf, isOpenObject, takesNumber, takesText, type Editor } from '../editor.ts'
 import type { Draft, Entry } from '../types.ts'
@@ -15,6 +15,23 @@ const maxOffered = 16
 export function supply(editor: Editor, draft: Draft | undefined, field: Field): Draft | undefined {
   const token = pickToken(editor, field, likely + 1)
   return (token && editor.link(draft, field, token)) ?? editor.fill(draft, field)
+}
+
+/** JSON in a string, without each of the keys that a refusal names. */
+function* withoutNamedKeys(
+  editor: Editor,
+  draft: Draft,
+  field: Field,
+  said: string,
+): Generator<Draft | undefined> {
+  const text = valueAt(draft.args, field.path)
+  const held = typeof text === 'string' && /^[[{]/.test(text) ? parseJson(text) : undefined
+  const record: unknown = Array.isArray(held) ? held[0] : held
+  if (!isObject(record)) return
+  for (const key of Object.keys(record).filter((name) => said.includes(` ${wordsOf(name).join(' ')} `))) {
+    const rest = withValueAt(record, [key], undefined)
+    yield editor.put(draft, field, JSON.stringify(Array.isArray(held) ? [rest] : rest))
+  }
 }
 
 /** Calls that do what a refusal suggests: it names a field, repeats a value or lists those that would do. */
@@ -38,6 +55,8 @@ export function* repairsOf(editor: Editor, refused: Entry): Generator<Draft | un
   if (asked.length > 1)
     yield asked.reduce<Draft | undefined>((draft, field) => supply(editor, draft, field) ?? draft, refused)
   for (const field of asked) yield* [supply(editor, refused, field), editor.fill(refused, field)]
+
+  for (const field of present) yield* withoutNamedKeys(editor, refused, field, said)
 
   const sent = present.map((field) => String(sentIn(field)))
   const offered = choicesIn(text).filter(

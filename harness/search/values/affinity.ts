@@ -6,7 +6,7 @@ import type { Token } from '../types.ts'
 
 const labels = wordSet('name title label')
 const places = wordSet('path file filename filepath dir directory folder')
-const quotes = wordSet('old find search pattern query match keyword term target anchor section q')
+const quotes = wordSet('old find search pattern query match keyword term anchor section q')
 
 /** From here on, a value is likelier to fit than one that is made up. */
 export const likely = 5
@@ -16,6 +16,8 @@ export interface Naming {
   head: string
   nouns: string[]
   topic: string[]
+  /** The words of a field's description. */
+  described?: ReadonlySet<string>
 }
 
 export function namingOf(key: string, skill: Pick<Skill, 'name'> | undefined): Naming {
@@ -54,7 +56,7 @@ export function affinity(field: Field, wanted: Naming, token: Token, offered: Na
     ...offered.nouns,
     ...offered.topic,
   ])
-  const isNamedSo = overlap(wanted.nouns, offered.nouns)
+  const isNamedSo = overlap(wanted.nouns.length > 0 ? wanted.nouns : wanted.topic, offered.nouns)
   const fit = (isOfKind ? 3 : 0) + (isNamedSo ? 1 : 0)
   if (origin === 'content' && offered.head === 'excerpt') return quotesText(field.name) ? 9 : 1
   if (field.role === 'path' || isPlace(wanted)) {
@@ -70,6 +72,7 @@ export function affinity(field: Field, wanted: Naming, token: Token, offered: Na
   if (overlap(wanted.nouns, [offered.head])) return isKey ? 8 : 5
   if (!identifies(offered)) return 0.3
   if (overlap([wanted.head], [...offered.nouns, ...offered.topic])) return 8
+  if (offered.nouns.some((noun) => noun.length > 3 && wanted.described?.has(noun))) return 7
   if (!isKey) return quotes.has(wanted.head) ? 4 : 1.5
   return (isIdentifier(wanted.head) === isIdentifier(offered.head) ? 5 : 2.5) + fit
 }

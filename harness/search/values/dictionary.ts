@@ -1,5 +1,6 @@
 import type { Field } from '../../core/inputs.ts'
 import type { Skill } from '../../core/skill.ts'
+import { wordsOf } from '../../evidence/text.ts'
 import type { Link, Token } from '../types.ts'
 import { affinity, indexWords, namingOf, type Naming } from './affinity.ts'
 
@@ -67,7 +68,10 @@ export class Dictionary {
   }
 
   #namingOf(skill: Skill, field: Field): Naming {
-    if (!this.#namings.has(field)) this.#namings.set(field, namingOf(field.name, skill))
+    if (!this.#namings.has(field)) {
+      const described = new Set(wordsOf(String(field.schema.description ?? '').slice(0, 120)))
+      this.#namings.set(field, { ...namingOf(field.name, skill), described })
+    }
     return this.#namings.get(field)!
   }
 

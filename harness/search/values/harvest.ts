@@ -35,8 +35,15 @@ function* inProse(whole: string): Generator<Found> {
   const text = whole.slice(0, maxText)
   const wordBefore = (at: number): string =>
     /([a-z_]+|\p{Lo}{1,4})[^\p{L}\p{N}\n]*$/iu.exec(text.slice(Math.max(0, at - 24), at))?.[1] ?? ''
-  for (const [, key, value] of text.matchAll(labelled)) yield { key: key!, value: value! }
+  const labels = [...text.matchAll(labelled)].map(([, key, value]) => ({ key: key!, value: value! }))
+  yield* labels
   for (const { 0: value, index } of text.matchAll(idLike)) {
+    if (
+      /^\d{4}-\d\d-|^\d+\.\d+$/.test(value) ||
+      (text[index - 1] === ':' && /\d/.test(text[index - 2] ?? ''))
+    )
+      continue
+    if (/^\d+$/.test(value) && labels.some((label) => label.value === value)) continue
     const kind = /^\/|\/.*\./.test(value) ? 'path' : value.includes('zq') ? 'name' : 'id'
     yield { key: `${wordBefore(index)} ${kind}`, value }
   }
