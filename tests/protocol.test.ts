@@ -165,8 +165,14 @@ describe('protocol', () => {
   })
 
   test('has a broken app for every code', () => {
-    // mcp-client.test.ts has these.
-    const elsewhere = ['mcp-declining-unhandled', 'mcp-era-broken', 'mcp-header-parameter-invalid']
+    // mcp-client.test.ts and chat-apps.test.ts have these.
+    const elsewhere = [
+      'mcp-declining-unhandled',
+      'mcp-era-broken',
+      'mcp-header-parameter-invalid',
+      'slack-message-invalid',
+      'discord-message-invalid',
+    ]
     expect(new Set([...runs.flatMap(([defects]) => expectedOf(defects)), ...elsewhere])).toEqual(
       new Set(Object.keys(codes)),
     )

@@ -12,6 +12,8 @@ export interface Post {
   text: string
   /** Why the platform turns it down, so that nobody sees it. Completes "The message …". */
   rejection?: string
+  /** It is turned down for its size, and not for its form. */
+  isTooLong?: boolean
 }
 
 export interface ConversationRules {
@@ -36,6 +38,8 @@ export const unfenced = (text: string): string =>
 /** What a chat app says in answer to one request, however it gets there. */
 export class Conversation {
   readonly posts: Post[] = []
+  /** The ids of messages that are still being streamed. */
+  readonly unfinished = new Set<string>()
   readonly #rules: ConversationRules
   #shown = new Map<string, string>()
   #wake = (): void => {}
@@ -65,12 +69,22 @@ export class Conversation {
     return readsAsPlaceholder(text, this.#rules.placeholder)
   }
 
+  /** Whether the app has sent anything but "working on it". A message may have no text, as with an image. */
+  get wasAnswered(): boolean {
+    return this.posts.some(({ text, body }) =>
+      text === ''
+        ? [body.blocks, body.embeds, body.attachments, body.components].some(Boolean)
+        : !this.isPlaceholder(text),
+    )
+  }
+
   /** The whole answer, with code fences removed and parts joined, or `undefined` if none comes in time. */
   async answer(timeoutMs: number): Promise<Outcome | undefined> {
     const deadline = performance.now() + timeoutMs
     while (!this.#isWhole(this.#parts())) {
       const left = deadline - performance.now()
-      const hasBegun = this.#parts().length > 0 || this.#rejection() !== undefined
+      const hasBegun =
+        (this.#parts().length > 0 && this.unfinished.size === 0) || this.#rejection() !== undefined
       if (!(await this.#next(hasBegun ? Math.min(left, partGapMs) : left))) break
     }
     const parts = this.#parts()
@@ -93,7 +107,7 @@ export class Conversation {
   }
 
   #isWhole(parts: string[]): boolean {
-    if (parts.length === 0) return false
+    if (parts.length === 0 || this.unfinished.size > 0) return false
     const text = parts.join('')
     if (/^\s*[[{]/.test(text)) return parseJson(text) !== undefined
     return parts.at(-1)!.length < this.#rules.messageLimit / 2

@@ -5,6 +5,14 @@ export function characters(text: unknown): number {
   return typeof text === 'string' ? [...text].length : 0
 }
 
+/** Why a message is turned down, if it is. Both complete "The message …". */
+export function refusal(
+  flaw: string | undefined,
+  excess: string | undefined,
+): { rejection?: string; isTooLong: boolean } {
+  return { rejection: excess ?? flaw, isTooLong: excess !== undefined }
+}
+
 /** The first limit that is passed. Completes "The message …". */
 export function excessOf(measures: Measure[]): string | undefined {
   const passed = measures.find(([size, limit]) => size > limit)

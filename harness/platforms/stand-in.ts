@@ -5,15 +5,20 @@ import { parseJson, type JsonObject } from '../core/json.ts'
 import { objectOf } from '../schema/reading/keywords.ts'
 import { listenOnLoopback } from '../system/listen.ts'
 
-export interface ApiRequest {
-  method: string
-  /** Percent-decoded. */
-  path: string
-  query: URLSearchParams
+export interface Content {
   /** From JSON, a form, or the fields of a multipart body. */
   body: JsonObject
   /** The text of each uploaded file. */
   files: string[]
+  /** The body as it came. */
+  text: string
+}
+
+export interface ApiRequest extends Content {
+  method: string
+  /** Percent-decoded. */
+  path: string
+  query: URLSearchParams
 }
 
 export type ApiAnswer =
@@ -25,12 +30,11 @@ export interface StandIn {
   close(): Promise<void>
 }
 
-async function readBody(request: IncomingMessage): Promise<Pick<ApiRequest, 'body' | 'files'>> {
-  const contentType = request.headers['content-type'] ?? ''
-  const bytes = Buffer.concat(await request.toArray())
-  if (!/form/.test(contentType)) return { body: objectOf(parseJson(bytes.toString())), files: [] }
-  const parts = [...(await new Response(bytes, { headers: { 'content-type': contentType } }).formData())]
+export async function readContent(contentType: string, text: string): Promise<Content> {
+  if (!/form/.test(contentType)) return { body: objectOf(parseJson(text)), files: [], text }
+  const parts = [...(await new Response(text, { headers: { 'content-type': contentType } }).formData())]
   return {
+    text,
     body: Object.fromEntries(parts.filter(([, value]) => typeof value === 'string')),
     files: await Promise.all(parts.flatMap(([, value]) => (typeof value === 'string' ? [] : [value.text()]))),
   }
@@ -45,7 +49,10 @@ export async function serveStandIn(
   async function respond(request: IncomingMessage): Promise<ApiAnswer> {
     try {
       const { pathname, searchParams } = new URL(`http://127.0.0.1${request.url}`)
-      const content = await readBody(request)
+      const content = await readContent(
+        request.headers['content-type'] ?? '',
+        String(Buffer.concat(await request.toArray())),
+      )
       return answer({
         method: request.method ?? '',
         path: decodeURIComponent(pathname),

@@ -4,6 +4,8 @@ import type { Call, Outcome } from '../../harness/core/call.ts'
 import { GateError } from '../../harness/core/errors.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
+import { preview } from '../../harness/evidence/text.ts'
+import type { Conversation } from '../../harness/platforms/conversation.ts'
 import type { Driver } from '../../harness/platforms/driver.ts'
 import type { HttpResult } from '../../harness/platforms/http.ts'
 import { patienceFor } from '../../harness/platforms/patience.ts'
@@ -107,6 +109,23 @@ export class Subject<Of extends Driver> {
       }
     }
     return confirmed
+  }
+
+  /** A "working on it" that nothing follows. Unless the config names the placeholder, it may be the answer itself. */
+  reportPlaceholderAlone(code: Code, call: Call, { posts }: Conversation): void {
+    this.report(code, `The app says ${preview(posts.at(-1)?.text)}, and then nothing more.`, {
+      call,
+      place: `${this.platform.name} placeholder`,
+      severity: this.driver.placeholder === undefined ? 'warning' : 'error',
+    })
+  }
+
+  /** The rules of messages hold for an app that sends none, so that is no pass. */
+  requireSomeAnswer(isSeen: boolean): void {
+    if (isSeen || this.#found.some(({ severity }) => severity !== 'warning')) return
+    throw new GateError(
+      `The ${this.platform.name} app takes requests, but no answer to any of them was seen, so its messages were not checked.`,
+    )
   }
 
   /** No rule can be checked on an app that answers nothing. */

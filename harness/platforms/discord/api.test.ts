@@ -10,6 +10,7 @@ test('an edit that overtakes the first response is the answer still', async () =
     query: new URLSearchParams(),
     body: { content: '{"sum":3}' },
     files: [],
+    text: '',
   })
   interaction.respond({ type: 4, data: { content: 'Working on it…' } })
   expect(await interaction.answer(0)).toMatchObject({ kind: 'ok', value: { sum: 3 } })

@@ -1,15 +1,15 @@
 import type { KeyObject } from 'node:crypto'
 import type { Outcome } from '../../core/call.ts'
-import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
+import type { JsonObject } from '../../core/json.ts'
 import type { DiscordCommand } from '../../core/platform.ts'
 import type { DiscordSettings } from '../../core/settings/platform.ts'
 import { startApp, type App } from '../app.ts'
 import type { Driver, Host } from '../driver.ts'
 import { failureOf, HttpDriver, isSuccess, unheard, type HttpResult } from '../http.ts'
 import { serial } from '../ids.ts'
-import { serveStandIn, withStandIn, type StandIn } from '../stand-in.ts'
+import { readContent, serveStandIn, withStandIn, type StandIn } from '../stand-in.ts'
 import { suppliesOf } from '../supplies.ts'
-import { answerAsDiscord, Interaction } from './api.ts'
+import { answerAsDiscord, Interaction, payloadOf } from './api.ts'
 import { maxContentLength } from './message.ts'
 import { commandInteraction, discordKeys, discordSignature } from './payloads.ts'
 
@@ -81,8 +81,8 @@ export class DiscordDriver extends HttpDriver implements Driver<DiscordCommand> 
     try {
       const result = await this.post(commandInteraction(command, { token, directMessage }), timeoutMs)
       if (!isSuccess(result)) return { interaction, outcome: failureOf(result) }
-      const inline = parseJson(result.text)
-      if (isObject(inline)) interaction.respond(inline)
+      const inline = await readContent(result.contentType, result.text).catch(() => undefined)
+      if (inline && Object.keys(inline.body).length > 0) interaction.respond(payloadOf(inline), inline.files)
       const outcome = await interaction.answer(timeoutMs - result.durationMs)
       return {
         interaction,

@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../core/json.ts'
 import { listOf, objectOf, textOf } from '../../schema/reading/keywords.ts'
 import type { Post } from '../conversation.ts'
-import { characters, excessOf, type Measure } from '../limits.ts'
+import { characters, excessOf, refusal, type Measure } from '../limits.ts'
+import { componentMeasures, flawInComponents } from './components.ts'
 
 export const maxContentLength = 2000
 
@@ -43,7 +44,7 @@ function lengthsInEmbed({ title, description, fields, footer, author }: JsonObje
 }
 
 /** What a message has too much of, if anything. */
-export function excessIn(message: JsonObject): string | undefined {
+function excessIn(message: JsonObject): string | undefined {
   const embeds = listOf(message.embeds).map(objectOf)
   const lengths = embeds.flatMap(lengthsInEmbed)
   return excessOf([
@@ -52,6 +53,7 @@ export function excessIn(message: JsonObject): string | undefined {
     ...embeds.map(({ fields }): Measure => [listOf(fields).length, 25, 'fields in an embed']),
     ...lengths,
     [lengths.reduce((sum, [size]) => sum + size, 0), 6000, 'characters in its embeds'],
+    ...componentMeasures(message),
   ])
 }
 
@@ -60,6 +62,12 @@ export function postOf(id: string, message: JsonObject, files: string[]): Post {
   const body =
     files.length > 0 ? { attachments: files.map((_, index) => ({ id: index })), ...message } : message
   const written = [...contentOf(body), ...listOf(body.embeds).map(objectOf).flatMap(textOfEmbed)]
-  const text = (files.length > 0 ? files : written).filter(Boolean).join('\n')
-  return { id, body, text, rejection: isEmptyMessage(body) ? 'is empty' : excessIn(body) }
+  const readable = files.filter((file) => !file.includes('\0'))
+  const text = (readable.length > 0 ? readable : written).filter(Boolean).join('\n')
+  return {
+    id,
+    body,
+    text,
+    ...refusal(isEmptyMessage(body) ? 'is empty' : flawInComponents(body), excessIn(body)),
+  }
 }

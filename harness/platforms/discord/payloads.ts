@@ -35,7 +35,7 @@ export function pingInteraction(): JsonObject {
   return { ...envelope(1, `ping-${serial()}`), authorizing_integration_owners: {}, user }
 }
 
-const inGuild = {
+export const inGuild = {
   context: 0,
   guild_id: guildId,
   guild: { id: guildId, locale: 'en-US', features: [] },

@@ -2,6 +2,7 @@ import type { Outcome } from '../../core/call.ts'
 import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
 import type { SlackCommand } from '../../core/platform.ts'
 import type { SlackSettings } from '../../core/settings/platform.ts'
+import { objectOf } from '../../schema/reading/keywords.ts'
 import { startApp, type App } from '../app.ts'
 import type { Driver, Host } from '../driver.ts'
 import { failureOf, HttpDriver, isSuccess, unheard, type HttpResult } from '../http.ts'
@@ -51,7 +52,7 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
 
   static async start(host: Host, settings: SlackSettings): Promise<SlackDriver> {
     const { ports, slackSecret } = suppliesOf(host.launcher, host.settings)
-    const api = new SlackApi()
+    const api = new SlackApi(`http://127.0.0.1:${ports.slack}`)
     const server = await serveStandIn("Slack's API", ports.slack, (request) => api.answer(request))
     const app = await withStandIn(server, startApp(host, 'slack', settings, '/slack/events'))
     const eventsUrl = settings.eventsUrl && host.launcher.expand(settings.eventsUrl)
@@ -70,7 +71,12 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
     // An event has no command, so its text must name the skill.
     const namesSkill = command && command.includes('{skill}') && !this.settings.model
     const said = namesSkill ? `${skillIn(message.command, command)} ${message.text}` : message.text
-    if (kind === 'event') return eventRequest(eventCallback(event, escaped(said), channel))
+    if (kind === 'event') {
+      const envelope = eventCallback(event, escaped(said), channel)
+      const open = this.api.channels.get(channel)
+      if (open) open.trigger = { ...objectOf(envelope.event), type: 'message' }
+      return eventRequest(envelope)
+    }
     const fields = slashCommand(message, { channel, responseUrl: `${this.#apiOrigin}/commands/${channel}` })
     return { kind: 'command', body: new URLSearchParams(fields).toString() }
   }
@@ -100,7 +106,9 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
     if (!isSuccess(ack)) return { ack, outcome: failureOf(ack) }
     if (request.kind === 'command' && ack.text !== '') {
       const message = ack.contentType.includes('json') ? parseJson(ack.text) : undefined
-      channel.addFirst(postOf(ackId, isObject(message) ? message : { text: ack.text }))
+      const post = postOf(ackId, isObject(message) ? message : { text: ack.text })
+      // An acknowledgement may be `response_type` alone, which shows the command to the channel.
+      if (post.text !== '' || post.body.blocks) channel.addFirst(post)
     }
     const outcome = await channel.answer(timeoutMs - ack.durationMs)
     return {

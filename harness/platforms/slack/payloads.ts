@@ -37,7 +37,7 @@ export function slashCommand(
     api_app_id: workspace.app,
     is_enterprise_install: 'false',
     response_url: responseUrl,
-    trigger_id: `${serial()}.1.skillgate`,
+    trigger_id: `${serial()}.1.${channel}`,
   }
 }
 

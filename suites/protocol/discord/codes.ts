@@ -25,7 +25,7 @@ export const discordCodes = {
     severity: 'error',
     title: 'A command gets no valid response',
     meaning:
-      'Discord takes a message that has content (type 4), a deferral (type 5) or a modal (type 9). With anything else the command fails.',
+      'Discord takes a message that has content (type 4), a deferral (type 5) or a modal (type 9). With anything else the command fails, and a second response is refused with the error 40060.',
     fix: 'To answer later, respond with type 5 and no flag but 64, not with an empty type 4.',
   },
   'discord-deferral-as-message': {
@@ -45,8 +45,14 @@ export const discordCodes = {
     severity: 'error',
     title: 'A message is too long for Discord',
     meaning:
-      "Discord rejects more than 2,000 characters of content, or 4,096 in an embed's description and 1,024 in its field. The user gets no answer.",
+      "Discord rejects more than 2,000 characters of content, or 4,096 in an embed's description and 1,024 in its field, or 40 components with 4,000 in all. The user gets no answer.",
     fix: 'Split the answer over follow-ups, shorten it, or attach it as a file.',
+  },
+  'discord-message-invalid': {
+    severity: 'error',
+    title: 'Discord rejects the form of a message',
+    meaning: 'It is empty, or its components break a rule. The user gets no answer.',
+    fix: 'Give every message something to show. With the flag IS_COMPONENTS_V2 send components alone, and without it only action rows.',
   },
   'discord-echo-pings': {
     severity: 'error',

@@ -3,7 +3,7 @@ import { valueAt } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { responseTypes, type Interaction } from '../../../harness/platforms/discord/api.ts'
 import type { DiscordDriver, Played } from '../../../harness/platforms/discord/driver.ts'
-import { excessIn, isEmptyMessage, maxContentLength } from '../../../harness/platforms/discord/message.ts'
+import { isEmptyMessage, maxContentLength } from '../../../harness/platforms/discord/message.ts'
 import { acknowledgeWithinMs } from '../../../harness/platforms/patience.ts'
 import { callsForLongAnswers, callsWithText, likelyCalls } from '../calls.ts'
 import type { Play, Subject } from '../subject.ts'
@@ -35,9 +35,11 @@ function isLate({ interaction, outcome }: Played): boolean {
     : outcome.kind === 'timed-out'
 }
 
-function flawInResponse({ interaction: { response, posts }, outcome }: Played): string | undefined {
+function flawInResponse({ interaction: { response, repeated, posts }, outcome }: Played): string | undefined {
   if (!response) return outcome.kind === 'timed-out' ? undefined : 'A signed command gets no response.'
   const { type, data } = response.body
+  if (repeated && (repeated.type !== type || type !== responseTypes.deferred))
+    return `A command gets two responses, of types ${preview(type)} and ${preview(repeated.type)}, and Discord refuses the second.`
   if (type === responseTypes.message)
     return isEmptyMessage(posts[0]!.body) ? 'A command gets a message of type 4 with no content.' : undefined
   if (type === responseTypes.deferred)
@@ -51,11 +53,13 @@ function auditResponse(subject: Discord, { call, played }: Play<Played>): void {
   const flaw = flawInResponse(played)
   const observed = response ? JSON.stringify(response.body) : outcome.text
   if (flaw) subject.report('discord-response-invalid', flaw, { call, observed })
-  if (isDeferred(interaction) && posts.every(({ body }) => isEmptyMessage(body)))
+  if (isDeferred(interaction) && !flaw && posts.every(({ body }) => isEmptyMessage(body)))
     subject.report('discord-follow-up-missing', 'The app defers, and then sends nothing to show.', {
       call,
       observed: outcome.text,
     })
+  else if (!interaction.wasAnswered && posts.some(({ text }) => text))
+    subject.reportPlaceholderAlone('discord-follow-up-missing', call, interaction)
   const [first, second] = posts
   if (
     response?.body.type === responseTypes.message &&
@@ -71,7 +75,7 @@ function auditResponse(subject: Discord, { call, played }: Play<Played>): void {
 }
 
 function auditMessages(subject: Discord, { call, played: { interaction } }: Play<Played>): void {
-  for (const [index, { id, body, text, rejection }] of interaction.posts.entries()) {
+  for (const [index, { id, body, text, rejection, isTooLong }] of interaction.posts.entries()) {
     // The first message is as private as the response was, and only the caller sees a private one.
     const isOriginal = index === 0 || id === '@original'
     const isPrivate = flagsOf(isOriginal ? interaction.response?.body.data : body) & ephemeral
@@ -81,8 +85,14 @@ function auditMessages(subject: Discord, { call, played: { interaction } }: Play
         call,
         observed: JSON.stringify(body),
       })
-    const excess = excessIn(body)
-    if (excess) subject.report('discord-message-too-long', `A message ${excess}.`, { call, observed: text })
+    if (isTooLong)
+      subject.report('discord-message-too-long', `A message ${rejection}.`, { call, observed: text })
+    // An empty first message is the fault of the response, or a missing follow-up.
+    else if (rejection && (!isEmptyMessage(body) || (index > 0 && interaction.wasAnswered)))
+      subject.report('discord-message-invalid', `A message ${rejection}.`, {
+        call,
+        observed: JSON.stringify(body),
+      })
   }
 }
 
@@ -109,6 +119,12 @@ export async function checkResponses(subject: Discord): Promise<void> {
       call,
       played.interaction.response?.afterMs,
     )
+  subject.requireSomeAnswer(
+    plays.some(
+      ({ played: { interaction } }) =>
+        interaction.wasAnswered || interaction.response?.body.type === responseTypes.modal,
+    ),
+  )
   noteUnexercised(
     subject,
     plays.map(({ played }) => played),

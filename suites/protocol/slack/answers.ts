@@ -42,19 +42,25 @@ const isLate = ({ ack }: Played): boolean =>
 const hintFor = (ack: HttpResult): string | undefined =>
   ack.kind === 'answer' && ack.status === 404 ? notFoundHint : undefined
 
-const isUnanswered = ({ ack, channel }: Played): boolean => isSuccess(ack) && channel.posts.length === 0
+const isUnanswered = ({ ack, channel }: Played): boolean =>
+  isSuccess(ack) && !channel.wasAnswered && !channel.posts.some(({ rejection }) => rejection)
 
 /** An answer that does not come may have gone to the response_url of an earlier command. */
 async function explainSilence(subject: Slack, call: Call, kind: SlackRequest['kind']): Promise<void> {
-  const before = subject.driver.api.lateResponses
+  const { api } = subject.driver
+  const { lateResponses, directMessages } = api
   const again = await play(subject, call, kind)
   if (!isUnanswered(again)) return
-  if (subject.driver.api.lateResponses > before)
+  if (api.directMessages > directMessages)
+    return subject.notChecked('answers in direct messages, which cannot be matched with their calls')
+  if (api.lateResponses > lateResponses)
     return subject.report(
       'slack-response-url-kept',
       'The answer goes to the response_url of an earlier command.',
       { call },
     )
+  if (again.channel.posts.some(({ text }) => text))
+    return subject.reportPlaceholderAlone('slack-answer-missing', call, again.channel)
   subject.report('slack-answer-missing', `The ${kind} is acknowledged, and then nothing is posted.`, {
     call,
     observed: again.outcome.text,
@@ -69,6 +75,12 @@ function auditDelivery(subject: Slack, { call, played }: Play<Played>, isAllAnsw
       hint: hintFor(ack),
       observed: describeResult(ack),
     })
+  if (channel.unfinished.size > 0 && channel.wasAnswered)
+    subject.report('slack-answer-missing', 'A stream is started, and never stopped.', {
+      call,
+      place: 'slack stream',
+      severity: 'warning',
+    })
   // Many commands at one response_url are the defect of keeping it.
   if (channel.responseUrlUses > maxResponseUrlUses && isAllAnswered)
     subject.report(
@@ -81,14 +93,23 @@ function auditDelivery(subject: Slack, { call, played }: Play<Played>, isAllAnsw
 }
 
 function auditMessages(subject: Slack, { call, played }: Play<Played>): void {
-  for (const { body, text, rejection } of played.channel.posts) {
+  for (const { body, text, rejection, isTooLong } of played.channel.posts) {
     if (rejection)
-      subject.report('slack-message-too-long', `A message ${rejection}.`, { call, observed: text })
+      subject.report(
+        isTooLong ? 'slack-message-too-long' : 'slack-message-invalid',
+        `A message ${rejection}.`,
+        {
+          call,
+          observed: isTooLong ? text : JSON.stringify(body),
+        },
+      )
     const formatted = passagesOf(body).flatMap((passage) => (passage.plain ? [] : [passage.text]))
     if ([textOf(body.text), ...formatted].some((written) => written.includes(notifying)))
       subject.report('slack-echo-unescaped', `The answer repeats ${notifying} from the arguments as it is.`, {
         call,
         observed: JSON.stringify(body),
+        // Slack does not say whether a stream's Markdown notifies.
+        ...(body.streamed === true && { place: 'slack stream', severity: 'warning' }),
       })
   }
 }
@@ -135,6 +156,7 @@ export async function checkAnswers(subject: Slack): Promise<void> {
 
   const plays: Played[] = []
   for (const kind of driver.kinds) plays.push(...(await checkKind(subject, calls, kind)))
+  subject.requireSomeAnswer(plays.some(({ channel }) => channel.wasAnswered))
   if (!plays.some(({ outcome }) => outcome.text.includes(marker)))
     subject.notChecked('escaping, as no answer repeated the text that was sent')
 }

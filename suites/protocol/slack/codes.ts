@@ -69,6 +69,13 @@ export const slackCodes = {
       'Slack rejects more than 3,000 characters in a section, or more than 50 blocks. The user gets no answer.',
     fix: 'Split the answer over sections and messages, shorten it, or send it as "text" with no blocks.',
   },
+  'slack-message-invalid': {
+    severity: 'error',
+    title: 'Slack rejects the form of a message',
+    meaning:
+      'An empty message, or a block with no text, gets no_text or invalid_blocks. The user gets no answer.',
+    fix: 'Say in words that there is nothing to show, and leave out blocks that would be empty.',
+  },
   'slack-echo-unescaped': {
     severity: 'error',
     title: 'Repeated text is not escaped',
