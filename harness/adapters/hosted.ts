@@ -59,7 +59,7 @@ export async function connectModule(
   const child = startHost(launcher, settings, target.file, env)
   try {
     return await awaitStart(
-      load(child, target, new ClientFeatures(launcher, settings)),
+      load(child, { ...target, file: launcher.locate(target.file) }, new ClientFeatures(launcher, settings)),
       settings.startTimeout,
       child.stderrTail,
     )

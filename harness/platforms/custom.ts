@@ -13,6 +13,7 @@ export async function startCustomDriver(host: Host, platform: CustomSettings): P
   return {
     pids: app?.pids ?? [],
     remote: app?.remote ?? false,
+    url: app?.url ?? null,
     async deliver(message, skill, timeoutMs) {
       const controller = new AbortController()
       const url = app?.url.replaceAll('{skill}', encodeURIComponent(skill)) ?? ''

@@ -30,6 +30,8 @@ export interface Driver<Message = unknown> {
   readonly pids: number[]
   /** The app is not on this machine. */
   readonly remote: boolean
+  /** Where the app listens, by which containment knows whether it is ours. `null`: only the user's code knows. */
+  readonly url?: string | null
   /** The most characters that one answer holds. An app may split or cut a longer one. */
   readonly messageLimit?: number
   /** The config's own mark of a "working on it" message. */

@@ -128,6 +128,7 @@ export class HttpDriver {
   readonly app: App
   readonly pids: number[]
   readonly remote: boolean
+  readonly url: string
   protected readonly client: AppClient
   readonly #api: StandIn | undefined
 
@@ -136,6 +137,7 @@ export class HttpDriver {
     this.app = app
     this.pids = app.pids
     this.remote = app.remote
+    this.url = app.url
     this.client = new AppClient(app)
   }
 

@@ -71,7 +71,7 @@ export function conditionOf(ready: Readiness, launcher: Launcher, options: Launc
   return {
     description: `"${ready.command.join(' ')}" to succeed`,
     holds: async () =>
-      (await launcher.run(ready.command, { ...options, role: 'tool', timeoutMs: attemptMs })).code === 0,
+      (await launcher.run(ready.command, { ...options, role: 'operator', timeoutMs: attemptMs })).code === 0,
   }
 }
 

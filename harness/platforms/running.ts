@@ -63,7 +63,7 @@ export class RunningPlatform<Of extends Driver = Driver> implements LivePlatform
     if (uncarried) return `${this.name} cannot carry ${uncarried}`
     if (this.remote && !settings.allowRemote && !settings.cases.some((userCase) => isStepOf(userCase, call)))
       return `the ${this.name} app is not on this machine, so it gets only your cases without --allow-remote`
-    return library.permits(call)
+    return library.permits(call, this.driver.url)
   }
 
   /** Lets `send` deliver a call in a way of its own. The caller has asked `withholds` first. */

@@ -7,7 +7,7 @@ export async function startEachService(launcher: Launcher, settings: Settings): 
   const { variables } = suppliesOf(launcher, settings)
   for (const [name, { command, cwd, env, ready }] of Object.entries(settings.services)) {
     const subject = `The service "${name}"`
-    const options = { cwd, env: environmentOf(variables, env) }
+    const options = { cwd, env: environmentOf(variables, env), role: 'service' as const }
     const condition = ready && conditionOf(ready, launcher, options)
     if (condition?.address) await requireFreePort(subject, condition.address)
     const child = launcher.start(command, options)

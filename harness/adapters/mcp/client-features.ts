@@ -64,7 +64,7 @@ export class ClientFeatures {
     const { root, expand, scratch } = this.#launcher
     const folders = this.settings.mcpClient.roots ?? (this.#hasOwnFolders && !isInCall ? [] : [scratch])
     return folders
-      .map((folder) => resolve(root, expand(folder)))
+      .map((folder) => this.#launcher.locate(resolve(root, expand(folder))))
       .map((path) => ({ uri: pathToFileURL(path).href, name: basename(path) }))
   }
 

@@ -15,6 +15,7 @@ export class McpDriver implements Driver {
   readonly connection: Connection
   readonly pids: number[]
   readonly remote: boolean
+  readonly url: string | undefined
   /** What a server on stdio was started with. */
   readonly env: Record<string, string>
   readonly #app: App | undefined
@@ -23,6 +24,7 @@ export class McpDriver implements Driver {
     this.connection = connection
     this.pids = app?.pids ?? connection.pids
     this.remote = connection.info.remote
+    this.url = app?.url
     this.env = env
     this.#app = app
   }
