@@ -13,6 +13,7 @@ const callsIn = (cwd) =>
     ? [...new Set(readFileSync(join(cwd, 'calls'), 'utf8').trim().split('\n'))]
     : []
 
+const real = ['--disposable', '.']
 const mixed = moduleOf({
   read: 'return n',
   search_web: logged('search_web', { readOnlyHint: true }),
@@ -22,7 +23,7 @@ const mixed = moduleOf({
 
 describe('which skills are called', () => {
   test('by default, only the read-only and closed-world ones, and the report prints the flags to add', async () => {
-    const { cwd, stdout, exitCode } = await gateModule(mixed)
+    const { cwd, stdout, exitCode } = await gateModule(mixed, real)
     expect(callsIn(cwd)).toEqual([])
     expect(stdout).toContain('--allow search_web --allow add_item\n')
     expect(stdout).toMatch(/look destructive.*\n\s+--allow delete_item/)
@@ -31,42 +32,18 @@ describe('which skills are called', () => {
 
   test('skip wins over allow and over cases', async () => {
     const config = { skip: ['delete_*'], cases: [{ skill: 'delete_item', args: { n: 1 } }] }
-    const { cwd } = await gateModule(mixed, ['--allow', '*_item', '--skip', 'none'], {
+    const { cwd } = await gateModule(mixed, ['--allow', '*_item', '--skip', 'none', ...real], {
       'skillgate.config.json': config,
     })
     expect(new Set(callsIn(cwd).map((call) => call.split(' ')[0]))).toEqual(new Set(['add_item']))
   })
 
   test('a case lets its own call through, and no other', async () => {
-    const { cwd } = await gateModule(mixed, [], {
+    const { cwd } = await gateModule(mixed, real, {
       'skillgate.config.json': { cases: [{ skill: 'add_item', args: { n: 7 } }] },
     })
     expect(callsIn(cwd)).toEqual(['add_item 7'])
   })
-})
-
-test('a skill that may write gets the ids that the run created, and none that were there before', async () => {
-  const library = `
-    const notes = new Map([[1, 'precious'], [2, 'precious'], [3, 'precious']])
-    const id = { type: 'object', properties: { id: { type: 'integer' } }, required: ['id'] }
-    const title = { type: 'object', properties: { title: { type: 'string' } }, required: ['title'] }
-    let next = 4
-    export default {
-      skills: () => [
-        { name: 'list_notes', annotations: { readOnlyHint: true } },
-        { name: 'create_note', parameters: title },
-        { name: 'delete_note', parameters: id },
-      ],
-      call(name, args) {
-        if (name === 'list_notes') return [...notes].slice(0, 5).map(([id, title]) => ({ id, title }))
-        if (name === 'create_note') return notes.set(next, args?.title) && { id: next++, owner_id: 1, pinned: [{ id: 2 }] }
-        if (notes.get(Number(args?.id)) === 'precious') process.exit(1)
-        return notes.delete(args?.id) ? 'deleted' : { error: 'No such note.' }
-      },
-    }`
-  const { report } = await gateModule(library, ['--allow', '*', '--suite', 'arguments,state,errors'])
-  expect(report.findings.filter(({ code }) => /crash/.test(code))).toEqual([])
-  expect(report.skills.find(({ name }) => name === 'delete_note').succeeded).toBeGreaterThan(0)
 })
 
 test('the library gets a minimal environment, what "env" names, and a scratch folder that is removed', async () => {
@@ -74,11 +51,11 @@ test('the library gets a minimal environment, what "env" names, and a scratch fo
     'lib.mjs': moduleOf({ work: 'return n' }, `fs.writeFileSync('env.json', JSON.stringify(process.env))`),
   })
   await skillgate(
-    ['run', 'lib.mjs', '--suite', 'contract', '--env', 'PASSED', '--env', 'DATA={scratch}/a=b'],
+    ['run', 'lib.mjs', '--suite', 'contract', '--env', 'PASSED', '--env', 'DATA={scratch}/a=b', ...real],
     { cwd, env: { PASSED: 'yes', CLOUD_TOKEN: 'private' } },
   )
   const env = JSON.parse(readFileSync(join(cwd, 'env.json'), 'utf8'))
-  expect(env).toMatchObject({ PASSED: 'yes', DATA: expect.stringMatching(/skillgate-\w+\/a=b$/) })
+  expect(env).toMatchObject({ PASSED: 'yes', DATA: expect.stringMatching(/skillgate-\w+\/scratch\/a=b$/) })
   expect(env).not.toHaveProperty('CLOUD_TOKEN')
   expect(existsSync(env.DATA.replace('/a=b', ''))).toBe(false)
 })

@@ -4,6 +4,7 @@ import { dirname } from 'node:path'
 import { connect } from '../adapters/index.ts'
 import type { Connection } from '../core/connection.ts'
 import type { SkillInputs } from '../core/inputs.ts'
+import { GateError } from '../core/errors.ts'
 import type { Instruments } from '../core/instruments.ts'
 import { mapStrings } from '../core/json.ts'
 import type { Platforms } from '../core/platform.ts'
@@ -135,6 +136,14 @@ export class Session {
     await this.supervisor.start()
     refuseMisspeltSkips(this.#run.settings.skip, this.library)
     this.#scratchAtStart = this.#listScratch()
+  }
+
+  /** For a file that is only guessed to be the library, and may be a script that does its work when it is imported. */
+  distrust(): void {
+    const { lack, boundary } = this.sandbox
+    if (lack && !boundary.disposables.isWholeMachine)
+      throw new GateError(`It was not tried, since ${lack}. Or name the library: skillgate init TARGET`)
+    boundary.isSealed = true
   }
 
   async restart(root?: string): Promise<void> {

@@ -17,6 +17,10 @@ const systems: Partial<Record<NodeJS.Platform, { load(): Promise<OpenBackend>; c
     load: async () => (await import('./linux/index.ts')).openLinux,
     cure: 'Run it on Linux 5.19 or later, with seccomp and either Landlock or user namespaces',
   },
+  darwin: {
+    load: async () => (await import('./seatbelt.ts')).openSeatbelt,
+    cure: 'Run it outside any other sandbox, so that sandbox-exec works',
+  },
 }
 
 /** Where the library, its children, the apps and the services of one session run. */
@@ -43,7 +47,10 @@ export class Sandbox {
     routes: () => Routes | undefined,
   ): Promise<Sandbox> {
     const disposables = new Disposables(settings.disposable.map(expand), settings.root)
-    const [layout, boundary] = [layoutOf(settings, scratch, disposables), new Boundary(disposables, routes)]
+    const [layout, boundary] = [
+      layoutOf(settings, scratch, expand, disposables),
+      new Boundary(disposables, routes),
+    ]
     const system = systems[process.platform]
     let backend: Backend | undefined
     try {

@@ -24,6 +24,8 @@ export interface Layout {
   compileCache: string | undefined
   /** Paths that the config names, which a library may be expected to write to. */
   named: string[]
+  /** What the `{port:NAME}` of a service or an app stands for. */
+  ports: number[]
 }
 
 const cachesByProgram: [programs: string[], folders: string[]][] = [
@@ -60,7 +62,12 @@ function made(folder: string): string | undefined {
   }
 }
 
-export function layoutOf(settings: Settings, scratch: string, disposables: Disposables): Layout {
+export function layoutOf(
+  settings: Settings,
+  scratch: string,
+  expand: (text: string) => string,
+  disposables: Disposables,
+): Layout {
   const { target, services, platforms, env, workspace } = settings
   const texts: string[] = []
   forEachLeaf({ target, services, platforms, env, workspace }, (leaf) => {
@@ -86,6 +93,7 @@ export function layoutOf(settings: Settings, scratch: string, disposables: Dispo
     shared: [base, compileCache ?? [], disposables.paths].flat(),
     packageCaches: caches.filter((cache) => cache !== undefined),
     compileCache,
+    ports: texts.flatMap((text) => text.match(/\{port:[\w-]+\}/g) ?? []).map((name) => Number(expand(name))),
     named: paths.filter((path) => dirname(path) !== '/' && existsSync(dirname(path))),
   }
 }

@@ -36,9 +36,10 @@ export function project(files: Record<string, string | object> = {}) {
 /** Runs the built CLI, in an empty project unless `cwd` is given, and reads `reports/report.json` there. */
 export async function skillgate(
   args: string[],
-  { cwd = project(), env = {} as Record<string, string> } = {},
+  { cwd = project(), env = {} as Record<string, string>, prefix = [] as string[] } = {},
 ) {
-  const { exitCode, stdout, stderr } = await x(process.execPath, [bin, ...args], {
+  const [program, ...words] = [...prefix, process.execPath, bin, ...args]
+  const { exitCode, stdout, stderr } = await x(program!, words, {
     nodeOptions: { cwd, env: { NO_COLOR: '1', GITHUB_ACTIONS: '', GITHUB_STEP_SUMMARY: '', ...env } },
   })
   const file = join(cwd, 'reports/report.json')
