@@ -12,6 +12,7 @@ const packages = [
   '@mastra/core',
   '@modelcontextprotocol',
   '@openai',
+  '@opentelemetry',
 ]
 
 /** A temporary project that has the frameworks. `aliases` puts another major in a package's place. */
