@@ -7,6 +7,7 @@ export {
   valueIn,
   withArgument,
   withArguments,
+  withReferences,
 } from './references.ts'
 export { freshRunner, placeFiles, runSequence, type Runner, type Transport } from './run.ts'
 export { confirmSequence, shrinkSequence, type Counterexample, type Fails } from './shrink.ts'

@@ -102,6 +102,37 @@ def hold_random(moment: Moment) -> None:
     replace(uuid, "uuid4", lambda real: uuid.UUID(bytes=moment.token(16), version=4))
 
 
+class SortedEntries:
+    """What os.scandir gives, by name."""
+
+    def __init__(self, entries: Any) -> None:
+        with entries:
+            self.rest = iter(sorted(entries, key=lambda entry: entry.name))
+
+    def __iter__(self) -> SortedEntries:
+        return self
+
+    def __next__(self) -> Any:
+        return next(self.rest)
+
+    def __enter__(self) -> SortedEntries:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.rest = iter(())
+
+
+def hold_folder_order() -> None:
+    """Each file system lists a folder in an order of its own. Node sorts the names by itself."""
+    replace(os, "listdir", lambda real, *args, **options: sorted(real(*args, **options)))
+    replace(os, "scandir", lambda real, *args, **options: SortedEntries(real(*args, **options)))
+    os.supports_fd.update({os.listdir, os.scandir})
+
+
 MOMENT = Moment(os.environ["SKILLGATE_STILL"])
 hold_clock(MOMENT)
 hold_random(MOMENT)
+hold_folder_order()

@@ -1,46 +1,8 @@
-import { addAbortListener } from 'node:events'
-import type { Launcher } from '../../harness/core/launcher.ts'
-import { within } from '../../harness/system/wait.ts'
-
-/** How a deploy or a revert ended. */
-export type Attempt = { kind: 'done' } | { kind: 'failed' | 'hung'; description: string; output: string }
+import type { Attempt } from '../../harness/releases/attempt.ts'
 
 /** The way to the new version and back. */
 export interface Release {
   /** The signal cuts it short. Nothing cuts a revert short but its deadline. */
   deploy(signal: AbortSignal): Promise<Attempt>
   revert(): Promise<Attempt>
-}
-
-const keptOutputLength = 1500
-
-export async function attempt(
-  launcher: Launcher,
-  command: string[],
-  timeoutMs: number,
-  signal?: AbortSignal,
-  cwd?: string,
-): Promise<Attempt> {
-  const child = launcher.start(command, { role: 'tool', cwd })
-  let stdout = ''
-  child.stdout
-    .setEncoding('utf8')
-    .on('data', (text: string) => (stdout = (stdout + text).slice(-keptOutputLength)))
-  child.stdin.end()
-  const listener = signal && addAbortListener(signal, () => void child.stop())
-  const exit = await within(timeoutMs, child.exited)
-  listener?.[Symbol.dispose]()
-  if (exit?.code === 0 && !signal?.aborted) return { kind: 'done' }
-
-  // What is left of a deploy that was cut short must not finish behind the revert's back.
-  if (!exit || signal?.aborted) await child.stop()
-  const output = `${stdout}\n${child.stderrTail()}`.trim().slice(-keptOutputLength)
-  return exit
-    ? { kind: 'failed', description: exit.description, output }
-    : { kind: 'hung', description: `hung: it had not ended after ${timeoutMs / 1000} s`, output }
-}
-
-/** Completes "The deploy …". */
-export function describeAttempt({ description, output }: Exclude<Attempt, { kind: 'done' }>): string {
-  return output ? `${description}:\n${output}` : `${description}.`
 }

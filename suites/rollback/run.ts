@@ -2,17 +2,17 @@ import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { GateError, messageOf } from '../../harness/core/errors.ts'
 import type { RollbackSettings } from '../../harness/core/settings/rollback.ts'
-import { folderBeside } from '../../harness/system/reaper.ts'
+import { attempt, describeAttempt, type Attempt } from '../../harness/releases/attempt.ts'
+import { openWorkTree } from '../../harness/releases/work-tree.ts'
 import { goBack } from './back.ts'
 import { recordBaseline } from './baseline.ts'
 import type { RollbackContext } from './codes.ts'
 import type { Drill } from './drill.ts'
 import { observeDeployed, type Deployed } from './forward.ts'
 import { writeOnNewVersion } from './new-data.ts'
-import { attempt, describeAttempt, type Attempt, type Release } from './release.ts'
+import type { Release } from './release.ts'
 import { Stage } from './stage.ts'
 import { Timeline } from './timeline.ts'
-import { openWorkTree } from './work-tree.ts'
 
 /** Deploys, and from then on reverts whatever happens, unless the deploy is seen to have changed nothing. */
 async function thereAndBack(drill: Drill, tell: (leftRunning: string) => void): Promise<void> {
@@ -97,7 +97,7 @@ async function inWorkTree(
   settings: Extract<RollbackSettings, { from: string }>,
 ): Promise<void> {
   const { from, build, deployTimeout } = settings
-  const tree = await openWorkTree(context.launcher, from, folderBeside(context.launcher.scratch, 'rollback'))
+  const tree = await openWorkTree(context.launcher, from, 'rollback.from')
   const switchTo = async (version: 'old' | 'new'): Promise<Attempt> => {
     await tree.checkOut(version)
     return build

@@ -1,7 +1,7 @@
 import { plural } from '../../harness/evidence/text.ts'
 import type { RollbackContext } from './codes.ts'
 import { describeDifference, type Change } from './comparer.ts'
-import type { Attempt } from './release.ts'
+import type { Attempt } from '../../harness/releases/attempt.ts'
 import { describeStanding, type Standing } from './standing.ts'
 
 function evidenceOf(changes: Change[]): { text: string; input?: unknown } {

@@ -30,7 +30,11 @@ export function compare(
   if (!isObject(pattern)) return unless(pattern === value)
   if (typeof pattern.$varies === 'string') return unless(['any', typeOf(value)].includes(pattern.$varies))
   if (Array.isArray(pattern.$unordered))
-    return unless(Array.isArray(value) && fitsInAnyOrder(pattern.$unordered, value, bindings))
+    return (
+      (Array.isArray(value) &&
+        compareInAnyOrder(pattern.$unordered, value, bindings, [...path, '$unordered'])) ||
+      unless(false)
+    )
   return isObject(value) ? compareObjects(pattern, value, bindings, path) : unless(false)
 }
 
@@ -49,11 +53,24 @@ function takeMatch<Value>(
   return []
 }
 
-function fitsInAnyOrder(patterns: unknown[], values: unknown[], bindings: Bindings): boolean {
+/** The new properties of the items, or `undefined` if more than that keeps them from pairing off. */
+function compareInAnyOrder(
+  patterns: unknown[],
+  values: unknown[],
+  bindings: Bindings,
+  path: Path,
+): Difference[] | undefined {
   const left = [...values]
-  const isMatched = (pattern: unknown): boolean =>
-    takeMatch(left, bindings, (value, trial) => compare(pattern, value, trial).length === 0).length > 0
-  return patterns.every(isMatched) && left.length === 0
+  const added: Difference[] = []
+  for (const [at, pattern] of patterns.entries()) {
+    const takes = (isAllowed: (difference: Difference) => boolean): unknown[] =>
+      takeMatch(left, bindings, (value, trial) => compare(pattern, value, trial).every(isAllowed))
+    if (takes(() => false).length > 0) continue
+    const grown = takes((difference) => difference.left === undefined)
+    if (grown.length === 0) return undefined
+    added.push(...compare(pattern, grown[0], bindings, [...path, at]))
+  }
+  return left.length === 0 ? added : undefined
 }
 
 function compareObjects(

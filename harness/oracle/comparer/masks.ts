@@ -63,3 +63,8 @@ const stamp = new RegExp(`${timeSource}|(?<![\\w-])(?=[\\w-]{8})[a-z_-]*\\d[\\w-
 
 /** Text without what looks like a time or an id, to tell whether two texts are about the same thing. */
 export const withoutStamps = (text: string): string => text.replace(stamp, '#')
+
+const anyTime = new RegExp(String.raw`${timeSource}|\b1\d{9}(?:\d{3}|\.\d+)?\b`, 'g')
+
+/** Text without its dates, times and counts of seconds since 1970. */
+export const withoutTimes = (text: string): string => text.replace(anyTime, '#')

@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs'
+import { delimiter, dirname, join, resolve } from 'node:path'
+import { GateError, messageOf } from '../../harness/core/errors.ts'
+import { forEachLeaf, placeOf } from '../../harness/core/json.ts'
+import type { SequenceStep } from '../../harness/core/sequence.ts'
+import { attempt, describeAttempt } from '../../harness/releases/attempt.ts'
+import { openWorkTree } from '../../harness/releases/work-tree.ts'
+import { splitExport } from '../../harness/system/target.ts'
+import { checkAgainst, keepingSteps } from './check.ts'
+import type { Context } from './codes.ts'
+import { parserOf, sequencesOf, stepsOf, type RecordedSequence, type Snapshot } from './format.ts'
+import { joined, planCases, planSequences } from './plan/index.ts'
+import type { ParserRequests } from './plan/parsers.ts'
+import { Player } from './player.ts'
+import { playOtherwise, recordAll } from './record.ts'
+import { digestsOf, uncoveredLines } from './uncovered.ts'
+
+const effort = 1
+
+async function startOld(context: Context, ref: string): Promise<Player> {
+  const { launcher, settings, signal } = context
+  const { target } = settings
+  const { build, buildTimeout } = settings.regression
+  const tree = await openWorkTree(launcher, ref, '--against')
+  await tree.checkOut('old')
+  const built = build && (await attempt(launcher, build, buildTimeout, signal, tree.root))
+  if (built && built.kind !== 'done') throw new GateError(`The build of ${ref} ${describeAttempt(built)}`)
+  const start = async (env?: Record<string, string>): Promise<{ player: Player; strays: string[] }> => {
+    const player = new Player(context, tree.root, env)
+    await player.reset().catch((error: unknown) => {
+      const advice = build ? '' : ' If it must be built first, give the command as regression.build.'
+      throw new GateError(`The version at ${ref} does not start.${advice}\n${messageOf(error)}`)
+    })
+    const ran = new Set(await player.takeCoverage())
+    const loaded = context.coverage.files().filter(({ lines }) => lines.some((line) => ran.has(line)))
+    const named = typeof target === 'object' ? target.command : [splitExport(target ?? '').path]
+    const files = [...loaded.map(({ file }) => file), ...named].map((file) => resolve(tree.root, file))
+    return { player, strays: files.filter((file) => tree.copyOf(file)) }
+  }
+  let { player, strays } = await start()
+  // A Python package that is installed as editable is found in the working tree, unless its copy comes first.
+  const copies = new Set(
+    strays.filter((file) => file.endsWith('.py')).map((file) => importRootOf(tree.copyOf(file)!)),
+  )
+  if (copies.size > 0)
+    ({ player, strays } = await start({
+      PYTHONPATH: [...copies, settings.env.PYTHONPATH].filter(Boolean).join(delimiter),
+    }))
+  if (strays.length > 0)
+    throw new GateError(
+      `The version at ${ref} runs ${strays[0]} of your working tree, so that would be compared with itself. Name the library by a relative path, or install it in the work tree with regression.build.`,
+    )
+  return player
+}
+
+function importRootOf(file: string): string {
+  return existsSync(join(dirname(file), '__init__.py')) ? importRootOf(dirname(file)) : dirname(file)
+}
+
+/** What the old version makes of a skill, a field or a value that it did not have is nothing to hold the new one to. */
+function knownPart(snapshot: Snapshot, isKnown: (step: SequenceStep) => boolean): Snapshot {
+  const sequences = snapshot.sequences.map((sequence) => keepingSteps(sequence, isKnown))
+  return {
+    ...snapshot,
+    sequences: sequences.filter((sequence) => stepsOf(sequence).some(({ result }) => result)),
+  }
+}
+
+/** Records the version at `ref`, with the inputs that both versions give rise to, and compares this one with it. */
+export async function runAgainst(
+  context: Context,
+  ref: string,
+  parserRequests: ParserRequests,
+): Promise<void> {
+  const inputsNow = new Map(context.library.skills.map((skill) => [skill.name, context.inputs(skill)]))
+  const old = await startOld(context, ref)
+  const skills = context.library.skills.filter(({ disabled }) => !disabled)
+  const inputsThen = new Map(skills.map((skill) => [skill.name, context.inputs(skill)]))
+  const isKnown = ({ skill, args }: SequenceStep): boolean => {
+    const [was, is] = [inputsThen.get(skill), inputsNow.get(skill)]
+    if (!was || !is) return was !== undefined || parserOf(skill) !== undefined
+    const [then, now] = [was, is].map(({ fields }) => new Set(fields.map(({ path }) => placeOf(path))))
+    let isNew = is.isValid(args) && !was.isValid(args)
+    forEachLeaf(args, (_, path) => {
+      isNew ||= path.some(
+        (_key, at) => now!.has(placeOf(path.slice(0, at + 1))) && !then!.has(placeOf(path.slice(0, at + 1))),
+      )
+    })
+    return !isNew
+  }
+  const ofOld = [...planCases(old, new Set()), ...(await planSequences(old, { effort, parserRequests }))]
+
+  const current = new Player(context)
+  await current.reset()
+  const seen = new Set(sequencesOf(ofOld).map(callsIn))
+  const ofNew = (await planSequences(current, { effort, parserRequests }))
+    .map((snapshot) => knownPart(snapshot, isKnown))
+    .map((snapshot) => ({
+      ...snapshot,
+      sequences: snapshot.sequences.filter((sequence) => !seen.has(callsIn(sequence))),
+    }))
+
+  const planned = joined([...ofOld, ...ofNew])
+  await old.reset()
+  old.covered.clear()
+  const run = await old.playAll(sequencesOf(planned))
+  const uncovered = digestsOf(uncoveredLines(old))
+  const snapshots = recordAll(old, planned, [run, ...(await playOtherwise(old, sequencesOf(planned)))])
+
+  await current.reset()
+  current.covered.clear()
+  await checkAgainst(context, current, {
+    name: ref,
+    snapshots,
+    uncovered,
+    skills: skills.map(({ name }) => name),
+    hint: (code) =>
+      code === 'skill-not-recorded'
+        ? 'Nothing to do: it is compared from the next change on.'
+        : 'If that is meant, approve it with "skillgate accept", this id and a --reason.',
+  })
+}
+
+const callsIn = (sequence: RecordedSequence): string =>
+  JSON.stringify(stepsOf(sequence).map(({ skill, args, files }) => [skill, args, files]))

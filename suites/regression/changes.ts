@@ -1,0 +1,104 @@
+import { forEachLeaf, isObject } from '../../harness/core/json.ts'
+import { isMalfunction } from '../../harness/oracle/classifier.ts'
+import { compare, type Bindings, type Difference } from '../../harness/oracle/comparer/index.ts'
+import { findRawError } from '../../harness/oracle/raw-errors.ts'
+import { codes, type Code } from './codes.ts'
+import { stepsOf, type Behaviour, type RecordedSequence } from './format.ts'
+import { isMarkedByMcp } from './observe/behaviour.ts'
+import { textIn } from './observe/shape.ts'
+import type { Played, Player } from './player.ts'
+
+/** How one step departs from its record. */
+export interface Change {
+  /** Among the steps and then the reads of its sequence. */
+  index: number
+  code: Code
+  expected: Behaviour
+  played: Played
+  /** The gravest first. Paths start at the parts of a behaviour. */
+  differences: [Difference, ...Difference[]]
+}
+
+export const isError = ({ code }: Change): boolean => codes[code].severity === 'error'
+
+const isRefusal = ({ outcome }: Behaviour): boolean => ['refused', 'failed', 'threw'].includes(outcome)
+const isOfAnswer = ({ path }: Difference): boolean => path[0] === 'answer' || path[0] === 'text'
+
+/** A property that is new in an answer, or in a record that a file holds. A new file is no field. */
+function isNewField(difference: Difference): boolean {
+  const { path, left, right } = difference
+  if (left !== undefined || right === '$removed' || /^(?:\$|\d+$)/.test(String(path.at(-1)))) return false
+  return isOfAnswer(difference) ? path.length > 1 : path[0] === 'files' && path.length > 3
+}
+
+function proseIn(value: unknown): string {
+  let prose = ''
+  forEachLeaf(
+    value,
+    (leaf) => (prose += typeof leaf === 'string' && /\S\s+\S|\P{ASCII}/u.test(leaf) ? `${leaf}\n` : ''),
+  )
+  return prose
+}
+
+/** A code, a flag or a figure of its own is more than wording, and so is a message that now says nothing. */
+function isWording(difference: Difference): boolean {
+  const { path, left, right } = difference
+  if (!isOfAnswer(difference)) return false
+  if (path.includes('$lines')) return true
+  const wasProse = proseIn(left) !== '' || (path.length === 1 && textIn(left) !== undefined)
+  return proseIn(right) !== '' || (wasProse && /\p{L}/u.test(textIn(right) ?? ''))
+}
+
+/** Whether an answer counts as a refusal is learnt in each run, so only a mark of the library's own can differ. */
+function endsAlike(expected: Behaviour, { behaviour, outcome }: Played): boolean {
+  const pair = [expected.outcome, behaviour.outcome]
+  const unmarked = ['ok', isMarkedByMcp(outcome) ? 'failed' : 'refused']
+  return pair[0] === pair[1] || pair.every((ending) => unmarked.includes(ending))
+}
+
+function judge(expected: Behaviour, played: Played, differences: Difference[]): [Code, Difference[]] {
+  const { behaviour } = played
+  const ending = { path: ['outcome'], left: expected.outcome, right: behaviour.outcome }
+  const didFail = isRefusal(behaviour) || ['crashed', 'timed-out'].includes(behaviour.outcome)
+  if (expected.outcome === 'ok' && didFail) return ['stopped-succeeding', [ending]]
+  const others = differences.filter((difference) => !isNewField(difference))
+  if (isRefusal(expected) && isRefusal(behaviour)) {
+    const isNewlyRaw = isMalfunction(played.outcome) && !findRawError(proseIn(expected.answer))
+    const isWorseMarked = expected.outcome === 'refused' && behaviour.outcome !== 'refused'
+    if (isWorseMarked) return ['behaviour-changed', [ending, ...others]]
+    const grave = others.filter((difference) => isNewlyRaw || !isWording(difference))
+    if (grave.length > 0) return ['behaviour-changed', grave]
+    if (others.length > 0 || differences.length === 0)
+      return ['refusal-reworded', others.length > 0 ? others : [ending]]
+  } else if (expected.outcome !== behaviour.outcome) return ['behaviour-changed', [ending, ...others]]
+  return others.length > 0 ? ['behaviour-changed', others] : ['new-field', differences]
+}
+
+/** The parts that are compared, each of them there. */
+export function partsOf(
+  { outcome: _, requests = [], files = {}, ...answers }: Behaviour,
+  unsteady: string[] = [],
+): object {
+  const steady = isObject(files) ? Object.entries(files).filter(([path]) => !unsteady.includes(path)) : []
+  return { ...answers, requests, files: Object.fromEntries(steady) }
+}
+
+/** The steps that did not go as recorded. One that was not made, or was withheld, is no change. */
+export function changesIn(
+  { ignore }: Pick<Player, 'ignore'>,
+  sequence: RecordedSequence,
+  run: readonly (Played | undefined)[],
+): Change[] {
+  const bindings: Bindings = new Map()
+  return stepsOf(sequence).flatMap(({ result }, index): Change[] => {
+    const played = run[index]
+    if (!played || played.behaviour.outcome === 'withheld' || result?.outcome === 'varies') return []
+    if (!result && ['ok', 'unanswered'].includes(played.behaviour.outcome)) return []
+    const expected = result ? ignore(result) : { outcome: 'ok' as const }
+    const [left, right] = [expected, played.behaviour].map((side) => partsOf(side, sequence.unsteadyFiles))
+    const found = compare(left, right, bindings)
+    if (found.length === 0 && endsAlike(expected, played)) return []
+    const [code, differences] = judge(expected, played, found)
+    return [{ index, code, expected, played, differences: differences as Change['differences'] }]
+  })
+}

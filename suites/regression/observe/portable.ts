@@ -1,0 +1,78 @@
+import { realpathSync } from 'node:fs'
+import { homedir, hostname } from 'node:os'
+import { basename, dirname } from 'node:path'
+import { forEachLeaf, isObject, mapStrings } from '../../../harness/core/json.ts'
+import type { SuiteContext } from '../../../harness/core/suite.ts'
+import { escapeRegExp } from '../../../harness/evidence/text.ts'
+import { packageFile } from '../../../harness/system/files.ts'
+
+/** As `mapStrings`, property names included. */
+export function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
+  if (typeof value === 'string') return change(value) as Value
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change)) as Value
+  if (!isObject(value)) return value
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [change(key), mapTexts(item, change)]),
+  ) as Value
+}
+
+/** Turns what belongs to this machine and this run into placeholders, and back. */
+export interface Portability {
+  contract<Value>(value: Value): Value
+  expand<Value>(value: Value): Value
+}
+
+const installed = /(?<![\w.}:/])\/[^\s"']*\/(site-packages|node_modules)(?=\/)/g
+
+function portPlaceholders({ settings: { target, env, services, platforms, cases } }: SuiteContext): string[] {
+  const found: string[] = []
+  forEachLeaf([target, env, services, platforms, cases], (leaf) => {
+    if (typeof leaf === 'string') found.push(...(leaf.match(/\{port:[\w-]+\}/g) ?? []))
+  })
+  return found
+}
+
+/** `root` is the checkout from which the library runs. */
+export function portabilityOf(context: SuiteContext, root: string): Portability {
+  const { launcher, secrets, settings } = context
+  // Of two placeholders for one text, the later counts.
+  const names = new Map<string, string>([
+    [homedir(), '{home}'],
+    [dirname(launcher.scratch), '/tmp'],
+    [packageFile(), '{skillgate}'],
+    ...[settings.root, root]
+      .flatMap((path) => [path, realpathSync(path)])
+      .map((path) => [path, '{root}'] as const),
+    [launcher.scratch, '{scratch}'],
+    [basename(launcher.scratch), '{scratch-name}'],
+    ...portPlaceholders(context).map((name) => [`:${launcher.expand(name)}`, `:${name}`] as const),
+  ])
+  names.delete('/')
+  const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length)
+  const sources = longestFirst.map((text) => (text[0] === '/' ? '(?<![\\w}.-])' : '') + escapeRegExp(text))
+  const local = new RegExp(`(?:${sources.join('|')})(?![\\w-])`, 'g')
+  const real: Record<string, string> = {
+    '{home}': homedir(),
+    '{root}': root,
+    '{scratch-name}': basename(launcher.scratch),
+  }
+  return {
+    contract: (value) =>
+      mapTexts(value, (text) =>
+        secrets
+          .mask(text)
+          .replace(installed, '{$1}')
+          .replace(local, (found) => names.get(found)!),
+      ),
+    expand: (value) =>
+      mapStrings(value, (text) => launcher.expand(text).replace(/\{[\w-]+\}/g, (name) => real[name] ?? name)),
+  }
+}
+
+/** For a pattern. A short name may be an ordinary word. */
+export function withoutHostname<Value>(pattern: Value): Value {
+  const name = hostname()
+  if (name.length < 6 || name === 'localhost') return pattern
+  const whole = new RegExp(`(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`, 'g')
+  return mapTexts(pattern, (text) => text.replace(whole, '{word}'))
+}

@@ -1,0 +1,102 @@
+import type { CodePoint } from '../../../harness/core/coverage.ts'
+import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
+import { withReferences } from '../../../harness/sequence/index.ts'
+import type { RecordedStep } from '../format.ts'
+import type { Played, Player } from '../player.ts'
+
+/** A step that was tried, with the code that it ran. */
+export interface Tried extends Played {
+  step: SequenceStep
+  points: CodePoint[]
+}
+
+export const worked = ({ behaviour: { outcome } }: Played): boolean =>
+  outcome === 'ok' || outcome === 'unanswered'
+
+export const brokeDown = ({ behaviour: { outcome } }: Played): boolean =>
+  outcome === 'crashed' || outcome === 'timed-out'
+
+export const keyOf = ({ skill, args, files }: SequenceStep): string => JSON.stringify([skill, args, files])
+
+export const asRecorded = ({ step, behaviour }: Tried): RecordedStep => ({ ...step, result: behaviour })
+
+/** `places` gives, for each step of its own sequence, the index here, or -1. */
+const moved = (step: SequenceStep, places: readonly number[]): SequenceStep =>
+  withReferences(
+    step,
+    (step.references ?? []).flatMap((reference) =>
+      places[reference.step]! >= 0 ? { ...reference, step: places[reference.step]! } : [],
+    ),
+  )
+
+/** A sequence that grows as it is played, from a fresh state. */
+export class Chain {
+  readonly steps: RecordedStep[] = []
+  readonly tried: Tried[] = []
+  readonly #player: Player
+
+  private constructor(player: Player) {
+    this.#player = player
+  }
+
+  static async start(player: Player): Promise<Chain> {
+    await player.reset()
+    await player.takeCoverage()
+    return new Chain(player)
+  }
+
+  /** Makes the call without adding it. A read leaves no sample files behind. */
+  async attempt(step: SequenceStep, as: 'read' | 'write', position?: number): Promise<Tried> {
+    this.#player.context.signal.throwIfAborted()
+    const played = await this.#player[as === 'read' ? 'read' : 'play'](step, this.tried, position)
+    return { ...played, step, points: await this.#player.takeCoverage() }
+  }
+
+  /** Returns its index. */
+  add(tried: Tried, role: 'setup' | 'checked'): number {
+    this.tried.push(tried)
+    return this.steps.push(role === 'setup' ? tried.step : asRecorded(tried)) - 1
+  }
+
+  has(step: SequenceStep): boolean {
+    return this.#indexOf(step) >= 0
+  }
+
+  /**
+   * Plays all but the last step of a sequence as setup, and returns the last with its references moved here. With
+   * `reuse`, a step that was made before is not made again.
+   */
+  async prepare(sequence: Sequence, reuse: boolean): Promise<SequenceStep> {
+    const places: number[] = []
+    const used = new Set<number>()
+    for (const step of sequence.slice(0, -1)) {
+      let place = this.#indexOf(step)
+      // A sequence that makes a call twice means to.
+      if (!reuse || place < 0 || used.has(place)) {
+        const tried = await this.attempt(moved(step, places), 'write')
+        if (worked(tried)) place = this.add(tried, 'setup')
+      }
+      places.push(place)
+      used.add(place)
+    }
+    return moved(sequence.at(-1)!, places)
+  }
+
+  /** The last step of a sequence, referring to those of the earlier ones that were made here. */
+  linked(sequence: Sequence): SequenceStep {
+    return moved(
+      sequence.at(-1)!,
+      sequence.map((step) => this.#indexOf(step)),
+    )
+  }
+
+  /** Plays a whole sequence as setup. */
+  async setUp(sequence: Sequence): Promise<void> {
+    await this.prepare([...sequence, { skill: '', args: {} }], true)
+  }
+
+  #indexOf(step: SequenceStep): number {
+    const key = keyOf(step)
+    return this.tried.findLastIndex((tried) => worked(tried) && keyOf(tried.step) === key)
+  }
+}

@@ -1,0 +1,134 @@
+import type { Constant } from '../../../harness/core/coverage.ts'
+import type { SkillInputs } from '../../../harness/core/inputs.ts'
+import {
+  forEachLeaf,
+  isObject,
+  mapStrings,
+  placeOf,
+  valueAt,
+  withValueAt,
+  type JsonObject,
+  type Path,
+} from '../../../harness/core/json.ts'
+import { groupBy } from '../../../harness/evidence/groups.ts'
+
+/** Arguments that differ from a call that works, mostly in one place. */
+export interface Neighbour {
+  args: unknown
+  place: string
+  /** It lies at a bound or is one of few choices, so it is worth keeping whatever it is answered. */
+  isEdge?: boolean
+}
+
+/** What the library is known to hold and to compare with. */
+export interface Surroundings {
+  /** The scalars that earlier calls sent, by the name of their field. */
+  sent: [name: string, value: Constant][]
+  /** The literals of the code that the call ran, nearest first. */
+  constants: Constant[]
+}
+
+const primes = [7, 3, 11, 5, 13, 2, 17]
+
+/** Every optional field is set, and no two numbers are equal or neutral, so that a swap or a wrong operator shows. */
+export function telling(
+  inputs: SkillInputs,
+  base: JsonObject,
+  fixed: readonly Path[],
+  withOptional: boolean,
+): JsonObject {
+  let args = base
+  const isFixed = (path: Path): boolean => fixed.some((at) => at.join() === path.join())
+  const lacking = ({ path }: { path?: Path }): boolean =>
+    path !== undefined && valueAt(args, path) === undefined
+  for (const input of withOptional ? inputs.valid(base) : [])
+    if (lacking(input)) args = inputs.withField(args, input.path!, valueAt(input.args, input.path!)) ?? args
+  let turn = 0
+  forEachLeaf(args, (leaf, path) => {
+    if (typeof leaf !== 'number' || isFixed(path)) return
+    const prime = primes[turn++ % primes.length]!
+    args = inputs.withField(args, path, prime) ?? args
+  })
+  return args
+}
+
+function nearMisses(text: string): string[] {
+  const middle = text.slice(1, -1)
+  const words = text.split(/\s+/)
+  return [
+    text.toUpperCase(),
+    middle,
+    `  ${text} `,
+    text.toLowerCase(),
+    words.at(-1)!,
+    words[0]!,
+    '',
+    ' ',
+    `${text}x`,
+  ]
+}
+
+function otherValues(value: unknown, name: string, { sent, constants }: Surroundings): unknown[] {
+  if (Array.isArray(value)) {
+    const [first] = value
+    if (first === undefined) return []
+    const other = mapStrings(first, (text) => `${text}x`)
+    const known = sent.flatMap(([, item]) =>
+      typeof item === typeof first && item !== first ? [[first, item]] : [],
+    )
+    return [...known.slice(0, 3), [first, other], [other, first], [first, first], value.toReversed(), []]
+  }
+  const alike = sent.filter(([, item]) => typeof item === typeof value)
+  const known = [...alike.filter(([field]) => field === name), ...alike].map(([, item]) => item)
+  const held = [...new Set(known)].slice(0, 12)
+  if (typeof value === 'number')
+    return [2.5, 12.345, -4, ...held.slice(0, 4).flatMap((item) => [item, +item + 1, +item - 1])]
+  if (typeof value !== 'string') return []
+  const literals = constants.filter((item) => typeof item === 'string' && item.length < 30).slice(0, 8)
+  return [
+    ...nearMisses(value),
+    ...held,
+    ...held.slice(0, 4).flatMap((item) => nearMisses(String(item)).slice(0, 2)),
+    ...literals,
+  ]
+}
+
+/** The places take turns, so that a cap falls on all alike. */
+function inTurns(neighbours: Neighbour[]): Neighbour[] {
+  return [...groupBy(neighbours, ({ place }) => place).values()]
+    .flatMap((own) => own.map((neighbour, turn) => ({ neighbour, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ neighbour }) => neighbour)
+}
+
+export function neighboursOf(inputs: SkillInputs, base: JsonObject, around: Surroundings): Neighbour[] {
+  const choices: Neighbour[] = []
+  const others: Neighbour[] = []
+  const valid = inputs.valid(base)
+  for (const { path, name, schema } of inputs.fields) {
+    const place = placeOf(path)
+    const present = valueAt(base, path)
+    if (path.length === 0 || 'enum' in schema) continue
+    const example =
+      present ?? valid.map(({ args }) => valueAt(args, path)).find((value) => value !== undefined)
+    for (const value of otherValues(example, name, around)) {
+      const args = inputs.withField(base, path, value)
+      if (args) others.push({ args, place })
+    }
+    const without = withValueAt(base, path, undefined)
+    if (present !== undefined && isObject(without) && inputs.isValid(without))
+      choices.push({ args: without, place, isEdge: true })
+  }
+  for (const { args, path = [], purpose } of valid) {
+    const value = valueAt(args, path)
+    const schema = inputs.fields.find((field) => placeOf(field.path) === placeOf(path))?.schema ?? {}
+    const isEdge = typeof value === 'boolean' || 'enum' in schema || /\bbound\b/.test(purpose)
+    ;(isEdge ? choices : others).push({ args, place: placeOf(path), isEdge })
+  }
+  const invalid = inputs
+    .invalid(base)
+    .filter(({ args }) => isObject(args))
+    .map(({ args, violation: { path, keyword } }) => ({ args, place: `${placeOf(path)} ${keyword}` }))
+  const firstInvalid = [...groupBy(invalid, ({ place }) => place).values()].flatMap((own) => own.slice(0, 2))
+  return [...inTurns(choices), ...inTurns([...others, ...firstInvalid])]
+}

@@ -1,0 +1,136 @@
+import { relative, resolve } from 'node:path'
+import { GateError } from '../../harness/core/errors.ts'
+import type { Settings } from '../../harness/core/settings/index.ts'
+import type { SuiteContext } from '../../harness/core/suite.ts'
+import { plural } from '../../harness/evidence/text.ts'
+import { changesIn } from './changes.ts'
+import { isThere, playablePart } from './check.ts'
+import {
+  parserNames,
+  schemaDigest,
+  sequencesOf,
+  stepsOf,
+  type RecordedSequence,
+  type Snapshot,
+} from './format.ts'
+import { joined, planCases, planSequences } from './plan/index.ts'
+import type { ParserRequests } from './plan/parsers.ts'
+import { Player, type Run } from './player.ts'
+import { playOtherwise, recordAll } from './record.ts'
+import { readSnapshots, writeSnapshots, type Stored, type Written } from './store.ts'
+import { digestsOf, newAmong, uncoveredLines } from './uncovered.ts'
+
+/** Starts the library in a new `{scratch}` for the time of `work`. */
+export type OpenSession = <Result>(work: (context: SuiteContext) => Promise<Result>) => Promise<Result>
+
+const effort = 3
+
+/** The old snapshots, less what the library and the config no longer have. */
+function stillThere(player: Player, stored: Stored): Snapshot[] {
+  const isWanted = (sequence: RecordedSequence): boolean =>
+    sequence.case === undefined || player.cases.has(sequence.case)
+  return stored.snapshots
+    .filter(({ skill }) => isThere(player, skill))
+    .map((snapshot) => ({
+      ...snapshot,
+      sequences: snapshot.sequences.filter(isWanted).map((sequence) => playablePart(player, sequence)),
+    }))
+}
+
+/** Unchanged code is not searched again, as a search may find more by chance, and the files would never rest. */
+function hasNews(player: Player, old: Snapshot[], { uncovered }: Stored): boolean {
+  const { library } = player.context
+  const isSearched = (name: string, schema: string): boolean =>
+    old.some(
+      (snapshot) =>
+        snapshot.skill === name &&
+        snapshot.schema === schema &&
+        snapshot.sequences.some((sequence) => !sequence.case),
+    )
+  return (
+    library.callable.some((skill) => !isSearched(skill.name, schemaDigest(skill))) ||
+    Object.entries(parserNames).some(
+      ([name, member]) => library.abilities[member] && !isSearched(name, ''),
+    ) ||
+    newAmong(uncoveredLines(player), uncovered).length > 0
+  )
+}
+
+function summarise(folder: string, written: Written[], snapshots: Snapshot[], notes: string[]): string[] {
+  const count = (change: Written['change']): string[] => {
+    const skills = written.filter((one) => one.change === change).map(({ skill }) => skill)
+    return skills.length === 0
+      ? []
+      : [change === 'unchanged' ? `${skills.length} unchanged` : `${change}: ${skills.join(', ')}`]
+  }
+  const calls = sequencesOf(snapshots)
+    .flatMap(stepsOf)
+    .filter(({ result }) => result && result.outcome !== 'varies')
+  return [
+    `${relative('.', folder) || '.'} holds ${plural(calls.length, 'call')} in ${plural(snapshots.length, 'snapshot')}.`,
+    ...(['added', 'updated', 'removed', 'unchanged'] as const).flatMap(count).map((line) => `  ${line}`),
+    ...notes,
+  ]
+}
+
+function gapsOf({ context: { library } }: Player, snapshots: Snapshot[]): string[] {
+  const steps = sequencesOf(snapshots).flatMap(stepsOf)
+  const byReason = new Map<string, string[]>()
+  for (const skill of library.skills) {
+    const access = library.access(skill)
+    const endings = steps.flatMap(({ skill: name, result }) =>
+      name === skill.name && result ? result.outcome : [],
+    )
+    if (skill.disabled || endings.includes('ok') || endings.includes('unanswered')) continue
+    const reason =
+      endings.length > 0 || access.level === 'generated' ? 'no call succeeded; give it a case' : access.reason
+    byReason.set(reason, [...(byReason.get(reason) ?? []), skill.name])
+  }
+  return [...byReason].map(([reason, names]) => `No success is recorded for ${names.join(', ')}: ${reason}.`)
+}
+
+/** Records or updates the snapshots, and returns the lines to print. */
+export async function takeSnapshots(
+  settings: Settings,
+  open: OpenSession,
+  parserRequests: ParserRequests,
+): Promise<string[]> {
+  const folder = resolve(settings.root, settings.snapshots)
+  const stored = await readSnapshots(folder)
+
+  const first = await open(async (context) => {
+    const player = new Player(context)
+    const old = stillThere(player, stored)
+    let run: Run = await player.playAll(sequencesOf(old))
+    const added = planCases(player, new Set(sequencesOf(old).map((sequence) => sequence.case)))
+    if (hasNews(player, old, stored))
+      added.push(...(await planSequences(player, { effort, parserRequests, old, covered: player.covered })))
+    const snapshots = joined([...old, ...added])
+    const hasMore = sequencesOf(added).length > 0
+    if (hasMore || added.length > 0) {
+      player.covered.clear()
+      run = await player.playAll(sequencesOf(snapshots))
+    }
+    const isStale =
+      hasMore || [...run].some(([sequence, played]) => changesIn(player, sequence, played).length > 0)
+    return {
+      player,
+      old: new Set(sequencesOf(old)),
+      snapshots,
+      run,
+      isStale,
+      uncovered: digestsOf(uncoveredLines(player)),
+    }
+  })
+
+  const { player, old, run, uncovered } = first
+  // In another folder, so that nothing that follows from a path is taken to be fixed.
+  const others = first.isStale
+    ? await open((context) => playOtherwise(new Player(context), [...run.keys()]))
+    : []
+  const snapshots = recordAll(player, first.snapshots, [run, ...others], old)
+  const gaps = gapsOf(player, snapshots)
+  if (snapshots.length === 0)
+    throw new GateError(['No call could be recorded, so nothing was written.', ...gaps].join('\n'))
+  return summarise(folder, await writeSnapshots(folder, stored, { snapshots, uncovered }), snapshots, gaps)
+}
