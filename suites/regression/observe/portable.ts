@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs'
-import { homedir, hostname } from 'node:os'
+import { homedir, hostname, tmpdir } from 'node:os'
 import { basename, dirname } from 'node:path'
 import { forEachLeaf, isObject, mapStrings } from '../../../harness/core/json.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
@@ -38,13 +38,14 @@ export function portabilityOf(context: SuiteContext, root: string): Portability 
   // Of two placeholders for one text, the later counts.
   const names = new Map<string, string>([
     [homedir(), '{home}'],
-    [dirname(launcher.scratch), '/tmp'],
+    [realpathSync(tmpdir()), '/tmp'],
+    [dirname(launcher.scratch), '{run}'],
     [packageFile(), '{skillgate}'],
     ...[settings.root, root]
       .flatMap((path) => [path, realpathSync(path)])
       .map((path) => [path, '{root}'] as const),
     [launcher.scratch, '{scratch}'],
-    [basename(launcher.scratch), '{scratch-name}'],
+    [basename(dirname(launcher.scratch)), '{run-name}'],
     ...portPlaceholders(context).map((name) => [`:${launcher.expand(name)}`, `:${name}`] as const),
   ])
   names.delete('/')
@@ -54,7 +55,7 @@ export function portabilityOf(context: SuiteContext, root: string): Portability 
   const real: Record<string, string> = {
     '{home}': homedir(),
     '{root}': root,
-    '{scratch-name}': basename(launcher.scratch),
+    '{run}': dirname(launcher.scratch),
   }
   return {
     contract: (value) =>

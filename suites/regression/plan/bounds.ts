@@ -16,19 +16,19 @@ function magnitudeOf({ types, role, schema }: Field, present: unknown): Magnitud
   if ('enum' in schema) return undefined
   if (types.includes('number') || types.includes('integer'))
     return {
-      ladder: [-1000, -1, 0, 1, 2, 3, 10, 30, 100, 1000, 100_000, 10_000_000],
+      ladder: [-1000, -1, 0, 1, 2, 10, 100, 1000, 1_000_000],
       valueOf: (size) => size,
     }
   if (typeof present === 'string' && role === 'text')
     return {
-      ladder: [1, 2, 5, 20, 60, 150, 600],
+      ladder: [1, 20, 600],
       valueOf: (size) => present.padEnd(size, filler).slice(0, size).replace(/ $/, 'x'),
     }
   if (!Array.isArray(present) || present.length === 0) return undefined
   const itemAt = (at: number): unknown =>
     present[at] ??
     (typeof present[0] === 'number' ? (at * 7) % 11 : mapStrings(present[0], (text) => text + at))
-  return { ladder: [1, 2, 3, 6, 12], valueOf: (size) => Array.from({ length: size }, (_, at) => itemAt(at)) }
+  return { ladder: [1, 2, 12], valueOf: (size) => Array.from({ length: size }, (_, at) => itemAt(at)) }
 }
 
 /**

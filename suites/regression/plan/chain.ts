@@ -33,7 +33,11 @@ const moved = (step: SequenceStep, places: readonly number[]): SequenceStep =>
 export class Chain {
   readonly steps: RecordedStep[] = []
   readonly tried: Tried[] = []
+  /** Made so far, whether they were added or not. */
+  calls = 0
   readonly #player: Player
+  /** Where each call last worked. */
+  readonly #places = new Map<string, number>()
 
   private constructor(player: Player) {
     this.#player = player
@@ -47,6 +51,7 @@ export class Chain {
 
   /** Makes the call without adding it. A read leaves no sample files behind. */
   async attempt(step: SequenceStep, as: 'read' | 'write', position?: number): Promise<Tried> {
+    this.calls++
     this.#player.context.signal.throwIfAborted()
     const played = await this.#player[as === 'read' ? 'read' : 'play'](step, this.tried, position)
     return { ...played, step, points: await this.#player.takeCoverage() }
@@ -54,6 +59,7 @@ export class Chain {
 
   /** Returns its index. */
   add(tried: Tried, role: 'setup' | 'checked'): number {
+    if (worked(tried)) this.#places.set(keyOf(tried.step), this.tried.length)
     this.tried.push(tried)
     return this.steps.push(role === 'setup' ? tried.step : asRecorded(tried)) - 1
   }
@@ -96,7 +102,6 @@ export class Chain {
   }
 
   #indexOf(step: SequenceStep): number {
-    const key = keyOf(step)
-    return this.tried.findLastIndex((tried) => worked(tried) && keyOf(tried.step) === key)
+    return this.#places.get(keyOf(step)) ?? -1
   }
 }

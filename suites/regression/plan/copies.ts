@@ -24,7 +24,7 @@ export function namesIn({ context }: Player, sequence: Sequence): Set<string> {
 
 /** The same calls about other records: each of `names` is changed, alike wherever it stands. */
 export function renamed(sequence: Sequence, names: ReadonlySet<string>, copy: number): Sequence {
-  const ending = endings[copy % endings.length]!.repeat(1 + Math.floor(copy / endings.length))
+  const ending = [...copy.toString(26)].map((digit) => endings[parseInt(digit, 26)]).join('')
   const change = (text: string): string =>
     names.has(text) ? text.replace(/(?:@.*|\.\w{1,5})?$/, (tail) => ending + tail) : text
   const inFolder = (path: string): string => {

@@ -25,6 +25,8 @@ export interface PlanOptions {
   covered?: Iterable<string>
 }
 
+const mostCallsOnOneState = 150
+
 async function search(player: Player, effort: number): Promise<Found[]> {
   const { context, portable } = player
   context.progress('searching')
@@ -122,7 +124,7 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
     perPlace: number,
   ): Selection => {
     const snapshot = oldOf(subject)
-    const allowance = { total: total * (1 + (subject.bases.length - 1) / 3), perPlace }
+    const allowance = { total: total / Math.sqrt(Math.max(1, subject.bases.length)), perPlace }
     return new Selection(
       points,
       allowance,
@@ -150,9 +152,13 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
     context.progress(`choosing calls to ${reader.skill.name}`)
     await readWorld(player, world, reader, covered)
   }
+  let trials = world
+  world.calls = 0
   for (const writer of writers) {
     context.progress(`choosing calls to ${writer.skill.name}`)
-    await chooseTrials(player, world, writer)
+    // A library slows down as its store grows, and so does telling what changed in it.
+    if (trials.calls > mostCallsOnOneState) await (trials = await Chain.start(player)).setUp(worldSteps)
+    await chooseTrials(player, trials, writer)
   }
   if (worldSteps.length > 0) {
     const empty = await Chain.start(player)

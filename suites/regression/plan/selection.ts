@@ -36,6 +36,7 @@ export class Selection {
   readonly #seen = new Set<string>()
   readonly #counts = new Map<string, number>()
   #total = 0
+  #room: number
 
   /** `covered` is shared between the skills, and grows. */
   constructor(
@@ -45,9 +46,19 @@ export class Selection {
   ) {
     this.#covered = covered
     this.#allowance = allowance
+    this.#room = allowance.total
     const own = old?.snapshot.sequences.flatMap(stepsOf).filter(({ skill }) => skill === old.snapshot.skill)
     this.#oldPlaces = own && new Set(own.flatMap(({ args }) => placesIn(args)))
     this.#hasNewSchema = old?.hasNewSchema ?? false
+  }
+
+  /** Each of a skill's bases brings room of its own, so that the first cannot take it all. */
+  makeRoom(): void {
+    this.#room = this.#total + this.#allowance.total
+  }
+
+  get isFull(): boolean {
+    return this.#total >= this.#room
   }
 
   keeps(tried: Tried, place: string, isEdge = false): boolean {
@@ -75,7 +86,7 @@ export class Selection {
     const isLarge =
       (JSON.stringify(args) ?? '').length > longestArguments ||
       JSON.stringify(tried.behaviour).length > longestBehaviour
-    if (this.#total >= this.#allowance.total || (isLarge && !isEdge)) return false
+    if (this.isFull || (isLarge && !isEdge)) return false
     const [way, answer] = this.#marksOf(tried, place)
     const count = this.#counts.get(place) ?? 0
     const isPlain = !isEdge && this.#seen.has(way)

@@ -30,7 +30,7 @@ export interface Subject {
 
 const mostBases = 8
 const mostCandidates = 12
-const mostNeighbours = 250
+const mostNeighbours = 120
 
 export const lastOf = (sequence: Sequence): SequenceStep => sequence.at(-1)!
 
@@ -97,7 +97,7 @@ export async function subjectOf(
     let best: { sequence: Sequence; depth: number } | undefined
     for (const sequence of own.slice(0, mostCandidates)) {
       // A copy first, as another candidate may have taken or used up its records.
-      const copy = renamed(sequence, namesIn(player, sequence), chain.steps.length + own.indexOf(sequence))
+      const copy = renamed(sequence, namesIn(player, sequence), chain.calls)
       let tried = await chain.attempt(await chain.prepare(copy, false), 'write')
       if (!worked(tried)) tried = await chain.attempt(await chain.prepare(sequence, false), 'write')
       const depth = Math.max(depthOf(sequence, tried), candidates.includes(sequence) ? -100 : -Infinity)
@@ -151,6 +151,7 @@ export async function explore(
     return tried
   }
 
+  selection.makeRoom()
   const given = portable.expand(base.args)
   let first = await offer(given, '', true)
   if (!isObject(given)) return kept
@@ -175,6 +176,7 @@ export async function explore(
     ...all.filter((one) => one.isEdge),
     ...all.filter((one) => !one.isEdge),
   ])
-    if ((JSON.stringify(args) ?? '').length < 3000) await offer(args, place, isEdge)
+    if (!selection.isFull && (JSON.stringify(args) ?? '').length < 3000) await offer(args, place, isEdge)
+  selection.makeRoom()
   return kept
 }
