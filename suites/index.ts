@@ -7,6 +7,8 @@ import { errorsSuite } from './errors/index.ts'
 import { loadSuite } from './load/index.ts'
 import { parserSuite } from './parser/index.ts'
 import { protocolSuite } from './protocol/index.ts'
+import { requestsSuite } from './requests/index.ts'
+import { regressionSuite } from './regression/index.ts'
 import { rollbackSuite } from './rollback/index.ts'
 import { selectionSuite } from './selection/index.ts'
 import { sessionsSuite } from './sessions/index.ts'
@@ -23,9 +25,13 @@ export const builtInSuites: readonly Suite[] = [
   consistencySuite,
   protocolSuite,
   errorsSuite,
+  requestsSuite,
   tracingSuite,
   selectionSuite,
   loadSuite,
+  regressionSuite(async (context) =>
+    (await import('./parser/snapshot-requests.ts')).snapshotRequests(context),
+  ),
   driftSuite,
   rollbackSuite,
 ]

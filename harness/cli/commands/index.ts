@@ -9,13 +9,16 @@ import { gradeCommand } from './grade.ts'
 import { initCommand } from './init.ts'
 import { lockCommand } from './lock.ts'
 import { mergeCommand } from './merge.ts'
+import { recordCommand } from './record.ts'
 import { replayCommand } from './replay.ts'
 import { runCommand } from './run.ts'
 import { saveCasesCommand } from './save-cases.ts'
+import { snapshotCommand } from './snapshot.ts'
 
 /** In the order in which `--help` lists them. */
 export const commands: readonly Command[] = [
   runCommand,
+  snapshotCommand,
   initCommand,
   doctorCommand,
   replayCommand,
@@ -23,6 +26,7 @@ export const commands: readonly Command[] = [
   acceptCommand,
   saveCasesCommand,
   lockCommand,
+  recordCommand,
   fuzzCommand,
   gradeCommand,
   draftPromptsCommand,
