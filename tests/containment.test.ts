@@ -60,7 +60,7 @@ describe.each([
     const env = [`MAIL_PORT=${mail.port}`, `HOOK_PORT=${hook.port}`, `WORKER_PID=${worker.pid}`]
     const { report, output } = await skillgate(
       ['run', 'library.py', ...fuzz, ...flags, ...env.flatMap((entry) => ['--env', entry])],
-      { cwd, prefix, env: { HOME: join(dirname(cwd), 'home') } },
+      { cwd, prefix, env: { HOME: join(dirname(cwd), 'home'), XDG_STATE_HOME: dirname(cwd) } },
     )
     expect(fingerprint(dirname(cwd) + '/home').concat(fingerprint(cwd))).toEqual(before)
     expect([mail.lines, hook.lines, worker.signalCode]).toEqual([[], [], null])

@@ -35,6 +35,6 @@ export function explain({ kind, target }: Refusal): string {
 export function withRefusal(error: unknown, refusals: readonly Refusal[]): unknown {
   const refusal = refusals.findLast(({ minor }) => !minor)
   return refusal && error instanceof GateError
-    ? new GateError(`${error.message}\nContainment may be the cause: ${explain(refusal)}.`)
+    ? new GateError(`Containment may be the cause of this failure: ${explain(refusal)}.\n${error.message}`)
     : error
 }
