@@ -29,3 +29,10 @@ export const errorNumberKey = /^(?:err(?:or)?_?(?:code|no)|ret_?code)$/i
 export const statusKey = concept({ en: /^(?:code|status|status_?code|ret)$/i, zh: /^(?:状态码?|代码)$/ })
 export const errorStatus = concept({ en: /^error$/i, zh: /^错误$/ })
 export const incidentalKey = /^(?:(?:request|trace)_?id|rid|time(?:stamp)?|ts|path)$/i
+
+/** The columns of a table that may hold a message, in order of preference: a log may have both an error's code and its message. */
+export const messageColumns = [
+  /^messages?$/,
+  /^(?:(?:err(?:or)?[ _-]?)?(?:messages?|msg|text)|(?:错误|报错)?(?:信息|消息|提示))$/,
+  /^(?:errors?|错误|报错)$/,
+]

@@ -1,6 +1,5 @@
 import { type Severity } from '../core/finding.ts'
 import { wordsOf } from '../evidence/text.ts'
-import { concept } from './concept.ts'
 import { englishWords, fillingPhrases, fillingWords } from './stock-words.ts'
 import { isVerb, wordsOfName } from './verbs.ts'
 

@@ -19,7 +19,7 @@ export class Classifier {
    * there it stays a success, `disguised`. So does any other answer that can only be a failure.
    */
   classify(outcome: Outcome, skill?: Skill): Outcome {
-    if (outcome.kind !== 'ok' || outcome.overruled || outcome.disguised) return outcome
+    if (outcome.kind !== 'ok' || outcome.overruled) return outcome
     if (this.forms.matches(outcome))
       return outcome.envelope || outcome.flaw
         ? { ...outcome, disguised: true }

@@ -4,7 +4,7 @@ import { project } from '../../tests/support/gate.ts'
 import { readMessages } from './message-file.ts'
 
 const read = (name, content) => readMessages(join(project({ [name]: content }), name))
-const unnumbered = (lines) => lines.map(({ line: _, ...rest }) => rest)
+const unnumbered = (lines) => lines.map((line) => ({ ...line, line: undefined }))
 
 test.each([
   ['m.csv', 'message\n"No, ""age"" is low"\n失败\n'],

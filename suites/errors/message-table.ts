@@ -1,14 +1,9 @@
 import { parse, type Info } from 'csv-parse/sync'
 import { GateError, messageOf } from '../../harness/core/errors.ts'
 import { parseJson, type JsonObject } from '../../harness/core/json.ts'
+import { messageColumns } from '../../harness/lexicon/keys.ts'
 import { readText } from '../../harness/system/files.ts'
 
-/** In order of preference: a log may have both an error's code and its message. */
-const messageColumns = [
-  /^messages?$/,
-  /^(?:(?:err(?:or)?[ _-]?)?(?:messages?|msg|text)|(?:错误|报错)?(?:信息|消息|提示))$/,
-  /^(?:errors?|错误|报错)$/,
-]
 const contextColumns = ['kind', 'field', 'schema', 'keyword', 'status']
 
 interface Row {
@@ -27,7 +22,7 @@ function rowsOf(text: string, file: string, delimiter: string): Row[] {
       }))
       .filter(({ cells }) => cells.some(Boolean))
   } catch (error) {
-    throw new GateError(`${file} is not valid CSV: ${messageOf(error).replace(/, value is .*/s, '')}`)
+    throw new GateError(`${file} is not valid CSV: ${messageOf(error).split(', value is ')[0]}`)
   }
 }
 

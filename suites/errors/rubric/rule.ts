@@ -118,7 +118,7 @@ function takesWords({ broken, schema = {} }: Culprit): boolean {
 export function omittedRule(reading: Reading, culprit: Culprit, args: unknown): Remark {
   const { prose, ownWords, understood } = reading
   const { broken, schema, path, others } = culprit
-  const nameIsEnough = /required|^(?:additional|unevaluated)Properties|^dependencies/i
+  const nameIsEnough = /^(?:\w*required|(?:additional|unevaluated)Properties|dependencies)$/i
   if (broken ? nameIsEnough.test(broken.keyword) : saysRequired.test(prose)) return undefined
   if (!broken && !schema) return { unchecked: 'what the field takes (no schema is given)' }
 
