@@ -1,5 +1,6 @@
 import type { Outcome } from '../core/call.ts'
 import { parseJson, type JsonObject } from '../core/json.ts'
+import { workingOnIt } from '../lexicon/chat.ts'
 import { outcomeOfResult } from '../oracle/refusals.ts'
 import { within } from '../system/wait.ts'
 
@@ -24,8 +25,6 @@ export interface ConversationRules {
 
 /** How long the next part of a split answer may take. */
 const partGapMs = 1000
-const workingOnIt =
-  /^\W*(?::\w+: *)?(?:working on it|on it|one moment|please wait|hang on|just a (?:moment|sec(?:ond)?))\W*$|^\W*(?::\w+: *)?(?:working|thinking|processing|running|loading|looking|checking|got it)\b[^\n]{0,60}(?:…|\.\.\.)\W*$/i
 
 /** Whether this is a "working on it" message. `placeholder` is the config's own mark of one. */
 export function readsAsPlaceholder(text: string, placeholder: string | undefined): boolean {

@@ -58,3 +58,40 @@ test('Slack takes 50 blocks', () => {
     slack.postOf('1', { blocks: Array(count).fill({ type: 'divider' }) }).rejection
   expect([rejectionOf(50), rejectionOf(51)]).toEqual([undefined, 'has 51 blocks, where the limit is 50'])
 })
+
+const display = (length) => ({ type: 10, content: 'a'.repeat(length) })
+const row = (...ids) => ({ type: 1, components: ids.map((id) => ({ type: 2, label: 'Go', custom_id: id })) })
+const v2 = (...components) => ({ flags: 1 << 15, components })
+
+test.for([
+  [v2(display(2000), { type: 17, components: [display(2000)] }), undefined],
+  [v2(display(2000), { type: 17, components: [display(2001)] }), /4001 characters in its components/],
+  [v2(...Array(40).fill(display(1))), undefined],
+  [v2({ type: 17, components: Array(40).fill(display(1)) }), /41 components/],
+  [{ components: [display(1)] }, /without the flag/],
+  [{ content: 'Pick.', components: [row('a', 'b')] }, undefined],
+  [{ content: 'Pick.', components: [row('a'), row('a')] }, /one custom_id/],
+  [{ content: 'Pick.', components: [row(...'abcdef')] }, /6 buttons/],
+] as const)("Discord's components, case %#", ([message, rejection]) => {
+  expect(discord.postOf('1', message, []).rejection).toEqual(rejection && expect.stringMatching(rejection))
+})
+
+test.for([
+  [{ text: '' }, 'is empty'],
+  [{ blocks: [{ type: 'image', image_url: 'https://a.invalid/a.png', alt_text: 'A' }] }, undefined],
+  [{ blocks: [{ type: 'section', text: 'Hi' }] }, 'has a section whose text is no text object'],
+  [{ blocks: [{ type: 'section', fields: [{ type: 'mrkdwn', text: 'Hi' }] }] }, undefined],
+  [{ blocks: [{ type: 'context', elements: [] }] }, 'has an empty context block'],
+] as const)("the form of Slack's messages, case %#", ([message, rejection]) => {
+  expect(slack.postOf('1', message).rejection).toBe(rejection)
+})
+
+test.for([
+  ['Working on it…', true],
+  ['正在查询，请稍候…', true],
+  ['⏳ 处理中...', true],
+  ['订单处理中', false],
+  ['服务繁忙，请稍后重试', false],
+] as const)('whether %j only asks for patience', ([text, is]) => {
+  expect(new Conversation({ messageLimit: 2000 }).isPlaceholder(text)).toBe(is)
+})
