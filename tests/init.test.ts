@@ -5,6 +5,7 @@ import { findCandidates } from '../harness/adoption/init/search.ts'
 import { usagesIn } from '../harness/adoption/init/usages.ts'
 import { describeTarget } from '../harness/system/target.ts'
 import { project, skillgate } from './support/gate.ts'
+import { moduleOf } from './support/library.ts'
 
 const sdk = "import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'"
 const found = (files) => findCandidates(project(files)).map(({ target }) => describeTarget(target))
@@ -119,4 +120,17 @@ test('init says what to do for a server that cannot start yet', async () => {
   const manifest = { name: 'shop-mcp', bin: 'out/cli.js', scripts: { build: 'tsc' } }
   const { exitCode, stderr } = await skillgate(['init'], { cwd: project({ 'package.json': manifest }) })
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/node out\/cli.js\n.*\n.*Build it first/)])
+})
+
+test('where no skill says that it is harmless, init allows those that look so, and their writes are thrown away', async () => {
+  const write = `(await import('node:fs')).writeFileSync('data.txt', 'changed'); return n`
+  const library = moduleOf({
+    add_note: { annotations: {}, body: write },
+    delete_all: { annotations: {}, body: write },
+  })
+  const cwd = project({ 'library.mjs': library, 'data.txt': 'kept' })
+  await skillgate(['init'], { cwd })
+  const { report } = await skillgate(['run', '--suite', 'arguments', '--runs', '1'], { cwd })
+  expect(report.skills.map(({ succeeded }) => succeeded > 0)).toEqual([true, false])
+  expect(readFileSync(join(cwd, 'data.txt'), 'utf8')).toBe('kept')
 })

@@ -3,22 +3,28 @@ import { join } from 'node:path'
 import { loadSettings } from '../../config/index.ts'
 import { configNames, type SettingsSource } from '../../config/read.ts'
 import { GateError } from '../../core/errors.ts'
-import type { RunHooks } from '../../engine/run-state.ts'
+import { RunState, type RunHooks } from '../../engine/run-state.ts'
+import { Session } from '../../engine/session.ts'
 import { withSession } from '../../engine/with-session.ts'
 import { plural, shellWord } from '../../evidence/text.ts'
 import { writeText } from '../../system/files.ts'
 import { repositoryOf } from '../../system/project-files.ts'
-import { describeTarget } from '../../system/target.ts'
 import type { Candidate, Target } from './candidate.ts'
 import { findCandidates, firstThatStarts } from './search.ts'
-import { casesFile, casesText, configText } from './starter-files.ts'
+import { allowedAtFirst, casesFile, casesText, configText } from './starter-files.ts'
 import { workflowTexts } from './workflows.ts'
+
+const mostSuggested = 5
+
+const wordsOf = (target: Target): string =>
+  typeof target === 'string' ? target : target.command.map(shellWord).join(' ')
+const initCommandFor = (target: Target): string =>
+  `skillgate init ${typeof target === 'string' ? shellWord(target) : `-- ${wordsOf(target)}`}`
 
 interface Survey {
   summary: string
   files: Record<string, string>
-  /** No skill may be called until the user allows one. */
-  needsAllow: boolean
+  allowStep?: string
 }
 
 /** Starts a candidate, calling no skill, and drafts the files that fit it. */
@@ -35,8 +41,9 @@ async function survey(source: SettingsSource, candidate: Candidate, hooks: RunHo
     (context) => {
       const { skills, callable, abilities, info } = context.library
       if (skills.length === 0 && !info.packages?.length) throw new GateError('It declares no skills.')
+      const allowed = allowedAtFirst(context)
       return {
-        summary: `Found ${context.secrets.mask(typeof target === 'string' ? describeTarget(settings.target) : target.command.map(shellWord).join(' '))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
+        summary: `Found ${context.secrets.mask(wordsOf(settings.target as Target))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
         files: {
           'skillgate.config.ts': configText(
             source.overrides,
@@ -45,27 +52,45 @@ async function survey(source: SettingsSource, candidate: Candidate, hooks: RunHo
           ),
           ...(abilities.call ? { [casesFile]: casesText(context) } : {}),
         },
-        needsAllow: abilities.call && callable.length === 0,
+        allowStep:
+          allowed.length > 0
+            ? `In skillgate.config.ts, look over "allow". It names ${plural(allowed.length, 'skill')}, whose writes are thrown away.`
+            : abilities.call && callable.length === 0
+              ? 'In skillgate.config.ts, uncomment the skills that are safe to call.'
+              : undefined,
       }
     },
     hooks,
   )
 }
 
-function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Survey> {
-  const named = source.overrides.target as Target | undefined
-  if (named) return survey(source, { target: named }, hooks)
-  return firstThatStarts(
-    findCandidates(process.cwd()),
-    (candidate) => survey(source, candidate, hooks),
-    hooks.signal,
-  )
+/** A guess may be a script that does harm as it loads, so it is started only where that can be thrown away. */
+async function lackOfContainment({ overrides }: SettingsSource): Promise<string | undefined> {
+  const settings = await loadSettings({ configFile: false, overrides })
+  if (settings.disposable.includes('*')) return undefined
+  const session = await Session.create(new RunState(settings, {}))
+  await session.close()
+  return session.sandbox.lack
 }
 
-function nextSteps(root: string, needsAllow = false): string[] {
+async function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Survey> {
+  const named = source.overrides.target as Target | undefined
+  if (named) return survey(source, { target: named }, hooks)
+  const candidates = findCandidates(process.cwd())
+  const lack = candidates.length > 0 && (await lackOfContainment(source))
+  if (lack) {
+    const commands = candidates.slice(0, mostSuggested).map(({ target }) => `\n  ${initCommandFor(target)}`)
+    throw new GateError(
+      `init starts nothing that you have not named, since ${lack}. Name the library, with one of these if it fits:${commands.join('')}`,
+    )
+  }
+  return firstThatStarts(candidates, (candidate) => survey(source, candidate, hooks), hooks.signal)
+}
+
+function nextSteps(root: string, allowStep?: string): string[] {
   const repository = repositoryOf(root) ?? root
   const steps = [
-    needsAllow && 'In skillgate.config.ts, uncomment the skills that are safe to call.',
+    allowStep,
     'Gate the library:  npx skillgate run',
     'Record its contract for the drift check, and commit the file:  npx skillgate lock',
     'Add reports/ to .gitignore.',
@@ -86,5 +111,5 @@ export async function initProject(source: SettingsSource, hooks: RunHooks): Prom
     if (!exists) await writeText(join(root, path), text)
     lines.push(`${exists ? 'kept ' : 'wrote'}  ${path}`)
   }
-  return [...lines, '', ...nextSteps(root, found?.needsAllow)]
+  return [...lines, '', ...nextSteps(root, found?.allowStep)]
 }

@@ -37,7 +37,19 @@ function sourceOf(value: unknown, { secrets }: SuiteContext): string {
   return literal(masked).replace(/\[secret ([\w -]+)\]/g, (_, name: string) => `" + ${variableOf(name)} + "`)
 }
 
-/** No skill is allowed for the user: only they know what a call would touch. */
+/**
+ * A config under which nothing may be called would give no verdict. There alone, and only if the library is contained,
+ * the skills that do not look destructive are allowed for the user.
+ */
+export function allowedAtFirst({ library, containment, settings }: SuiteContext): Skill[] {
+  const isHeld = !containment.lack && library.pids().length > 0 && settings.disposable.length === 0
+  if (!isHeld || !library.abilities.call || library.callable.length > 0) return []
+  return library.skills.filter((skill) => !skill.disabled && !looksDestructive(skill))
+}
+
+/** A name stands for itself alone in a list of globs. */
+const globOf = (name: string): string => name.replace(/[\\*?!()[\]{}+@|]/g, '\\$&')
+
 export function configText(given: JsonObject, candidate: Candidate, context: SuiteContext): string {
   const { library, settings } = context
   const target = settings.target as Target
@@ -47,8 +59,11 @@ export function configText(given: JsonObject, candidate: Candidate, context: Sui
     ...Object.entries(candidate.env ?? {}).map((entry) => literal(entry.join('='))),
     ...envEntries(given.env).map((entry) => sourceOf(entry, context)),
   ]
+  const allowed = new Set(allowedAtFirst(context))
   const waiting = library.abilities.call
-    ? library.skills.filter((skill) => !skill.disabled && !library.callable.includes(skill))
+    ? library.skills.filter(
+        (skill) => !skill.disabled && !library.callable.includes(skill) && !allowed.has(skill),
+      )
     : []
   const line = (skill: Skill): string =>
     `    // ${literal(skill.name)},${looksDestructive(skill) ? ' // looks destructive' : ''}`
@@ -56,7 +71,9 @@ export function configText(given: JsonObject, candidate: Candidate, context: Sui
     '  // Each allowed skill gets hundreds of calls. Uncomment those that are safe to call on test data.',
     '  allow: [',
     ...settings.allow.map((glob) => `    ${literal(glob)},`),
+    ...[...allowed].map(({ name }) => `    ${literal(globOf(name))},`),
     ...waiting.slice(0, maxListed).map(line),
+    ...(waiting.length > maxListed ? [`    // "*", // these and ${waiting.length - maxListed} more`] : []),
     '  ],',
   ]
   return [
@@ -68,7 +85,7 @@ export function configText(given: JsonObject, candidate: Candidate, context: Sui
       notCarried.has(key) ? [] : `  ${key}: ${sourceOf(value, context)},`,
     ),
     ...(env.length > 0 ? ['  env: [', ...env.map((entry) => `    ${entry},`), '  ],'] : []),
-    ...(waiting.length > 0 || settings.allow.length > 0 ? allow : []),
+    ...(waiting.length + allowed.size + settings.allow.length > 0 ? allow : []),
     ...(library.abilities.call ? [`  cases: ${literal(casesFile)},`] : []),
     ...(library.abilities.call && env.length === 0 ? ['  // env: { DATA_DIR: "{scratch}" },'] : []),
     '} satisfies Config',
