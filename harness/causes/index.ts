@@ -16,38 +16,38 @@ const maxFiles = 1000
 const purposeOf = ({ suite }: Finding): Purpose =>
   suite === 'contract' || suite === 'drift' || suite === 'selection' ? 'declaration' : 'handler'
 
-function statOf(path: string): { isFile: boolean } | undefined {
+function realPathOf(path: string): string | undefined {
   try {
-    return { isFile: statSync(path).isFile() }
+    return realpathSync(path)
   } catch {
     return undefined
   }
 }
 
+const isFile = (path: string): boolean => realPathOf(path) !== undefined && statSync(path).isFile()
+
 /** The target's own file or folder; for a command, the script that it runs. */
 function entryOf({ target }: Settings, root: string): string | undefined {
-  if (target === undefined || (typeof target === 'string' && isUrl(target))) return undefined
-  const paths =
-    typeof target === 'string'
-      ? [resolve(root, splitExport(target).path)]
-      : target.command
-          .map((word) => resolve(root, target.cwd ?? '.', word))
-          .filter((path) => sourceFile.test(path))
-  const path = paths.find(statOf)
-  return path && realpathSync(path)
+  if (target === undefined) return undefined
+  if (typeof target === 'string')
+    return isUrl(target) ? undefined : realPathOf(resolve(root, splitExport(target).path))
+  return target.command
+    .map((word) => realPathOf(resolve(root, target.cwd ?? '.', word)))
+    .find((path) => path !== undefined && sourceFile.test(path))
 }
 
-/**
- * Gives each finding its cause, and to one that has no line yet, that of its skill or else the library's first.
- */
+/** Gives each finding its cause, and to one that has no line yet, that of its skill or else the library's first. */
 export function attribute(findings: Finding[], settings: Settings, coverage: RunCoverage | undefined): void {
   const measured = filesOfRun(settings)
   for (const finding of findings) finding.cause = causeOf(finding)
   const root = realpathSync(settings.root)
   const entry = entryOf(settings, root)
-  const entryFile = entry && statOf(entry)?.isFile ? entry : undefined
+  const entryFile = entry && isFile(entry) ? entry : undefined
   const loaded = [
-    ...new Set([...measured.map((file) => resolve(root, file)), ...(entryFile ? [entryFile] : [])]),
+    ...new Set([
+      ...measured.map((file) => resolve(root, file)).filter(isFile),
+      ...(entryFile ? [entryFile] : []),
+    ]),
   ]
   const written = (): string[] =>
     [...projectFiles(entry && !entryFile ? entry : root)]

@@ -18,6 +18,9 @@ const otherFrame =
   /(?:\bat (?:async )?(?:[^\n()]{1,200} \()?)((?:file:\/\/)?\/[^\n]+?):(\d+):(\d+)|^\t(\S[^\n]*\.go):(\d+)|panicked at ([^\s:]+):(\d+)/gm
 const installed = /\/(?:node_modules|site-packages|dist-packages|pkg\/mod|\.cargo|lib\/python[\d.]+)\//
 
+const packageOf = (path: string): string | undefined =>
+  /^.*node_modules\/(?:@[^/]+\/)?[^/]+\//.exec(path)?.[0]
+
 /** The innermost first. Python prints it last. */
 function framesIn(stack: string): Frame[] {
   const text = stack.slice(-maxStackLength)
@@ -70,11 +73,17 @@ function placesOf(frame: Frame, root: string): Location[] {
 /** The innermost frame in the library's own code: what is measured, or else is in `root` and not installed. */
 export function ownFrameIn(stack: string, root: string, measured: ReadonlySet<string>): Location | undefined {
   const base = realpathSync(root)
+  // A published package is measured under the names of sources that it may not ship.
+  const packages = new Set(Array.from(measured, packageOf).filter(Boolean))
   const isOurs = (file: string): boolean =>
     file.startsWith(packageFile('dist/')) || file.startsWith(packageFile('harness/'))
   const isOwn = ({ file }: Location): boolean => {
     const path = relative(base, file)
-    return measured.has(path) || !(path.startsWith('..') || installed.test(`/${path}`) || isOurs(file))
+    return (
+      measured.has(path) ||
+      packages.has(packageOf(path)) ||
+      !(path.startsWith('..') || installed.test(`/${path}`) || isOurs(file))
+    )
   }
   for (const frame of framesIn(stack)) {
     const places = placesOf(frame, base)

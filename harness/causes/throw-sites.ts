@@ -13,6 +13,8 @@ const thrownCodes = new Set([
   'error-leaks-internals',
   'error-says-nothing',
 ])
+const validationHint =
+  'This input breaks the schema. Check every call against its schema before the handler runs, and refuse in words that name the field.'
 const budgetMs = 5000
 const comparedLength = 40
 
@@ -84,5 +86,6 @@ export async function findThrowSites(
   const keyOf = ({ location }: Finding): string | undefined => location && JSON.stringify(location)
   const reachedByValid = new Set(open.filter((finding) => !pastSchema.has(finding)).map(keyOf))
   for (const finding of pastSchema)
-    if (!finding.location || !reachedByValid.has(keyOf(finding))) finding.cause ??= unvalidated
+    if (finding.cause === undefined && !(finding.location && reachedByValid.has(keyOf(finding))))
+      Object.assign(finding, { cause: unvalidated, hint: validationHint })
 }

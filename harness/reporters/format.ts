@@ -18,8 +18,8 @@ export function someOf(names: readonly string[], most = 8): string {
 }
 
 /** "tools.py:12", which terminals and editors turn into a link. */
-export function fileAndLine({ file, line }: Location, folder = '.'): string {
-  return `${posix.join(folder, file)}:${line}`
+export function fileAndLine({ file, line }: Location): string {
+  return `${file}:${line}`
 }
 
 /** The location from the top of the repository, if it is a file that the repository may hold. */

@@ -36,7 +36,7 @@ export const harms: { codes?: string[]; suites?: string[] }[] = [
   // Behaviour that changed, or that breaks the user's own expectation.
   { codes: ['case-failed', 'case-unmet', 'invariant-broken'], suites: ['regression', 'drift', 'rollback'] },
   // Any other wrong answer or request.
-  {},
+  { codes: ['raw-error'] },
   // How failures are told.
   {
     codes: ['failure-as-success', 'invalid-accepted', 'undeclared-constraint'],
@@ -49,7 +49,7 @@ export const harms: { codes?: string[]; suites?: string[] }[] = [
 const rankBy = (key: 'codes' | 'suites'): Map<string, number> =>
   new Map(harms.flatMap((harm, rank) => (harm[key] ?? []).map((name) => [name, rank] as const)))
 const [byCode, bySuite] = [rankBy('codes'), rankBy('suites')]
-const otherwise = harms.findIndex(({ codes, suites }) => !codes && !suites)
+const otherwise = byCode.get('raw-error')!
 
 /** Lower is worse. */
 export function harmRankOf({ code, suite }: Finding): number {

@@ -34,7 +34,12 @@ function unproven({ name: skill, needsAllow, notCalled, commonestRefusal }: Skil
   if (needsAllow) return []
   if (notCalled) return [{ skill, reason: `not exercised: ${notCalled}` }]
   if (commonestRefusal === undefined) return []
-  return [{ skill, reason: `never succeeded; add a case. Commonest refusal: ${commonestRefusal}` }]
+  return [
+    {
+      skill,
+      reason: `never succeeded; add a case. Commonest refusal: ${commonestRefusal.replace(/\s+/g, ' ')}`,
+    },
+  ]
 }
 
 function byReason(gaps: readonly Gap[], suite?: string): Omission[] {

@@ -97,10 +97,16 @@ export function reachOf({ id, findings, skills }: Cause, mostNamed = 20): string
   return `${findings.length} findings${skills.length > 0 ? ` in ${someOf(skills, mostNamed)}` : ''} (cause ${id})`
 }
 
+const shortestCall = 90
+
 function describeCalls(calls: readonly Call[] | undefined, length: number): string | undefined {
-  return calls?.length
-    ? clip(calls.map(({ skill, args }) => `${skill} ${preview(args, length)}`).join('\n'), length)
-    : undefined
+  if (!calls?.length) return undefined
+  const each = Math.max(shortestCall, Math.floor(length / calls.length))
+  const shown = calls
+    .slice(0, Math.ceil(length / each))
+    .map(({ skill, args }) => `${skill} ${preview(args, each)}`)
+  const more = calls.length - shown.length
+  return shown.join('\n') + (more > 0 ? `\nand ${plural(more, 'more call')}` : '')
 }
 
 /** How a finding came about, each part at most about `length` characters. Text that a parser got stays as it was sent. */

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { loadSettings } from '../../config/index.ts'
 import { configNames, type SettingsSource } from '../../config/read.ts'
 import { GateError } from '../../core/errors.ts'
+import { mapStrings } from '../../core/json.ts'
 import { RunState, type RunHooks } from '../../engine/run-state.ts'
 import { Session } from '../../engine/session.ts'
 import { withSession } from '../../engine/with-session.ts'
@@ -43,7 +44,7 @@ async function survey(source: SettingsSource, candidate: Candidate, hooks: RunHo
       if (skills.length === 0 && !info.packages?.length) throw new GateError('It declares no skills.')
       const allowed = allowedAtFirst(context)
       return {
-        summary: `Found ${context.secrets.mask(wordsOf(settings.target as Target))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
+        summary: `Found ${wordsOf(mapStrings(settings.target as Target, context.secrets.mask))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
         files: {
           'skillgate.config.ts': configText(
             source.overrides,

@@ -80,7 +80,7 @@ function gistOf(failure: string): string {
   const [first = '', ...rest] = failure.split('\n').map((line) => line.trim())
   const complaint =
     rest.findLast((line) => /^\w*(?:Error|Exception)\b.*:/.test(line)) ??
-    (first.endsWith(':') ? rest.findLast(Boolean) : undefined)
+    (first.endsWith(':') ? rest.findLast((line) => !/^$|^exit status/.test(line)) : undefined)
   return clip([first, complaint].filter(Boolean).join(' '), 400)
 }
 

@@ -23,7 +23,7 @@ export function standInFor(name: string): string {
 export function valueFor(name: string, written: unknown): string {
   const value = String(written ?? '').replace(/\$\{\w+:-([^}]*)\}/g, '$1')
   const isBlank = /^$|[$<]|^\{|\.\.\.|your|xxx/i.test(value)
-  if (/^~|\/path\/to|^\/(?:Users|home)\/|^[A-Z]:\\/.test(value))
+  if (/^[~/]|path\/to|^[A-Z]:\\/.test(value))
     return /\.\w{1,7}$/.test(value) ? `{scratch}/data${value.slice(value.lastIndexOf('.'))}` : '{scratch}'
   return isBlank || !inValue(name, value).next().done ? standInFor(name) : value
 }

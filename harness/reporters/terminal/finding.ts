@@ -49,7 +49,8 @@ function labelOf({ severity }: Finding): string {
 
 function heading(finding: Finding, skills: string, id: string): string {
   const { code, suite, location } = finding
-  const where = location && inline(fileAndLine(location))
+  // The way to an installed package is long, and its files are not the reader's to open.
+  const where = location && inline(fileAndLine(location)).replace(/^.*(?:node_modules|site-packages)\//, '')
   const parts = [labelOf(finding), skills && paint.bold(skills), inline(code)]
   return [...parts, paint.dim(`(${inline(suite)}, ${inline(id)})`), where].filter(Boolean).join(' ')
 }
@@ -97,12 +98,13 @@ export function renderWholeCause({ id, findings }: Cause): string {
   return head + findings.map(renderFinding).join('\n\n')
 }
 
-/** One cause, or several of one code. */
-export function renderInOneLine(causes: readonly Cause[]): string {
+/** One cause, or several of one code, in a line or two. */
+export function renderBriefly(causes: readonly Cause[]): string {
   const [first] = causes as [Cause]
   const skills = someOf([...new Set(causes.flatMap((cause) => cause.skills))], 2)
   const id = handleOf(first) + (causes.length > 1 ? ` and ${plural(causes.length - 1, 'more cause')}` : '')
   const start = heading(first.lead, cut(skills, 60), id)
-  const left = screenWidth - widthOf(stripVTControlCharacters(start)) - 2
-  return left < 20 ? start : `${start}  ${cut(inline(first.lead.message), left)}`
+  const message = inline(first.lead.message)
+  const fits = widthOf(`${stripVTControlCharacters(start)}  ${message}`) <= screenWidth
+  return fits ? `${start}  ${message}` : `${start}\n  ${cut(message, screenWidth - 2)}`
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { notNamed } from '../../core/reasons.ts'
 import type { Report, SuiteReport, Verdict } from '../../core/report.ts'
 import { groupBy } from '../../evidence/groups.ts'
@@ -6,12 +7,12 @@ import { causesByStanding, type Cause } from '../causes.ts'
 import { inline, seconds } from '../format.ts'
 import { tallyOf } from '../summary.ts'
 import { renderExhibit } from './exhibits.ts'
-import { renderCause, renderInOneLine, renderWholeCause } from './finding.ts'
+import { renderCause, renderBriefly, renderWholeCause } from './finding.ts'
 import { renderOmissions } from './omissions.ts'
 import { firstOf, hanging, paint, rowsOf } from './style.ts'
 
-/** Rows for each part. Together they make about one screen. */
-const room = { inFull: 26, otherErrors: 12, warnings: 5 }
+/** Together these make about one screen. */
+const room = { rowsInFull: 22, otherErrors: 8, warnings: 4 }
 
 const marks: Record<SuiteReport['status'], string> = {
   failed: paint.red('FAIL'),
@@ -26,23 +27,22 @@ const verdictMarks: Record<Verdict, string> = {
   error: paint.yellow('NO VERDICT'),
 }
 
-/** The worst in full, as many as there is room for, and the others in a line each. */
+/** The worst in full, as many as there is room for, and the others in brief. */
 function renderFailing(causes: readonly Cause[]): string[] {
   const inFull: string[] = []
   for (const cause of causes) {
     const text = renderCause(cause)
-    if (inFull.length > 0 && rowsOf([...inFull, text].join('\n\n')) > room.inFull) break
+    if (inFull.length > 0 && rowsOf([...inFull, text].join('\n\n')) > room.rowsInFull) break
     inFull.push(text)
   }
   const others = causes.slice(inFull.length)
   // Many causes of one code would push the other codes off the screen.
-  const lines =
-    others.length > room.otherErrors ? byCode(others) : others.map((one) => renderInOneLine([one]))
+  const lines = others.length > room.otherErrors ? byCode(others) : others.map((one) => renderBriefly([one]))
   return [...inFull, firstOf(lines, room.otherErrors).join('\n')]
 }
 
 function byCode(causes: readonly Cause[]): string[] {
-  return Array.from(groupBy(causes, ({ lead }) => lead.code).values(), renderInOneLine)
+  return Array.from(groupBy(causes, ({ lead }) => lead.code).values(), renderBriefly)
 }
 
 /** Of a library that never started, the problem says all. */
@@ -106,8 +106,18 @@ function verboseBlocks(report: Report): (string | undefined)[] {
   ]
 }
 
+/** A terminal links a path that starts at the current folder. `folder` is the config's, from there. */
+function seenFrom(folder: string, report: Report): Report {
+  const findings = report.findings.map(({ location, ...finding }) => ({
+    ...finding,
+    location: location && { ...location, file: posix.join(folder, location.file) },
+  }))
+  return { ...report, findings }
+}
+
 /** The causes, the worst first, then the gaps and the verdict. `verbose` leaves nothing out. */
-export function renderTerminal(report: Report, out: string, verbose = false): string {
+export function renderTerminal(stored: Report, out: string, verbose = false): string {
+  const report = seenFrom(posix.join(out, stored.invocation.root), stored)
   const blocks = [...(verbose ? verboseBlocks : shortBlocks)(report), renderVerdict(report, out, verbose)]
   return `${blocks.filter(Boolean).join('\n\n')}\n`
 }
