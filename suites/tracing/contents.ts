@@ -1,10 +1,9 @@
-import type { Span } from '../../harness/core/traces.ts'
 import { preview } from '../../harness/evidence/text.ts'
 import type { Context } from './codes.ts'
 import { skillSpansOf, type TracedCall } from './collector.ts'
 import type { Defect } from './defect.ts'
 import { hasFailed } from './outcomes.ts'
-import { saysWhy } from './spans.ts'
+import { httpStatusOf, saysWhy } from './spans.ts'
 
 /** What the GenAI conventions require of an `execute_tool` span. */
 const genAi = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': '{skill}' }
@@ -24,10 +23,7 @@ export function statusDefects(traced: TracedCall): Defect[] {
     return [{ code: 'failure-unexplained', message: 'its span has an error status and no reason' }]
   }
   // The HTTP conventions leave the status of a server span unset for a 4xx.
-  const isClientError = ({ kind, attributes }: Span): boolean =>
-    kind === 'server' &&
-    /^4/.test(String(attributes['http.response.status_code'] ?? attributes['http.status_code']))
-  if (own.every(isClientError)) return []
+  if (own.some((span) => span.kind === 'server' && Math.floor(httpStatusOf(span) / 100) === 4)) return []
   // Some teams hold that bad input is the caller's error, and an answer may only read like a failure.
   const isDoubtful = traced.invalid || (traced.outcome.kind === 'ok' && !traced.fault && !traced.adapterFault)
   const message = `the status of its span is ${own[0]?.status}`

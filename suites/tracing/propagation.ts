@@ -46,16 +46,20 @@ function notContinued(traced: TracedCall): Defect[] {
   return [{ code: 'trace-not-continued', message }]
 }
 
-function notPropagated({ requests, spans }: TracedCall): Defect[] {
+const hostOf = ({ url }: OutboundRequest): string | undefined => url.split('/')[2]
+
+function notPropagated({ calls }: Collector, { call, requests, spans }: TracedCall): Defect[] {
+  // A request of some work in the background may fall within one call, but hardly within two.
+  const direct = calls.filter((other) => !other.door.platform && other.call.skill === call.skill)
+  const isOfSkill = (request: OutboundRequest): boolean =>
+    direct.filter((other) => other.requests.some((made) => hostOf(made) === hostOf(request))).length > 1
   const traces = new Set<string | undefined>(spans.map(({ traceId }) => traceId))
-  const bare = requests.find((request) => !traces.has(contextOf(request)?.traceId))
+  const bare = requests.find((request) => !traces.has(contextOf(request)?.traceId) && isOfSkill(request))
   if (!bare) return []
   const message = `${bare.method} ${bare.url.split('?')[0]} has no traceparent of the call's trace`
   return [{ code: 'trace-not-propagated', message }]
 }
 
-export function propagationDefects(traced: TracedCall): Defect[] {
-  // A chat app's own requests, to deliver its answer, go to a platform that takes no part in traces.
-  const isOwnRequest = !traced.door.platform || traced.caller !== undefined
-  return [...notContinued(traced), ...(isOwnRequest && !traced.fault ? notPropagated(traced) : [])]
+export function propagationDefects(collector: Collector, traced: TracedCall): Defect[] {
+  return [...notContinued(traced), ...(traced.fault ? [] : notPropagated(collector, traced))]
 }

@@ -68,7 +68,7 @@ function judge(context: Context, collector: Collector): void {
       for (const defect of [
         ...statusDefects(traced),
         ...attributeDefects(context, traced),
-        ...propagationDefects(traced),
+        ...propagationDefects(collector, traced),
       ])
         report(traced, defect)
     }

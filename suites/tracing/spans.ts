@@ -4,6 +4,8 @@ import { groupBy } from '../../harness/evidence/groups.ts'
 import { clip, escapeRegExp } from '../../harness/evidence/text.ts'
 
 const shownSpans = 30
+const shownAttributes = 6
+const telling = /^(?:gen_ai|error|exception)\.|status|url/
 
 /** A client span is about another service, whose route may well share the skill's name. */
 export function namesSkill({ name, kind, attributes }: Span, skill: string): boolean {
@@ -13,11 +15,16 @@ export function namesSkill({ name, kind, attributes }: Span, skill: string): boo
   return asWord.test(name) || Object.values(attributes).includes(skill)
 }
 
+export const httpStatusOf = ({ attributes }: Span): number =>
+  Number(attributes['http.response.status_code'] ?? attributes['http.status_code'])
+
 /** Whether a span tells what went wrong, in any of the ways that the conventions have. */
-export function saysWhy({ statusMessage, attributes, events }: Span): boolean {
+export function saysWhy(span: Span): boolean {
+  const { statusMessage, attributes, events } = span
   const told = [attributes, ...events.map((event) => event.attributes)].flatMap(Object.entries)
   return (
     statusMessage.trim() !== '' ||
+    httpStatusOf(span) >= 400 ||
     told.some(([key, value]) => /^(?:error|exception)\./.test(key) && String(value ?? '').trim() !== '')
   )
 }
@@ -49,7 +56,12 @@ export function renderSpans(spans: readonly Span[], mask: (text: string) => stri
     ({ parentSpanId }) => (ids.has(parentSpanId) ? parentSpanId : undefined),
   )
   const pairs = (attributes: JsonObject): string[] =>
-    Object.entries(attributes).map(([key, value]) => `${key}=${clip(mask(JSON.stringify(value)), 120)}`)
+    Object.entries(attributes)
+      .sort(([one], [other]) => Number(telling.test(other)) - Number(telling.test(one)))
+      .map(([key, value], at) =>
+        at < shownAttributes ? `${key}=${clip(mask(JSON.stringify(value)), 120)}` : '…',
+      )
+      .slice(0, shownAttributes + 1)
   const lines: string[] = []
   let shown = 0
   const draw = (span: Span, indent: string): void => {
