@@ -64,6 +64,11 @@ export class Chain {
     return this.steps.push(role === 'setup' ? tried.step : asRecorded(tried)) - 1
   }
 
+  /** The calls of this sequence count as not made yet. */
+  forget(sequence: Sequence): void {
+    for (const step of sequence) this.#places.delete(keyOf(step))
+  }
+
   has(step: SequenceStep): boolean {
     return this.#indexOf(step) >= 0
   }
@@ -75,16 +80,20 @@ export class Chain {
   async prepare(sequence: Sequence, reuse: boolean): Promise<SequenceStep> {
     const places: number[] = []
     const used = new Set<number>()
+    const callsBefore = this.calls
     for (const step of sequence.slice(0, -1)) {
       let place = this.#indexOf(step)
       // A sequence that makes a call twice means to.
       if (!reuse || place < 0 || used.has(place)) {
-        const tried = await this.attempt(moved(step, places), 'write')
+        const setup = moved(step, places)
+        const tried = { ...(await this.#player.play(setup, this.tried)), step: setup, points: [] }
+        this.calls++
         if (worked(tried)) place = this.add(tried, 'setup')
       }
       places.push(place)
       used.add(place)
     }
+    if (this.calls > callsBefore) await this.#player.takeCoverage()
     return moved(sequence.at(-1)!, places)
   }
 

@@ -1,5 +1,6 @@
 import type { Sequence } from '../../../harness/core/sequence.ts'
-import { looksDestructive } from '../../../harness/inference/effects.ts'
+import { wordsFor } from '../../../harness/inference/effects.ts'
+import { verbs } from '../../../harness/lexicon/verbs.ts'
 import { pickSteps, stepsNeededBy } from '../../../harness/sequence/index.ts'
 import type { RecordedSequence } from '../format.ts'
 import type { Player } from '../player.ts'
@@ -14,6 +15,8 @@ interface Trial {
   sequence: Sequence
   /** Whether those may be calls that were made before. */
   reuse: boolean
+  /** Whether it used up what they made, so that the next trial must make them again. */
+  usesUp?(tried: Tried): boolean
 }
 
 export interface Writer extends Subject {
@@ -25,11 +28,13 @@ const mostLoneSequences = 2
 /** Calls from the search that ran no new code, but were answered in a new way. */
 const mostShapes = 6
 
-async function attempt(chain: Chain, { sequence, reuse }: Trial): Promise<Tried> {
-  return chain.attempt(await chain.prepare(sequence, reuse), 'write')
+async function attempt(chain: Chain, { sequence, reuse, usesUp }: Trial): Promise<Tried> {
+  const tried = await chain.attempt(await chain.prepare(sequence, reuse), 'write')
+  if (usesUp?.(tried)) chain.forget(sequence)
+  return tried
 }
 
-/** How to make a call like `base` again and again: as it is, or on a new record each time. */
+/** How to make a call like `base` again and again: as it is, or on a new record whenever the last is used up. */
 async function renewalOf(
   player: Player,
   chain: Chain,
@@ -37,17 +42,27 @@ async function renewalOf(
   base: Sequence,
 ): Promise<(args: unknown) => Trial> {
   const names = namesIn(player, base)
-  const again = (args: unknown): Trial => ({ sequence: endingIn(base, args), reuse: true })
-  const anew = (args: unknown): Trial => ({ sequence: endingIn(base, args), reuse: false })
   let copies = 1
+  let changesFiles = false
+  const usesUp = (tried: Tried): boolean => {
+    const hasFiles = tried.behaviour.files !== undefined
+    changesFiles ||= hasFiles
+    const hadEffect = worked(tried) && (hasFiles || !changesFiles)
+    if (hadEffect) copies++
+    return hadEffect
+  }
+  const again = (args: unknown): Trial => ({ sequence: endingIn(base, args), reuse: true })
+  const anew = (args: unknown): Trial => ({ ...again(args), usesUp })
   const apart = (args: unknown): Trial => ({
-    sequence: renamed(endingIn(base, args), names, copies++),
-    reuse: false,
+    ...anew(args),
+    sequence: renamed(endingIn(base, args), names, copies),
   })
-  const usesUp = base.length > 1 && looksDestructive(skill)
-  const ways = usesUp ? [apart, anew] : [again, apart, anew]
+  const destroys =
+    base.length > 1 && wordsFor(skill).some((word) => verbs.destroys.has(word) || verbs.deletes.has(word))
+  const ways = destroys ? [apart, anew] : [again, apart, anew]
   const sizes: number[] = []
   for (const way of ways) {
+    chain.forget(base)
     await attempt(chain, way(lastOf(base).args))
     const tried = await attempt(chain, way(lastOf(base).args))
     sizes.push(worked(tried) ? 1 + tried.outcome.text.length : 0)
@@ -122,7 +137,8 @@ export async function chainWrites(
       const related = new Set(writer.found.flatMap(({ sequence }) => sequence.map(({ skill }) => skill)))
       await chain.setUp(relatedPart(world, related))
       await readBacks.begin()
-      if (isNew && base) await check({ sequence: base, reuse: true })
+      if (isNew && base)
+        await check({ sequence: base, reuse: true, usesUp: () => writer.trials[0]?.usesUp !== undefined })
       for (const trial of writer.trials) await check(trial)
       let shapes = isNew ? mostShapes : 0
       for (const found of writer.found) {
