@@ -57,7 +57,7 @@ function bodyOf(test: TestCase): Markup | undefined {
   if (test.outcome === 'passed')
     return test.output ? markup`<system-out>${test.output}</system-out>` : undefined
   if (test.outcome !== 'failure')
-    return markup`<${test.outcome} message="${clip(test.message, valueLength)}"/>`
+    return markup`<${test.outcome} message="${clip(test.message, messageLength)}">${clip(test.message, valueLength)}</${test.outcome}>`
   const { code, message, location } = test.finding
   const reach = reachOf(test.cause)
   const text = [

@@ -122,7 +122,10 @@ export function evidenceOf(
     ['First', describeCalls(reproduction?.before, length)],
     ['At once', describeCalls(reproduction?.together, length)],
     ['Input', needsNoRow ? undefined : inputText],
-    ['Got', observed === undefined ? undefined : clip(observed, length) || '(nothing)'],
+    [
+      suite === 'requests' ? 'Sent' : 'Got',
+      observed === undefined ? undefined : clip(observed, length) || '(nothing)',
+    ],
   ]
   return parts.filter((part): part is [string, string] => part[1] !== undefined)
 }

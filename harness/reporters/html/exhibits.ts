@@ -34,9 +34,17 @@ function exhibitOf(exhibit: Exhibit): Markup {
   return exhibit.kind === 'chart' ? chart(exhibit) : timeline(exhibit)
 }
 
+const requestsSuite = 'requests'
+
+/** What each skill sends to the services behind it. */
+export function requestsSection({ suites }: Report): Markup | undefined {
+  const exhibits = suites.find(({ name }) => name === requestsSuite)?.exhibits ?? []
+  return exhibits.length > 0 ? markup`<div class="exhibits">${exhibits.map(exhibitOf)}</div>` : undefined
+}
+
 export function exhibitsSection({ suites }: Report): Markup | undefined {
   const groups = suites
-    .filter(({ exhibits }) => exhibits.length > 0)
+    .filter(({ name, exhibits }) => exhibits.length > 0 && name !== requestsSuite)
     .map(
       ({ name, exhibits }) =>
         markup`<h3>${name}</h3><div class="exhibits">${exhibits.map(exhibitOf)}</div>\n`,

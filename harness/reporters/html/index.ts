@@ -3,7 +3,7 @@ import type { Report } from '../../core/report.ts'
 import { Markup, markup } from '../markup.ts'
 import { subjectOf, verdictWords } from '../summary.ts'
 import { coverageSection } from './coverage.ts'
-import { exhibitsSection } from './exhibits.ts'
+import { exhibitsSection, requestsSection } from './exhibits.ts'
 import { acceptedSection, findingsSection } from './findings.ts'
 import { gridSection } from './grid.ts'
 import { omissionsSection, suitesSection, verdictHeader } from './overview.ts'
@@ -18,6 +18,7 @@ export function renderHtml(report: Report): string {
     { id: 'skills', title: 'Skills', body: gridSection(report) },
     { id: 'not-checked', title: 'Not checked', body: omissionsSection(report) },
     { id: 'coverage', title: 'Coverage', body: coverageSection(report) },
+    { id: 'requests', title: 'Upstream requests', body: requestsSection(report) },
     { id: 'accepted', title: 'Accepted', body: acceptedSection(report) },
     { id: 'measurements', title: 'Measurements', body: exhibitsSection(report) },
   ].filter(({ body }) => body)

@@ -61,7 +61,8 @@ table { width: 100%; border-collapse: collapse; overflow-wrap: break-word }
 th, td { padding: .25rem .6rem; text-align: left; vertical-align: top }
 thead th { background: var(--panel); font-size: .87rem }
 tbody tr { border-top: 1px solid var(--line) }
-td.text { max-width: 32rem }
+td.text { max-width: 32rem; white-space: pre-line }
+#requests td.text + td { font: 13px/1.6 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace }
 .grid td, .grid thead th + th { text-align: center; white-space: nowrap }
 .grid tbody th { position: sticky; left: 0; max-width: min(20rem, 42vw); background: var(--page); font-weight: 500 }
 .grid a { display: block; color: inherit; font-weight: 600; text-decoration: none }

@@ -1,5 +1,13 @@
 import { expect, test } from 'vitest'
-import { finding, fullReport, hostileText, report, suite } from '../../../fixtures/sample-reports/index.ts'
+import {
+  finding,
+  fullReport,
+  hostileText,
+  largeReport,
+  releaseReport,
+  report,
+  suite,
+} from '../../../fixtures/sample-reports/index.ts'
 import { renderTerminal } from './index.ts'
 
 test('a flood of one code does not hide another', () => {
@@ -24,4 +32,22 @@ test('a run that never began does not boast of no findings', () => {
     '.',
   )
   expect(text).toContain('Nothing was checked')
+})
+
+test('1,000 failing skills fit on about one screen, and --verbose prints them all', () => {
+  const large = { ...largeReport(1000), library: {} }
+  expect(renderTerminal(large, 'reports').split('\n').length).toBeLessThan(50)
+  expect(renderTerminal(large, 'reports', true)).toContain('error skill_999 crash')
+})
+
+test('a cause is shown once and the worst comes first, with its line from the current folder', () => {
+  const text = renderTerminal(releaseReport(), 'api/reports')
+  expect(text).toMatch(/^error find secret-leak \(arguments, s1\) api\/src\/shop.ts:7\n/)
+  expect(text.match(/raw-error/g)).toHaveLength(1)
+  expect(text).toContain('cancel')
+})
+
+test('tables wait for --verbose', () => {
+  expect(renderTerminal(releaseReport(), '.')).not.toContain('GET /v1/orders')
+  expect(renderTerminal(releaseReport(), '.', true)).toContain('GET /v1/orders')
 })
