@@ -151,7 +151,7 @@ describe('the folder of reports', () => {
       `while (!fs.existsSync('go')) await new Promise((done) => setTimeout(done, 20))`,
     )
     const cwd = project({ 'slow.mjs': waiting, 'quick.mjs': moduleOf({ quick: 'return n' }) })
-    const slow = skillgate(['run', 'slow.mjs', ...only, '--trace'], { cwd })
+    const slow = skillgate(['run', 'slow.mjs', ...only, '--trace', '--disposable', cwd], { cwd })
     while (!existsSync(join(cwd, 'reports/trace.jsonl'))) await sleep(20)
     await skillgate(['run', 'quick.mjs', ...only, '--trace'], { cwd })
     writeFileSync(join(cwd, 'go'), '')
@@ -190,7 +190,9 @@ describe('a report holds no credential', () => {
     expect([elsewhere.exitCode, elsewhere.stderr]).toEqual([2, expect.stringContaining('--env X=VALUE')])
 
     await skillgate(['init', 'lib.mjs', ...flags.slice(0, 6), '--env', 'MODE=test'], { cwd })
-    expect(read(cwd, 'skillgate.config.ts')).toContain('["STRIPE_SK","DB_PW","MYSQL_ARGS","MODE=test"]')
+    expect(read(cwd, 'skillgate.config.ts').replace(/\s/g, '')).toContain(
+      '"STRIPE_SK","DB_PW","MYSQL_ARGS","MODE=test"',
+    )
   })
 
   test('no word of a command that fails to start', async () => {

@@ -11,9 +11,11 @@ import { unlessInterrupted } from './suite-run.ts'
 export async function inSession<Result>(
   run: RunState,
   work: (session: Session) => Promise<Result>,
+  isGuess = false,
 ): Promise<Result> {
   const session = await Session.create(run)
   try {
+    if (isGuess) session.distrust()
     await unlessInterrupted(run.signal, session.start())
     return await work(session)
   } catch (error) {
@@ -27,18 +29,22 @@ export async function inSession<Result>(
 export function withSession<Result>(
   settings: Settings,
   work: (context: SuiteContext) => Promise<Result> | Result,
-  hooks: RunHooks = {},
+  hooks: RunHooks & { isGuess?: boolean } = {},
 ): Promise<Result> {
   const run = new RunState(settings, hooks)
   const suite = defineSuite({ name: 'command', codes: {}, run() {} })
-  return inSession(run, async (session) => {
-    const context = createContext(
-      run,
-      session,
-      { suite, named: true },
-      new Recorder(suite, run.secrets.mask),
-      [],
-    )
-    return unlessInterrupted(run.signal, Promise.resolve(context).then(work))
-  })
+  return inSession(
+    run,
+    async (session) => {
+      const context = createContext(
+        run,
+        session,
+        { suite, named: true },
+        new Recorder(suite, run.secrets.mask),
+        [],
+      )
+      return unlessInterrupted(run.signal, Promise.resolve(context).then(work))
+    },
+    hooks.isGuess,
+  )
 }

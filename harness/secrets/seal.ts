@@ -1,18 +1,24 @@
 import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from 'node:crypto'
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { existsSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 
 const cipher = 'aes-256-gcm'
 const [nonceBytes, tagBytes] = [12, 16]
 
-const keyFile = (): string =>
-  join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'skillgate', 'key')
+/** Outside the home folder, which a run leaves as it was. Others can write there, so the folder must be ours alone. */
+function keyFile(): string {
+  const user = process.getuid?.()
+  const folder = join(process.env.XDG_STATE_HOME || '/var/tmp', `skillgate-key-${user}`)
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const stats = lstatSync(folder)
+  if (!stats.isDirectory() || stats.uid !== user || stats.mode & 0o077)
+    throw new Error(`${folder} is not private.`)
+  return join(folder, 'key')
+}
 
 /** A link either puts the whole key in place or fails, so two first runs end with the same one. */
 function createKey(file: string): void {
   const draft = `${file}.${randomUUID()}`
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
   try {
     writeFileSync(draft, randomBytes(32), { mode: 0o600 })
     linkSync(draft, file)
