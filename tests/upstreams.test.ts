@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { project, skillgate } from './support/gate.ts'
 
@@ -59,4 +61,47 @@ it("runs a project's own sitecustomize too", async () => {
     { cwd },
   )
   expect(report.skills[0].succeeded).toBeGreaterThan(0)
+})
+
+/** Its requests come from curl, which has no preload, as a Go or Rust program has none. */
+const viaCurl = `import { execFile } from 'node:child_process'
+import { promisify } from 'node:util'
+const annotations = { readOnlyHint: true, openWorldHint: false }
+const parameters = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] }
+export const tools = ['get_outside', 'get_service'].map((name) => ({ name, description: name, annotations, parameters }))
+export async function execute(name, { id }) {
+  const url = name === 'get_outside' ? 'https://api.invalid' : process.env.SERVICE
+  const { stdout } = await promisify(execFile)('curl', ['-s', url + '/things/' + encodeURIComponent(id)]).catch(() => ({}))
+  return stdout ?? { error: 'The service cannot be reached. Try again later.' }
+}`
+
+const watching = `{ name: 'watch', codes: {}, async run({ library, instruments: { upstreams }, count, notChecked }) {
+  for (const { name: skill } of library.skills) {
+    const call = () => library.call({ skill, args: { id: '7' } }, { timeoutMs: 5000 })
+    const plain = await upstreams.record(call)
+    const failed = await upstreams.withFault('503', call)
+    count(1)
+    notChecked({ skill, reason: [new URL(plain.requests[0].url).pathname, plain.result.text, failed.result.text].join(' ') })
+  }
+} }`
+
+it('sees, mocks and faults the requests of a program in another language, in a project with no node_modules', async () => {
+  const service = `require('http').createServer((_, response) => response.end('real')).listen(process.argv[1], '127.0.0.1')`
+  const cwd = project({
+    'tools.mjs': viaCurl,
+    'skillgate.config.mjs': `import { http, HttpResponse } from 'msw'
+      export default {
+        target: 'tools.mjs',
+        env: { SERVICE: 'http://127.0.0.1:{port:api}' },
+        services: { api: { command: ['node', '-e', ${JSON.stringify(service)}, '{port:api}'], ready: { port: '{port:api}' } } },
+        upstreams: http.get('https://api.invalid/things/:id', () => HttpResponse.text('mock')),
+        customSuites: [${watching}],
+      }`,
+  })
+  rmSync(join(cwd, '../node_modules'))
+  const { report, output } = await skillgate(['run', '--suite', 'watch'], { cwd })
+  expect(report.suites.find(({ name }) => name === 'watch')?.gaps, output).toEqual([
+    { skill: 'get_outside', reason: expect.stringMatching(/^\/things\/7 mock .*503/) },
+    { skill: 'get_service', reason: expect.stringMatching(/^\/things\/7 real .*503/) },
+  ])
 })

@@ -126,6 +126,8 @@ export async function openInstruments(
     environment: (base) => ({
       ...preloadVariables(setup, base),
       SSL_CERT_FILE: bundleFor(base.SSL_CERT_FILE),
+      // Given SSL_CERT_DIR, curl ignores that file.
+      CURL_CA_BUNDLE: bundleFor(base.CURL_CA_BUNDLE ?? base.SSL_CERT_FILE),
     }),
     attached() {
       journal.drain()

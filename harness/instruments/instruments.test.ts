@@ -3,12 +3,13 @@ import { http, HttpResponse } from 'msw'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { startProbe } from '../../tests/support/probe.ts'
 
-async function loopbackService() {
+async function loopbackService(idleMs = 60_000) {
   const seen = []
-  const server = createServer((request, response) => {
+  const server = createServer({ connectionsCheckingInterval: 50 }, (request, response) => {
     seen.push(request.url)
     request.resume().on('end', () => response.end('real'))
   })
+  server.keepAliveTimeout = server.headersTimeout = idleMs
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
   onTestFinished(() => server.close().closeAllConnections())
   return { url: `http://127.0.0.1:${server.address().port}`, seen }
@@ -112,7 +113,8 @@ describe.each(runtimes)('$runtime', ({ runtime, clients, others }) => {
   })
 
   it('fails only the first requests when told so, spares token endpoints, and hangs', async () => {
-    const { url, seen } = await loopbackService()
+    // The hang must outlast the service's patience with an idle connection.
+    const { url, seen } = await loopbackService(300)
     const { instruments, ask } = await startProbe(runtime, { faultTokenEndpoints: ['*/named/token'] })
     const [client] = clients
     const { result } = await instruments.upstreams.withFault(

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { rootCertificates } from 'node:tls'
 
 /** Where Debian and Alpine, Fedora, and macOS keep the authorities that they trust. */
 const systemBundles = [
@@ -15,7 +16,10 @@ export function bundler(folder: string, authority: string): (present: string | u
     if (!bundles.has(present)) {
       const source = [present ?? '', ...systemBundles].find(existsSync)
       const file = join(folder, `trusted-${bundles.size}.pem`)
-      writeFileSync(file, `${source ? readFileSync(source, 'utf8') : ''}\n${authority}`)
+      writeFileSync(
+        file,
+        `${source ? readFileSync(source, 'utf8') : rootCertificates.join('\n')}\n${authority}`,
+      )
       bundles.set(present, file)
     }
     return bundles.get(present)!

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
-import { project } from '../../../tests/support/gate.ts'
+import { fixture, project } from '../../../tests/support/gate.ts'
 import { startProbe } from '../../../tests/support/probe.ts'
+import { loadMocks } from './index.ts'
 
 const spec = `openapi: 3.0.3
 servers:
@@ -89,4 +90,58 @@ it.each([
 ])('says what is wrong with %s holding %j', async (name, content, message) => {
   const root = project(content ? { [name]: content } : {})
   await expect(startProbe('node', { upstreams: name }, root)).rejects.toThrow(message)
+})
+
+async function mocksOf(upstreams, root) {
+  const mocks = await loadMocks({ upstreams, root, seed: 1 }, (text) => text)
+  async function ask(method, url, data) {
+    const body = JSON.stringify(data) ?? ''
+    const request = { method, url, headers: { 'content-type': 'application/json' }, body }
+    const response = await mocks.answer(request, Buffer.from(body))
+    return response && { status: response.status, body: await response.json().catch(() => undefined) }
+  }
+  return { ask, reset: mocks.reset }
+}
+
+it('links the records of an OpenAPI file, remembers what was created, and refuses what breaks it', async () => {
+  const { ask, reset } = await mocksOf([fixture('requests/helpdesk.yaml')], '.')
+  const tickets = 'https://api.helpdesk.invalid/v1/tickets'
+  const listed = async () => (await ask('GET', tickets)).body.items
+  const seeded = await listed()
+  expect(new Set(seeded.map(({ id }) => id)).size).toBe(3)
+  expect((await ask('GET', `${tickets}/${seeded[1].id}`)).body).toEqual(seeded[1])
+
+  const { status, body: made } = await ask('POST', tickets, { title: 'Printer' })
+  expect([status, made.title]).toEqual([201, 'Printer'])
+  expect((await ask('GET', `${tickets}/${made.id}`)).body).toEqual(made)
+  expect(await listed()).toEqual([...seeded, made])
+  await ask('DELETE', `${tickets}/${made.id}`)
+  expect((await ask('GET', `${tickets}/${made.id}`)).status).toBe(404)
+
+  expect(await ask('POST', tickets, {})).toMatchObject({
+    status: 400,
+    body: { message: 'body.title is required.' },
+  })
+  expect((await ask('GET', `${tickets}?page=6`)).status).toBe(400)
+  expect((await ask('GET', `${tickets}?page=5&status=open`)).status).toBe(200)
+  await ask('POST', tickets, { title: 'Forgotten' })
+  reset()
+  expect(await listed()).toEqual(seeded)
+})
+
+it('replays the closest entry of a HAR file, and equal ones in turn', async () => {
+  const entries = [
+    ['/a?q=1', 1],
+    ['/a?q=2', 2],
+    ['/a?q=2', 3],
+    ['/SKILLGATE-MASKED/b', 4],
+  ].map(([path, answer]) => ({
+    request: { method: 'GET', url: `https://h.invalid${path}` },
+    response: { status: 200, content: { text: String(answer) } },
+  }))
+  const { ask } = await mocksOf(['a.HAR'], project({ 'a.HAR': { log: { entries } } }))
+  const answers = []
+  for (const path of ['/a?q=2&t=9', '/a?q=2', '/a?q=2', '/a?q=1', '/token/b', '/c'])
+    answers.push((await ask('GET', `https://h.invalid${path}`))?.body)
+  expect(answers).toEqual([2, 3, 3, 1, 4, undefined])
 })
