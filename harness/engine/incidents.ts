@@ -77,7 +77,7 @@ export class Incidents {
     const met = context.skills.flatMap(({ name }) => [...(this.#seen.get(name)?.values() ?? [])])
     this.#seen.clear()
     if (!this.isWatching() || met.length + deaths.length === 0) return []
-    const { judgeExchange } = await import('../../suites/arguments/judge-exchange.ts')
+    const { judgeExchange } = await import('../../harness/oracle/checks/draft.ts')
     const severity = context.library.pids().length > 0 || !context.library.info.mcp ? undefined : 'warning'
     const drafts: FindingDraft[] = [
       ...met.flatMap((exchange) => judgeExchange(context, exchange, `a call of the ${suite} suite`) ?? []),

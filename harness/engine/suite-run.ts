@@ -185,7 +185,7 @@ class SuiteRun {
     if (session !== this.#session) return
     if (run.explored && run.ledger.incidents.isWatching()) await noteBlockedCases(run, session)
     // Under load, refusals are what is measured.
-    if (this.#task.suite.name !== 'load') this.#failure ??= await checkLapses(run, session, this.#recorder)
+    if (this.#task.suite.name !== 'load') this.#failure ??= await checkLapses(run, session)
   }
 
   async #cleanUp(): Promise<void> {
