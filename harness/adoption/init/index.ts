@@ -13,7 +13,7 @@ import { repositoryOf } from '../../system/project-files.ts'
 import type { Candidate, Target } from './candidate.ts'
 import { findCandidates, firstThatStarts } from './search.ts'
 import { allowedAtFirst, casesFile, casesText, configText } from './starter-files.ts'
-import { workflowTexts } from './workflows.ts'
+import { draftWorkflows } from './workflows.ts'
 
 const mostSuggested = 5
 
@@ -88,15 +88,15 @@ async function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Sur
   return firstThatStarts(candidates, (candidate) => survey(source, candidate, hooks), hooks.signal)
 }
 
-function nextSteps(root: string, allowStep?: string): string[] {
+function nextSteps(root: string, secrets: string[], allowStep?: string): string[] {
   const repository = repositoryOf(root) ?? root
   const steps = [
     allowStep,
     'Gate the library:  npx skillgate run',
     'Record its contract for the drift check, and commit the file:  npx skillgate lock',
     'Add reports/ to .gitignore.',
-    repository !== root &&
-      `GitHub reads only ${join(repository, '.github')}. Move the workflows there, and set their working-directory.`,
+    secrets.length > 0 && `For the workflows, set these repository secrets: ${secrets.join(', ')}.`,
+    repository !== root && `GitHub reads only ${join(repository, '.github')}. Move the workflows there.`,
   ]
   return ['Next:', ...steps.filter(Boolean).map((step, at) => `  ${at + 1}. ${step}`)]
 }
@@ -107,10 +107,15 @@ export async function initProject(source: SettingsSource, hooks: RunHooks): Prom
   const config = configNames.find((name) => existsSync(join(root, name)))
   const found = config ? undefined : await findLibrary(source, hooks)
   const lines = [found?.summary ?? `kept   ${config}`]
-  for (const [path, text] of Object.entries({ ...found?.files, ...(await workflowTexts(root)) })) {
-    const exists = existsSync(join(root, path))
-    if (!exists) await writeText(join(root, path), text)
-    lines.push(`${exists ? 'kept ' : 'wrote'}  ${path}`)
+  async function write(files: Record<string, string>): Promise<void> {
+    for (const [path, text] of Object.entries(files)) {
+      const exists = existsSync(join(root, path))
+      if (!exists) await writeText(join(root, path), text)
+      lines.push(`${exists ? 'kept ' : 'wrote'}  ${path}`)
+    }
   }
-  return [...lines, '', ...nextSteps(root, found?.allowStep)]
+  await write(found?.files ?? {})
+  const { texts, secrets } = await draftWorkflows(root)
+  await write(texts)
+  return [...lines, '', ...nextSteps(root, secrets, found?.allowStep)]
 }

@@ -1,50 +1,14 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import { stringify } from 'yaml'
-import { isObject, parseJson } from '../../core/json.ts'
-import { readText } from '../../system/files.ts'
+import { repositoryOf } from '../../system/project-files.ts'
+import { needsOf, type Needs } from './workflow-needs.ts'
+import { setUpOf, type SetUp, type Step } from './workflow-setup.ts'
 
-type Step = Record<string, unknown>
-
-const nodeInstalls: [lockFile: string, command: string][] = [
-  ['package-lock.json', 'npm ci'],
-  ['pnpm-lock.yaml', 'corepack enable && pnpm install --frozen-lockfile'],
-  ['yarn.lock', 'corepack enable && yarn install'],
-  ['package.json', 'npm install'],
-]
-const pythonInstalls: [file: string, command: string][] = [
-  ['requirements.txt', 'pip install -r requirements.txt'],
-  ['pyproject.toml', 'pip install .'],
-]
-
-async function dependsOnSkillgate(root: string): Promise<boolean> {
-  const file = join(root, 'package.json')
-  const manifest = existsSync(file) ? parseJson(await readText(file)) : undefined
-  return (
-    isObject(manifest) &&
-    [manifest.dependencies, manifest.devDependencies].some((list) => isObject(list) && 'skillgate' in list)
-  )
-}
-
-async function setUpSteps(root: string): Promise<Step[]> {
-  const firstThatExists = (installs: [string, string][]): string | undefined =>
-    installs.find(([file]) => existsSync(join(root, file)))?.[1]
-  const [node, python] = [firstThatExists(nodeInstalls), firstThatExists(pythonInstalls)]
-  const installSkillgate = {
-    name: 'Install skillgate from the git URL in the repository variable SKILLGATE_PACKAGE',
-    run: 'npm install --no-save "${PACKAGE:?set the repository variable SKILLGATE_PACKAGE}"',
-    env: { PACKAGE: '${{ vars.SKILLGATE_PACKAGE }}' },
-  }
-  return [
-    { uses: 'actions/checkout@v5' },
-    // With its cache on, it fails in a pnpm project, as pnpm is not installed yet.
-    { uses: 'actions/setup-node@v5', with: { 'node-version': 24, 'package-manager-cache': false } },
-    ...(node ? [{ run: node }] : []),
-    ...(python
-      ? [{ uses: 'actions/setup-python@v6', with: { 'python-version': '3.x' } }, { run: python }]
-      : []),
-    ...((await dependsOnSkillgate(root)) ? [] : [installSkillgate]),
-  ]
+export interface Workflows {
+  /** By path. */
+  texts: Record<string, string>
+  /** The repository secrets that they read. */
+  secrets: string[]
 }
 
 const workflows = {
@@ -63,24 +27,53 @@ const workflows = {
   },
 }
 
-/** GitHub workflows for pull requests, releases and a weekly drift check, by path. */
-export async function workflowTexts(root: string): Promise<Record<string, string>> {
-  const setUp = await setUpSteps(root)
-  const keepReports = {
-    uses: 'actions/upload-artifact@v5',
-    if: 'always()',
-    with: { name: 'skillgate-reports', path: 'reports' },
+/** GitHub keeps names that start with GITHUB_ for itself. */
+const secretOf = (variable: string): string =>
+  variable === 'GITHUB_TOKEN' ? variable : variable.toUpperCase().replace(/^GITHUB_/, 'GH_')
+
+/** A secret that is not set arrives as empty text, which the library would take for a value. */
+function gateStep(
+  needs: Needs,
+  { program, canRunOlder }: SetUp,
+  options: string,
+  isPullRequest: boolean,
+): Step {
+  const compares = isPullRequest && !needs.isUrl && canRunOlder
+  const variables = [...needs.variables, ...(needs.usesJudge ? ['OPENAI_API_KEY'] : [])]
+  const env = {
+    ...Object.fromEntries(variables.map((name) => [name, `\${{ secrets.${secretOf(name)} }}`])),
+    ...(compares && { BASE_BRANCH: '${{ github.base_ref }}' }),
   }
-  return Object.fromEntries(
-    Object.entries(workflows).map(([file, { name, on, options, minutes }]) => {
-      const steps = [...setUp, { run: `npx --no-install skillgate run${options}` }, keepReports]
-      const workflow = {
-        name,
-        on,
-        permissions: { contents: 'read' },
-        jobs: { gate: { 'runs-on': 'ubuntu-latest', 'timeout-minutes': minutes, steps } },
-      }
-      return [join('.github', 'workflows', file), stringify(workflow, { nullStr: '', lineWidth: 0 })]
-    }),
-  )
+  const lines = [
+    ...needs.variables.map((name) => `: "\${${name}:?set the repository secret ${secretOf(name)}}"`),
+    `${program} run${options}${compares ? ' --against "origin/$BASE_BRANCH"' : ''}`,
+  ]
+  return { run: lines.join('\n'), ...(Object.keys(env).length > 0 && { env }) }
+}
+
+/** GitHub workflows for pull requests, releases and a weekly drift check, to suit the config in `root`. */
+export async function draftWorkflows(root: string): Promise<Workflows> {
+  const repository = repositoryOf(root) ?? root
+  const folder = relative(repository, root)
+  const needs = await needsOf(root, repository)
+  const setUp = setUpOf(root, repository, needs)
+  const texts = Object.entries(workflows).map(([file, { name, on, options, minutes }]) => {
+    const steps = [
+      // `--against` and `rollback.from` check out other commits.
+      { uses: 'actions/checkout@v5', ...(!('schedule' in on) && { with: { 'fetch-depth': 0 } }) },
+      ...setUp.steps,
+      gateStep(needs, setUp, options, 'pull_request' in on),
+      {
+        uses: 'actions/upload-artifact@v5',
+        if: 'always()',
+        with: { name: 'skillgate-reports', path: join(folder, 'reports') },
+      },
+    ]
+    const defaults = folder ? { run: { 'working-directory': folder } } : undefined
+    const gate = { 'runs-on': 'ubuntu-latest', 'timeout-minutes': minutes, defaults, steps }
+    const workflow = { name, on, permissions: { contents: 'read' }, jobs: { gate } }
+    return [join('.github', 'workflows', file), stringify(workflow, { nullStr: '', lineWidth: 0 })]
+  })
+  const secrets = needs.variables.map(secretOf).filter((name) => name !== 'GITHUB_TOKEN')
+  return { texts: Object.fromEntries(texts), secrets }
 }
