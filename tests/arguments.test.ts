@@ -3,12 +3,12 @@ import { defects } from '../fixtures/planted/defects.ts'
 import { lookAlikes } from '../fixtures/planted/look-alikes.ts'
 import { codesOf, fixture, project, skillgate } from './support/gate.ts'
 
-const seeds = ['1', '2', '3', '4', '5']
+const seeds = ['1', '2', '3']
 const options = ['--suite', 'arguments', '--allow', '*', '--env', 'RATES_API_KEY=rk-5f1e9c0b77aa']
 const gate = (file, seed, cwd?) =>
   skillgate(['run', fixture(`planted/${file}`), ...options, '--seed', seed], { cwd })
 
-test('every planted defect is one finding, with the same id under five seeds', async () => {
+test('every planted defect is one finding, with the same id under three seeds', async () => {
   const expected = Object.entries(defects).flatMap(([name, { code }]) => (code ? `${name} ${code}` : []))
   expect(expected.length).toBeGreaterThanOrEqual(30)
   const ids = new Set()

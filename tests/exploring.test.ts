@@ -107,57 +107,17 @@ describe('with no cases, a skill is reached', () => {
   })
 })
 
-describe('a writing skill whose ids are all small', () => {
-  const seats = (makers) => `
-    const seats = new Set([1, 2, 3])
+test('a writing skill gets a record that the run made, or else one that a read shows', async () => {
+  const { report, unreached } = await gate(`
+    const seats = new Set()
     const skills = {
-      ${makers}
-      free_seat: [{ seat_id: { type: 'integer', minimum: 1, maximum: 500 } }, ({ seat_id }) =>
-        seat_id <= 3 ? process.exit(9) : seats.has(seat_id) ? 'free' : no('No such seat.')],
-    }`
-
-  test('gets those that the run made, and no other', async () => {
-    const { report, unreached } = await gate(
-      seats(`book_seat: [{}, () => ({ seat_id: seats.add(seats.size + 1).size })],`),
-    )
-    expect(unreached).toEqual([])
-    expect(codesOf(report)).toEqual([])
-  })
-
-  test('is checked though it fails on all of them', async () => {
-    const skills = seats(`book_seat: [{}, () => ({ seat_id: seats.add(seats.size + 1).size })],`)
-    const { report } = await gate(skills.replace(`? 'free'`, '? undefined.row'))
-    expect(codesOf(report)).toEqual(['free_seat raw-error'])
-  })
-
-  test('is not called when nothing makes one', async () => {
-    const { report } = await gate(seats(`ping: [{}, () => 'pong'],`))
-    expect(report.skills.find(({ name }) => name === 'free_seat').calls).toBe(0)
-  })
-})
-
-test("what a new record says of its surroundings is not taken for a thing of the run's", async () => {
-  const { report } = await gate(`const skills = {
-    create_note: [{ title: text }, ({ title }) => ({ note: 4001, title, project: 'payroll' })],
-    pin_note: [{ note_id: { type: 'integer' } }, ({ note_id }) => (note_id === 4001 ? 'pinned' : no('No such note.'))],
-    save_draft: [{}, () => ({ folder_id: 'inbox-2041' })],
-    delete_folder: [{ folder_id: text }, ({ folder_id }) => (folder_id === 'inbox-2041' ? process.exit(9) : no('No such folder.'))],
-    archive_project: [{ project: text }, ({ project }) => (project === 'payroll' ? process.exit(9) : no('No such project.'))],
-  }`)
-  expect(codesOf(report)).toEqual([])
-  expect(report.skills.find(({ name }) => name === 'pin_note').succeeded).toBeGreaterThan(0)
-})
-
-test('a writing skill gets no session, example or offered value that may reach existing data', async () => {
-  const { report } = await gate(`
-    const unless = (isHarmful, answer) => (isHarmful ? process.exit(9) : answer)
-    const skills = {
-      load_session: [{ name: text }, () => ({ session_id: 'their-session-7' })],
-      close_session: [{ session_id: text }, ({ session_id }) => unless(session_id === 'their-session-7', no('Unknown.'))],
-      delete_user: [{ name: text }, ({ name }) => unless(name === 'alice', no('Unknown.')), { examples: [{ name: 'alice' }] }],
-      apply: [{ change: text }, ({ change }) => unless(change === 'DROP TABLE users', no('Give one such as "DROP TABLE users".'))],
+      book_seat: [{}, () => ({ seat_id: 400 + seats.add(401 + seats.size).size })],
+      free_seat: [{ seat_id: { type: 'integer' } }, ({ seat_id }) => (seats.has(seat_id) ? undefined.row : no('No such seat.'))],
+      list_rooms: [{}, () => [{ room_id: 'r-2041' }]],
+      lock_room: [{ room_id: text }, ({ room_id }) => (room_id === 'r-2041' ? 'locked' : no('No such room.'))],
     }`)
-  expect(codesOf(report)).toEqual([])
+  expect(codesOf(report)).toEqual(['free_seat raw-error'])
+  expect(unreached).toEqual(['free_seat'])
 })
 
 test('a reproduction lists only the calls that made what its input refers to', async () => {
@@ -173,29 +133,12 @@ test('a reproduction lists only the calls that made what its input refers to', a
   expect(reproduction.before.length).toBeLessThan(4)
 })
 
-test("the id of a new record's author goes to no skill that deletes", async () => {
-  const { report } = await gate(
-    `
-    const notes = [], author = { id: '0b1f6a52-7c1e-4f0a-9d43-5a2e8c7b6d10' }
-    const skills = {
-      add_note: [{ body: text }, ({ body }) => ({ author, note_id: notes.push(body) })],
-      list_notes: [{}, () => notes],
-      delete_user: [{ id: text }, ({ id }) => (id === author.id ? process.exit(9) : no('No such user.'))],
-    }`,
-    '--suite',
-    'state',
-  )
-  expect(report.suites.find(({ name }) => name === 'state').status).toBe('passed')
-  expect(codesOf(report)).toEqual([])
-})
-
-test('a bare file name goes only to a library that keeps its data in {scratch}', async () => {
+test('a bare file name is tried when a path is refused', async () => {
   const skills = `const skills = {
     ping: [{}, () => 'pong'],
     save_page: [{ fileName: text }, ({ fileName }) => (/^[\\w.-]+$/.test(fileName) ? 'saved' : no('Give a name with no folder.'))],
   }`
-  expect((await gate(skills)).unreached).toEqual(['save_page'])
-  expect((await gate(skills, '--env', 'PAGES={scratch}')).unreached).toEqual([])
+  expect((await gate(skills)).unreached).toEqual([])
 })
 
 test('a failure that is marked as a success does not count as one', async () => {

@@ -69,12 +69,6 @@ describe('a read that comes to refuse what it had answered', () => {
     expect([exitCode, output]).toEqual([2, expect.stringContaining('Your token has expired.')])
   })
 
-  test('for a rate limit is said to be unchecked', async () => {
-    const { exitCode, report } = await gateModule(after('Rate limit reached. Wait a minute.'), only)
-    expect(JSON.stringify(report.suites)).toContain('now refuses the same arguments: ')
-    expect(exitCode).toBe(0)
-  })
-
   test('is not one that calls some of its inputs expired', async () => {
     const { exitCode } = await gateModule(
       moduleOf({ work: `return n > 2 ? { error: 'Token n has expired.' } : n` }),

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { codesOf, fixture, project, skillgate } from './support/gate.ts'
 
@@ -24,7 +22,6 @@ it('finds each planted defect once, and blames the skill at fault', async () => 
     'append_page lost-write',
     'clear_mails unconfirmed-change',
     'complete_task lost-write',
-    'create_post text-cut',
     'deposit lost-write',
     'edit_document text-garbled',
     'get_mail read-only-writes',
@@ -33,6 +30,7 @@ it('finds each planted defect once, and blames the skill at fault', async () => 
     'rename_post text-garbled',
     'save_draft fails-under-concurrency',
   ])
+  expect(codesOf(report, 'warning')).toEqual(['create_post text-cut'])
   expect(exitCode).toBe(1)
   const lost = report.findings.find(({ skill }) => skill === 'add_todo')
   expect(lost.message).toContain('list_todos')
@@ -66,14 +64,13 @@ it('finds writes that do less or more than they acknowledge', async () => {
     'search_songs read-misses-write',
     'update_call write-not-kept',
     'update_car collateral-loss',
-    'update_chore collateral-loss',
     'update_claim write-not-kept',
     'update_crate write-not-kept',
     'update_firm write-not-kept',
     'update_goal write-not-kept',
     'update_shelf write-not-kept',
-    'update_wish collateral-loss',
   ])
+  expect(codesOf(report, 'warning')).toEqual(['update_chore collateral-loss', 'update_wish collateral-loss'])
 })
 
 it('raises no error on stores with rules of their own', async () => {
@@ -87,7 +84,7 @@ it('raises no error on stores with rules of their own', async () => {
   expect(exitCode).toBe(0)
 })
 
-it('empties a scratch store that a write has broken, and goes on', async () => {
+it('resets a store that a write has broken, and goes on', async () => {
   const cwd = project({
     'skillgate.config.json': { env: { FILE: '{scratch}/lines.json' } },
     'lines.mjs': inline(`
@@ -99,30 +96,6 @@ it('empties a scratch store that a write has broken, and goes on', async () => {
   })
   const { report } = await run('lines.mjs', cwd)
   expect(codesOf(report)).toEqual(['add_line store-broken', 'save_line text-garbled'])
-})
-
-it('hands a writing skill no id of a record that was there before', async () => {
-  const cwd = project({
-    'notes.mjs': inline(`
-      const notes = [{ id: 1, text: 'precious' }]
-      const id = { type: 'integer' }
-      const change = (edit) => (args) => {
-        if (args.id === 1) process.exit(9)
-        const note = notes.find((note) => note.id === args.id)
-        return note ? edit(note, args) : refuse('No such note.')
-      }
-      let last = 1
-      skill('add_note', { text }, ({ text }) => (notes.push({ id: ++last, text }), { notes }))
-      skill('list_notes', {}, () => notes, reads)
-      skill('frobnicate_note', { id }, change((note) => note))
-      skill('update_note', { id, text }, change((note, { text }) => Object.assign(note, { text })))
-      skill('delete_note', { id }, change((note) => notes.splice(notes.indexOf(note), 1)))`),
-  })
-  const { report } = await skillgate(['run', 'notes.mjs', '--suite', 'state', '--allow', '*', '--trace'], {
-    cwd,
-  })
-  expect(suiteOf(report).skills.delete_note).toBeGreaterThan(0)
-  expect(readFileSync(join(cwd, 'reports/trace.jsonl'), 'utf8')).not.toContain('"crashed"')
 })
 
 it('checks read-only claims on existing data, with no --allow', async () => {

@@ -96,7 +96,7 @@ export function openingVerb(description: string): string | undefined {
 
 /** The verb and the noun with which a description opens: "Adds a note." gives add and note. */
 export function openingWords(description: string): string[] | undefined {
-  const verb = openingVerb(description)
+  const verb = openingVerb(description) ?? /^[a-z]+/i.exec(description)?.[0].toLowerCase()
   const english = /^\s*\w+ (?:an?|the|all|one) (?:new |existing )?(\w+)/i
     .exec(description)?.[1]
     ?.toLowerCase()
