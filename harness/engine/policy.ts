@@ -28,10 +28,11 @@ function allowMatcher(globs: readonly string[]): (name: string) => boolean {
 }
 
 /** The skills, with the user's word that some only read. A skill's own word that it writes counts for more. */
-export function withVouching(skills: readonly Skill[], { readOnly }: Settings): Skill[] {
+export function withVouching(skills: readonly Skill[], { readOnly, effects }: Settings): Skill[] {
   const vouched = allowMatcher(readOnly)
-  return skills.map((skill) => {
-    const { name, annotations } = skill
+  return skills.map((declared) => {
+    const { name, annotations } = declared
+    const skill = Object.hasOwn(effects, name) ? { ...declared, effect: effects[name] } : declared
     if (!vouched(name) || annotations.readOnlyHint === false || annotations.destructiveHint === true)
       return skill
     return { ...skill, annotations: { ...annotations, readOnlyHint: true }, declaredAnnotations: annotations }

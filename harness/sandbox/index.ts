@@ -96,6 +96,7 @@ export class Sandbox {
     return {
       ...(compileCache && {
         SKILLGATE_CACHE: compileCache,
+        GOCACHE: join(compileCache, 'go'),
         PYTHONPYCACHEPREFIX: join(compileCache, 'python'),
       }),
       ...(mirror && { TMPDIR: mirror.temporary, HOME: mirror.prefix + (home ?? '') }),

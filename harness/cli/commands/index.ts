@@ -7,6 +7,7 @@ import { exportLoadCommand } from './export-load.ts'
 import { fuzzCommand } from './fuzz.ts'
 import { gradeCommand } from './grade.ts'
 import { initCommand } from './init.ts'
+import { inspectCommand } from './inspect.ts'
 import { lockCommand } from './lock.ts'
 import { mergeCommand } from './merge.ts'
 import { recordCommand } from './record.ts'
@@ -21,6 +22,7 @@ export const commands: readonly Command[] = [
   snapshotCommand,
   initCommand,
   doctorCommand,
+  inspectCommand,
   replayCommand,
   explainCommand,
   acceptCommand,
