@@ -2,6 +2,7 @@ import type { Call, Exchange, Outcome } from '../core/call.ts'
 import type { Finding, FindingDraft } from '../core/finding.ts'
 import type { SuiteContext } from '../core/suite.ts'
 import { templateOf } from '../evidence/text.ts'
+import { causeOfCrash } from '../oracle/checks/survival.ts'
 import { findRawError } from '../oracle/raw-errors.ts'
 
 const mostTemplates = 5000
@@ -16,12 +17,8 @@ function rawErrorKind(text: string): string | undefined {
     : templateOf(found.excerpt.replace(/\(.*|^Unexpected .*|".*/s, ''))
 }
 
-function crashKind(text: string): string {
-  return templateOf(/^.*(?:Error|Exception|panic|FATAL).*$/m.exec(text)?.[0] ?? text.split('\n')[0] ?? '')
-}
-
 function kindOf(outcome: Outcome): string | undefined {
-  if (outcome.kind === 'crashed') return outcome.oversized ? undefined : crashKind(outcome.text)
+  if (outcome.kind === 'crashed') return outcome.oversized ? undefined : causeOfCrash(outcome.text)
   if (outcome.kind === 'threw')
     return rawErrorKind(outcome.text) ?? rawErrorKind(`${outcome.errorName}: ${outcome.text}`)
   return outcome.kind === 'refused' ? rawErrorKind(outcome.text) : undefined
@@ -31,7 +28,7 @@ function kindOf(outcome: Outcome): string | undefined {
 export function tellsOf(finding: Finding, { code, place, observed = '' }: FindingDraft): boolean {
   if (place && finding.code === code && finding.place === place) return true
   const texts = [finding.observed, finding.message, ...(finding.diff ?? []).map(({ text }) => text)]
-  const kind = code === 'crash' ? crashKind : rawErrorKind
+  const kind = code === 'crash' ? causeOfCrash : rawErrorKind
   const wanted = kind(observed)
   const start = templateOf(observed).slice(0, 80)
   return texts.some(
@@ -82,7 +79,7 @@ export class Incidents {
     const drafts: FindingDraft[] = [
       ...met.flatMap((exchange) => judgeExchange(context, exchange, `a call of the ${suite} suite`) ?? []),
       ...deaths
-        .filter((text) => !met.some(({ outcome }) => crashKind(outcome.text) === crashKind(text)))
+        .filter((text) => !met.some(({ outcome }) => causeOfCrash(outcome.text) === causeOfCrash(text)))
         .map((observed) => ({ code: 'crash', message: `The library went down during ${suite}.`, observed })),
     ]
     const isTold = (draft: FindingDraft): boolean =>
