@@ -16,7 +16,7 @@ import {
 import { basename, dirname, join, resolve } from 'node:path'
 import { escapeRegExp } from '../evidence/text.ts'
 import type { Layout } from './layout.ts'
-import { emptyFolder, isInside } from './paths.ts'
+import { emptyFolder, isInside, outermost, remove } from './paths.ts'
 
 /** What is copied, nearest to the top first. The rest is linked, so it can be read but not changed. */
 interface Budget {
@@ -78,9 +78,22 @@ export class Mirror {
   inward = (text: string): string => text.replace(this.#mapped, (area) => this.prefix + area)
   outward = (text: string): string => text.replaceAll(this.prefix, '')
 
-  renew(): void {
-    for (const folder of [this.prefix, this.temporary]) emptyFolder(folder)
-    for (const [area, budget] of this.#areas) this.#copy(area, budget)
+  /** With the paths that were `changed`, only those are copied again. */
+  renew(changed: readonly string[] = [this.prefix]): void {
+    emptyFolder(this.temporary)
+    const paths = outermost(changed.filter((path) => isInside(path, this.prefix))).map(this.outward)
+    const areas = [...this.#areas].sort(([one], [other]) => other.length - one.length)
+    const areaOf = (path: string): [string, Budget] | undefined =>
+      areas.some(([area]) => isInside(area, path)) ? undefined : areas.find(([area]) => isInside(path, area))
+    if (paths.every(areaOf)) {
+      for (const path of paths) {
+        remove(this.prefix + path)
+        this.#copy(...areaOf(path)!, path)
+      }
+    } else {
+      emptyFolder(this.prefix)
+      for (const [area, budget] of this.#areas) this.#copy(area, budget)
+    }
   }
 
   #add(area: string, budget: Budget): void {
@@ -98,9 +111,9 @@ export class Mirror {
     this.#copy(area, budget)
   }
 
-  #copy(area: string, { entries, bytes }: Budget): void {
+  #copy(area: string, { entries, bytes }: Budget, start = area): void {
     const device = this.#makeWay(area)
-    const queue = device === undefined ? [] : [area]
+    const queue = device === undefined ? [] : [start]
     for (const path of queue) {
       const [stats, copy] = [lstatSync(path, { throwIfNoEntry: false }), this.prefix + path]
       const present = lstatSync(copy, { throwIfNoEntry: false })
@@ -125,7 +138,7 @@ export class Mirror {
         for (const name of names) queue.push(join(path, name))
       }
     }
-    this.#linkNeighbours(area)
+    if (start === area) this.#linkNeighbours(area)
   }
 
   /** Makes real folders down to the area, where earlier ones left links. Gives its device, if it exists. */

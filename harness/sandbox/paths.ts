@@ -1,5 +1,5 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { chmodSync, existsSync, lstatSync, readdirSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 
 export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)
@@ -7,8 +7,10 @@ export function isInside(path: string, folder: string): boolean {
 
 /** The paths that lie in no other. */
 export function outermost(paths: readonly string[]): string[] {
-  const distinct = [...new Set(paths)]
-  return distinct.filter((path) => !distinct.some((other) => other !== path && isInside(path, other)))
+  const distinct = new Set(paths)
+  const isHeld = (path: string): boolean =>
+    path !== dirname(path) && (distinct.has(dirname(path)) || isHeld(dirname(path)))
+  return [...distinct].filter((path) => !isHeld(path))
 }
 
 function unlock(folder: string): void {
@@ -17,10 +19,14 @@ function unlock(folder: string): void {
     if (entry.isDirectory()) unlock(join(folder, entry.name))
 }
 
-/** Removes what a folder holds, though a library may have left folders in it that cannot be written to. */
+/** Also where a library has left folders that cannot be written to. */
+export function remove(path: string): void {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) unlock(path)
+  rmSync(path, { recursive: true, force: true, maxRetries: 2 })
+}
+
 export function emptyFolder(folder: string): void {
   if (!existsSync(folder)) return
-  unlock(folder)
-  for (const name of readdirSync(folder))
-    rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 2 })
+  chmodSync(folder, 0o700)
+  for (const name of readdirSync(folder)) remove(join(folder, name))
 }

@@ -22,6 +22,8 @@ const AT_SYMLINK_NOFOLLOW = 0x100
 
 export interface FileRules {
   boundary: Boundary
+  /** Its own writes are left to the kernel: it makes the mounts that a decision may wait for, and tries the canary. */
+  keeper: number
   scratch: string
   /** Whether a change at this path can be thrown away, or may be kept. */
   admits(path: string): boolean | Promise<boolean>
@@ -72,6 +74,7 @@ export function fileHandlers(rules: FileRules): Handlers {
   }
 
   function judge(trap: Trap, paths: string[], opened: boolean): Answer | Promise<Answer> {
+    if (trap.pid === rules.keeper) return 'proceed'
     const conclude = (admitted: boolean[]): Answer => {
       const refused = paths[admitted.indexOf(false)]
       if (refused) {

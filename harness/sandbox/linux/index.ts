@@ -1,5 +1,4 @@
 import { lstatSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Backend } from '../backend.ts'
 import type { Boundary } from '../boundary.ts'
 import type { Layout } from '../layout.ts'
@@ -13,6 +12,7 @@ import { ProcessTree } from './processes.ts'
 import type { Syscall } from './syscalls.ts'
 import { openCopy, openOverlays, realFiles, type View } from './views.ts'
 
+const mostRestored = 1000
 const asRoot = ['unshare', '--mount']
 const asUser = ['unshare', '--user', '--map-current-user', '--keep-caps', '--mount']
 /** Those that this machine has not refused yet. */
@@ -48,24 +48,23 @@ async function openView(layout: Layout, boundary: Boundary): Promise<[Keeper, Vi
 /** Contains processes with a seccomp filter whose calls we answer, over overlays or else a copy under Landlock. */
 export async function openLinux(layout: Layout, boundary: Boundary): Promise<Backend> {
   const [keeper, view] = await openView(layout, boundary)
-  const { scratch, own, compileCache } = layout
+  const { scratch, compileCache } = layout
   const processes = new ProcessTree(keeper)
   const connections = new Connections({ boundary, processes, isThrowAway: view.isThrowAway })
   const files = new Announcements(keeper.pid)
   const workFolders = new Set<string>()
   const besideScratch = (path: string): string => path.slice(scratch.length).split('/')[0]!
-  /** What the preloads and the canary write. A work tree lies beside `{scratch}` too, but is the library's. */
+  /** What the preloads write. A work tree lies beside `{scratch}` too, but is the library's. */
   const isOurs = (path: string): boolean =>
     (path.startsWith(`${scratch}.`) && !workFolders.has(besideScratch(path))) ||
-    path === join(own, 'canary') ||
     (compileCache !== undefined && isInside(path, compileCache))
-  let isUsed = false
+  const changed = new Set<string>()
   let changesSinceLoss = 0
 
   function touch(path: string, thread: number, opened: boolean): void {
     if (isOurs(path)) return
     if (!isInside(path, scratch)) {
-      isUsed = true
+      if (changed.size <= mostRestored) changed.add(path)
       changesSinceLoss = boundary.lostOwnCode ? changesSinceLoss + 1 : 0
       boundary.lostOwnCode ||= boundary.isSealed && isProgram(view.mirror?.outward(path) ?? path)
     }
@@ -78,7 +77,7 @@ export async function openLinux(layout: Layout, boundary: Boundary): Promise<Bac
     !(boundary.lostOwnCode && changesSinceLoss > 1000) && view.admits(path)
 
   const handlers = {
-    ...fileHandlers({ ...view, boundary, scratch, touch, admits }),
+    ...fileHandlers({ ...view, boundary, keeper: keeper.pid, scratch, touch, admits }),
     ...connections.handlers,
     ...processes.handlers(boundary),
   }
@@ -106,8 +105,8 @@ export async function openLinux(layout: Layout, boundary: Boundary): Promise<Bac
     async renew() {
       await processes.endOrphans()
       connections.forget()
-      if (isUsed) await view.renew()
-      isUsed = false
+      if (changed.size > 0) await view.renew(changed.size > mostRestored ? undefined : [...changed])
+      changed.clear()
     },
     touchCanaries: async (file, port) => void (await keeper.ask('touchCanaries', file, port)),
     async close() {

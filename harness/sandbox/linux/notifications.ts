@@ -5,6 +5,7 @@ import { attempt, numberOf, type Syscall, words } from './syscalls.ts'
 
 const [RECEIVE, SEND] = [0xc0502100, 0xc0182101]
 const CONTINUE = 1
+const [POLLIN, POLLHUP] = [1, 16]
 const pageSize = 4096
 
 /** `proceed` lets the kernel run the call; `done` says that we ran it. */
@@ -75,9 +76,11 @@ export function answerTraps(listener: number, handlers: Handlers): () => void {
 
   const poll = koffi.node.poll(listener, { readable: true }, () => {
     // Receiving blocks if nothing waits, and the listener also wakes us when its last process ends.
-    const pending = words(BigInt(listener) | (1n << 32n))
-    if (attempt('ppoll', pending, 1, words(0, 0), 0, 0) < 1) return
-    if ((pending.readUInt16LE(6) & 1) === 0) return poll.stop()
+    const pending = words(BigInt(listener) | (BigInt(POLLIN) << 32n))
+    attempt('ppoll', pending, 1, words(0, 0), 0, 0)
+    const events = pending.readUInt16LE(6)
+    if (events & POLLHUP) return poll.stop()
+    if (!(events & POLLIN)) return
     const data = Buffer.allocUnsafe(80).fill(0)
     if (attempt('ioctl', listener, RECEIVE, data) < 0) return
     const fail = (): void => reply(data, 'EPERM')

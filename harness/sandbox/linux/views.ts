@@ -21,7 +21,8 @@ export interface View {
   /** A command is about to run in this folder. */
   enter(folder: string): void
   settle(): Promise<void>
-  renew(): Promise<void>
+  /** `changed` has the paths that were written to, unless they were too many. */
+  renew(changed?: readonly string[]): Promise<void>
 }
 
 function writeError(path: string): string | undefined {
@@ -41,7 +42,8 @@ const isDevice = (path: string): boolean => {
 /** The largest folder around this one that the user could write to, on the same file system. */
 function territoryOf(folder: string): string {
   const above = dirname(folder)
-  return above === '/' || writeError(above) || statSync(above).dev !== statSync(folder).dev
+  const isOurs = [0, statSync(folder).uid].includes(process.getuid?.() ?? 0)
+  return above === '/' || !isOurs || writeError(above) || statSync(above).dev !== statSync(folder).dev
     ? folder
     : territoryOf(above)
 }
@@ -69,10 +71,24 @@ export async function openOverlays(keeper: Keeper, layout: Layout, isRealRoot: b
     return covers.get(folder)!
   }
 
+  /** In a user namespace, an overlay cannot copy up what has another owner or group. */
+  function foreignIn(path: string): string | undefined {
+    if (isRealRoot || path === '/' || covers.has(path) || shared.includes(path) || realCaches.includes(path))
+      return undefined
+    const stats = lstatSync(seen(path), { throwIfNoEntry: false })
+    const isOurs = !stats || (stats.uid === process.getuid?.() && stats.gid === process.getgid?.())
+    return isOurs ? foreignIn(dirname(path)) : path
+  }
+
   async function renew(folders: string[]): Promise<void> {
     covers.clear()
     await keeper.ask('renew', outermost([...shared, ...realCaches]))
-    await Promise.all(folders.filter(existsSync).map(cover))
+    await Promise.all(
+      folders
+        .filter(existsSync)
+        .sort((one, other) => other.length - one.length)
+        .map(cover),
+    )
     if (
       project !== '/' &&
       !isShared(project) &&
@@ -85,16 +101,18 @@ export async function openOverlays(keeper: Keeper, layout: Layout, isRealRoot: b
   mkdirSync(join(own, 'layers'), { recursive: true })
   await keeper.ask('makeReadOnly', join(own, 'layers'), isRealRoot)
   // A process that already stands in a folder would not see a layer that is added later.
-  await renew(outermost([temporary, home ?? temporary].filter((folder) => !isShared(folder))))
+  const areas = [project, home ?? temporary, temporary].filter((folder) => !isShared(folder))
+  await renew(isRealRoot ? outermost(areas) : areas)
 
   return {
     description: 'a copy-on-write layer over the real paths, in a mount namespace',
     admits(path) {
       const stats = lstatSync(seen(path), { throwIfNoEntry: false })
       if (isDevice(seen(path))) return false
-      if (writeError(seen(stats?.isFile() || stats?.isDirectory() ? path : dirname(path))) !== 'EROFS')
-        return true
-      return cover(territoryOf(stats?.isDirectory() ? path : dirname(path)))
+      const error = writeError(seen(stats?.isFile() || stats?.isDirectory() ? path : dirname(path)))
+      if (error === 'EROFS') return cover(territoryOf(stats?.isDirectory() ? path : dirname(path)))
+      const foreign = error || isShared(path) ? undefined : foreignIn(path)
+      return !foreign || (statSync(seen(foreign)).isDirectory() && cover(foreign))
     },
     // A socket outside is bound in from the machine, so it is the same file there.
     isThrowAway(path) {
@@ -117,7 +135,7 @@ export async function openOverlays(keeper: Keeper, layout: Layout, isRealRoot: b
 
 /** A copy of the project and HOME at other paths. All else can only be read. */
 export function openCopy(layout: Layout, boundary: Boundary): View {
-  const { own, base, shared, packageCaches } = layout
+  const { base, shared, packageCaches } = layout
   const mirror = new Mirror(layout)
   const throwAway = [mirror.prefix, mirror.temporary, base]
   const sharedMemory = existsSync('/dev/shm') ? ['/dev/shm'] : []
@@ -128,8 +146,7 @@ export function openCopy(layout: Layout, boundary: Boundary): View {
     mirror,
     writable: [...throwAway, ...shared, ...packageCaches, ...sharedMemory],
     admits(path) {
-      // The canary is left to the kernel, which is what it has to prove.
-      if (isIn(path, [...throwAway, ...shared]) || dirname(path) === own) return true
+      if (isIn(path, [...throwAway, ...shared])) return true
       if (isIn(path, packageCaches)) return boundary.mode === 'off'
       // Semaphores, which Python's multiprocessing needs, have no other place.
       if (isIn(path, sharedMemory))
@@ -141,7 +158,7 @@ export function openCopy(layout: Layout, boundary: Boundary): View {
     separates: (_, to) => shared.includes(to),
     enter() {},
     async settle() {},
-    renew: async () => mirror.renew(),
+    renew: async (changed) => mirror.renew(changed),
   }
 }
 
