@@ -74,7 +74,9 @@ export function answerTraps(listener: number, handlers: Handlers): () => void {
     if (isOpen) attempt('ioctl', listener, SEND, response)
   }
 
-  const poll = koffi.node.poll(listener, { readable: true }, () => {
+  function wake(status: unknown): void {
+    // A signal makes the listener report an error, upon which libuv stops watching it.
+    if (Number(status) < 0) poll.start({ readable: true }, wake)
     // Receiving blocks if nothing waits, and the listener also wakes us when its last process ends.
     const pending = words(BigInt(listener) | (BigInt(POLLIN) << 32n))
     attempt('ppoll', pending, 1, words(0, 0), 0, 0)
@@ -91,7 +93,9 @@ export function answerTraps(listener: number, handlers: Handlers): () => void {
     } catch {
       fail()
     }
-  })
+  }
+
+  const poll = koffi.node.poll(listener, { readable: true }, wake)
   return () => {
     isOpen = false
     poll.close()
