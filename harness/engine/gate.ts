@@ -37,6 +37,7 @@ export class Gate {
   #spoilt = false
   /** The library as it first started. */
   #library: Library | undefined
+  #isIsolated = false
   #suiteName = ''
 
   /** The limit on time counts from `startedAt`. */
@@ -53,6 +54,7 @@ export class Gate {
     ledger.trace = trace && ((call) => trace.write({ suite: this.#suiteName, ...call }))
     try {
       const first = await this.#freshSession(() => preload(suites, settings))
+      this.#isIsolated = first.isIsolated
       const { name, version } = first.library.info
       this.#report.library = { name, version }
       const own = entriesFor(mapStrings(this.#report, this.#run.secrets.mask), accepted)
@@ -170,7 +172,7 @@ export class Gate {
     const [run, report, library] = [this.#run, this.#report, this.#library]
     if (run.signal.aborted && !report.problems.includes(interrupted)) report.problems.push(interrupted)
     if (!library) return
-    report.skills = reportSkills(run, library, report.suites)
+    report.skills = reportSkills(run, library, report.suites, this.#isIsolated)
     if (!run.signal.aborted) report.problems.push(...run.problems, ...coverageProblems(run, library, report))
     report.notes = [
       ...report.notes,

@@ -12,6 +12,7 @@ function reportSkill(
   library: Library,
   tally: Tally | undefined,
   wouldCall: boolean,
+  isIsolated: boolean,
 ): SkillReport {
   const access = library.access(skill)
   const { calls = 0, succeeded = 0 } = tally ?? {}
@@ -21,7 +22,11 @@ function reportSkill(
   if (!wouldCall) return { ...report, notCalled: calledByNoSuite }
   if (access.level !== 'generated') {
     const needsAllow =
-      access.reason !== notAllowed ? undefined : looksDestructive(skill) ? 'destructive' : 'plain'
+      access.reason !== notAllowed
+        ? undefined
+        : !isIsolated || looksDestructive(skill)
+          ? 'destructive'
+          : 'plain'
     if (calls === 0) return { ...report, notCalled: access.reason, needsAllow }
     return {
       ...report,
@@ -42,6 +47,7 @@ export function reportSkills(
   { ledger, settings }: RunState,
   library: Library,
   suites: readonly SuiteReport[],
+  isIsolated: boolean,
 ): SkillReport[] {
   // When the named suites concluded without a call, as `contract` does, no `--allow` would add anything.
   const wouldCall =
@@ -50,5 +56,7 @@ export function reportSkills(
     ledger.tallies.size > 0 ||
     suites.some(({ status }) => status === 'errored')
   const distinct = library.skills.filter((skill) => library.skill(skill.name) === skill)
-  return distinct.map((skill) => reportSkill(skill, library, ledger.tallies.get(skill.name), wouldCall))
+  return distinct.map((skill) =>
+    reportSkill(skill, library, ledger.tallies.get(skill.name), wouldCall, isIsolated),
+  )
 }
