@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, inject, test } from 'vitest'
-import { codesOf, skillgate } from '../support/gate.ts'
+import { parse } from 'yaml'
+import { configSchema } from '../../harness/core/settings/index.ts'
+import { codeBlocks } from '../support/docs.ts'
+import { codesOf, project, skillgate } from '../support/gate.ts'
 import { frameworkProject } from './project.ts'
 
 const rooms = `import { http, HttpResponse } from 'msw'
@@ -54,4 +57,16 @@ test.for(['http/protobuf', 'http/json', 'grpc'])('the Node SDK over %s', async (
     ['left_open span-left-open', 'no_status failure-not-traced', 'tells_secret secret-in-span'],
     [],
   ])
+})
+
+test('README.zh-CN.md leads to a finding, and its fix to SHIP', async () => {
+  const blocks = codeBlocks('README.zh-CN.md')
+  const [library, fix] = blocks.filter(({ lang }) => lang === 'python').map(({ text }) => text)
+  const run = (source) =>
+    skillgate(['run', 'tools.py', '--python', inject('python').newest], {
+      cwd: project({ 'tools.py': source }),
+    })
+  expect(codesOf((await run(library)).report)).toEqual(['get_order raw-error'])
+  expect(await run(library.replace(/.*$/, fix))).toMatchObject({ exitCode: 0, report: { findings: [] } })
+  expect(() => configSchema.parse(parse(blocks.find(({ lang }) => lang === 'yaml').text))).not.toThrow()
 })

@@ -91,7 +91,8 @@ const builtIns: Record<BuiltIn, Source[]> = {
       revisions: `https://api.github.com/repos/${mcpRepository}/contents/schema`,
       sends: ['*Result'],
       receives: ['*Request', '*Notification'],
-      uses: ['Initialize', 'ListTools', 'CallTool'].map((method) => ({ item: `${method}Re*` })),
+      // From 2026-07-28 on, server/discover stands in the place of initialize.
+      uses: ['Initialize', 'Discover', 'ListTools', 'CallTool'].map((method) => ({ item: `${method}Re*` })),
     },
   ],
   openai: [
