@@ -8,10 +8,14 @@ import { notesLibrary, webApp } from './support/releases.ts'
 
 const sh = (script: string) => ['sh', '-c', script]
 const [oldVersion, newVersion] = [notesLibrary(), notesLibrary({ greeting: 'Hi' })]
-const commands = { deploy: sh('cp new.mjs lib.mjs'), revert: sh('cp old.mjs lib.mjs; touch reverted') }
+const commands = {
+  deploy: sh('cp new.mjs lib.mjs'),
+  revert: sh('cp old.mjs lib.mjs; touch reverted marks/reverted'),
+}
 
 function release(rollback: object = {}, files: object = {}, config: object = {}) {
   return project({
+    'marks/.keep': '',
     'lib.mjs': oldVersion,
     'old.mjs': oldVersion,
     'new.mjs': newVersion,
@@ -26,6 +30,7 @@ function release(rollback: object = {}, files: object = {}, config: object = {})
   })
 }
 
+const marks = (cwd: string) => join(cwd, 'marks')
 const suiteOf = (report: Report) => report.suites.find(({ name }) => name === 'rollback')!
 const notesOf = (report: Report) =>
   suiteOf(report)
@@ -33,12 +38,13 @@ const notesOf = (report: Report) =>
     .join('\n')
 
 async function drill(cwd: string) {
-  const run = await skillgate(['run', '--suite', 'rollback'], { cwd })
+  // What the commands write is thrown away with the library's files, but for this folder.
+  const run = await skillgate(['run', '--suite', 'rollback', '--disposable', marks(cwd)], { cwd })
   return {
     ...run,
     suite: suiteOf(run.report),
     notes: notesOf(run.report),
-    reverted: existsSync(join(cwd, 'reverted')),
+    reverted: existsSync(join(cwd, 'marks/reverted')),
   }
 }
 
@@ -206,8 +212,10 @@ describe('a rollback that fails has its cause named', () => {
     const slow = notesLibrary({
       extra: `if (existsSync('reverted')) await new Promise((done) => setTimeout(done, 3100))`,
     })
-    const { report } = await drill(release({ recoverWithin: '3s' }, { 'lib.mjs': slow, 'old.mjs': slow }))
-    expect(codesOf(report)).toEqual(['slow-recovery'])
+    const { report } = await drill(
+      release({ recoverWithin: '3s', successRate: 0.99 }, { 'lib.mjs': slow, 'old.mjs': slow }),
+    )
+    expect(codesOf(report)).toEqual(['revert-drops-calls', 'slow-recovery'])
   })
 
   test('it misses a platform', async () => {
@@ -236,7 +244,7 @@ test('an app that skillgate does not start is waited for', async () => {
   }
   const rollback = { deploy: sh('cp new.mjs lib.mjs; cp new.mjs web-lib.mjs'), revert: later('old.mjs') }
   const { report, notes } = await drill(
-    release(rollback, { 'web.mjs': webApp, 'web-lib.mjs': oldVersion }, config),
+    release({ ...rollback, successRate: 0.8 }, { 'web.mjs': webApp, 'web-lib.mjs': oldVersion }, config),
   )
   expect(report.findings).toEqual([])
   expect(Number(/was back ([\d.]+) s/.exec(notes)?.[1])).toBeGreaterThan(0.5)
@@ -265,12 +273,14 @@ describe('the revert runs when the deploy may have changed something, and only t
     ))
 
   test('a deploy that is interrupted', async () => {
-    const cwd = release({ deploy: sh('cp new.mjs lib.mjs; touch deployed; sleep 60') })
-    const run = x(process.execPath, [bin, 'run', '--suite', 'rollback'], { nodeOptions: { cwd } })
-    await vi.waitUntil(() => existsSync(join(cwd, 'deployed')), { timeout: 120_000 })
+    const cwd = release({ deploy: sh('cp new.mjs lib.mjs; touch marks/deployed; sleep 60') })
+    const run = x(process.execPath, [bin, 'run', '--suite', 'rollback', '--disposable', marks(cwd)], {
+      nodeOptions: { cwd },
+    })
+    await vi.waitUntil(() => existsSync(join(cwd, 'marks/deployed')), { timeout: 120_000 })
     run.kill('SIGINT')
     expect((await run).exitCode).toBe(2)
-    expect(readFileSync(join(cwd, 'lib.mjs'), 'utf8')).toBe(oldVersion)
+    expect(existsSync(join(cwd, 'marks/reverted'))).toBe(true)
     expect(notesOf(JSON.parse(readFileSync(join(cwd, 'reports/report.json'), 'utf8')))).toContain(
       'The old version was left running.',
     )

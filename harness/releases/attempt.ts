@@ -1,20 +1,24 @@
 import { addAbortListener } from 'node:events'
-import type { Launcher } from '../core/launcher.ts'
+import type { Launcher, LaunchOptions } from '../core/launcher.ts'
 import { within } from '../system/wait.ts'
 
 /** How a build, a deploy or a revert ended. */
 export type Attempt = { kind: 'done' } | { kind: 'failed' | 'hung'; description: string; output: string }
+
+interface AttemptOptions extends Pick<LaunchOptions, 'cwd'> {
+  role: 'tool' | 'operator'
+  timeoutMs: number
+  signal?: AbortSignal
+}
 
 const keptOutputLength = 1500
 
 export async function attempt(
   launcher: Launcher,
   command: string[],
-  timeoutMs: number,
-  signal?: AbortSignal,
-  cwd?: string,
+  { timeoutMs, signal, ...options }: AttemptOptions,
 ): Promise<Attempt> {
-  const child = launcher.start(command, { role: 'tool', cwd })
+  const child = launcher.start(command, options)
   let stdout = ''
   child.stdout
     .setEncoding('utf8')

@@ -1,30 +1,21 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { mkdir, symlink } from 'node:fs/promises'
-import { dirname, join, relative, resolve } from 'node:path'
+import { mkdir } from 'node:fs/promises'
+import { join, relative, resolve } from 'node:path'
 import { GateError } from '../core/errors.ts'
-import type { Launcher } from '../core/launcher.ts'
+import type { Launcher, LaunchOptions } from '../core/launcher.ts'
+import { linkInstalled } from './installed.ts'
 import { folderBeside } from '../system/reaper.ts'
 
 export interface WorkTree {
   /** Where the config's folder lies in it. */
   root: string
-  checkOut(version: 'old' | 'new'): Promise<void>
+  /** Once the library runs from it, an `operator` changes the files as the library sees them. */
+  checkOut(version: 'old' | 'new', role?: 'tool' | 'operator'): Promise<void>
   /** The copy in it of a file of the user's, if it has one of its own. */
   copyOf(file: string): string | undefined
 }
 
 const gitTimeoutMs = 120_000
-/** Installed packages, which git does not hold. Both versions use those of the working tree. */
-const installed = ['node_modules', '.venv', 'venv', 'env']
-
-/** Links them in at each level from the config's folder up to the repository's parent. */
-async function linkInstalled(from: string, to: string, levels: number): Promise<void> {
-  for (const name of installed) {
-    if (existsSync(join(from, name)) && !existsSync(join(to, name)))
-      await symlink(join(from, name), join(to, name))
-  }
-  if (levels > 0) await linkInstalled(dirname(from), dirname(to), levels - 1)
-}
 
 /**
  * A temporary work tree that switches between `ref` and the user's files as they are now, committed or not.
@@ -35,9 +26,15 @@ async function linkInstalled(from: string, to: string, levels: number): Promise<
 export async function openWorkTree(launcher: Launcher, ref: string, setting: string): Promise<WorkTree> {
   const folder = realpathSync(folderBeside(launcher.scratch, 'release'))
   const home = launcher.root
-  const git = async (words: string[], index?: string, cwd = home): Promise<string> => {
+  const git = async (words: string[], index?: string, options: LaunchOptions = {}): Promise<string> => {
     const env = index ? { GIT_INDEX_FILE: join(folder, index) } : {}
-    const ended = await launcher.run(['git', ...words], { role: 'tool', cwd, env, timeoutMs: gitTimeoutMs })
+    const ended = await launcher.run(['git', ...words], {
+      role: 'tool',
+      cwd: home,
+      ...options,
+      env,
+      timeoutMs: gitTimeoutMs,
+    })
     if (ended.code !== 0)
       throw new GateError(`${setting} is "${ref}", but git ${ended.description}. ${ended.stderr}`.trim())
     return ended.stdout.trim()
@@ -55,7 +52,7 @@ export async function openWorkTree(launcher: Launcher, ref: string, setting: str
   )
   const writeNew = async (): Promise<string> => {
     await git(['read-tree', 'HEAD'], 'new.index')
-    await git(['add', '--all'], 'new.index', top)
+    await git(['add', '--all'], 'new.index', { cwd: top })
     return git(['write-tree'], 'new.index')
   }
 
@@ -70,11 +67,14 @@ export async function openWorkTree(launcher: Launcher, ref: string, setting: str
       const copy = join(tree, inside)
       return !inside.startsWith('../') && existsSync(copy) && realpathSync(copy) === copy ? copy : undefined
     },
-    async checkOut(version) {
+    async checkOut(version, role = 'tool') {
       const wanted = version === 'old' ? commit : await writeNew()
-      await git([`--work-tree=${tree}`, 'read-tree', '-u', '--reset', wanted], 'tree.index', top)
+      await git([`--work-tree=${tree}`, 'read-tree', '-u', '--reset', wanted], 'tree.index', {
+        cwd: top,
+        role,
+      })
       if (!existsSync(root)) throw new GateError(`${setting} is "${ref}", which has no folder ${prefix}.`)
-      await linkInstalled(home, root, prefix.split('/').length)
+      if (role === 'tool') linkInstalled(top, tree, resolve(top, prefix))
     },
   }
 }

@@ -1,4 +1,5 @@
 import { describe, test, type TestContext } from 'vitest'
+import { describeFailure } from '../core/errors.ts'
 import { failsGate, type Finding } from '../core/finding.ts'
 import type { Report, SuiteReport } from '../core/report.ts'
 import type { Config } from '../core/settings/index.ts'
@@ -7,6 +8,7 @@ import { printable } from '../evidence/text.ts'
 import { runGate, type GateOptions } from '../index.ts'
 import { findingsBySkill, standingOf, wholeLibrary } from '../reporters/summary.ts'
 import { renderFinding } from '../reporters/terminal/finding.ts'
+import { updateSnapshots } from '../snapshots/index.ts'
 
 /** The gate's own words are the message. A stack would only point into this file. */
 function fail(message: string): never {
@@ -40,9 +42,18 @@ function describeSuite(suite: SuiteReport, report: Report): void {
   })
 }
 
+/** Vitest tells only a running test of `-u`, and the gate runs before any. */
+function isUpdating(): boolean {
+  const worker = Reflect.get(globalThis, '__vitest_worker__') as {
+    config: { snapshotOptions: { updateSnapshot: string } }
+  }
+  return worker.config.snapshotOptions.updateSnapshot === 'all'
+}
+
 /**
  * Turns a config into Vitest tests, one for each suite and skill, with the verdicts of `skillgate run`. The gate
- * runs once, while the tests are collected, so no test timeout applies to it.
+ * runs once, while the tests are collected, so no test timeout applies to it. With `-u`, it first updates the
+ * snapshots.
  *
  * @example
  * import { describeGate } from 'skillgate/vitest'
@@ -54,6 +65,10 @@ export function describeGate(
   { name = 'skillgate', ...options }: GateOptions & { name?: string } = {},
 ): void {
   describe(name, async () => {
+    if (isUpdating())
+      await updateSnapshots(config, options).catch((error: unknown) =>
+        test('the snapshots could be updated', () => fail(printable(describeFailure(error)))),
+      )
     const report = await runGate(config, options)
     for (const suite of report.suites) describeSuite(suite, report)
     for (const { name: skill, needsAllow } of report.skills)

@@ -23,7 +23,9 @@ async function startOld(context: Context, ref: string): Promise<Player> {
   const { build, buildTimeout } = settings.regression
   const tree = await openWorkTree(launcher, ref, '--against')
   await tree.checkOut('old')
-  const built = build && (await attempt(launcher, build, buildTimeout, signal, tree.root))
+  const built =
+    build &&
+    (await attempt(launcher, build, { role: 'tool', timeoutMs: buildTimeout, signal, cwd: tree.root }))
   if (built && built.kind !== 'done') throw new GateError(`The build of ${ref} ${describeAttempt(built)}`)
   const start = async (env?: Record<string, string>): Promise<{ player: Player; strays: string[] }> => {
     const player = new Player(context, tree.root, env)

@@ -1,3 +1,4 @@
+import { percent } from '../../harness/evidence/percent.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import { readRecords, reportLosses } from './data.ts'
 import { awaitVersion, look, type Drill } from './drill.ts'
@@ -57,6 +58,17 @@ function judgeTime({ context, settings }: Drill, { tookMs, traffic }: Recovery):
   const text = `The old version was back ${seconds(tookMs)} after the revert began (the limit is ${seconds(settings.recoverWithin)}). Meanwhile ${traffic.failed} of ${plural(traffic.calls, 'call')} failed.`
   if (tookMs > settings.recoverWithin) context.report({ code: 'slow-recovery', message: text })
   else context.show({ kind: 'note', text })
+  const { successRate } = settings
+  if (successRate === undefined) return
+  if (traffic.calls === 0)
+    context.inconclusive(
+      'rollback.successRate is set, but no read succeeds on both versions, so no calls were made during the revert',
+    )
+  else if (traffic.calls - traffic.failed < successRate * traffic.calls)
+    context.report({
+      code: 'revert-drops-calls',
+      message: `${traffic.failed} of ${plural(traffic.calls, 'call')} failed during the revert, and ${percent(successRate)} must succeed.`,
+    })
 }
 
 /** Reverts under light traffic and judges the result. Returns a sentence on which version was left running. */

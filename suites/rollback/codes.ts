@@ -41,6 +41,12 @@ export const codes = {
     meaning: 'The revert worked, but the old version answered later than the limit allows.',
     fix: 'Keep the previous release built and ready to switch to. The limit is rollback.recoverWithin.',
   },
+  'revert-drops-calls': {
+    severity: 'error',
+    title: 'Too many calls failed during the revert',
+    meaning: 'The old version came back, but more reads failed on the way than rollback.successRate allows.',
+    fix: 'Start the old version before the new one stops, and switch over once it answers.',
+  },
   'data-lost-in-rollback': {
     severity: 'error',
     title: 'The old version cannot read the data',

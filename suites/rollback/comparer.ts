@@ -1,6 +1,6 @@
 import { placeOf } from '../../harness/core/json.ts'
 import { preview } from '../../harness/evidence/text.ts'
-import { differences, Variation, type Difference } from '../../harness/evidence/variation.ts'
+import { compare, Variation, type Difference } from '../../harness/oracle/comparer/index.ts'
 import { holdsContract, type Answer, type Fact, type Snapshot } from './snapshot.ts'
 
 export interface Change {
@@ -39,7 +39,7 @@ class Variations {
   }
 
   between(left: Fact | undefined, right: Fact | undefined): Difference[] {
-    if (left?.kind !== 'answer' || right?.kind !== 'answer') return differences(left?.value, right?.value)
+    if (left?.kind !== 'answer' || right?.kind !== 'answer') return compare(left?.value, right?.value)
     if (endAlike(left, right)) return this.#of(left).between(left.value, right.value, left.reply.call.args)
     const [was, is] = [left, right].map(({ reply: { outcome } }) => `${outcome.kind}: ${outcome.text}`)
     return [{ path: [], left: was, right: is }]
@@ -77,7 +77,7 @@ export class Comparer {
       if (!other) continue
       if (fact.kind !== 'answer' || other.kind !== 'answer') {
         // A description may hold the time of the start, and a library may write code beside itself.
-        if (differences(fact.value, other.value).length > 0) this.#unstable.add(key)
+        if (compare(fact.value, other.value).length > 0) this.#unstable.add(key)
       } else if (endAlike(fact, other) && fact.reply.outcome.kind !== 'timed-out') {
         this.#byItself.learn(fact, other)
         this.#byItselfOrWithData.learn(fact, other)

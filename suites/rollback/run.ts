@@ -1,5 +1,3 @@
-import { readdir, rm } from 'node:fs/promises'
-import { join } from 'node:path'
 import { GateError, messageOf } from '../../harness/core/errors.ts'
 import type { RollbackSettings } from '../../harness/core/settings/rollback.ts'
 import { attempt, describeAttempt, type Attempt } from '../../harness/releases/attempt.ts'
@@ -11,7 +9,7 @@ import type { Drill } from './drill.ts'
 import { observeDeployed, type Deployed } from './forward.ts'
 import { writeOnNewVersion } from './new-data.ts'
 import type { Release } from './release.ts'
-import { Stage } from './stage.ts'
+import { runsElsewhere, Stage } from './stage.ts'
 import { Timeline } from './timeline.ts'
 
 /** Deploys, and from then on reverts whatever happens, unless the deploy is seen to have changed nothing. */
@@ -75,21 +73,18 @@ function withCommands(
   context: RollbackContext,
   settings: Extract<RollbackSettings, { deploy: string[] }>,
 ): Promise<void> {
+  // What skillgate started has a throw-away view of the files, which the commands must share. Any other server reads the real ones.
+  const role = runsElsewhere(context) ? 'tool' : 'operator'
   const release: Release = {
-    deploy: (signal) => attempt(context.launcher, settings.deploy, settings.deployTimeout, signal),
+    deploy: (signal) =>
+      attempt(context.launcher, settings.deploy, { role, timeoutMs: settings.deployTimeout, signal }),
     revert() {
       if (context.signal.aborted)
         context.notice('Reverting before skillgate ends. A second Ctrl-C would cut the revert short.')
-      return attempt(context.launcher, settings.revert, settings.recoverWithin)
+      return attempt(context.launcher, settings.revert, { role, timeoutMs: settings.recoverWithin })
     },
   }
   return runDrill(context, settings, release, (text) => context.show({ kind: 'note', text }))
-}
-
-/** The run began with the new version, which may have set up a store. What a service has there must stay. */
-async function emptyScratch({ launcher: { scratch }, settings }: RollbackContext): Promise<void> {
-  if (Object.keys(settings.services).length > 0) return
-  for (const name of await readdir(scratch)) await rm(join(scratch, name), { recursive: true, force: true })
 }
 
 async function inWorkTree(
@@ -98,16 +93,24 @@ async function inWorkTree(
 ): Promise<void> {
   const { from, build, deployTimeout } = settings
   const tree = await openWorkTree(context.launcher, from, 'rollback.from')
-  const switchTo = async (version: 'old' | 'new'): Promise<Attempt> => {
-    await tree.checkOut(version)
+  const switchTo = async (
+    version: 'old' | 'new',
+    role: 'tool' | 'operator' = 'operator',
+  ): Promise<Attempt> => {
+    await tree.checkOut(version, role)
     return build
-      ? attempt(context.launcher, build, deployTimeout, context.signal, tree.root)
+      ? attempt(context.launcher, build, {
+          role,
+          timeoutMs: deployTimeout,
+          signal: context.signal,
+          cwd: tree.root,
+        })
       : { kind: 'done' }
   }
-  const built = await switchTo('old')
+  const built = await switchTo('old', 'tool')
   if (built.kind !== 'done') throw new GateError(`The build of ${from} ${describeAttempt(built)}`)
-  await emptyScratch(context)
-  await context.restart(tree.root).catch((error: unknown) => {
+  // The run began with the new version, which may have set up a store.
+  await context.reset({ root: tree.root }).catch((error: unknown) => {
     throw new GateError(`The version at ${from} does not start. ${messageOf(error)}`)
   })
   const text = `The drill ran in a temporary work tree, from ${from} to your files and back, so nothing was deployed.`

@@ -47,7 +47,7 @@ export async function hashSources(context: SuiteContext): Promise<Map<string, st
     hashes.set(
       file,
       createHash('sha256')
-        .update(await readFile(file).catch(() => ''))
+        .update(context.effects.read(file) ?? (await readFile(file).catch(() => '')))
         .digest('hex'),
     )
   }

@@ -21,6 +21,19 @@ function givingUpOnHangs(door: Door): Door {
   }
 }
 
+function hasAddressOnly({ settings: { target, platforms, customPlatforms } }: SuiteContext): boolean {
+  const isUnstarted = (app: unknown): boolean => isObject(app) && app.url !== undefined && !app.start
+  return (
+    (typeof target === 'string' && isUrl(target)) ||
+    [...Object.values(platforms), ...customPlatforms].some(isUnstarted)
+  )
+}
+
+/** Whether some part is a server that skillgate has not started, as an app or as a service. */
+export function runsElsewhere(context: SuiteContext): boolean {
+  return hasAddressOnly(context) && Object.keys(context.settings.services).length === 0
+}
+
 /** Whichever version is in place, and the doors to it. */
 export class Stage {
   /** Some part is not skillgate's to restart, so a change may show only after a while. */
@@ -33,12 +46,8 @@ export class Stage {
   readonly #context: SuiteContext
 
   constructor(context: SuiteContext) {
-    const { target, platforms, customPlatforms } = context.settings
-    const runsElsewhere = (app: unknown): boolean => isObject(app) && app.url !== undefined && !app.start
     this.#context = context
-    this.waits =
-      (typeof target === 'string' && isUrl(target)) ||
-      [...Object.values(platforms), ...customPlatforms].some(runsElsewhere)
+    this.waits = hasAddressOnly(context)
   }
 
   /** Restarts what skillgate runs, and connects anew to the rest. */

@@ -1,6 +1,6 @@
 import { placeOf, valueAt } from '../../harness/core/json.ts'
 import { clip } from '../../harness/evidence/text.ts'
-import type { Difference } from '../../harness/evidence/variation.ts'
+import type { Difference } from '../../harness/oracle/comparer/index.ts'
 import { describeDifference } from './comparer.ts'
 import type { Drill } from './drill.ts'
 import type { Deployed } from './forward.ts'

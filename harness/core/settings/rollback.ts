@@ -13,6 +13,12 @@ const written = z.strictObject({
   recoverWithin: duration
     .default(60_000)
     .describe('From the start of the revert until the old version answers.'),
+  successRate: z
+    .number()
+    .min(0)
+    .max(1, 'expected a share from 0 to 1, such as 0.95')
+    .optional()
+    .describe('The share of calls that must succeed while the revert is under way.'),
   deployTimeout: duration.default(600_000).describe('How long the deploy command, or a build, may take.'),
 })
 
