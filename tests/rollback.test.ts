@@ -293,6 +293,7 @@ describe('from a git ref', () => {
     const top = project({
       'skills/lib.mjs': `import 'zod'\n${oldVersion}`,
       'skills/skillgate.config.json': config,
+      'skills/marks/.keep': '',
       '.gitignore': 'reports',
     })
     const git = async (...words: string[]) =>

@@ -1,6 +1,7 @@
 import { placeOf, withValueAt } from '../../harness/core/json.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import { clip, plural, preview } from '../../harness/evidence/text.ts'
+import { looksReadOnly } from '../../harness/inference/effects.ts'
 import type { Difference } from '../../harness/oracle/comparer/index.ts'
 import { evidenceOf, pickSteps } from '../../harness/sequence/index.ts'
 import { isError } from './changes.ts'
@@ -78,6 +79,10 @@ function report(context: Context, reference: Reference, regression: Regression):
   const [first] = differences
   const evidence = evidenceOf(steps, results)
   const parser = parserOf(evidence.skill)
+  const write =
+    regression.index < regression.sequence.steps.length &&
+    steps.map(({ skill }) => context.library.skill(skill)).findLast((skill) => skill && !looksReadOnly(skill))
+  const after = write && write.name !== evidence.skill ? `after ${write.name} ` : ''
   // Masks that still fit are shown on both sides, so that the diff holds the change alone.
   const now =
     first.path[0] === 'outcome'
@@ -90,7 +95,7 @@ function report(context: Context, reference: Reference, regression: Regression):
   context.report({
     code,
     ...(parser ? { place: evidence.skill, input: evidence.input } : evidence),
-    message: `Compared with ${reference.name}, ${parser ? `in ${evidence.skill} ` : ''}${describe(first)}${more}.`,
+    message: `Compared with ${reference.name}, ${parser ? `in ${evidence.skill} ` : after}${describe(first)}${more}.`,
     observed: first.path[0] === 'outcome' ? played.outcome.text : undefined,
     diff: [
       { label: reference.name, text: clip(printJson(expected), 6000) },

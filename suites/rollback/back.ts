@@ -31,7 +31,7 @@ async function recover(drill: Drill, deployed: Deployed | undefined): Promise<Re
     const attempt = await timeline.step('revert', release.revert, ({ kind }) => kind === 'done')
     const deadline = attempt.kind === 'done' ? start + settings.recoverWithin : start
     const { snapshot, upAt } = await timeline.step(
-      'wait for the old version',
+      'wait for the old version, and read from it',
       () => awaitVersion(drill, deadline, isOld),
       (found) => isOld(found.snapshot),
     )
