@@ -51,7 +51,7 @@ export interface SkillReport {
   /** Why it may not be called, or why no call to it got through. */
   notCalled?: string
   /** Set when only an `--allow` keeps it from being called. */
-  needsAllow?: 'plain' | 'destructive'
+  needsAllow?: 'contained' | 'plain' | 'destructive'
   commonestRefusal?: string
   /** Of the functions that its calls entered. */
   coverage?: {

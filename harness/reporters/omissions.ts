@@ -14,9 +14,10 @@ export interface Omission {
 }
 
 const allowAdvice = {
-  plain: 'These may write, so they got no generated calls. Their writes are thrown away, so you can add:',
-  destructive:
-    'These look destructive, or their writes would be real. Allow them only on data that you can lose:',
+  contained:
+    'These may write, so they got no generated calls. What they write is contained and thrown away, so add:',
+  plain: 'These may write or reach outside, so they got no generated calls. If that is safe, add:',
+  destructive: 'These look destructive. Allow them only on data that you can lose:',
 }
 
 function allowFlags(names: readonly string[]): string {

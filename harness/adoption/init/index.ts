@@ -29,7 +29,11 @@ interface Survey {
 }
 
 /** Starts a candidate, calling no skill, and drafts the files that fit it. */
-async function survey(source: SettingsSource, candidate: Candidate, hooks: RunHooks): Promise<Survey> {
+async function survey(
+  source: SettingsSource,
+  candidate: Candidate,
+  hooks: RunHooks & { isGuess?: boolean },
+): Promise<Survey> {
   const { target } = candidate
   const given = Array.isArray(source.overrides.env) ? source.overrides.env.map(String) : []
   const isGiven = (name: string): boolean => given.some((entry) => entry.split('=')[0] === name)
@@ -85,7 +89,11 @@ async function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Sur
       `init starts nothing that you have not named, since ${lack}. Name the library, with one of these if it fits:${commands.join('')}`,
     )
   }
-  return firstThatStarts(candidates, (candidate) => survey(source, candidate, hooks), hooks.signal)
+  return firstThatStarts(
+    candidates,
+    (candidate) => survey(source, candidate, { ...hooks, isGuess: typeof candidate.target === 'string' }),
+    hooks.signal,
+  )
 }
 
 function nextSteps(root: string, secrets: string[], allowStep?: string): string[] {
