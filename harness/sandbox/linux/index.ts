@@ -66,7 +66,10 @@ export async function openLinux(layout: Layout, boundary: Boundary): Promise<Bac
     if (!isInside(path, scratch)) {
       if (changed.size <= mostRestored) changed.add(path)
       changesSinceLoss = boundary.lostOwnCode ? changesSinceLoss + 1 : 0
-      boundary.lostOwnCode ||= boundary.isSealed && isProgram(view.mirror?.outward(path) ?? path)
+      // A deploy command is meant to replace the code.
+      const isLibrarys = processes.roleOf(thread) !== 'operator'
+      boundary.lostOwnCode ||=
+        boundary.isSealed && isLibrarys && isProgram(view.mirror?.outward(path) ?? path)
     }
     // A database's own files say nothing that its answers do not.
     if (processes.roleOf(thread) !== 'service') files.announce(path, thread, opened)
