@@ -6,7 +6,9 @@ import { codesOf, skillgate } from '../support/gate.ts'
 import { frameworkProject } from './project.ts'
 
 /** A recipe is a section with a command, and with files: each is a block of code after a line that names it. */
-const recipes = readFileSync(packageFile('docs/adapters.md'), 'utf8')
+const recipes = ['docs/adapters.md', 'docs/start/python-skills.md']
+  .map((page) => readFileSync(packageFile(page), 'utf8'))
+  .join('\n')
   .split(/^##+ /m)
   .map((section) => {
     const tokens = marked.lexer(section).filter(({ type }) => type !== 'space')
