@@ -20,6 +20,8 @@ export async function checkMcp(context: Context, server: McpServer): Promise<voi
   await checkUnknownTool(context, server)
   const exchanges = await callEachOnce(context, server)
   await checkDeclining(context, server, exchanges)
-  // Each may have to wait for a process to start.
-  await Promise.all([checkStatelessEra(context, server, exchanges), checkTransport(context, server)])
+  const eras = checkStatelessEra(context, server, exchanges)
+  // On stdio each waits for a process of its own. Over HTTP, rough treatment may end the one server.
+  if (server.endpoint.transport === 'http') await eras
+  await Promise.all([eras, checkTransport(context, server)])
 }

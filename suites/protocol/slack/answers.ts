@@ -43,7 +43,10 @@ const hintFor = (ack: HttpResult): string | undefined =>
   ack.kind === 'answer' && ack.status === 404 ? notFoundHint : undefined
 
 const isUnanswered = ({ ack, channel }: Played): boolean =>
-  isSuccess(ack) && !channel.wasAnswered && !channel.posts.some(({ rejection }) => rejection)
+  isSuccess(ack) &&
+  !channel.wasAnswered &&
+  channel.responseUrlUses <= maxResponseUrlUses &&
+  !channel.posts.some(({ rejection }) => rejection)
 
 /** An answer that does not come may have gone to the response_url of an earlier command. */
 async function explainSilence(subject: Slack, call: Call, kind: SlackRequest['kind']): Promise<void> {
