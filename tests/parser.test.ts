@@ -46,6 +46,8 @@ describe('each planted defect is one finding', () => {
     ['cutsParametersShort', 'text-misread W11'],
     ['mergesDeeply', 'parser-pollutes-prototype'],
     ['keepsItsBuffer', 'parser-keeps-state'],
+    ['tripsOverNull', 'parser-crashed TypeError'],
+    ['tripsOverAnAlias', 'parser-crashed TypeError'],
   ])('%s: %s', async (name, defect) => {
     expect(defectsOf(await fuzz(`planted.ts#${name}`))).toEqual([defect])
   })
@@ -65,6 +67,7 @@ describe('healthy parsers are recognised, and raise no error', () => {
     ['strict', 'reads {arguments} and returns a value. Recovery rate: 0%'],
     ['repairing', 'reads {arguments} and returns a value. Recovery rate: 8'],
     ['returningErrors', 'returns a value'],
+    ['throwingTypeErrors', 'returns a value'],
     ['returningResults', 'returns a value'],
     ['errorFirst', 'returns a value'],
     ['flagFirst', 'returns a value'],

@@ -1,6 +1,7 @@
 import type { ParsedCall } from '../../harness/core/adapter.ts'
 import type { Outcome } from '../../harness/core/call.ts'
 import { isObject, parseJson, valueAt, type JsonObject, type Path } from '../../harness/core/json.ts'
+import { findRawError } from '../../harness/oracle/raw-errors.ts'
 import { isRefusal } from '../../harness/oracle/refusals.ts'
 
 /** Where a parser puts what it has read. */
@@ -20,7 +21,7 @@ export const plainLayout: Layout = { args: [], asText: false }
 export type Answer =
   /** `saysError`: it has the form of a refusal, unless the arguments themselves have that form. */
   | { kind: 'calls'; calls: ParsedCall[]; saysError: boolean }
-  | { kind: 'refusal' | 'nothing' | 'hang' | 'crash' | 'pollution' | 'withheld' }
+  | { kind: 'refusal' | 'nothing' | 'hang' | 'crash' | 'exception' | 'pollution' | 'withheld' }
 
 /** Every part of a value, outermost first. */
 function partsOf(value: unknown, path: Path = []): { path: Path; part: unknown }[] {
@@ -60,11 +61,20 @@ function itemsOf(result: unknown, { list = [], name }: Layout): unknown[] {
   return Array.isArray(found) && (!isPair || Array.isArray(found[0])) ? found : [found]
 }
 
+/** An exception that the runtime raised for a slip in the parser. An author's own TypeError has the author's words. */
+function isSlip(outcome: Outcome): boolean {
+  if (outcome.kind !== 'threw') return false
+  const { errorName, text } = outcome
+  if (/^(?:Attribute|Name|UnboundLocal|Reference)Error$/.test(errorName)) return true
+  if (errorName === 'KeyError') return /^(?:'\S*'|-?\d+)$/.test(text)
+  return /^(?:Type|Index)Error$/.test(errorName) && findRawError(text) !== undefined
+}
+
 export function readAnswer(outcome: Outcome, layout: Layout, skill: string, sent: string): Answer {
   if (outcome.kind === 'timed-out') return { kind: 'hang' }
   if (outcome.kind === 'crashed') return { kind: 'crash' }
   if (outcome.kind === 'withheld') return outcome
-  if (outcome.kind !== 'ok') return { kind: 'refusal' }
+  if (outcome.kind !== 'ok') return { kind: isSlip(outcome) ? 'exception' : 'refusal' }
   if (outcome.flaw?.kind === 'polluted-prototype') return { kind: 'pollution' }
 
   const items = itemsOf(outcome.value, layout)

@@ -52,10 +52,10 @@ export const codes = {
   },
   'parser-crashed': {
     severity: 'error',
-    title: 'The parser ends its process',
+    title: 'The parser crashes',
     meaning:
-      'One text made the process exit, through an explicit exit, an unhandled rejection or a lack of memory.',
-    fix: 'Refuse by throwing to the caller or by returning { error }.',
+      'One text made the process exit, or made the runtime raise an error such as TypeError or AttributeError. That is no refusal: callers that catch parse errors miss it, and its words tell the model nothing.',
+    fix: 'Check the type and the keys of what was parsed before using it, and refuse with an error of your own or { error }.',
   },
   'parser-pollutes-prototype': {
     severity: 'error',

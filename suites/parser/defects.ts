@@ -45,6 +45,8 @@ export function defectOf(result: Result, kind: Culprit, fallback?: string): Defe
   const { grade, sample } = result
   const code = pervasive[grade as Failure]
   if (code) return { code }
+  if (grade === 'exception' && result.outcome.kind === 'threw')
+    return { code: 'parser-crashed', place: result.outcome.errorName }
   if (grade === 'wrong' && sample.verdict !== 'keep' && shapeOf(result) === fallback)
     return { code: 'fallback-arguments' }
   const place = kind.defect ?? kind.id
@@ -66,6 +68,7 @@ function whatHappened({ grade, sample, answer }: Result, { dialect }: Parser): s
   }
   if (grade === 'hang') return 'gave no answer within the deadline'
   if (grade === 'crash') return 'ended its process'
+  if (grade === 'exception') return 'ran into an exception that it did not raise on purpose'
   if (grade === 'pollution') return 'changed a built-in prototype'
   return grade === 'vanished' ? 'returned neither a call nor an error' : 'refused a well-formed call'
 }

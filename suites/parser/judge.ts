@@ -6,7 +6,15 @@ import type { Subject } from './subjects.ts'
 import { notationOf, type Dialect } from './text/dialects.ts'
 import { untyped } from './text/notations.ts'
 
-export type Failure = 'wrong' | 'refused' | 'vanished' | 'non-object' | 'hang' | 'crash' | 'pollution'
+export type Failure =
+  | 'wrong'
+  | 'refused'
+  | 'vanished'
+  | 'non-object'
+  | 'hang'
+  | 'crash'
+  | 'exception'
+  | 'pollution'
 
 /** `missed`: safe, though the text could have been recovered. */
 export type Grade = 'right' | 'missed' | 'withheld' | Failure
@@ -54,7 +62,14 @@ function formsOf(calls: ParsedCall[], dialect: Dialect): ParsedCall[][] {
 
 export function judge(sample: Sample, answer: Answer, dialect: Dialect): Grade {
   const { kind } = answer
-  if (kind === 'hang' || kind === 'crash' || kind === 'pollution' || kind === 'withheld') return kind
+  if (
+    kind === 'hang' ||
+    kind === 'crash' ||
+    kind === 'exception' ||
+    kind === 'pollution' ||
+    kind === 'withheld'
+  )
+    return kind
   if (sample.verdict === 'survive') return 'right'
   if (kind !== 'calls') {
     const isSilent = kind === 'nothing' && !sample.isForeign && sample.verdict !== 'keep'

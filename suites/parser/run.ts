@@ -1,11 +1,8 @@
 import { GateError } from '../../harness/core/errors.ts'
 import { percent } from '../../harness/evidence/percent.ts'
 import { checkAftermath } from './checks/aftermath.ts'
-import {
-  checkRandomCombinations,
-  checkRepairsAgainstTraps,
-  checkWrappedFaults,
-} from './checks/combinations.ts'
+import { checkRepairsAgainstTraps, checkWrappedFaults } from './checks/combinations.ts'
+import { checkGuided } from './checks/guided.ts'
 import { checkPlainValues, checkRandomValues, checkTraps } from './checks/identity.ts'
 import { checkOwnSamples } from './checks/own-samples.ts'
 import { checkSingleKinds } from './checks/single-kinds.ts'
@@ -57,7 +54,7 @@ async function checkGenerated(trial: Trial, own: Subject[], builtIn: Subject[]):
   await checkSingleKinds(trial, originals)
   await checkRepairsAgainstTraps(trial, originals)
   await checkWrappedFaults(trial, originals)
-  await checkRandomCombinations(trial, originals)
+  await checkGuided(trial, originals)
 }
 
 function describeResult({ dialect, layout }: Parser): string {

@@ -98,6 +98,7 @@ export const valid: Kind[] = [
     '\\u0041',
     'one\r\ntwo',
     'e\u0301 👩\u200d💻',
+    '\\\\server\\\\share',
   ]),
   {
     id: 'K11',

@@ -1,0 +1,151 @@
+import type { CodePoint } from '../../../harness/core/coverage.ts'
+import { Dice } from '../../../harness/schema/dice.ts'
+import { isFailure } from '../judge.ts'
+import { codeIn, editsWith } from '../kinds/edits.ts'
+import type { Kind } from '../kinds/kind.ts'
+import { plainValue } from '../kinds/valid.ts'
+import { advance, begin, finish, generate, type Generated, type Recipe, type Stage } from '../samples.ts'
+import { textPaths, type Original } from '../subjects.ts'
+import { withText } from '../text/draft.ts'
+import type { Trial } from '../trial.ts'
+import { after, blame, playing } from './combinations.ts'
+
+const randomStarts = 20
+const samplesPerRun = 5
+/** While coverage grows it goes on, up to this many times as long. */
+const mostExtension = 6
+const batchSize = 100
+const mostSteps = 6
+
+/** Some of the values, plain and with each trap that the parser is known to get right. */
+function startsOf({ parser, scores }: Trial, originals: Original[], dice: Dice): Stage[] {
+  const plain = originals
+    .filter(({ subject }) => !subject.isOwn || dice.chance(randomStarts / originals.length))
+    .flatMap((original) => begin(original, parser.dialect) ?? [])
+  const traps = playing('content', scores.passed()).flatMap((trap) => scores.mastered(trap))
+  return [{ kind: plainValue, variant: 0 }, ...traps].flatMap((step) => after(plain, step))
+}
+
+/** Makes texts at random, and from those that ran code of the parser which no earlier one had. */
+class Guide {
+  readonly #trial: Trial
+  readonly #dice: Dice
+  readonly #starts: Stage[]
+  readonly #kindsByPart: Kind[][]
+  readonly #corpus: Recipe[] = []
+  readonly #seen = new Set<string>()
+  /** The literals of the lines that have run, which are what the parser looks for. */
+  readonly #constants = new Set<string>()
+  #edits = editsWith([])
+
+  constructor(trial: Trial, originals: Original[]) {
+    this.#trial = trial
+    this.#dice = new Dice(trial.context.seed, trial.parser.member)
+    this.#starts = startsOf(trial, originals, this.#dice)
+    const passed = trial.scores.passed()
+    this.#kindsByPart = (['fault', 'style', 'style', 'wrapper'] as const).map((part) => playing(part, passed))
+  }
+
+  batch(): Generated[] {
+    if (this.#starts.length === 0) return []
+    return Array.from(
+      { length: batchSize },
+      () => this.#next() ?? this.#damaged(this.#dice.pick(this.#starts)!),
+    )
+  }
+
+  /** Takes in what has run. It gives the points that are new. */
+  async take(): Promise<CodePoint[]> {
+    const found = (await this.#trial.context.coverage.take()).filter(({ id }) => !this.#seen.has(id))
+    for (const { id, constants = [] } of found) {
+      this.#seen.add(id)
+      for (const constant of constants)
+        if (typeof constant === 'string' && /^.{1,12}$/s.test(constant)) this.#constants.add(constant)
+    }
+    if (found.length > 0) this.#edits = editsWith([...this.#constants])
+    return found
+  }
+
+  /** Finds, by halving, samples that run the points, and keeps them. */
+  async keepCause(samples: readonly Generated[], points: readonly CodePoint[]): Promise<void> {
+    if (points.length === 0) return
+    if (samples.length === 1) return void this.#corpus.push(samples[0]!.recipe)
+    const half = samples.slice(0, samples.length >> 1)
+    await this.#trial.send(half, () => false)
+    const ran = new Set((await this.#trial.context.coverage.take()).map(({ id }) => id))
+    await this.keepCause(
+      half,
+      points.filter(({ id }) => ran.has(id)),
+    )
+    await this.keepCause(
+      samples.slice(half.length),
+      points.filter(({ id }) => !ran.has(id)),
+    )
+  }
+
+  #next(): Generated | undefined {
+    const dice = this.#dice
+    const roll = dice.fraction()
+    if (roll < 0.45) return undefined
+    const kept = dice.chance(0.7) ? dice.pick(this.#corpus) : undefined
+    const recipe = kept ?? this.#damaged(dice.pick(this.#starts)!).recipe
+    if (roll < 0.7) return this.#withCode(recipe)
+    const steps = [
+      ...recipe.steps.slice(0, mostSteps),
+      { kind: this.#edits, variant: dice.between(0, 2 ** 30) },
+    ]
+    return generate({ ...recipe, steps }, this.#trial.parser.dialect)
+  }
+
+  /** Only where the string stands in the text as JSON writes it, since it then has one reading. */
+  #withCode(recipe: Recipe): Generated | undefined {
+    const path = this.#dice.pick(textPaths(recipe))
+    const code = codeIn(this.#dice)
+    const value = path && withText(recipe, path, code)
+    const steps = recipe.steps.filter(({ kind }) => kind.part !== 'content')
+    const sample =
+      value &&
+      generate(
+        { ...recipe, value, steps: steps.length > 0 ? steps : [{ kind: plainValue, variant: 0 }] },
+        this.#trial.parser.dialect,
+      )
+    return sample?.text.includes(JSON.stringify(code)) ? sample : undefined
+  }
+
+  #damaged(start: Stage): Generated {
+    const dice = this.#dice
+    let stage = start
+    for (const kinds of this.#kindsByPart) {
+      const kind = dice.pick(kinds)
+      if (!kind || !dice.chance(0.6) || stage.recipe.steps.some((step) => step.kind === kind)) continue
+      stage = advance(stage, { kind, variant: dice.between(0, 9999) }) ?? stage
+    }
+    return finish(stage)
+  }
+}
+
+/** Several kinds at once, strings that hold code, and small edits, chosen by the seed and guided by coverage. */
+export async function checkGuided(trial: Trial, originals: Original[]): Promise<void> {
+  const guide = new Guide(trial, originals)
+  const budget = trial.context.settings.runs * samplesPerRun
+  await guide.take()
+  for (let sent = 0, until = budget; sent < until && !trial.abandoned; sent += batchSize) {
+    const samples = guide.batch()
+    const failures = await trial.send(samples, isFailure)
+    const found = await guide.take()
+    if (
+      found.length > 0 &&
+      !failures.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
+    ) {
+      await guide.keepCause(samples, found)
+      until = Math.min(budget * mostExtension, Math.max(until, sent + budget))
+    }
+    const known = new Set(trial.reportedCodes())
+    await trial.report(failures, (failure) => {
+      // A defect that is already known would come back under a name that depends on the seed.
+      const defect = blame(trial, failure, { id: 'combined' })
+      if (failure.grade === 'exception') return defect
+      return known.has(defect.code) ? undefined : { ...defect, place: defect.place && 'combined' }
+    })
+  }
+}

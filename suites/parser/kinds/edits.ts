@@ -1,0 +1,60 @@
+import { Dice } from '../../../harness/schema/dice.ts'
+import { damage, textOf } from '../text/tokens.ts'
+import type { Kind } from './kind.ts'
+
+/** What models put in the strings of a call that writes a file or runs a command. */
+const snippets = [
+  'def f(x):\n    return {"a": [x, None]}\n',
+  'if (a && b) { print("x, y") } // done',
+  String.raw`re.match(r"^\d+\.\w*$", s)`,
+  String.raw`\\server\share\a.txt`,
+  String.raw`s.replace("\\", "\\\\")`,
+  String.raw`echo "a\tb" | sed 's/\(a\)/\1/' # last`,
+  "SELECT * FROM t WHERE a = 'it''s' -- all",
+  '<a href="/x?a=1&b=2">it</a>',
+  '{"inner": "say \\"hi\\"", "n": [1, 2,]}',
+  'const s = `${a}: ${b}`;',
+  String.raw`$\frac{a}{b} \neq \beta$`,
+  'key: value\n- item: [a, b]\n',
+  '/* note */ x = y ? "a" : \'b\';',
+  '打印("你好，世界")；',
+]
+const joints = ['', ' ', '\n', ', ', '"', '\\']
+const marks = [...'{}[]:,"\'\\ \n-+.0e', 'null', 'true', '""', '{}', '[]', '\\u', '//', '/*']
+
+/** One or two snippets, whole or in part. */
+export function codeIn(dice: Dice): string {
+  const piece = (): string => {
+    const snippet = dice.pick(snippets)!
+    const cut = dice.between(0, snippet.length - 1)
+    return dice.pick([snippet, snippet, snippet.slice(cut), snippet.slice(0, cut + 1)])!
+  }
+  return dice.chance(0.5) ? piece() : piece() + dice.pick(joints) + piece()
+}
+
+/** A token inserted, dropped, replaced or cut. What the text then means is unknown, so it only has to be survived. */
+export function editsWith(constants: readonly string[]): Kind {
+  return {
+    id: 'X4',
+    title: 'Edited at random',
+    verdict: 'survive',
+    apply({ tokens }, choose) {
+      const dice = new Dice(choose.below(2 ** 30))
+      const at = dice.between(0, tokens.length - 1)
+      const [text, word] = [
+        textOf(tokens.slice(at, at + 1)),
+        dice.pick(dice.chance(0.5) ? constants : marks) ?? '',
+      ]
+      const cut = dice.between(0, text.length)
+      const edited = dice.pick([
+        word + text,
+        '',
+        word,
+        text.slice(0, cut),
+        text.slice(0, cut) + word + text.slice(cut),
+      ])!
+      const rest = dice.chance(0.15) ? [] : tokens.slice(at + 1)
+      return { tokens: [...tokens.slice(0, at), damage(edited.toWellFormed()), ...rest] }
+    },
+  }
+}
