@@ -101,7 +101,7 @@ export class Agenda implements Neighbour {
     if (isFirst || isFirstToWork)
       this.#plans.push(withEachChoice(editor, draft), withRealContent(editor, draft))
     if (isFirstToWork) this.#plans.push(around(editor, draft))
-    else if (works && found.length > 3) {
+    else if (works && (feedback.isMeasured ? found.length > 3 : feedback.isProgress(entry))) {
       const wasChanged = (path: readonly unknown[]): boolean => path[0] === entry.changed?.[0]
       this.#plans.push(
         around(editor, draft, ({ path }) => wasChanged(path) || path[0]! in (entry.args as object)),

@@ -12,7 +12,9 @@ export interface Suspect {
   draft: FindingDraft
   /** The calls that show it, in order. */
   last: readonly Entry[]
-  /** How many of those, after the first, go at once with the one before. */
+  /** The one that the finding is about, if that is not the last. */
+  about?: Entry
+  /** Those that go at once with the one before. */
   atOnce?: readonly Entry[]
   /** What the finding gains from a run that shows it. The run ends with the `last` calls. */
   shows(results: readonly StepResult[]): Partial<FindingDraft> | undefined
@@ -70,6 +72,11 @@ export class Confirmer {
   /** With the writes that touched the same records, and then with every write before it. */
   async #retry(suspect: Suspect): Promise<void> {
     const { last } = suspect
+    if (last.length > 1) {
+      const found =
+        this.#resets < maxResets && (await this.#try(suspect, this.#sequenceOf(suspect, last), true))
+      return found ? this.#report(suspect, found) : undefined
+    }
     const near = [...new Set(last.flatMap((entry) => this.#history.leadingTo(entry)))].filter(
       (entry) => !last.includes(entry),
     )
@@ -83,7 +90,7 @@ export class Confirmer {
     }
     const { skill, args: input, outcome } = last.at(-1)!
     const { draft } = suspect
-    if (last.length > 1) return
+    if (!['crash', 'hang', 'raw-error'].includes(draft.code)) return
     this.#context.report({
       ...draft,
       skill,
@@ -116,7 +123,7 @@ export class Confirmer {
 
   async #shortened(suspect: Suspect, found: Counterexample): Promise<Counterexample> {
     const maxRuns = Math.min(resetsPerSuspect * 2, maxResets - this.#resets)
-    if (suspect.draft.code === 'hang' || suspect.last.length > 1) return found
+    if (suspect.draft.code === 'hang') return found
     const fails = (results: StepResult[]): boolean => suspect.shows(results) !== undefined
     return shrinkSequence((sequence) => this.#run(sequence, true), found, fails, { maxRuns })
   }
@@ -146,7 +153,12 @@ export class Confirmer {
   }
 
   #report(suspect: Suspect, { sequence, results }: Counterexample): void {
-    const draft = { ...evidenceOf(sequence, results), ...suspect.draft, ...suspect.shows(results) }
+    const end = suspect.about ? suspect.last.indexOf(suspect.about) + 1 : undefined
+    const draft = {
+      ...evidenceOf(sequence.slice(0, end), results.slice(0, end)),
+      ...suspect.draft,
+      ...suspect.shows(results),
+    }
     const files = [...new Set(sequence.flatMap((step) => step.files ?? []).map(({ path }) => path))]
     const earlier =
       suspect.last.length === 1 && sequence.length > 1

@@ -46,7 +46,7 @@ export class Failures {
     const isEdit = entry.links.some(
       ({ at, token }) => token.key === 'excerpt' && placeOf(at) !== failure.place,
     )
-    if (code === 'undeclared-constraint' && !(isEdit && failure.place)) return
+    if (code === 'undeclared-constraint' && !(isEdit && /new|replace/i.test(failure.place ?? ''))) return
     const place = `${failure.place ?? signature}${severity ? '?' : ''}`
     const key = `${skill} ${code} ${place}`
     if (this.#suspects.has(key) || this.#isKnown(skill, failure, subject)) return

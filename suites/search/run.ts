@@ -2,8 +2,10 @@ import { placeOf, valueAt } from '../../harness/core/json.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { succeeded } from '../../harness/oracle/classifier.ts'
 import { Search } from '../../harness/search/search.ts'
+import type { Entry } from '../../harness/search/types.ts'
 import { Confirmer } from './confirm.ts'
 import { Failures } from './failures.ts'
+import { checkRelations } from './relations/index.ts'
 
 /** For a slow library, at the default `runs`. Others stop sooner, where coverage stops growing. */
 const timeLimitMs = 15_000
@@ -13,11 +15,14 @@ function noteFailedOperations(context: SuiteContext, { agendas, history }: Searc
   for (const { name } of context.skills) {
     const agenda = agendas.get(name)
     if (!agenda?.best) continue
-    const worked = history.entries.filter(({ skill, outcome }) => skill === name && succeeded(outcome))
+    const calls = history.entries.filter(({ skill }) => skill === name)
     for (const { path, schema, name: field } of agenda.editor.inputs.fields) {
       if (!/^(?:op|operation|action|command|method|mode|操作)$/i.test(field) || !Array.isArray(schema.enum))
         continue
-      const failed = schema.enum.filter((value) => !worked.some(({ args }) => valueAt(args, path) === value))
+      const triesWith = (value: unknown): Entry[] => calls.filter(({ args }) => valueAt(args, path) === value)
+      const failed = schema.enum.filter(
+        (value) => triesWith(value).length > 0 && !triesWith(value).some(({ outcome }) => succeeded(outcome)),
+      )
       if (failed.length > 0)
         context.notChecked({
           skill: name,
@@ -30,10 +35,11 @@ function noteFailedOperations(context: SuiteContext, { agendas, history }: Searc
 export async function run(context: SuiteContext): Promise<void> {
   const effort = Math.max(0.5, context.settings.runs / 100)
   const failures = new Failures(context)
+  const limitMs = Math.min(timeLimitMs * Math.max(1, effort), context.timeLeftMs() / 2)
   const hanging = context.earlierFindings.filter(({ code }) => code === 'hang' || code === 'oversized-result')
   const search = new Search(context, {
     effort,
-    timeLimitMs: timeLimitMs * Math.max(1, effort),
+    timeLimitMs: limitMs,
     observe: (entry) => failures.observe(entry),
     without: new Set(hanging.flatMap(({ skill }) => skill ?? [])),
   })
@@ -43,5 +49,6 @@ export async function run(context: SuiteContext): Promise<void> {
       reason: 'the library is slow, so the search ended while coverage still grew; raise --runs',
     })
   noteFailedOperations(context, search)
-  await new Confirmer(context, search.history).reportAll(failures.suspects)
+  const contradictions = await checkRelations(context, search, limitMs / 2)
+  await new Confirmer(context, search.history).reportAll([...failures.suspects, ...contradictions])
 }

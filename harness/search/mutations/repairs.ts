@@ -3,10 +3,10 @@ import { isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import { choicesOf, isOpenObject, takesNumber, takesText, type Editor } from '../editor.ts'
 import type { Draft, Entry } from '../types.ts'
-import { likely } from '../values/affinity.ts'
+import { likely, quotesText } from '../values/affinity.ts'
 import { choicesIn } from '../values/harvest.ts'
 import { withConstant } from './clues.ts'
-import { withEachFile } from './documents.ts'
+import { withEachFile, withSampleFile } from './documents.ts'
 import { pickToken, withEachSource } from './links.ts'
 
 const maxOffered = 16
@@ -57,6 +57,9 @@ export function* repairsOf(editor: Editor, refused: Entry): Generator<Draft | un
   for (const field of asked) yield* [supply(editor, refused, field), editor.fill(refused, field)]
 
   for (const field of present) yield* withoutNamedKeys(editor, refused, field, said)
+
+  const file = present.find(({ role }) => role === 'path')
+  if (file && present.some(({ name }) => quotesText(name))) yield withSampleFile(editor, refused, file, '.md')
 
   const sent = present.map((field) => String(sentIn(field)))
   const offered = choicesIn(text).filter(

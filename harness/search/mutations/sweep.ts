@@ -45,7 +45,12 @@ function* withEachExample(
   const item = editor.inputs.fields.find(({ path }) => path.join() === [...field.path, 0].join())
   if (!takesText(field) && !isOpenObject(item ?? field)) return
   for (const example of examplesIn(text).map((one) => editor.marked(one))) {
-    const forms = Array.isArray(example) ? [example] : [example, [example]]
+    const record: unknown = Array.isArray(example) ? example[0] : example
+    // The nested parts of an example are often placeholders.
+    const flat = Object.fromEntries(
+      Object.entries(record ?? {}).filter(([, value]) => typeof value !== 'object'),
+    )
+    const forms = Array.isArray(example) ? [example, [flat]] : [example, [example], flat]
     yield* forms.map((form) => editor.put(draft, field, takesText(field) ? JSON.stringify(form) : form))
   }
 }

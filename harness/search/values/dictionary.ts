@@ -1,4 +1,5 @@
 import type { Field } from '../../core/inputs.ts'
+import { valueAt } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import type { Link, Token } from '../types.ts'
@@ -70,6 +71,8 @@ export class Dictionary {
   #namingOf(skill: Skill, field: Field): Naming {
     if (!this.#namings.has(field)) {
       const described = new Set(wordsOf(String(field.schema.description ?? '').slice(0, 120)))
+      // A description also speaks of the skill's other fields.
+      for (const name of Object.keys(valueAt(skill.inputSchema, ['properties']) ?? {})) described.delete(name)
       this.#namings.set(field, { ...namingOf(field.name, skill), described })
     }
     return this.#namings.get(field)!
