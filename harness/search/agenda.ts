@@ -1,10 +1,13 @@
 import type { Decision } from '../core/coverage.ts'
+import { valueAt, type Path } from '../core/json.ts'
 import { looksReadOnly } from '../inference/effects.ts'
+import { nounsOf } from '../inference/names.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { fingerprintOf } from '../schema/dice.ts'
 import type { Editor } from './editor.ts'
 import { isRealSuccess, type Feedback } from './feedback.ts'
-import { replaceMarks } from './marks.ts'
+import { simplestOf } from './history.ts'
+import { marksIn, replaceMarks } from './marks.ts'
 import { fieldsNamedIn, turning } from './mutations/clues.ts'
 import { holdsSql, inWorkspace, withEachStatement } from './mutations/documents.ts'
 import { havoc } from './mutations/havoc.ts'
@@ -13,6 +16,7 @@ import { repairsOf } from './mutations/repairs.ts'
 import { withOtherSteps, type Neighbour } from './mutations/steps.ts'
 import { around, withEachChoice, withRealContent } from './mutations/sweep.ts'
 import type { Draft, Entry, Move } from './types.ts'
+import { likely } from './values/affinity.ts'
 import type { Table } from './values/sql.ts'
 
 type Plan = Iterator<Move | Draft | undefined>
@@ -21,10 +25,12 @@ type Plan = Iterator<Move | Draft | undefined>
 const budget = {
   inAll: 400,
   /** Planned ones, since it last got further. */
-  planned: 80,
-  /** Random ones since then: with nothing known to be left, with branches left, and while it has never succeeded. */
-  random: { done: 4, open: 16, failing: 32 },
+  planned: { least: 12, each: 8, most: 80 },
+  /** Random ones since then. `each` is for each condition with a branch that has not run. */
+  random: { least: 2, each: 2, most: 16, failing: 32 },
 }
+const unmeasuredOpen = 5
+const maxOperations = 16
 const visitsPerDecision = 2
 
 export interface Surroundings {
@@ -44,8 +50,15 @@ export class Agenda implements Neighbour {
   /** It hangs or crashes, or may be sent nothing more. */
   isGivenUp = false
   readonly #around: Surroundings
+  /** Calls that need no other come first, so that what is built on them stays short. */
+  readonly #openings: Draft[]
   readonly #plans: Plan[] = []
   readonly #visits = new Map<Decision, number>()
+  readonly #reached = new Set<Decision>()
+  /** Refusals that got further than any before. */
+  readonly #frontier: Entry[] = []
+  /** The fields that pick an operation, each with the values that have only failed. */
+  readonly #switches = new Map<string | number, { path: Path; failing: Set<unknown> }>()
   readonly #sent = new Set<number>()
   readonly #triedSources = new Set<string>()
   readonly #triedTables = new Set<string>()
@@ -55,12 +68,12 @@ export class Agenda implements Neighbour {
   constructor(editor: Editor, surroundings: Surroundings) {
     this.editor = editor
     this.#around = surroundings
-    this.#plans.push([inWorkspace(editor), editor.fresh(0), editor.fresh(1)].values())
+    this.#openings = [inWorkspace(editor), editor.fresh(0), editor.fresh(1)].flatMap((draft) => draft ?? [])
   }
 
   /** The call that is likeliest to work again. */
   get best(): Entry | undefined {
-    return this.successes.find(isRealSuccess) ?? this.successes[0]
+    return simplestOf(this.successes.filter(isRealSuccess).slice(0, 4)) ?? this.successes[0]
   }
 
   get works(): boolean {
@@ -69,18 +82,21 @@ export class Agenda implements Neighbour {
 
   /** Plans what to do with what other skills have found since this was last asked. */
   catchUp(): void {
-    const { editor, best } = this
-    const { milestones } = this.#around
-    const news = milestones.slice(this.#followed).filter(({ skill }) => skill !== editor.skill.name)
+    const { editor, best, works } = this
+    const { milestones, effort } = this.#around
+    const news = milestones.slice(this.#followed)
     this.#followed = milestones.length
     const tables = [...editor.ground.tables.values()].filter(({ name }) => !this.#triedTables.has(name))
     const base = best ?? editor.fresh()
     if (!base || news.length + tables.length === 0) return
-    const isStuck = !best || !isRealSuccess(best)
-    // One from each skill, and for a skill that works already only the latest few.
-    const starts = [...new Map(news.map((entry) => [entry.skill, entry])).values()].slice(isStuck ? -24 : -4)
-    this.#plans.push(this.#following(base, starts, isStuck), this.#querying(base, tables))
-    if (isStuck) this.#idle.planned = Math.min(this.#idle.planned, (budget.planned * this.#around.effort) / 2)
+    const nouns = nounsOf(editor.skill)
+    const kinship = ({ skill }: Entry): number =>
+      skill === editor.skill.name ? 0 : Number(nounsOf({ name: skill }).some((noun) => nouns.includes(noun)))
+    // The latest of each skill, those about the same things first.
+    const latest = [...new Map(news.map((entry) => [entry.skill, entry])).values()].reverse()
+    const starts = latest.sort((one, other) => kinship(other) - kinship(one)).slice(0, works ? 3 : 12)
+    this.#plans.push(this.#following(base, starts), this.#querying(base, tables))
+    if (!works) this.#idle.planned = Math.min(this.#idle.planned, (budget.planned.most * effort) / 2)
   }
 
   /** Takes in a call of its skill that showed something new. */
@@ -97,6 +113,8 @@ export class Agenda implements Neighbour {
     editor.constants.push(...found.flatMap(({ constants = [] }) => constants).slice(0, 200))
 
     const draft: Draft = entry
+    if (!works && feedback.isProgress(entry) && !isFirst) this.#frontier.push(entry)
+    if (works && feedback.isProgress(entry)) this.#plans.push(this.#switching(entry))
     if (!works && (feedback.isProgress(entry) || !this.best)) this.#plans.push(repairsOf(editor, entry))
     if (isFirst || isFirstToWork)
       this.#plans.push(withEachChoice(editor, draft), withRealContent(editor, draft))
@@ -108,6 +126,7 @@ export class Agenda implements Neighbour {
       )
     }
     const reached = new Set((entry.points ?? []).flatMap(({ decision }) => decision ?? []))
+    for (const decision of reached) this.#reached.add(decision)
     const fresh = new Set(found.flatMap(({ decision }) => decision ?? []))
     if (found.length > 0 || isFirstToWork) this.#plans.push(this.#turningEach(entry, [...reached], fresh))
   }
@@ -116,7 +135,12 @@ export class Agenda implements Neighbour {
   next(mayGamble: boolean): Move | undefined {
     const { effort } = this.#around
     if (this.isGivenUp || this.calls >= budget.inAll * effort) return undefined
-    while (this.#plans.length > 0 && this.#idle.planned < budget.planned * effort) {
+    while (this.#openings.length > 0) {
+      const move = this.#unlessSent(this.#openings.shift())
+      if (move) return move
+    }
+    const patience = this.#patience
+    while (this.#plans.length > 0 && this.#idle.planned < patience.planned) {
       // The latest find is the deepest.
       const at =
         this.#plans.length - 1 - Math.floor(this.#plans.length * this.editor.ground.dice.fraction() ** 2)
@@ -125,19 +149,23 @@ export class Agenda implements Neighbour {
       const move = this.#unlessSent(value)
       if (move) return (this.#idle.planned++, move)
     }
-    while (mayGamble && this.#idle.random++ < this.#patience * effort) {
+    while (mayGamble && this.#idle.random++ < patience.random) {
       const move = this.#unlessSent(this.#gamble())
       if (move) return move
     }
     return undefined
   }
 
-  get #patience(): number {
-    const { feedback } = this.#around
-    if (!this.works) return budget.random.failing
-    return !feedback.isMeasured || [...this.#visits.keys()].some(feedback.isOpen)
-      ? budget.random.open
-      : budget.random.done
+  /** Code that has not run lies behind the conditions that are still open, so their number sets the budget. */
+  get #patience(): { planned: number; random: number } {
+    const { feedback, effort } = this.#around
+    const { planned, random } = budget
+    if (!this.works) return { planned: planned.most * effort, random: random.failing * effort }
+    const open = feedback.isMeasured ? [...this.#reached].filter(feedback.isOpen).length : unmeasuredOpen
+    return {
+      planned: Math.min(planned.most, planned.least + open * planned.each) * effort,
+      random: Math.min(random.most, random.least + open * random.each) * effort,
+    }
   }
 
   #gamble(): Move | Draft | undefined {
@@ -145,8 +173,9 @@ export class Agenda implements Neighbour {
     const { dice } = editor.ground
     const { milestones, writers } = this.#around
     const pool = this.successes.length > 0 && dice.chance(0.75) ? this.successes : this.corpus
+    const pick = (): Entry | undefined => pool.at(-1 - Math.floor(pool.length * dice.fraction() ** 1.5))
     const parent =
-      pool.at(-1 - Math.floor(pool.length * dice.fraction() ** 1.5)) ?? editor.fresh(dice.between(0, 5))
+      simplestOf([pick(), pick()].flatMap((entry) => entry ?? [])) ?? editor.fresh(dice.between(0, 5))
     const from = dice.pick(milestones)
     const roll = dice.fraction()
     if (!parent) return undefined
@@ -176,15 +205,46 @@ export class Agenda implements Neighbour {
     return this.#sent.size < this.#sent.add(print).size ? move : undefined
   }
 
-  *#following(base: Draft, starts: readonly Entry[], isStuck: boolean): Plan {
+  *#following(base: Draft, starts: readonly Entry[]): Plan {
     const { editor } = this
+    const others = starts.filter(({ skill }) => skill !== editor.skill.name)
     // What a listing shows depends on what has been made since.
-    if (looksReadOnly(editor.skill) && this.best) yield { ...base, after: starts.slice(-2) }
-    for (const from of starts) yield follow(editor, isStuck ? editor.fresh() : base, from)
-    yield* withEachSource(editor, base, editor.inputs.fields, this.#triedSources)
-    if (isStuck)
-      for (const from of starts)
-        yield follow(editor, editor.fresh(editor.ground.dice.between(0, 2)), from, 0.7)
+    if (looksReadOnly(editor.skill) && this.best && others[0]) yield { ...base, after: [others[0]] }
+    for (const from of others) {
+      const draft = follow(editor, this.works ? base : editor.fresh(), from)
+      if (!this.works || draft?.links.some((link) => editor.suits(link))) yield draft
+    }
+    const least = this.works ? likely + 2 : likely
+    yield* withEachSource(editor, base, editor.inputs.fields, this.#triedSources, { least })
+    // A refusal that was new may have lacked only what has been made since.
+    for (const refused of this.#frontier.slice(-3))
+      for (const from of starts.slice(0, 2)) yield follow(editor, refused, from, 0.4)
+    for (const from of others)
+      if (!this.works) yield follow(editor, editor.fresh(editor.ground.dice.between(0, 2)), from, 0.7)
+  }
+
+  /** With the arguments that have just worked, each operation that has not. */
+  *#switching(entry: Entry): Plan {
+    for (const { path, failing } of this.#switches.values())
+      for (const value of [...failing]) if (failing.has(value)) yield this.editor.put(entry, { path }, value)
+  }
+
+  /** Notes the texts that led somewhere new in a field, and whether they have worked. */
+  noteOperation({ changed: path, args, links, outcome, covers }: Entry): void {
+    for (const { path: place, failing } of this.#switches.values())
+      if (succeeded(outcome)) failing.delete(valueAt(args, place))
+    const value = path?.length === 1 ? valueAt(args, path) : undefined
+    if (typeof value !== 'string' || !/^[\p{L}_-]{2,30}$/u.test(value) || marksIn(value).length > 0) return
+    if (
+      links.some(({ at }) => at[0] === path![0]) ||
+      succeeded(outcome) ||
+      (outcome.text.includes(value) && covers.length === 0)
+    )
+      return
+    const known = this.#switches.get(path![0]!)
+    if (known && known.failing.size < maxOperations) known.failing.add(value)
+    else if (!known && covers.length > 0)
+      this.#switches.set(path![0]!, { path: path!, failing: new Set([value]) })
   }
 
   *#querying(base: Draft, tables: readonly Table[]): Plan {

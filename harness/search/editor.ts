@@ -15,7 +15,8 @@ import {
 import type { Skill } from '../core/skill.ts'
 import { marksIn } from './marks.ts'
 import type { Ground } from './ground.ts'
-import type { Draft, SampleFile, Token } from './types.ts'
+import type { Draft, Link, SampleFile, Token } from './types.ts'
+import { likely } from './values/affinity.ts'
 import { liesInScratch } from './workspace.ts'
 
 const modelCount = 6
@@ -141,6 +142,12 @@ export class Editor {
           ? String(value)
           : Number(value)
     return Number.isNaN(typed) ? undefined : this.put(draft, field, typed, token)
+  }
+
+  /** Whether the names of the field and of the token leave little doubt that they belong together. */
+  suits({ at, token }: Link): boolean {
+    const field = this.inputs.fields.find(({ path }) => path.join() === at.join())
+    return field !== undefined && this.ground.dictionary.score(this.skill, field, token) >= likely + 2
   }
 
   fill(draft: Draft | undefined, field: Field): Draft | undefined {

@@ -61,7 +61,8 @@ export class Feedback {
     this.#credit(entry, `success:${entry.skill}`)
     if (!isRealSuccess(entry)) return
     this.#credit(entry, `success:${entry.skill} in substance`)
-    for (const { at } of entry.links) this.#credit(entry, `link:${entry.skill} ${placeOf(at)}`)
+    for (const link of entry.links)
+      if (editor?.suits(link)) this.#credit(entry, `link:${entry.skill} ${placeOf(link.at)}`)
     for (const field of editor?.inputs.fields ?? []) {
       const value = valueAt(entry.args, field.path)
       if (choicesOf(field).includes(value))

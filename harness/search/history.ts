@@ -30,6 +30,12 @@ export function lineageOf(draft: Draft): Entry[] {
   return entries.toSpliced(maxLineage / 2, Math.max(0, entries.length - maxLineage))
 }
 
+/** The first of those that build on the fewest calls. */
+export function simplestOf(entries: readonly Entry[]): Entry | undefined {
+  const lengths = entries.map((entry) => lineageOf(entry).length)
+  return entries[lengths.indexOf(Math.min(...lengths))]
+}
+
 /** Entries as steps that can be made again. A link to an answer that is among them becomes a reference. */
 export function sequenceFrom(steps: readonly (Draft | Entry)[]): Sequence {
   const positions = new Map(steps.map((step, position) => [step, position]))
@@ -146,7 +152,7 @@ export class History {
   }
 
   /** The call, what it builds on, and the first and last writes that made or changed what it names or shows. */
-  leadingTo(entry: Entry): Entry[] {
+  leadingTo(entry: Entry, mostChanges = 3): Entry[] {
     const lineage = lineageOf(entry)
     const marks = marksIn([entry.args, entry.outcome.text.slice(0, 4000)])
     const writes = this.entries.slice(0, entry.index).filter((earlier) => this.leftTrace(earlier))
@@ -155,7 +161,7 @@ export class History {
     )
     const named = new Set(entry.links.map(({ token }) => token.value))
     const changes = writes.filter(({ links }) => links.some(({ token }) => named.has(token.value)))
-    const after = [...lineage, ...makers, ...changes.slice(-3)]
+    const after = [...lineage, ...makers, ...changes.slice(-mostChanges)]
     return [...lineageOf({ ...entry, after }), entry]
   }
 

@@ -1,7 +1,7 @@
 import type { Dice } from '../schema/dice.ts'
 
 /** Every name and text that the search makes up holds one of these words, so it can be found in any answer. */
-const mark = /zq[b-x]{4}/gi
+const mark = /zq[b-z]{4}/gi
 
 export function marksIn(value: unknown): string[] {
   const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '')

@@ -17,6 +17,7 @@ import { shapeOfChange } from './shapes.ts'
 import type { Draft, Entry, Link, Move } from './types.ts'
 import { Dictionary } from './values/dictionary.ts'
 import { tokensOf } from './values/harvest.ts'
+import { Origins } from './values/origins.ts'
 import { noteTables, pathsIn, tokensOfFile } from './workspace.ts'
 
 export interface SearchOptions {
@@ -57,6 +58,7 @@ export class Search {
   readonly #options: SearchOptions
   readonly #milestones: Entry[] = []
   #wentDown = false
+  readonly #origins = new Origins()
   readonly #strides = new Map<string, number>()
   readonly #crashes = new Map<string, number>()
 
@@ -110,7 +112,7 @@ export class Search {
         if (isLate || this.#context.signal.aborted) return
         if (spent > timeLimitMs / Math.min(4, this.agendas.size)) continue
         this.#context.progress(`${agenda.editor.skill.name}, round ${round + 1}`)
-        agenda.catchUp()
+        if (round > 0) agenda.catchUp()
         const moves = round === 0 || (round < openingRounds && agenda.works) ? openingMoves : movesPerTurn
         moved = (await this.#turn(agenda, moves, round >= openingRounds, deadline)) || moved
         spentMs.set(agenda, spent + performance.now() - started)
@@ -123,7 +125,7 @@ export class Search {
     const copy = new Copy(steps, this.ground.newMark)
     for (const step of steps) {
       const [entry] = await this.send([copy.of(step)])
-      entry!.tokens = tokensOf(entry!)
+      if (entry!.tokens.length === 0) entry!.tokens = tokensOf(entry!)
       copy.note(step, entry!)
     }
     return copy
@@ -132,7 +134,11 @@ export class Search {
   /** Sends calls, and asks nothing about them. */
   async send(drafts: readonly Draft[]): Promise<Entry[]> {
     const entries = await this.history.send(drafts)
-    for (const entry of entries) this.#options.observe?.(entry)
+    for (const entry of entries) {
+      this.#options.observe?.(entry)
+      if (succeeded(entry.outcome) && creates(this.#context.library.skill(entry.skill)!))
+        this.#origins.note((entry.tokens = tokensOf(entry)))
+    }
     for (const { skill, outcome } of entries) {
       if (outcome.kind === 'crashed') this.#crashes.set(skill, (this.#crashes.get(skill) ?? 0) + 1)
       const agenda = this.agendas.get(skill)
@@ -228,7 +234,7 @@ export class Search {
     const wasRestarted = this.#wentDown
     this.#wentDown = entries.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
     const hasNews = (): boolean => !wasRestarted && points.some(feedback.isNew)
-    this.#strides.set(skill.name, hasNews() ? 1 : Math.min(longestStride, entries.length * 2))
+    this.#strides.set(skill.name, hasNews() ? 1 : Math.min(longestStride, entries.length * 4))
     if (entries.length === 1 && !wasRestarted) feedback.creditCode(entries[0]!, points)
     this.#learn(entries, files)
     // Those with an answer of a new shape are the likeliest to have run the new code.
@@ -261,8 +267,10 @@ export class Search {
       feedback.creditAnswer(entry, agenda?.editor)
       for (const change of own) feedback.creditShape(entry, shapeOfChange(change, ground.scratch))
       for (const { path } of entry.files) ground.samples.set(path, entry)
+      agenda?.noteOperation(entry)
       if (entry.covers.length === 0) continue
 
+      const isMaker = agenda !== undefined && creates(agenda.editor.skill)
       const paths = [
         ...entry.files.map(({ path }) => path),
         // A call that writes many files is laying out a store of its own.
@@ -271,7 +279,10 @@ export class Search {
       const inFiles = [...new Set(paths)]
         .slice(0, 12)
         .flatMap((path) => tokensOfFile(path, ground, this.#context.effects, entry))
-      entry.tokens = [...tokensOf(entry), ...inFiles]
+      entry.tokens = [
+        ...tokensOf(entry).map((token) => (isMaker ? token : this.#origins.trace(token))),
+        ...inFiles,
+      ]
       const isGone = agenda !== undefined && deletes(agenda.editor.skill)
       if (!isGone) for (const token of entry.tokens) dictionary.add(token)
       if (works) this.#noteSuccess(entry, isGone)

@@ -2,6 +2,8 @@ import type { FindingDraft } from '../../harness/core/finding.ts'
 import type { Sequence, StepResult } from '../../harness/core/sequence.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { plural } from '../../harness/evidence/text.ts'
+import { nounsOf } from '../../harness/inference/names.ts'
+import { Dice } from '../../harness/schema/dice.ts'
 import { lineageOf, sequenceFrom, type History } from '../../harness/search/history.ts'
 import { replaceMarks } from '../../harness/search/marks.ts'
 import type { Entry } from '../../harness/search/types.ts'
@@ -21,8 +23,9 @@ export interface Suspect {
 }
 
 /** Each try on a fresh state costs a restart, so they are shared out. */
-const maxResets = 12
-const resetsPerSuspect = 5
+const maxResets = 16
+const resetsPerSuspect = 8
+const mostChanges = 30
 const maxArgumentTries = 30
 
 /** Makes each suspect's calls again on a fresh state, and reports those that show again, with as few steps as it can. */
@@ -30,6 +33,7 @@ export class Confirmer {
   readonly #context: SuiteContext
   readonly #history: History
   #resets = 0
+  #serial = 0
 
   constructor(context: SuiteContext, history: History) {
     this.#context = context
@@ -41,13 +45,12 @@ export class Confirmer {
     await this.#context.reset()
     const doubtful: Suspect[] = []
     const needOthers: Suspect[] = []
-    let serial = 0
     const tryWith = async (
       suspect: Suspect,
       steps: readonly Entry[],
       otherwise: Suspect[],
     ): Promise<void> => {
-      const found = await this.#try(suspect, renamed(this.#sequenceOf(suspect, steps), serial++), false)
+      const found = await this.#try(suspect, renamed(this.#sequenceOf(suspect, steps), this.#serial++), false)
       if (found) this.#report(suspect, await this.#simplified(suspect, found))
       else otherwise.push(suspect)
     }
@@ -69,7 +72,7 @@ export class Confirmer {
     for (const suspect of doubtful) await this.#retry(suspect)
   }
 
-  /** With the writes that touched the same records, and then with every write before it. */
+  /** With the writes that touched the same records, then those of the same kind, and then with every write before it. */
   async #retry(suspect: Suspect): Promise<void> {
     const { last } = suspect
     if (last.length > 1) {
@@ -77,13 +80,19 @@ export class Confirmer {
         this.#resets < maxResets && (await this.#try(suspect, this.#sequenceOf(suspect, last), true))
       return found ? this.#report(suspect, found) : undefined
     }
-    const near = [...new Set(last.flatMap((entry) => this.#history.leadingTo(entry)))].filter(
+    const near = [...new Set(last.flatMap((entry) => this.#history.leadingTo(entry, mostChanges)))].filter(
       (entry) => !last.includes(entry),
     )
     const whole = this.#history
       .tourOf(last)
       .filter((entry) => !last.includes(entry) && entry.index < last[0]!.index)
-    for (const before of [near.sort((one, other) => one.index - other.index), whole]) {
+    const nouns = [...near, ...last].flatMap(({ skill }) => nounsOf({ name: skill }))
+    const akin = whole.filter(({ skill }) => nounsOf({ name: skill }).some((noun) => nouns.includes(noun)))
+    for (const before of [
+      near.sort((one, other) => one.index - other.index),
+      ...(akin.length < whole.length ? [akin] : []),
+      whole,
+    ]) {
       if (this.#resets >= maxResets) break
       const found = await this.#try(suspect, this.#sequenceOf(suspect, [...before, ...last]), true)
       if (found) return this.#report(suspect, await this.#shortened(suspect, found))
@@ -118,11 +127,15 @@ export class Confirmer {
 
   async #try(suspect: Suspect, sequence: Sequence, resets: boolean): Promise<Counterexample | undefined> {
     const results = await this.#run(sequence, resets)
-    return suspect.shows(results) ? { sequence, results } : undefined
+    if (!suspect.shows(results)) return undefined
+    // It is the overlap that is blamed, so the same calls in turn must not show it.
+    const inTurn =
+      suspect.atOnce && renamed(sequence, ++this.#serial).map(({ parallel: _parallel, ...step }) => step)
+    return inTurn && suspect.shows(await this.#run(inTurn, false)) ? undefined : { sequence, results }
   }
 
   async #shortened(suspect: Suspect, found: Counterexample): Promise<Counterexample> {
-    const maxRuns = Math.min(resetsPerSuspect * 2, maxResets - this.#resets)
+    const maxRuns = Math.min(resetsPerSuspect, maxResets - this.#resets)
     if (suspect.draft.code === 'hang') return found
     const fails = (results: StepResult[]): boolean => suspect.shows(results) !== undefined
     return shrinkSequence((sequence) => this.#run(sequence, true), found, fails, { maxRuns })
@@ -170,9 +183,8 @@ export class Confirmer {
   }
 }
 
+/** The same calls under names that no other `serial` gives. */
 function renamed(sequence: Sequence, serial: number): Sequence {
-  const letter = 'bcdfghjkmnpqrstvwx'[serial % 18]!
-  return serial === 0
-    ? sequence
-    : JSON.parse(replaceMarks(JSON.stringify(sequence), (mark) => `zq${letter}${mark.slice(3)}`))
+  const shifted = (mark: string): string => `zq${new Dice(mark, serial).text(4)}`
+  return JSON.parse(replaceMarks(JSON.stringify(sequence), shifted))
 }

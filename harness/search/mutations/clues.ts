@@ -3,9 +3,12 @@ import type { Clues, Constant } from '../../core/coverage.ts'
 import type { Field } from '../../core/inputs.ts'
 import { isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
+import { looksReadOnly } from '../../inference/effects.ts'
 import { stringsMatching } from '../../schema/values/matching.ts'
 import { choicesOf, isOpenObject, takesNumber, takesText, type Editor } from '../editor.ts'
+import { lineageOf } from '../history.ts'
 import type { Draft, Move } from '../types.ts'
+import { likely } from '../values/affinity.ts'
 import { withSampleFile } from './documents.ts'
 import { pickToken } from './links.ts'
 
@@ -96,11 +99,21 @@ function* valuesFor(
         .slice(0, 2)
         .map((text) => editor.put(draft, field, text))
   if (isNamed) {
+    const known = present === undefined ? pickToken(editor, field, likely + 1) : undefined
+    if (known) yield editor.link(draft, field, known)
     yield present === undefined ? editor.fill(draft, field) : editor.remove(draft, field)
     const empty = takesNumber(field) ? 0 : Array.isArray(present) ? [] : isObject(present) ? {} : ''
     yield* [...choicesOf(field).slice(0, 12), empty].map((value) => editor.put(draft, field, value))
   }
   yield* trials.flatMap((drafts) => drafts.slice(1))
+}
+
+/** A condition may count what the library holds, so the call is repeated, or for a read the write before it. */
+function repeating(editor: Editor, draft: Draft, times: number): Move | undefined {
+  if (!looksReadOnly(editor.skill)) return { draft, times }
+  const steps = lineageOf(draft)
+  const last = draft.links.length > 0 ? steps.at(-1) : undefined
+  return last && { draft, copy: [...steps, ...Array.from({ length: times - 1 }, () => ({ ...last }))] }
 }
 
 /** Calls like `draft` that might turn a condition which it reached. */
@@ -111,6 +124,10 @@ export function* turning(editor: Editor, draft: Draft, clues: Clues): Generator<
     .slice(0, 4)
     .map((field) => [...valuesFor(editor, draft, field, clues, true)].filter(Boolean))
   for (let at = 0; lists.some((list) => at < list.length); at++) yield* lists.map((list) => list[at])
+  const count = clues.constants.find(
+    (one) => typeof one === 'number' && Number.isInteger(one) && one > 1 && one <= maxRepeats,
+  )
+  if (count && !named.some(takesNumber)) yield repeating(editor, draft, Number(count) + 1)
   if (named.length > 0) return
 
   // A helper has its own names for what it is given.
@@ -127,9 +144,4 @@ export function* turning(editor: Editor, draft: Draft, clues: Clues): Generator<
     .flat()
     .filter(Boolean)
     .slice(0, most)
-  // Or it counts what the library holds.
-  const count = telling.constants.find(
-    (one) => typeof one === 'number' && Number.isInteger(one) && one > 1 && one <= maxRepeats,
-  )
-  if (count) yield { draft, times: Number(count) + 1 }
 }

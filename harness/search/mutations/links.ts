@@ -1,6 +1,7 @@
 import type { Field } from '../../core/inputs.ts'
 import { placeOf, valueAt } from '../../core/json.ts'
 import { creates } from '../../inference/effects.ts'
+import { succeeded } from '../../oracle/classifier.ts'
 import { takesNumber, takesText, type Editor } from '../editor.ts'
 import { lineageOf } from '../history.ts'
 import type { Draft, Entry, Token } from '../types.ts'
@@ -36,13 +37,18 @@ export function follow(
   const { dice, dictionary } = ground
   const tokens = [from, ...lineageOf(from).reverse().slice(0, 5)].flatMap((entry) => entry.tokens)
   const isPresent = ({ path }: Field): boolean => valueAt(base.args, path) !== undefined
+  const hasWorked = 'outcome' in base && succeeded((base as Entry).outcome)
   const needsSome = editor.inputs.fields.some((field) => takesToken(field) && isPresent(field))
   const pairs = editor.inputs.fields.filter(takesToken).flatMap((field) => {
     const least = isPresent(field) ? likely - boldness * 3 : likely + 2
     const isAside = !isPresent(field) && needsSome && (field.role !== 'id' || field.path.length > 1)
-    const keepsItsOwn = isAside
-      ? !dice.chance(boldness / 2)
-      : dice.chance(boldness * (creates(skill) || !isPresent(field) ? 0.6 : 0.2))
+    // What worked with a text of its own needs no other's.
+    const isContent =
+      hasWorked && isPresent(field) && !base.links.some(({ at }) => at.join() === field.path.join())
+    const keepsItsOwn =
+      isAside || isContent
+        ? !dice.chance(boldness / 2)
+        : dice.chance(boldness * (creates(skill) || !isPresent(field) ? 0.6 : 0.2))
     return (keepsItsOwn ? [] : tokens)
       .map((token) => ({ field, token, score: dictionary.score(skill, field, token) }))
       .filter(({ score }) => score >= least)
@@ -67,7 +73,7 @@ export function follow(
     (one) => takesToken(one) && isPresent(one) && !filled.has(one),
   )) {
     const kept = base.links.find(({ at }) => placeOf(at) === placeOf(field.path))?.token
-    const wantsOne = !creates(skill) || field.role === 'id' || dice.chance(boldness / 2)
+    const wantsOne = (!creates(skill) && !hasWorked) || field.role === 'id' || dice.chance(boldness / 2)
     const token =
       kept ?? (wantsOne && !dice.chance(boldness / 3) ? pickToken(editor, field, likely) : undefined)
     if (token && !used.has(String(token.value))) draft = editor.link(draft, field, token) ?? draft

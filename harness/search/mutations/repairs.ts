@@ -55,6 +55,7 @@ export function* repairsOf(editor: Editor, refused: Entry): Generator<Draft | un
   if (asked.length > 1)
     yield asked.reduce<Draft | undefined>((draft, field) => supply(editor, draft, field) ?? draft, refused)
   for (const field of asked) yield* [supply(editor, refused, field), editor.fill(refused, field)]
+  yield* withEachSource(editor, refused, asked, new Set(), { least: 2, most: 2 })
 
   for (const field of present) yield* withoutNamedKeys(editor, refused, field, said)
 
@@ -68,9 +69,9 @@ export function* repairsOf(editor: Editor, refused: Entry): Generator<Draft | un
   for (const field of blamed
     .filter((one) => (takesText(one) && one.role !== 'path') || isOpenObject(one))
     .slice(0, 2)) {
-    for (const value of offered.slice(0, suspects.length > 0 ? maxOffered : 4)) {
+    for (const value of offered.slice(0, suspects.length > 0 ? maxOffered : 6)) {
       if (isOpenObject(field)) yield* withConstant(editor, refused, field, value)
-      else yield editor.link(refused, field, { key: field.name, value, origin: 'refusal', entry: refused })
+      else yield editor.put(refused, field, value)
     }
   }
   yield* withEachSource(editor, refused, blamed, new Set(), { least: 2, most: suspects.length > 0 ? 4 : 2 })

@@ -73,6 +73,11 @@ export function affinity(field: Field, wanted: Naming, token: Token, offered: Na
   if (!identifies(offered)) return 0.3
   if (overlap([wanted.head], [...offered.nouns, ...offered.topic])) return 8
   if (offered.nouns.some((noun) => noun.length > 3 && wanted.described?.has(noun))) return 7
-  if (!isKey) return quotes.has(wanted.head) ? 4 : 1.5
+  if (!isKey)
+    return quotes.has(wanted.head)
+      ? (labels.has(offered.head) ? 5 : 3) + fit / 3
+      : origin === 'answer' && isIdentifier(offered.head)
+        ? 3
+        : 1.5
   return (isIdentifier(wanted.head) === isIdentifier(offered.head) ? 5 : 2.5) + fit
 }

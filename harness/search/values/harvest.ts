@@ -21,11 +21,15 @@ const enumeration = new RegExp(`${item}(?:(?:\\s*[,，、|/]\\s*(?:or |and )?| o
 /** The words that a text lists, as in "use add, remove or list". */
 export function choicesIn(text: string): string[] {
   const start = text.slice(0, maxText).replaceAll('\\"', '"')
-  const listed = [...start.matchAll(enumeration)].flatMap(([list]) =>
-    list
-      .split(/\s*[,，、|/]\s*(?:or |and )?| or |或/)
-      .map((word) => word.replace(/^['"`]|\.?['"`]?\.?$|之一$/g, '')),
-  )
+  const lists = Array.from(start.matchAll(enumeration), ([list]) => list)
+  const separators = (list: string): number => list.split(/[,、|/]/).length
+  const listed = lists
+    .sort((one, other) => separators(other) - separators(one))
+    .flatMap((list) =>
+      list
+        .split(/\s*[,，、|/]\s*(?:or |and )?| or |或/)
+        .map((word) => word.replace(/^['"`]|\.?['"`]?\.?$|之一$/g, '')),
+    )
   const inQuotes = [...start.matchAll(quoted)].map((match) => match.slice(1).find(Boolean)!)
   const bullets = [...start.matchAll(listItem)].map(([, word]) => word!)
   return [...new Set([...listed, ...inQuotes, ...bullets])].filter(Boolean).slice(0, maxTokens)

@@ -1,8 +1,10 @@
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { creates, wordsFor } from '../../../harness/inference/effects.ts'
+import { nounsOf } from '../../../harness/inference/names.ts'
 import { verbs } from '../../../harness/lexicon/verbs.ts'
 import type { Agenda } from '../../../harness/search/agenda.ts'
 import { isRealSuccess } from '../../../harness/search/feedback.ts'
+import { lineageOf, simplestOf } from '../../../harness/search/history.ts'
 import { marksIn } from '../../../harness/search/marks.ts'
 import { follow } from '../../../harness/search/mutations/links.ts'
 import type { Search } from '../../../harness/search/search.ts'
@@ -15,41 +17,41 @@ import { recordsIn } from './records.ts'
 import { firstRun, Stage } from './stage.ts'
 import { checkWrite } from './writes.ts'
 
-const recordsPerMaker = 4
-const maxWrites = 24
+const maxWriters = 6
+const maxVariants = 3
 
 const hasOptions = ({ editor }: Agenda): boolean => editor.inputs.fields.some(({ required }) => !required)
 const lists = ({ successes }: Agenda): boolean =>
   successes.some((entry) => recordsIn(firstRun(entry))?.length)
 
-/** Records of several kinds and in several states, among them one that is deleted again. */
-async function populate(stage: Stage): Promise<Entry[]> {
-  const writes: Entry[] = []
-  for (const {
-    editor: { skill },
-    successes,
-  } of stage.writers) {
-    const models = successes.filter(
-      (entry) => isRealSuccess(entry) && (creates(skill) || entry.links.length > 0),
-    )
-    const isWholesale = wordsFor(skill).some((word) => verbs.destroys.has(word) && !verbs.deletes.has(word))
-    for (
-      let count = 0;
-      models.length > 0 &&
-      !isWholesale &&
-      count < (creates(skill) ? recordsPerMaker : 1) &&
-      writes.length < maxWrites;
-      count++
-    ) {
-      const model = models[count % models.length]!
-      // Later ones share the parent of the first, so that a listing by parent has several.
-      const made =
-        count > 0 && model.links.length > 0 && writes.at(-1)?.skill === skill.name
-          ? await stage.send(stage.renamed(writes.at(-1)!))
-          : await stage.make(model)
-      if (made) writes.push(made)
-    }
-  }
+/** Records in several states, one of them deleted again, from the writers that have to do with the reader. */
+async function populate(stage: Stage, reader: Agenda, made: Map<Agenda, Entry[]>): Promise<Entry[]> {
+  const nouns = nounsOf(reader.editor.skill)
+  const related = stage.writers.filter(({ editor }) =>
+    nounsOf(editor.skill).some((noun) => nouns.includes(noun)),
+  )
+  const writers = (related.some(({ editor }) => creates(editor.skill)) ? related : stage.writers).slice(
+    0,
+    maxWriters,
+  )
+  for (const writer of writers) if (!made.has(writer)) made.set(writer, await writesOf(stage, writer))
+  return writers.flatMap((writer) => made.get(writer)!)
+}
+
+async function writesOf(stage: Stage, { editor: { skill }, successes }: Agenda): Promise<Entry[]> {
+  const models = successes.filter(
+    (entry) => isRealSuccess(entry) && (creates(skill) || entry.links.length > 0),
+  )
+  if (wordsFor(skill).some((word) => verbs.destroys.has(word) && !verbs.deletes.has(word))) return []
+  const plainest = simplestOf(models)
+  const first = plainest && (await stage.make(plainest))
+  if (!first || !creates(skill)) return first ? [first] : []
+  // These share the parent of the first, so that a listing by parent has several.
+  const writes = [first, await stage.send(stage.renamed(first)), await stage.send(stage.renamed(first))]
+  for (const model of models
+    .filter((one) => one !== plainest && lineageOf(one).length <= lineageOf(plainest).length + 1)
+    .slice(0, maxVariants))
+    writes.push(...[(await stage.make(model)) ?? []].flat())
   return writes
 }
 
@@ -90,9 +92,9 @@ export async function checkRelations(
   // The search has left so many odd records that listings are cut short.
   if (stage.writers.length > 0) await context.reset()
   const deadline = performance.now() + timeLimitMs
-  const writes = listers.length > 0 ? await populate(stage) : []
+  const made = new Map<Agenda, Entry[]>()
   const checks = [
-    ...listers.map((reader) => () => checkListings(stage, reader, writes)),
+    ...listers.map((reader) => async () => checkListings(stage, reader, await populate(stage, reader, made))),
     ...readers.map((reader) => () => checkAliases(stage, reader)),
     ...writers.map((writer) => () => checkWrite(stage, writer)),
     // Last, since writes that overlap may spoil the store.

@@ -2,7 +2,6 @@ import type { Field } from '../../../harness/core/inputs.ts'
 import { valueAt } from '../../../harness/core/json.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
 import type { Agenda } from '../../../harness/search/agenda.ts'
-import { takesText } from '../../../harness/search/editor.ts'
 import { marksIn } from '../../../harness/search/marks.ts'
 import type { Draft, Entry } from '../../../harness/search/types.ts'
 import { tokensOf } from '../../../harness/search/values/harvest.ts'
@@ -55,10 +54,7 @@ async function play(
 /** Two calls made at once leave what one of their two orders leaves. */
 export async function checkOverlap(stage: Stage, writer: Agenda): Promise<void> {
   const model = writer.best!
-  const isKey = ({ path }: Field): boolean => model.links.some(({ at }) => at.join() === path.join())
-  const texts = writer.editor.inputs.fields.filter(
-    (field) => takesText(field) && field.role === 'text' && !isKey(field),
-  )
+  const texts = stage.contentFields(writer, model)
   // An update needs two fields for both calls to leave a trace. What adds can do with one.
   const fields = texts.length > 0 ? [texts[0]!, texts[1] ?? texts[0]!] : []
   if (fields.length === 0) return

@@ -1,12 +1,15 @@
 import type { Exchange } from '../../../harness/core/call.ts'
 import type { FindingDraft } from '../../../harness/core/finding.ts'
+import type { Field } from '../../../harness/core/inputs.ts'
+import type { Path } from '../../../harness/core/json.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
 import { looksReadOnly } from '../../../harness/inference/effects.ts'
-import { nounsOf } from '../../../harness/inference/names.ts'
+import { nounsOf, parseKey } from '../../../harness/inference/names.ts'
 import { namesHistory } from '../../../harness/lexicon/fields.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
 import type { Agenda } from '../../../harness/search/agenda.ts'
+import { takesText } from '../../../harness/search/editor.ts'
 import { Copy, lineageOf } from '../../../harness/search/history.ts'
 import { marksIn } from '../../../harness/search/marks.ts'
 import { follow } from '../../../harness/search/mutations/links.ts'
@@ -78,6 +81,30 @@ export class Stage {
   /** The call on the same records, with new names for what it makes. */
   renamed(draft: Draft): Draft {
     return new Copy([draft], this.search.ground.newMark).of(draft)
+  }
+
+  /** The fields of free text, apart from the one that says which record is meant. */
+  contentFields({ editor }: Agenda, { links }: Draft): Field[] {
+    const { skill, inputs, ground } = editor
+    const fieldAt = (at: Path): Field | undefined =>
+      inputs.fields.find(({ path }) => path.join() === at.join())
+    const scored = links.flatMap(({ at, token }) => {
+      const field = fieldAt(at)
+      return field
+        ? { field, score: ground.dictionary.score(skill, field, token) + (field.role === 'text' ? 0 : 20) }
+        : []
+    })
+    const [key] = scored.sort((one, other) => other.score - one.score)
+    const keys =
+      key?.field.role === 'text'
+        ? scored
+        : scored.filter(({ field }) => field.role !== 'text' || parseKey(field.name).nouns.length > 0)
+    return inputs.fields.filter(
+      (field) =>
+        takesText(field) &&
+        field.role === 'text' &&
+        !keys.some((one) => one.field === field && (one === key || field.required)),
+    )
   }
 
   async make(draft: Draft): Promise<Entry | undefined> {

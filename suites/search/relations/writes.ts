@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { FindingDraft } from '../../../harness/core/finding.ts'
-import { isObject, placeOf, type JsonObject } from '../../../harness/core/json.ts'
+import { isObject, placeOf, valueAt, type JsonObject } from '../../../harness/core/json.ts'
 import { creates, roleOf, wordsFor } from '../../../harness/inference/effects.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
 import { saysNotYet } from '../../../harness/lexicon/answers.ts'
@@ -8,7 +8,7 @@ import { severityUnlessExplained } from '../../../harness/lexicon/language.ts'
 import { verbs } from '../../../harness/lexicon/verbs.ts'
 import { isEmptyResult, succeeded } from '../../../harness/oracle/classifier.ts'
 import type { Agenda } from '../../../harness/search/agenda.ts'
-import { lineageOf } from '../../../harness/search/history.ts'
+import { lineageOf, simplestOf } from '../../../harness/search/history.ts'
 import { marksIn } from '../../../harness/search/marks.ts'
 import type { Draft, Entry } from '../../../harness/search/types.ts'
 import { firstRun, ownMarks, shownBy, type Run, type Stage } from './stage.ts'
@@ -47,7 +47,11 @@ const sides = ({ before, after }: View, run: Run): Pick<FindingDraft, 'diff'> =>
 
 /** The latest call that made something which the draft names. */
 export function subjectOf(stage: Stage, draft: Draft): Entry | undefined {
-  const named = draft.links.map(({ token }) => (token.inherits ?? token).entry)
+  const contents = stage
+    .contentFields(stage.search.agendas.get(draft.skill)!, draft)
+    .map(({ path }) => path.join())
+  const keys = draft.links.filter(({ at }) => !contents.includes(at.join()))
+  const named = keys.map(({ token }) => (token.inherits ?? token).entry)
   return lineageOf(draft).findLast(
     (entry) =>
       named.includes(entry) &&
@@ -210,10 +214,15 @@ async function checkCreation(stage: Stage, writer: Agenda): Promise<void> {
 
 /** What a write may and may not change, judged by the reads that showed the records before it. */
 export async function checkWrite(stage: Stage, writer: Agenda): Promise<void> {
-  const model = writer.successes.find((entry) => isAcknowledged(entry, firstRun) && subjectOf(stage, entry))
+  const model = simplestOf(
+    writer.successes.filter((entry) => isAcknowledged(entry, firstRun) && subjectOf(stage, entry)),
+  )
   const [updates, deletes] = [hasVerb(writer, verbs.updates), hasVerb(writer, verbs.deletes)]
   if (!updates && !deletes) return creates(writer.editor.skill) ? checkCreation(stage, writer) : undefined
-  const draft = model && (await stage.prepare(model))
+  const prepared = model && (await stage.prepare(model))
+  const texts = prepared && updates ? stage.contentFields(writer, prepared) : []
+  const text = texts.find(({ path }) => valueAt(prepared!.args, path) !== undefined) ?? texts[0]
+  const draft = (text && writer.editor.fill(prepared, text)) ?? prepared
   const subject = draft && subjectOf(stage, draft)
   if (!subject) return
   const made = await stage.send(stage.renamed(subject))
@@ -226,5 +235,9 @@ export async function checkWrite(stage: Stage, writer: Agenda): Promise<void> {
   const steps = [subject, ...(twin ? [twin] : []), ...reads, write, ...views.map(({ after }) => after)]
   const change = { writer, write, subject, twin, views, steps }
   if (leavesOtherRecords(stage, change) || (deletes ? staysDeleted : leavesOtherFields)(stage, change)) return
-  if (isSilent) hasAnEffect(stage, writer, write, views, steps)
+  // No read need show every field, so an update is judged only by one that shows the old text.
+  const old = text ? marksIn(valueAt(subject.args, text.path)) : []
+  const isTelling =
+    deletes || reads.some((read) => shownBy(firstRun(read)).some((mark) => old.includes(mark)))
+  if (isSilent && isTelling) hasAnEffect(stage, writer, write, views, steps)
 }
