@@ -30,8 +30,10 @@ export interface Breach {
   value?: unknown
 }
 
-/** With `lists`, a stand-in answers a GET with a list, and not with an object. */
-export type StandIns = boolean | 'lists'
+/** The forms that a stand-in's answer can take beside the plain object: a list for a GET, and envelopes with a status. */
+export const standInShapes = ['lists', 'code-0', 'code-0-list', 'code-200', 'code-200-list'] as const
+
+export type StandIns = boolean | (typeof standInShapes)[number]
 
 export interface RecordOptions {
   /**

@@ -59,7 +59,7 @@ async function weigh(context: SuiteContext, finding: Finding): Promise<Finding |
   ]
   if (
     suite === 'state' &&
-    !/^(?:crash|hang|secret-leak|raw-error|read-only-writes)$/.test(code) &&
+    !/^(?:crash|hang|secret-leak|raw-error|read-only-writes|crossed-answer)$/.test(code) &&
     skills.some((name) => name && upstreams.isImitated(name))
   ) {
     context.notChecked({

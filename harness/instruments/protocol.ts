@@ -55,7 +55,7 @@ export function preloadVariables(
 
 export interface Watch {
   /** Set while a connection that the guard would refuse goes to the gateway, for a stand-in to answer. */
-  standIns?: boolean | 'lists'
+  standIns?: boolean | string
   /** Matches the `host:port`s whose answers are being kept, which go by way of the gateway. */
   kept?: string
   delayMs?: number

@@ -1,5 +1,5 @@
 import type { Field, SkillInputs } from '../../harness/core/inputs.ts'
-import type { StandIns } from '../../harness/core/instruments.ts'
+import { type StandIns, standInShapes } from '../../harness/core/instruments.ts'
 import { forEachLeaf, type JsonObject, valueAt, withValueAt } from '../../harness/core/json.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import { isTokenEndpoint, isWrite, leavesOf } from '../../harness/http/requests.ts'
@@ -10,6 +10,8 @@ import { confirmed } from '../../harness/schema/fields.ts'
 import { type Context, type SentLeaf, slotOf, type Trial } from './trial.ts'
 
 const mostCalls = 400
+
+export const isMarker = (value: unknown): value is string => /^zq[a-z]{6}$/.test(String(value))
 
 /** A trial that differs from `from` in one argument. */
 export interface Variation extends Trial {
@@ -117,11 +119,13 @@ export class Subject {
   isSameAnswer({ from, outcome, value }: Variation, field: Field): boolean {
     if (outcome.kind !== from.outcome.kind) return false
     const echoes = new Set([value, valueAt(from.args, field.path), field.schema.default].map(String))
-    const essence = (text: string): string =>
-      tokensOf(text)
-        .filter((token) => !echoes.has(token) && !(this.#answerVaries && /\d/.test(token)))
-        .join('')
-    return essence(outcome.text) === essence(from.outcome.text)
+    const essence = (text: string): string[] =>
+      tokensOf(text).filter((token) => !echoes.has(token) && !(this.#answerVaries && /\d/.test(token)))
+    const [now, before] = [essence(outcome.text), essence(from.outcome.text)]
+    // An echo may bring words of its own, as "for the team X" does.
+    const isEchoed = isMarker(value) && outcome.text.includes(value) && succeeded(outcome)
+    const kept = now.reduce((count, token) => count + Number(token === before[count]), 0)
+    return kept === before.length && (now.length === before.length || (isEchoed && now.length - kept < 16))
   }
 
   async #bestStart(): Promise<Trial | undefined> {
@@ -139,12 +143,13 @@ export class Subject {
         continue
       }
       if (succeeded(trial.outcome)) return trial
-      if (trial.isMadeUp && !fallback && !this.isSpent) {
-        this.#standIns = 'lists'
-        const listed = await this.send(trial.args)
-        if (succeeded(listed.outcome) && listed.requests.length > 0) return listed
-        this.#standIns = true
+      for (const shape of trial.isMadeUp && !fallback ? standInShapes : []) {
+        if (this.isSpent) break
+        this.#standIns = shape
+        const shaped = await this.send(trial.args)
+        if (succeeded(shaped.outcome) && shaped.requests.length > 0) return shaped
       }
+      this.#standIns = true
       fallback ??= trial
     }
     return fallback

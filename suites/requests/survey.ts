@@ -3,7 +3,7 @@ import type { Field } from '../../harness/core/inputs.ts'
 import { type JsonObject, valueAt } from '../../harness/core/json.ts'
 import { holdsValue } from '../../harness/http/requests.ts'
 import { succeeded } from '../../harness/oracle/classifier.ts'
-import type { Subject, Variation } from './subject.ts'
+import { isMarker, type Subject, type Variation } from './subject.ts'
 import type { SentLeaf, Trial } from './trial.ts'
 
 const mostFields = 40
@@ -57,7 +57,7 @@ function valuesFor(subject: Subject, field: Field, samples: JsonObject[]): unkno
 
 /** A cache in front of the upstream answers a new value only if that value is no part of its key. */
 function changesNothing(subject: Subject, field: Field, variation: Variation): boolean {
-  const isCached = variation.requests.length === 0 && String(variation.value).startsWith('zq')
+  const isCached = variation.requests.length === 0 && isMarker(variation.value)
   return (variation.isSameRequest || isCached) && subject.isSameAnswer(variation, field)
 }
 

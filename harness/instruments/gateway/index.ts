@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../core/errors.ts'
-import type { GuardMode, OutboundRequest, OutsideConnection } from '../../core/instruments.ts'
+import type { GuardMode, OutboundRequest, OutsideConnection, StandIns } from '../../core/instruments.ts'
 import { onlyStandIn } from '../../core/settings/upstream.ts'
 import { bareHost, isLoopback } from '../../system/hosts.ts'
 import type { Mocks } from '../mocks/index.ts'
@@ -128,7 +128,7 @@ export class Gateway {
 
   #standIn(request: OutboundRequest): Response {
     request.answeredBy = 'stand-in'
-    return standIn(request, this.#options.recorder.watch()?.standIns)
+    return standIn(request, this.#options.recorder.watch()?.standIns as StandIns)
   }
 
   async #mock(request: OutboundRequest, bytes: Buffer, { host, port }: Address): Promise<Response> {

@@ -23,5 +23,9 @@ export function standIn(request: OutboundRequest, shape: StandIns = true): Respo
   const last = splitUrl(request.url).path.split('/').at(-1)!
   const names = /^[a-z_]+s$/i.test(last) && last !== 'status' ? [...listNames, last] : listNames
   const lists = Object.fromEntries(names.map((name) => [name, records]))
-  return Response.json({ ok: true, success: true, ...records[0], ...lists, total: records.length })
+  const page = { ok: true, success: true, ...records[0], ...lists, total: records.length }
+  if (typeof shape !== 'string' || shape === 'lists') return Response.json(page)
+  const status = shape.startsWith('code-0') ? { code: 0, status: 'success' } : { code: 200, status: 'OK' }
+  const data = shape.endsWith('list') ? records : { ...page, list: records }
+  return Response.json({ ...page, ...status, errcode: 0, message: 'ok', msg: 'ok', data, result: data })
 }

@@ -4,15 +4,21 @@ import { mayWrite } from '../../../harness/core/skill.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { holdsValue, isWrite } from '../../../harness/http/requests.ts'
 import { looksReadOnly } from '../../../harness/inference/effects.ts'
-import { namesOneLine, namesPageSize, namesProse, namesSearchTerm } from '../../../harness/lexicon/fields.ts'
+import {
+  namesLabel,
+  namesOneLine,
+  namesPageSize,
+  namesProse,
+  namesSearchTerm,
+} from '../../../harness/lexicon/fields.ts'
 import { describesExclusion, describesFilter, namesPage } from '../../../harness/lexicon/requests.ts'
 import { isVerb, wordsOfName } from '../../../harness/lexicon/verbs.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
 import { dataOf } from '../../../harness/oracle/data.ts'
 import { plainName, wordsIn } from '../names.ts'
-import type { Variation } from '../subject.ts'
+import { isMarker, type Variation } from '../subject.ts'
 import { choicesOf, type Route, type Survey } from '../survey.ts'
-import { report, shortLine, slotOf } from '../trial.ts'
+import { report, type SentLeaf, shortLine, slotOf } from '../trial.ts'
 
 /** Why an argument belongs in the request, and whether that leaves no room for doubt. */
 interface Reason {
@@ -57,7 +63,10 @@ function reasonInWrite(route: Route, idle: Variation, survey: Survey, all: Surve
       other.routes.some((one) => placeOf(one.field.path) === placeOf(field.path) && isStored(one)),
   )
   if (sibling) return { text: `${sibling.subject.skill.name} does send it`, isSure: isUnled }
-  const isContent = [namesProse, namesOneLine].some((words) => words.test(wordsIn(field)))
+  const isContent =
+    /^(?:id|time|email|url)$/.test(field.role) ||
+    (field.role === 'text' &&
+      [namesProse, namesOneLine, namesLabel].some((words) => words.test(wordsIn(field))))
   const isSure =
     isUnled &&
     !field.types.includes('boolean') &&
@@ -79,21 +88,51 @@ function reasonInRead({ field, variations }: Route, idle: Variation): Reason | u
   const isFilter = describesFilter.test(prose) || namesSearchTerm.test(words)
   if (!isFilter && !(isContradicted && !idle.isMadeUp)) return undefined
   // No record can match text that was made up a moment ago, nor each of several choices.
-  const excludesSome = String(idle.value).startsWith('zq') || choicesOf(field).length > 1
+  const excludesSome = isMarker(idle.value) || choicesOf(field).length > 1
   return { text: 'it filters nothing', isSure: count > 0 && excludesSome && field.role !== 'time' }
+}
+
+/** What the request alone proves, whatever the answer was. */
+function reasonInRequest({ field }: Route, idle: Variation, { routes }: Survey): string | undefined {
+  const size = routes.find((other) => namesPageSize.test(wordsIn(other.field)) && other.landing)
+  if (size && namesPage.test(wordsIn(field)) && idle.from.requests.length === 1)
+    return `the upstream is given ${size.field.name}, so every page is the first`
+  if (!field.required || field.path.length > 1) return undefined
+  const blank = idle.leaves.find(
+    ({ at, part, value }) =>
+      at === 0 && part === 'path' && /^(?:undefined|null|None|[{:$].*)$/.test(String(value)),
+  )
+  if (blank) return `the path has ${preview(blank.value)}`
+  const twice = routes.find(({ landing }) => {
+    const copies =
+      landing?.leaves.filter(({ at, value }) => at === 0 && value === landing.variation.value) ?? []
+    const parts = copies.map(({ part }) => part).filter((part) => part === 'path' || part === 'query')
+    return new Set(parts).size < parts.length
+  })
+  return twice && `the request has ${twice.field.name} twice`
+}
+
+/** The skill cannot be called without it, and another skill does send it. */
+function reasonToRequire(
+  { field }: Route,
+  idle: Variation,
+  survey: Survey,
+  all: Survey[],
+): Reason | undefined {
+  if (!field.required || choicesOf(field).length > 0 || idle.from.requests.length > 1) return undefined
+  const sibling = all.find(
+    (other) => other !== survey && other.routes.some((one) => one.field.name === field.name && one.landing),
+  )
+  const isRelayed = idle.requests.some(isWrite) || recordsIn(idle, field).count > 0
+  // Another id in the request may be all that the upstream needs.
+  const hasRival = field.role === 'id' && survey.routes.some((one) => one.field.role === 'id' && one.landing)
+  return sibling && isRelayed && !hasRival
+    ? { text: `${sibling.subject.skill.name} does send it`, isSure: true }
+    : undefined
 }
 
 function reasonForId({ field }: Route, idle: Variation, { routes }: Survey): Reason | undefined {
   if (field.role !== 'id' || !field.required) return undefined
-  const blank = idle.leaves.find(
-    ({ part, value }) => part === 'path' && /^(?:undefined|null|None|[{:$].*)$/.test(String(value)),
-  )
-  if (blank) return { text: `the path has ${preview(blank.value)}`, isSure: true }
-  const twice = routes.find(
-    ({ landing }) => (landing?.leaves.filter(({ part, at }) => part === 'path' && at === 0).length ?? 0) > 1,
-  )
-  if (twice) return { text: `the path has ${twice.field.name} twice`, isSure: true }
-  // Another id in the path may be all that the upstream needs.
   const isSoleId = !routes.some((other) => other.field.role === 'id' && other.landing)
   return { text: 'it cannot tell the upstream which record is meant', isSure: isSoleId && !idle.isMadeUp }
 }
@@ -102,9 +141,13 @@ function reasonFor(route: Route, idle: Variation, survey: Survey, all: Survey[])
   const name = plainName(route.field.name)
   const taker = idle.requests.find(({ operation }) => operation?.takes.some((one) => plainName(one) === name))
   if (taker) return { text: `${taker.operation!.name} takes it`, isSure: true }
-  const ofId = reasonForId(route, idle, survey)
-  if (ofId?.isSure) return ofId
-  const reason = reasonInWrite(route, idle, survey, all) ?? reasonInRead(route, idle) ?? ofId
+  const inRequest = reasonInRequest(route, idle, survey)
+  if (inRequest) return { text: inRequest, isSure: true }
+  const reason =
+    reasonToRequire(route, idle, survey, all) ??
+    reasonInWrite(route, idle, survey, all) ??
+    reasonInRead(route, idle) ??
+    reasonForId(route, idle, survey)
   // Text that has an effect and does not leave may choose among modes that were not all tried.
   const hasModes = survey.routes.some(
     (other) =>
@@ -123,6 +166,10 @@ function mayServeRealAnswers(own: Route, idle: Variation, { routes }: Survey, re
   const worked = succeeded(idle.outcome)
   if (worked && !idle.isMadeUp) return false
   const others = routes.filter((route) => route !== own)
+  const paging = routes.filter(({ field }) =>
+    [namesPage, namesPageSize].some((words) => words.test(wordsIn(field))),
+  )
+  if (paging.length > 1 && paging.includes(own) && paging.every((route) => route.idle)) return true
   const isRelay =
     others.filter((route) => route.idle).length <= others.filter((route) => route.landing).length
   const isLastStep =
@@ -133,6 +180,8 @@ function mayServeRealAnswers(own: Route, idle: Variation, { routes }: Survey, re
 /** It failed after a request that other skills make too, such as one for settings. */
 function endsEarly({ outcome, from }: Variation, survey: Survey, all: Survey[]): boolean {
   const last = shortLine(from.requests.at(-1)!)
+  const isOwn = ({ at, part }: SentLeaf): boolean => at === from.requests.length - 1 && part !== 'path'
+  if (survey.routes.some(({ landing }) => landing?.leaves.some(isOwn))) return false
   return (
     !succeeded(outcome) &&
     all.some(

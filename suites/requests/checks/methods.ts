@@ -27,7 +27,7 @@ function checkReader({ subject }: Survey): void {
   }
 }
 
-async function checkWriter({ subject }: Survey, all: Survey[]): Promise<void> {
+async function checkWriter({ subject, routes }: Survey, all: Survey[]): Promise<void> {
   const { skill, context, trials } = subject
   const words = wordsFor(skill)
   const isPlain = (word: string): boolean =>
@@ -35,7 +35,14 @@ async function checkWriter({ subject }: Survey, all: Survey[]): Promise<void> {
   const verb = words.find(
     (word) => isPlain(word) || [verbs.creates, verbs.changes, verbs.destroys].some((kind) => kind.has(word)),
   )
-  const trial = trials.find(({ outcome, requests }) => succeeded(outcome) && requests.length > 0)
+  const success = trials.find(({ outcome, requests }) => succeeded(outcome) && requests.length > 0)
+  // A read that comes before a write has no need of all that is to be written.
+  const isWhole =
+    routes.every(({ landing }) => landing) &&
+    routes.some(({ landing }) => landing!.leaves.some(({ part }) => part !== 'path'))
+  const trial =
+    success ??
+    (isWhole && subject.base.isMadeUp && subject.base.requests.length === 1 ? subject.base : undefined)
   if (!verb || !trial || trials.some(({ requests }) => requests.some(isWrite))) return
   const request = trial.requests.at(-1)!
   const inPath = wordsOfName(splitUrl(request.url).path)
@@ -46,12 +53,12 @@ async function checkWriter({ subject }: Survey, all: Survey[]): Promise<void> {
   const othersWrite = all.some((other) =>
     other.subject.base.requests.some((one) => isWrite(one) && hostOf(one) === hostOf(request)),
   )
-  if (!isItsRecord && (!othersWrite || trial.isMadeUp)) return
+  if (!isItsRecord && !(othersWrite && (isWhole || !trial.isMadeUp))) return
   report(context, trial, {
     code: 'write-sends-only-reads',
     // What a stand-in said may have shown that there was nothing to do.
     isSure: isPlain(verb) && isItsRecord && !trial.isMadeUp,
-    message: `It succeeds, having sent only ${shortLine(request)} and changed no file.`,
+    message: `It sends only ${shortLine(request)}, changes no file${success ? ', and succeeds' : ''}.`,
   })
 }
 
