@@ -21,6 +21,7 @@ export const basisByCode: Record<string, Basis> = {
   'lost-write': 'library',
   'fails-under-concurrency': 'library',
   'disabled-skill-ran': 'library',
+  'skill-not-recorded': 'library',
   'missing-description': 'library',
   'vague-description': 'library',
   'undescribed-fields': 'library',

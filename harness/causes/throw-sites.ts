@@ -55,7 +55,7 @@ export async function findThrowSites(
   findings: readonly Finding[],
 ): Promise<void> {
   const { context, expand } = instances[0]!
-  const { library, coverage, settings, signal } = context
+  const { library, coverage, settings, signal, launcher } = context
   const hasStack = ({ code }: Finding): boolean => thrownCodes.has(code) || /crash|^died-/.test(code)
   const open = findings.filter((finding) => !finding.location && hasStack(finding))
   if (open.length === 0) return
@@ -63,7 +63,11 @@ export async function findThrowSites(
   const measured = new Set(coverage.files().map(({ file }) => file))
   const siteIn = (stacks: string[]): Location | undefined => {
     for (const stack of stacks) {
-      const site = ownFrameIn(stack, settings.root, measured)
+      const site = ownFrameIn(
+        stack.replaceAll(launcher.locate(settings.root), settings.root),
+        settings.root,
+        measured,
+      )
       if (site) return site
     }
     return undefined
