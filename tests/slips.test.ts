@@ -108,9 +108,15 @@ describe('a slip does no harm', () => {
 
   test('a replay does not call what the config has come to skip', async () => {
     const erase = { body: `fs.appendFileSync('erased', 'x'); return n === 9 ? null.x : n`, annotations: {} }
-    const { cwd, report } = await gateModule(moduleOf({ erase }), [...only, '--allow', 'erase'])
+    const { cwd, report } = await gateModule(moduleOf({ erase }), [
+      ...only,
+      '--allow',
+      'erase',
+      '--disposable',
+      '.',
+    ])
     rmSync(join(cwd, 'erased'))
-    writeFileSync(join(cwd, 'skillgate.config.json'), '{ "skip": ["erase"] }')
+    writeFileSync(join(cwd, 'skillgate.config.json'), '{ "skip": ["erase"], "disposable": ["."] }')
     const { exitCode } = await skillgate(['replay', report.findings[0].id], { cwd })
     expect([exitCode, existsSync(join(cwd, 'erased'))]).toEqual([2, false])
   })
@@ -121,7 +127,7 @@ test('a run that calls nothing gives no advice to allow more', async () => {
   expect((await gateModule(withEraser, only)).output).toContain('--allow erase_all')
 })
 
-test('--read-only lends a skill the ids of existing data, and is no part of the contract', async () => {
+test('--read-only lets a skill be called, and is no part of the contract', async () => {
   const library = `
     const id = { type: 'object', properties: { order_id: { type: 'string' } }, required: ['order_id'] }
     export default {
@@ -133,8 +139,7 @@ test('--read-only lends a skill the ids of existing data, and is no part of the 
         name === 'list_orders' && args?.constructor === Object ? [{ order_id: 'X7-K2' }]
         : name === 'get_order' && args?.order_id === 'X7-K2' ? { total: 3 } : { error: 'No such order.' },
     }`
-  const { output, cwd } = await gateModule(library, [...only, '--allow', 'get_order'])
-  expect(output).toContain('--read-only get_order')
+  const cwd = project({ 'lib.mjs': library })
   const vouched = ['lib.mjs', '--read-only', 'get_order']
   expect((await skillgate(['run', ...vouched, ...only, '--require', 'get_order'], { cwd })).exitCode).toBe(0)
   await skillgate(['lock', ...vouched], { cwd })
@@ -154,7 +159,10 @@ test('an answer past the limits of size or depth is a finding that names the lim
 test('findings are still printed when the reports cannot be written', async () => {
   const spoil = `fs.rmSync('out', { recursive: true }); fs.writeFileSync('out', '')`
   const cwd = project({ 'lib.mjs': moduleOf({ work: 'return n === 9 ? undefined.size : n' }, spoil) })
-  const { exitCode, output } = await skillgate(['run', 'lib.mjs', ...only, '--out', 'out'], { cwd })
+  const { exitCode, output } = await skillgate(
+    ['run', 'lib.mjs', ...only, '--out', 'out', '--disposable', '.'],
+    { cwd },
+  )
   expect(output).toMatch(/raw-error[^]*cannot be written/)
   expect(exitCode).toBe(1)
 })

@@ -2,7 +2,6 @@ import { looksReadOnly } from '../inference/effects.ts'
 import { clip } from '../evidence/text.ts'
 import { outOfQuota, signedOut } from '../lexicon/failures.ts'
 import { wasRefused } from '../oracle/classifier.ts'
-import type { Recorder } from './recorder.ts'
 import type { RunState } from './run-state.ts'
 import type { Session } from './session.ts'
 
@@ -18,11 +17,7 @@ async function lapseOf(name: string, { ledger }: RunState, session: Session): Pr
 }
 
 /** Calls that met an expired token or a rate limit checked nothing. Gives why the suite cannot conclude, if it cannot. */
-export async function checkLapses(
-  run: RunState,
-  session: Session,
-  _?: Recorder,
-): Promise<string | undefined> {
+export async function checkLapses(run: RunState, session: Session): Promise<string | undefined> {
   const { library } = session
   const limited = run.ledger.rateLimit.unresolved
   if (limited)

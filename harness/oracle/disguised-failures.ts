@@ -67,6 +67,3 @@ export function failedAtItsJob(skill: Skill, outcome: Outcome): boolean {
     verbs.updates.has(word) || /^(?:add|append|insert|move|replace|complete)$/.test(word)
   return !looksReadOnly(skill) && wordsFor(skill).some(edits)
 }
-
-export const reallySucceeded = (_: Skill, outcome: Outcome): boolean =>
-  outcome.kind === 'ok' && disguisedFailure(outcome) !== 'sure'

@@ -28,6 +28,8 @@ interface Stored {
   /** The files that it changed, and those that hold its record. */
   own: string[]
   store: string[]
+  /** Whether its text stood in a file as soon as it was acknowledged. */
+  isOnDisk: boolean
   markers: string[]
   reads: Call[]
   shown: Outcome[]
@@ -48,12 +50,17 @@ async function store(context: StateContext, writer: Survey): Promise<Stored | un
     ...writer.views.map((view) => callFor(context, view, write)),
     ...(target && record ? target.pair.views.map((view) => callFor(context, view, record)) : []),
   ].filter((call) => call !== undefined)
+  const contents = files.map(({ path }) => context.effects.read(path))
+  const isOnDisk =
+    files.length > 0 &&
+    [...write.marks.values()].every((marker) => contents.some((content) => content?.includes(marker)))
   const markers = [...write.marks.values(), ...(record?.marks.values() ?? [])]
   return {
     writer,
     write,
     own: pathsOf(files),
     store: paths,
+    isOnDisk,
     markers,
     reads,
     shown: await readAll(context, reads),
@@ -95,7 +102,7 @@ async function undone(context: StateContext, writers: readonly Survey[]): Promis
         : await eventually(look, (seen) => Number(changedRead(stored, seen) >= 0))
     const at = changedRead(stored, now)
     // The next write that saves the store saves this one too, so it needs a restart to itself.
-    if (at >= 0 || (writers.length > 1 && stored.own.length === 0))
+    if (at >= 0 || (writers.length > 1 && !stored.isOnDisk))
       lost.push([stored, stored.reads[at] as Call, now[at] as Outcome])
   }
   return lost

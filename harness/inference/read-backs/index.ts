@@ -84,4 +84,3 @@ export async function findPairs(
   }
   return { ...context, callable, writers: [...surveys.values()], pairs, targets }
 }
-export { callFor as aimAt } from './templates.ts'

@@ -1,6 +1,7 @@
 import type { Exchange, Outcome } from '../../core/call.ts'
 import type { FindingDraft } from '../../core/finding.ts'
 import { placeOf } from '../../core/json.ts'
+import { jsonComplaint } from '../../lexicon/runtimes.ts'
 import type { AnswerCode } from './codes.ts'
 import { diagnose } from './index.ts'
 import { subjectOf, testCaseOf } from './subject.ts'
@@ -57,7 +58,10 @@ export function judgeExchange(
   const subject = subjectOf(context, skill)
   const testCase = testCaseOf(call.args, purpose, subject)
   const failure = diagnose(testCase, outcome, subject)
-  return failure?.code === 'crash' || failure?.code === 'raw-error'
-    ? draftOf(context, skill.name, { testCase, outcome, failure })
-    : undefined
+  if (failure?.code !== 'crash' && failure?.code !== 'raw-error') return undefined
+  const draft = draftOf(context, skill.name, { testCase, outcome, failure })
+  if (failure.code === 'crash' || !jsonComplaint.test(outcome.text)) return draft
+  const hint =
+    'If this input holds no JSON, an earlier call has torn the store: lock around writes, and replace files atomically.'
+  return { ...draft, cause: 'stored data', hint }
 }

@@ -1,4 +1,5 @@
 import type { FindingDraft } from '../../../harness/core/finding.ts'
+import { preview } from '../../../harness/evidence/text.ts'
 import type { Write } from '../../../harness/inference/read-backs/index.ts'
 import type { Code } from '../codes.ts'
 import { failedInternally, type Loss, type Played } from './rounds.ts'
@@ -15,13 +16,13 @@ export function evidenceOf({ writes }: Played): Pick<FindingDraft, 'skill' | 'in
 }
 
 export function lossFinding(burst: Played, reader: string): FindingDraft<Code> {
-  const { missing, answer } = burst.losses.get(reader) as Loss
+  const { missing, call, answer } = burst.losses.get(reader) as Loss
   const count = burst.acknowledged.length
   return {
     code: 'lost-write',
     ...evidenceOf(burst),
     message: `It acknowledged ${count} writes sent at once, but ${reader} shows the effect of only ${count - missing}. Sent one after another, all survive.`,
-    observed: answer.text,
+    observed: `${reader} ${preview(call?.args, 200)}, which should show a write that is gone, answered: ${answer.text}`,
   }
 }
 

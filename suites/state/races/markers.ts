@@ -23,14 +23,11 @@ export async function lossesIn(
 ): Promise<Map<string, Loss>> {
   const losses = new Map<string, Loss>()
   for (const view of views) {
-    const answers = await readAll(
-      context,
-      records.map((record) => callFor(context, view, record)),
-    )
-    const lacking = answers.filter(
-      (answer, at) => !isBusy(answer) && !holds(view, records[at] as Write, answer),
-    )
-    if (lacking[0]) losses.set(view.skill.name, { missing: lacking.length, answer: lacking[0] })
+    const calls = records.map((record) => callFor(context, view, record))
+    const lacking = (await readAll(context, calls))
+      .map((answer, at) => ({ call: calls[at], answer }))
+      .filter(({ answer }, at) => !isBusy(answer) && !holds(view, records[at] as Write, answer))
+    if (lacking[0]) losses.set(view.skill.name, { missing: lacking.length, ...lacking[0] })
   }
   return losses
 }

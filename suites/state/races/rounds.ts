@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Outcome } from '../../../harness/core/call.ts'
+import { type Outcome, type Call } from '../../../harness/core/call.ts'
 import { type Draft, send, type Survey, type Write } from '../../../harness/inference/read-backs/index.ts'
 import { fileError } from '../../../harness/lexicon/runtimes.ts'
 import { isMalfunction, isBusy, acknowledges } from '../../../harness/oracle/classifier.ts'
@@ -8,6 +8,8 @@ import type { StateContext } from '../context.ts'
 
 export interface Loss {
   missing: number
+  /** One read that falls short, and its answer. */
+  call: Call | undefined
   answer: Outcome
 }
 

@@ -140,7 +140,7 @@ function shortfalls(
     const steps =
       ((numbersIn(answer).get(place) ?? NaN) - (numbersIn(before[at] as Outcome).get(place) ?? NaN)) / step
     const missing = writes - (Math.max(0, Math.round(steps)) || 0)
-    if (missing > 0 && !isBusy(answer)) losses.set(call.skill, { missing, answer })
+    if (missing > 0 && !isBusy(answer)) losses.set(call.skill, { missing, call, answer })
   }
   return losses
 }

@@ -1,1 +1,0 @@
-export * from '../inference/effects.ts'

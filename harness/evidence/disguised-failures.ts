@@ -1,1 +1,0 @@
-export * from '../oracle/disguised-failures.ts'

@@ -1,1 +1,0 @@
-export * from '../oracle/raw-errors.ts'

@@ -1,1 +1,0 @@
-export * from '../inference/read-backs/index.ts'

@@ -1,1 +1,0 @@
-export { judgeExchange } from '../../harness/oracle/checks/draft.ts'
