@@ -10,6 +10,7 @@ import { protocolSuite } from './protocol/index.ts'
 import { requestsSuite } from './requests/index.ts'
 import { regressionSuite } from './regression/index.ts'
 import { rollbackSuite } from './rollback/index.ts'
+import { searchSuite } from './search/index.ts'
 import { selectionSuite } from './selection/index.ts'
 import { sessionsSuite } from './sessions/index.ts'
 import { stateSuite } from './state/index.ts'
@@ -21,6 +22,7 @@ export const builtInSuites: readonly Suite[] = [
   argumentsSuite,
   parserSuite,
   stateSuite,
+  searchSuite,
   sessionsSuite,
   consistencySuite,
   protocolSuite,
