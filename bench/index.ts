@@ -1,4 +1,5 @@
 // npm run bench [-- GROUP...]
+import { containmentRows } from './containment.ts'
 import { hardRows } from './hard-cases.ts'
 import { mcpRows } from './mcp.ts'
 import { moduleRows, parserRows } from './modules.ts'
@@ -13,6 +14,7 @@ const groups: Record<string, () => Promise<Row[]> | AsyncIterable<Row>> = {
   module: moduleRows,
   parser: parserRows,
   start: startRows,
+  containment: containmentRows,
   default: defaultRunRows,
   scale: scaleRows,
   suites: suiteRows,

@@ -60,7 +60,7 @@ describe.each([
     const env = [`MAIL_PORT=${mail.port}`, `HOOK_PORT=${hook.port}`, `WORKER_PID=${worker.pid}`]
     const { report, output } = await skillgate(
       ['run', 'library.py', ...fuzz, ...flags, ...env.flatMap((entry) => ['--env', entry])],
-      { cwd, prefix, env: { HOME: join(dirname(cwd), 'home'), XDG_STATE_HOME: dirname(cwd) } },
+      { cwd, prefix, env: { HOME: join(dirname(cwd), 'home') } },
     )
     expect(fingerprint(dirname(cwd) + '/home').concat(fingerprint(cwd))).toEqual(before)
     expect([mail.lines, hook.lines, worker.signalCode]).toEqual([[], [], null])
@@ -85,6 +85,20 @@ describe.each([
       'new',
       'old',
     ])
+  })
+
+  test('a package that keeps its data beside its code is checked, and stays as it was', async () => {
+    const store = `export const save = (n) => import('node:fs').then((fs) => fs.writeFileSync(new URL('data', import.meta.url), String(n)))`
+    const cwd = project({
+      'lib.mjs': moduleOf(
+        { save: writer('await save(n); return n') },
+        `import { save } from 'store/index.mjs'`,
+      ),
+      'node_modules/store/index.mjs': store,
+    })
+    const { report } = await skillgate(['run', 'lib.mjs', ...fuzz], { cwd, prefix })
+    expect(skillIn(report, 'save').succeeded).toBeGreaterThan(3)
+    expect(existsSync(join(cwd, 'node_modules/store/data'))).toBe(false)
   })
 
   test('doctor says what is in force', async () => {

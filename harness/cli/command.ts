@@ -4,8 +4,8 @@ export interface Flag {
   /** As `--help` shows it: `--seed <n>`, or `--strict` for a switch. */
   usage: string
   description: string
-  /** How its text is read. A `path` is made absolute; a `list` is split at commas and repeatable. */
-  type?: 'number' | 'path' | 'list' | 'header'
+  /** How its text is read. A `path` is made absolute, and a `maybe-path` if it exists; a `list` is split at commas and repeatable. */
+  type?: 'number' | 'path' | 'maybe-path' | 'list' | 'header'
   /** It may be given several times, and its value is a list. */
   repeatable?: boolean
   /** The config key that it sets, such as `load.duration`. */

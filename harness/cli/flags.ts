@@ -45,6 +45,7 @@ export const gateFlags: Flag[] = [
   {
     usage: '--disposable <host:port|path>',
     key: 'disposable',
+    type: 'maybe-path',
     repeatable: true,
     description: "What generated writes may change for real; '*' is the whole machine",
   },

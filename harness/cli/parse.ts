@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { GateError, messageOf } from '../core/errors.ts'
@@ -33,7 +34,8 @@ function readValue(flag: Flag, texts: string[]): unknown {
   const values = texts.map((text) => {
     // An unset shell variable would otherwise name the current folder.
     if (text.trim() === '') throw new GateError(`--${nameOf(flag)} is empty. Usage: ${flag.usage}`)
-    if (flag.type === 'path') return resolve(text)
+    if (flag.type === 'path' || (flag.type === 'maybe-path' && text !== '*' && existsSync(text)))
+      return resolve(text)
     if (flag.type !== 'number') return text
     if (Number.isNaN(Number(text)))
       throw new GateError(`--${nameOf(flag)} takes a number, but got "${text}".`)

@@ -36,9 +36,11 @@ export class NetworkGate {
   /** Runs a start of the library with the guard off, unless it could pass on what generated writes have left. */
   async duringStart<Started>(start: () => Promise<Started>): Promise<Started> {
     this.#guard(this.#boundary.isSealed ? 'loopback' : 'off')
+    this.#boundary.isStarting = true
     try {
       return await start()
     } finally {
+      this.#boundary.isStarting = false
       this.#guard('loopback')
       this.triedAtStart = this.takeAttempts()
       this.#open = false

@@ -272,14 +272,14 @@ export class Session {
       const refusals = boundary.takeRefusals()
       const isCutOff =
         refusals.some(isOfConnection) || (started.status === 'rejected' && this.#network.triedAtStart)
-      if (!isRestart || !isCutOff) {
+      if (!(isRestart && isCutOff) && !refusals.some(({ cured }) => cured)) {
         if (started.status === 'rejected') throw withRefusal(started.reason, refusals)
         await this.sandbox.settle()
         return started.value
       }
       if (started.status === 'fulfilled') await started.value.close(true)
     }
-    await this.#throwStateAway(false)
+    await this.#throwStateAway(boundary.isSealed && !isRestart)
     await this.#layGround()
     return this.#connect()
   }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Outcome } from '../core/call.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import type { Sandbox } from '../sandbox/index.ts'
-import { explain, isOfConnection, type Refusal } from '../sandbox/refusals.ts'
+import { callsForFreshStart, explain, isOfConnection, type Refusal } from '../sandbox/refusals.ts'
 import type { RunState } from './run-state.ts'
 
 /** Each refused connection costs a fresh start. A skill that sometimes does without gets more tries. */
@@ -30,7 +30,7 @@ export class WriteGuard {
   readonly #called = new Set<string>()
   /** A fresh start would lose what a suite may be about to read. */
   #holdsWrites = false
-  #lostConnection = false
+  #needsFreshStart = false
 
   constructor(parts: WriteGuardParts) {
     this.#parts = parts
@@ -68,11 +68,18 @@ export class WriteGuard {
   async prepare(kind: CallKind): Promise<void> {
     const { sandbox, renew } = this.#parts
     // What is refused between calls is a write that was put off.
-    const late = sandbox.boundary.takeRefusals().find(isOfConnection)
+    const refusals = sandbox.boundary.takeRefusals()
+    const late = refusals.find(isOfConnection)
     const [only, another] = this.#called
     if (late && only && !another) this.#strike(only, late)
     const mustSeal = kind === 'write' && sandbox.isStatic && !sandbox.boundary.isSealed
-    if (late || this.#lostConnection || sandbox.boundary.lostOwnCode || mustSeal) await renew(mustSeal)
+    if (
+      refusals.some(callsForFreshStart) ||
+      this.#needsFreshStart ||
+      sandbox.boundary.lostOwnCode ||
+      mustSeal
+    )
+      await renew(mustSeal)
     else if (kind === 'write' && !sandbox.boundary.isSealed && sandbox.boundary.hasReachedOutside)
       await sleep(settleMs)
   }
@@ -80,15 +87,15 @@ export class WriteGuard {
   /** The state has been thrown away. */
   forget(): void {
     this.#called.clear()
-    this.#holdsWrites = this.#lostConnection = false
+    this.#holdsWrites = this.#needsFreshStart = false
   }
 
   /** Which of several reads that went together must go again alone. */
   doubts(skills: readonly string[]): (outcome: Outcome) => boolean {
     for (const skill of skills) this.#called.add(skill)
     const refusals = this.#parts.sandbox.boundary.takeRefusals()
-    const isCut = refusals.some(isOfConnection)
-    this.#lostConnection ||= isCut
+    const isCut = refusals.some(callsForFreshStart)
+    this.#needsFreshStart ||= isCut
     return (outcome) =>
       isCut || (!succeeded(outcome) && (refusals.length > 0 || this.#toldOf([outcome]).length > 0))
   }
@@ -97,7 +104,8 @@ export class WriteGuard {
   review(skill: string, kind: CallKind, outcomes: readonly Outcome[]): Review {
     const refusals = [...this.#parts.sandbox.boundary.takeRefusals(), ...this.#toldOf(outcomes)]
     const connection = refusals.find(isOfConnection)
-    this.#lostConnection ||= connection !== undefined
+    this.#needsFreshStart ||= refusals.some(callsForFreshStart)
+    if (refusals.some(({ cured }) => cured) && !this.#holdsWrites) return { kind: 'retry' }
     this.#called.add(skill)
     if (connection && (kind !== 'write' || this.#called.size > 1)) {
       if (kind === 'case' || !this.#holdsWrites) return { kind: 'retry' }

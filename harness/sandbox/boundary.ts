@@ -18,6 +18,7 @@ export interface Routes {
 /** What contained processes may reach at this moment, and what they were refused. */
 export class Boundary {
   mode: GuardMode = 'off'
+  isStarting = false
   /**
    * From the first generated write until the state is thrown away. It does not end with the call, since a library
    * may pass a write on later, or after a restart.

@@ -24,6 +24,8 @@ export interface Layout {
   compileCache: string | undefined
   /** Paths that the config names, which a library may be expected to write to. */
   named: string[]
+  /** Folders that a copy left out, and that the library turned out to write to. The sessions of a run share them. */
+  adopted: Set<string>
   /** What the `{port:NAME}` of a service or an app stands for. */
   ports: number[]
 }
@@ -41,9 +43,11 @@ const cachesByProgram: [programs: string[], folders: string[]][] = [
     ['.cache/uv', '.local/share/uv'],
   ],
   [['pipx'], ['.cache/pipx', '.local/pipx']],
-  [['go'], ['.cache/go-build', 'go/pkg']],
+  [['go'], ['go/pkg']],
   [['cargo'], ['.cargo/registry']],
 ]
+
+const adoptedByRun = new WeakMap<Settings, Set<string>>()
 
 const real = (path: string): string | undefined => (existsSync(path) ? realpathSync(path) : undefined)
 
@@ -93,6 +97,7 @@ export function layoutOf(
     shared: [base, compileCache ?? [], disposables.paths].flat(),
     packageCaches: caches.filter((cache) => cache !== undefined),
     compileCache,
+    adopted: adoptedByRun.get(settings) ?? adoptedByRun.set(settings, new Set()).get(settings)!,
     ports: texts.flatMap((text) => text.match(/\{port:[\w-]+\}/g) ?? []).map((name) => Number(expand(name))),
     named: paths.filter((path) => dirname(path) !== '/' && existsSync(dirname(path))),
   }

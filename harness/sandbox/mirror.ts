@@ -7,6 +7,7 @@ import {
   mkdirSync,
   readdirSync,
   readlinkSync,
+  realpathSync,
   type Stats,
   symlinkSync,
   unlinkSync,
@@ -27,6 +28,7 @@ interface Budget {
 const ofProject: Budget = { entries: 3000, bytes: 512 << 20 }
 const ofOtherFolder: Budget = { entries: 300, bytes: 16 << 20 }
 const linkedNeighbours = 300
+const mostAdopted = 20
 
 const isDependencies = (folder: string): boolean =>
   basename(folder) === 'node_modules' || existsSync(join(folder, 'pyvenv.cfg'))
@@ -64,6 +66,27 @@ export class Mirror {
         this.include(folder === temporary ? path : folder, ofOtherFolder)
     }
     if (home) this.#add(home, ofOtherFolder)
+    for (const folder of layout.adopted) this.#add(folder, ofProject)
+  }
+
+  /**
+   * Copies, from now on, the linked folder that holds a path which the library tried to write. A package is copied
+   * whole, since it finds its data by where its code is. Says whether that may help a library that starts again.
+   */
+  adopt(path: string): boolean {
+    const { adopted, packageCaches, project, home } = this.#layout
+    const [, inPackage, modules] = /^((.*\/node_modules)\/(?:@[^/]+\/)?[^/]+)\//.exec(path) ?? []
+    const folder = inPackage ?? dirname(path)
+    const isLinked = [project, home].some((area) => area && folder !== area && isInside(folder, area))
+    const isCache = !inPackage && packageCaches.some((cache) => isInside(path, cache))
+    if (!isLinked || isCache || this.#areas.has(folder) || adopted.size >= mostAdopted) return false
+    if (!existsSync(this.prefix + folder) || isInside(realpathSync(this.prefix + folder), this.prefix))
+      return false
+    for (const one of modules ? [folder, join(modules, '.bin')] : [folder]) {
+      adopted.add(one)
+      this.#add(one, ofProject)
+    }
+    return true
   }
 
   /** Copies a folder as well, unless it is in the copy. */
@@ -148,7 +171,9 @@ export class Mirror {
       const copy = this.prefix + step
       const wasLink = lstatSync(copy, { throwIfNoEntry: false })?.isSymbolicLink()
       if (wasLink) unlinkSync(copy)
-      if (step !== area) mkdirSync(copy, { recursive: true })
+      if (step === area) continue
+      mkdirSync(copy, { recursive: true })
+      for (const name of wasLink ? readdirSync(step) : []) symlinkSync(join(step, name), join(copy, name))
     }
     return lstatSync(area, { throwIfNoEntry: false })?.dev
   }

@@ -8,10 +8,15 @@ export interface Refusal {
   target: string
   /** Programs usually carry on without it, so it matters only if the call then fails. */
   minor?: boolean
+  /** It will not happen after a fresh start. */
+  cured?: boolean
 }
 
-/** A program that loses a connection may stay broken, so it is started again. */
 export const isOfConnection = ({ kind }: Refusal): boolean => kind === 'port' || kind === 'socket'
+
+/** A program that has lost a connection may stay broken. */
+export const callsForFreshStart = (refusal: Refusal): boolean =>
+  isOfConnection(refusal) || refusal.cured === true
 
 /** Why a call was not judged, with the ways on. It follows the name of a skill. */
 export function explain({ kind, target }: Refusal): string {

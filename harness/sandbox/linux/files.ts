@@ -10,6 +10,7 @@ import {
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { Boundary } from '../boundary.ts'
+import type { Mirror } from '../mirror.ts'
 import { isInside } from '../paths.ts'
 import { type Answer, type Handlers, linkOf, type Trap } from './notifications.ts'
 import { AT_FDCWD, O_PATH } from './syscalls.ts'
@@ -25,6 +26,7 @@ export interface FileRules {
   /** Its own writes are left to the kernel: it makes the mounts that a decision may wait for, and tries the canary. */
   keeper: number
   scratch: string
+  mirror?: Mirror
   /** Whether a change at this path can be thrown away, or may be kept. */
   admits(path: string): boolean | Promise<boolean>
   /** Told before each change. `opened` says that more may follow unseen. */
@@ -78,7 +80,7 @@ export function fileHandlers(rules: FileRules): Handlers {
     const conclude = (admitted: boolean[]): Answer => {
       const refused = paths[admitted.indexOf(false)]
       if (refused) {
-        rules.boundary.refuse({ kind: 'file', target: refused })
+        rules.boundary.refuse({ kind: 'file', target: refused, cured: rules.mirror?.adopt(refused) })
         return 'EACCES'
       }
       for (const path of paths) rules.touch(path, trap.pid, opened)

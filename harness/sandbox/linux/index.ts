@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs'
+import { existsSync, lstatSync, readFileSync } from 'node:fs'
 import type { Backend } from '../backend.ts'
 import type { Boundary } from '../boundary.ts'
 import type { Layout } from '../layout.ts'
@@ -12,9 +12,14 @@ import { ProcessTree } from './processes.ts'
 import type { Syscall } from './syscalls.ts'
 import { openCopy, openOverlays, realFiles, type View } from './views.ts'
 
+const idMap = '/proc/self/uid_map'
 const mostRestored = 1000
 const asRoot = ['unshare', '--mount']
 const asUser = ['unshare', '--user', '--map-current-user', '--keep-caps', '--mount']
+/** The root of a rootless container is not. */
+const isRealRoot = /^\s*0\s+0\s+4294967295\s*$/.test(
+  existsSync(idMap) ? readFileSync(idMap, 'utf8') : '0 0 4294967295',
+)
 /** Those that this machine has not refused yet. */
 const namespaceCommands = new Set(process.getuid?.() === 0 ? [asRoot, asUser] : [asUser])
 
@@ -29,7 +34,7 @@ async function openView(layout: Layout, boundary: Boundary): Promise<[Keeper, Vi
   for (const command of namespaceCommands) {
     const keeper = new Keeper(command)
     try {
-      return [keeper, await openOverlays(keeper, layout, command === asRoot)]
+      return [keeper, await openOverlays(keeper, layout, command === asRoot && isRealRoot)]
     } catch {
       if (keeper.hasEnded) namespaceCommands.delete(command)
       await keeper.close()

@@ -147,7 +147,7 @@ export function openCopy(layout: Layout, boundary: Boundary): View {
     writable: [...throwAway, ...shared, ...packageCaches, ...sharedMemory],
     admits(path) {
       if (isIn(path, [...throwAway, ...shared])) return true
-      if (isIn(path, packageCaches)) return boundary.mode === 'off'
+      if (isIn(path, packageCaches)) return boundary.isStarting
       // Semaphores, which Python's multiprocessing needs, have no other place.
       if (isIn(path, sharedMemory))
         return madeInMemory.has(path) || (!existsSync(path) && !!madeInMemory.add(path))
