@@ -1,8 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { mkdir } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { connect } from '../adapters/index.ts'
-import type { Connection } from '../core/connection.ts'
 import type { SkillInputs } from '../core/inputs.ts'
 import { GateError } from '../core/errors.ts'
 import type { Instruments } from '../core/instruments.ts'
@@ -12,23 +9,20 @@ import type { Case } from '../core/settings/cases.ts'
 import type { Skill } from '../core/skill.ts'
 import { CoverageMeter } from '../coverage/index.ts'
 import { openInstruments } from '../instruments/index.ts'
-import { createPlatforms, startServices } from '../platforms/index.ts'
+import { createPlatforms } from '../platforms/index.ts'
 import { Sandbox } from '../sandbox/index.ts'
-import { emptyFolder } from '../sandbox/paths.ts'
-import { isOfConnection, withRefusal } from '../sandbox/refusals.ts'
-import { prepareWorkspace } from '../sandbox/workspace.ts'
 import { createInputs } from '../schema/index.ts'
 import { type Reaper, startReaper } from '../system/reaper.ts'
 import { openTraceReceiver, type TraceReceiver } from '../tracing/receiver.ts'
 import { LibraryKnowledge } from '../inference/index.ts'
-import { withRealPaths } from './copied-paths.ts'
 import { SessionLauncher } from './launcher.ts'
 import { GuardedLibrary } from './library.ts'
+import { Lifecycle } from './lifecycle.ts'
 import { refuseMisspeltSkips } from './misspelt-skips.ts'
 import { NetworkGate } from './network.ts'
 import { createPlaceholders, type Placeholders } from './placeholders.ts'
-import { callsThroughDoor, startingUnguarded, withPlatformDoor } from './platforms.ts'
-import { casesToPlay, withVouching } from './policy.ts'
+import { callsThroughDoor, startingUnguarded } from './platforms.ts'
+import { casesToPlay } from './policy.ts'
 import type { RunState } from './run-state.ts'
 import { Supervisor } from './supervisor.ts'
 import { WriteGuard } from './write-guard.ts'
@@ -52,15 +46,12 @@ export class Session {
   readonly library: GuardedLibrary
   readonly platforms: Platforms
   readonly knowledge: LibraryKnowledge
-  readonly supervisor = new Supervisor(() => this.#connect())
+  readonly supervisor: Supervisor = new Supervisor(() => this.#lifecycle.connect())
   readonly cases: Case[]
   readonly #run: RunState
-  readonly #network: NetworkGate
-  readonly #guard: WriteGuard
+  readonly #lifecycle: Lifecycle
   readonly #reaper: Reaper
   #scratchAtStart = ''
-  #hasDoor = false
-  #renewing: Promise<unknown> | undefined
   #closing: Promise<void> | undefined
 
   private constructor(run: RunState, { placeholders, reaper, instruments, traces, sandbox }: SessionParts) {
@@ -83,21 +74,22 @@ export class Session {
       instrument: (base) =>
         this.coverage.environment({ ...base, ...traces.environment, ...instruments.environment(base) }),
     })
-    this.#network = new NetworkGate(instruments, sandbox.boundary, settings, run.hostSpending)
-    this.#guard = new WriteGuard({
+    const network = new NetworkGate(instruments, sandbox.boundary, settings, run.hostSpending)
+    const guard = new WriteGuard({
       sandbox,
       escapes: run.escapes,
       hasSucceeded: (skill) => (ledger.tallies.get(skill)?.succeeded ?? 0) > 0,
-      renew: (sealed) => this.#renewBetweenCalls(sealed),
+      renew: (sealed) => this.#lifecycle.renewBetweenCalls(sealed),
     })
-    this.library = new GuardedLibrary(run, this.supervisor, this.#network, this.#guard)
+    this.library = new GuardedLibrary(run, this.supervisor, network, guard)
     const platforms = createPlatforms(this.launcher, settings, this.library, (call, outcome, durationMs) => {
       const real = sandbox.isCopy ? mapStrings(outcome, sandbox.outward) : outcome
       return callsThroughDoor.has(call)
         ? real
         : ledger.observe(call, this.library.review(call, real), durationMs)
     })
-    this.platforms = startingUnguarded(platforms, this.#network)
+    this.platforms = startingUnguarded(platforms, network)
+    this.#lifecycle = new Lifecycle({ ...(this as Session), settings, network, guard })
     this.knowledge = new LibraryKnowledge({
       run,
       library: this.library,
@@ -132,10 +124,8 @@ export class Session {
   }
 
   async start(): Promise<void> {
-    await this.#layGround()
-    await this.supervisor.start()
-    refuseMisspeltSkips(this.#run.settings.skip, this.library)
-    this.#scratchAtStart = this.#listScratch()
+    await this.#lifecycle.start()
+    this.#noteStart()
   }
 
   /** For a file that is only guessed to be the library, and may be a script that does its work when it is imported. */
@@ -146,58 +136,11 @@ export class Session {
     boundary.isSealed = true
   }
 
-  async restart(root?: string): Promise<void> {
-    await this.#takeCoverage()
-    await Promise.all([this.platforms.stop(), this.supervisor.stop('the library is restarting')])
-    if (root) this.launcher.root = root
-    await this.supervisor.start()
-  }
+  restart = (root?: string): Promise<void> => this.#lifecycle.restart(root)
 
   async reset({ root, env = {} }: { root?: string; env?: Record<string, string> } = {}): Promise<void> {
-    await this.#takeCoverage()
-    if (root) this.launcher.root = root
-    this.launcher.extraEnv = env
-    await this.#startAfresh(false)
-  }
-
-  async #startAfresh(sealed: boolean): Promise<void> {
-    await this.supervisor.stop('the library is restarting')
-    await this.#throwStateAway(sealed)
-    await this.start()
-  }
-
-  /** A suite that holds a running app would be left with a dead one. */
-  async #renewBetweenCalls(sealed: boolean): Promise<void> {
-    if (!this.#hasDoor && this.platforms.pids().length > 0) return
-    this.#renewing ??= this.#takeCoverage()
-      .then(() => this.#startAfresh(sealed))
-      .catch(() => {})
-      .finally(() => (this.#renewing = undefined))
-    await this.#renewing
-  }
-
-  async #throwStateAway(sealed: boolean): Promise<void> {
-    await this.platforms.stop()
-    await this.launcher.stopAll()
-    await this.sandbox.renew()
-    emptyFolder(this.placeholders.scratch)
-    await mkdir(this.placeholders.scratch, { mode: 0o700, recursive: true })
-    this.instruments.reset()
-    this.#guard.forget()
-    this.sandbox.boundary.isSealed = sealed
-    this.library.written = false
-  }
-
-  async #layGround(): Promise<void> {
-    const { settings } = this.#run
-    try {
-      await this.#network.duringStart(async () => {
-        await prepareWorkspace(this.launcher, settings)
-        await startServices(this.launcher, settings)
-      })
-    } catch (error) {
-      throw withRefusal(error, this.sandbox.boundary.takeRefusals())
-    }
+    await this.#lifecycle.reset(root, env)
+    this.#noteStart()
   }
 
   /** Generators with seeds of their own for one purpose. */
@@ -242,7 +185,7 @@ export class Session {
 
   async #close(): Promise<void> {
     if (this.#run.signal.aborted) this.supervisor.retire()
-    await this.#takeCoverage()
+    await this.#lifecycle.takeCoverage()
     this.coverage.close()
     await Promise.allSettled([this.platforms.stop(), this.supervisor.stop('the run is ending')])
     await this.launcher.close()
@@ -252,51 +195,14 @@ export class Session {
     await this.#reaper.reap()
   }
 
-  /** The counts end with the library's processes. One that is stuck would not answer. */
-  async #takeCoverage(): Promise<void> {
-    if (this.supervisor.isUsable) await this.coverage.take()
+  #noteStart(): void {
+    refuseMisspeltSkips(this.#run.settings.skip, this.library)
+    this.#scratchAtStart = this.#listScratch()
   }
 
   #listScratch(): string {
     const { scratch } = this.placeholders
     // A library may clear its data folder by removing it.
     return existsSync(scratch) ? readdirSync(scratch).join('/') : ''
-  }
-
-  /** A library that cannot start while the ways out are closed loses what generated writes have left. */
-  async #connect(): Promise<Connection> {
-    const { boundary } = this.sandbox
-    const isRestart = boundary.isSealed && this.library.written
-    if (!isRestart || !(boundary.startNeedsOutside || boundary.lostOwnCode)) {
-      const [started] = await Promise.allSettled([this.#startLibrary()])
-      const refusals = boundary.takeRefusals()
-      const isCutOff =
-        refusals.some(isOfConnection) || (started.status === 'rejected' && this.#network.triedAtStart)
-      if (!(isRestart && isCutOff) && !refusals.some(({ cured }) => cured)) {
-        if (started.status === 'rejected') throw withRefusal(started.reason, refusals)
-        await this.sandbox.settle()
-        return started.value
-      }
-      if (started.status === 'fulfilled') await started.value.close(true)
-    }
-    await this.#throwStateAway(boundary.isSealed && !isRestart)
-    await this.#layGround()
-    return this.#connect()
-  }
-
-  #startLibrary(): Promise<Connection> {
-    return this.#network.duringStart(async () => {
-      const connection = await connect(this.launcher, this.#run.settings)
-      const needsDoor = !connection.abilities.call && this.platforms.configured.length > 0
-      const adopt = (declared: Skill[]): void => {
-        const skills = withVouching(declared, this.#run.settings)
-        this.library.adopt({ ...connection, skills }, connection.abilities.call || needsDoor, this.cases)
-      }
-      adopt(connection.skills)
-      connection.onSkillsChanged?.(adopt)
-      const whole = needsDoor ? await withPlatformDoor(connection, this.platforms) : connection
-      this.#hasDoor = needsDoor
-      return this.sandbox.isCopy ? withRealPaths(whole, this.sandbox) : whole
-    })
   }
 }
