@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { Finding } from '../core/finding.ts'
 import { forEachLeaf } from '../core/json.ts'
-import { templateOf } from '../evidence/text.ts'
 import { findRawError } from '../oracle/raw-errors.ts'
 
 /** The one cause that holds across codes: a check against the schema would turn all these calls away. */
@@ -48,7 +47,7 @@ const basisBySuite: Record<string, Basis> = {
 function wordingOf(text: string, { skill, input }: Finding): string {
   const sent = skill ? [skill] : []
   forEachLeaf(input, (leaf) => typeof leaf === 'string' && leaf.length > 2 && sent.push(leaf))
-  return templateOf(sent.reduce((rest, part) => rest.replaceAll(part, ''), text))
+  return sent.reduce((rest, part) => rest.replaceAll(part, ''), text).replace(/\d+/g, '0')
 }
 
 /** With no line to go by, only an exception that says what went wrong is known again in another skill. */
