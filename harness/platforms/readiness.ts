@@ -25,8 +25,10 @@ export async function takesConnections(url: URL): Promise<boolean> {
     attemptMs,
     once(socket, 'connect').catch(() => undefined),
   )
+  // With nothing listening, a socket that happens to be given that very port connects to itself.
+  const isOwn = socket.localPort === socket.remotePort
   socket.destroy()
-  return connected !== undefined
+  return connected !== undefined && !isOwn
 }
 
 async function answersWell(url: URL): Promise<boolean> {

@@ -91,7 +91,7 @@ test('a package of a pnpm workspace, with a token', async () => {
     init: ['lib.mjs', '--env', `GITHUB_API_TOKEN=${token}`],
     secrets: { 'secrets.GH_API_TOKEN': token },
   })
-  expect(passed).toContain('arguments')
+  expect(passed).toEqual(expect.arrayContaining(['arguments', 'regression']))
   expect(said).toContain('repository secrets: GH_API_TOKEN')
   expect(withoutSecrets()).toMatchObject({
     status: 1,

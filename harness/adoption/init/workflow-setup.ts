@@ -13,7 +13,7 @@ export interface SetUp {
   steps: Step[]
   /** How to start skillgate. */
   program: string
-  /** An older commit can be run beside this one. It cannot if it lacks a build, or would link to this one's packages. */
+  /** An older commit can be run beside this one. It cannot if it needs a build that the config does not give. */
   canRunOlder: boolean
 }
 
@@ -114,12 +114,6 @@ class Project {
     ]
   }
 
-  get linksWorkspace(): boolean {
-    const manifest = this.#find('package.json')
-    const wanted = manifest && valueAt(manifestIn(dirname(manifest)), ['dependencies'])
-    return Object.values(Object(wanted)).some((range) => /^(?:workspace|link|file):|^\*$/.test(String(range)))
-  }
-
   get dependsOnSkillgate(): boolean {
     const own = this.#needs.folders.filter((folder) => `${this.#root}/`.startsWith(`${folder}/`))
     return own.some((folder) =>
@@ -157,6 +151,6 @@ export function setUpOf(root: string, repository: string, needs: Needs): SetUp {
   return {
     steps,
     program: project.dependsOnSkillgate ? 'npx --no-install skillgate' : 'skillgate',
-    canRunOlder: !project.linksWorkspace && (!isBuilt || needs.build !== undefined),
+    canRunOlder: !isBuilt || needs.build !== undefined,
   }
 }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import type { PackageAudit, SkillPackage } from '../../../harness/core/package.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
@@ -46,6 +48,16 @@ function attribute(draft: Draft, { label }: PackageAudit): Draft {
   return { ...draft, place: [label, draft.place].filter(Boolean).join(', ') }
 }
 
+/** A draft's own file starts at its package. What concerns no one skill is put on the file that describes the package. */
+function locate(draft: Draft, audit: PackageAudit, root: string): Draft {
+  if (draft.skill) return draft
+  const described = audit.kind === 'package' ? join(audit.folder, 'manifest.json') : audit.file
+  const file = draft.location ? join(audit.folder, draft.location.file) : described
+  if (!existsSync(file)) return draft
+  const location = { file: relative(root, file), line: draft.location?.line ?? 1 }
+  return { ...draft, location, cause: JSON.stringify([audit.label, draft.place]) }
+}
+
 function addNameCollisions(audited: readonly Audited[]): void {
   const named = audited.filter(({ name }) => name)
   for (const twins of groupBy(named, ({ audit, name }) => `${audit.kind} ${name}`).values()) {
@@ -72,7 +84,11 @@ export async function auditPackages(
       : checkInstructions(context, audit))
     if (!scanned.has(audit.folder)) drafts.push(...keysInSource(context, audit))
     scanned.add(audit.folder)
-    audited.push({ audit, name, drafts: drafts.map((draft) => attribute(draft, audit)) })
+    audited.push({
+      audit,
+      name,
+      drafts: drafts.map((draft) => attribute(locate(draft, audit, context.settings.root), audit)),
+    })
     context.count(1)
   }
   addNameCollisions(audited)

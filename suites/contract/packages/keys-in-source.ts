@@ -23,7 +23,12 @@ function* filesIn(folder: string): Generator<string> {
 function* keysIn(path: string, text: string, requiredKeys: readonly string[]): Generator<Draft> {
   const code = 'key-in-source'
   if (privateKey.test(text))
-    yield { code, place: `${path}, a private key`, message: `${path} holds a private key.` }
+    yield {
+      code,
+      place: `${path}, a private key`,
+      message: `${path} holds a private key.`,
+      location: { file: path, line: 1 },
+    }
   for (const [index, line] of text.split('\n').entries()) {
     const sign = line.length >= 16 ? findKey(line, requiredKeys) : undefined
     // Documents and tests show made-up keys, and the usual way to make one up is to count.
@@ -31,6 +36,7 @@ function* keysIn(path: string, text: string, requiredKeys: readonly string[]): G
     yield {
       code,
       place: `${path}, ${sign.kind}`,
+      location: { file: path, line: index + 1 },
       message: `${path}:${index + 1} holds ${sign.kind}: ${sign.value.slice(0, 4)}… (${sign.value.length} characters).`,
     }
   }
