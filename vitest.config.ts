@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
@@ -9,5 +10,7 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 600_000,
     isolate: false,
+    // A test spends much of its time waiting for the processes that it has started.
+    maxWorkers: availableParallelism() + 1,
   },
 })
