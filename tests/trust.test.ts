@@ -90,6 +90,18 @@ describe('an acceptance', () => {
     expect(entriesIn(cwd).map(({ library }) => library)).toEqual(['b.mjs', 'lib.mjs'])
   })
 
+  test('excuses no other raw error in its field', async () => {
+    const cwd = await accepted({ work: `return n === 9 ? new RegExp('(') : n` })
+    const { exitCode } = await rerun(cwd, { work: fault })
+    await skillgate(['accept'], { cwd })
+    expect([
+      exitCode,
+      entriesIn(cwd)
+        .map(({ signature }) => signature)
+        .join(),
+    ]).toEqual([1, expect.stringContaining('Cannot read')])
+  })
+
   test('stays while its skill never succeeds, and goes once its reproduction passes', async () => {
     const cwd = await accepted({ work: fault, other: 'return n' })
     await rerun(cwd, { work: down, other: 'return n' })

@@ -10,6 +10,7 @@ import {
   isGraverThan,
   libraryOf,
   readAccepted,
+  signatureOf,
   staleEntries,
   type Acceptance,
 } from '../engine/accepted.ts'
@@ -66,7 +67,15 @@ export async function acceptFindings(
   for (const finding of report.findings) {
     const { id, suite, code, skill, severity } = finding
     const old = entryOf(finding)
-    const entry = { id, library: libraryOf(report), suite, code, skill, severity }
+    const entry = {
+      id,
+      library: libraryOf(report),
+      suite,
+      code,
+      skill,
+      severity,
+      signature: signatureOf(finding),
+    }
     const isNew = !old || isGraverThan(finding, old)
     const reproduction = reproductionOf(finding) ?? old?.reproduction
     if (named.has(finding) || (isNew && named.size === 0)) {
@@ -76,7 +85,9 @@ export async function acceptFindings(
       added++
     } else if (old) {
       // Its terms stay, if expired too, unless its id is named. One from an earlier release is tied to its defect.
-      written.push(old.reproduction || old.id === id ? old : { ...old, id, severity, reproduction })
+      written.push(
+        old.reproduction ? old : { ...old, id, severity, signature: entry.signature, reproduction },
+      )
     }
     if (old) replaced.add(old)
   }

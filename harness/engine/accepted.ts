@@ -2,7 +2,9 @@ import { normalize } from 'node:path'
 import { z } from 'zod'
 import type { Finding } from '../core/finding.ts'
 import type { Report } from '../core/report.ts'
+import { groupBy } from '../evidence/groups.ts'
 import { formatVersion, readStored } from '../system/stored.ts'
+import { rawErrorKind } from './incidents.ts'
 import { findingId } from './recorder.ts'
 
 const call = z.looseObject({ skill: z.string(), args: z.unknown().optional() })
@@ -17,6 +19,10 @@ const acceptance = z.strictObject({
   code: z.string().optional(),
   skill: z.string().optional(),
   severity: z.enum(['error', 'warning']).optional().describe('An accepted warning excuses no error.'),
+  signature: z
+    .string()
+    .optional()
+    .describe('Which raw error it is. Another in the same field is not excused.'),
   reason: z.string().trim().min(1),
   expires: z.iso.date().optional().describe('The last day, in UTC, on which it is accepted.'),
   reproduction: z
@@ -68,14 +74,30 @@ export function idsOf(finding: Finding): string[] {
   return [finding.id, ...former]
 }
 
-/** The entry for each finding, if it has one. An entry with a reproduction is too new to hold a former id. */
+/** What tells a defect from others with its id: one field can give several raw errors. */
+export function signatureOf({ code, observed = '' }: Finding): string | undefined {
+  return code === 'raw-error' ? (rawErrorKind(observed) ?? 'other') : undefined
+}
+
+/** The entry for each finding, if it has one. */
 export function entryFinder(own: readonly Acceptance[]): (finding: Finding) => Acceptance | undefined {
-  const byId = new Map(own.map((entry) => [entry.id, entry]))
-  return (finding) =>
-    byId.get(finding.id) ??
-    idsOf(finding)
-      .map((id) => byId.get(id))
-      .find((entry) => entry && !entry.reproduction)
+  const byId = groupBy(own, ({ id }) => id)
+  const bySignature = groupBy(own, ({ signature }) => signature)
+  return (finding) => {
+    const signature = signatureOf(finding)
+    const fits = (entry: Acceptance): boolean =>
+      entry.signature === undefined || entry.signature === signature
+    // An entry with a reproduction is too new to hold a former id.
+    const former = idsOf(finding)
+      .flatMap((id) => byId.get(id) ?? [])
+      .filter((entry) => !entry.reproduction)
+    // A skill's raw error is one finding, at whichever field shows it first.
+    const moved = signature === undefined || signature === 'other' ? [] : (bySignature.get(signature) ?? [])
+    return (
+      [...(byId.get(finding.id) ?? []), ...former].find(fits) ??
+      moved.find(({ suite, skill }) => suite === finding.suite && skill === finding.skill)
+    )
+  }
 }
 
 export function isGraverThan({ severity }: Finding, entry: Acceptance): boolean {

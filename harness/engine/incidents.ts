@@ -9,7 +9,7 @@ const mostTemplates = 5000
 const mostPerSkill = 20
 
 /** What an answer's raw error is called, whichever input or wrapping it came with. An outage is the library's to word. */
-function rawErrorKind(text: string): string | undefined {
+export function rawErrorKind(text: string): string | undefined {
   const found = findRawError(text)
   if (!found || found.origin === 'system') return undefined
   return found.origin === 'database' || found.origin === 'shell'
