@@ -17,7 +17,10 @@ def list_mutants(source: str) -> list[dict[str, object]]:
         if kind.arguments():
             continue
         starts = [start for node in nodes for start, _ in kind().mutation_positions(node)]
-        mutants += [{"operator": name, "nth": nth, "line": line, "column": column} for nth, (line, column) in enumerate(starts)]
+        mutants += [
+            {"operator": name, "nth": nth, "line": line, "column": column}
+            for nth, (line, column) in enumerate(starts)
+        ]
     return mutants
 
 

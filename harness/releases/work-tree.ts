@@ -9,6 +9,7 @@ import { folderBeside } from '../system/reaper.ts'
 export interface WorkTree {
   /** Where the config's folder lies in it. */
   root: string
+  commit: string
   /** Once the library runs from it, an `operator` changes the files as the library sees them. */
   checkOut(version: 'old' | 'new', role?: 'tool' | 'operator'): Promise<void>
   /** The copy in it of a file of the user's, if it has one of its own. */
@@ -61,6 +62,7 @@ export async function openWorkTree(launcher: Launcher, ref: string, setting: str
   await mkdir(tree)
   return {
     root,
+    commit,
     copyOf(file) {
       if (!existsSync(file)) return undefined
       const inside = relative(top, realpathSync(file))

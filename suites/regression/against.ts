@@ -5,10 +5,9 @@ import { forEachLeaf, placeOf } from '../../harness/core/json.ts'
 import type { SequenceStep } from '../../harness/core/sequence.ts'
 import { attempt, describeAttempt } from '../../harness/releases/attempt.ts'
 import { openWorkTree } from '../../harness/releases/work-tree.ts'
-import { splitExport } from '../../harness/system/target.ts'
 import { checkAgainst, keepingSteps } from './check.ts'
 import type { Context } from './codes.ts'
-import { parserOf, sequencesOf, stepsOf, type RecordedSequence, type Snapshot } from './format.ts'
+import { digest, parserOf, sequencesOf, stepsOf, type RecordedSequence, type Snapshot } from './format.ts'
 import { joined, planCases, planSequences } from './plan/index.ts'
 import type { ParserRequests } from './plan/parsers.ts'
 import { Player } from './player.ts'
@@ -17,9 +16,14 @@ import { digestsOf, uncoveredLines } from './uncovered.ts'
 
 const effort = 1
 
-async function startOld(context: Context, ref: string): Promise<Player> {
+interface OldVersion {
+  player: Player
+  /** Stays the same across commits that leave the library's code alone, where that code is known. */
+  version: string
+}
+
+async function startOld(context: Context, ref: string): Promise<OldVersion> {
   const { launcher, settings, signal } = context
-  const { target } = settings
   const { build, buildTimeout } = settings.regression
   const tree = await openWorkTree(launcher, ref, '--against')
   await tree.checkOut('old')
@@ -27,7 +31,7 @@ async function startOld(context: Context, ref: string): Promise<Player> {
     build &&
     (await attempt(launcher, build, { role: 'tool', timeoutMs: buildTimeout, signal, cwd: tree.root }))
   if (built && built.kind !== 'done') throw new GateError(`The build of ${ref} ${describeAttempt(built)}`)
-  const start = async (env?: Record<string, string>): Promise<{ player: Player; strays: string[] }> => {
+  const start = async (env?: Record<string, string>): Promise<OldVersion & { strays: string[] }> => {
     const player = new Player(context, tree.root, env)
     await player.reset().catch((error: unknown) => {
       const advice = build ? '' : ' If it must be built first, give the command as regression.build.'
@@ -35,24 +39,29 @@ async function startOld(context: Context, ref: string): Promise<Player> {
     })
     const ran = new Set(await player.takeCoverage())
     const loaded = context.coverage.files().filter(({ lines }) => lines.some((line) => ran.has(line)))
-    const named = typeof target === 'object' ? target.command : [splitExport(target ?? '').path]
-    const files = [...loaded.map(({ file }) => file), ...named].map((file) => resolve(tree.root, file))
-    return { player, strays: files.filter((file) => tree.copyOf(file)) }
+    const files = loaded.map(({ file }) => resolve(tree.root, file))
+    const isOwn = (file: string): boolean =>
+      file.startsWith(`${settings.root}/`) && !/\/(?:node_modules|site-packages)\//.test(file)
+    const version =
+      files.length > 0
+        ? digest(files.map((file) => context.effects.read(file)?.toString()))
+        : tree.commit.slice(0, 10)
+    return { player, version, strays: files.filter((file) => tree.copyOf(file) || isOwn(file)) }
   }
-  let { player, strays } = await start()
+  let { player, version, strays } = await start()
   // A Python package that is installed as editable is found in the working tree, unless its copy comes first.
   const copies = new Set(
-    strays.filter((file) => file.endsWith('.py')).map((file) => importRootOf(tree.copyOf(file)!)),
+    strays.flatMap((file) => (file.endsWith('.py') && tree.copyOf(file)) || []).map(importRootOf),
   )
   if (copies.size > 0)
-    ({ player, strays } = await start({
+    ({ player, version, strays } = await start({
       PYTHONPATH: [...copies, settings.env.PYTHONPATH].filter(Boolean).join(delimiter),
     }))
   if (strays.length > 0)
     throw new GateError(
-      `The version at ${ref} runs ${strays[0]} of your working tree, so that would be compared with itself. Name the library by a relative path, or install it in the work tree with regression.build.`,
+      `The version at ${ref} runs ${strays[0]} of your working tree, so that would be compared with itself. Build or install it in the work tree with regression.build.`,
     )
-  return player
+  return { player, version }
 }
 
 function importRootOf(file: string): string {
@@ -75,7 +84,7 @@ export async function runAgainst(
   parserRequests: ParserRequests,
 ): Promise<void> {
   const inputsNow = new Map(context.library.skills.map((skill) => [skill.name, context.inputs(skill)]))
-  const old = await startOld(context, ref)
+  const { player: old, version } = await startOld(context, ref)
   const skills = context.library.skills.filter(({ disabled }) => !disabled)
   const inputsThen = new Map(skills.map((skill) => [skill.name, context.inputs(skill)]))
   const isKnown = ({ skill, args }: SequenceStep): boolean => {
@@ -113,6 +122,7 @@ export async function runAgainst(
   current.covered.clear()
   await checkAgainst(context, current, {
     name: ref,
+    version,
     snapshots,
     uncovered,
     skills: skills.map(({ name }) => name),

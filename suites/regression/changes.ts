@@ -85,7 +85,7 @@ export function partsOf(
 
 /** The steps that did not go as recorded. One that was not made, or was withheld, is no change. */
 export function changesIn(
-  { ignore }: Pick<Player, 'ignore'>,
+  { ignore, showsOurFiles }: Pick<Player, 'ignore' | 'showsOurFiles'>,
   sequence: RecordedSequence,
   run: readonly (Played | undefined)[],
 ): Change[] {
@@ -98,6 +98,7 @@ export function changesIn(
     const [left, right] = [expected, played.behaviour].map((side) => partsOf(side, sequence.unsteadyFiles))
     const found = compare(left, right, bindings)
     if (found.length === 0 && endsAlike(expected, played)) return []
+    if (showsOurFiles(played.behaviour)) return []
     const [code, differences] = judge(expected, played, found)
     return [{ index, code, expected, played, differences: differences as Change['differences'] }]
   })

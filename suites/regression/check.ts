@@ -4,7 +4,7 @@ import { clip, plural, preview } from '../../harness/evidence/text.ts'
 import { looksReadOnly } from '../../harness/inference/effects.ts'
 import type { Difference } from '../../harness/oracle/comparer/index.ts'
 import { evidenceOf, pickSteps } from '../../harness/sequence/index.ts'
-import { isError } from './changes.ts'
+import { changesIn, isError } from './changes.ts'
 import type { Code, Context } from './codes.ts'
 import { confirmChanges, shorten, type Regression } from './confirm.ts'
 import {
@@ -28,6 +28,8 @@ export interface Reference {
   uncovered: string[]
   /** The skills that it had, where that is more than those with snapshots. */
   skills?: string[]
+  /** Goes into the ids of findings, so that accepting a change does not accept the next. */
+  version?: string
   /** How to approve a change. */
   hint(code: Code): string
 }
@@ -57,6 +59,9 @@ export function keepingSteps(
   const count = kept.filter((at) => at < steps.length).length
   return { steps: picked.slice(0, count), ...(reads && { reads: picked.slice(count) }) }
 }
+
+const placeFor = ({ version }: Reference, skill: string): string | undefined =>
+  [parserOf(skill) && skill, version && `since ${version}`].filter(Boolean).join(' ') || undefined
 
 function describe({ path, left, right }: Difference): string {
   const [part, ...inner] = path
@@ -94,7 +99,8 @@ function report(context: Context, reference: Reference, regression: Regression):
       : ''
   context.report({
     code,
-    ...(parser ? { place: evidence.skill, input: evidence.input } : evidence),
+    ...(parser ? { input: evidence.input } : evidence),
+    place: placeFor(reference, evidence.skill),
     message: `Compared with ${reference.name}, ${parser ? `in ${evidence.skill} ` : after}${describe(first)}${more}.`,
     observed: first.path[0] === 'outcome' ? played.outcome.text : undefined,
     diff: [
@@ -126,7 +132,8 @@ function compareSkills(context: Context, player: Player, reference: Reference): 
   const draft = (code: Code, name: string, message: string): void =>
     context.report({
       code,
-      ...(parserOf(name) ? { place: name } : { skill: name }),
+      skill: parserOf(name) ? undefined : name,
+      place: placeFor(reference, name),
       message,
       hint: reference.hint(code),
     })
@@ -160,7 +167,10 @@ export async function checkAgainst(context: Context, player: Player, reference: 
   const sequences = sequencesOf(reference.snapshots)
     .filter(({ steps }) => steps.every(({ skill }) => isThere(player, skill)))
     .map((sequence) => playablePart(player, sequence))
-  const run = await player.playAll(sequences)
+  const run = await player.replayAll(
+    sequences,
+    (sequence, played) => changesIn(player, sequence, played).length === 0,
+  )
   countSteps(context, run)
   const regressions = await confirmChanges(player, run, (skill) =>
     context.notChecked({ skill, reason: 'a call differed once, and went as recorded when it was repeated' }),

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { basename, dirname, relative, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { playCase } from '../../harness/cases/index.ts'
 import type { Call, Outcome } from '../../harness/core/call.ts'
@@ -43,7 +43,8 @@ const stepMs = 1000
 const sameEverywhere = { TZ: 'UTC', LC_ALL: 'C.UTF-8' }
 
 /** For each sequence, how its steps and then its reads went. It has gaps where they were not made. */
-export type Run = Map<RecordedSequence, (Played | undefined)[]>
+export type Run = Map<RecordedSequence, Results>
+export type Results = (Played | undefined)[]
 
 const endsRun = ({ behaviour: { outcome } }: Played): boolean =>
   outcome === 'crashed' || outcome === 'timed-out'
@@ -90,6 +91,14 @@ export class Player {
 
   get isClockHeld(): boolean {
     return this.#still !== undefined && this.context.instruments.attached()
+  }
+
+  /** A skill that lists or searches the project meets the snapshots and the reports, which come and go. */
+  showsOurFiles = ({ answer }: Behaviour): boolean => {
+    const { root, snapshots, out } = this.context.settings
+    const names = [relative(root, resolve(root, snapshots)), `${basename(out)}/report.`]
+    const text = JSON.stringify(answer) ?? ''
+    return names.some((name) => /[./]/.test(name) && text.includes(name))
   }
 
   async reset(conditions = usual): Promise<void> {
@@ -167,6 +176,39 @@ export class Player {
       const isDated = /\d{4}-\d\d-\d\d/.test(JSON.stringify(group.flatMap(stepsOf).map(({ args }) => args)))
       await this.reset(isDated ? { ...conditions, later: 0 } : conditions)
       await this.#playGroup(conditions.reversed ? group.toReversed() : group, run)
+      await this.takeCoverage()
+    }
+    return run
+  }
+
+  /**
+   * As `playAll`, with fewer restarts: sequences that have no skill in common follow each other on one instance. One
+   * that does not go as recorded there, by `fits`, is played again from a fresh state.
+   */
+  async replayAll(
+    sequences: readonly RecordedSequence[],
+    fits: (sequence: RecordedSequence, played: Results) => boolean,
+  ): Promise<Run> {
+    const run: Run = new Map()
+    const byState = groupBy(sequences, (sequence) => this.stateOf(sequence))
+    const inert = byState.get('')
+    const waiting = new Set([...(inert ? [inert] : []), ...byState.values()])
+    const needsFreshState = new Set<RecordedSequence[]>()
+    while (waiting.size > 0) {
+      this.context.signal.throwIfAborted()
+      this.context.progress(`${run.size} of ${sequences.length} sequences`)
+      await this.reset()
+      const used = new Set<string>()
+      let isFresh = true
+      for (const group of waiting) {
+        const skills = group.flatMap(stepsOf).map(({ skill }) => skill)
+        if (!isFresh && (needsFreshState.has(group) || skills.some((skill) => used.has(skill)))) continue
+        await this.#playGroup(group, run)
+        if (isFresh || group.every((sequence) => fits(sequence, run.get(sequence)!))) waiting.delete(group)
+        else needsFreshState.add(group)
+        if (group !== inert) for (const skill of skills) used.add(skill)
+        isFresh = false
+      }
       await this.takeCoverage()
     }
     return run

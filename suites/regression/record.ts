@@ -11,7 +11,7 @@ import {
   type Snapshot,
 } from './format.ts'
 import { mapTexts, withoutHostname } from './observe/portable.ts'
-import type { Conditions, Played, Player, Run } from './player.ts'
+import type { Conditions, Played, Player, Results, Run } from './player.ts'
 
 /** After a run under the usual conditions, these show what varies by itself. Only the last is on another day. */
 const otherConditions: Conditions[] = [
@@ -24,8 +24,6 @@ export async function playOtherwise(player: Player, sequences: readonly Recorded
   for (const conditions of otherConditions) runs.push(await player.playAll(sequences, conditions))
   return runs
 }
-
-type Results = (Played | undefined)[]
 
 const isRecordable = (played: Played | undefined): played is Played =>
   played !== undefined && !['withheld', 'crashed', 'timed-out'].includes(played.behaviour.outcome)

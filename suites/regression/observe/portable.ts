@@ -20,6 +20,8 @@ export function mapTexts<Value>(value: Value, change: (text: string) => string):
 export interface Portability {
   contract<Value>(value: Value): Value
   expand<Value>(value: Value): Value
+  /** Whether a contracted value still holds a piece of this run's folder, as after a change of case. */
+  isLocal(value: unknown): boolean
 }
 
 const installed = /(?<![\w.}:/])\/[^\s"']*\/(site-packages|node_modules)(?=\/)/g
@@ -55,9 +57,10 @@ export function portabilityOf(context: SuiteContext, root: string): Portability 
   const real: Record<string, string> = {
     '{home}': homedir(),
     '{root}': root,
-    '{run}': dirname(launcher.scratch),
   }
+  const token = basename(dirname(launcher.scratch)).slice(-6).toLowerCase()
   return {
+    isLocal: (value) => [token, '{run'].some((piece) => JSON.stringify(value)?.toLowerCase().includes(piece)),
     contract: (value) =>
       mapTexts(value, (text) =>
         secrets

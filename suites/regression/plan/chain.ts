@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs'
 import type { CodePoint } from '../../../harness/core/coverage.ts'
+import { forEachLeaf } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { withReferences } from '../../../harness/sequence/index.ts'
 import type { RecordedStep } from '../format.ts'
@@ -8,6 +10,8 @@ import type { Played, Player } from '../player.ts'
 export interface Tried extends Played {
   step: SequenceStep
   points: CodePoint[]
+  /** It would go otherwise on another machine, or put that machine's files in the snapshot. */
+  isLocal?: boolean
 }
 
 export const worked = ({ behaviour: { outcome } }: Played): boolean =>
@@ -19,6 +23,17 @@ export const brokeDown = ({ behaviour: { outcome } }: Played): boolean =>
 export const keyOf = ({ skill, args, files }: SequenceStep): string => JSON.stringify([skill, args, files])
 
 export const asRecorded = ({ step, behaviour }: Tried): RecordedStep => ({ ...step, result: behaviour })
+
+/** Whether an argument names a file or a folder of this machine, outside the project and `{scratch}`. */
+function reachesMachine(args: unknown): boolean {
+  let reaches = false
+  forEachLeaf(args, (leaf) => {
+    const path = typeof leaf === 'string' ? leaf.replace(/^file:\/\//, '') : ''
+    reaches ||=
+      /^(?:~|\{home\})(?:\/|$)|(?:^|\/)\.\.(?:\/|$)/.test(path) || (path.startsWith('/') && existsSync(path))
+  })
+  return reaches
+}
 
 /** `places` gives, for each step of its own sequence, the index here, or -1. */
 const moved = (step: SequenceStep, places: readonly number[]): SequenceStep =>
@@ -54,7 +69,8 @@ export class Chain {
     this.calls++
     this.#player.context.signal.throwIfAborted()
     const played = await this.#player[as === 'read' ? 'read' : 'play'](step, this.tried, position)
-    return { ...played, step, points: await this.#player.takeCoverage() }
+    const isLocal = this.#player.portable.isLocal(step.args) || (worked(played) && reachesMachine(step.args))
+    return { ...played, step, isLocal, points: await this.#player.takeCoverage() }
   }
 
   /** Returns its index. */
@@ -88,7 +104,7 @@ export class Chain {
         const setup = moved(step, places)
         const tried = { ...(await this.#player.play(setup, this.tried)), step: setup, points: [] }
         this.calls++
-        if (worked(tried)) place = this.add(tried, 'setup')
+        if (worked(tried) && !this.#player.portable.isLocal(step.args)) place = this.add(tried, 'setup')
       }
       places.push(place)
       used.add(place)

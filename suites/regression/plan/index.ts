@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isObject } from '../../../harness/core/json.ts'
+import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { roleOf } from '../../../harness/inference/effects.ts'
 import { searchLibrary } from '../../../harness/search/index.ts'
+import { pickSteps } from '../../../harness/sequence/index.ts'
 import { schemaDigest, type RecordedSequence, type Snapshot } from '../format.ts'
 import type { Player } from '../player.ts'
 import { Chain } from './chain.ts'
@@ -27,6 +29,20 @@ export interface PlanOptions {
 
 const mostCallsOnOneState = 150
 
+/** The search notes where it saw a value. If no reference follows from that, the call that showed it can go. */
+function withoutIdleReads({ library }: SuiteContext, sequence: Sequence): Sequence {
+  const referred = new Set(sequence.flatMap(({ references = [] }) => references.map(({ step }) => step)))
+  const isIdle = ({ skill, files }: SequenceStep, at: number): boolean =>
+    at < sequence.length - 1 &&
+    !files &&
+    !referred.has(at) &&
+    library.skills.some((one) => one.name === skill && roleOf(one) === 'reads')
+  return pickSteps(
+    sequence,
+    sequence.flatMap((step, at) => (isIdle(step, at) ? [] : at)),
+  )
+}
+
 async function search(player: Player, effort: number): Promise<Found[]> {
   const { context, portable } = player
   context.progress('searching')
@@ -37,7 +53,7 @@ async function search(player: Player, effort: number): Promise<Found[]> {
   return sequences
     .filter(({ sequence }) => sequence.every(({ parallel, args }) => !parallel && isObject(args)))
     .map(({ sequence, covers, succeeded }) => ({
-      sequence: portable.contract(sequence),
+      sequence: portable.contract(withoutIdleReads(context, sequence)),
       covers: covers.filter((id) => !id.startsWith('shape:')),
       succeeded,
     }))
@@ -124,7 +140,12 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
     perPlace: number,
   ): Selection => {
     const snapshot = oldOf(subject)
-    const allowance = { total: total / Math.sqrt(Math.max(1, subject.bases.length)), perPlace }
+    // A skill with few fields can afford more values for each.
+    const fields = Math.max(1, context.inputs(subject.skill).fields.length)
+    const allowance = {
+      total: total / Math.sqrt(Math.max(1, subject.bases.length)),
+      perPlace: Math.max(perPlace, total / 4 / fields),
+    }
     return new Selection(
       points,
       allowance,

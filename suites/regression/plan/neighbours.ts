@@ -52,20 +52,20 @@ export function telling(
   return args
 }
 
+/** Of a path, only the last name changes. */
 function nearMisses(text: string): string[] {
-  const middle = text.slice(1, -1)
-  const words = text.split(/\s+/)
-  return [
-    text.toUpperCase(),
-    middle,
-    `  ${text} `,
-    text.toLowerCase(),
-    words.at(-1)!,
-    words[0]!,
-    '',
-    ' ',
-    `${text}x`,
+  const [, folder = '', name = ''] = /^(\/.*\/)?(.*)$/s.exec(text)!
+  const words = name.split(/\s+/)
+  const misses = [
+    name.toUpperCase(),
+    name.slice(1, -1),
+    `  ${name} `,
+    `${name}\n  Second Line\n`,
+    name.toLowerCase(),
   ]
+  return [...misses, words.at(-1)!, words[0]!, `${name}x`]
+    .map((miss) => folder + miss)
+    .concat('', ' ', '**/*', `*${name.slice(1)}`)
 }
 
 function otherValues(value: unknown, name: string, { sent, constants }: Surroundings): unknown[] {
@@ -79,19 +79,23 @@ function otherValues(value: unknown, name: string, { sent, constants }: Surround
     return [...known.slice(0, 3), [first, other], [other, first], [first, first], value.toReversed(), []]
   }
   const alike = sent.filter(([, item]) => typeof item === typeof value)
-  const known = [...alike.filter(([field]) => field === name), ...alike].map(([, item]) => item)
-  const held = [...new Set(known)].slice(0, 12)
+  // One from each field first, as a search may look in any of them.
+  const ofEachField = [...groupBy(alike, ([field]) => field).values()].map((own) => own.at(-1)!)
+  const known = [...alike.filter(([field]) => field === name).slice(0, 2), ...ofEachField, ...alike]
+  const held = [...new Set(known.map(([, item]) => item))].slice(0, 12)
   if (typeof value === 'number')
     return [2.5, 12.345, -4, ...held.slice(0, 4).flatMap((item) => [item, +item + 1, +item - 1])]
   if (typeof value !== 'string') return []
   const literals = constants.filter((item) => typeof item === 'string' && item.length < 30).slice(0, 8)
   return [
-    ...nearMisses(value),
-    ...held,
-    ...held.slice(0, 4).flatMap((item) => nearMisses(String(item)).slice(0, 2)),
+    ...interleaved(nearMisses(value), held),
+    ...held.slice(0, 6).flatMap((item) => nearMisses(String(item)).slice(0, 2)),
     ...literals,
   ]
 }
+
+const interleaved = (one: unknown[], other: unknown[]): unknown[] =>
+  [...one, ...other].flatMap((_, at) => [one[at], other[at]]).filter((item) => item !== undefined)
 
 /** The places take turns, so that a cap falls on all alike. */
 function inTurns(neighbours: Neighbour[]): Neighbour[] {
@@ -129,6 +133,8 @@ export function neighboursOf(inputs: SkillInputs, base: JsonObject, around: Surr
     .invalid(base)
     .filter(({ args }) => isObject(args))
     .map(({ args, violation: { path, keyword } }) => ({ args, place: `${placeOf(path)} ${keyword}` }))
-  const firstInvalid = [...groupBy(invalid, ({ place }) => place).values()].flatMap((own) => own.slice(0, 2))
+  const firstInvalid = [...groupBy(invalid, ({ place }) => place).values()].flatMap((own) =>
+    own.slice(0, own[0]!.place.endsWith(' type') ? 1 : 2),
+  )
   return [...inTurns(choices), ...inTurns([...others, ...firstInvalid])]
 }

@@ -63,7 +63,12 @@ export class Selection {
 
   keeps(tried: Tried, place: string, isEdge = false): boolean {
     const key = keyOf(tried.step)
-    if (brokeDown(tried) || tried.behaviour.outcome === 'withheld' || key.length > 20 * longestArguments)
+    if (
+      tried.isLocal ||
+      brokeDown(tried) ||
+      tried.behaviour.outcome === 'withheld' ||
+      key.length > 20 * longestArguments
+    )
       return false
     const isNewCode = tried.points.some(({ id }) => !this.#covered.has(id))
     if (!isNewCode && (this.#calls.has(key) || !this.#tellsMore(tried, place, isEdge))) return false

@@ -4,7 +4,7 @@ import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { isEmptyResult } from '../../../harness/oracle/classifier.ts'
-import { withArguments } from '../../../harness/sequence/index.ts'
+import { pickSteps, stepsNeededBy, withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import { boundsOf } from './bounds.ts'
 import { worked, type Chain, type Tried } from './chain.ts'
@@ -29,13 +29,22 @@ export interface Subject {
 }
 
 const mostBases = 8
-const mostCandidates = 12
+const mostCandidates = 16
 const mostNeighbours = 120
 
 export const lastOf = (sequence: Sequence): SequenceStep => sequence.at(-1)!
 
 export const endingIn = (sequence: Sequence, args: unknown): Sequence =>
   sequence.with(-1, withArguments(lastOf(sequence), args))
+
+/** Without the earlier calls to its own skill, unless it refers to them. */
+function withoutRepeats(sequence: Sequence): Sequence {
+  const needed = stepsNeededBy(sequence, sequence.length - 1)
+  const kept = [...sequence.keys()].filter(
+    (at) => needed.includes(at) || sequence[at]!.skill !== lastOf(sequence).skill,
+  )
+  return kept.length < sequence.length ? pickSteps(sequence, kept) : sequence
+}
 
 /** Empty or awkward text makes a call hard to read, and often makes it do nothing. */
 function oddnessOf(sequence: Sequence): number {
@@ -50,7 +59,7 @@ function oddnessOf(sequence: Sequence): number {
 
 /** How much of its real work a call did: a delete that finds nothing succeeds too. */
 function depthOf(sequence: Sequence, tried: Tried): number {
-  if (!worked(tried)) return -Infinity
+  if (!worked(tried) || tried.isLocal) return -Infinity
   const { files, requests } = tried.behaviour
   const { references, args } = lastOf(sequence)
   const earlier = new Set(sentIn(sequence.slice(0, -1)).map(([, value]) => value))
@@ -84,7 +93,9 @@ export async function subjectOf(
     .plausible(1)
     .map((args): Sequence => [{ skill: skill.name, args: portable.contract(args) }])
   const candidates = found
-    .flatMap(({ succeeded, sequence }) => (succeeded ? [sequence] : []))
+    .flatMap(({ succeeded, sequence }) =>
+      succeeded ? [...new Set([withoutRepeats(sequence), sequence])] : [],
+    )
     .filter(
       (sequence) =>
         inputs.isValid(portable.expand(lastOf(sequence).args)) && JSON.stringify(sequence).length < 5000,

@@ -117,7 +117,7 @@ export async function chainWrites(
         if (isBroken) return
         const tried = await attempt(chain, trial)
         isBroken = brokeDown(tried)
-        if (isBroken || tried.behaviour.outcome === 'withheld') return
+        if (isBroken || tried.isLocal || tried.behaviour.outcome === 'withheld') return
         chain.add(tried, 'checked')
         for (const { id } of tried.points) covered.add(id)
         if (worked(tried)) await readBacks.afterWrite()
