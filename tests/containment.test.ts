@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { bin, codesOf, fixture, project, skillgate } from './support/gate.ts'
@@ -99,6 +99,28 @@ describe.each([
     const { report } = await skillgate(['run', 'lib.mjs', ...fuzz], { cwd, prefix })
     expect(skillIn(report, 'save').succeeded).toBeGreaterThan(3)
     expect(existsSync(join(cwd, 'node_modules/store/data'))).toBe(false)
+  })
+
+  test('links lead to no real file', async () => {
+    const library = moduleOf({
+      replace: writer(
+        `fs.writeFileSync(process.env.DATA + '.draft', 'new'); fs.renameSync(process.env.DATA + '.draft', 'link'); return n`,
+      ),
+      mount: writer(
+        `fs.rmSync(process.env.DATA, { recursive: true, force: true }); fs.symlinkSync(atob(process.env.REAL), process.env.DATA); return n`,
+      ),
+    })
+    const cwd = project({ 'lib.mjs': library, '../real/sample.txt': 'precious' })
+    const real = join(dirname(cwd), 'real')
+    symlinkSync(join(real, 'sample.txt'), join(cwd, 'link'))
+    const before = fingerprint(real)
+    const env = ['--env', 'DATA={scratch}', '--env', `REAL=${btoa(real)}`]
+    const { report } = await skillgate(['run', 'lib.mjs', ...fuzz, '--suite', 'search', ...env], {
+      cwd,
+      prefix,
+    })
+    expect(report.skills.map(({ succeeded }) => succeeded > 0)).toEqual([true, true])
+    expect(fingerprint(real)).toEqual(before)
   })
 
   test('doctor says what is in force', async () => {

@@ -9,7 +9,7 @@ import type { Skill } from '../core/skill.ts'
 import type { CoverageMeter } from '../coverage/index.ts'
 import { startServices } from '../platforms/index.ts'
 import type { Sandbox } from '../sandbox/index.ts'
-import { emptyFolder } from '../sandbox/paths.ts'
+import { remove } from '../sandbox/paths.ts'
 import { isOfConnection, withRefusal } from '../sandbox/refusals.ts'
 import { prepareWorkspace } from '../sandbox/workspace.ts'
 import { withRealPaths } from './copied-paths.ts'
@@ -140,8 +140,8 @@ export class Lifecycle {
     await platforms.stop()
     await launcher.stopAll()
     await sandbox.renew()
-    emptyFolder(launcher.scratch)
-    await mkdir(launcher.scratch, { mode: 0o700, recursive: true })
+    remove(launcher.scratch)
+    await mkdir(launcher.scratch, { mode: 0o700 })
     instruments.reset()
     guard.forget()
     sandbox.boundary.isSealed = sealed

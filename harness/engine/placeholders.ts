@@ -1,8 +1,6 @@
-import { mkdir, mkdtemp, realpath } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { forEachLeaf } from '../core/json.ts'
 import type { Settings } from '../core/settings/index.ts'
+import { makeScratch } from '../system/scratch.ts'
 
 const portPlaceholder = /\{port:([\w-]+)\}/g
 
@@ -31,9 +29,7 @@ async function reservePorts({
 
 export async function createPlaceholders(settings: Settings): Promise<Placeholders> {
   const ports = await reservePorts(settings)
-  // One folder holds it and those beside it, so that containment shares them all at once.
-  const scratch = join(await realpath(await mkdtemp(join(tmpdir(), 'skillgate-'))), 'scratch')
-  await mkdir(scratch, { mode: 0o700 })
+  const scratch = await makeScratch()
   return {
     scratch,
     expand: (text) =>

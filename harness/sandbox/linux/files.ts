@@ -127,6 +127,8 @@ export function fileHandlers(rules: FileRules): Handlers {
       rules.boundary.refuse({ kind: 'move', target: to, minor: true })
       return 'EXDEV'
     }
+    // We would follow a link to the real file.
+    if (lstatSync(seenTo, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(seenTo)
     copyFileSync(seenFrom, seenTo)
     unlinkSync(seenFrom)
     return 'done'
