@@ -76,7 +76,7 @@ function judge(expected: Behaviour, played: Played, differences: Difference[]): 
 
 /** The parts that are compared, each of them there. */
 export function partsOf(
-  { outcome: _, requests = [], files = {}, ...answers }: Behaviour,
+  { outcome: _outcome, requests = [], files = {}, ...answers }: Behaviour,
   unsteady: string[] = [],
 ): object {
   const steady = isObject(files) ? Object.entries(files).filter(([path]) => !unsteady.includes(path)) : []

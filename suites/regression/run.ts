@@ -17,7 +17,9 @@ function approvalCommand({ settings }: Context): string {
   )
   const words = [
     ...(typeof target === 'string' ? given('target', /^https?:/i.test(target) ? target : here(target)) : []),
-    ...(configFile && !/^skillgate\.config\./.test(here(configFile)) ? ['--config', here(configFile)] : []),
+    ...(configFile && !here(configFile).startsWith('skillgate.config.')
+      ? ['--config', here(configFile)]
+      : []),
     ...given('snapshots', '--snapshots', here(settings.snapshots)),
     ...given('allow', ...each('--allow', settings.allow)),
     ...given('readOnly', ...each('--read-only', settings.readOnly)),

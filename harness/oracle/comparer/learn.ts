@@ -27,7 +27,8 @@ export class PatternLearner {
     if (allEqual(values)) return values[0]
     if (values.every((value) => typeof value === 'string')) return this.#text(values)
     // A count of seconds since 1970 is a date too.
-    if (Number(values[0]) > 1e9 && allEqual(values.slice(0, this.#sameDayRuns))) return values[0]
+    if (typeof values[0] === 'number' && values[0] > 1e9 && allEqual(values.slice(0, this.#sameDayRuns)))
+      return values[0]
     if (values.every(Array.isArray)) return this.#list(values)
     if (values.every(isObject)) return this.#object(values)
     return { $varies: allEqual(values.map(typeOf)) ? typeOf(values[0]) : 'any' }

@@ -97,6 +97,14 @@ function otherValues(value: unknown, name: string, { sent, constants }: Surround
 const interleaved = (one: unknown[], other: unknown[]): unknown[] =>
   [...one, ...other].flatMap((_, at) => [one[at], other[at]]).filter((item) => item !== undefined)
 
+/** For a skill that makes requests: in each text, what means something in a URL. */
+export function needingEscapes(inputs: SkillInputs, base: JsonObject): Neighbour[] {
+  return inputs.fields.flatMap(({ path, types }) => {
+    const args = types.includes('string') && inputs.withField(base, path, 'a/b?c&d#e 中')
+    return args ? { args, place: placeOf(path), isEdge: true } : []
+  })
+}
+
 /** The places take turns, so that a cap falls on all alike. */
 function inTurns(neighbours: Neighbour[]): Neighbour[] {
   return [...groupBy(neighbours, ({ place }) => place).values()]

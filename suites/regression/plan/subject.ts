@@ -9,7 +9,7 @@ import type { Player } from '../player.ts'
 import { boundsOf } from './bounds.ts'
 import { worked, type Chain, type Tried } from './chain.ts'
 import { namesIn, renamed } from './copies.ts'
-import { neighboursOf, telling, type Surroundings } from './neighbours.ts'
+import { needingEscapes, neighboursOf, telling, type Surroundings } from './neighbours.ts'
 import { wayOf, type Selection } from './selection.ts'
 
 /** A sequence from the search, whose last step showed something new. */
@@ -182,7 +182,11 @@ export async function explore(
     sent: portable.expand(sentIn(chain.steps.slice(0, 30))),
     constants,
   })
-  const all = [...bounds, ...neighbours.slice(0, mostNeighbours)]
+  const all = [
+    ...(first.behaviour.requests ? needingEscapes(inputs, centre) : []),
+    ...bounds,
+    ...neighbours.slice(0, mostNeighbours),
+  ]
   for (const { args, place, isEdge } of [
     ...all.filter((one) => one.isEdge),
     ...all.filter((one) => !one.isEdge),
