@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module'
+import { existsSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
 import { GateError } from '../core/errors.ts'
 import type { Child, Completed, Launcher, LaunchOptions } from '../core/launcher.ts'
@@ -65,11 +66,16 @@ export class SessionLauncher implements Launcher {
     if (this.#closed) throw new GateError('The run is ending, so nothing more can be started.')
     const { sandbox } = this.#parts
     const { role, channel = false } = options
+    // While another checkout runs, a file that the command names by its full path is that checkout's.
+    const inCheckout = (word: string): string => {
+      const twin = this.root + word.slice(this.#parts.root.length)
+      return role !== 'tool' && word.startsWith(`${this.#parts.root}/`) && existsSync(twin) ? twin : word
+    }
     const cwd = resolve(this.root, this.expand(options.cwd ?? '.'))
     if (role !== 'tool') for (const folder of [this.root, cwd]) sandbox.include(folder)
     const place = role === 'tool' ? this.expand : (text: string): string => this.locate(this.expand(text))
     const child = spawnChild(
-      command.map(place),
+      command.map(inCheckout).map(place),
       { cwd: place(cwd), env: this.#environment(options, place), channel, role },
       role === 'tool' ? spawnDirectly : sandbox.spawn,
     )
