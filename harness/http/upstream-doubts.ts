@@ -97,3 +97,24 @@ export async function weighAgainstUpstreams(
     else findings.delete(id)
   }
 }
+
+/**
+ * A library may keep what a stand-in told it, and fail on that in a later call that sends nothing. From a fresh
+ * state, such a call needs the upstream.
+ */
+export async function dropGuessedFindings(
+  context: SuiteContext,
+  findings: Map<string, Finding>,
+): Promise<void> {
+  const { upstreams } = context.instruments
+  let guessesAtReset = 0
+  if (upstreams.guesses() === 0) return
+  for (const [id, { code, skill, input, reproduction }] of findings) {
+    const isOfAnswer = ofContent.has(code) || code === 'failure-as-success'
+    if (!isOfAnswer || skill === undefined || input === undefined || reproduction?.before?.length) continue
+    if (upstreams.guesses() > guessesAtReset) await context.reset()
+    guessesAtReset = upstreams.guesses()
+    const outcome = await context.library.call({ skill, args: mapStrings(input, context.launcher.expand) })
+    if (outcome.kind === 'withheld' && outcome.unproven) findings.delete(id)
+  }
+}

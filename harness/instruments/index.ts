@@ -166,6 +166,7 @@ export async function openInstruments(
       record: recorder.record,
       withFault: recorder.withFault,
       wereCalled: () => (journal.drain(), requested),
+      guesses: () => gateway.guesses,
       isImitated: (skill) => mocks.imitated.has(skill),
     },
     reset: mocks.reset,

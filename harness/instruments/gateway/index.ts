@@ -36,6 +36,7 @@ export class Gateway {
   readonly #server: GatewayServer
   readonly #relays = new Map<string, Promise<number | undefined>>()
   #mode: GuardMode = 'off'
+  guesses = 0
 
   constructor(options: GatewayOptions) {
     this.#options = options
@@ -128,6 +129,7 @@ export class Gateway {
 
   #standIn(request: OutboundRequest): Response {
     request.answeredBy = 'stand-in'
+    this.guesses++
     return standIn(request, this.#options.recorder.watch()?.standIns as StandIns)
   }
 
