@@ -44,12 +44,18 @@ describe('each planted defect is one finding', () => {
     ['fallsBackOnTheDraft', 'text-misread combined'],
     ['runsTheClosestName', 'text-misread W13'],
     ['cutsParametersShort', 'text-misread W11'],
-    ['mergesDeeply', 'parser-pollutes-prototype'],
     ['keepsItsBuffer', 'parser-keeps-state'],
     ['tripsOverNull', 'parser-crashed TypeError'],
     ['tripsOverAnAlias', 'parser-crashed TypeError'],
   ])('%s: %s', async (name, defect) => {
     expect(defectsOf(await fuzz(`planted.ts#${name}`))).toEqual([defect])
+  })
+
+  test('mergesDeeply pollutes a prototype, and trips over one that it may not change', async () => {
+    expect(defectsOf(await fuzz('planted.ts#mergesDeeply'))).toEqual([
+      'parser-pollutes-prototype',
+      'parser-crashed TypeError',
+    ])
   })
 
   test.each([

@@ -29,6 +29,9 @@ const nodeOption = `--require ${JSON.stringify(packageFile('dist/harness/coverag
 
 type Choice = z.output<typeof coverageSettings.coverage>
 
+/** A library may run from a copy of the project, at another path. */
+type Paths = Record<'inward' | 'outward', (path: string) => string>
+
 const mapsByRun = new WeakMap<Settings, Map<string, CoverageMap>>()
 
 /** What the run with these settings has covered. Another release that it starts, from another root, is kept apart. */
@@ -68,6 +71,7 @@ export function filesOfRun(settings: Settings): string[] {
 export class CoverageMeter implements Coverage {
   readonly #settings: Settings
   readonly #map: () => CoverageMap
+  readonly #paths: Paths
   readonly #lines = new Set<PreloadLine>()
   readonly #server = createServer((socket) => {
     const line = new PreloadLine(socket)
@@ -78,7 +82,8 @@ export class CoverageMeter implements Coverage {
   #taking: Promise<unknown> = Promise.resolve()
 
   /** `root` gives the folder from which the library is started at the time. */
-  constructor(settings: Settings, root: () => string) {
+  constructor(settings: Settings, root: () => string, paths: Paths = { inward: String, outward: String }) {
+    this.#paths = paths
     this.#settings = settings
     this.#map = () => mapOf(settings, root())
   }
@@ -95,8 +100,10 @@ export class CoverageMeter implements Coverage {
     this.#setup = {
       port: await listenOnLoopback(this.#server.unref()),
       ignored: [
-        packageFile('dist/'),
-        packageFile('harness/'),
+        ...[packageFile('dist/'), packageFile('harness/')].flatMap((path) => [
+          path,
+          this.#paths.inward(path),
+        ]),
         join(realpathSync(dirname(scratch)), basename(scratch)),
       ],
       packages: [...(coverage === true ? [] : coverage.packages), ...(file ? wrappedPackages(file) : [])],
@@ -151,9 +158,15 @@ export class CoverageMeter implements Coverage {
   }
 
   async #takeFrom(line: PreloadLine): Promise<CodePoint[]> {
+    const { outward } = this.#paths
+    const describe = async ({ id }: ScriptHits): Promise<Description | undefined> => {
+      const told = await line.ask<Description>(`describe ${id}`)
+      if (!told || 'outline' in told || !told.map) return told
+      return { ...told, map: { json: outward(told.map.json), file: outward(told.map.file) } }
+    }
     const points: CodePoint[][] = []
     for (const hits of (await line.ask<ScriptHits[]>('take')) ?? [])
-      points.push(await this.#map().record(hits, () => line.ask<Description>(`describe ${hits.id}`)))
+      points.push(await this.#map().record({ ...hits, file: outward(hits.file) }, () => describe(hits)))
     return points.flat()
   }
 }

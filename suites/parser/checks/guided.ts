@@ -1,7 +1,7 @@
 import type { CodePoint } from '../../../harness/core/coverage.ts'
 import { Dice } from '../../../harness/schema/dice.ts'
 import { isFailure } from '../judge.ts'
-import { codeIn, editsWith } from '../kinds/edits.ts'
+import { codeIn, editsWith, insertionOf } from '../kinds/edits.ts'
 import type { Kind } from '../kinds/kind.ts'
 import { plainValue } from '../kinds/valid.ts'
 import { advance, begin, finish, generate, type Generated, type Recipe, type Stage } from '../samples.ts'
@@ -11,11 +11,18 @@ import type { Trial } from '../trial.ts'
 import { after, blame, playing } from './combinations.ts'
 
 const randomStarts = 20
-const samplesPerRun = 5
+const samplesPerRun = 10
 /** While coverage grows it goes on, up to this many times as long. */
-const mostExtension = 6
+const mostExtension = 4
 const batchSize = 100
 const mostSteps = 6
+const mostPlanned = 200
+
+const wordsAt = ({ constants = [] }: CodePoint): string[] =>
+  constants.filter(
+    (constant): constant is string =>
+      typeof constant === 'string' && /^.{1,12}$/s.test(constant) && constant.isWellFormed(),
+  )
 
 /** Some of the values, plain and with each trap that the parser is known to get right. */
 function startsOf({ parser, scores }: Trial, originals: Original[], dice: Dice): Stage[] {
@@ -33,6 +40,7 @@ class Guide {
   readonly #starts: Stage[]
   readonly #kindsByPart: Kind[][]
   readonly #corpus: Recipe[] = []
+  readonly #planned: Recipe[] = []
   readonly #seen = new Set<string>()
   /** The literals of the lines that have run, which are what the parser looks for. */
   readonly #constants = new Set<string>()
@@ -57,19 +65,28 @@ class Guide {
   /** Takes in what has run. It gives the points that are new. */
   async take(): Promise<CodePoint[]> {
     const found = (await this.#trial.context.coverage.take()).filter(({ id }) => !this.#seen.has(id))
-    for (const { id, constants = [] } of found) {
-      this.#seen.add(id)
-      for (const constant of constants)
-        if (typeof constant === 'string' && /^.{1,12}$/s.test(constant)) this.#constants.add(constant)
-    }
+    for (const { id } of found) this.#seen.add(id)
+    for (const word of found.flatMap(wordsAt)) this.#constants.add(word)
     if (found.length > 0) this.#edits = editsWith([...this.#constants])
     return found
+  }
+
+  /** What these lines look for goes into the text that reached them. */
+  plan(points: readonly CodePoint[], recipe = this.#starts[0]?.recipe): void {
+    for (const word of new Set(points.flatMap(wordsAt))) {
+      const step = { kind: insertionOf(word), variant: this.#dice.between(0, 9999) }
+      if (recipe && this.#planned.length < mostPlanned)
+        this.#planned.push({ ...recipe, steps: [...recipe.steps, step] })
+    }
   }
 
   /** Finds, by halving, samples that run the points, and keeps them. */
   async keepCause(samples: readonly Generated[], points: readonly CodePoint[]): Promise<void> {
     if (points.length === 0) return
-    if (samples.length === 1) return void this.#corpus.push(samples[0]!.recipe)
+    if (samples.length === 1) {
+      this.#corpus.push(samples[0]!.recipe)
+      return this.plan(points, samples[0]!.recipe)
+    }
     const half = samples.slice(0, samples.length >> 1)
     await this.#trial.send(half, () => false)
     const ran = new Set((await this.#trial.context.coverage.take()).map(({ id }) => id))
@@ -85,11 +102,13 @@ class Guide {
 
   #next(): Generated | undefined {
     const dice = this.#dice
+    const planned = this.#planned.pop()
+    if (planned) return generate(planned, this.#trial.parser.dialect)
     const roll = dice.fraction()
-    if (roll < 0.45) return undefined
+    if (roll < 0.55) return undefined
     const kept = dice.chance(0.7) ? dice.pick(this.#corpus) : undefined
     const recipe = kept ?? this.#damaged(dice.pick(this.#starts)!).recipe
-    if (roll < 0.7) return this.#withCode(recipe)
+    if (roll < 0.75) return this.#withCode(recipe)
     const steps = [
       ...recipe.steps.slice(0, mostSteps),
       { kind: this.#edits, variant: dice.between(0, 2 ** 30) },
@@ -128,7 +147,7 @@ class Guide {
 export async function checkGuided(trial: Trial, originals: Original[]): Promise<void> {
   const guide = new Guide(trial, originals)
   const budget = trial.context.settings.runs * samplesPerRun
-  await guide.take()
+  guide.plan(await guide.take())
   for (let sent = 0, until = budget; sent < until && !trial.abandoned; sent += batchSize) {
     const samples = guide.batch()
     const failures = await trial.send(samples, isFailure)

@@ -58,3 +58,13 @@ export function editsWith(constants: readonly string[]): Kind {
     },
   }
 }
+
+/** The word between two tokens. */
+export function insertionOf(word: string): Kind {
+  return {
+    ...editsWith([]),
+    apply: ({ tokens }, choose) => ({
+      tokens: tokens.toSpliced(choose.below(tokens.length + 1), 0, damage(word)),
+    }),
+  }
+}

@@ -47,4 +47,7 @@ class OwnCode:
     def holds(self, file: str) -> bool:
         path = os.path.realpath(file)
         module = installed_module(path)
+        # Debian keeps Python's own in /etc.
+        if os.path.basename(path) in ("sitecustomize.py", "usercustomize.py"):
+            return False
         return f"{module}.".startswith(self._packages) if module else not path.startswith(self._ignored)
