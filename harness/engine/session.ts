@@ -62,7 +62,7 @@ export class Session {
     this.traces = traces
     this.sandbox = sandbox
     this.#reaper = reaper
-    this.coverage = new CoverageMeter(settings, () => this.launcher.root)
+    this.coverage = new CoverageMeter(settings, () => this.launcher.root, sandbox)
     this.cases = mapStrings(casesToPlay(settings), placeholders.expand)
     this.launcher = new SessionLauncher({
       root: settings.root,
