@@ -35,7 +35,12 @@ interface Stored {
   shown: Outcome[]
 }
 
-async function store(context: StateContext, writer: Survey): Promise<Stored | undefined> {
+/** `known` are the files that the writer has been seen to change. */
+async function store(
+  context: StateContext,
+  writer: Survey,
+  known: readonly string[],
+): Promise<Stored | undefined> {
   const target = context.targets.get(writer.skill)
   const made = target && (await watchDataFiles(context, () => writeOne(context, target.pair)))
   const record = made?.result
@@ -44,7 +49,7 @@ async function store(context: StateContext, writer: Survey): Promise<Stored | un
   if (!drafted) return undefined
   const { result: write, files } = await watchDataFiles(context, () => send(context, drafted))
   const pathsOf = (changes: typeof files): string[] => changes.map(({ path }) => path)
-  const paths = pathsOf([...files, ...(made?.files ?? [])])
+  const paths = [...pathsOf([...files, ...(made?.files ?? [])]), ...known]
   if (paths.length === 0 || !acknowledges(write.outcome, writer.first.outcome)) return undefined
   const reads = [
     ...writer.views.map((view) => callFor(context, view, write)),
@@ -86,9 +91,13 @@ function changedRead({ markers, shown }: Stored, now: readonly Outcome[]): numbe
 }
 
 /** Of writes that are followed by one restart, those that are undone by it, each with the read that shows so. */
-async function undone(context: StateContext, writers: readonly Survey[]): Promise<[Stored, Call, Outcome][]> {
+async function undone(
+  context: StateContext,
+  writers: readonly Survey[],
+  known: readonly string[] = [],
+): Promise<[Stored, Call, Outcome][]> {
   const all: Stored[] = []
-  for (const writer of writers) all.push(...[(await store(context, writer)) ?? []].flat())
+  for (const writer of writers) all.push(...[(await store(context, writer, known)) ?? []].flat())
   if (all.length === 0) return []
   // A later write may have hidden an earlier one.
   for (const stored of all) stored.shown = await readAll(context, stored.reads)
@@ -116,8 +125,8 @@ export async function checkDurability(context: StateContext): Promise<void> {
   const hasSave = context.callable.some(
     (skill) => wordsFor(skill).some((word) => verbs.saves.has(word)) && !context.pairs.has(skill.name),
   )
-  for (const [{ writer }] of await undone(context, writers)) {
-    const [[stored, read, answer] = []] = await undone(context, [writer])
+  for (const [{ writer, store: known }] of await undone(context, writers)) {
+    const [[stored, read, answer] = []] = await undone(context, [writer], known)
     if (!stored || !read || !answer) continue
     const { write, own, store: files, shown, reads } = stored
     // A file that is never read back may be an export or a log.
