@@ -30,7 +30,7 @@ export const configNames = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yaml', 'ym
 )
 
 /** Flags add to these lists, so that a flag cannot undo the config's `skip`. */
-const additiveKeys = new Set(['allow', 'readOnly', 'skip', 'allowHosts', 'require'])
+const additiveKeys = new Set(['allow', 'readOnly', 'skip', 'allowHosts', 'disposable', 'require'])
 
 const loadTimeoutMs = 30_000
 
