@@ -226,7 +226,7 @@ export class Agenda implements Neighbour {
   /** With the arguments that have just worked, each operation that has not. */
   *#switching(entry: Entry): Plan {
     for (const { path, failing } of this.#switches.values())
-      for (const value of [...failing]) if (failing.has(value)) yield this.editor.put(entry, { path }, value)
+      for (const value of failing) yield this.editor.put(entry, { path }, value)
   }
 
   /** Notes the texts that led somewhere new in a field, and whether they have worked. */

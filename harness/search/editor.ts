@@ -14,12 +14,18 @@ import {
 } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 import { marksIn } from './marks.ts'
+import { findRawError } from '../oracle/raw-errors.ts'
 import type { Ground } from './ground.ts'
 import type { Draft, Link, SampleFile, Token } from './types.ts'
 import { likely } from './values/affinity.ts'
 import { liesInScratch } from './workspace.ts'
 
 const modelCount = 6
+
+/** What has been sent is taken for an echo when it comes back, so the signs of a defect must never be. */
+const isTelltale = (text: string): boolean =>
+  /undefined|NaN|Infinity|\[object |Traceback|Error\b/.test(text) ||
+  findRawError(text.slice(0, 300)) !== undefined
 
 export const startsWith = (path: Path, start: Path): boolean => start.every((step, at) => step === path[at])
 export const takesText = ({ types, schema }: Field): boolean =>
@@ -128,6 +134,7 @@ export class Editor {
   ): Draft | undefined {
     if (!draft || value === undefined || !isObject(draft.args) || !this.inputs.isSafe(path, value))
       return undefined
+    if (typeof value === 'string' && isTelltale(value)) return undefined
     const args = this.inputs.withField(draft.args, path, value)
     return args && this.withArgs(draft, args, path, token)
   }

@@ -54,7 +54,7 @@ export class Scores {
       .sort(
         ([one, first], [other, second]) => rankOf(first) - rankOf(second) || byId.compare(one.id, other.id),
       )
-      .map(([{ id, title, verdict }, score]) => [title, verdict, score.right, score.missed, score.wrong])
+      .map(([{ title, verdict }, score]) => [title, verdict, score.right, score.missed, score.wrong])
     return { kind: 'table', title, columns: ['Kind', 'Must', 'Right', 'Missed', 'Wrong'], rows }
   }
 }

@@ -147,6 +147,8 @@ export class Confirmer {
     let last = found.results.at(-1)!
     if (suspect.last.length > 1 || last.outcome.kind === 'crashed' || last.outcome.kind === 'timed-out')
       return found
+    if (suspect.draft.code === 'undeclared-constraint') return found
+    if (suspect.draft.code === 'undeclared-constraint') return found
     const { isValid, simpler } = inputs(library.skill(last.call.skill)!)
     const keys = (args: unknown): number => Object.keys(args ?? {}).length
     let tries = 0

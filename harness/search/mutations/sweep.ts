@@ -69,7 +69,7 @@ export function* withRealContent(editor: Editor, draft: Draft): Generator<Draft 
 export function* around(
   editor: Editor,
   draft: Draft,
-  isRelevant = (_: Field): boolean => true,
+  isRelevant: (field: Field) => boolean = () => true,
 ): Generator<Draft | undefined> {
   for (const field of editor.inputs.fields.slice(0, maxFields).filter(isRelevant)) {
     const present = valueAt(draft.args, field.path)

@@ -32,7 +32,9 @@ export function choicesIn(text: string): string[] {
     )
   const inQuotes = [...start.matchAll(quoted)].map((match) => match.slice(1).find(Boolean)!)
   const bullets = [...start.matchAll(listItem)].map(([, word]) => word!)
-  return [...new Set([...listed, ...inQuotes, ...bullets])].filter(Boolean).slice(0, maxTokens)
+  return [...new Set([...listed, ...inQuotes, ...bullets])]
+    .filter((word) => word !== '' && word.split(' ').length <= 3)
+    .slice(0, maxTokens)
 }
 
 function* inProse(whole: string): Generator<Found> {

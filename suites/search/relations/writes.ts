@@ -237,7 +237,10 @@ export async function checkWrite(stage: Stage, writer: Agenda): Promise<void> {
   if (leavesOtherRecords(stage, change) || (deletes ? staysDeleted : leavesOtherFields)(stage, change)) return
   // No read need show every field, so an update is judged only by one that shows the old text.
   const old = text ? marksIn(valueAt(subject.args, text.path)) : []
+  // To delete what is not there may be a success.
+  const isOfItsKind = nounsOf({ name: subject.skill }).at(-1) === nounsOf(writer.editor.skill).at(-1)
   const isTelling =
-    deletes || reads.some((read) => shownBy(firstRun(read)).some((mark) => old.includes(mark)))
+    (deletes && isOfItsKind && ownMarks(write).length === 0) ||
+    reads.some((read) => shownBy(firstRun(read)).some((mark) => old.includes(mark)))
   if (isSilent && isTelling) hasAnEffect(stage, writer, write, views, steps)
 }
