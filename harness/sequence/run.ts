@@ -4,6 +4,7 @@ import type { Call, Outcome } from '../core/call.ts'
 import type { Library } from '../core/library.ts'
 import type { Sequence, SequenceStep, StepResult } from '../core/sequence.ts'
 import { mayWrite } from '../core/skill.ts'
+import { liesInScratch } from '../system/scratch.ts'
 import { resolveStep } from './references.ts'
 
 /** The library itself, a platform, or something that watches each call. */
@@ -15,6 +16,7 @@ export interface Transport {
 /** If something is in the way, the call meets that instead. */
 export function placeFiles({ files = [] }: SequenceStep): void {
   for (const { path, text, base64 } of files) {
+    if (!liesInScratch(path)) continue
     const content = base64 === undefined ? text : Buffer.from(base64, 'base64')
     try {
       mkdirSync(content === undefined ? path : dirname(path), { recursive: true })

@@ -12,6 +12,7 @@ import { groupBy } from '../../harness/evidence/groups.ts'
 import { placeFiles, resolveStep } from '../../harness/sequence/index.ts'
 import { holdStill, type Stillness } from '../../harness/still/index.ts'
 import { folderBeside } from '../../harness/system/reaper.ts'
+import { liesInScratch } from '../../harness/system/scratch.ts'
 import { digest, parserOf, stepsOf, type Behaviour, type RecordedSequence } from './format.ts'
 import { behaviourOf } from './observe/behaviour.ts'
 import { FileChanges } from './observe/file-changes.ts'
@@ -51,13 +52,14 @@ const endsRun = ({ behaviour: { outcome } }: Played): boolean =>
 
 /** Returns how to put back what is at the path now, which may be nothing. */
 function restorerOf(path: string): () => void {
+  if (!liesInScratch(path)) return () => {}
   if (!existsSync(path)) {
     let top = path
     while (!existsSync(dirname(top))) top = dirname(top)
-    return () => void (existsSync(top) && rmSync(top, { recursive: true }))
+    return () => void (liesInScratch(top) && existsSync(top) && rmSync(top, { recursive: true }))
   }
   const content = statSync(path).isFile() && readFileSync(path)
-  return () => void (content && writeFileSync(path, content))
+  return () => void (content && liesInScratch(path) && writeFileSync(path, content))
 }
 
 /** Plays steps in their portable form, with the clock held still, and observes what each does. */

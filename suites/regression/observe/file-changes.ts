@@ -1,12 +1,18 @@
 import { isUtf8 } from 'node:buffer'
 import { diffArrays } from 'diff'
+import picomatch from 'picomatch'
 import type { Effects, FileChange } from '../../../harness/core/effects.ts'
 import { isObject, parseJson, type JsonObject } from '../../../harness/core/json.ts'
 import { withoutTimes } from '../../../harness/oracle/comparer/index.ts'
 
 /** What a runtime, a store or a logger keeps for itself. */
-const bookkeeping =
-  /\/(?:\.git|\.cache|\.npm|__pycache__|node_modules|node-compile-cache|logs?)(?:\/|$)|(?:[-.](?:wal|shm|journal)|\.(?:log|lock|pid))$/
+const isBookkeeping = picomatch(
+  [
+    '**/{.git,.cache,.npm,__pycache__,node_modules,node-compile-cache,log,logs}{,/**}',
+    '**/*{-wal,-shm,-journal,.wal,.log,.lock,.pid}',
+  ],
+  { dot: true },
+)
 const largestRead = 1 << 20
 const shortText = 600
 
@@ -42,7 +48,7 @@ export class FileChanges {
   describe(changes: readonly FileChange[]): JsonObject {
     const described: JsonObject = {}
     for (const { path, change } of changes.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
-      if (bookkeeping.test(path)) continue
+      if (isBookkeeping(path)) continue
       const before = this.#known.get(path)
       this.see(path)
       const after = this.#known.get(path)
