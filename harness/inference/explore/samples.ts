@@ -3,6 +3,7 @@ import { dirname, extname, resolve } from 'node:path'
 import { forEachLeaf, valueAt, type JsonObject } from '../../core/json.ts'
 import { sampleTable } from '../../schema/values/stock.ts'
 import type { Attempt } from './attempt.ts'
+import { liesInScratch } from '../../system/scratch.ts'
 
 const sampleFiles: Record<string, string | Buffer> = {
   // One white pixel.
@@ -27,7 +28,7 @@ export class Samples {
   place(args: JsonObject, { path, kind }: NonNullable<Attempt['placed']>): void {
     const given = String(valueAt(args, path))
     const target = resolve(this.#scratch, given)
-    if (!target.startsWith(`${this.#scratch}/`)) return
+    if (target === this.#scratch || !liesInScratch(target)) return
     const file = kind === 'file' ? target : resolve(target, 'sample.txt')
     try {
       rmSync(target, { recursive: true, force: true })
