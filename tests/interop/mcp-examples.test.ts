@@ -43,7 +43,7 @@ async function listening(command, path = '/mcp') {
   onTestFinished(() => void child.kill('SIGKILL'))
   const url = `http://127.0.0.1:${port}${path}`
   await vi.waitUntil(() => takesConnections(new URL(url)), { timeout: 60_000 })
-  return [url]
+  return [url, '--disposable', `127.0.0.1:${port}`]
 }
 
 /** The errors, and the skills that never succeeded. */

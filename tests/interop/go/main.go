@@ -15,13 +15,16 @@ type greeting struct {
 	Name string `json:"name" jsonschema:"Who to greet"`
 }
 
-func greet(_ context.Context, _ *mcp.CallToolRequest, in greeting) (*mcp.CallToolResult, any, error) {
-	time.Sleep(20 * time.Millisecond)
+func greet(_ context.Context, request *mcp.CallToolRequest, in greeting) (*mcp.CallToolResult, any, error) {
+	// Outside the call's context, this goes over the GET stream, as the pings of KeepAlive do.
+	if err := request.Session.Ping(context.Background(), nil); err != nil {
+		return nil, nil, err
+	}
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "Hello " + in.Name}}}, nil, nil
 }
 
 func main() {
-	options := &mcp.ServerOptions{KeepAlive: 500 * time.Millisecond}
+	options := &mcp.ServerOptions{KeepAlive: 4 * time.Second}
 	server := mcp.NewServer(&mcp.Implementation{Name: "greeter", Version: "1.0.0"}, options)
 	mcp.AddTool(server, &mcp.Tool{Name: "greet", Description: "Greets a person by name."}, greet)
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
