@@ -43,6 +43,23 @@ test('each malformed message is one error, and its well-formed twin none', async
   expect(found.every(({ severity }) => severity === 'error')).toBe(true)
 })
 
+test('a server that is late to ask for roots is not blamed for waiting', async () => {
+  const before = `process.stdin.on('data', (line) => /"roots"/.test(line) && setInterval(() => {}, 1000))`
+  expect(codesOf((await gate(bareServer({ before }), '--suite', 'protocol')).report)).toEqual([])
+})
+
+test('a task that never ends is no hang, and is soon left alone', async () => {
+  const before = `tools[0].execution = { taskSupport: 'required' }; tools[0].timeoutMs = 1000; let made = 0`
+  const call = `if (++made > 70) process.exit(1)
+    return { task: { taskId: 'one', status: 'working', createdAt: '', lastUpdatedAt: '', ttl: null } }`
+  const source = bareServer({ before, call })
+    .replace('2025-06-18', '2025-11-25')
+    .replace('const methods = {', `$& 'tasks/result': () => new Promise(() => {}),`)
+  const { report } = await gate(source, '--suite', 'arguments', '--runs', '200')
+  expect(codesOf(report)).toEqual([])
+  expect(report.skills[0].notCalled).toContain('its task did not end')
+})
+
 test('a revision that does not exist is an error', async () => {
   const { report } = await gate(bareServer().replace('2025-06-18', '1.0'), '--suite', 'contract')
   expect(codesOf(report)).toEqual(['mcp-message-malformed'])

@@ -26,6 +26,8 @@ const passingTools = new WeakMap<Launcher, Set<string>>()
 
 /** The user, the model and the folders that a server may ask a client for. */
 export class ClientFeatures {
+  /** What the handshake offers. */
+  capabilities: JsonObject = clientCapabilities
   readonly settings: ClientSettings
   readonly #launcher: Launcher
   readonly #hasOwnFolders: boolean

@@ -41,6 +41,8 @@ export class McpClient {
   isListStale = false
   /** Gives each call a progress token of its own. */
   callCount = 0
+  /** By tool, how many of its tasks in a row were given up on. */
+  readonly overdueTasks = new Map<string, number>()
   readonly #malformed = new Map<string, Malformation>()
 
   constructor(peer: RpcPeer, features: ClientFeatures) {
@@ -65,7 +67,11 @@ export class McpClient {
   async serve(method: string, params: unknown, calls: OpenCall[]): Promise<JsonObject | undefined> {
     if (isTooDeep(params)) return undefined
     if (method === 'notifications/tools/list_changed') this.isListStale = true
-    this.note(malformationsOfParams(this.revision, method, params))
+    const malformed = malformationsOfParams(this.revision, method, params)
+    // A notification may come at any time, but a request is made for a call.
+    const [first] = method.startsWith('notifications/') ? [] : calls
+    if (first && calls.length === 1) first.malformed.push(...malformed)
+    else this.note(malformed.map((one) => ({ ...one, skill: first?.skill })))
     if (method === 'elicitation/create') {
       for (const call of calls) {
         call.elicited = true

@@ -54,7 +54,11 @@ async function discover(client: McpClient): Promise<Agreement> {
  */
 export async function handshake(client: McpClient, asked?: string): Promise<Agreement> {
   if (asked === statelessRevision) return discover(client)
-  const params = { ...initializeParams, protocolVersion: asked ?? lastStatefulRevision }
+  const params = {
+    ...initializeParams,
+    protocolVersion: asked ?? lastStatefulRevision,
+    capabilities: client.features.capabilities,
+  }
   const reply = await client.request('initialize', params)
   const discovered = reply.kind === 'error' && !asked && (await discover(client).catch(() => undefined))
   if (discovered) return discovered

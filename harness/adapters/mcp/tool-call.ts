@@ -16,6 +16,8 @@ const maxInputRounds = 10
 const usualPollMs = 50
 /** A task is given up on before the call's deadline, past which it would count as a hang. */
 const taskShareOfDeadline = 0.8
+/** Each costs a deadline, so after these the tool is left alone. */
+const maxOverdueTasks = 2
 
 const resultIn = (reply: Reply): JsonObject =>
   reply.kind === 'result' && isObject(reply.result) ? reply.result : {}
@@ -42,6 +44,7 @@ class ToolCall implements OpenCall {
   }
 
   async finish(params: JsonObject): Promise<Reply | Withheld> {
+    if ((this.#client.overdueTasks.get(this.skill) ?? 0) >= maxOverdueTasks) return this.#overdue()
     let inputs: JsonObject = {}
     for (let round = 0; round < maxInputRounds; round++) {
       const reply = await this.#client.request('tools/call', { ...params, ...inputs })
@@ -84,8 +87,14 @@ class ToolCall implements OpenCall {
       ? this.#poll(task)
       : this.#client.request('tasks/result', { taskId })
     const reply = await within(Math.max(0, this.#taskEnd - performance.now()), ending)
+    const { overdueTasks } = this.#client
+    overdueTasks.set(this.skill, reply ? 0 : (overdueTasks.get(this.skill) ?? 0) + 1)
     if (reply) return this.#checked('tools/call', reply)
     void this.#client.request('tasks/cancel', { taskId })
+    return this.#overdue()
+  }
+
+  #overdue(): Withheld {
     const text = `its task did not end within the deadline of ${this.#deadlineMs / 1000} s. Raise "timeout"`
     return { kind: 'withheld', text }
   }

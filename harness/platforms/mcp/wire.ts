@@ -25,13 +25,15 @@ export async function openStdio(
 ): Promise<StdioWire> {
   const child = launcher.start(command, options)
   const peer = peerOf(child, child.stdout, child.stdin)
-  const { revision } = await awaitStart(
-    openMcpSession(peer, new ClientFeatures(launcher, settings, true)),
-    settings.startTimeout,
-  ).catch(async (error: unknown) => {
-    await child.stop(0)
-    throw error
-  })
+  const features = new ClientFeatures(launcher, settings, true)
+  // A server that asks for roots just as its input closes would stay, to wait for the answer.
+  features.capabilities = {}
+  const { revision } = await awaitStart(openMcpSession(peer, features), settings.startTimeout).catch(
+    async (error: unknown) => {
+      await child.stop(0)
+      throw error
+    },
+  )
   const params = revision === statelessRevision ? { _meta: statelessMeta } : {}
   return {
     child,
