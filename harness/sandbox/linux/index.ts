@@ -71,8 +71,8 @@ export async function openLinux(layout: Layout, boundary: Boundary): Promise<Bac
     if (!isInside(path, scratch)) {
       if (changed.size <= mostRestored) changed.add(path)
       changesSinceLoss = boundary.lostOwnCode ? changesSinceLoss + 1 : 0
-      // A deploy command is meant to replace the code.
-      const isLibrarys = processes.roleOf(thread) !== 'operator'
+      // A deploy command is meant to replace the code. A quick one, or what it left running, has no role yet or any more.
+      const isLibrarys = processes.roleOf(thread) === 'library'
       boundary.lostOwnCode ||=
         boundary.isSealed && isLibrarys && isProgram(view.mirror?.outward(path) ?? path)
     }

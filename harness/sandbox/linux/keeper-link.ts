@@ -78,7 +78,7 @@ export class Keeper {
     const id = String(this.#lastId + 1)
     const listen = (message: KeeperMessage): void => {
       if (message.event === 'done') {
-        this.children.set((child.pid = message.result as number), role)
+        this.children.set((child.pid = message.result as number), role ?? 'library')
         return void child.emit('spawn')
       }
       this.#messages.off(id, listen)
