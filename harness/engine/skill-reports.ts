@@ -21,12 +21,8 @@ function reportSkill(
   if (skill.disabled) return { ...report, notCalled: 'it is disabled' }
   if (!wouldCall) return { ...report, notCalled: calledByNoSuite }
   if (access.level !== 'generated') {
-    const needsAllow =
-      access.reason !== notAllowed
-        ? undefined
-        : !isIsolated || looksDestructive(skill)
-          ? 'destructive'
-          : 'plain'
+    const kind = isIsolated ? 'contained' : looksDestructive(skill) ? 'destructive' : 'plain'
+    const needsAllow = access.reason === notAllowed ? kind : undefined
     if (calls === 0) return { ...report, notCalled: access.reason, needsAllow }
     return {
       ...report,

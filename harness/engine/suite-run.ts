@@ -7,7 +7,7 @@ import { nothingToCheck, timeRanOut } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
 import type { Case } from '../core/settings/cases.ts'
 import type { SuiteContext } from '../core/suite.ts'
-import { weighAgainstUpstreams } from '../http/upstream-doubts.ts'
+import { dropGuessedFindings, weighAgainstUpstreams } from '../http/upstream-doubts.ts'
 import { within } from '../system/wait.ts'
 import { createContext, type Assignment } from './context.ts'
 import { checkLapses } from './lapses.ts'
@@ -240,6 +240,7 @@ class SuiteRun {
     if (this.#failure !== undefined || this.#stop.signal.aborted || !incidents.isWatching()) return
     // The calls that it repeats show nothing new.
     incidents.isWatching = () => false
+    await dropGuessedFindings(this.#context, this.#recorder.findings)
     const instances = this.#workers.sessions
       .filter(({ supervisor }) => supervisor.isUsable || supervisor === this.#session.supervisor)
       .map((session) => ({ context: this.#contextOn(session), expand: session.placeholders.expand }))
