@@ -71,7 +71,7 @@ export async function openLinux(layout: Layout, boundary: Boundary): Promise<Bac
     if (!isInside(path, scratch)) {
       if (changed.size <= mostRestored) changed.add(path)
       changesSinceLoss = boundary.lostOwnCode ? changesSinceLoss + 1 : 0
-      // A deploy command is meant to replace the code. A quick one, or what it left running, has no role yet or any more.
+      // A deploy command is meant to replace the code. What it left running has no role any more.
       const isLibrarys = processes.roleOf(thread) === 'library'
       boundary.lostOwnCode ||=
         boundary.isSealed && isLibrarys && isProgram(view.mirror?.outward(path) ?? path)
@@ -96,7 +96,7 @@ export async function openLinux(layout: Layout, boundary: Boundary): Promise<Bac
     await keeper.close()
     throw error
   }
-  const stopAnswering = answerTraps(keeper.takeListener(), handlers)
+  const stopAnswering = answerTraps(keeper.takeListener(), handlers, (pid) => keeper.introductions(pid))
 
   return {
     description: `Files: ${view.description}. Connections and signals: a seccomp filter.`,

@@ -18,6 +18,7 @@ export class Keeper {
   readonly #socket: number
   readonly #messages = new EventEmitter().setMaxListeners(0)
   readonly #ended: Promise<never>
+  readonly #spawning = new Set<Promise<unknown>>()
   #lastId = 0
 
   /** `prefix` is a command that gives it namespaces. */
@@ -65,6 +66,11 @@ export class Keeper {
     return message.event === 'done' ? message.result : undefined
   }
 
+  /** What to wait for before a process's role is asked: a quick command may act before we have heard of it. */
+  introductions(pid: number): Promise<unknown> | undefined {
+    return this.#spawning.size > 0 && pid !== this.pid ? Promise.all(this.#spawning) : undefined
+  }
+
   /** The descriptor that `confine` hands over. */
   takeListener(): number {
     return receiveDescriptors(this.#socket)[0]!
@@ -94,9 +100,10 @@ export class Keeper {
     this.#messages.on(id, listen)
     if (!this.hasEnded) sendDescriptors(this.#socket, theirs)
     for (const descriptor of theirs) closeSync(descriptor)
-    this.ask('spawn', program, args, cwd, env).catch(({ message }: Error) =>
-      this.#messages.emit(id, { event: 'failed', message }),
-    )
+    const spawning = this.ask('spawn', program, args, cwd, env)
+      .catch(({ message }: Error) => this.#messages.emit(id, { event: 'failed', message }))
+      .finally(() => this.#spawning.delete(spawning))
+    this.#spawning.add(spawning)
     return child
   }
 

@@ -61,7 +61,11 @@ export function linkOf(pid: number, name: string): string | undefined {
 export type Handlers = Partial<Record<Syscall, (trap: Trap) => Answer | Promise<Answer>>>
 
 /** Answers the calls that the filter traps, until the function that is returned is called. */
-export function answerTraps(listener: number, handlers: Handlers): () => void {
+export function answerTraps(
+  listener: number,
+  handlers: Handlers,
+  before: (pid: number) => Promise<unknown> | undefined,
+): () => void {
   const byNumber = new Map(
     Object.entries(handlers).map(([name, handle]) => [numberOf(name as Syscall), handle]),
   )
@@ -87,7 +91,8 @@ export function answerTraps(listener: number, handlers: Handlers): () => void {
     if (attempt('ioctl', listener, RECEIVE, data) < 0) return
     const fail = (): void => reply(data, 'EPERM')
     try {
-      const answer = byNumber.get(data.readInt32LE(16))!(new Trap(data))
+      const [trap, handle] = [new Trap(data), byNumber.get(data.readInt32LE(16))!]
+      const answer = before(trap.pid)?.then(() => handle(trap)) ?? handle(trap)
       if (typeof answer === 'string') reply(data, answer)
       else answer.then((settled) => reply(data, settled), fail)
     } catch {
