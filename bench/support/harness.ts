@@ -9,6 +9,9 @@ import { packageFile } from '../../harness/system/files.ts'
 export const bin = packageFile('dist/harness/cli/bin.js')
 export const folder = mkdtempSync(join(tmpdir(), 'skillgate-bench-'))
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
+/** Where targets count their calls. What they write elsewhere is thrown away. */
+const logs = join(folder, 'logs')
+mkdirSync(logs)
 
 /** One line of the table. The ratio is what counts: both figures are measured in this run. */
 export interface Row {
@@ -53,7 +56,7 @@ interface Run {
 }
 
 async function run(args: string[], env: Record<string, string> = {}): Promise<Run> {
-  const ms = await timed(process.execPath, [bin, 'run', '--seed', '1', ...args], env)
+  const ms = await timed(process.execPath, [bin, 'run', '--seed', '1', '--disposable', logs, ...args], env)
   return { ms, report: JSON.parse(readFileSync(join(folder, 'reports/report.json'), 'utf8')) as Report }
 }
 
@@ -92,7 +95,7 @@ export async function medians<Name extends string>(
 
 /** Calls a second as the target itself counted them while `client` ran. */
 export async function rateAtTarget(client: (logFile: string) => Promise<unknown>): Promise<number> {
-  const file = join(mkdtempSync(join(folder, 'log-')), 'calls.jsonl')
+  const file = join(mkdtempSync(join(logs, 'log-')), 'calls.jsonl')
   await client(file)
   const entries = readFileSync(file, 'utf8')
     .trim()
