@@ -13,7 +13,7 @@ import { holdsSql, inWorkspace, withEachStatement } from './mutations/documents.
 import { havoc } from './mutations/havoc.ts'
 import { follow, withEachSource } from './mutations/links.ts'
 import { repairsOf } from './mutations/repairs.ts'
-import { withOtherSteps, type Neighbour } from './mutations/steps.ts'
+import { afresh, withOtherSteps, type Neighbour } from './mutations/steps.ts'
 import { around, withEachChoice, withRealContent } from './mutations/sweep.ts'
 import type { Draft, Entry, Move } from './types.ts'
 import { likely } from './values/affinity.ts'
@@ -114,6 +114,9 @@ export class Agenda implements Neighbour {
 
     const draft: Draft = entry
     if (!works && feedback.isProgress(entry) && !isFirst) this.#frontier.push(entry)
+    // Its records may have been moved on by other calls.
+    if (!works && feedback.isProgress(entry) && entry.links.length > 0)
+      this.#plans.push([afresh(entry)].values())
     if (works && feedback.isProgress(entry)) this.#plans.push(this.#switching(entry))
     if (!works && (feedback.isProgress(entry) || !this.best)) this.#plans.push(repairsOf(editor, entry))
     if (isFirst || isFirstToWork)
@@ -219,6 +222,10 @@ export class Agenda implements Neighbour {
     // A refusal that was new may have lacked only what has been made since.
     for (const refused of this.#frontier.slice(-3))
       for (const from of starts.slice(0, 2)) yield follow(editor, refused, from, 0.4)
+    for (const from of others.slice(0, 4)) {
+      const draft = this.works ? undefined : follow(editor, editor.fresh(), from)
+      if (draft) yield afresh(draft)
+    }
     for (const from of others)
       if (!this.works) yield follow(editor, editor.fresh(editor.ground.dice.between(0, 2)), from, 0.7)
   }

@@ -91,7 +91,10 @@ function* valuesFor(
   const present = valueAt(draft.args, field.path)
   const own = new Set(editor.inputs.fields.map(({ name }) => name))
   const constants = clues.constants.filter((constant) => !own.has(String(constant))).slice(0, maxConstants)
-  const trials = constants.map((constant) => [...withConstant(editor, draft, field, constant)])
+  // No constant is the id of a record.
+  const trials = (field.role === 'id' && !takesNumber(field) ? [] : constants).map((constant) => [
+    ...withConstant(editor, draft, field, constant),
+  ])
   yield* trials.map(([first]) => first)
   if (takesText(field) && field.role !== 'path')
     for (const pattern of clues.patterns.slice(0, 2))

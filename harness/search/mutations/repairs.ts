@@ -34,6 +34,19 @@ function* withoutNamedKeys(
   }
 }
 
+/** Each field that repeats another's name, as `confirmPath` does, with that one's value. */
+function withConfirmations(editor: Editor, draft: Draft, fields: readonly Field[]): Draft | undefined {
+  let mirrored: Draft | undefined
+  for (const field of fields) {
+    const [, ...rest] = wordsOf(field.name)
+    const original = fields.find(({ name }) => wordsOf(name).join() === rest.join())
+    const token = draft.links.find(({ at }) => at.join() === original?.path.join())?.token
+    if (original)
+      mirrored = editor.put(mirrored ?? draft, field, valueAt(draft.args, original.path), token) ?? mirrored
+  }
+  return mirrored
+}
+
 /** Calls that do what a refusal suggests: it names a field, repeats a value or lists those that would do. */
 export function* repairsOf(editor: Editor, refused: Entry): Generator<Draft | undefined> {
   const text = refused.outcome.text.slice(0, 1500)
@@ -57,6 +70,7 @@ export function* repairsOf(editor: Editor, refused: Entry): Generator<Draft | un
   for (const field of asked) yield* [supply(editor, refused, field), editor.fill(refused, field)]
   yield* withEachSource(editor, refused, asked, new Set(), { least: 2, most: 2 })
 
+  yield withConfirmations(editor, refused, present)
   for (const field of present) yield* withoutNamedKeys(editor, refused, field, said)
 
   const file = present.find(({ role }) => role === 'path')

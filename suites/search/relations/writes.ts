@@ -62,23 +62,23 @@ export function subjectOf(stage: Stage, draft: Draft): Entry | undefined {
 }
 
 /** A change to one record leaves another that was made in the same way. */
-function leavesOtherRecords(stage: Stage, { write, twin, views, steps }: Change): boolean {
-  return views.some(
-    (view) =>
-      twin &&
-      stage.expect(
-        {
-          code: 'collateral-loss',
-          place: 'another record',
-          message: `After it acted on one record, ${view.after.skill} no longer shows another that ${twin.skill} had made.`,
-        },
-        { steps, about: write },
-        (run) =>
-          showing(view.before, twin, run).length > 0 &&
-          showing(view.after, twin, run).length === 0 &&
-          sides(view, run),
-      ),
-  )
+function leavesOtherRecords(stage: Stage, { write, subject, twin, views, steps }: Change): boolean {
+  if (!twin) return false
+  // A read that picks one record, such as the next or the latest, may rightly pick another now.
+  const isAboutTwin = ({ before }: View): boolean =>
+    before.links.some(({ token }) => token.entry === twin) ||
+    (before.links.length === 0 && showing(before, subject, firstRun).length > 0)
+  return views.filter(isAboutTwin).some((view) => {
+    const message = `After it acted on one record, ${view.after.skill} no longer shows another that ${twin.skill} had made.`
+    return stage.expect(
+      { code: 'collateral-loss', place: 'another record', message },
+      { steps, about: write },
+      (run) =>
+        showing(view.before, twin, run).length > 0 &&
+        showing(view.after, twin, run).length === 0 &&
+        sides(view, run),
+    )
+  })
 }
 
 /** An update takes away no more of the record's texts than it was given new ones for. */
