@@ -6,7 +6,9 @@ import { describe, expect, test } from 'vitest'
 import { bin, codesOf, project, skillgate } from './support/gate.ts'
 import { gateModule, moduleOf } from './support/library.ts'
 
-const only = ['--suite', 'arguments', '--runs', '20']
+/** The libraries note their processes in the project. */
+const real = ['--disposable', '.']
+const only = ['--suite', 'arguments', '--runs', '20', ...real]
 const notePid = `fs.appendFileSync('pids', process.pid + '\\n')`
 
 /** A process that has died but that nobody has collected yet does not count. */
@@ -31,7 +33,7 @@ describe('a library that does not start', () => {
     ['exits', `console.error('no licence'); process.exit(7)`, /exited with code 7:\s+no licence/],
     ['loops for ever', `for (;;);`, 'did not start within'],
   ])('because it %s is exit 2', async (_, before, words) => {
-    const { exitCode, output, report, cwd } = await gateModule(moduleOf({}, `${notePid}\n${before}`), [], {
+    const { exitCode, output, report, cwd } = await gateModule(moduleOf({}, `${notePid}\n${before}`), real, {
       'skillgate.config.json': { startTimeout: '5s' },
     })
     expect(output).toMatch(words)
@@ -106,7 +108,7 @@ test.each(['SIGINT', 'SIGKILL'])(
     })
     const gate = spawn(
       process.execPath,
-      [bin, 'run', 'lib.mjs', '--timeout', '5m', '--env', 'DATA={scratch}'],
+      [bin, 'run', 'lib.mjs', '--timeout', '5m', '--env', 'DATA={scratch}', ...real],
       { cwd, stdio: 'ignore' },
     )
     await expect.poll(() => existsSync(join(cwd, 'called')), { timeout: 60_000 }).toBe(true)

@@ -85,9 +85,8 @@ export async function acceptFindings(
       added++
     } else if (old) {
       // Its terms stay, if expired too, unless its id is named. One from an earlier release is tied to its defect.
-      written.push(
-        old.reproduction ? old : { ...old, id, severity, signature: entry.signature, reproduction },
-      )
+      const isExact = old.reproduction !== undefined || (old.id === id && entry.signature === undefined)
+      written.push(isExact ? old : { ...old, id, severity, signature: entry.signature, reproduction })
     }
     if (old) replaced.add(old)
   }
