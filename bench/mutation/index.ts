@@ -51,22 +51,12 @@ function gate(folder: string): Result['skillgate'] {
   return ours.length > 0 ? 'warned' : 'survived'
 }
 
-function failsOwnTests({ tests = '' }: Library, cwd: string): boolean {
+/** Some fail with no mutant, under a newer SDK or as root, so a mutant is killed when fewer pass. */
+function passingOwnTests({ tests = '' }: Library, cwd: string): number {
   const env = { ...process.env, PYTHONDONTWRITEBYTECODE: '1' }
-  const args = [
-    '-m',
-    'pytest',
-    '-x',
-    '-q',
-    '-p',
-    'no:cacheprovider',
-    '-o',
-    'addopts=',
-    '-o',
-    'pythonpath=.',
-    tests,
-  ]
-  return spawnSync(python(), args, { cwd, env, timeout: 120_000 }).status !== 0
+  const args = ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', '-o', 'addopts=', '-o', 'pythonpath=.', tests]
+  const { stdout } = spawnSync(python(), args, { cwd, env, timeout: 60_000, encoding: 'utf8' })
+  return Number(/(\d+) passed.*\s*$/.exec(stdout)?.[1] ?? 0)
 }
 
 function changeBetween(before: string, after: string): string {
@@ -86,17 +76,17 @@ async function measure(library: Library): Promise<[string, Result][]> {
     if (status !== 0) throw new Error(output)
     if (gate(folder) !== 'survived')
       throw new Error(`${library.name} departs from its snapshot with no change.`)
-    if (library.tests && failsOwnTests(library, folder))
-      throw new Error(`${library.name} fails its own tests.`)
     writeFileSync(resultsFile, '{}')
   }
   const results: Record<string, Result> = JSON.parse(readFileSync(resultsFile, 'utf8'))
+  const passing = library.tests ? passingOwnTests(library, folder) : NaN
+  if (passing === 0) throw new Error(`${library.name} passes none of its own tests.`)
   const mutants = await sampleMutants(library, folder, Number(values.seed), Number(values.count))
   for (const { id, file, source } of mutants.filter((mutant) => !results[mutant.id])) {
     const path = join(folder, file)
     const [original, mutated] = [readFileSync(path, 'utf8'), source()]
     writeFileSync(path, mutated)
-    const killedByOwnTests = library.tests ? failsOwnTests(library, folder) : undefined
+    const killedByOwnTests = library.tests ? passingOwnTests(library, folder) < passing : undefined
     results[id] = { skillgate: gate(folder), killedByOwnTests, change: changeBetween(original, mutated) }
     writeFileSync(path, original)
     writeFileSync(resultsFile, JSON.stringify(results, null, 2))

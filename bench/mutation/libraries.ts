@@ -17,9 +17,9 @@ export interface Library {
 }
 
 const official = '2026.8.31'
-const python = (module: string, ...args: string[]): Pick<Library, 'module' | 'args'> => ({
+const python = (module: string, entry: string, ...args: string[]): Pick<Library, 'module' | 'args'> => ({
   module,
-  args: ['-c', `import ${module}; ${module}.main()`, ...args],
+  args: ['-c', `import ${module}; ${module}.${entry}()`, ...args],
 })
 
 export const libraries: Library[] = [
@@ -48,7 +48,7 @@ export const libraries: Library[] = [
         [314, 370],
       ],
     },
-    ...python('mcp_server_sqlite', '--db-path', '{scratch}/db.sqlite'),
+    ...python('mcp_server_sqlite', 'main', '--db-path', '{scratch}/db.sqlite'),
   },
   {
     name: '@kazuph/mcp-taskmanager',
@@ -80,7 +80,7 @@ export const libraries: Library[] = [
         [174, 204],
       ],
     },
-    ...python('mcp_server_time'),
+    ...python('mcp_server_time', 'main'),
     tests: 'test',
   },
   {
@@ -94,7 +94,7 @@ export const libraries: Library[] = [
       ],
       'mcp_text_editor/text_editor.py': [[1, 447]],
     },
-    ...python('mcp_text_editor'),
+    ...python('mcp_text_editor', 'run'),
     tests: 'tests',
   },
 ]
