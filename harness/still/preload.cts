@@ -86,7 +86,12 @@ function hold(file: number): void {
 
   const lag = (): number => (refresh(), (dragged += drag))
   replace(performance, 'now', (real: number) => real + lag())
+  replace(process, 'uptime', (real: number) => real + lag() / 1000)
   replace(process.hrtime, 'bigint', (real: bigint) => real + BigInt(lag() * 1e6))
+  replace(process, 'hrtime', (_, [seconds, nanoseconds]: [number, number] = [0, 0]) => {
+    const elapsed = process.hrtime.bigint() - BigInt(seconds) * 1_000_000_000n - BigInt(nanoseconds)
+    return [Number(elapsed / 1_000_000_000n), Number(elapsed % 1_000_000_000n)]
+  })
 
   Math.random = random
   replace(crypto, 'randomBytes', (bytes: Buffer) => fill(bytes))

@@ -6,10 +6,12 @@ import datetime
 import gc
 import os
 import random
+import sys
 import time
 import uuid
 from collections.abc import Callable
 from functools import wraps
+from time import monotonic
 from typing import Any
 
 # Real time counts in steps of this length, so that a wait for the clock ends and a quick call sees none.
@@ -33,14 +35,14 @@ class Moment:
             self.time, self.tick, self.drag, seed, _ = map(int, record.split())
         except (OSError, ValueError):
             return  # A daemon closes the files that it did not open.
-        self.known, self.began, self.readings = record, time.monotonic(), 0
+        self.known, self.began, self.readings = record, monotonic(), 0
         self.own.seed(f"own {seed}")
         self.seed_shared(seed)
 
     def now_ms(self) -> int:
         self.refresh()
         self.readings += 1
-        waited = int((time.monotonic() - self.began) * 1000)
+        waited = int((monotonic() - self.began) * 1000)
         return self.time + waited - waited % GRAIN_MS + min(self.readings * self.tick, GRAIN_MS - 1)
 
     def lag(self) -> float:
@@ -71,6 +73,12 @@ class Unbound:
         return self
 
 
+def is_library_asking() -> bool:
+    """Event loops and locks time their waits by the same stopwatch, and must get the true time."""
+    caller = sys._getframe(3).f_code.co_filename
+    return not caller.startswith((sys.prefix, sys.base_prefix, "<")) and "skillgate_" not in caller
+
+
 def hold_clock(moment: Moment) -> None:
     def now() -> float:
         return moment.now_ms() / 1000
@@ -81,6 +89,7 @@ def hold_clock(moment: Moment) -> None:
         replace(time, name, lambda real, seconds=None: real(now() if seconds is None else seconds))
     replace(time, "strftime", lambda real, layout, parts=None: real(layout, parts or time.localtime()))
     replace(time, "perf_counter", lambda real: real() + moment.lag())
+    replace(time, "monotonic", lambda real: real() + (moment.lag() if is_library_asking() else 0))
 
     # A subclass would fail the checks of exact type that sqlite3 and pydantic make, so the type itself changes.
     members = gc.get_referents(datetime.datetime.__dict__)[0]

@@ -119,7 +119,7 @@ export class Player {
         ...this.#still?.environment({ ...own, ...this.#env }),
       },
     })
-    this.#files = new FileChanges(context.effects, this.isClockHeld)
+    this.#files = new FileChanges(context.effects, this.portable.contract, this.isClockHeld)
   }
 
   async takeCoverage(): Promise<CodePoint[]> {

@@ -10,7 +10,7 @@ import {
   type RecordedStep,
   type Snapshot,
 } from './format.ts'
-import { mapTexts, withoutHostname } from './observe/portable.ts'
+import { mapTexts, withoutMachine } from './observe/portable.ts'
 import type { Conditions, Played, Player, Results, Run } from './player.ts'
 
 /** After a run under the usual conditions, these show what varies by itself. Only the last is on another day. */
@@ -60,7 +60,7 @@ function learnResults(
     if (!result && (outcome === 'ok' || outcome === 'unanswered')) return undefined
     const learnt = learner.learn(behaviours.map((behaviour) => partsOf(behaviour!, sequence.unsteadyFiles)))
     if (!isObject(learnt) || '$varies' in learnt) return { outcome: 'varies' }
-    const { requests, files, ...answers } = withoutHostname(maskToday(learnt, sent) as JsonObject)
+    const { requests, files, ...answers } = withoutMachine(maskToday(learnt, sent) as JsonObject)
     const unlessEmpty = (part: unknown): unknown =>
       Object.keys(part as object).length > 0 ? part : undefined
     return JSON.parse(

@@ -17,6 +17,7 @@ describe('what differs between runs', () => {
     ['已创建a8f3k2x9，共3条', '已创建77qpd01z，共3条', '已创建{id:1}，共3条'],
     ['at 2024-05-15T10:20:30.001Z', 'at 2024-05-15T10:20:30.007Z', 'at 2024-05-15T10:20:30{fraction}Z'],
     ['at 2024-05-15 10:20:30.', 'at 2024-05-15 10:20:33.', 'at {time}.'],
+    ['好的，记下了：周三', '没问题，记下了：周三', '{text}，记下了：周三'],
     ['Tip: drink more water today', 'Tip: sleep today', 'Tip: {text} today'],
     [
       { took: 3, n: 1 },

@@ -84,8 +84,8 @@ export class PatternLearner {
     let [head, tail] = [0, 0]
     while (head < shortest && isFixed(head)) head++
     while (head + tail < shortest && isFixed(-1 - tail)) tail++
-    while (head > 0 && !/[\s"'(]/.test(rows[0]![head - 1]!)) head--
-    while (tail > 0 && !/[\s"')]/.test(rows[0]!.at(-tail)!)) tail--
+    while (head > 0 && !/[\s"'(，。：；！？、「“（]/.test(rows[0]![head - 1]!)) head--
+    while (tail > 0 && !/[\s"')，。：；！？、」”）]/.test(rows[0]!.at(-tail)!)) tail--
     return `${masked(0, head)}{text}${masked(-tail, tail)}`
   }
 

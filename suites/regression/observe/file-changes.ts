@@ -30,11 +30,13 @@ function contentOf(bytes: Buffer | undefined): unknown {
 /** Says what each call changed in the files of one instance of the library. */
 export class FileChanges {
   readonly #effects: Effects
+  readonly #contract: (path: string) => string
   readonly #known = new Map<string, unknown>()
   readonly #keyOf: (value: unknown) => string
 
   /** By a clock that runs free, a time of last change differs in one run and not in the next. */
-  constructor(effects: Effects, isClockHeld: boolean) {
+  constructor(effects: Effects, contract: (path: string) => string, isClockHeld: boolean) {
+    this.#contract = contract
     this.#effects = effects
     const print = (value: unknown): string => JSON.stringify(value) ?? ''
     this.#keyOf = isClockHeld ? print : (value) => withoutTimes(print(value))
@@ -48,7 +50,7 @@ export class FileChanges {
   describe(changes: readonly FileChange[]): JsonObject {
     const described: JsonObject = {}
     for (const { path, change } of changes.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
-      if (isBookkeeping(path)) continue
+      if (isBookkeeping(this.#contract(path))) continue
       const before = this.#known.get(path)
       this.see(path)
       const after = this.#known.get(path)

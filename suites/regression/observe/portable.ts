@@ -73,10 +73,10 @@ export function portabilityOf(context: SuiteContext, root: string): Portability 
   }
 }
 
-/** For a pattern. A short name may be an ordinary word. */
-export function withoutHostname<Value>(pattern: Value): Value {
+/** For a pattern: masks the machine's name and its version of Node. A short name may be an ordinary word. */
+export function withoutMachine<Value>(pattern: Value): Value {
   const name = hostname()
-  if (name.length < 6 || name === 'localhost') return pattern
-  const whole = new RegExp(`(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`, 'g')
-  return mapTexts(pattern, (text) => text.replace(whole, '{word}'))
+  const names = [process.versions.node, ...(name.length < 6 || name === 'localhost' ? [] : [name])]
+  const whole = new RegExp(`(?<![\\w-])v?(?:${names.map(escapeRegExp).join('|')})(?![\\w-])`, 'g')
+  return mapStrings(pattern, (text) => (text === name ? '{word}' : text.replace(whole, '{word}')))
 }

@@ -85,6 +85,10 @@ export class Chain {
     for (const step of sequence) this.#places.delete(keyOf(step))
   }
 
+  contract(value: unknown): unknown {
+    return this.#player.portable.contract(value)
+  }
+
   has(step: SequenceStep): boolean {
     return this.#indexOf(step) >= 0
   }

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isObject } from '../../../harness/core/json.ts'
-import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
+import { isObject, placeOf, valueAt } from '../../../harness/core/json.ts'
+import type { Reference, Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { roleOf } from '../../../harness/inference/effects.ts'
 import { searchLibrary } from '../../../harness/search/index.ts'
-import { pickSteps } from '../../../harness/sequence/index.ts'
+import { pickSteps, withReferences } from '../../../harness/sequence/index.ts'
 import { schemaDigest, type RecordedSequence, type Snapshot } from '../format.ts'
 import type { Player } from '../player.ts'
 import { Chain } from './chain.ts'
@@ -43,6 +43,20 @@ function withoutIdleReads({ library }: SuiteContext, sequence: Sequence): Sequen
   )
 }
 
+/** A digit that an answer happened to show, as in a date, is just a text where it is sent as one. */
+function withoutChanceLinks({ library, inputs }: SuiteContext, step: SequenceStep): SequenceStep {
+  const skill = library.skill(step.skill)
+  const isChance = ({ at, span }: Reference): boolean =>
+    span !== undefined &&
+    String(valueAt(step.args, at)).length <= 2 &&
+    skill !== undefined &&
+    inputs(skill).fields.some(({ path, role }) => role === 'text' && placeOf(path) === placeOf(at))
+  return withReferences(
+    step,
+    (step.references ?? []).filter((reference) => !isChance(reference)),
+  )
+}
+
 async function search(player: Player, effort: number): Promise<Found[]> {
   const { context, portable } = player
   context.progress('searching')
@@ -53,7 +67,12 @@ async function search(player: Player, effort: number): Promise<Found[]> {
   return sequences
     .filter(({ sequence }) => sequence.every(({ parallel, args }) => !parallel && isObject(args)))
     .map(({ sequence, covers, succeeded }) => ({
-      sequence: portable.contract(withoutIdleReads(context, sequence)),
+      sequence: portable.contract(
+        withoutIdleReads(
+          context,
+          sequence.map((step) => withoutChanceLinks(context, step)),
+        ),
+      ),
       covers: covers.filter((id) => !id.startsWith('shape:')),
       succeeded,
     }))

@@ -1,6 +1,6 @@
 import { forEachLeaf, valueAt, type Path } from '../../../harness/core/json.ts'
 import type { SequenceStep } from '../../../harness/core/sequence.ts'
-import { valueIn, withArgument, withReferences } from '../../../harness/sequence/index.ts'
+import { stepsNeededBy, valueIn, withArgument, withReferences } from '../../../harness/sequence/index.ts'
 import { keyOf, worked, type Chain, type Tried } from './chain.ts'
 
 /** An argument of a read that names a record, and the step of the world that it came from. */
@@ -52,7 +52,7 @@ export function viewsOf(reads: readonly SequenceStep[], world: readonly Sequence
 
 /** The read, about the record that the chain's last step wrote or used. */
 function aimed({ step, keys }: View, chain: Chain, write: number): SequenceStep | undefined {
-  const involved = [write, ...(chain.steps[write]!.references ?? []).map((reference) => reference.step)]
+  const involved = stepsNeededBy(chain.steps, write).reverse()
   let read = withReferences(step, [])
   let isAimed = false
   for (const { at, source, sentAt } of keys) {
@@ -63,7 +63,7 @@ function aimed({ step, keys }: View, chain: Chain, write: number): SequenceStep 
     const { args, references } = chain.steps[write]!
     const [namesake] = pathsIn(args, (_, path) => nameAt(path) === nameAt(at))
     if (given !== undefined)
-      read = withArgument(read, at, valueAt(step.args, at), { ...reference!, step: maker! })
+      read = withArgument(read, at, chain.contract(given), { ...reference!, step: maker! })
     else if (namesake) {
       const { at: _, ...from } = references?.find((one) => one.at.join() === namesake.join()) ?? {}
       read = withArgument(
@@ -106,7 +106,14 @@ export class ReadBacks {
       (change) => typeof change === 'object',
     )
     if (isShown && !isFirst) return
-    const ofRecord = await this.#changed(this.#views.flatMap((view) => aimed(view, this.#chain, write) ?? []))
+    const skills = new Set(this.#chain.steps.map(({ skill }) => skill))
+    const readsOf = (areRelated: boolean): SequenceStep[] =>
+      this.#views
+        .filter(({ keys }) => keys.some(({ source }) => skills.has(source.skill)) === areRelated)
+        .flatMap((view) => aimed(view, this.#chain, write) ?? [])
+    // That a read of another kind of record does not find this one shows nothing.
+    const ofRecord = await this.#changed(readsOf(true))
+    if (!ofRecord.some(worked)) ofRecord.push(...(await this.#changed(readsOf(false))).filter(worked))
     const best = ofRecord.sort((a, b) => Number(worked(b)) - Number(worked(a)) || sizeOf(b) - sizeOf(a))
     const kept = best.slice(0, isFirst ? 3 : 1).filter((tried) => isFirst || sizeOf(tried) < 3 * shortAnswer)
     if (isFirst || !kept.some(worked) || this.#writes % 4 === 0) {
