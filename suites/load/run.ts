@@ -33,6 +33,8 @@ function account(context: LoadContext, title: string, traffic: Traffic): void {
 
 export async function runLoad(context: LoadContext): Promise<void> {
   const { load } = context.settings
+  // Counting branches would show in the latencies and the memory.
+  await context.coverage.stop()
   const k6 = await ensureK6(context.launcher, load.k6, context.notice)
   const { tasks, gaps } = await buildMix(context)
   for (const gap of gaps) context.notChecked(gap)

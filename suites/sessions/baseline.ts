@@ -52,8 +52,15 @@ export class Baseline {
   /** Takes an undisturbed play that came after others. */
   learnSuccessor({ turns }: User): void {
     for (const [at, turn] of turns.slice(0, this.turns.length).entries()) {
-      if (this.resemblesAt(at, turn)) this.#answers[at]!.learn(turn.neutral)
-      else this.#alternatives[at]!.push(turn.neutral)
+      const [answers, alternatives] = [this.#answers[at]!, this.#alternatives[at]!]
+      // A third way to end alike is a choice of words, and no longer "taken" against "free".
+      const isThird = (other: Outcome): boolean =>
+        [other, turn.neutral].every(({ kind }) => kind === this.turns[at]!.neutral.kind) &&
+        !answers.areAlike(other, turn.neutral)
+      if (this.resemblesAt(at, turn)) answers.learn(turn.neutral)
+      else if (alternatives.some(isThird))
+        for (const outcome of [...alternatives, turn.neutral]) answers.learn(outcome)
+      else alternatives.push(turn.neutral)
     }
   }
 

@@ -57,7 +57,9 @@ export async function checkRepeats(context: Context, population: Population): Pr
     if (!first || !second) continue
     context.count((await user.finish()).turns.length + 1, first.call.skill)
     const opening = `When turn ${at + 1} of ${titleOf(conversation)} is sent twice`
-    const found = population.deviationOf(user, { from: at + 1 })
+    const deviation = (): Deviation | undefined => population.deviationOf(user, { from: at + 1 })
+    if (deviation()) await population.control()
+    const found = deviation()
     if (found) {
       const message = `${opening}, turn ${found.at + 1} gets another answer.`
       return report(context, conversation, { code, message, ...evidenceOf(found, 'after the repeat') })
@@ -65,11 +67,8 @@ export async function checkRepeats(context: Context, population: Population): Pr
     // No later turn shows what the last one did twice. The same words with a new id do.
     const isLast = at === conversation.steps.length - 1
     const [one, other] = [first.outcome, second.outcome]
-    const isDoneAgain =
-      succeeded(one) &&
-      succeeded(other) &&
-      population.baselineOf(user).resemblesAt(at, second) &&
-      !new Answers(one, JSON.stringify(first.call.args)).fits(other)
+    const alone = new Answers(one, JSON.stringify(first.call.args))
+    const isDoneAgain = succeeded(one) && succeeded(other) && alone.resembles(other) && !alone.fits(other)
     if (isLast && isDoneAgain)
       report(context, conversation, {
         code,

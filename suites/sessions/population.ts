@@ -10,6 +10,8 @@ import { User, writtenIds, type Conversation, type MarkPosition, type UserId } f
 const mostKnownUsers = 3
 /** Enough to meet a limit on places, and each of a few stock phrases. */
 const controlUsers = 8
+/** To see a choice among stock phrases go another way. */
+const mostRepeats = 4
 
 /** The users who can be put through one conversation, and how it goes for each of them alone. */
 export class Population {
@@ -59,6 +61,8 @@ export class Population {
     this.#baseline = new Baseline(this.conversation, written)
     const isListed = this.#context.settings.sessions.users.length > 0 && written.id !== undefined
     if (isListed || !(await this.#takesMadeUpUsers(written))) await this.#learnKnownUsers(written)
+    // What else differs from play to play must be known before a mark is blamed for it.
+    if (this.size === Infinity && !this.isIndependent) await this.control()
     if (this.size > 1) await this.#learnMarks(written)
   }
 
@@ -83,15 +87,15 @@ export class Population {
   }
 
   /** Plays users one after another from a fresh state, and learns what that alone changes. */
-  async control(): Promise<User[]> {
-    await this.reset()
-    const users = this.newcomers(controlUsers)
-    for (const [at, user] of users.entries()) {
-      const baseline = this.baselineOf(await user.finish())
-      if (at === 0 && this.isOurs) baseline.learnRepeat(user)
-      else baseline.learnSuccessor(user)
+  async control(): Promise<void> {
+    for (let played = 0; played < controlUsers; played += this.isOurs ? Math.max(this.size, 2) : Infinity) {
+      await this.reset()
+      for (const [at, user] of this.newcomers(controlUsers).entries()) {
+        const baseline = this.baselineOf(await user.finish())
+        if (at === 0 && this.isOurs) baseline.learnRepeat(user)
+        else baseline.learnSuccessor(user)
+      }
     }
-    return users
   }
 
   #user(id: UserId | undefined, positions = this.positions): User {
@@ -118,7 +122,8 @@ export class Population {
       if (!this.isOurs) return false
       await this.reset()
       const first = await this.newcomers(1)[0]!.finish()
-      if (!baseline.resembles(first)) baseline.learnRepeat(await this.playAsWritten(true))
+      for (let repeat = 0; repeat < mostRepeats && !baseline.resembles(first); repeat++)
+        baseline.learnRepeat(await this.playAsWritten(true))
       if (!baseline.resembles(first)) return false
       baseline.learnRepeat(first)
     }

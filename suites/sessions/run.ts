@@ -68,9 +68,10 @@ async function check(context: Context, conversation: Conversation, isUsed: boole
   if (!population.isOurs) skip('across a restart: skillgate did not start the library')
   else if (context.settings.sessions.durable) await checkRestarts(context, population, keepApart)
   if (population.isOurs || population.isIndependent) await checkRepeats(context, population)
-  for (const at of population.baselineOf(written).opaqueTurns)
+  const opaque = population.baselineOf(written).opaqueTurns.map((at) => at + 1)
+  if (opaque.length > 0)
     skip(
-      `the wording of turn ${at + 1}: it varies by itself, so only its outcome, its "expect" and leaks were checked`,
+      `the wording of turn ${opaque.join(', ')}: it varies by itself, so only the outcome, "expect" and leaks were checked`,
     )
 }
 

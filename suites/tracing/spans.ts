@@ -5,7 +5,8 @@ import { clip, escapeRegExp } from '../../harness/evidence/text.ts'
 
 const shownSpans = 30
 const shownAttributes = 6
-const telling = /^(?:gen_ai|error|exception)\.|status|url/
+const tellingParts = new Set(['gen_ai', 'error', 'exception', 'status_code', 'url'])
+const weightOf = (key: string): number => Number(key.split('.').some((part) => tellingParts.has(part)))
 
 /** A client span is about another service, whose route may well share the skill's name. */
 export function namesSkill({ name, kind, attributes }: Span, skill: string): boolean {
@@ -57,7 +58,7 @@ export function renderSpans(spans: readonly Span[], mask: (text: string) => stri
   )
   const pairs = (attributes: JsonObject): string[] =>
     Object.entries(attributes)
-      .sort(([one], [other]) => Number(telling.test(other)) - Number(telling.test(one)))
+      .sort(([one], [other]) => weightOf(other) - weightOf(one))
       .map(([key, value], at) =>
         at < shownAttributes ? `${key}=${clip(mask(JSON.stringify(value)), 120)}` : '…',
       )
