@@ -68,7 +68,7 @@ test(
     expect(filesIn(cwd)).toEqual({
       ...recorded,
       '.uncovered.json': expect.any(String),
-      'get_status.json': recorded['get_status.json'].replace('"b1"', '"b2"'),
+      'get_status.json': recorded['get_status.json'].replaceAll('"b1"', '"b2"'),
     })
 
     writeFileSync(

@@ -68,6 +68,16 @@ function nearMisses(text: string): string[] {
     .concat('', ' ', '**/*', `*${name.slice(1)}`)
 }
 
+const timeZones = new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])
+
+/** Where reckoning with time goes wrong: the ends of a day, a month and a year, and offsets that are no whole hours. */
+function calendarEdges(text: string): string[] {
+  if (timeZones.has(text)) return ['Asia/Kathmandu', 'America/St_Johns', 'Pacific/Auckland']
+  if (/^\d\d:\d\d/.test(text)) return ['00:00', '23:59'].map((time) => time + text.slice(5))
+  const days = ['2024-02-29', '2025-12-31', '2025-05-13', '2025-05-14', '2025-05-17']
+  return /^\d{4}-\d\d-\d\d/.test(text) ? days.map((day) => day + text.slice(10)) : []
+}
+
 function otherValues(value: unknown, name: string, { sent, constants }: Surroundings): unknown[] {
   if (Array.isArray(value)) {
     const [first] = value
@@ -88,6 +98,7 @@ function otherValues(value: unknown, name: string, { sent, constants }: Surround
   if (typeof value !== 'string') return []
   const literals = constants.filter((item) => typeof item === 'string' && item.length < 30).slice(0, 8)
   return [
+    ...calendarEdges(value),
     ...interleaved(nearMisses(value), held),
     ...held.slice(0, 6).flatMap((item) => nearMisses(String(item)).slice(0, 2)),
     ...literals,
