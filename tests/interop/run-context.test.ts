@@ -107,6 +107,15 @@ describe('LangGraph', () => {
     })
   })
 
+  test('in Python, imported by the handler', async () => {
+    const source = `from langchain_core.tools import tool
+@tool(description="Asks.")
+def asks():
+    from langgraph.types import interrupt
+    return interrupt("Sure?")`
+    expect(await endings('m.py', source)).toEqual({ asks: asksPerson })
+  })
+
   test('in Python', async () => {
     const source = `from typing import Annotated
 from langchain_core.messages import ToolMessage

@@ -39,15 +39,24 @@ def _declare(tool: Any) -> dict[str, Any]:
     return {**converter.convert_to_openai_tool(tool), "annotations": annotations_in(tool.metadata)}
 
 
+def _handler_of(tool: Any) -> Any:
+    return getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run
+
+
+def _imports_langgraph(tool: Any) -> bool:
+    """Whether its handler does so as it runs."""
+    names = getattr(getattr(_handler_of(tool), "__code__", None), "co_names", ())
+    return any(name.startswith("langgraph.") for name in names)
+
+
 def _injection_of(tool: Any) -> Injection:
     if id(tool) not in _injections:
         shown = getattr(tool.tool_call_schema, "model_fields", None)
         fields = {} if shown is None else getattr(tool.get_input_schema(), "model_fields", {})
         hidden = {name: repr((field.annotation, field.metadata)) for name, field in fields.items()}
         hidden = {name: kind for name, kind in hidden.items() if name not in (shown or ())}
-        handler = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run
         node = None
-        if FROM_THE_NODE.search(repr((hidden, getattr(handler, "__annotations__", None)))):
+        if FROM_THE_NODE.search(repr((hidden, getattr(_handler_of(tool), "__annotations__", None)))):
             node = importlib.import_module("langgraph.prebuilt").ToolNode([tool], handle_tool_errors=False)
         _injections[id(tool)] = Injection(hidden, node)
     return _injections[id(tool)]
@@ -129,7 +138,7 @@ def _call(tool: Any, args: object, context: RunContext) -> object:
     if not isinstance(args, dict):
         return Refusal(f"Error: the arguments of {tool.name} must be a JSON object.")
     call = ToolCall(tool, args, context)
-    has_graph = "langgraph" in sys.modules
+    has_graph = "langgraph" in sys.modules or _imports_langgraph(tool)
     if _is_async_only(tool):
         return in_async_graph(context, call.run_async) if has_graph else call.run_async(config_of(context))
     return in_graph(context, call.run) if has_graph else call.run(config_of(context))
