@@ -1,8 +1,9 @@
 import { realpathSync, statSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
-import type { Finding, Location } from '../core/finding.ts'
+import type { Finding } from '../core/finding.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { filesOfRun, type RunCoverage } from '../coverage/index.ts'
+import { groupBy } from '../evidence/groups.ts'
 import { projectFiles } from '../system/project-files.ts'
 import { isUrl, splitExport } from '../system/target.ts'
 import { SourceIndex, type Purpose } from './declarations.ts'
@@ -69,7 +70,13 @@ export function attribute(findings: Finding[], settings: Settings, coverage: Run
   locateIn(() => loaded, true)
   locateIn(written, false)
 
-  const first = entryFile ?? loaded[0]
-  const start: Location | undefined = first ? { file: relative(root, first), line: 1 } : undefined
-  for (const finding of findings) finding.location ??= start
+  const byFile = groupBy(
+    findings.flatMap(({ location }) => location?.file ?? []),
+    (file) => file,
+  )
+  const [busiest] = [...byFile.values()].sort((one, other) => other.length - one.length)
+  const file = entryFile
+    ? relative(root, entryFile)
+    : (busiest?.[0] ?? measured.find((one) => isFile(resolve(root, one))))
+  for (const finding of findings) if (file) finding.location ??= { file, line: 1 }
 }

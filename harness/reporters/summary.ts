@@ -104,7 +104,7 @@ function describeCalls(calls: readonly Call[] | undefined, length: number): stri
   const each = Math.max(shortestCall, Math.floor(length / calls.length))
   const shown = calls
     .slice(0, Math.ceil(length / each))
-    .map(({ skill, args }) => `${skill} ${preview(args, each)}`)
+    .map(({ skill, args }) => `${skill} ${preview(args, each).replace(/… \(\d+ more characters\)$/, '…')}`)
   const more = calls.length - shown.length
   return shown.join('\n') + (more > 0 ? `\nand ${plural(more, 'more call')}` : '')
 }

@@ -13,7 +13,8 @@ const maxCandidates = 6
 const maxUsages = 3
 const maxRetries = 4
 /** No argument or variable cures these. */
-const notInstalled = /Cannot find (?:module|package)|No module named|ImportError|was not found|SyntaxError/
+const notInstalled =
+  /Cannot find (?:module|package)|No module named|ImportError|was not found|SyntaxError|go: downloading|go\.sum/
 
 /** What in a project may be its skill library, the likeliest first. Nothing is run. */
 export function findCandidates(root: string): Candidate[] {
@@ -107,7 +108,8 @@ export async function firstThatStarts<Result>(
       // Each further try at one that never answers would cost the whole wait again.
       if (notInstalled.test(failure) || failure.includes('did not start within')) break
     }
-    const lines = [describeTarget(candidate.target), gistOf(failure), candidate.advice]
+    const fitsAdvice = notInstalled.test(failure) || typeof candidate.target === 'string'
+    const lines = [describeTarget(candidate.target), gistOf(failure), fitsAdvice && candidate.advice]
     failures.push(`\n  ${lines.filter(Boolean).join('\n    ')}`)
   }
   const naming = 'Name it: "skillgate init ./tools.ts", or "skillgate init -- node server.js".'

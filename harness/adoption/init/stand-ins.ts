@@ -22,6 +22,9 @@ export function standInFor(name: string): string {
 /** A value from a project's file, unless it is a credential or is left for the reader to fill in. */
 export function valueFor(name: string, written: unknown): string {
   const value = String(written ?? '').replace(/\$\{\w+:-([^}]*)\}/g, '$1')
+  const scheme = /^((?!https?:)[a-z][\w+]+):\/\//.exec(value)?.[1]
+  if (scheme?.startsWith('sqlite')) return `${scheme}:///{scratch}/data.db`
+  if (scheme) return `${scheme}://user@db.example.com/data`
   const isBlank = /^$|[$<]|^\{|\.\.\.|your|xxx/i.test(value)
   if (/^[~/]|path\/to|^[A-Z]:\\/.test(value))
     return /\.\w{1,7}$/.test(value) ? `{scratch}/data${value.slice(value.lastIndexOf('.'))}` : '{scratch}'

@@ -67,7 +67,8 @@ function usageInClientConfig(server: JsonObject): Usage[] {
   const isRunner = /^(?:npx|bunx?|uvx?|pipx|node|tsx|deno|python[\d.]*)$/.test(basename(server.command))
   const program = words.findIndex(
     (word, at) =>
-      !/^(?:-|run$)/.test(word) && !/^--(?:from|directory|with|python|project)$/.test(words[at - 1] ?? ''),
+      !/^(?:-|run$)/.test(word) &&
+      !/^--(?:from|directory|with[\w-]*|python|project|[\w-]*package|env-file)$/.test(words[at - 1] ?? ''),
   )
   if (words[program]?.includes('mcp-remote')) return []
   return [{ args: argumentsOf(isRunner ? words.slice(program + 1) : words), env: envOf(server) }]
