@@ -1,7 +1,6 @@
 import type { Decision } from '../core/coverage.ts'
 import { valueAt, type Path } from '../core/json.ts'
 import { looksReadOnly } from '../inference/effects.ts'
-import { nounsOf } from '../inference/names.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { fingerprintOf } from '../schema/dice.ts'
 import type { Editor } from './editor.ts'
@@ -38,6 +37,8 @@ export interface Surroundings {
   effort: number
   /** Successes of any skill that got further, in order. */
   milestones: readonly Entry[]
+  /** The nouns of each skill's name. */
+  topics: ReadonlyMap<string, readonly string[]>
   writers(): readonly Neighbour[]
 }
 
@@ -89,12 +90,13 @@ export class Agenda implements Neighbour {
     const tables = [...editor.ground.tables.values()].filter(({ name }) => !this.#triedTables.has(name))
     const base = best ?? editor.fresh()
     if (!base || news.length + tables.length === 0) return
-    const nouns = nounsOf(editor.skill)
-    const kinship = ({ skill }: Entry): number =>
-      skill === editor.skill.name ? 0 : Number(nounsOf({ name: skill }).some((noun) => nouns.includes(noun)))
+    const { topics } = this.#around
+    const nouns = topics.get(editor.skill.name)!
+    const isAkin = ({ skill }: Entry): boolean =>
+      topics.get(skill)?.some((noun) => nouns.includes(noun)) ?? false
     // The latest of each skill, those about the same things first.
     const latest = [...new Map(news.map((entry) => [entry.skill, entry])).values()].reverse()
-    const starts = latest.sort((one, other) => kinship(other) - kinship(one)).slice(0, works ? 3 : 12)
+    const starts = [...new Set([...latest.filter(isAkin), ...latest.slice(0, 12)])].slice(0, works ? 4 : 12)
     this.#plans.push(this.#following(base, starts), this.#querying(base, tables))
     if (!works) this.#idle.planned = Math.min(this.#idle.planned, (budget.planned.most * effort) / 2)
   }

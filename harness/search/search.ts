@@ -3,6 +3,7 @@ import { forEachLeaf } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 import type { SuiteContext } from '../core/suite.ts'
 import { creates, looksReadOnly, wordsFor } from '../inference/effects.ts'
+import { nounsOf } from '../inference/names.ts'
 import { verbs } from '../lexicon/verbs.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { Dice } from '../schema/dice.ts'
@@ -79,6 +80,7 @@ export class Search {
       tables: new Map(),
       samples: new Map(),
     }
+    const topics = new Map(context.library.callable.map((skill) => [skill.name, nounsOf(skill)]))
     const writers = (): Agenda[] =>
       [...this.agendas.values()].filter(
         ({ editor, successes }) => successes.length > 0 && !looksReadOnly(editor.skill),
@@ -92,7 +94,13 @@ export class Search {
       const editor = new Editor(skill, context.inputs(skill), this.ground)
       this.agendas.set(
         skill.name,
-        new Agenda(editor, { feedback: this.feedback, effort, milestones: this.#milestones, writers }),
+        new Agenda(editor, {
+          feedback: this.feedback,
+          effort,
+          milestones: this.#milestones,
+          topics,
+          writers,
+        }),
       )
     }
   }

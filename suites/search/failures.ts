@@ -32,13 +32,13 @@ export class Failures {
   }
 
   observe(entry: Entry): void {
-    const { skill, args, outcome, changed } = entry
+    const { skill, args, outcome } = entry
     const subject = this.#subjects.get(skill)
     if (!subject || outcome.kind === 'withheld') return
     this.#context.count(1, skill)
     noteAnswer(subject, { args, purpose: '' }, outcome)
     const failureOf = (exchange: Exchange): Failure | undefined =>
-      diagnose({ args: exchange.call.args, purpose: '', path: changed }, exchange.outcome, subject)
+      diagnose({ args: exchange.call.args, purpose: '' }, exchange.outcome, subject)
     const failure = failureOf({ call: entry, outcome })
     if (!failure || !judged.has(failure.code)) return
     const { code, signature, severity, what, hint } = failure

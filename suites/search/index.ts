@@ -11,4 +11,6 @@ export const searchSuite = defineSuite({
   },
   preload: () => import('./run.ts'),
   run: async (context) => (await import('./run.ts')).run(context),
+  // The way to one skill's defect leads through the others, so only the whole search finds it again.
+  replay: async (context) => (await import('./run.ts')).run({ ...context, skills: context.library.skills }),
 })

@@ -9,6 +9,8 @@ import { checkRelations } from './relations/index.ts'
 
 /** For a slow library, at the default `runs`. Others stop sooner, where coverage stops growing. */
 const timeLimitMs = 15_000
+const timePerSkillMs = 500
+const longestMs = 60_000
 
 /** A choice that never worked, in a field that picks what the skill does, is a handler that was not checked. */
 function noteFailedOperations(context: SuiteContext, { agendas, history }: Search): void {
@@ -35,7 +37,8 @@ function noteFailedOperations(context: SuiteContext, { agendas, history }: Searc
 export async function run(context: SuiteContext): Promise<void> {
   const effort = Math.max(0.5, context.settings.runs / 100)
   const failures = new Failures(context)
-  const limitMs = Math.min(timeLimitMs * Math.max(1, effort), context.timeLeftMs() / 2)
+  const usualMs = Math.max(timeLimitMs, Math.min(longestMs, context.skills.length * timePerSkillMs))
+  const limitMs = Math.min(usualMs * Math.max(1, effort), context.timeLeftMs() / 2)
   const hanging = context.earlierFindings.filter(({ code }) => code === 'hang' || code === 'oversized-result')
   const search = new Search(context, {
     effort,
