@@ -17,6 +17,13 @@ export function someOf(names: readonly string[], most = 8): string {
   return names.slice(0, most).map(inline).join(', ') + rest
 }
 
+/** As many of the first names as fit in about `length` characters, and at least one. */
+export function namesWithin(names: readonly string[], length: number): string {
+  let used = 0
+  const over = names.findIndex((name) => (used += name.length + 2) > length)
+  return someOf(names, over < 0 ? names.length : Math.max(1, over))
+}
+
 /** "tools.py:12", which terminals and editors turn into a link. */
 export function fileAndLine({ file, line }: Location): string {
   return `${file}:${line}`

@@ -1,11 +1,13 @@
 import { wordsOf } from '../../evidence/text.ts'
 import { inValue } from '../../secrets/in-values.ts'
 
+export const standInUrl = 'https://api.example.com'
+
 const standIns: [lastWord: RegExp, value: string][] = [
   [/^(?:dir|dirs|directory|directories|folder|root|home|workspace|repo|repository|vault)$/, '{scratch}'],
   [/^(?:file|db|database)$/, '{scratch}/data'],
   [/^paths?$/, '{scratch}'],
-  [/^(?:url|uri|endpoint|base)$/, 'https://api.example.com'],
+  [/^(?:url|uri|endpoint|base)$/, standInUrl],
   [/^(?:host|hostname|domain)$/, 'api.example.com'],
   [/^e?mail$/, 'user@example.com'],
   [/^port$/, '{port:server}'],

@@ -8,6 +8,7 @@ import { printable } from '../../evidence/text.ts'
 import { inValue } from '../../secrets/in-values.ts'
 import { schemaReference } from '../schemas.ts'
 import type { Candidate, Target } from './candidate.ts'
+import { standInUrl } from './stand-ins.ts'
 
 export const casesFile = 'skillgate.cases.yaml'
 /** Every other flag goes into the config as it was given. */
@@ -59,6 +60,8 @@ export function configText(given: JsonObject, candidate: Candidate, context: Sui
     ...Object.entries(candidate.env ?? {}).map((entry) => literal(entry.join('='))),
     ...envEntries(given.env).map((entry) => sourceOf(entry, context)),
   ]
+  // An address that we made up needs answers that are made up too.
+  const upstreams = Object.values(candidate.env ?? {}).includes(standInUrl) ? { upstreams: standInUrl } : {}
   const allowed = new Set(allowedAtFirst(context))
   const waiting = library.abilities.call
     ? library.skills.filter(
@@ -81,7 +84,7 @@ export function configText(given: JsonObject, candidate: Candidate, context: Sui
     '',
     'export default {',
     `  target: ${typeof target === 'string' ? sourceOf(target, context) : `{ command: ${sourceOf(target.command, context)}${cwd && `, cwd: ${literal(cwd)}`} }`},`,
-    ...Object.entries({ ...candidate.settings, ...given }).flatMap(([key, value]) =>
+    ...Object.entries({ ...upstreams, ...candidate.settings, ...given }).flatMap(([key, value]) =>
       notCarried.has(key) ? [] : `  ${key}: ${sourceOf(value, context)},`,
     ),
     ...(env.length > 0 ? ['  env: [', ...env.map((entry) => `    ${entry},`), '  ],'] : []),

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Finding, Side } from '../../core/finding.ts'
 import { clip, plural } from '../../evidence/text.ts'
 import { handleOf, type Cause } from '../causes.ts'
-import { fileAndLine, inline, someOf } from '../format.ts'
+import { fileAndLine, inline, namesWithin } from '../format.ts'
 import { evidenceOf } from '../summary.ts'
 import { cut, hanging, padded, paint, screenWidth, widthOf } from './style.ts'
 
@@ -84,7 +84,7 @@ export function renderCause(cause: Cause): string {
   const { id, lead, findings, skills } = cause
   const also = skills.filter((skill) => skill !== lead.skill)
   const all = `${plural(findings.length, 'finding')} with cause ${id}`
-  const same = also.length > 0 ? `${someOf(also, 6)} (${all})` : all
+  const same = also.length > 0 ? `${namesWithin(also, 80)} (${all})` : all
   return [
     heading(lead, inline(lead.skill ?? ''), lead.id),
     ...body(lead, sizes.short, findings.length > 1 ? [['also', same]] : []),
@@ -101,9 +101,9 @@ export function renderWholeCause({ id, findings }: Cause): string {
 /** One cause, or several of one code, in a line or two. */
 export function renderBriefly(causes: readonly Cause[]): string {
   const [first] = causes as [Cause]
-  const skills = someOf([...new Set(causes.flatMap((cause) => cause.skills))], 2)
+  const skills = namesWithin([...new Set(causes.flatMap((cause) => cause.skills))], 36)
   const id = handleOf(first) + (causes.length > 1 ? ` and ${plural(causes.length - 1, 'more cause')}` : '')
-  const start = heading(first.lead, cut(skills, 60), id)
+  const start = heading(first.lead, cut(skills, 80), id)
   const message = inline(first.lead.message)
   const fits = widthOf(`${stripVTControlCharacters(start)}  ${message}`) <= screenWidth
   return fits ? `${start}  ${message}` : `${start}\n  ${cut(message, screenWidth - 2)}`

@@ -1,6 +1,6 @@
 import { calledByNoSuite } from '../../core/reasons.ts'
 import type { Report } from '../../core/report.ts'
-import { inline, someOf } from '../format.ts'
+import { inline, namesWithin } from '../format.ts'
 import { omissionsOf, type Omission } from '../omissions.ts'
 import { cut, firstOf, paint, screenWidth } from './style.ts'
 
@@ -9,7 +9,7 @@ const mostNotes = 6
 
 function renderOmission({ suite, skills, reason, flags }: Omission, verbose: boolean): string {
   if (flags) return `  ${reason}\n    ${inline(flags)}`
-  const names = someOf(skills, verbose ? Infinity : 3)
+  const names = namesWithin(skills, verbose ? Infinity : 36)
   return `  ${inline([suite, names, reason].filter(Boolean).join(': '))}`
 }
 
