@@ -13,7 +13,7 @@ import {
 } from '../../../harness/lexicon/fields.ts'
 import { describesExclusion, describesFilter, namesPage } from '../../../harness/lexicon/requests.ts'
 import { isVerb, wordsOfName } from '../../../harness/lexicon/verbs.ts'
-import { succeeded } from '../../../harness/oracle/classifier.ts'
+import { isEmptyResult, succeeded } from '../../../harness/oracle/classifier.ts'
 import { dataOf } from '../../../harness/oracle/data.ts'
 import { plainName, wordsIn } from '../names.ts'
 import { isMarker, type Variation } from '../subject.ts'
@@ -74,11 +74,14 @@ function reasonInWrite(route: Route, idle: Variation, survey: Survey, all: Surve
   return { text: 'the write lacks it', isSure }
 }
 
-function reasonInRead({ field, variations }: Route, idle: Variation): Reason | undefined {
+function reasonInRead({ field, variations }: Route, idle: Variation, { routes }: Survey): Reason | undefined {
   const words = wordsIn(field)
   const prose = `${words} ${String(field.schema.description ?? '')}`
   const { values, count } = recordsIn(idle, field)
-  if (namesPage.test(words)) return { text: 'every page is the same', isSure: count > 0 }
+  if (namesPage.test(words)) {
+    const isSoleWay = routes.every((other) => other.idle || !namesPage.test(wordsIn(other.field)))
+    return { text: 'every page is the same', isSure: count > 0 && isSoleWay }
+  }
   if (namesPageSize.test(words)) {
     const isExceeded = variations.some(({ value }) => Number(value) < count)
     return { text: 'it limits nothing', isSure: isExceeded }
@@ -95,12 +98,14 @@ function reasonInRead({ field, variations }: Route, idle: Variation): Reason | u
 /** What the request alone proves, whatever the answer was. */
 function reasonInRequest({ field }: Route, idle: Variation, { routes }: Survey): string | undefined {
   const size = routes.find((other) => namesPageSize.test(wordsIn(other.field)) && other.landing)
-  if (size && namesPage.test(wordsIn(field)) && idle.from.requests.length === 1)
+  // A skill may page in one of two ways, by what kind of server it has.
+  const pagesOtherwise = routes.some((other) => namesPage.test(wordsIn(other.field)) && !other.idle)
+  if (size && namesPage.test(wordsIn(field)) && !pagesOtherwise && idle.from.requests.length === 1)
     return `the upstream is given ${size.field.name}, so every page is the first`
   if (!field.required || field.path.length > 1) return undefined
   const blank = idle.leaves.find(
     ({ at, part, value }) =>
-      at === 0 && part === 'path' && /^(?:undefined|null|None|[{:$].*)$/.test(String(value)),
+      at === 0 && part === 'path' && /^(?:undefined|null|None|\$?\{\w+\})$/.test(String(value)),
   )
   if (blank) return `the path has ${preview(blank.value)}`
   const twice = routes.find(({ landing }) => {
@@ -146,7 +151,7 @@ function reasonFor(route: Route, idle: Variation, survey: Survey, all: Survey[])
   const reason =
     reasonToRequire(route, idle, survey, all) ??
     reasonInWrite(route, idle, survey, all) ??
-    reasonInRead(route, idle) ??
+    reasonInRead(route, idle, survey) ??
     reasonForId(route, idle, survey)
   // Text that has an effect and does not leave may choose among modes that were not all tried.
   const hasModes = survey.routes.some(
@@ -228,7 +233,11 @@ async function checkItems({ subject }: Survey, { field, landing }: Route): Promi
   report(subject.context, both, {
     code: 'argument-not-sent',
     place: placeOf(field.path),
-    isSure: !both.isMadeUp || (both.requests.length === 1 && both.requests.every(isWrite)),
+    // A read may stop at the first item that serves.
+    isSure:
+      both.requests.some(isWrite) &&
+      (!both.isMadeUp || both.requests.length === 1) &&
+      !isEmptyResult(both.outcome),
     message: `Of two items in ${field.name}, ${preview(lost[0])} is in no request.`,
   })
 }

@@ -83,7 +83,7 @@ function checkFirstPage({ subject }: Survey, { field, variations }: Route): void
 
 function checkDebris({ subject, routes }: Survey): void {
   for (const trial of subject.trials) {
-    const given = JSON.stringify(trial.args)
+    const given = JSON.stringify(trial.args).toLowerCase()
     for (const leaf of trial.leaves) {
       // A later request is built from an answer, which a mock may have left incomplete.
       if (
@@ -93,11 +93,12 @@ function checkDebris({ subject, routes }: Survey): void {
       )
         continue
       const word = (debris.exec(leaf.value) ?? (leaf.part === 'body' ? null : blank.exec(leaf.value)))?.[0]
-      if (!word || given.includes(word)) continue
+      if (!word || given.includes(word.toLowerCase())) continue
       const route = routes.find(
         ({ field, landing }) =>
           landing?.leaves.some((one) => slotOf(one) === slotOf(leaf)) || isPlaceOf(field, leaf, trial),
       )
+      if (route && spelling(route.field.schema.default ?? '') === spelling(word)) continue
       const value = route && valueAt(trial.args, route.field.path)
       // Made-up text where a number was meant is the upstream's to judge, and "null" may be one of its words.
       if (
