@@ -25,7 +25,8 @@ export interface Fuzzed {
   invalidRefused: number
   /** The first calls that it got. */
   calls: Call[]
-  crashExplained: boolean
+  /** How the library died in the crashes that were reported. */
+  crashes: string[]
   buckets: Buckets
   investigation: Investigation
 }
@@ -53,7 +54,7 @@ class SkillFuzzer {
       invalid: 0,
       invalidRefused: 0,
       calls: [],
-      crashExplained: false,
+      crashes: [],
       buckets,
       investigation,
     }
@@ -93,7 +94,8 @@ class SkillFuzzer {
     for (const bucket of this.#buckets.take()) {
       const draft = await investigate(this.#investigation, bucket)
       if (draft) context.report(draft)
-      this.result.crashExplained ||= draft?.code === 'crash' || draft?.code === 'oversized-result'
+      if (draft?.code === 'crash' || draft?.code === 'oversized-result')
+        this.result.crashes.push(draft.observed ?? '')
     }
   }
 

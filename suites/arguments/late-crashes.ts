@@ -29,12 +29,13 @@ export class LateCrashes {
     this.#context = context
   }
 
-  /** `explained` says that a crash of this skill's has been reported. */
-  async after(calls: readonly Call[], explained: boolean): Promise<void> {
-    const crashes = this.#context.library.takeCrashes()
-    if (explained) for (const crash of crashes) this.#explained.add(causeOfCrash(crash))
-    else this.#recent = [calls, ...this.#recent].slice(0, 8)
-    await this.#explain(crashes[0])
+  /** `reported` are this skill's own crashes. Another beside them may be a stray timer's, which gets its turn later. */
+  async after(calls: readonly Call[], reported: readonly string[]): Promise<void> {
+    const [crash] = this.#context.library.takeCrashes()
+    for (const text of reported) this.#explained.add(causeOfCrash(text))
+    if (reported.length > 0) return
+    this.#recent = [calls, ...this.#recent].slice(0, 8)
+    await this.#explain(crash)
   }
 
   async finish(): Promise<void> {

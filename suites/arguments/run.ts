@@ -42,7 +42,7 @@ async function raceWriters(writers: readonly Investigation[], lateCrashes: LateC
     await findCrossTalk(writer)
     const { skill, successes } = writer.subject
     const calls = successes.map(({ args }) => ({ skill: skill.name, args }))
-    await lateCrashes.after(calls, false)
+    await lateCrashes.after(calls, [])
   }
 }
 
@@ -78,7 +78,7 @@ export async function run(context: Context): Promise<void> {
     await noteLostSuccess(context, skill, fuzzed)
     cases.judge(skill.name, fuzzed.buckets)
     await noise.blame(fuzzed.calls)
-    await lateCrashes.after(fuzzed.calls, fuzzed.crashExplained)
+    await lateCrashes.after(fuzzed.calls, fuzzed.crashes)
     if (!looksReadOnly(skill)) writers.push(fuzzed.investigation)
   }
   await raceWriters(writers, lateCrashes)
