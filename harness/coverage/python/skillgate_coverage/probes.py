@@ -133,7 +133,7 @@ class Prober:
 
 def compile_with_probes(
     source: bytes, file: str, function: str, first_number: int
-) -> tuple[CodeType, object]:
+) -> tuple[CodeType, dict[str, Any]]:
     """The code, which calls `function` with the number of each probe that it passes, and its outline."""
     tree = ast.parse(source, file)
     prober = Prober(function, first_number)
