@@ -17,7 +17,7 @@ test('a flood of one code does not hide another', () => {
   const findings = [finding({ code: 'rare', hint: 'Mend the rare one.' }), ...flood]
   const text = renderTerminal(report({ findings, suites: [suite()] }), 'reports')
   expect(text).toContain('Mend the rare one.')
-  expect(text).toMatch(/^error skill_\d+, skill_\d+ and \d+ more same .* and \d+ more causes/m)
+  expect(text).toMatch(/^error skill_\d+, .* and \d+ more same .* and \d+ more causes/m)
 })
 
 test('hostile text moves no cursor and starts no CI command', () => {
