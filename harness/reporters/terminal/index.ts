@@ -117,7 +117,7 @@ function seenFrom(folder: string, report: Report): Report {
 
 /** The causes, the worst first, then the gaps and the verdict. `verbose` leaves nothing out. */
 export function renderTerminal(stored: Report, out: string, verbose = false): string {
-  const report = seenFrom(posix.join(out, stored.invocation.root), stored)
+  const report = seenFrom(posix.relative('.', posix.join(out, stored.invocation.root)), stored)
   const blocks = [...(verbose ? verboseBlocks : shortBlocks)(report), renderVerdict(report, out, verbose)]
   return `${blocks.filter(Boolean).join('\n\n')}\n`
 }
