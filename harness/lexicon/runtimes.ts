@@ -68,3 +68,5 @@ export const validatorBoilerplate =
 export const fileError = /\b(ENOENT|EEXIST|EBADF|EMFILE)\b|\[Errno \d+\]/
 
 export const missingRecordError = /ENOENT|No such file|KeyError|of (undefined|null)|NoneType/
+
+export const ownExit = /exited with code (?!(?:1|2|7|101|13\d)\.)\d+\.$/

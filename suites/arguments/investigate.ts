@@ -109,10 +109,11 @@ async function reproduce(
       : testCase.args
     const outcome = await library.call({ skill: subject.skill.name, args })
     if (outcome.kind === 'withheld') return 'withheld'
-    // A write cannot always be made twice.
+    // A write cannot always be made twice. A second call of a read could be hit by a timer that the first has set.
+    const mayRenew = !isCostly || mayWrite(subject.skill)
     const again =
       showsAgain(first, { testCase, outcome }, subject) ??
-      showsAgain(first, await sender.sendRenewed(original), subject)
+      (mayRenew ? showsAgain(first, await sender.sendRenewed(original), subject) : undefined)
     if (again) return again
   }
   return undefined

@@ -50,7 +50,7 @@ async function store(
   const { result: write, files } = await watchDataFiles(context, () => send(context, drafted))
   const pathsOf = (changes: typeof files): string[] => changes.map(({ path }) => path)
   const paths = [...pathsOf([...files, ...(made?.files ?? [])]), ...known]
-  if (paths.length === 0 || !acknowledges(write.outcome, writer.first.outcome)) return undefined
+  if (!acknowledges(write.outcome, writer.first.outcome)) return undefined
   const reads = [
     ...writer.views.map((view) => callFor(context, view, write)),
     ...(target && record ? target.pair.views.map((view) => callFor(context, view, record)) : []),
@@ -96,8 +96,17 @@ async function undone(
   writers: readonly Survey[],
   known: readonly string[] = [],
 ): Promise<[Stored, Call, Outcome][]> {
-  const all: Stored[] = []
-  for (const writer of writers) all.push(...[(await store(context, writer, known)) ?? []].flat())
+  const written: Stored[] = []
+  for (const writer of writers) written.push(...[(await store(context, writer, known)) ?? []].flat())
+  // A record that is listed beside stored ones belongs in their file, though its own write changed none.
+  const readersOf = ({ reads }: Stored): string[] => reads.map(({ skill }) => skill)
+  const all = written.flatMap((stored) => {
+    const holder = [stored, ...written].find(
+      (other) =>
+        other.store.length > 0 && readersOf(other).some((reader) => readersOf(stored).includes(reader)),
+    )
+    return holder ? { ...stored, store: holder.store } : []
+  })
   if (all.length === 0) return []
   // A later write may have hidden an earlier one.
   for (const stored of all) stored.shown = await readAll(context, stored.reads)

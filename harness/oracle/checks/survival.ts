@@ -1,10 +1,13 @@
 import { templateOf } from '../../evidence/text.ts'
-import { fatalLine } from '../../lexicon/runtimes.ts'
+import { fatalLine, ownExit } from '../../lexicon/runtimes.ts'
 import type { Check } from './types.ts'
 
 /** The line of a dying process's output that names the error. */
 export function causeOfCrash(text: string): string {
-  return templateOf(fatalLine.exec(text)?.[0] ?? text.split('\n')[0] ?? '')
+  const ending = text.split('\n')[0]!.replace(/:$/, '.')
+  // No runtime ends an uncaught error with these codes, so an error in the output is an old line of its log.
+  const isOwnExit = ownExit.test(ending)
+  return templateOf((isOwnExit ? undefined : fatalLine.exec(text)?.[0]) ?? ending)
 }
 
 export const survival: Check = (_, outcome) => {
