@@ -73,6 +73,14 @@ describe('--time-limit', () => {
     expect(report.skills).toMatchObject([{ calls: 1, succeeded: 1 }])
   })
 
+  test('is no verdict when no skill was fuzzed by then', async () => {
+    const { exitCode, report } = await gateModule(
+      moduleOf({ work: 'return n', stuck: 'await new Promise(() => {})' }),
+      ['--time-limit', '5s', '--timeout', '5m'],
+    )
+    expect([exitCode, report.verdict]).toEqual([2, 'error'])
+  })
+
   test('is no verdict when the library has not started by then', async () => {
     const { exitCode, report } = await gateModule(moduleOf({ work: 'return n' }, pause(20_000)), [
       '--time-limit',

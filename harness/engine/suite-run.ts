@@ -212,7 +212,9 @@ class SuiteRun {
     for (const skill of suite.bySkill ? this.#callable() : [])
       if (!recorder.hasCounted(skill)) recorder.notChecked({ skill, reason: `${timeRanOut} before its turn` })
     if (suite.onlyWhenNamed || recorder.isEmpty) recorder.inconclusive(timeRanOut)
-    if (suite.name === 'arguments' && this.#session.cases.length > 0)
+    if (suite.name !== 'arguments') return
+    if (recorder.isEmpty) run.problems.add('The time limit ran out before any skill was fuzzed.')
+    if (this.#session.cases.length > 0)
       run.problems.add('The time limit ran out before all your cases were judged.')
   }
 
