@@ -38,13 +38,14 @@ test(
     expect(codesOf(elsewhere.report)).toEqual(['get_status secret-leak'])
     expect(codesOf(elsewhere.report, 'warning')).toEqual([])
 
-    const changes = ['--env', 'CHANGES=bound,wording,field,request,bystanders,file,refusal,rename']
+    const changes = ['--env', 'CHANGES=bound,wording,field,request,bystanders,file,refusal,rename,count']
     const { report } = await regression(cwd, changes)
     expect(codesOf(report)).toEqual([
       'get_hours stopped-succeeding',
       'get_rate behaviour-changed',
       'get_status secret-leak',
       'get_street recorded-skill-gone',
+      'get_ticket behaviour-changed',
       'list_orders behaviour-changed',
       'quote behaviour-changed',
       'set_banner behaviour-changed',
@@ -82,7 +83,7 @@ test(
     const ignoring = await regression(cwd)
     expect([ignoring.report.findings, ignoring.exitCode]).toEqual([[], 0])
     expect(ignoring.report.suites.flatMap(({ gaps }) => gaps)).toEqual([
-      { reason: expect.stringMatching(/^new code .* shop.mjs:24$/) },
+      { reason: expect.stringMatching(/^new code .* shop.mjs:\d+$/) },
     ])
   },
 )
@@ -94,7 +95,10 @@ test("Python's clock is held still, so a date that is worked out from today is c
   })
   await skillgate(['snapshot'], { cwd })
   expect(JSON.stringify(filesIn(cwd))).not.toContain(new Date().toISOString().slice(0, 10))
-  const { report } = await regression(cwd, ['--env', 'CHANGED=1'], { TZ: 'America/Adak' })
+  // Without the writer, what was read after it cannot be compared.
+  const { report } = await regression(cwd, ['--env', 'CHANGED=1', '--skip', 'xie_riji'], {
+    TZ: 'America/Adak',
+  })
   expect(report.findings).toMatchObject([
     { skill: 'jiezhi', message: expect.stringContaining('was "2025-05-21" and is now "2025-05-22"') },
   ])

@@ -43,6 +43,10 @@ export function isThere({ context: { library } }: Player, name: string): boolean
   return parser ? library.abilities[parser] : library.skill(name)?.disabled === false
 }
 
+/** A case is played from the config, so its record means nothing once it has been changed or taken out there. */
+export const isCaseKept = (player: Player, { case: key, steps }: RecordedSequence): boolean =>
+  key === undefined || (player.cases.has(key) && steps.every(({ skill }) => isThere(player, skill)))
+
 /** Without the steps of skills that are gone. */
 export const playablePart = (player: Player, sequence: RecordedSequence): RecordedSequence =>
   keepingSteps(sequence, ({ skill }) => isThere(player, skill))
@@ -57,7 +61,7 @@ export function keepingSteps(
   if (kept.length === all.length) return sequence
   const picked = pickSteps(all, kept) as RecordedStep[]
   const count = kept.filter((at) => at < steps.length).length
-  return { steps: picked.slice(0, count), ...(reads && { reads: picked.slice(count) }) }
+  return { ...sequence, steps: picked.slice(0, count), ...(reads && { reads: picked.slice(count) }) }
 }
 
 const placeFor = ({ version }: Reference, skill: string): string | undefined =>
@@ -165,8 +169,15 @@ export async function checkAgainst(context: Context, player: Player, reference: 
   compareSkills(context, player, reference)
   // What a skill that is gone would have set up is missing, so such a sequence says nothing about the others.
   const sequences = sequencesOf(reference.snapshots)
-    .filter(({ steps }) => steps.every(({ skill }) => isThere(player, skill)))
+    .filter(
+      (sequence) =>
+        isCaseKept(player, sequence) && sequence.steps.every(({ skill }) => isThere(player, skill)),
+    )
     .map((sequence) => playablePart(player, sequence))
+  const recordedCases = new Set(sequences.map((sequence) => sequence.case))
+  const newCases = [...player.cases.keys()].filter((key) => !recordedCases.has(key)).length
+  if (newCases > 0)
+    context.notChecked({ reason: `${reference.name} has no record of ${plural(newCases, 'case')}` })
   const run = await player.replayAll(
     sequences,
     (sequence, played) => changesIn(player, sequence, played).length === 0,

@@ -50,6 +50,9 @@ export type Results = (Played | undefined)[]
 const endsRun = ({ behaviour: { outcome } }: Played): boolean =>
   outcome === 'crashed' || outcome === 'timed-out'
 
+/** What comes after a step that was not made would meet another state than was recorded. */
+const endsSteps = (played: Played): boolean => endsRun(played) || played.behaviour.outcome === 'withheld'
+
 /** Returns how to put back what is at the path now, which may be nothing. */
 function restorerOf(path: string): () => void {
   if (!liesInScratch(path)) return () => {}
@@ -219,8 +222,9 @@ export class Player {
   /** Equal for sequences that can be played on one instance of the library. */
   stateOf(sequence: RecordedSequence): unknown {
     const { steps } = sequence
+    if (!sequence.case && steps.some(({ result }) => result)) return sequence
     if (steps.every(({ skill, files }) => !files && !this.#mayWrite(skill))) return ''
-    return sequence.case || steps.some(({ result }) => result) ? sequence : JSON.stringify(steps)
+    return sequence.case ? sequence : JSON.stringify(steps)
   }
 
   async #playGroup(group: RecordedSequence[], run: Run): Promise<void> {
@@ -231,7 +235,7 @@ export class Player {
       if (this.stateOf(sequence) !== '') shared = before
       const played: (Played | undefined)[] = [...before]
       run.set(sequence, played)
-      if (before.length < steps.length || before.some(endsRun)) continue
+      if (before.length < steps.length || before.some(endsSteps)) continue
       for (const at of this.#conditions.reversed ? [...reads.keys()].reverse() : reads.keys()) {
         const read = await this.read(reads[at]!, before)
         played[steps.length + at] = read
@@ -250,7 +254,7 @@ export class Player {
     for (const step of steps) {
       const last = await this.play(step, played)
       played.push(last)
-      if (endsRun(last) || (last.behaviour.outcome === 'withheld' && this.#mayWrite(step.skill))) break
+      if (endsSteps(last)) break
     }
     return played
   }

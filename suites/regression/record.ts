@@ -117,10 +117,10 @@ function recordSequence(
     // Where the end of an id cannot be told, it cannot be followed from step to step.
     unnumbered.map((result, at): Behaviour | undefined => (unfit.has(at) ? { outcome: 'varies' } : result)),
   ].map(withResults)
-  return recordablePart(
-    candidates.find((candidate) => misfits(candidate).size === 0) ?? candidates.at(-1)!,
-    first,
-  )
+  const recorded = candidates.find((candidate) => misfits(candidate).size === 0) ?? candidates.at(-1)!
+  // What this run may not call is no reason to forget what it did.
+  const isNarrower = isOld && first.some((played) => played?.behaviour.outcome === 'withheld')
+  return isNarrower ? recorded : recordablePart(recorded, first)
 }
 
 /** The snapshots with what `runs` did, less those in which nothing is left. */

@@ -4,15 +4,8 @@ import type { Settings } from '../../harness/core/settings/index.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import { changesIn } from './changes.ts'
-import { isThere, playablePart } from './check.ts'
-import {
-  parserNames,
-  schemaDigest,
-  sequencesOf,
-  stepsOf,
-  type RecordedSequence,
-  type Snapshot,
-} from './format.ts'
+import { isCaseKept, isThere, playablePart } from './check.ts'
+import { parserNames, schemaDigest, sequencesOf, stepsOf, type Snapshot } from './format.ts'
 import { joined, planCases, planSequences } from './plan/index.ts'
 import type { ParserRequests } from './plan/parsers.ts'
 import { Player, type Run } from './player.ts'
@@ -27,13 +20,13 @@ const effort = 2
 
 /** The old snapshots, less what the library and the config no longer have. */
 function stillThere(player: Player, stored: Stored): Snapshot[] {
-  const isWanted = (sequence: RecordedSequence): boolean =>
-    sequence.case === undefined || player.cases.has(sequence.case)
   return stored.snapshots
     .filter(({ skill }) => isThere(player, skill))
     .map((snapshot) => ({
       ...snapshot,
-      sequences: snapshot.sequences.filter(isWanted).map((sequence) => playablePart(player, sequence)),
+      sequences: snapshot.sequences
+        .filter((sequence) => isCaseKept(player, sequence))
+        .map((sequence) => playablePart(player, sequence)),
     }))
 }
 

@@ -206,7 +206,9 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
   }
   await readFurtherStates(player, readers, covered)
 
-  const planned = new Map<Subject, RecordedSequence[]>(readers.map((reader) => [reader, reader.sequences]))
+  const planned = new Map<Subject, RecordedSequence[]>(
+    readers.map((reader) => [reader, reader.sequences.concat(reader.inOrder ?? [])]),
+  )
   const views = viewsOf(
     readers.flatMap((reader) => reader.views.slice(0, 2)),
     worldSteps,

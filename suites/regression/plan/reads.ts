@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
+import { valueAt } from '../../../harness/core/json.ts'
 import type { SequenceStep } from '../../../harness/core/sequence.ts'
+import { compare } from '../../../harness/oracle/comparer/index.ts'
 import { withArguments, withReferences } from '../../../harness/sequence/index.ts'
 import type { RecordedSequence } from '../format.ts'
 import type { Player } from '../player.ts'
@@ -11,6 +13,7 @@ import { mostSetupSteps } from './world.ts'
 export interface Reader extends Subject {
   selection: Selection
   sequences: RecordedSequence[]
+  inOrder?: RecordedSequence
   /** What the search found that no state so far has shown again. */
   pending: Found[]
   /** Calls that worked in the world, for reading writes back. Empty if the state makes no difference to it. */
@@ -18,6 +21,7 @@ export interface Reader extends Subject {
 }
 
 const mostFurtherStates = 4
+const mostInOrder = 20
 
 const isSetUp = (chain: Chain, { sequence }: Pick<Found, 'sequence'>): boolean =>
   sequence.slice(0, -1).every((step) => chain.has(step))
@@ -49,6 +53,16 @@ function aboutOthers(chain: Chain, step: SequenceStep): SequenceStep[] {
   )
 }
 
+/** Whether a figure in the answer moves on by the same step with each call, though the skill claims only to read. */
+async function counts(chain: Chain, step: SequenceStep): Promise<boolean> {
+  const ask = async (): Promise<unknown> => (await chain.attempt(step, 'read')).behaviour.answer
+  const [first, second, third] = [await ask(), await ask(), await ask()]
+  return compare(first, second).some(
+    ({ path, left, right }) =>
+      typeof left === 'number' && typeof right === 'number' && valueAt(third, path) === 2 * right - left,
+  )
+}
+
 export async function readWorld(
   player: Player,
   world: Chain,
@@ -76,6 +90,11 @@ export async function readWorld(
     }
   }
   keepReads(world, reader, [...kept, ...(await tryPending(world, reader, covered))])
+  // Among reads, what depends on their order is masked. In a sequence of its own it is compared.
+  if (!kept[0] || !(await counts(world, kept[0].step))) return
+  reader.inOrder = { steps: [...world.steps, ...kept.slice(0, mostInOrder).map(asRecorded)] }
+  // It would seem to show every write, and take the place of the reads that do.
+  reader.views = reader.views.filter(({ references }) => references)
 }
 
 /** A skill to which the world makes no difference needs none. Any other is also asked before anything is stored. */
