@@ -20,6 +20,7 @@ const stored = (record) => ok(1, { files: { '{scratch}/a.json': { holds: record 
 
 it.each([
   [undefined, ok({ error: 'No.' }), refused({ error: 'No.' })],
+  [undefined, ok('{uuid:1}'), ok('1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4b{ignored}')],
   [undefined, ok({ $unordered: [1, 2] }), ok([2, 1])],
   [
     'new-field',

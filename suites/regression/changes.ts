@@ -1,6 +1,6 @@
 import { forEachLeaf, isObject } from '../../harness/core/json.ts'
 import { isMalfunction } from '../../harness/oracle/classifier.ts'
-import { compare, type Bindings, type Difference } from '../../harness/oracle/comparer/index.ts'
+import { compare, holdsMask, type Bindings, type Difference } from '../../harness/oracle/comparer/index.ts'
 import { findRawError } from '../../harness/oracle/raw-errors.ts'
 import { codes, type Code } from './codes.ts'
 import { stepsOf, type Behaviour, type RecordedSequence } from './format.ts'
@@ -30,6 +30,13 @@ function isNewField(difference: Difference): boolean {
   if (left !== undefined || right === '$removed' || /^(?:\$|\d+$)/.test(String(path.at(-1)))) return false
   return isOfAnswer(difference) ? path.length > 1 : path[0] === 'files' && path.length > 3
 }
+
+/** A pattern in regression.ignore may take a piece out of a fresh id, which then no longer has the shape of one. */
+const isIgnoredUnderMask = ({ left, right }: Difference): boolean =>
+  typeof left === 'string' &&
+  typeof right === 'string' &&
+  holdsMask(left.replaceAll('{ignored}', '')) &&
+  right.includes('{ignored}')
 
 function proseIn(value: unknown): string {
   let prose = ''
@@ -96,7 +103,7 @@ export function changesIn(
     if (!result && ['ok', 'unanswered'].includes(played.behaviour.outcome)) return []
     const expected = result ? ignore(result) : { outcome: 'ok' as const }
     const [left, right] = [expected, played.behaviour].map((side) => partsOf(side, sequence.unsteadyFiles))
-    const found = compare(left, right, bindings)
+    const found = compare(left, right, bindings).filter((difference) => !isIgnoredUnderMask(difference))
     if (found.length === 0 && endsAlike(expected, played)) return []
     if (showsOurFiles(played.behaviour)) return []
     const [code, differences] = judge(expected, played, found)

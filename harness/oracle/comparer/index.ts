@@ -1,5 +1,5 @@
 export { compare, type Difference } from './compare.ts'
 export { PatternLearner } from './learn.ts'
-export { fitsPattern, tokensOf, withoutStamps, withoutTimes, type Bindings } from './masks.ts'
+export { fitsPattern, holdsMask, tokensOf, withoutStamps, withoutTimes, type Bindings } from './masks.ts'
 export { todayMasker } from './today.ts'
 export { Variation } from './variation.ts'
