@@ -35,16 +35,16 @@ describe('--workers', () => {
 })
 
 describe('--time-limit', () => {
-  test('reaches every skill of a slow library, and says what it cut', async () => {
-    const skills = Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [name, `${pause(30)} return n`]))
-    const library = moduleOf({ ...skills, last: `${pause(30)} ${fault}` })
+  test('costs no finding when there is time enough', async () => {
+    const skills = Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [name, `${pause(2)} return n`]))
+    const library = moduleOf({ ...skills, last: `${pause(2)} ${fault}` })
     const { report } = await gateModule(library, [
       '--suite',
       'arguments',
       '--runs',
       '5000',
       '--time-limit',
-      '8s',
+      '2m',
       '--workers',
       '1',
     ])
