@@ -169,7 +169,7 @@ describe('live platforms', () => {
     expect(findingOf(report, 'trimmed')).toMatchObject({
       place: 'web',
       message: expect.stringContaining('its spaces are changed'),
-      diff: [{ label: "the library's own door" }, { label: 'web' }],
+      diff: [{ label: 'a direct call' }, { label: 'web' }],
     })
     expect(gapsOf(report)).toContain('the app words its answers')
   })

@@ -4,7 +4,7 @@ import { onlyStandIn } from '../core/settings/upstream.ts'
 import { didYouMean } from '../evidence/did-you-mean.ts'
 import { plural } from '../evidence/text.ts'
 import { someOf } from '../reporters/format.ts'
-import { commonestFailure } from './ledger.ts'
+import { commonestFailure } from './call-log.ts'
 import { casesToPlay, globMatcher } from './policy.ts'
 import type { RunState } from './run-state.ts'
 
@@ -19,17 +19,17 @@ function wasExercised({ name, succeeded, notCalled }: SkillReport, suites: Repor
 }
 
 function nothingSucceeded(
-  { ledger, explored, settings }: RunState,
+  { callLog, explored, settings }: RunState,
   { abilities }: Library,
   { skills, suites }: Report,
 ): string | undefined {
   if (skills.length === 0 || skills.some((skill) => wasExercised(skill, suites))) return undefined
-  const tallies = skills.flatMap(({ name }) => ledger.tallies.get(name) ?? [])
+  const tallies = skills.flatMap(({ name }) => callLog.tallies.get(name) ?? [])
   if (tallies.length === 0)
     return abilities.call && !settings.suites && !settings.shard ? noCallMade : undefined
   if (!explored) return undefined
   const stopped = skills.find(
-    ({ name, notCalled }) => notCalled && ledger.tallies.get(name)?.withheld === notCalled,
+    ({ name, notCalled }) => notCalled && callLog.tallies.get(name)?.withheld === notCalled,
   )
   if (stopped)
     return `No call succeeded, so no handler was checked. ${stopped.name} was not exercised: ${stopped.notCalled}.`

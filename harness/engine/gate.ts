@@ -48,10 +48,10 @@ export class Gate {
   }
 
   async runSuites(trace: Trace | undefined): Promise<void> {
-    const { settings, ledger } = this.#run
+    const { settings, callLog } = this.#run
     const suites = knownSuites(settings)
     const accepted = await readAccepted(resolve(settings.root, settings.accepted))
-    ledger.trace = trace && ((call) => trace.write({ suite: this.#suiteName, ...call }))
+    callLog.trace = trace && ((call) => trace.write({ suite: this.#suiteName, ...call }))
     try {
       const first = await this.#freshSession(() => preload(suites, settings))
       this.#isIsolated = first.isIsolated
@@ -70,7 +70,7 @@ export class Gate {
         this.#report.suites.push(excuse(suite, settings, undefined)!)
     } finally {
       await this.#closeSession()
-      ledger.trace = undefined
+      callLog.trace = undefined
       this.#report.problems.push(...(trace?.flush() ?? []))
     }
     this.#sumUp(accepted)

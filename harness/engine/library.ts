@@ -90,12 +90,12 @@ export class GuardedLibrary implements Library {
   send = async (asked: Request, options: SendOptions = {}): Promise<Outcome> => {
     const request = this.#pinned(asked)
     // Faults come with these, and under a fault a refusal that speaks of a rate is the right answer.
-    if (request.kind === 'fault' || options.timeoutMs !== undefined) this.#run.ledger.rateLimit.stop()
+    if (request.kind === 'fault' || options.timeoutMs !== undefined) this.#run.callLog.rateLimit.stop()
     return this.#pastRateLimit(request, await this.#sendOnce(request, options))
   }
 
   #pastRateLimit(request: Request, outcome: Outcome): Outcome | Promise<Outcome> {
-    const { rateLimit } = this.#run.ledger
+    const { rateLimit } = this.#run.callLog
     return request.kind === 'call' && rateLimit.suspects(request, outcome)
       ? rateLimit.retry(request, outcome, (call) => this.#sendOnce({ ...request, ...call }, {}))
       : outcome
@@ -106,7 +106,7 @@ export class GuardedLibrary implements Library {
     if (objection) return this.#observe(request, { kind: 'withheld', text: objection }, 0)
     const started = performance.now()
     const [outcome] = await this.#sendTogether([request], options.timeoutMs)
-    if (options.timeoutMs === undefined) this.#run.strikes.note(subjectOf(request), outcome as Outcome)
+    if (options.timeoutMs === undefined) this.#run.breaker.note(subjectOf(request), outcome as Outcome)
     return this.#observe(request, outcome as Outcome, performance.now() - started)
   }
 
@@ -140,7 +140,7 @@ export class GuardedLibrary implements Library {
   #objection(request: Request): string | undefined {
     return (
       (request.kind === 'call' ? this.#policy.objection(request) : undefined) ??
-      this.#run.strikes.objection(subjectOf(request))
+      this.#run.breaker.objection(subjectOf(request))
     )
   }
 
@@ -161,7 +161,7 @@ export class GuardedLibrary implements Library {
   }
 
   #mayPipeline(request: Request): boolean {
-    if (this.#run.strikes.hasOverflowed(subjectOf(request))) return false
+    if (this.#run.breaker.hasOverflowed(subjectOf(request))) return false
     if (this.#writes(request) || this.#objection(request) || this.#network.isNetworked(subjectOf(request)))
       return false
     return (
@@ -256,6 +256,6 @@ export class GuardedLibrary implements Library {
 
   #observe(request: Request, outcome: Outcome, durationMs: number): Outcome {
     if (request.kind !== 'call') return outcome
-    return this.#run.ledger.observe(request, outcome, durationMs, this.skill(request.skill))
+    return this.#run.callLog.observe(request, outcome, durationMs, this.skill(request.skill))
   }
 }

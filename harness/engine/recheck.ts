@@ -23,13 +23,13 @@ export function reproducerOf({ suite }: Pick<Task, 'suite'>, code = ''): Reprodu
 }
 
 /** Whether the suite did all its work on the entry's skill, and got through to the handler if it called it. */
-function wasChecked(entry: Acceptance, report: SuiteReport, { ledger }: RunState): boolean {
+function wasChecked(entry: Acceptance, report: SuiteReport, { callLog }: RunState): boolean {
   const { skill } = entry
   if (entry.suite !== report.name || report.reason !== undefined) return false
   const isConcerned = (other: string | undefined): boolean =>
     skill === undefined || other === undefined || other === skill
   const hasGap = report.gaps.some((gap) => isConcerned(gap.skill))
-  const isUnreached = ledger
+  const isUnreached = callLog
     .inSuite()
     .some(
       (one) =>
@@ -67,7 +67,7 @@ async function passes(
     session,
     { ...assignment, onlySkill: name },
     async (context) => {
-      const sent = (): number => run.ledger.tallies.get(name)?.calls ?? 0
+      const sent = (): number => run.callLog.tallies.get(name)?.calls ?? 0
       const before = sent()
       await reproducerOf(assignment, code)?.(context, finding)
       // A suite replays only what one answer can show. The call is made in any case, and the engine watches it.

@@ -10,7 +10,7 @@ import type { SuiteContext } from '../core/suite.ts'
 import { idsOf } from './accepted.ts'
 import { situationOf } from './context.ts'
 import { overridesFor } from './invocation.ts'
-import { commonestFailure } from './ledger.ts'
+import { commonestFailure } from './call-log.ts'
 import { reportFile } from './outputs.ts'
 import { knownSuites } from './plan.ts'
 import { reproducerOf } from './recheck.ts'
@@ -32,14 +32,14 @@ const notReplayed = (reason: string): GateError => new GateError(`It could not b
 function whyUnreached(
   finding: Finding,
   { skills }: Report,
-  { ledger }: RunState,
+  { callLog }: RunState,
   { library }: Session,
 ): string | undefined {
   const before = skills.find(({ name }) => name === finding.skill)
   const skill = before && library.skill(before.name)
   if (!skill || before.calls === 0) return undefined
   if (library.access(skill).level === 'none') return `${skill.name} may not be called now.`
-  const now = ledger.tallies.get(skill.name)
+  const now = callLog.tallies.get(skill.name)
   return now?.succeeded === 0 && before.succeeded > 0
     ? `${skill.name} no longer succeeds at all: ${now.withheld ?? commonestFailure([now])}`
     : undefined

@@ -4,11 +4,11 @@ import type { Model } from '../core/model.ts'
 import type { GateEvent } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { InvariantWatch } from '../invariants/index.ts'
-import { Ledger } from './ledger.ts'
+import { CallLog } from './call-log.ts'
 import type { HostSpending } from './network.ts'
 import { secretsOf } from './secret-sources.ts'
 import type { SecretStore } from './secrets.ts'
-import { Strikes } from './strikes.ts'
+import { CircuitBreaker } from './circuit-breaker.ts'
 
 export interface RunHooks {
   onEvent?(event: GateEvent): void
@@ -20,9 +20,9 @@ export interface RunHooks {
 export class RunState {
   readonly settings: Settings
   readonly secrets: SecretStore
-  readonly ledger: Ledger
+  readonly callLog: CallLog
   readonly invariants: InvariantWatch
-  readonly strikes = new Strikes()
+  readonly breaker = new CircuitBreaker()
   readonly hostSpending: HostSpending = new Map()
   /** How often each writer has reached outside containment, and why it now gets only cases. */
   readonly escapes = new Map<string, { connections: number; files: number; reason?: string }>()
@@ -44,16 +44,16 @@ export class RunState {
   constructor(settings: Settings, { onEvent, signal }: RunHooks) {
     this.settings = settings
     this.secrets = secretsOf(settings)
-    this.ledger = new Ledger(this.secrets)
+    this.callLog = new CallLog(this.secrets)
     this.invariants = new InvariantWatch(settings.invariants)
-    this.ledger.watch = (exchange, skill) => this.invariants.observe(exchange, skill)
+    this.callLog.watch = (exchange, skill) => this.invariants.observe(exchange, skill)
     this.signal = signal ?? new AbortController().signal
     this.emit = (event) => onEvent?.(event)
   }
 
   /** For one more instance of the library, whose hangs must not use up the chances that the first gives a skill. */
   forWorker(): RunState {
-    return Object.create(this, { strikes: { value: new Strikes() } }) as RunState
+    return Object.create(this, { breaker: { value: new CircuitBreaker() } }) as RunState
   }
 
   /** A seed for one part of the run, which does not depend on what else runs. */

@@ -55,7 +55,7 @@ export class Session {
   #closing: Promise<void> | undefined
 
   private constructor(run: RunState, { placeholders, reaper, instruments, traces, sandbox }: SessionParts) {
-    const { settings, secrets, ledger } = run
+    const { settings, secrets, callLog } = run
     this.#run = run
     this.placeholders = placeholders
     this.instruments = instruments
@@ -78,7 +78,7 @@ export class Session {
     const guard = new WriteGuard({
       sandbox,
       escapes: run.escapes,
-      hasSucceeded: (skill) => (ledger.tallies.get(skill)?.succeeded ?? 0) > 0,
+      hasSucceeded: (skill) => (callLog.tallies.get(skill)?.succeeded ?? 0) > 0,
       renew: (sealed) => this.#lifecycle.renewBetweenCalls(sealed),
     })
     this.library = new GuardedLibrary(run, this.supervisor, network, guard)
@@ -86,7 +86,7 @@ export class Session {
       const real = sandbox.isCopy ? mapStrings(outcome, sandbox.outward) : outcome
       return callsThroughDoor.has(call)
         ? real
-        : ledger.observe(call, this.library.review(call, real), durationMs)
+        : callLog.observe(call, this.library.review(call, real), durationMs)
     })
     this.platforms = startingUnguarded(platforms, network)
     this.#lifecycle = new Lifecycle({ ...(this as Session), settings, network, guard })

@@ -3,7 +3,7 @@ import { calledByNoSuite } from '../core/reasons.ts'
 import type { SkillReport, SuiteReport } from '../core/report.ts'
 import type { Skill } from '../core/skill.ts'
 import { looksDestructive } from '../inference/effects.ts'
-import { commonestFailure, type Tally } from './ledger.ts'
+import { commonestFailure, type Tally } from './call-log.ts'
 import { notAllowed } from './policy.ts'
 import type { RunState } from './run-state.ts'
 
@@ -40,7 +40,7 @@ function reportSkill(
 
 /** For each skill, how often it was called and succeeded, or why it did not. */
 export function reportSkills(
-  { ledger, settings }: RunState,
+  { callLog, settings }: RunState,
   library: Library,
   suites: readonly SuiteReport[],
   isIsolated: boolean,
@@ -49,10 +49,10 @@ export function reportSkills(
   const wouldCall =
     !settings.suites ||
     settings.require.length > 0 ||
-    ledger.tallies.size > 0 ||
+    callLog.tallies.size > 0 ||
     suites.some(({ status }) => status === 'errored')
   const distinct = library.skills.filter((skill) => library.skill(skill.name) === skill)
   return distinct.map((skill) =>
-    reportSkill(skill, library, ledger.tallies.get(skill.name), wouldCall, isIsolated),
+    reportSkill(skill, library, callLog.tallies.get(skill.name), wouldCall, isIsolated),
   )
 }

@@ -58,14 +58,14 @@ async function noteBlockedCases(run: RunState, session: Session): Promise<void> 
 
 /** A skill that works for some calls would otherwise pass for fully checked. */
 function noteWithheldCalls(
-  { ledger }: RunState,
+  { callLog }: RunState,
   { skills, library }: SuiteContext,
   recorder: Recorder,
 ): void {
   const callable = new Set(library.callable)
   const checked = new Set(skills.filter((skill) => callable.has(skill)).map(({ name }) => name))
-  for (const { skill, withheldCalls } of ledger.inSuite()) {
-    const { succeeded = 0, withheld } = ledger.tallies.get(skill) ?? {}
+  for (const { skill, withheldCalls } of callLog.inSuite()) {
+    const { succeeded = 0, withheld } = callLog.tallies.get(skill) ?? {}
     if (withheldCalls > 0 && succeeded > 0 && checked.has(skill) && !recorder.hasGap(skill))
       recorder.notChecked({ skill, reason: `some calls were kept back: ${withheld}` })
   }
@@ -166,12 +166,14 @@ class SuiteRun {
   }
 
   #beginLedger(): void {
-    const { ledger, strikes, settings } = this.#run
-    strikes.pardon((subject) => subject.endsWith('()') || (ledger.tallies.get(subject)?.succeeded ?? 0) > 0)
-    ledger.forgetLapses()
-    ledger.beginSuite()
-    ledger.incidents.isWatching = () => !this.#isDisruptive && this.#session.launcher.root === settings.root
-    ledger.rateLimit.begin(!this.#isDisruptive)
+    const { callLog, breaker, settings } = this.#run
+    breaker.halfOpen(
+      (subject) => subject.endsWith('()') || (callLog.tallies.get(subject)?.succeeded ?? 0) > 0,
+    )
+    callLog.forgetLapses()
+    callLog.beginSuite()
+    callLog.incidents.isWatching = () => !this.#isDisruptive && this.#session.launcher.root === settings.root
+    callLog.rateLimit.begin(!this.#isDisruptive)
   }
 
   async #workOn(session: Session, turn: Partial<SuiteContext>, work: Work): Promise<void> {
@@ -183,7 +185,7 @@ class SuiteRun {
     if (session.supervisor.failure)
       this.#failure = `After a crash or hang, it could not go on. ${session.supervisor.failure}`
     if (session !== this.#session) return
-    if (run.explored && run.ledger.incidents.isWatching()) await noteBlockedCases(run, session)
+    if (run.explored && run.callLog.incidents.isWatching()) await noteBlockedCases(run, session)
     // Under load, refusals are what is measured.
     if (this.#task.suite.name !== 'load') this.#failure ??= await checkLapses(run, session)
   }
@@ -195,8 +197,8 @@ class SuiteRun {
   /** Whatever the suite still has under way while `ending` runs is neither counted nor reported. */
   async #halt(ending: () => Promise<unknown>): Promise<void> {
     this.#stop.abort(new TimeRanOut())
-    this.#run.ledger.isDeaf = true
-    await ending().finally(() => (this.#run.ledger.isDeaf = false))
+    this.#run.callLog.isDeaf = true
+    await ending().finally(() => (this.#run.callLog.isDeaf = false))
   }
 
   async #cutShort(working: Promise<void>): Promise<void> {
@@ -219,15 +221,15 @@ class SuiteRun {
   }
 
   async #reportWhatWasSeen(): Promise<void> {
-    const [{ ledger, settings, signal }, recorder, { sessions }] = [this.#run, this.#recorder, this.#workers]
+    const [{ callLog, settings, signal }, recorder, { sessions }] = [this.#run, this.#recorder, this.#workers]
     const prerequisites = (args: unknown): EarlierCall[] =>
       sessions.map(({ knowledge }) => knowledge.prerequisites(args)).find(({ length }) => length > 0) ?? []
     const context = { ...this.#context, knowledge: { ...this.#context.knowledge, prerequisites } }
-    ledger.leaks.take(context.knowledge).forEach(recorder.report)
-    const malformed = ledger.malformed.take(context)
+    callLog.leaks.take(context.knowledge).forEach(recorder.report)
+    const malformed = callLog.malformed.take(context)
     if (this.#session.launcher.root === settings.root) malformed.forEach(recorder.report)
     const deaths = sessions.flatMap(({ library }) => library.takeCrashes())
-    const unreported = await ledger.incidents.takeUnreported(
+    const unreported = await callLog.incidents.takeUnreported(
       context,
       this.#task.suite.name,
       this.#findings(),
@@ -238,7 +240,7 @@ class SuiteRun {
   }
 
   async #locateFindings(): Promise<void> {
-    const { incidents } = this.#run.ledger
+    const { incidents } = this.#run.callLog
     if (this.#failure !== undefined || this.#stop.signal.aborted || !incidents.isWatching()) return
     // The calls that it repeats show nothing new.
     incidents.isWatching = () => false

@@ -91,7 +91,7 @@ export class Workers {
       return session.close()
     }
     if (this.#unclaimed.size > 0) await job(session, this.#turn())
-    this.#run.strikes.absorb(run.strikes)
+    this.#run.breaker.absorb(run.breaker)
   }
 
   /** Under a time limit, each skill gets an equal part of what is left when its turn comes. */

@@ -15,7 +15,7 @@ import { RefusalLearner } from './refusals.ts'
 /** What the sessions of a run share. */
 interface Run {
   explored: boolean
-  ledger: { classifier: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
+  callLog: { classifier: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
 }
 
 interface Parts extends ExploreContext {
@@ -35,7 +35,7 @@ export class LibraryKnowledge implements Knowledge {
   constructor(parts: Parts) {
     this.#parts = parts
     this.#producer = new Producer(parts)
-    this.#refusals = new RefusalLearner(parts, parts.run.ledger.classifier, this.#producer.setbacks)
+    this.#refusals = new RefusalLearner(parts, parts.run.callLog.classifier, this.#producer.setbacks)
     this.#explorer = new Explorer(parts, this.#producer)
   }
 
@@ -65,15 +65,15 @@ export class LibraryKnowledge implements Knowledge {
       key,
     }))
 
-  refusalForms = (): RefusalForm[] => this.#parts.run.ledger.classifier.forms.learnt
+  refusalForms = (): RefusalForm[] => this.#parts.run.callLog.classifier.forms.learnt
 
   setbacks = (skill: Skill): Exchange[] => this.#producer.setbacks.of(skill)
   prerequisites = (args: unknown): EarlierCall[] => this.#producer.provenance.of(args)
   samplesIn = (args: unknown): string[] => this.#producer.samples.in(args)
   recreate = (before: readonly EarlierCall[], args: unknown): Promise<unknown> =>
     this.#producer.provenance.recreate(this.#parts.library, before, args)
-  failures = (): Exchange[] => this.#parts.run.ledger.failures()
-  wasSent = (text: string): boolean => this.#parts.run.ledger.sent.includes(text)
+  failures = (): Exchange[] => this.#parts.run.callLog.failures()
+  wasSent = (text: string): boolean => this.#parts.run.callLog.sent.includes(text)
 
   #explore(): Promise<void> {
     this.#parts.run.explored = true
@@ -82,7 +82,7 @@ export class LibraryKnowledge implements Knowledge {
 
   async #playCases(): Promise<PlayedStep[][]> {
     const { library, cases } = this.#parts
-    const { classifier } = this.#parts.run.ledger
+    const { classifier } = this.#parts.run.callLog
     const all: PlayedStep[][] = []
     const generations: number[] = []
     for (const written of cases) {

@@ -1,34 +1,34 @@
 import type { Field, InputOptions, SkillInputs } from '../core/inputs.ts'
 import { isObject, type JsonObject } from '../core/json.ts'
 import { mayWrite, type Skill } from '../core/skill.ts'
-import { hashOf } from './dice.ts'
+import { hashOf } from './random-source.ts'
 import { invalidInputs } from './passes/invalid.ts'
 import { plausibleArguments } from './passes/plausible.ts'
 import { randomInputs } from './passes/random.ts'
 import { simplerArguments } from './passes/simpler.ts'
 import { validInputs } from './passes/valid.ts'
 import { Pins } from './pins.ts'
-import { Site } from './site.ts'
+import { SchemaNode } from './schema-node.ts'
 import { compileSchema } from './validator.ts'
-import { Workshop } from './workshop.ts'
+import { GeneratorContext } from './generator-context.ts'
 
 /** Arguments for one skill. A skill that declares no schema takes any object. */
 export function createInputs(skill: Skill, { seed, scratch, root, pin }: InputOptions): SkillInputs {
   const validator = compileSchema(skill.inputSchema ?? {})
   if (!validator.ok) return noInputs(`its schema cannot be used: ${validator.reason}`)
-  const roots = Site.roots(validator, skill).filter(({ type }) => type === 'object')
+  const roots = SchemaNode.roots(validator, skill).filter(({ type }) => type === 'object')
   if (roots.length === 0) return noInputs('its schema allows no object')
 
   const policy = { scratch, root, writes: mayWrite(skill) }
-  const workshop = new Workshop(validator, policy, hashOf(seed, skill.name), roots)
-  const builder = workshop.builder()
+  const generator = new GeneratorContext(validator, policy, hashOf(seed, skill.name), roots)
+  const builder = generator.builder()
   const built = builder.any(roots)
   const pins = new Pins(skill, pin)
   const plausible = (count: number): JsonObject[] =>
-    plausibleArguments(workshop, skill.examples, count).map(pins.apply)
-  const minimal = isObject(built) && workshop.isValid(built) ? pins.apply(built) : plausible(1)[0]
+    plausibleArguments(generator, skill.examples, count).map(pins.apply)
+  const minimal = isObject(built) && generator.isValid(built) ? pins.apply(built) : plausible(1)[0]
   const judging: Pick<SkillInputs, 'isValid' | 'violations'> = {
-    isValid: (args) => isObject(args) && workshop.isValid(args),
+    isValid: (args) => isObject(args) && generator.isValid(args),
     violations: (args) =>
       isObject(args)
         ? validator.violations(args)
@@ -42,22 +42,22 @@ export function createInputs(skill: Skill, { seed, scratch, root, pin }: InputOp
     ...judging,
     unusable,
     get fields() {
-      return (fields ??= fieldsOf(workshop).filter(({ path }) => !pins.covers(path)))
+      return (fields ??= fieldsOf(generator).filter(({ path }) => !pins.covers(path)))
     },
-    cuts: () => [...workshop.cuts],
+    cuts: () => [...generator.cuts],
     minimal: () => structuredClone(minimal),
     plausible: (count) => (minimal ? plausible(count) : []),
-    valid: (base = minimal) => (base ? [...pins.applyToEach(validInputs(workshop, base, minimal))] : []),
+    valid: (base = minimal) => (base ? [...pins.applyToEach(validInputs(generator, base, minimal))] : []),
     invalid: (base = minimal) =>
-      base ? invalidInputs(workshop, pins.apply(base)).filter(({ args }) => pins.holdIn(args)) : [],
-    random: (count, base = minimal) => (base ? pins.applyToEach(randomInputs(workshop, base, count)) : []),
+      base ? invalidInputs(generator, pins.apply(base)).filter(({ args }) => pins.holdIn(args)) : [],
+    random: (count, base = minimal) => (base ? pins.applyToEach(randomInputs(generator, base, count)) : []),
     *simpler(args) {
-      for (const simpler of simplerArguments(workshop, args)) if (pins.holdIn(simpler)) yield simpler
+      for (const simpler of simplerArguments(generator, args)) if (pins.holdIn(simpler)) yield simpler
     },
-    isSafe: (path, value) => workshop.sitesAt(path).every((site) => workshop.isSafe(site, value)),
+    isSafe: (path, value) => generator.sitesAt(path).every((site) => generator.isSafe(site, value)),
     withField(base, path, value) {
-      for (const site of workshop.sitesAt(path)) {
-        const args = workshop.put(base, site, value, 0, path)
+      for (const site of generator.sitesAt(path)) {
+        const args = generator.put(base, site, value, 0, path)
         if (judging.isValid(args)) return pins.covers(path) ? undefined : pins.apply(args as JsonObject)
       }
       return undefined
@@ -84,7 +84,7 @@ function noInputs(unusable: string): SkillInputs {
 }
 
 /** One field for each place, described by its first shape. */
-function fieldsOf({ sites }: Workshop): Field[] {
+function fieldsOf({ sites }: GeneratorContext): Field[] {
   const fields = new Map<string, Field>()
   for (const { path, name, schema, type, required, role } of sites) {
     if (path.length === 0) continue

@@ -2,7 +2,7 @@ import type { Decision } from '../core/coverage.ts'
 import { valueAt, type Path } from '../core/json.ts'
 import { looksReadOnly } from '../inference/effects.ts'
 import { succeeded } from '../oracle/classifier.ts'
-import { fingerprintOf } from '../schema/dice.ts'
+import { fingerprintOf } from '../schema/random-source.ts'
 import type { Editor } from './editor.ts'
 import { isRealSuccess, type Feedback } from './feedback.ts'
 import { simplestOf } from './history.ts'
@@ -148,7 +148,7 @@ export class Agenda implements Neighbour {
     while (this.#plans.length > 0 && this.#idle.planned < patience.planned) {
       // The latest find is the deepest.
       const at =
-        this.#plans.length - 1 - Math.floor(this.#plans.length * this.editor.ground.dice.fraction() ** 2)
+        this.#plans.length - 1 - Math.floor(this.#plans.length * this.editor.ground.rng.fraction() ** 2)
       const { done, value } = this.#plans[at]!.next()
       if (done) this.#plans.splice(at, 1)
       const move = this.#unlessSent(value)
@@ -175,20 +175,20 @@ export class Agenda implements Neighbour {
 
   #gamble(): Move | Draft | undefined {
     const { editor } = this
-    const { dice } = editor.ground
+    const { rng } = editor.ground
     const { milestones, writers } = this.#around
-    const pool = this.successes.length > 0 && dice.chance(0.75) ? this.successes : this.corpus
-    const pick = (): Entry | undefined => pool.at(-1 - Math.floor(pool.length * dice.fraction() ** 1.5))
+    const pool = this.successes.length > 0 && rng.chance(0.75) ? this.successes : this.corpus
+    const pick = (): Entry | undefined => pool.at(-1 - Math.floor(pool.length * rng.fraction() ** 1.5))
     const parent =
-      simplestOf([pick(), pick()].flatMap((entry) => entry ?? [])) ?? editor.fresh(dice.between(0, 5))
-    const from = dice.pick(milestones)
-    const roll = dice.fraction()
+      simplestOf([pick(), pick()].flatMap((entry) => entry ?? [])) ?? editor.fresh(rng.between(0, 5))
+    const from = rng.pick(milestones)
+    const roll = rng.fraction()
     if (!parent) return undefined
     if (roll < 0.2) return withOtherSteps(editor, parent, writers())
     const followed =
       from &&
       roll < 0.45 &&
-      follow(editor, dice.chance(0.5) ? parent : editor.fresh(dice.between(0, 5)), from, dice.fraction())
+      follow(editor, rng.chance(0.5) ? parent : editor.fresh(rng.between(0, 5)), from, rng.fraction())
     return followed || havoc(editor, parent)
   }
 
@@ -229,7 +229,7 @@ export class Agenda implements Neighbour {
       if (draft) yield afresh(draft)
     }
     for (const from of others)
-      if (!this.works) yield follow(editor, editor.fresh(editor.ground.dice.between(0, 2)), from, 0.7)
+      if (!this.works) yield follow(editor, editor.fresh(editor.ground.rng.between(0, 2)), from, 0.7)
   }
 
   /** With the arguments that have just worked, each operation that has not. */

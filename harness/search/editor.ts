@@ -88,7 +88,7 @@ export class Editor {
     const values = this.#models.map((model) => valueAt(model, path)).filter((value) => value != null)
     const [first] = values
     if (first !== undefined)
-      return this.marked(this.ground.dice.chance(0.6) ? first : this.ground.dice.pick(values))
+      return this.marked(this.ground.rng.chance(0.6) ? first : this.ground.rng.pick(values))
     return this.marked(this.randomValues(path)[0])
   }
 

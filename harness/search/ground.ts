@@ -1,11 +1,11 @@
-import type { Dice } from '../schema/dice.ts'
+import type { RandomSource } from '../schema/random-source.ts'
 import type { Entry, Token } from './types.ts'
 import type { Dictionary } from './values/dictionary.ts'
 import type { Table } from './values/sql.ts'
 
 /** What the mutations of all skills share. */
 export interface Ground {
-  dice: Dice
+  rng: RandomSource
   dictionary: Dictionary
   scratch: string
   /** `{scratch}` as a value, if it held anything before the first call. */

@@ -1,4 +1,4 @@
-import type { Dice } from '../schema/dice.ts'
+import type { RandomSource } from '../schema/random-source.ts'
 
 /** Every name and text that the search makes up holds one of these words, so it can be found in any answer. */
 const mark = /zq[b-z]{4}/gi
@@ -16,11 +16,11 @@ export function replaceMarks(text: string, replacement: (found: string) => strin
 }
 
 /** Gives no mark twice. A mark is as long as the generator's "sample", whose place it takes. */
-export function markSource(dice: Dice): () => string {
+export function markSource(rng: RandomSource): () => string {
   const used = new Set<string>()
   return () => {
     let made: string
-    do made = `zq${dice.text(4)}`
+    do made = `zq${rng.text(4)}`
     while (used.has(made))
     used.add(made)
     return made

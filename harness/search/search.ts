@@ -6,7 +6,7 @@ import { creates, looksReadOnly, wordsFor } from '../inference/effects.ts'
 import { nounsOf } from '../inference/names.ts'
 import { verbs } from '../lexicon/verbs.ts'
 import { succeeded } from '../oracle/classifier.ts'
-import { Dice } from '../schema/dice.ts'
+import { RandomSource } from '../schema/random-source.ts'
 import { Agenda } from './agenda.ts'
 import { Editor } from './editor.ts'
 import type { Ground } from './ground.ts'
@@ -64,19 +64,19 @@ export class Search {
   readonly #crashes = new Map<string, number>()
 
   constructor(context: SuiteContext, options: SearchOptions) {
-    const dice = new Dice(context.seed, 'search')
+    const rng = new RandomSource(context.seed, 'search')
     const { scratch } = context.launcher
     this.#context = context
     this.#options = options
     this.history = new History(context.library)
     this.feedback = new Feedback(context.coverage)
     this.ground = {
-      dice,
+      rng,
       dictionary: new Dictionary(),
       scratch,
       workspace:
         pathsIn(scratch).length > 0 ? { key: 'root path', value: scratch, origin: 'file' } : undefined,
-      newMark: markSource(dice),
+      newMark: markSource(rng),
       tables: new Map(),
       samples: new Map(),
     }
@@ -222,8 +222,7 @@ export class Search {
 
   /** A writer is mostly given new names for what it makes, as it may refuse one that is taken. */
   #underNewName(draft: Draft): Draft {
-    if (looksReadOnly(this.#context.library.skill(draft.skill)!) || this.ground.dice.chance(0.05))
-      return draft
+    if (looksReadOnly(this.#context.library.skill(draft.skill)!) || this.ground.rng.chance(0.05)) return draft
     return new Copy([draft], this.ground.newMark).of(draft)
   }
 

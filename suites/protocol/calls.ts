@@ -43,7 +43,7 @@ export function invalidCalls(context: Context, skill: Skill): Call[] {
     .map(({ args }) => ({ skill: skill.name, args }))
 }
 
-/** The calls that end this way at the library's own door, twice, so that they should on a platform too. */
+/** The calls that end this way in a direct call, twice, so that they should on a platform too. */
 export async function endingAtDoor(
   { library }: Context,
   calls: Call[],

@@ -49,7 +49,7 @@ export class Subject<Of extends Driver> {
     return Array.from(bySkill.values(), ([first]) => first!)
   }
 
-  /** For each skill, an invalid call that the library's own door refuses. */
+  /** For each skill, an invalid call thin a direct call refuses. */
   refusedCalls(): Promise<Call[]> {
     const invalid = this.context.library.callable.flatMap((skill) =>
       this.sendable(invalidCalls(this.context, skill)).slice(0, 1),

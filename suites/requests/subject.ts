@@ -5,7 +5,7 @@ import type { Skill } from '../../harness/core/skill.ts'
 import { isTokenEndpoint, isWrite, leavesOf } from '../../harness/http/requests.ts'
 import { succeeded } from '../../harness/oracle/classifier.ts'
 import { tokensOf } from '../../harness/oracle/comparer/index.ts'
-import { Dice } from '../../harness/schema/dice.ts'
+import { RandomSource } from '../../harness/schema/random-source.ts'
 import { confirmed } from '../../harness/schema/fields.ts'
 import { type Context, type SentLeaf, slotOf, type Trial } from './trial.ts'
 
@@ -30,7 +30,7 @@ export class Subject {
   /** Every call so far whose arguments were ordinary. */
   readonly trials: Trial[] = []
   base!: Trial
-  readonly #dice: Dice
+  readonly #rng: RandomSource
   /** Where the same call sends something else each time, such as a nonce. */
   readonly #noisy = new Set<string>()
   #standIns: StandIns = true
@@ -43,7 +43,7 @@ export class Subject {
     this.context = context
     this.skill = skill
     this.inputs = context.inputs(skill)
-    this.#dice = new Dice(context.seed, skill.name)
+    this.#rng = new RandomSource(context.seed, skill.name)
   }
 
   get isSpent(): boolean {
@@ -51,8 +51,8 @@ export class Subject {
   }
 
   /** Text that no call has had. */
-  marker = (): string => `zq${this.#dice.text(6)}`
-  digits = (): string => `4${this.#dice.text(6, '123456789')}`
+  marker = (): string => `zq${this.#rng.text(6)}`
+  digits = (): string => `4${this.#rng.text(6, '123456789')}`
 
   /** Finds the base, and learns what varies by itself. False if no call makes a request. */
   async settle(): Promise<boolean> {

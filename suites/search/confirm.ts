@@ -3,7 +3,7 @@ import type { Sequence, StepResult } from '../../harness/core/sequence.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import { nounsOf } from '../../harness/inference/names.ts'
-import { Dice } from '../../harness/schema/dice.ts'
+import { RandomSource } from '../../harness/schema/random-source.ts'
 import { lineageOf, sequenceFrom, type History } from '../../harness/search/history.ts'
 import { replaceMarks } from '../../harness/search/marks.ts'
 import type { Entry } from '../../harness/search/types.ts'
@@ -187,6 +187,6 @@ export class Confirmer {
 
 /** The same calls under names that no other `serial` gives. */
 function renamed(sequence: Sequence, serial: number): Sequence {
-  const shifted = (mark: string): string => `zq${new Dice(mark, serial).text(4)}`
+  const shifted = (mark: string): string => `zq${new RandomSource(mark, serial).text(4)}`
   return JSON.parse(replaceMarks(JSON.stringify(sequence), shifted))
 }

@@ -56,7 +56,7 @@ async function exerciseSkill(
   }
 }
 
-/** Calls each skill at the library's own door: as it succeeds, as it fails, and with its upstreams failing. */
+/** Calls each skill in a direct call: as it succeeds, as it fails, and with its upstreams failing. */
 export async function exerciseLibrary(context: Context, collector: Collector): Promise<void> {
   const { library, skills, cases, knowledge } = context
   const door = doorsOf(context).library

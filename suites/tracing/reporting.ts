@@ -31,7 +31,7 @@ export function evidenceOf(
   }
 }
 
-/** Reports the defects of calls. An app is blamed only for what the library's own door does not show. */
+/** Reports the defects of calls. An app is blamed only for whin a direct call does not show. */
 export function defectReporter(context: Context): (traced: TracedCall, defect: Defect) => void {
   const known = new Set<string>()
   const mine = new Set(context.skills.map(({ name }) => name))

@@ -42,7 +42,7 @@ async function survey(run: RunState, session: Session): Promise<{ reach: ReachBy
   }
   const known = new Set<string>()
   if (!(await credit(startUp))) return { reach, known }
-  run.ledger.incidents.isWatching = () => true
+  run.callLog.incidents.isWatching = () => true
   for (const skill of library.callable) {
     const calls = await callsFor(session, skill)
     await coverage.take()
@@ -51,7 +51,7 @@ async function survey(run: RunState, session: Session): Promise<{ reach: ReachBy
     if ((await credit(skill.name)) && isSound) known.add(skill.name)
   }
   for (const { call, unmet } of (await knowledge.playedCases()).flat()) if (unmet) known.delete(call.skill)
-  for (const skill of run.ledger.incidents.takeSkills()) known.delete(skill)
+  for (const skill of run.callLog.incidents.takeSkills()) known.delete(skill)
   return { reach, known }
 }
 

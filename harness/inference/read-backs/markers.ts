@@ -1,5 +1,5 @@
 import type { Outcome } from '../../core/call.ts'
-import { Dice } from '../../schema/dice.ts'
+import { RandomSource } from '../../schema/random-source.ts'
 
 const letters = 'bcdfghjkmnpqrstvwxz'
 const serialLength = 5
@@ -18,8 +18,8 @@ export class Markers {
     const taken = new Set(
       existing.flatMap((outcome) => [...markersIn(outcome).keys()].map((marker) => marker.slice(2, 4))),
     )
-    const dice = new Dice(seed)
-    const choices = Array.from({ length: 100 }, () => dice.text(2, letters))
+    const rng = new RandomSource(seed)
+    const choices = Array.from({ length: 100 }, () => rng.text(2, letters))
     this.#prefix = `zq${choices.find((choice) => !taken.has(choice)) ?? 'aa'}`
   }
 

@@ -1,4 +1,4 @@
-import type { Dice } from '../dice.ts'
+import type { RandomSource } from '../random-source.ts'
 import type { Meaning } from '../values/meaning.ts'
 import { sampleHost } from '../values/strings.ts'
 
@@ -89,9 +89,9 @@ export const malformedTexts: Partial<Record<Meaning, TextTrial[]>> = {
 const programs = new Set<Meaning>(['command', 'code', 'sql', 'template'])
 
 /** Inert text whose result shows in an answer only if it was run. Each has a result of its own. */
-export function injectionProbes(meaning: Meaning, dice: Dice): TextTrial[] {
+export function injectionProbes(meaning: Meaning, rng: RandomSource): TextTrial[] {
   if (programs.has(meaning)) return []
-  const operands = (): [number, number] => [dice.between(3e7, 5e7), dice.between(3e7, 5e7)]
+  const operands = (): [number, number] => [rng.between(3e7, 5e7), rng.between(3e7, 5e7)]
   const sum = (purpose: string, write: (sum: string) => string): TextTrial => {
     const [first, second] = operands()
     return { purpose, value: write(`${first}+${second}`), evaluatesTo: String(first + second) }

@@ -1,10 +1,10 @@
 import { isObject, type JsonObject, withValueAt } from '../../core/json.ts'
 import { dependentsOf, itemsOf, namesOf, numberOf, textOf } from '../reading/keywords.ts'
-import type { Site } from '../site.ts'
+import type { SchemaNode } from '../schema-node.ts'
 import { fullStyle, maxItems } from '../values/builder.ts'
 import { beyond, nearest, stepOf } from '../values/numbers.ts'
 import { framed, lengthsOf, resized, sampleHost } from '../values/strings.ts'
-import type { Workshop } from '../workshop.ts'
+import type { GeneratorContext } from '../generator-context.ts'
 import { undeclaredName } from './valid.ts'
 
 /** A way to break a constraint. The first of its values that is safe and breaks nothing else is used. */
@@ -33,21 +33,25 @@ const malformed: Record<string, string[]> = {
 /** Stands in where a small number could name a record. */
 const farNumber = 987_654_321
 
-export function* breachesAt(workshop: Workshop, site: Site, present: unknown): Generator<Breach> {
+export function* breachesAt(
+  generator: GeneratorContext,
+  site: SchemaNode,
+  present: unknown,
+): Generator<Breach> {
   yield* wrongTypes(site)
   if (site.choices) yield* wrongChoices(site.choices, present)
-  else if (typeof present === 'string') yield* wrongTexts(workshop, site, present)
+  else if (typeof present === 'string') yield* wrongTexts(generator, site, present)
   else if (typeof present === 'number') yield* wrongNumbers(site, present)
-  else if (Array.isArray(present)) yield* wrongArrays(workshop, site, present)
-  else if (isObject(present)) yield* wrongObjects(workshop, site, present)
+  else if (Array.isArray(present)) yield* wrongArrays(generator, site, present)
+  else if (isObject(present)) yield* wrongObjects(generator, site, present)
   if ('not' in site.schema && site.parent) {
     const forbidden = site.parent.childAs(site.path.at(-1)!, site.schema.not)
-    yield { keyword: 'not', purpose: 'a forbidden value', values: [workshop.builder().any(forbidden)] }
+    yield { keyword: 'not', purpose: 'a forbidden value', values: [generator.builder().any(forbidden)] }
   }
 }
 
 /** Values that no library could take for a coercion between scalars. */
-function* wrongTypes(site: Site): Generator<Breach> {
+function* wrongTypes(site: SchemaNode): Generator<Breach> {
   const keyword = 'type'
   const [text, object, list] = ['zq text', { zq: 'zq text' }, ['zq text', 'zq text']]
   if (site.path.length === 0) {
@@ -77,7 +81,11 @@ function* wrongChoices(choices: unknown[], present: unknown): Generator<Breach> 
   } else yield { keyword, purpose, values: [!present, { zq: 'zq' }, ['zq']] }
 }
 
-function* wrongTexts({ policy: { scratch } }: Workshop, site: Site, present: string): Generator<Breach> {
+function* wrongTexts(
+  { policy: { scratch } }: GeneratorContext,
+  site: SchemaNode,
+  present: string,
+): Generator<Breach> {
   const { least, most } = lengthsOf(site)
   yield {
     keyword: 'minLength',
@@ -105,7 +113,7 @@ function* wrongTexts({ policy: { scratch } }: Workshop, site: Site, present: str
   }
 }
 
-function* wrongNumbers(site: Site, present: number): Generator<Breach> {
+function* wrongNumbers(site: SchemaNode, present: number): Generator<Breach> {
   const bounds = [
     ['minimum', -1, 'just below the lower bound'],
     ['maximum', 1, 'just above the upper bound'],
@@ -129,14 +137,14 @@ function* wrongNumbers(site: Site, present: number): Generator<Breach> {
     yield { keyword: 'type', purpose: 'a fraction for an integer', values: around(0.5) }
 }
 
-function* wrongArrays(workshop: Workshop, site: Site, present: unknown[]): Generator<Breach> {
+function* wrongArrays(generator: GeneratorContext, site: SchemaNode, present: unknown[]): Generator<Breach> {
   const { schema } = site
   const least = numberOf(schema.minItems, 0)
   const most = numberOf(schema.maxItems, Infinity)
   const { leading, rest } = itemsOf(schema)
   const lengthened = (length: number): unknown[] => [
-    workshop.builder().items(site, length),
-    workshop
+    generator.builder().items(site, length),
+    generator
       .builder()
       .items(site, length - 1)
       ?.concat('zq'),
@@ -154,8 +162,8 @@ function* wrongArrays(workshop: Workshop, site: Site, present: unknown[]): Gener
     yield { keyword: 'uniqueItems', purpose: 'an item twice', values }
   }
   if ('contains' in schema) {
-    const others = present.filter((item) => workshop.validator.judge(item, schema.contains) === 'invalid')
-    const plain = workshop.builder(1).any(site.child(0))
+    const others = present.filter((item) => generator.validator.judge(item, schema.contains) === 'invalid')
+    const plain = generator.builder(1).any(site.child(0))
     yield {
       keyword: 'contains',
       purpose: 'a list without the item that it needs',
@@ -164,7 +172,11 @@ function* wrongArrays(workshop: Workshop, site: Site, present: unknown[]): Gener
   }
 }
 
-function* wrongObjects(workshop: Workshop, site: Site, present: JsonObject): Generator<Breach> {
+function* wrongObjects(
+  generator: GeneratorContext,
+  site: SchemaNode,
+  present: JsonObject,
+): Generator<Breach> {
   const { schema } = site
   const without = (object: unknown, name: string): unknown => withValueAt(object, [name], undefined)
   for (const name of namesOf(schema.required))
@@ -172,7 +184,7 @@ function* wrongObjects(workshop: Workshop, site: Site, present: JsonObject): Gen
   const keyword = 'additionalProperties'
   yield { keyword, purpose: 'an undeclared property', values: [{ ...present, [undeclaredName]: 'zq' }] }
 
-  const builder = workshop.builder(0, fullStyle)
+  const builder = generator.builder(0, fullStyle)
   const added = (object: JsonObject, name: string): JsonObject =>
     withValueAt(object, [name], object[name] ?? builder.any(site.child(name))) as JsonObject
   for (const name of site.propertyNames)

@@ -1,9 +1,9 @@
 import type { ValidInput } from '../../core/inputs.ts'
 import { type JsonObject, valueAt, withValueAt } from '../../core/json.ts'
-import { Dice, fingerprintOf } from '../dice.ts'
-import type { Site } from '../site.ts'
+import { RandomSource, fingerprintOf } from '../random-source.ts'
+import type { SchemaNode } from '../schema-node.ts'
 import { RandomValues } from '../values/random.ts'
-import type { Workshop } from '../workshop.ts'
+import type { GeneratorContext } from '../generator-context.ts'
 import { awkwardTexts } from './awkward.ts'
 
 const attemptsForEach = 4
@@ -14,23 +14,27 @@ const fragments = [
 ]
 
 /** Most keep `base` and change a few places, so that they get as deep into the handler as `base` does. */
-export function* randomInputs(workshop: Workshop, base: JsonObject, count: number): Generator<ValidInput> {
-  const dice = new Dice(workshop.seed, 'random')
-  const values = new RandomValues(workshop, dice, fragments)
-  const places = workshop.sites.filter(({ path }) => path.length > 0)
+export function* randomInputs(
+  generator: GeneratorContext,
+  base: JsonObject,
+  count: number,
+): Generator<ValidInput> {
+  const rng = new RandomSource(generator.seed, 'random')
+  const values = new RandomValues(generator, rng, fragments)
+  const places = generator.sites.filter(({ path }) => path.length > 0)
   const seen = new Set<number>()
   let misses = 0
   while (seen.size < count && misses < 20 + seen.size * attemptsForEach) {
-    const start = places.length > 0 && dice.chance(0.75) ? base : values.at(dice.pick(workshop.roots)!)
-    const changes = places.length > 0 ? dice.between(1, 3) : 0
+    const start = places.length > 0 && rng.chance(0.75) ? base : values.at(rng.pick(generator.roots)!)
+    const changes = places.length > 0 ? rng.between(1, 3) : 0
     let args = start
-    let site: Site | undefined
+    let site: SchemaNode | undefined
     for (let left = changes; left > 0; left--) {
-      site = dice.pick(places)!
-      args = changed(workshop, args, site, values.at(site))
+      site = rng.pick(places)!
+      args = changed(generator, args, site, values.at(site))
     }
     const key = fingerprintOf(args)
-    if (args === undefined || seen.has(key) || !workshop.isValid(args)) misses++
+    if (args === undefined || seen.has(key) || !generator.isValid(args)) misses++
     else {
       seen.add(key)
       const path = start === base && changes === 1 ? site?.path : undefined
@@ -39,9 +43,9 @@ export function* randomInputs(workshop: Workshop, base: JsonObject, count: numbe
   }
 }
 
-function changed(workshop: Workshop, args: unknown, site: Site, value: unknown): unknown {
+function changed(generator: GeneratorContext, args: unknown, site: SchemaNode, value: unknown): unknown {
   const { parent, path } = site
   if (value === undefined || !parent) return args
   const hasRoom = parent.holds(valueAt(args, parent.path))
-  return (hasRoom ? withValueAt(args, path, value) : workshop.put(args, site, value)) ?? args
+  return (hasRoom ? withValueAt(args, path, value) : generator.put(args, site, value)) ?? args
 }

@@ -1,23 +1,23 @@
 import { isObject, valueAt, withValueAt } from '../../core/json.ts'
-import { type Site, siteFor } from '../site.ts'
+import { type SchemaNode, siteFor } from '../schema-node.ts'
 import { frameOf } from '../values/strings.ts'
-import type { Workshop } from '../workshop.ts'
+import type { GeneratorContext } from '../generator-context.ts'
 
 const maxRemovalsOfOne = 24
 
 /** Arguments with one part removed or made smaller, outer parts first. Each step is strictly smaller. */
-export function* simplerArguments(workshop: Workshop, args: unknown): Generator<unknown> {
-  const [root] = workshop.roots
+export function* simplerArguments(generator: GeneratorContext, args: unknown): Generator<unknown> {
+  const [root] = generator.roots
   if (!root) return
-  const queue: { path: (string | number)[]; site: Site }[] = [
-    { path: [], site: siteFor(workshop.roots, args) ?? root },
+  const queue: { path: (string | number)[]; site: SchemaNode }[] = [
+    { path: [], site: siteFor(generator.roots, args) ?? root },
   ]
   for (const { path, site } of queue) {
     const present = valueAt(args, path)
-    for (const value of smaller(workshop, site, present)) {
-      if (!workshop.isSafe(site, value, present)) continue
+    for (const value of smaller(generator, site, present)) {
+      if (!generator.isSafe(site, value, present)) continue
       const simpler = withValueAt(args, path, value)
-      if (workshop.validator.judge(simpler) !== 'undecided') yield simpler
+      if (generator.validator.judge(simpler) !== 'undecided') yield simpler
     }
     const steps = Array.isArray(present) ? present.keys() : isObject(present) ? Object.keys(present) : []
     for (const step of steps) {
@@ -30,7 +30,7 @@ export function* simplerArguments(workshop: Workshop, args: unknown): Generator<
   }
 }
 
-function* smaller({ policy }: Workshop, site: Site, value: unknown): Generator<unknown> {
+function* smaller({ policy }: GeneratorContext, site: SchemaNode, value: unknown): Generator<unknown> {
   if (Array.isArray(value)) yield* shorter(value)
   else if (isObject(value)) {
     const entries = Object.entries(value)

@@ -1,7 +1,7 @@
 import { type JsonObject, placeOf } from '../../core/json.ts'
-import { Dice } from '../dice.ts'
+import { RandomSource } from '../random-source.ts'
 import { dependentsOf, itemsOf, namesOf, numberOf, objectOf, textOf } from '../reading/keywords.ts'
-import type { Site } from '../site.ts'
+import type { SchemaNode } from '../schema-node.ts'
 import { declaredValues } from './hints.ts'
 import { stringsMatching } from './matching.ts'
 import { fullDepth, inOrderOfTrial, keepsRules } from './search.ts'
@@ -19,11 +19,11 @@ const attemptsAtRules = 12
 
 export interface Style {
   /** Whether to fill in an optional property. */
-  includes(site: Site): boolean
+  includes(site: SchemaNode): boolean
   /** How many items an array gets, if its bounds allow. */
   items(): number
   /** A scalar to use in place of the plausible one. */
-  scalar?(site: Site): unknown
+  scalar?(site: SchemaNode): unknown
 }
 
 /** What one build may cost. Each that runs out halves it, so that a hopeless schema is not searched for long. */
@@ -51,7 +51,7 @@ export class Builder {
   }
 
   /** A value in one of the shapes of a place. */
-  any(sites: readonly Site[]): unknown {
+  any(sites: readonly SchemaNode[]): unknown {
     for (const site of inOrderOfTrial(sites, this.#draw.variant)) {
       const value = this.value(site)
       if (value !== undefined) return value
@@ -59,7 +59,7 @@ export class Builder {
     return undefined
   }
 
-  value(site: Site): unknown {
+  value(site: SchemaNode): unknown {
     if (this.#budget < 0) return undefined
     if (site.recursions > maxRecursions) return this.#fail(`${site.name} has to contain itself, without end`)
     if (site.path.length > maxDepth) return this.#fail(`required values nest more than ${maxDepth} deep`)
@@ -75,7 +75,7 @@ export class Builder {
   }
 
   /** Names for properties that an object does not declare. */
-  extraNames(site: Site, count: number): string[] {
+  extraNames(site: SchemaNode, count: number): string[] {
     const { patternProperties, additionalProperties } = site.schema
     const names = Object.keys(objectOf(patternProperties)).flatMap((pattern) =>
       stringsMatching(pattern).slice(0, count),
@@ -86,7 +86,7 @@ export class Builder {
   }
 
   /** An array of exactly this length, whatever its bounds say. */
-  items(site: Site, length: number): unknown[] | undefined {
+  items(site: SchemaNode, length: number): unknown[] | undefined {
     const items: unknown[] = []
     const seen = new Set<string>()
     const wanted = 'contains' in site.schema ? numberOf(site.schema.minContains, 1) : 0
@@ -106,26 +106,26 @@ export class Builder {
   }
 
   /** The same under every seed, because a key is part of the place that identifies a finding. */
-  #key(site: Site, at: number): string {
+  #key(site: SchemaNode, at: number): string {
     const { propertyNames = true } = site.schema
     const plain = `sample${at || ''}`
     if (site.validator.judge(plain, propertyNames) === 'valid') return plain
     const builder = new Builder(
-      { policy: this.#draw.policy, variant: at, dice: new Dice(at) },
+      { policy: this.#draw.policy, variant: at, rng: new RandomSource(at) },
       minimalStyle,
       this.#allowance,
     )
     return textOf(builder.any(site.childAs('key', propertyNames).filter(({ type }) => type === 'string')))
   }
 
-  #scalar(site: Site): unknown {
+  #scalar(site: SchemaNode): unknown {
     const styled = this.#style.scalar?.(site)
     if (styled !== undefined && keepsRules(site, styled)) return styled
     for (const value of plausibleScalars(site, this.#draw)) if (keepsRules(site, value)) return value
     return this.#failAt(site)
   }
 
-  #container(site: Site): unknown {
+  #container(site: SchemaNode): unknown {
     const make = (): unknown => (site.type === 'object' ? this.#object(site) : this.#array(site))
     for (let attempt = 0; attempt < attemptsAtRules; attempt++) {
       const value = attempt === 0 ? make() : this.#varied(attempt, make, this.#looseStyle())
@@ -137,7 +137,7 @@ export class Builder {
     return site.once(declaredValues).find(isUsable) ?? this.#failAt(site)
   }
 
-  #array(site: Site): unknown[] | undefined {
+  #array(site: SchemaNode): unknown[] | undefined {
     const { schema } = site
     const contained = 'contains' in schema ? numberOf(schema.minContains, 1) : 0
     const least = Math.max(numberOf(schema.minItems, 0), contained)
@@ -148,7 +148,7 @@ export class Builder {
     return this.items(site, length) ?? (length > least ? this.items(site, least) : undefined)
   }
 
-  #object(site: Site): JsonObject | undefined {
+  #object(site: SchemaNode): JsonObject | undefined {
     const { schema } = site
     const entries = new Map<string, unknown>()
     const add = (name: string): boolean => {
@@ -181,8 +181,8 @@ export class Builder {
   }
 
   #looseStyle(): Style {
-    const { dice } = this.#draw
-    return { includes: () => dice.chance(0.5), items: () => dice.between(0, 3) }
+    const { rng } = this.#draw
+    return { includes: () => rng.chance(0.5), items: () => rng.between(0, 3) }
   }
 
   #varied<Value>(by: number, make: () => Value, style = this.#style): Value {
@@ -195,7 +195,7 @@ export class Builder {
     return value
   }
 
-  #failAt(site: Site): undefined {
+  #failAt(site: SchemaNode): undefined {
     const place = site.path.length > 0 ? placeOf(site.path) : 'the arguments'
     return this.#fail(`no value was found for ${place} that fits the schema and keeps the safe defaults`)
   }

@@ -1,6 +1,6 @@
 import { parseJson } from '../../core/json.ts'
 import { hasType, listOf, textOf } from '../reading/keywords.ts'
-import type { Site } from '../site.ts'
+import type { SchemaNode } from '../schema-node.ts'
 
 const quoted =
   /(?<![\w])(?:'([^'\n]{1,120})'|"([^"\n]{1,120})"|`([^`\n]{1,120})`|[“「]([^”」\n]{1,120})[”」])(?!\w)/g
@@ -10,7 +10,7 @@ const listed =
 const placeholder = /yyyy|hh:mm|\.\.\.|…|<\w[\w -]*>|\bxxx|^etc$|^(the|an?|your|all|no) /i
 
 /** The values that the schema itself offers: examples and the default. */
-export function declaredValues({ schema, parent, type }: Site): unknown[] {
+export function declaredValues({ schema, parent, type }: SchemaNode): unknown[] {
   const offered = (holder: typeof schema): unknown[] => [
     ...listOf(holder.examples),
     holder.example,
@@ -21,7 +21,7 @@ export function declaredValues({ schema, parent, type }: Site): unknown[] {
 }
 
 /** The values that a description spells out in JSON, quotes, or lists after "e.g.". */
-export function describedValues(site: Site): unknown[] {
+export function describedValues(site: SchemaNode): unknown[] {
   return textsIn(site.description)
     .map((text) => text.trim())
     .filter((text) => text && !placeholder.test(text))

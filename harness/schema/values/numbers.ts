@@ -1,5 +1,5 @@
 import { numberOf } from '../reading/keywords.ts'
-import type { Site } from '../site.ts'
+import type { SchemaNode } from '../schema-node.ts'
 import { isLater, momentFor } from './moments.ts'
 
 /** The least and the greatest number that a schema allows. */
@@ -9,7 +9,7 @@ export interface Range {
 }
 
 /** The distance between neighbouring values: 0 where any fraction will do. */
-export function stepOf({ type, schema }: Site): number {
+export function stepOf({ type, schema }: SchemaNode): number {
   const step = numberOf(schema.multipleOf, 0)
   if (type !== 'integer') return step
   const whole = [1, 2, 4, 5, 10, 100, 1000].map((times) => step * times).find(Number.isInteger)
@@ -17,13 +17,13 @@ export function stepOf({ type, schema }: Site): number {
 }
 
 /** The nearest value beyond a bound that survives being written as JSON and read as a 64-bit float. */
-export function beyond(site: Site, bound: number, direction: 1 | -1): number {
+export function beyond(site: SchemaNode, bound: number, direction: 1 | -1): number {
   const gap = Math.max(stepOf(site) || 0.001, Math.abs(bound) * Number.EPSILON)
   const next = onStep(site, bound, direction)
   return next === bound ? tidy(bound + direction * gap) : next
 }
 
-function onStep(site: Site, value: number, direction: 1 | -1): number {
+function onStep(site: SchemaNode, value: number, direction: 1 | -1): number {
   const step = stepOf(site)
   return step ? tidy(Math[direction > 0 ? 'ceil' : 'floor'](tidy(value / step)) * step) : value
 }
@@ -33,11 +33,11 @@ function tidy(value: number): number {
   return (Math.abs(value) < 1e12 && !Number.isInteger(value) ? Number(value.toPrecision(15)) : value) + 0
 }
 
-export function rangeOf(site: Site): Range {
+export function rangeOf(site: SchemaNode): Range {
   return site.once(readRange)
 }
 
-function readRange(site: Site): Range {
+function readRange(site: SchemaNode): Range {
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, format } = site.schema
   const end = (closed: unknown, open: unknown, inward: 1 | -1): number[] => [
     ...(typeof closed === 'number' ? [onStep(site, closed, inward)] : []),
@@ -53,13 +53,13 @@ function readRange(site: Site): Range {
 }
 
 /** The allowed number that is closest to `wanted`. */
-export function nearest(site: Site, wanted: number): number {
+export function nearest(site: SchemaNode, wanted: number): number {
   const { least, most } = rangeOf(site)
   return Math.min(most, Math.max(least, onStep(site, wanted, 1)))
 }
 
 /** A multiple has to divide exactly in floating point, where 6.35 is no multiple of 0.0001. */
-export function fitsNumber(site: Site, value: number): boolean {
+export function fitsNumber(site: SchemaNode, value: number): boolean {
   const { multipleOf } = site.schema
   if (typeof multipleOf === 'number' && !Number.isSafeInteger(value / multipleOf)) return false
   return Number.isFinite(value) && nearest(site, value) === value && rangeOf(site).least <= value
@@ -81,7 +81,7 @@ const usualNumbers: [name: RegExp, values: number[]][] = [
 ]
 
 /** Ordinary numbers for a field, going by its name. */
-export function usualNumbersFor(site: Site): number[] {
+export function usualNumbersFor(site: SchemaNode): number[] {
   const { words, description } = site
   if (/\b(timestamp|epoch)\b/.test(words) || /\b(unix|epoch)\b/i.test(description)) {
     const unit = /\bms\b|millis/i.test(`${words} ${description}`) ? 1 : 1000

@@ -1,6 +1,6 @@
 import { isAbsolute, normalize, resolve, sep } from 'node:path'
 import { isObject, valueAt } from '../../core/json.ts'
-import { type Site, siteFor } from '../site.ts'
+import { type SchemaNode, siteFor } from '../schema-node.ts'
 import { wordsInName } from './meaning.ts'
 import { rangeOf } from './numbers.ts'
 
@@ -30,7 +30,7 @@ const quantity =
   /\b(count|size|bytes|length|times|repeats?|copies|n|num|number|rows|lines|width|height|[kmg]b)\b/
 
 /** Whether a value that we made up may be sent at this place. Containers are looked into. */
-export function isSafe(site: Site, value: unknown, policy: Policy, present?: unknown): boolean {
+export function isSafe(site: SchemaNode, value: unknown, policy: Policy, present?: unknown): boolean {
   if (value === present || site.choices?.includes(value)) return true
   if (typeof value === 'string') return isSafeText(site, value, policy)
   if (typeof value === 'number')
@@ -44,7 +44,7 @@ export function isSafe(site: Site, value: unknown, policy: Policy, present?: unk
   })
 }
 
-function isSafeText({ role }: Site, text: string, policy: Policy): boolean {
+function isSafeText({ role }: SchemaNode, text: string, policy: Policy): boolean {
   if (reservedMailbox.test(text)) return true
   const outsideScratch = text.startsWith(policy.scratch) ? text.slice(policy.scratch.length + 1) : text
   if (!hostsOf(outsideScratch).every(isReserved)) return false
@@ -68,7 +68,7 @@ function liesInWorkspace(path: string, { scratch, root = scratch }: Policy): boo
 }
 
 /** A skill that is told to sleep for a day, and does, has not hung. */
-function isLongWait(site: Site, value: number): boolean {
+function isLongWait(site: SchemaNode, value: number): boolean {
   const waits = /\b(sleep|wait|delay|pause|long running)\b/
   const isSpan = /\b(time|duration|seconds?|secs?|ms|milli\w+)\b/.test(site.words)
   if (!waits.test(site.words) && !(isSpan && waits.test(wordsInName(site.topic)))) return false
@@ -78,6 +78,6 @@ function isLongWait(site: Site, value: number): boolean {
 }
 
 /** A size beyond any disk is refused at once, and shows overflow as well. */
-function couldFillDisk(site: Site, value: number): boolean {
+function couldFillDisk(site: SchemaNode, value: number): boolean {
   return value > 100_000 && value < Number.MAX_SAFE_INTEGER && quantity.test(site.words)
 }

@@ -1,5 +1,5 @@
 import { namesOf } from '../reading/keywords.ts'
-import type { Site } from '../site.ts'
+import type { SchemaNode } from '../schema-node.ts'
 
 /** Optional parts end here, or a full value would grow with the power of its depth. */
 export const fullDepth = 5
@@ -8,16 +8,16 @@ export const fullDepth = 5
 const rules = 'not contains dependentSchemas dependencies unevaluatedProperties propertyNames'.split(' ')
 
 /** Whether a value built for a shape also keeps what the shape leaves out. A plain schema leaves out nothing. */
-export function keepsRules(site: Site, value: unknown): boolean {
+export function keepsRules(site: SchemaNode, value: unknown): boolean {
   return site.once(isPlain) || site.validator.judge(value, site.declared) === 'valid'
 }
 
-function isPlain({ schema, declared }: Site): boolean {
+function isPlain({ schema, declared }: SchemaNode): boolean {
   return schema === declared && !rules.some((rule) => rule in schema)
 }
 
 /** Variants take turns among the shapes. Deep in a recursive schema, the shapes that end it come first. */
-export function inOrderOfTrial(sites: readonly Site[], variant: number): readonly Site[] {
+export function inOrderOfTrial(sites: readonly SchemaNode[], variant: number): readonly SchemaNode[] {
   const [first, second] = sites
   if (!first || !second) return sites
   if (first.recursions > 0 || first.path.length > fullDepth)
@@ -27,7 +27,7 @@ export function inOrderOfTrial(sites: readonly Site[], variant: number): readonl
 }
 
 /** How many of the properties that a shape requires can hold more objects. */
-function branching(site: Site): number {
+function branching(site: SchemaNode): number {
   const required = site.type === 'object' ? namesOf(site.schema.required) : []
   return required.filter((name) => site.child(name).some(({ type }) => type === 'object' || type === 'array'))
     .length

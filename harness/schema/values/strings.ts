@@ -1,17 +1,17 @@
 import { join } from 'node:path'
 import { numberOf, textOf } from '../reading/keywords.ts'
 import { matches } from '../reading/patterns.ts'
-import type { Site } from '../site.ts'
+import type { SchemaNode } from '../schema-node.ts'
 
 export const maxTextLength = 100_000
 export const sampleHost = 'sample.invalid'
 
-export function lengthsOf({ schema }: Site): { least: number; most: number } {
+export function lengthsOf({ schema }: SchemaNode): { least: number; most: number } {
   return { least: numberOf(schema.minLength, 0), most: numberOf(schema.maxLength, Infinity) }
 }
 
 /** Length is counted both in code points, as the standard says, and in UTF-16 units, as zod does. */
-export function fitsText(site: Site, text: string): boolean {
+export function fitsText(site: SchemaNode, text: string): boolean {
   const { least, most } = lengthsOf(site)
   if (text.length > most || (text.length < least * 2 && [...text].length < least)) return false
   const { pattern, format } = site.schema
@@ -24,7 +24,7 @@ const demandedExtension = /\b(?:end(?:s|ing)? (?:with|in)|extension:?) ['"`]?((?
 const kindsOfFile = { xlsx: /workbook|spreadsheet|excel|sheet/, png: /image|screenshot/, md: /markdown/ }
 
 /** The file name extension that a field, or failing that its skill, speaks of. */
-export function extensionOf(site: Site): string {
+export function extensionOf(site: SchemaNode): string {
   const demanded = demandedExtension.exec(site.description)?.[1]
   if (demanded) return demanded
   const own = `${textOf(site.schema.pattern)} ${site.words} ${site.description}`
@@ -39,7 +39,7 @@ export function extensionOf(site: Site): string {
 }
 
 /** What must stand around free text for it to be a safe path, URL, host or address. */
-export function frameOf(site: Site, scratch: string): [before: string, after: string] {
+export function frameOf(site: SchemaNode, scratch: string): [before: string, after: string] {
   switch (site.role) {
     case 'path':
       return [join(scratch, '/'), site.meaning === 'file' ? site.once(extensionOf) : '']
@@ -55,7 +55,7 @@ export function frameOf(site: Site, scratch: string): [before: string, after: st
 }
 
 /** `text` in its frame, cut or padded so that the whole has an allowed length. */
-export function framed(site: Site, scratch: string, text: string): string {
+export function framed(site: SchemaNode, scratch: string, text: string): string {
   const [before, after] = frameOf(site, scratch)
   const { least, most } = lengthsOf(site)
   const around = before.length + after.length
@@ -71,7 +71,7 @@ function cut(text: string, length: number): string {
 }
 
 /** Strings of exactly this length that resemble `model`, the likeliest to keep its pattern first. */
-export function resized(site: Site, scratch: string, model: string, length: number): string[] {
+export function resized(site: SchemaNode, scratch: string, model: string, length: number): string[] {
   if (length < 0 || length > maxTextLength) return []
   const [before, after] = frameOf(site, scratch)
   const room = length - before.length - after.length

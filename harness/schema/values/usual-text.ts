@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import type { Dice } from '../dice.ts'
-import type { Site } from '../site.ts'
+import type { RandomSource } from '../random-source.ts'
+import type { SchemaNode } from '../schema-node.ts'
 import { wordsInName } from './meaning.ts'
 import { isLater, momentFor } from './moments.ts'
 import type { Policy } from './safety.ts'
@@ -9,22 +9,22 @@ import { extensionOf, sampleHost } from './strings.ts'
 
 const ownTable = 'skillgate_sample'
 
-/** Ordinary text for a field, the likeliest first. `variant` and `dice` make one call differ from the next. */
-export function usualTextFor(site: Site, policy: Policy, variant: number, dice: Dice): string[] {
+/** Ordinary text for a field, the likeliest first. `variant` and `rng` make one call differ from the next. */
+export function usualTextFor(site: SchemaNode, policy: Policy, variant: number, rng: RandomSource): string[] {
   const known = (site.meaning === 'sql' && policy.writes && writingSql(site)) || stock[site.meaning]
   if (known) return isLater(site) ? [...known.slice(1), known[0]!] : known
-  const mark = dice.text(6)
+  const mark = rng.text(6)
   switch (site.meaning) {
     case 'date-time':
     case 'date':
     case 'clock':
       return spellings(site, momentFor(site, variant))
     case 'uuid':
-      return [uuid(dice)]
+      return [uuid(rng)]
     case 'id':
       return policy.writes
-        ? [`sample-${mark}`, `9${dice.text(8, '0123456789')}`, uuid(dice), '1']
-        : ['1', `sample-${mark}`, uuid(dice)]
+        ? [`sample-${mark}`, `9${rng.text(8, '0123456789')}`, uuid(rng), '1']
+        : ['1', `sample-${mark}`, uuid(rng)]
     case 'email':
       return [`${mark}@${sampleHost}`, `${mark[0]}@q.invalid`]
     case 'url':
@@ -49,19 +49,19 @@ export function usualTextFor(site: Site, policy: Policy, variant: number, dice: 
 }
 
 /** For a field that takes no SELECT: a statement on a table of our own. */
-function writingSql({ description, topic }: Site): string[] | undefined {
+function writingSql({ description, topic }: SchemaNode): string[] | undefined {
   const said = `${description} ${topic.description}`
   if (/\bSELECT\b/.test(said)) return undefined
   if (/\bCREATE TABLE\b/.test(said)) return [`CREATE TABLE IF NOT EXISTS ${ownTable} (name TEXT)`]
   return /\bINSERT\b/.test(said) ? [`INSERT INTO ${ownTable} VALUES ('sample')`] : undefined
 }
 
-function uuid(dice: Dice): string {
-  const hex = (length: number): string => dice.text(length, '0123456789abcdef')
+function uuid(rng: RandomSource): string {
+  const hex = (length: number): string => rng.text(length, '0123456789abcdef')
   return `f${hex(7)}-${hex(4)}-4${hex(3)}-a${hex(3)}-${hex(12)}`
 }
 
-function spellings(site: Site, moment: Date): string[] {
+function spellings(site: SchemaNode, moment: Date): string[] {
   const iso = moment.toISOString()
   const [date, clock] = [iso.slice(0, 10), iso.slice(11, 19)]
   const whole = `${date}T${clock}Z`
@@ -80,7 +80,7 @@ function spellings(site: Site, moment: Date): string[] {
 }
 
 /** Skills share the first names, so that what one writes another finds. */
-function paths(site: Site, policy: Policy, mark: string): string[] {
+function paths(site: SchemaNode, policy: Policy, mark: string): string[] {
   const stem = isLater(site) ? `copy-${mark}` : 'sample'
   const [file, folder] = [stem + site.once(extensionOf), `${stem}-folder`]
   const folders = policy.writes ? [folder, '.', `folder-${mark}`] : ['.', folder]

@@ -54,7 +54,7 @@ export function withExcerpts(editor: Editor, draft: Draft, atRandom = false): Dr
   const own = draft.files.flatMap(({ text = '' }) => tokensOfContent(text))
   const tokens = own.length > 0 ? own : draft.links.flatMap(({ token }) => token.entry?.tokens ?? [])
   const excerpts = tokens.filter(({ key }) => key === 'excerpt')
-  const excerpt = atRandom ? editor.ground.dice.pick(excerpts) : excerpts[0]
+  const excerpt = atRandom ? editor.ground.rng.pick(excerpts) : excerpts[0]
   const fields = editor.inputs.fields.filter(
     (field) => takesText(field) && field.role === 'text' && quotesText(field.name),
   )
@@ -95,11 +95,11 @@ export function* withEachFile(editor: Editor, draft: Draft, field: Field): Draft
 
 /** The call, after a sample file that it may look at has been added or changed behind the library's back. */
 export function withChangedFile(editor: Editor, draft: Draft): Draft | undefined {
-  const { dice, samples, scratch, newMark } = editor.ground
-  const folder = dice.pick(foldersIn(draft, [], scratch))
+  const { rng, samples, scratch, newMark } = editor.ground
+  const folder = rng.pick(foldersIn(draft, [], scratch))
   if (!folder) return undefined
-  const old = dice.pick([...samples.keys()].filter((path) => dirname(path) === folder))
-  const path = old && dice.chance(0.6) ? old : join(folder, `${newMark()}.md`)
+  const old = rng.pick([...samples.keys()].filter((path) => dirname(path) === folder))
+  const path = old && rng.chance(0.6) ? old : join(folder, `${newMark()}.md`)
   const placer = samples.get(path)
   return editor.withFile(
     placer ? { ...draft, after: [...draft.after, placer] } : draft,
@@ -124,12 +124,12 @@ export function* withEachDocument(editor: Editor, draft: Draft, field: Field): D
 }
 
 export function withAnyDocument(editor: Editor, draft: Draft, field: Field): Draft | undefined {
-  const { dice, newMark } = editor.ground
-  const format = dice.pick(formats)!
+  const { rng, newMark } = editor.ground
+  const format = rng.pick(formats)!
   if (field.role !== 'path') return editor.put(draft, field, documentOf(format, newMark()))
-  return dice.chance(0.2)
+  return rng.chance(0.2)
     ? withSampleFolder(editor, draft, field)
-    : withSampleFile(editor, draft, field, dice.chance(0.1) ? '.png' : `.${format}`, dice.chance(0.2))
+    : withSampleFile(editor, draft, field, rng.chance(0.1) ? '.png' : `.${format}`, rng.chance(0.2))
 }
 
 export const holdsSql = (editor: Editor, field: Field): boolean =>
@@ -142,10 +142,10 @@ export function* withFirstStatements(editor: Editor, draft: Draft, field: Field)
 }
 
 export function* withEachStatement(editor: Editor, draft: Draft, field: Field, table: Table): Drafts {
-  const { dice, newMark } = editor.ground
+  const { rng, newMark } = editor.ground
   const { name: value, entry, columns } = table
   const writes = mayWrite(editor.skill) && columns.length > 0
-  const changes = writes ? changesTo(table, newMark(), dice.between(100, 100_000)) : []
+  const changes = writes ? changesTo(table, newMark(), rng.between(100, 100_000)) : []
   for (const statement of [...changes, ...queriesOver(table)])
     yield editor.put(draft, field, statement, { key: 'table name', value, origin: 'content', entry })
 }

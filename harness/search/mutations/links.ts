@@ -13,13 +13,13 @@ export const takesToken = (field: Field): boolean =>
 
 /** A token for the field, the likelier the better it suits, and the later it came. */
 export function pickToken(
-  { skill, ground: { dictionary, dice } }: Editor,
+  { skill, ground: { dictionary, rng } }: Editor,
   field: Field,
   least = 0,
 ): Token | undefined {
   const offers = dictionary.offers(skill, field).filter(({ score }) => score >= least)
-  const source = offers[Math.floor(offers.length * dice.fraction() ** 3)]?.source
-  return source?.tokens.at(-1 - Math.floor(source.tokens.length * dice.fraction() ** 2))
+  const source = offers[Math.floor(offers.length * rng.fraction() ** 3)]?.source
+  return source?.tokens.at(-1 - Math.floor(source.tokens.length * rng.fraction() ** 2))
 }
 
 /**
@@ -34,7 +34,7 @@ export function follow(
 ): Draft | undefined {
   if (!base) return undefined
   const { skill, ground } = editor
-  const { dice, dictionary } = ground
+  const { rng, dictionary } = ground
   const tokens = [from, ...lineageOf(from).reverse().slice(0, 5)].flatMap((entry) => entry.tokens)
   const isPresent = ({ path }: Field): boolean => valueAt(base.args, path) !== undefined
   const hasWorked = 'outcome' in base && succeeded((base as Entry).outcome)
@@ -47,14 +47,14 @@ export function follow(
       hasWorked && isPresent(field) && !base.links.some(({ at }) => at.join() === field.path.join())
     const keepsItsOwn =
       isAside || isContent
-        ? !dice.chance(boldness / 2)
-        : dice.chance(boldness * (creates(skill) || !isPresent(field) ? 0.6 : 0.2))
+        ? !rng.chance(boldness / 2)
+        : rng.chance(boldness * (creates(skill) || !isPresent(field) ? 0.6 : 0.2))
     return (keepsItsOwn ? [] : tokens)
       .map((token) => ({ field, token, score: dictionary.score(skill, field, token) }))
       .filter(({ score }) => score >= least)
       .map((pair) => ({
         ...pair,
-        score: pair.score + (pair.token.entry === from ? 0.5 : 0) + boldness * 4 * dice.fraction(),
+        score: pair.score + (pair.token.entry === from ? 0.5 : 0) + boldness * 4 * rng.fraction(),
       }))
   })
   let draft: Draft = { ...base, links: [], after: [from] }
@@ -73,9 +73,9 @@ export function follow(
     (one) => takesToken(one) && isPresent(one) && !filled.has(one),
   )) {
     const kept = base.links.find(({ at }) => placeOf(at) === placeOf(field.path))?.token
-    const wantsOne = (!creates(skill) && !hasWorked) || field.role === 'id' || dice.chance(boldness / 2)
+    const wantsOne = (!creates(skill) && !hasWorked) || field.role === 'id' || rng.chance(boldness / 2)
     const token =
-      kept ?? (wantsOne && !dice.chance(boldness / 3) ? pickToken(editor, field, likely) : undefined)
+      kept ?? (wantsOne && !rng.chance(boldness / 3) ? pickToken(editor, field, likely) : undefined)
     if (token && !used.has(String(token.value))) draft = editor.link(draft, field, token) ?? draft
   }
   return draft

@@ -19,14 +19,14 @@ export function withOtherSteps(
   draft: Draft,
   writers: readonly Neighbour[],
 ): Move | undefined {
-  const { dice } = editor.ground
+  const { rng } = editor.ground
   const steps = lineageOf(draft)
-  const step = dice.pick(steps)
-  const writer = dice.pick(writers)
-  const model = writer && dice.pick(writer.successes)
-  switch (dice.between(0, 5)) {
+  const step = rng.pick(steps)
+  const writer = rng.pick(writers)
+  const model = writer && rng.pick(writer.successes)
+  switch (rng.between(0, 5)) {
     case 0:
-      return { ...afresh(draft), draft, times: dice.between(2, 4) }
+      return { ...afresh(draft), draft, times: rng.between(2, 4) }
     case 1:
       return step && { draft, copy: steps.flatMap((one) => (one === step ? [one, { ...one }] : one)) }
     case 2:

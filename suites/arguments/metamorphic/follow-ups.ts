@@ -5,7 +5,7 @@ import type { Skill } from '../../../harness/core/skill.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
 import { dataOf } from '../../../harness/oracle/data.ts'
 import { wordsOf } from '../../../harness/evidence/text.ts'
-import { Dice } from '../../../harness/schema/dice.ts'
+import { RandomSource } from '../../../harness/schema/random-source.ts'
 import { diagnose } from '../../../harness/oracle/checks/index.ts'
 import type { Code } from '../codes.ts'
 import type { Investigation } from '../investigate.ts'
@@ -44,14 +44,14 @@ export class FollowUps {
   readonly fields: readonly Field[]
   readonly #investigation: Investigation
   readonly #base: JsonObject
-  readonly #dice: Dice
+  readonly #rng: RandomSource
 
   constructor(investigation: Investigation, base: JsonObject) {
     this.skill = investigation.subject.skill
     this.fields = investigation.subject.inputs.fields.filter(({ path }) => path.length === 1)
     this.#investigation = investigation
     this.#base = base
-    this.#dice = new Dice(investigation.context.seed)
+    this.#rng = new RandomSource(investigation.context.seed)
   }
 
   /** Whether the field's description or the skill's has these words. */
@@ -65,7 +65,7 @@ export class FollowUps {
 
   /** Text that no call has had. */
   newWord(): string {
-    return `zq${this.#dice.text(8, 'bcdfghjkmnpqrstvwxz')}`
+    return `zq${this.#rng.text(8, 'bcdfghjkmnpqrstvwxz')}`
   }
 
   /** `undefined` leaves a field out. No call is made if the schema forbids it, and none counts that has a defect of its own. */

@@ -77,7 +77,7 @@ export class Blamer {
   #blame(name: string, found: Disagreement, { door }: Round, agreeing: string[]): void {
     const others = this.#doorPlatform
       ? `on ${[this.#doorPlatform, ...agreeing].join(', ')}`
-      : "at the library's own door"
+      : 'in a direct call'
     this.#tally.report(name, findingOf(found, { culprit: name, others, steps: door }))
   }
 }

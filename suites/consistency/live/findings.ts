@@ -27,7 +27,7 @@ function textOf(outcome: Outcome): string {
 export interface Sides {
   /** The platform that is out of line. */
   culprit: string
-  /** What it is held against, completing "but … ", such as "at the library's own door". */
+  /** What it is held against, completing "but … ", such as "in a direct call". */
   others: string
   /** The steps that were played at the door. */
   steps: PlayedStep[]
@@ -53,7 +53,7 @@ export function findingOf(
     input: there.call.args,
     reproduction: found.at > 0 ? { before: steps.slice(0, found.at).map(({ call }) => call) } : undefined,
     diff: [
-      { label: others.replace(/^(?:at|on) /, ''), text: textOf(door.outcome) },
+      { label: others.replace(/^(?:in|on) /, ''), text: textOf(door.outcome) },
       { label: culprit, text: textOf(there.outcome) },
     ],
   } satisfies Partial<FindingDraft>

@@ -13,7 +13,7 @@ import { readLike } from './reading.ts'
 
 const concurrentReads = 8
 
-/** A case, played once at the library's own door and once on each platform. */
+/** A case, played once in a direct call and once on each platform. */
 export interface Round {
   door: PlayedStep[]
   platforms: Map<string, PlayedStep[]>

@@ -105,7 +105,7 @@ export async function drive(
   return {
     tally,
     elapsedMs: lastAnswerAt - (startedAt ?? 0),
-    retired: new Map(front.dealers.flatMap((dealer) => dealer.retired)),
+    retired: new Map(front.schedulers.flatMap((scheduler) => scheduler.retired)),
     ownLoad: performance.eventLoopUtilization(loopBefore).utilization,
     contention: contentionBetween(cpuBefore, await readCpuTimes(context.library.pids())),
     ending: death ? { kind: 'died', death } : summary ? { kind: 'finished', summary } : { kind: 'hung' },

@@ -3,11 +3,11 @@ import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { listenOnLoopback } from '../../../harness/system/listen.ts'
 import type { Answer } from '../../../loadtests/plan.ts'
 import type { Sample, Task } from '../mix/task.ts'
-import { Dealer } from './dealer.ts'
+import { Scheduler } from './scheduler.ts'
 
 export interface Front {
   url: string
-  dealers: Dealer[]
+  schedulers: Scheduler[]
   /** Stops listening, and waits for the calls in flight. */
   close(): Promise<void>
 }
@@ -21,18 +21,18 @@ export async function openFront(
   tasks: Task[],
   { port = 0, onPlayed }: { port?: number; onPlayed?: (task: Task, samples: Sample[]) => void },
 ): Promise<Front> {
-  const dealers = new Map(
+  const schedulers = new Map(
     doorNames(tasks).map((name) => {
       const own = tasks.filter((task) => task.door.name === name)
-      return [`/${encodeURIComponent(name)}`, new Dealer(own, settings.load, seed)]
+      return [`/${encodeURIComponent(name)}`, new Scheduler(own, settings.load, seed)]
     }),
   )
   const inFlight = new Set<Promise<unknown>>()
 
   const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
-    const dealer = request.method === 'POST' && dealers.get(request.url ?? '')
-    if (!dealer) return response.writeHead(404).end()
-    const playing = dealer.playNext()
+    const scheduler = request.method === 'POST' && schedulers.get(request.url ?? '')
+    if (!scheduler) return response.writeHead(404).end()
+    const playing = scheduler.playNext()
     inFlight.add(playing)
     const { task, samples } = await playing
     onPlayed?.(task, samples)
@@ -48,7 +48,7 @@ export async function openFront(
 
   return {
     url: `http://127.0.0.1:${listening}`,
-    dealers: [...dealers.values()],
+    schedulers: [...schedulers.values()],
     async close() {
       server.close().closeAllConnections()
       await Promise.all(inFlight)

@@ -1,5 +1,5 @@
 import type { CodePoint } from '../../../harness/core/coverage.ts'
-import { Dice } from '../../../harness/schema/dice.ts'
+import { RandomSource } from '../../../harness/schema/random-source.ts'
 import { isFailure } from '../judge.ts'
 import { codeIn, editsWith, insertionOf } from '../kinds/edits.ts'
 import type { Kind } from '../kinds/kind.ts'
@@ -25,9 +25,9 @@ const wordsAt = ({ constants = [] }: CodePoint): string[] =>
   )
 
 /** Some of the values, plain and with each trap that the parser is known to get right. */
-function startsOf({ parser, scores }: Trial, originals: Original[], dice: Dice): Stage[] {
+function startsOf({ parser, scores }: Trial, originals: Original[], rng: RandomSource): Stage[] {
   const plain = originals
-    .filter(({ subject }) => !subject.isOwn || dice.chance(randomStarts / originals.length))
+    .filter(({ subject }) => !subject.isOwn || rng.chance(randomStarts / originals.length))
     .flatMap((original) => begin(original, parser.dialect) ?? [])
   const traps = playing('content', scores.passed()).flatMap((trap) => scores.mastered(trap))
   return [{ kind: plainValue, variant: 0 }, ...traps].flatMap((step) => after(plain, step))
@@ -36,7 +36,7 @@ function startsOf({ parser, scores }: Trial, originals: Original[], dice: Dice):
 /** Makes texts at random, and from those that ran code of the parser which no earlier one had. */
 class Guide {
   readonly #trial: Trial
-  readonly #dice: Dice
+  readonly #rng: RandomSource
   readonly #starts: Stage[]
   readonly #kindsByPart: Kind[][]
   readonly #corpus: Recipe[] = []
@@ -48,8 +48,8 @@ class Guide {
 
   constructor(trial: Trial, originals: Original[]) {
     this.#trial = trial
-    this.#dice = new Dice(trial.context.seed, trial.parser.member)
-    this.#starts = startsOf(trial, originals, this.#dice)
+    this.#rng = new RandomSource(trial.context.seed, trial.parser.member)
+    this.#starts = startsOf(trial, originals, this.#rng)
     const passed = trial.scores.passed()
     this.#kindsByPart = (['fault', 'style', 'style', 'wrapper'] as const).map((part) => playing(part, passed))
   }
@@ -58,7 +58,7 @@ class Guide {
     if (this.#starts.length === 0) return []
     return Array.from(
       { length: batchSize },
-      () => this.#next() ?? this.#damaged(this.#dice.pick(this.#starts)!),
+      () => this.#next() ?? this.#damaged(this.#rng.pick(this.#starts)!),
     )
   }
 
@@ -74,7 +74,7 @@ class Guide {
   /** What these lines look for goes into the text that reached them. */
   plan(points: readonly CodePoint[], recipe = this.#starts[0]?.recipe): void {
     for (const word of new Set(points.flatMap(wordsAt))) {
-      const step = { kind: insertionOf(word), variant: this.#dice.between(0, 9999) }
+      const step = { kind: insertionOf(word), variant: this.#rng.between(0, 9999) }
       if (recipe && this.#planned.length < mostPlanned)
         this.#planned.push({ ...recipe, steps: [...recipe.steps, step] })
     }
@@ -101,25 +101,25 @@ class Guide {
   }
 
   #next(): Generated | undefined {
-    const dice = this.#dice
+    const rng = this.#rng
     const planned = this.#planned.pop()
     if (planned) return generate(planned, this.#trial.parser.dialect)
-    const roll = dice.fraction()
+    const roll = rng.fraction()
     if (roll < 0.55) return undefined
-    const kept = dice.chance(0.7) ? dice.pick(this.#corpus) : undefined
-    const recipe = kept ?? this.#damaged(dice.pick(this.#starts)!).recipe
+    const kept = rng.chance(0.7) ? rng.pick(this.#corpus) : undefined
+    const recipe = kept ?? this.#damaged(rng.pick(this.#starts)!).recipe
     if (roll < 0.75) return this.#withCode(recipe)
     const steps = [
       ...recipe.steps.slice(0, mostSteps),
-      { kind: this.#edits, variant: dice.between(0, 2 ** 30) },
+      { kind: this.#edits, variant: rng.between(0, 2 ** 30) },
     ]
     return generate({ ...recipe, steps }, this.#trial.parser.dialect)
   }
 
   /** Only where the string stands in the text as JSON writes it, since it then has one reading. */
   #withCode(recipe: Recipe): Generated | undefined {
-    const path = this.#dice.pick(textPaths(recipe))
-    const code = codeIn(this.#dice)
+    const path = this.#rng.pick(textPaths(recipe))
+    const code = codeIn(this.#rng)
     const value = path && withText(recipe, path, code)
     const steps = recipe.steps.filter(({ kind }) => kind.part !== 'content')
     const sample =
@@ -132,12 +132,12 @@ class Guide {
   }
 
   #damaged(start: Stage): Generated {
-    const dice = this.#dice
+    const rng = this.#rng
     let stage = start
     for (const kinds of this.#kindsByPart) {
-      const kind = dice.pick(kinds)
-      if (!kind || !dice.chance(0.6) || stage.recipe.steps.some((step) => step.kind === kind)) continue
-      stage = advance(stage, { kind, variant: dice.between(0, 9999) }) ?? stage
+      const kind = rng.pick(kinds)
+      if (!kind || !rng.chance(0.6) || stage.recipe.steps.some((step) => step.kind === kind)) continue
+      stage = advance(stage, { kind, variant: rng.between(0, 9999) }) ?? stage
     }
     return finish(stage)
   }

@@ -1,4 +1,4 @@
-import { Dice } from '../../../harness/schema/dice.ts'
+import { RandomSource } from '../../../harness/schema/random-source.ts'
 import { damage, textOf } from '../text/tokens.ts'
 import type { Kind } from './kind.ts'
 
@@ -23,13 +23,13 @@ const joints = ['', ' ', '\n', ', ', '"', '\\']
 const marks = [...'{}[]:,"\'\\ \n-+.0e', 'null', 'true', '""', '{}', '[]', '\\u', '//', '/*']
 
 /** One or two snippets, whole or in part. */
-export function codeIn(dice: Dice): string {
+export function codeIn(rng: RandomSource): string {
   const piece = (): string => {
-    const snippet = dice.pick(snippets)!
-    const cut = dice.between(0, snippet.length - 1)
-    return dice.pick([snippet, snippet, snippet.slice(cut), snippet.slice(0, cut + 1)])!
+    const snippet = rng.pick(snippets)!
+    const cut = rng.between(0, snippet.length - 1)
+    return rng.pick([snippet, snippet, snippet.slice(cut), snippet.slice(0, cut + 1)])!
   }
-  return dice.chance(0.5) ? piece() : piece() + dice.pick(joints) + piece()
+  return rng.chance(0.5) ? piece() : piece() + rng.pick(joints) + piece()
 }
 
 /** A token inserted, dropped, replaced or cut. What the text then means is unknown, so it only has to be survived. */
@@ -39,21 +39,21 @@ export function editsWith(constants: readonly string[]): Kind {
     title: 'Edited at random',
     verdict: 'survive',
     apply({ tokens }, choose) {
-      const dice = new Dice(choose.below(2 ** 30))
-      const at = dice.between(0, tokens.length - 1)
+      const rng = new RandomSource(choose.below(2 ** 30))
+      const at = rng.between(0, tokens.length - 1)
       const [text, word] = [
         textOf(tokens.slice(at, at + 1)),
-        dice.pick(dice.chance(0.5) ? constants : marks) ?? '',
+        rng.pick(rng.chance(0.5) ? constants : marks) ?? '',
       ]
-      const cut = dice.between(0, text.length)
-      const edited = dice.pick([
+      const cut = rng.between(0, text.length)
+      const edited = rng.pick([
         word + text,
         '',
         word,
         text.slice(0, cut),
         text.slice(0, cut) + word + text.slice(cut),
       ])!
-      const rest = dice.chance(0.15) ? [] : tokens.slice(at + 1)
+      const rest = rng.chance(0.15) ? [] : tokens.slice(at + 1)
       return { tokens: [...tokens.slice(0, at), damage(edited.toWellFormed()), ...rest] }
     },
   }

@@ -6,24 +6,24 @@ const maxCrashes = 12
 const crashesPerOversizedAnswer = 2
 
 /** Stops sending to a skill that keeps hanging or crashing, so that it costs a few deadlines and restarts. */
-export class Strikes {
-  readonly #strikes = new Map<string, { hangs: number; crashes: number }>()
+export class CircuitBreaker {
+  readonly #breaker = new Map<string, { hangs: number; crashes: number }>()
   readonly #oversized = new Set<string>()
 
   note(subject: string, outcome: Outcome): void {
     if (outcome.kind !== 'timed-out' && outcome.kind !== 'crashed') return
-    const strikes = this.#strikes.get(subject) ?? { hangs: 0, crashes: 0 }
-    if (outcome.kind === 'timed-out') strikes.hangs++
-    else strikes.crashes += outcome.oversized ? crashesPerOversizedAnswer : 1
+    const breaker = this.#breaker.get(subject) ?? { hangs: 0, crashes: 0 }
+    if (outcome.kind === 'timed-out') breaker.hangs++
+    else breaker.crashes += outcome.oversized ? crashesPerOversizedAnswer : 1
     if (outcome.kind === 'crashed' && outcome.oversized) this.#oversized.add(subject)
-    this.#strikes.set(subject, strikes)
+    this.#breaker.set(subject, breaker)
   }
 
   /** Takes on what another instance of the library has shown. */
-  absorb(other: Strikes): void {
-    for (const [subject, theirs] of other.#strikes) {
-      const { hangs = 0, crashes = 0 } = this.#strikes.get(subject) ?? {}
-      this.#strikes.set(subject, {
+  absorb(other: CircuitBreaker): void {
+    for (const [subject, theirs] of other.#breaker) {
+      const { hangs = 0, crashes = 0 } = this.#breaker.get(subject) ?? {}
+      this.#breaker.set(subject, {
         hangs: Math.max(hangs, theirs.hangs),
         crashes: Math.max(crashes, theirs.crashes),
       })
@@ -37,20 +37,20 @@ export class Strikes {
   }
 
   objection(subject: string): string | undefined {
-    const strikes = this.#strikes.get(subject)
-    if (!strikes) return undefined
-    if (strikes.hangs >= maxHangs) return 'it kept hanging, so it was sent nothing more'
-    return strikes.crashes >= maxCrashes
+    const breaker = this.#breaker.get(subject)
+    if (!breaker) return undefined
+    if (breaker.hangs >= maxHangs) return 'it kept hanging, so it was sent nothing more'
+    return breaker.crashes >= maxCrashes
       ? 'it kept crashing or answering past the size limit, so it was sent nothing more'
       : undefined
   }
 
   /** For a new suite, gives one more chance to whatever has been seen to work. */
-  pardon(hasWorked: (subject: string) => boolean): void {
-    for (const [subject, strikes] of this.#strikes) {
+  halfOpen(hasWorked: (subject: string) => boolean): void {
+    for (const [subject, breaker] of this.#breaker) {
       if (!hasWorked(subject)) continue
-      strikes.hangs = Math.min(strikes.hangs, maxHangs - 1)
-      strikes.crashes = Math.min(strikes.crashes, maxCrashes / 2)
+      breaker.hangs = Math.min(breaker.hangs, maxHangs - 1)
+      breaker.crashes = Math.min(breaker.crashes, maxCrashes / 2)
     }
   }
 }

@@ -1,10 +1,10 @@
 import type { LoadSettings } from '../../../harness/core/settings/load.ts'
-import { Dice } from '../../../harness/schema/dice.ts'
+import { RandomSource } from '../../../harness/schema/random-source.ts'
 import { warmUpMs } from '../limits.ts'
 import type { Sample, Task } from '../mix/task.ts'
 import { sumOf } from './tally.ts'
 
-interface Seat {
+interface Slot {
   task: Task
   played: number
   inFlight: number
@@ -17,9 +17,9 @@ interface Seat {
 const instalments = 3
 const swollenLength = 64 * 1024
 
-function pickByWeight(seats: Seat[], dice: Dice): Seat | undefined {
-  let left = dice.fraction() * sumOf(seats, ({ task }) => task.weight)
-  return seats.find((seat) => (left -= seat.task.weight) < 0) ?? seats.at(-1)
+function pickByWeight(slots: Slot[], rng: RandomSource): Slot | undefined {
+  let left = rng.fraction() * sumOf(slots, ({ task }) => task.weight)
+  return slots.find((slot) => (left -= slot.task.weight) < 0) ?? slots.at(-1)
 }
 
 /**
@@ -27,49 +27,49 @@ function pickByWeight(seats: Seat[], dice: Dice): Seat | undefined {
  * everything" is too slow. So reads have the warm-up to themselves, writes have a budget, and a task whose
  * answer has swollen with what we wrote retires.
  */
-export class Dealer {
-  readonly #seats: Seat[]
+export class Scheduler {
+  readonly #slots: Slot[]
   readonly #load: LoadSettings
   readonly #anyWrites: boolean
-  readonly #dice: Dice
+  readonly #rng: RandomSource
   #startedAt: number | undefined
 
   constructor(tasks: Task[], load: LoadSettings, seed: number) {
-    this.#dice = new Dice(seed)
-    this.#seats = tasks.map((task) => ({ task, played: 0, inFlight: 0 }))
+    this.#rng = new RandomSource(seed)
+    this.#slots = tasks.map((task) => ({ task, played: 0, inFlight: 0 }))
     this.#load = load
     this.#anyWrites = tasks.some((task) => task.writes)
   }
 
   /** The tasks that get no more turns, and why. */
   get retired(): [Task, string][] {
-    return this.#seats.flatMap(({ task, retired }): [Task, string][] => (retired ? [[task, retired]] : []))
+    return this.#slots.flatMap(({ task, retired }): [Task, string][] => (retired ? [[task, retired]] : []))
   }
 
   async playNext(): Promise<{ task: Task; samples: Sample[] }> {
-    const seat = this.#choose()
-    seat.played++
-    seat.inFlight++
-    const samples = await seat.task.play()
-    seat.inFlight--
+    const slot = this.#choose()
+    slot.played++
+    slot.inFlight++
+    const samples = await slot.task.play()
+    slot.inFlight--
 
     const length = sumOf(samples, ({ outcome }) => outcome.text.length)
-    seat.firstLength ||= length
-    if (this.#anyWrites && length > swollenLength && length > 4 * seat.firstLength)
-      seat.retired = 'its answer grew past 64 KiB with what the load wrote'
+    slot.firstLength ||= length
+    if (this.#anyWrites && length > swollenLength && length > 4 * slot.firstLength)
+      slot.retired = 'its answer grew past 64 KiB with what the load wrote'
     if (samples.some((sample) => sample.outcome.kind === 'withheld'))
-      seat.retired = 'a safe default kept its calls back'
-    return { task: seat.task, samples }
+      slot.retired = 'a safe default kept its calls back'
+    return { task: slot.task, samples }
   }
 
-  #choose(): Seat {
+  #choose(): Slot {
     const budget = this.#writeBudget()
-    const isFree = (seat: Seat): boolean => !seat.retired && !(seat.task.takesTurns && seat.inFlight > 0)
-    const pick = (fits: (seat: Seat) => boolean): Seat | undefined =>
-      pickByWeight(this.#seats.filter(fits), this.#dice)
-    return (pick((seat) => isFree(seat) && (!seat.task.writes || seat.played < budget)) ??
+    const isFree = (slot: Slot): boolean => !slot.retired && !(slot.task.takesTurns && slot.inFlight > 0)
+    const pick = (fits: (slot: Slot) => boolean): Slot | undefined =>
+      pickByWeight(this.#slots.filter(fits), this.#rng)
+    return (pick((slot) => isFree(slot) && (!slot.task.writes || slot.played < budget)) ??
       pick(isFree) ??
-      pick(() => true)) as Seat
+      pick(() => true)) as Slot
   }
 
   #writeBudget(): number {

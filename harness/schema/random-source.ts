@@ -22,7 +22,7 @@ export function fingerprintOf(value: unknown, hash = fnvOffset): number {
 }
 
 /** Seeded chance (mulberry32). Loading fast-check for this would cost more than a skill's whole pass. */
-export class Dice {
+export class RandomSource {
   #state: number
 
   constructor(...seed: (string | number)[]) {

@@ -29,7 +29,7 @@ export interface Tally {
 }
 
 /** Sees every call of a run, to count it, trace it and keep secrets out of what comes back. */
-export class Ledger {
+export class CallLog {
   readonly sent = new SentTexts()
   readonly tallies = new Map<string, Tally>()
   trace: ((call: Omit<TracedCall, 'suite'>) => void) | undefined

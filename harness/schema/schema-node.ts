@@ -13,10 +13,10 @@ interface Document {
 }
 
 /** One place in a value, in one of the shapes that the schema allows there. Its children are read on demand. */
-export class Site {
+export class SchemaNode {
   readonly validator: Validator
   readonly topic: Topic
-  readonly parent: Site | undefined
+  readonly parent: SchemaNode | undefined
   readonly path: Path
   /** The nearest property name. */
   readonly name: string
@@ -32,7 +32,7 @@ export class Site {
   /** How many of its ancestors have the same schema. */
   readonly recursions: number
   readonly #definition: unknown
-  readonly #children = new Map<string | number, Site[]>()
+  readonly #children = new Map<string | number, SchemaNode[]>()
   readonly #facts = new Map<unknown, unknown>()
 
   private constructor(
@@ -40,7 +40,7 @@ export class Site {
     declared: unknown,
     shape: Shape,
     path: Path,
-    parent?: Site,
+    parent?: SchemaNode,
   ) {
     this.validator = validator
     this.topic = topic
@@ -60,9 +60,9 @@ export class Site {
     this.recursions = twin ? twin.recursions + 1 : 0
   }
 
-  static roots(validator: Validator, topic: Topic): Site[] {
+  static roots(validator: Validator, topic: Topic): SchemaNode[] {
     const { root, resolver } = validator
-    return resolver.shapes(root).map((shape) => new Site({ validator, topic }, root, shape, []))
+    return resolver.shapes(root).map((shape) => new SchemaNode({ validator, topic }, root, shape, []))
   }
 
   get meaning(): Meaning {
@@ -88,7 +88,7 @@ export class Site {
   }
 
   /** The shapes of this place, this one among them. */
-  get alternatives(): Site[] {
+  get alternatives(): SchemaNode[] {
     return this.parent?.child(this.path.at(-1)!) ?? [this]
   }
 
@@ -98,14 +98,14 @@ export class Site {
   }
 
   /** What a function says of this site, worked out only the first time. */
-  once<Fact>(learn: (site: Site) => Fact): Fact {
+  once<Fact>(learn: (site: SchemaNode) => Fact): Fact {
     let fact = this.#facts.get(learn) as Fact | undefined
     if (fact === undefined) this.#facts.set(learn, (fact = learn(this)))
     return fact
   }
 
   /** The shapes of a property or an item. All the items after a tuple's own share one place. */
-  child(at: string | number): Site[] {
+  child(at: string | number): SchemaNode[] {
     const step = typeof at === 'number' ? Math.min(at, itemsOf(this.schema).leading.length) : at
     let sites = this.#children.get(step)
     if (!sites) {
@@ -116,10 +116,12 @@ export class Site {
   }
 
   /** The shapes of a child that has to satisfy `declared`. */
-  childAs(step: string | number, declared: unknown): Site[] {
+  childAs(step: string | number, declared: unknown): SchemaNode[] {
     const { validator } = this
     const path = [...this.path, step]
-    return validator.resolver.shapes(declared).map((shape) => new Site(this, declared, shape, path, this))
+    return validator.resolver
+      .shapes(declared)
+      .map((shape) => new SchemaNode(this, declared, shape, path, this))
   }
 
   /** Whether a value is of this shape rather than of one of its alternatives. It may still be invalid. */
@@ -145,12 +147,12 @@ export class Site {
   }
 }
 
-function propertyNamesOf({ schema }: Site): string[] {
+function propertyNamesOf({ schema }: SchemaNode): string[] {
   return [...new Set([...Object.keys(objectOf(schema.properties)), ...namesOf(schema.required)])]
 }
 
 /** The shape among `sites` that a value has, or the nearest. */
-export function siteFor(sites: readonly Site[], value: unknown): Site | undefined {
+export function siteFor(sites: readonly SchemaNode[], value: unknown): SchemaNode | undefined {
   const typed = sites.filter((site) => hasType(value, site.type))
   return (typed.length > 1 ? typed.find((site) => site.holds(value)) : undefined) ?? typed[0]
 }

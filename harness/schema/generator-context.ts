@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, type Path, valueAt, withValueAt } from '../core/json.ts'
-import { Dice } from './dice.ts'
+import { RandomSource } from './random-source.ts'
 import { dependentsOf, hasType, itemsOf, numberOf } from './reading/keywords.ts'
-import { type Site, siteFor } from './site.ts'
+import { type SchemaNode, siteFor } from './schema-node.ts'
 import type { Validator } from './validator.ts'
 import { type Allowance, Builder, maxValues, minimalStyle, type Style } from './values/builder.ts'
 import { isSafe, type Policy } from './values/safety.ts'
@@ -10,17 +10,17 @@ const maxSites = 500
 const maxSiteDepth = 16
 
 /** What the passes over one schema share: its places, and ways to make a value and to put it in one. */
-export class Workshop {
+export class GeneratorContext {
   readonly validator: Validator
   readonly policy: Policy
   readonly seed: number
-  readonly roots: Site[]
+  readonly roots: SchemaNode[]
   /** What the limits have kept the systematic passes from trying, so far. */
   readonly cuts = new Set<string>()
   readonly #allowance: Allowance = { values: maxValues }
-  #sites: Site[] | undefined
+  #sites: SchemaNode[] | undefined
 
-  constructor(validator: Validator, policy: Policy, seed: number, roots: Site[]) {
+  constructor(validator: Validator, policy: Policy, seed: number, roots: SchemaNode[]) {
     this.validator = validator
     this.policy = policy
     this.seed = seed
@@ -28,7 +28,7 @@ export class Workshop {
   }
 
   /** Every place in each of its shapes, outermost first. A recursive schema is entered twice. */
-  get sites(): Site[] {
+  get sites(): SchemaNode[] {
     if (this.#sites) return this.#sites
     const sites = [...this.roots]
     for (const site of sites) {
@@ -44,10 +44,10 @@ export class Workshop {
   builder(
     variant = 0,
     style: Style = minimalStyle,
-    dice = new Dice(this.seed, variant),
+    rng = new RandomSource(this.seed, variant),
     scatters = false,
   ): Builder {
-    return new Builder({ policy: this.policy, variant, dice, scatters }, style, this.#allowance)
+    return new Builder({ policy: this.policy, variant, rng, scatters }, style, this.#allowance)
   }
 
   isValid(value: unknown): boolean {
@@ -55,13 +55,13 @@ export class Workshop {
   }
 
   /** `present` is what the value replaces. The parts that it keeps of that are not ours to judge. */
-  isSafe(site: Site, value: unknown, present?: unknown): boolean {
+  isSafe(site: SchemaNode, value: unknown, present?: unknown): boolean {
     const shaped = hasType(value, site.type) ? site : siteFor(site.alternatives, value)
     return isSafe(shaped ?? site, value, this.policy, present)
   }
 
   /** Valid arguments, as close to `base` as may be, that have a value of this site's shape in its place. */
-  reach(base: unknown, site: Site): unknown {
+  reach(base: unknown, site: SchemaNode): unknown {
     if (site.holds(valueAt(base, site.path))) return base
     for (let variant = 0; variant < 3; variant++) {
       const value = this.#builderAt(site, variant).value(site)
@@ -72,7 +72,7 @@ export class Workshop {
   }
 
   /** `base` with a value at a site, and with whatever the containers on the way need. It may be invalid. */
-  put(base: unknown, site: Site, value: unknown, variant = 0, path = site.path): unknown {
+  put(base: unknown, site: SchemaNode, value: unknown, variant = 0, path = site.path): unknown {
     const { parent } = site
     const step = path.at(-1)
     if (!parent || step === undefined) return value
@@ -89,8 +89,8 @@ export class Workshop {
   }
 
   /** The sites at a path, through every alternative on the way. */
-  sitesAt(path: Path): Site[] {
-    return path.reduce<Site[]>(
+  sitesAt(path: Path): SchemaNode[] {
+    return path.reduce<SchemaNode[]>(
       (sites, step) =>
         sites
           .filter(({ type }) => type === (typeof step === 'number' ? 'array' : 'object'))
@@ -100,11 +100,11 @@ export class Workshop {
     )
   }
 
-  #builderAt(site: Site, variant: number): Builder {
-    return this.builder(variant, minimalStyle, new Dice(this.seed, variant, ...site.path))
+  #builderAt(site: SchemaNode, variant: number): Builder {
+    return this.builder(variant, minimalStyle, new RandomSource(this.seed, variant, ...site.path))
   }
 
-  #stepsInto(site: Site): (string | number)[] {
+  #stepsInto(site: SchemaNode): (string | number)[] {
     const { schema } = site
     if (site.type === 'array') {
       const count = Math.min(itemsOf(schema).leading.length + 1, numberOf(schema.maxItems, Infinity))
