@@ -1,10 +1,11 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { packageFile } from '../../harness/system/files.ts'
 import { codeBlocks } from '../support/docs.ts'
+import { codesOf } from '../support/gate.ts'
 import { condaPrograms } from '../support/programs.ts'
 
 const outside = realpathSync(mkdtempSync(join(tmpdir(), 'skillgate-package-')))
@@ -67,6 +68,8 @@ test.for([
       status: 1,
       output: expect.stringContaining(block('error find_orders')),
     })
+    const report = JSON.parse(readFileSync(join(cwd, 'reports/report.json'), 'utf8'))
+    expect(codesOf(report)).toEqual(['find_orders raw-error'])
     expect(shell(/npx skillgate replay \w+/.exec(block('error find_orders'))[0]).status).toBe(1)
 
     const [gate, tests, suite] = codeBlocks('docs/api.md').map(({ text }) => text)

@@ -1,6 +1,5 @@
 // The program in which a JavaScript or TypeScript module runs. See ../host-protocol.ts.
 import { Socket } from 'node:net'
-import { createInterface } from 'node:readline'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Request } from '../../core/call.ts'
 import { messageOf } from '../../core/errors.ts'
@@ -71,12 +70,22 @@ function serve(message: Message): Promise<string> | undefined {
   }
 }
 
-createInterface({ input: channel })
-  .on('line', (line) => {
-    const message = JSON.parse(line) as Message
-    void serve(message)?.then(
-      (json) => reply(message.id, 'result', json),
-      (error) => reply(message.id, 'error', JSON.stringify({ code: -32603, message: messageOf(error) })),
-    )
+function take(line: string): void {
+  const message = JSON.parse(line) as Message
+  void serve(message)?.then(
+    (json) => reply(message.id, 'result', json),
+    (error) => reply(message.id, 'error', JSON.stringify({ code: -32603, message: messageOf(error) })),
+  )
+}
+
+// From Node 24, readline also ends a line at U+2028, which JSON leaves as it is.
+let unfinished = ''
+channel
+  .setEncoding('utf8')
+  .on('data', (text: string) => {
+    const lines = text.split('\n')
+    lines[0] = unfinished + lines[0]
+    unfinished = lines.pop()!
+    lines.forEach(take)
   })
-  .on('close', () => process.exit())
+  .on('end', () => process.exit())
