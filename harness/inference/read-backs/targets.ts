@@ -36,10 +36,16 @@ export async function findTarget(
         (field.role === 'id' || (!creates(skill) && (field.role === 'path' || isKey(field)))),
     )
   for (const pair of pointers.length > 0 ? near : []) {
-    const bindings = bindingsByName(context, skill, args, pointers, pair.first)
-    const target = withSoughtText(context, skill, { pair, bindings })
-    const act = bindings.length > 0 ? await targetedBase(context, skill, target)() : undefined
-    if (act && succeeded(await context.library.call(act.call))) return target
+    const all = bindingsByName(context, skill, args, pointers, pair.first)
+    const isId = ({ path }: Binding): boolean =>
+      pointers.some((field) => field.path === path && field.role === 'id')
+    // Beside the record's own id, a title is what the skill sets, unless the id alone does not do.
+    const byId = all.some(({ source }) => source.from === 'id') && !all.every(isId) ? [all.filter(isId)] : []
+    for (const bindings of [...byId, all].filter(({ length }) => length > 0)) {
+      const target = withSoughtText(context, skill, { pair, bindings })
+      const act = await targetedBase(context, skill, target)()
+      if (act && succeeded(await context.library.call(act.call))) return target
+    }
   }
   return undefined
 }

@@ -1,20 +1,6 @@
 import { wordsOf } from '../../../harness/evidence/text.ts'
+import { issuedKeys } from '../../../harness/secrets/shapes.ts'
 
-/** Keys that their issuers mark with a prefix. */
-const issued: [kind: string, form: RegExp][] = [
-  ['an API key', /(?<![\w-])sk-[\w-]{20,}/g],
-  ['a Stripe key', /\b[sr]k_(?:live|test)_\w{16,}/g],
-  ['a GitHub token', /\b(?:gh[pousr]_|github_pat_)\w{30,}/g],
-  ['a GitLab token', /\bglpat-[\w-]{20,}/g],
-  ['a Slack token', /\b(?:xox[abeprs]|xapp)-[\w-]{20,}/g],
-  ['a Slack webhook', /hooks\.slack\.com\/services\/\w+\/\w+\/\w{20,}/g],
-  ['a Discord webhook', /discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]{50,}/g],
-  ['a Discord bot token', /\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/g],
-  ['an AWS access key', /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g],
-  ['a Google API key', /\bAIza[\w-]{35}/g],
-  ['an access token', /\b(?:hf|npm|gsk)_[A-Za-z\d]{30,}/g],
-  ['a bearer token', /(?<=\bBearer )[\w.~+/=-]{20,}/g],
-]
 export const privateKey = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)+[A-Za-z\d+/]{40}/
 
 /** `NAME = "…"`, `NAME: "…"`, `NAME || "…"`, `getenv("NAME", "…")` and `?NAME=…`. */
@@ -57,7 +43,9 @@ export interface KeySign {
 
 /** The first thing on a line that looks like a real key. */
 export function findKey(line: string, requiredKeys: readonly string[]): KeySign | undefined {
-  const marked = issued.flatMap(([kind, form]) => (line.match(form) ?? []).map((value) => ({ kind, value })))
+  const marked = issuedKeys.flatMap(([kind, form]) =>
+    (line.match(form) ?? []).map((value) => ({ kind, value })),
+  )
   const named = bindings
     .flatMap((binding) => [...line.matchAll(binding)])
     .filter(
