@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { defects } from '../fixtures/planted/defects.ts'
 import { lookAlikes } from '../fixtures/planted/look-alikes.ts'
 import { codesOf, fixture, project, skillgate } from './support/gate.ts'
+import { gateModule, harmless } from './support/library.ts'
 
 const seeds = ['1', '2', '3']
 const options = ['--suite', 'arguments', '--allow', '*', '--env', 'RATES_API_KEY=rk-5f1e9c0b77aa']
@@ -77,4 +78,40 @@ describe('a finding', () => {
     expect(codesOf(report)).toEqual(['work raw-error'])
     expect(report.findings[0].reproduction.together.length).toBeGreaterThan(1)
   })
+})
+
+test.each([
+  [
+    'a field that one operation needs',
+    `return args.a === undefined ? { error: 'a is required' } : 'ok'`,
+    ['op'],
+    [],
+  ],
+  [
+    'fields that are demanded together',
+    `return args.a && args.b ? 'ok' : { error: 'a, b and flag are required' }`,
+    ['flag'],
+    [],
+  ],
+  [
+    'a false that is taken for absent',
+    `return args.flag ? 'ok' : { error: 'flag is required' }`,
+    ['flag'],
+    ['work wrongly-missing'],
+  ],
+])('%s', async (_, body, required, expected) => {
+  const all = {
+    op: { enum: ['make', 'drop'] },
+    flag: { type: 'boolean' },
+    a: { type: 'string' },
+    b: { type: 'string' },
+  }
+  const skill = {
+    name: 'work',
+    parameters: { type: 'object', properties: all, required },
+    annotations: harmless,
+  }
+  const source = `export default { skills: () => [${JSON.stringify(skill)}], call(_, given) { const args = given ?? {}; ${body} } }`
+  const { report } = await gateModule(source, ['--suite', 'arguments', '--runs', '0', '--seed', '1'])
+  expect(codesOf(report).filter((code) => code.endsWith('wrongly-missing'))).toEqual(expected)
 })

@@ -54,11 +54,15 @@ function judgeField(field: Field, { args }: TestCase, text: string, subject: Sub
   const place = placeOf(field.path)
   const value = valueAt(args, field.path)
   const failure = { code: 'wrongly-missing', signature: place, place } as const
+  const outer = subject.inputs.fields.filter(({ path }) => path.length === 1)
   if (value === undefined || (value === null && !field.required)) {
     const isOptional = field.path.length === 1 && !isRuleAcrossFields(field, text, subject)
-    return isOptional
-      ? { ...failure, what: `refused the call for lack of ${place}, which the schema makes optional` }
-      : undefined
+    // Where a field picks one of several operations, each may need fields of its own.
+    const mayBeMeant = outer.some(
+      ({ required, schema }) => required && Array.isArray(schema.enum) && schema.enum.length > 1,
+    )
+    const what = `refused the call for lack of ${place}, which the schema makes optional`
+    return isOptional ? { ...failure, what, mayBeMeant } : undefined
   }
   if (isBlank(value))
     return {
@@ -66,6 +70,11 @@ function judgeField(field: Field, { args }: TestCase, text: string, subject: Sub
       code: 'undeclared-constraint',
       what: `refused an empty ${place}, which the schema allows`,
     }
+  // "a, b and c are required" is said of all, whichever was left out.
+  if (
+    outer.some((other) => other !== field && !valueAt(args, other.path) && patternsOf(other).named.test(text))
+  )
+    return undefined
   const isIgnored = !value || (field.path.length === 1 && !subject.succeededWith.has(field.name))
   return isIgnored ? { ...failure, what: `refused the call for lack of ${place}, which was sent` } : undefined
 }
