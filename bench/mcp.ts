@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { bareClient } from './support/bare-client.ts'
-import { gate, medians, rateAtTarget, rateRow, target, type Row } from './support/harness.ts'
+import { folder, gate, medians, rateAtTarget, rateRow, target, type Row } from './support/harness.ts'
 
 const bareCalls = 60_000
 const window = 64
@@ -17,11 +19,22 @@ function bareOverMcp(): Promise<number> {
   return rateAtTarget((logFile) => bareClient([process.execPath, target('mcp'), logFile], calls, window))
 }
 
-export function gateOverMcp(): Promise<number> {
-  return rateAtTarget((logFile) => gate([...runs, '--', process.execPath, target('mcp'), logFile]))
+export function gateOverMcp(coverage = false): Promise<number> {
+  const config = join(folder, 'coverage.json')
+  writeFileSync(config, JSON.stringify({ coverage }))
+  return rateAtTarget((logFile) =>
+    gate([...runs, '--config', config, '--', process.execPath, target('mcp'), logFile]),
+  )
 }
 
 export async function mcpRows(): Promise<Row[]> {
-  const { ours, bare } = await medians(3, { ours: gateOverMcp, bare: bareOverMcp })
-  return [rateRow('arguments on MCP stdio', ours, 'bare pipelined client', bare, 0.5)]
+  const { ours, measured, bare } = await medians(3, {
+    ours: gateOverMcp,
+    measured: () => gateOverMcp(true),
+    bare: bareOverMcp,
+  })
+  return [
+    rateRow('arguments on MCP stdio, coverage off', ours, 'bare pipelined client', bare, 0.5),
+    rateRow('the same, coverage on', measured, 'coverage off', ours, 0.7),
+  ]
 }

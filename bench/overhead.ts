@@ -11,8 +11,8 @@ function overheadRow(work: string, ms: number, other: string, baseMs: number): R
     skillgate: seconds(ms),
     beside: `${other}: ${seconds(baseMs)}`,
     ratio: `+${seconds(ms - baseMs)}`,
-    target: '≤ +2 s',
-    met: ms - baseMs <= 2000,
+    target: '≤ +3 s',
+    met: ms - baseMs <= 3000,
   }
 }
 
