@@ -53,8 +53,6 @@ export interface Field {
 export interface SkillInputs {
   /** Why no input can be made, such as an invalid schema. The lists below are then empty, unless given a `base`. */
   readonly unusable: string | undefined
-  /** Where all that is lacking is an id that is safe to make up: arguments that may be sent once `blanks` are replaced. */
-  readonly template?: { args: JsonObject; blanks: Path[] }
   /** Every field at every depth, containers too. */
   readonly fields: readonly Field[]
   isValid(args: unknown): boolean

@@ -1,7 +1,7 @@
 import type { Library } from '../core/library.ts'
 import { mayWrite } from '../core/skill.ts'
 import { didYouMean } from '../evidence/did-you-mean.ts'
-import { globMatcher } from './policy.ts'
+import { globMatcher } from '../evidence/globs.ts'
 import type { RunState } from './run-state.ts'
 import type { Session } from './session.ts'
 

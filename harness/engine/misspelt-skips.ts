@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein'
 import { GateError } from '../core/errors.ts'
 import type { Library } from '../core/library.ts'
 import { mayWrite } from '../core/skill.ts'
-import { globMatcher } from './policy.ts'
+import { globMatcher } from '../evidence/globs.ts'
 
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[-_.]/g, '')
 

@@ -1,4 +1,3 @@
-import picomatch from 'picomatch'
 import { isStepOf } from '../cases/index.ts'
 import type { Call } from '../core/call.ts'
 import type { Connection } from '../core/connection.ts'
@@ -7,17 +6,11 @@ import type { Case } from '../core/settings/cases.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { isExclusion } from '../core/settings/run.ts'
 import { mayWrite, type Skill } from '../core/skill.ts'
+import { globMatcher } from '../evidence/globs.ts'
 import { Pins } from '../schema/pins.ts'
 
 export const notAllowed = 'it is not annotated as read-only and closed-world, and no --allow names it'
 const remote = 'the target is on another machine; --allow-remote sends it generated calls'
-
-/** Whether a name fits any of the globs. A star crosses slashes, since a skill's name is no path. */
-export function globMatcher(globs: readonly string[]): (name: string) => boolean {
-  const patterns = globs.filter(Boolean)
-  const matches = picomatch(patterns, { dot: true, bash: true })
-  return (name) => patterns.includes(name) || matches(name)
-}
 
 /** In `allow`, "!delete_*" takes skills out. As one more alternative it would let in every other skill. */
 function allowMatcher(globs: readonly string[]): (name: string) => boolean {

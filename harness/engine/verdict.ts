@@ -1,7 +1,7 @@
 import { failsGate, type Finding } from '../core/finding.ts'
 import type { Report, SuiteReport, Verdict } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
-import { globMatcher } from './policy.ts'
+import { globMatcher } from '../evidence/globs.ts'
 
 export const exitCodes: Record<Verdict, number> = { pass: 0, fail: 1, error: 2 }
 

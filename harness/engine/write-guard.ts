@@ -3,6 +3,7 @@ import type { Outcome } from '../core/call.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import type { Sandbox } from '../sandbox/index.ts'
 import { callsForFreshStart, explain, isOfConnection, type Refusal } from '../sandbox/refusals.ts'
+import { portOf } from '../system/hosts.ts'
 import type { RunState } from './run-state.ts'
 
 /** Each refused connection costs a fresh start. A skill that sometimes does without gets more tries. */
@@ -44,8 +45,8 @@ export class WriteGuard {
       return `it may write, and "deliver" is not contained; give the platform a "url" that skillgate starts, or pass --disposable '*'`
     if (url) {
       if (sandbox.holds(url)) return escapes.get(skill)?.reason
-      const { hostname, port, protocol } = new URL(url)
-      const target = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`
+      const address = new URL(url)
+      const target = `${address.hostname}:${portOf(address)}`
       return `it may write, and skillgate did not start the server at ${target}; let skillgate start it, by its command or under "services", or pass --disposable ${target} if its data may be lost`
     }
     if (sandbox.lack && !isWholeMachine) return `it may write, and ${sandbox.lack}`

@@ -8,7 +8,7 @@ import { succeeded } from '../oracle/classifier.ts'
 import { compileSchema } from '../schema/validator.ts'
 import * as sequences from '../sequence/index.ts'
 import { within } from '../system/wait.ts'
-import { globMatcher } from '../engine/policy.ts'
+import { globMatcher } from '../evidence/globs.ts'
 
 const keptWrites = 200
 const checkTimeoutMs = 10_000

@@ -1,6 +1,6 @@
 import ky, { HTTPError, type KyInstance, TimeoutError } from 'ky'
 import { GateError, messageOf } from '../core/errors.ts'
-import { valueAt } from '../core/json.ts'
+import { parseJson, valueAt } from '../core/json.ts'
 import type { JudgeSettings } from '../core/settings/model.ts'
 import { within } from '../system/wait.ts'
 import { type Completion, readCompletion } from './completion.ts'
@@ -16,14 +16,6 @@ export class StatusError extends Error {
   constructor(status: number, message: string) {
     super(`${status} ${message}`)
     this.status = status
-  }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
   }
 }
 
@@ -80,7 +72,7 @@ export class ChatClient {
       own.abort()
       throw new Error(`it was still stalling or throttling after ${this.#patienceMs / 1000} s.`)
     }
-    const [{ status, text }, data] = [settled, parsed(settled.text)]
+    const [{ status, text }, data] = [settled, parseJson(settled.text)]
     const message = valueAt(data, ['error', 'message'])
     if (status >= 300) throw new StatusError(status, typeof message === 'string' ? message : text)
     const completion = readCompletion(data)

@@ -1,8 +1,8 @@
 import type { Child } from '../core/launcher.ts'
 import type { AppSettings } from '../core/settings/platform.ts'
-import { isLocalUrl } from '../system/hosts.ts'
+import { isLocalUrl, portOf } from '../system/hosts.ts'
 import type { Host } from './driver.ts'
-import { awaitCondition, conditionOf, listening, parseUrl, portOf, requireFreePort } from './readiness.ts'
+import { awaitCondition, conditionOf, listening, parseUrl, requireFreePort } from './readiness.ts'
 import { environmentOf, suppliesOf } from './supplies.ts'
 
 /** A server that skillgate started or found running. */

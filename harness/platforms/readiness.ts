@@ -7,6 +7,7 @@ import { GateError } from '../core/errors.ts'
 import type { Child, Exit, Launcher, LaunchOptions } from '../core/launcher.ts'
 import type { Readiness } from '../core/settings/platform.ts'
 import { describeExit } from '../system/child.ts'
+import { portOf } from '../system/hosts.ts'
 import { within } from '../system/wait.ts'
 
 const pollMs = 25
@@ -16,8 +17,6 @@ export function parseUrl(text: string, owner: string): URL {
   if (!URL.canParse(text)) throw new GateError(`${owner} has an invalid URL: ${text}`)
   return new URL(text)
 }
-
-export const portOf = (url: URL): string => url.port || (url.protocol === 'https:' ? '443' : '80')
 
 export async function takesConnections(url: URL): Promise<boolean> {
   const socket = connect({ host: url.hostname.replace(/^\[|\]$/g, ''), port: Number(portOf(url)) })

@@ -3,7 +3,7 @@ import type { Effects } from '../core/effects.ts'
 import { messageOf } from '../core/errors.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { type Spawn, spawnDirectly } from '../system/child.ts'
-import { isOnThisMachine } from '../system/hosts.ts'
+import { isOnThisMachine, portOf } from '../system/hosts.ts'
 import type { Backend, OpenBackend } from './backend.ts'
 import { Boundary, type Routes } from './boundary.ts'
 import { proveContainment } from './canary.ts'
@@ -107,8 +107,8 @@ export class Sandbox {
 
   /** Whether what generated writes do to the server at this URL can be thrown away. */
   holds(url: string): boolean {
-    const { hostname: host, port: given, protocol } = new URL(url)
-    const port = Number(given) || (protocol === 'https:' ? 443 : 80)
+    const address = new URL(url)
+    const [host, port] = [address.hostname, Number(portOf(address))]
     return (
       this.boundary.disposables.has({ host, port }) ||
       (isOnThisMachine(host) && (this.#backend?.owns(port) ?? false))

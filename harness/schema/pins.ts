@@ -1,13 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
-import picomatch from 'picomatch'
 import type { ValidInput } from '../core/inputs.ts'
 import { isObject, type JsonObject, type Path } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
-
-const matcher = (glob: string): ((name: string) => boolean) => {
-  const matches = picomatch(glob || ' ', { dot: true, bash: true })
-  return (name) => name === glob || matches(name)
-}
+import { globMatcher } from '../evidence/globs.ts'
 
 /** The arguments that the config fixes, or leaves out, in every generated call to one skill. */
 export class Pins {
@@ -17,9 +12,9 @@ export class Pins {
 
   constructor({ name, inputSchema }: Skill, pin: Record<string, JsonObject> = {}) {
     this.#rules = Object.entries(pin)
-      .filter(([skills]) => matcher(skills)(name))
+      .filter(([skills]) => globMatcher([skills])(name))
       .flatMap(([, fields]) =>
-        Object.entries(fields).map(([glob, value]) => ({ glob, fits: matcher(glob), value })),
+        Object.entries(fields).map(([glob, value]) => ({ glob, fits: globMatcher([glob]), value })),
       )
       .reverse()
     const properties = isObject(inputSchema) ? inputSchema.properties : undefined

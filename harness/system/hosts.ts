@@ -24,6 +24,8 @@ export function isOnThisMachine(host: string): boolean {
   return ownAddresses.has(bareHost(host))
 }
 
+export const portOf = (url: URL): string => url.port || (url.protocol === 'https:' ? '443' : '80')
+
 /** Whether a URL points at this machine. */
 export function isLocalUrl(url: string): boolean {
   const { hostname } = new URL(url)

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../core/errors.ts'
 import type { GuardMode, OutboundRequest, OutsideConnection, StandIns } from '../../core/instruments.ts'
 import { onlyStandIn } from '../../core/settings/upstream.ts'
-import { bareHost, isLoopback } from '../../system/hosts.ts'
+import { bareHost, isLoopback, portOf } from '../../system/hosts.ts'
 import type { Mocks } from '../mocks/index.ts'
 import { standIn } from '../mocks/stand-in.ts'
 import type { Recorder } from '../recorder.ts'
@@ -97,8 +97,8 @@ export class Gateway {
   async #serve(incoming: IncomingMessage, outgoing: ServerResponse, line: Line): Promise<void> {
     const { method = 'GET', url: path = '/', headers } = incoming
     const url = path.startsWith('/') ? `${line.scheme}://${headers.host}${path}` : path
-    const { hostname, port, protocol } = new URL(url)
-    const target = { host: bareHost(hostname), port: Number(port) || (protocol === 'https:' ? 443 : 80) }
+    const address = new URL(url)
+    const target = { host: bareHost(address.hostname), port: Number(portOf(address)) }
     const bytes = await buffer(incoming)
     const route = line.service ? 'real' : this.#route(target)
     if (route === 'refuse') return reset(line)
