@@ -242,7 +242,7 @@ describe('live platforms', () => {
     ])
   })
 
-  test('names the web app when it is the door and all other platforms agree', async () => {
+  test('names the web app when it stands for the direct call and all other platforms agree', async () => {
     const other = `import { call } from './lib.mjs'
       const platform = (name) => ({ name, encode: (sent) => sent, deliver: ({ skill, args }) => call(skill, args) })
       export default { ...${JSON.stringify(live)}, target: 'tools.json', customPlatforms: [platform('one'), platform('two')] }`

@@ -10,11 +10,11 @@ const keptNoiseLines = 5
 const writeLength = 4000
 
 /** How a response breaks JSON-RPC itself. */
-type Breach = { problem: string; observed: string }
+type Violation = { problem: string; observed: string }
 
 export type Reply =
-  | { kind: 'result'; result: unknown; breach?: Breach }
-  | { kind: 'error'; code: number; message: string; data?: unknown; advice?: string; breach?: Breach }
+  | { kind: 'result'; result: unknown; violation?: Violation }
+  | { kind: 'error'; code: number; message: string; data?: unknown; advice?: string; violation?: Violation }
   | Lost
 
 /** One side of a JSON-RPC conversation. */
@@ -40,7 +40,7 @@ export function replyOf(response: JsonObject): Reply {
   const { error, result } = response
   const problem = problemOf(response)
   const flawed = problem && {
-    breach: {
+    violation: {
       problem: `A response ${problem}.`,
       observed: isTooDeep(response) ? '' : preview(response, 1000),
     },

@@ -15,7 +15,7 @@ export interface SkillAdapter {
    * carry MCP's `annotations`, `timeoutMs` and `disabled`.
    */
   skills(): MaybeAsync<readonly object[]>
-  /** The library's own door, its validation included. */
+  /** The direct call, the library's validation included. */
   call(name: string, args: unknown): unknown
   /** Model text to a call. It refuses by throwing, or by returning `{ error }`. */
   parse?(text: string): MaybeAsync<ParsedCall | ParsedCall[] | { error: unknown }>

@@ -42,14 +42,14 @@ export class GuardedLibrary implements Library {
   }
 
   /** Takes on the declarations of a library that has just started. */
-  adopt(connection: Connection, hasDoor: boolean, cases: readonly Case[]): void {
+  adopt(connection: Connection, hasHandlers: boolean, cases: readonly Case[]): void {
     const { mcp } = connection.info
     const url = mcp?.transport === 'http' ? mcp.url : undefined
-    this.#policy = new Policy(connection, hasDoor, this.#run.settings, cases, (skill) =>
+    this.#policy = new Policy(connection, hasHandlers, this.#run.settings, cases, (skill) =>
       this.#guard.objection(skill, url),
     )
     this.info = connection.info
-    this.abilities = { ...connection.abilities, call: hasDoor }
+    this.abilities = { ...connection.abilities, call: hasHandlers }
     this.skills = connection.skills
   }
 
@@ -248,7 +248,7 @@ export class GuardedLibrary implements Library {
     return outcomes
   }
 
-  /** A library with no door of its own is called through a platform. */
+  /** A library with no handlers of its own is called through a platform. */
   #goesOverHttp(request: Request): boolean {
     if (this.info.mcp) return this.info.mcp.transport === 'http'
     return request.kind === 'call' && !this.#supervisor.connection?.abilities.call

@@ -16,7 +16,7 @@ import { withRealPaths } from './copied-paths.ts'
 import type { SessionLauncher } from './launcher.ts'
 import type { GuardedLibrary } from './library.ts'
 import type { NetworkGate } from './network.ts'
-import { withPlatformDoor } from './platforms.ts'
+import { callingThroughPlatform } from './platforms.ts'
 import { withVouching } from './policy.ts'
 import type { Supervisor } from './supervisor.ts'
 import type { WriteGuard } from './write-guard.ts'
@@ -118,7 +118,7 @@ export class Lifecycle {
     }
     adopt(connection.skills)
     connection.onSkillsChanged?.(adopt)
-    const whole = needsApp ? await withPlatformDoor(connection, platforms) : connection
+    const whole = needsApp ? await callingThroughPlatform(connection, platforms) : connection
     this.#isCalledThroughApp = needsApp
     return sandbox.isCopy ? withRealPaths(whole, sandbox) : whole
   }

@@ -7,14 +7,17 @@ import type { NetworkGate } from './network.ts'
 /** The supervisor keeps the real deadline. */
 const neverMs = 2 ** 31 - 1
 
-/** Calls that come from the library's door. The engine has seen these, so the platform's report is not counted. */
-export const callsThroughDoor = new WeakSet<Call>()
+/** Direct calls that a platform carries. The engine has seen these, so the platform's report is not counted. */
+export const carriedDirectCalls = new WeakSet<Call>()
 
-/** Gives declarations that have no handlers a live platform as their door. */
-export async function withPlatformDoor(declared: Connection, platforms: Platforms): Promise<Connection> {
+/** Gives declarations that have no handlers a live platform to carry their calls. */
+export async function callingThroughPlatform(
+  declared: Connection,
+  platforms: Platforms,
+): Promise<Connection> {
   const live = await platforms.live()
-  const door = live.find(({ name }) => name === 'web') ?? live[0]
-  if (!door) throw new GateError('No platform is live.')
+  const carrier = live.find(({ name }) => name === 'web') ?? live[0]
+  if (!carrier) throw new GateError('No platform is live.')
   return {
     ...declared,
     get pids() {
@@ -23,8 +26,8 @@ export async function withPlatformDoor(declared: Connection, platforms: Platform
     sendBundle: undefined,
     async send(request): Promise<Outcome> {
       if (request.kind !== 'call') return declared.send(request)
-      callsThroughDoor.add(request)
-      return door.call(request, neverMs)
+      carriedDirectCalls.add(request)
+      return carrier.call(request, neverMs)
     },
     close: () => platforms.stop(),
   }

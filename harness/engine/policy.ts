@@ -50,7 +50,7 @@ export class Policy {
   /** `uncontained` says why a writer's effects cannot be thrown away, which may be learnt during the run. */
   constructor(
     connection: Connection,
-    hasDoor: boolean,
+    hasHandlers: boolean,
     settings: Settings,
     cases: readonly Case[],
     uncontained: (skill: string) => string | undefined,
@@ -63,7 +63,7 @@ export class Policy {
     const isRemote = connection.info.remote && !settings.allowRemote
     const [allowed, skipped] = [allowMatcher(settings.allow), globMatcher(settings.skip)]
     const decide = ({ name, annotations, declaredAnnotations }: Skill): Access => {
-      if (!hasDoor) return { level: 'none', reason: 'the target has no handlers' }
+      if (!hasHandlers) return { level: 'none', reason: 'the target has no handlers' }
       if (skipped(name)) return { level: 'none', reason: 'it is in "skip"' }
       const harmless = annotations.readOnlyHint === true && annotations.openWorldHint === false
       const reason = harmless || declaredAnnotations || allowed(name) ? isRemote && remote : notAllowed

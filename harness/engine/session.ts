@@ -21,7 +21,7 @@ import { Lifecycle } from './lifecycle.ts'
 import { refuseMisspeltSkips } from './misspelt-skips.ts'
 import { NetworkGate } from './network.ts'
 import { createPlaceholders, type Placeholders } from './placeholders.ts'
-import { callsThroughDoor, startingUnguarded } from './platforms.ts'
+import { carriedDirectCalls, startingUnguarded } from './platforms.ts'
 import { casesToPlay } from './policy.ts'
 import type { RunState } from './run-state.ts'
 import { Supervisor } from './supervisor.ts'
@@ -84,7 +84,7 @@ export class Session {
     this.library = new GuardedLibrary(run, this.supervisor, network, guard)
     const platforms = createPlatforms(this.launcher, settings, this.library, (call, outcome, durationMs) => {
       const real = sandbox.isCopy ? mapStrings(outcome, sandbox.outward) : outcome
-      return callsThroughDoor.has(call)
+      return carriedDirectCalls.has(call)
         ? real
         : callLog.observe(call, this.library.review(call, real), durationMs)
     })

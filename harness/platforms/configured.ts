@@ -28,7 +28,7 @@ export function entryOf(name: string, { platforms, customPlatforms }: Settings):
 }
 
 /** The platform through which every suite calls a target that is only a declarations file. */
-export function doorPlatformOf(settings: Settings): string | undefined {
+export function directPlatformOf(settings: Settings): string | undefined {
   const { target } = settings
   const hasNoHandlers = typeof target === 'string' && /^(?!https?:).*\.(?:json|ya?ml)$/i.test(target)
   return hasNoHandlers ? configuredPlatforms(settings)[0] : undefined

@@ -1,12 +1,12 @@
 import { isObject, type JsonObject, type Path, valueAt, withValueAt } from '../core/json.ts'
 import { RandomSource } from './random-source.ts'
 import { dependentsOf, hasType, itemsOf, numberOf } from './reading/keywords.ts'
-import { type SchemaNode, siteFor } from './schema-node.ts'
+import { type SchemaNode, nodeFor } from './schema-node.ts'
 import type { Validator } from './validator.ts'
 import { type Allowance, Builder, maxValues, minimalStyle, type Style } from './values/builder.ts'
 import { isSafe, type Policy } from './values/safety.ts'
 
-const maxSites = 500
+const maxNodes = 500
 const maxSiteDepth = 16
 
 /** What the passes over one schema share: its places, and ways to make a value and to put it in one. */
@@ -18,7 +18,7 @@ export class GeneratorContext {
   /** What the limits have kept the systematic passes from trying, so far. */
   readonly cuts = new Set<string>()
   readonly #allowance: Allowance = { values: maxValues }
-  #sites: SchemaNode[] | undefined
+  #nodes: SchemaNode[] | undefined
 
   constructor(validator: Validator, policy: Policy, seed: number, roots: SchemaNode[]) {
     this.validator = validator
@@ -28,17 +28,17 @@ export class GeneratorContext {
   }
 
   /** Every place in each of its shapes, outermost first. A recursive schema is entered twice. */
-  get sites(): SchemaNode[] {
-    if (this.#sites) return this.#sites
-    const sites = [...this.roots]
-    for (const site of sites) {
-      if (site.choices || site.recursions > 1) continue
-      for (const step of this.#stepsInto(site))
-        if (site.path.length >= maxSiteDepth) this.cuts.add(`fields more than ${maxSiteDepth} deep`)
-        else if (sites.length >= maxSites) this.cuts.add(`fields past the first ${maxSites}`)
-        else sites.push(...site.child(step).filter(({ shape }) => !shape.incidental))
+  get nodes(): SchemaNode[] {
+    if (this.#nodes) return this.#nodes
+    const nodes = [...this.roots]
+    for (const node of nodes) {
+      if (node.choices || node.recursions > 1) continue
+      for (const step of this.#stepsInto(node))
+        if (node.path.length >= maxSiteDepth) this.cuts.add(`fields more than ${maxSiteDepth} deep`)
+        else if (nodes.length >= maxNodes) this.cuts.add(`fields past the first ${maxNodes}`)
+        else nodes.push(...node.child(step).filter(({ shape }) => !shape.incidental))
     }
-    return (this.#sites = sites)
+    return (this.#nodes = nodes)
   }
 
   builder(
@@ -55,25 +55,25 @@ export class GeneratorContext {
   }
 
   /** `present` is what the value replaces. The parts that it keeps of that are not ours to judge. */
-  isSafe(site: SchemaNode, value: unknown, present?: unknown): boolean {
-    const shaped = hasType(value, site.type) ? site : siteFor(site.alternatives, value)
-    return isSafe(shaped ?? site, value, this.policy, present)
+  isSafe(node: SchemaNode, value: unknown, present?: unknown): boolean {
+    const shaped = hasType(value, node.type) ? node : nodeFor(node.alternatives, value)
+    return isSafe(shaped ?? node, value, this.policy, present)
   }
 
-  /** Valid arguments, as close to `base` as may be, that have a value of this site's shape in its place. */
-  reach(base: unknown, site: SchemaNode): unknown {
-    if (site.holds(valueAt(base, site.path))) return base
+  /** Valid arguments, as close to `base` as may be, that have a value of this node's shape in its place. */
+  reach(base: unknown, node: SchemaNode): unknown {
+    if (node.holds(valueAt(base, node.path))) return base
     for (let variant = 0; variant < 3; variant++) {
-      const value = this.#builderAt(site, variant).value(site)
-      const args = value === undefined ? undefined : this.put(base, site, value, variant)
+      const value = this.#builderAt(node, variant).value(node)
+      const args = value === undefined ? undefined : this.put(base, node, value, variant)
       if (args !== undefined && this.isValid(args)) return args
     }
     return undefined
   }
 
-  /** `base` with a value at a site, and with whatever the containers on the way need. It may be invalid. */
-  put(base: unknown, site: SchemaNode, value: unknown, variant = 0, path = site.path): unknown {
-    const { parent } = site
+  /** `base` with a value at a node, and with whatever the containers on the way need. It may be invalid. */
+  put(base: unknown, node: SchemaNode, value: unknown, variant = 0, path = node.path): unknown {
+    const { parent } = node
     const step = path.at(-1)
     if (!parent || step === undefined) return value
     const builder = this.#builderAt(parent, variant)
@@ -88,31 +88,31 @@ export class GeneratorContext {
     return this.put(base, parent, withValueAt(holder, [step], value), variant, outer)
   }
 
-  /** The sites at a path, through every alternative on the way. */
+  /** The nodes at a path, through every alternative on the way. */
   sitesAt(path: Path): SchemaNode[] {
     return path.reduce<SchemaNode[]>(
-      (sites, step) =>
-        sites
+      (nodes, step) =>
+        nodes
           .filter(({ type }) => type === (typeof step === 'number' ? 'array' : 'object'))
-          .flatMap((site) => site.child(step))
-          .slice(0, maxSites),
+          .flatMap((node) => node.child(step))
+          .slice(0, maxNodes),
       this.roots,
     )
   }
 
-  #builderAt(site: SchemaNode, variant: number): Builder {
-    return this.builder(variant, minimalStyle, new RandomSource(this.seed, variant, ...site.path))
+  #builderAt(node: SchemaNode, variant: number): Builder {
+    return this.builder(variant, minimalStyle, new RandomSource(this.seed, variant, ...node.path))
   }
 
-  #stepsInto(site: SchemaNode): (string | number)[] {
-    const { schema } = site
-    if (site.type === 'array') {
+  #stepsInto(node: SchemaNode): (string | number)[] {
+    const { schema } = node
+    if (node.type === 'array') {
       const count = Math.min(itemsOf(schema).leading.length + 1, numberOf(schema.maxItems, Infinity))
       return Array.from({ length: count }, (_, index) => index)
     }
-    if (site.type !== 'object') return []
+    if (node.type !== 'object') return []
     const isMap = [schema.additionalProperties, schema.patternProperties].some(hasKeywords)
-    return [...site.propertyNames, ...(isMap ? this.builder().extraNames(site, 1) : [])]
+    return [...node.propertyNames, ...(isMap ? this.builder().extraNames(node, 1) : [])]
   }
 }
 

@@ -54,10 +54,10 @@ export function createInputs(skill: Skill, { seed, scratch, root, pin }: InputOp
     *simpler(args) {
       for (const simpler of simplerArguments(generator, args)) if (pins.holdIn(simpler)) yield simpler
     },
-    isSafe: (path, value) => generator.sitesAt(path).every((site) => generator.isSafe(site, value)),
+    isSafe: (path, value) => generator.sitesAt(path).every((node) => generator.isSafe(node, value)),
     withField(base, path, value) {
-      for (const site of generator.sitesAt(path)) {
-        const args = generator.put(base, site, value, 0, path)
+      for (const node of generator.sitesAt(path)) {
+        const args = generator.put(base, node, value, 0, path)
         if (judging.isValid(args)) return pins.covers(path) ? undefined : pins.apply(args as JsonObject)
       }
       return undefined
@@ -84,9 +84,9 @@ function noInputs(unusable: string): SkillInputs {
 }
 
 /** One field for each place, described by its first shape. */
-function fieldsOf({ sites }: GeneratorContext): Field[] {
+function fieldsOf({ nodes }: GeneratorContext): Field[] {
   const fields = new Map<string, Field>()
-  for (const { path, name, schema, type, required, role } of sites) {
+  for (const { path, name, schema, type, required, role } of nodes) {
     if (path.length === 0) continue
     const key = JSON.stringify(path)
     const field = fields.get(key)

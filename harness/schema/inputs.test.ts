@@ -69,7 +69,7 @@ describe.each(['draft-7', 'draft-2020-12'] as const)('a zod schema in %s', (targ
       ['payment.last maxLength', 'qqqqq'],
       ['payment.change minimum', -0.001],
     ]
-    for (const breach of expected) expect(broken).toContainEqual(breach)
+    for (const negativeCase of expected) expect(broken).toContainEqual(negativeCase)
   })
 
   test('the valid pass has bounds, null, pairs and each optional field alone', () => {

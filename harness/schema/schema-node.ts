@@ -97,8 +97,8 @@ export class SchemaNode {
     return this.once(propertyNamesOf)
   }
 
-  /** What a function says of this site, worked out only the first time. */
-  once<Fact>(learn: (site: SchemaNode) => Fact): Fact {
+  /** What a function says of this node, worked out only the first time. */
+  once<Fact>(learn: (node: SchemaNode) => Fact): Fact {
     let fact = this.#facts.get(learn) as Fact | undefined
     if (fact === undefined) this.#facts.set(learn, (fact = learn(this)))
     return fact
@@ -107,12 +107,12 @@ export class SchemaNode {
   /** The shapes of a property or an item. All the items after a tuple's own share one place. */
   child(at: string | number): SchemaNode[] {
     const step = typeof at === 'number' ? Math.min(at, itemsOf(this.schema).leading.length) : at
-    let sites = this.#children.get(step)
-    if (!sites) {
-      sites = this.childAs(step, typeof step === 'number' ? this.#item(step) : this.#property(step))
-      this.#children.set(step, sites)
+    let nodes = this.#children.get(step)
+    if (!nodes) {
+      nodes = this.childAs(step, typeof step === 'number' ? this.#item(step) : this.#property(step))
+      this.#children.set(step, nodes)
     }
-    return sites
+    return nodes
   }
 
   /** The shapes of a child that has to satisfy `declared`. */
@@ -151,8 +151,8 @@ function propertyNamesOf({ schema }: SchemaNode): string[] {
   return [...new Set([...Object.keys(objectOf(schema.properties)), ...namesOf(schema.required)])]
 }
 
-/** The shape among `sites` that a value has, or the nearest. */
-export function siteFor(sites: readonly SchemaNode[], value: unknown): SchemaNode | undefined {
-  const typed = sites.filter((site) => hasType(value, site.type))
-  return (typed.length > 1 ? typed.find((site) => site.holds(value)) : undefined) ?? typed[0]
+/** The shape among `nodes` that a value has, or the nearest. */
+export function nodeFor(nodes: readonly SchemaNode[], value: unknown): SchemaNode | undefined {
+  const typed = nodes.filter((node) => hasType(value, node.type))
+  return (typed.length > 1 ? typed.find((node) => node.holds(value)) : undefined) ?? typed[0]
 }

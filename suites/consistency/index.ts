@@ -1,5 +1,5 @@
 import { defineSuite } from '../../harness/core/suite.ts'
-import { configuredPlatforms, doorPlatformOf } from '../../harness/platforms/configured.ts'
+import { configuredPlatforms, directPlatformOf } from '../../harness/platforms/configured.ts'
 import { codes } from './codes.ts'
 
 export const consistencySuite = defineSuite({
@@ -7,11 +7,11 @@ export const consistencySuite = defineSuite({
   codes,
   bySkill: true,
   unavailable({ library, settings }) {
-    const door = doorPlatformOf(settings)
-    if (library.abilities.bridges.length > 0 || configuredPlatforms(settings).some((name) => name !== door))
+    const direct = directPlatformOf(settings)
+    if (library.abilities.bridges.length > 0 || configuredPlatforms(settings).some((name) => name !== direct))
       return undefined
-    return door
-      ? `${door} is the only way to the library, so there is nothing to compare it with`
+    return direct
+      ? `${direct} is the only way to the library, so there is nothing to compare it with`
       : 'the adapter has no "bridges" and the config no "platforms"'
   },
 

@@ -174,8 +174,8 @@ export function probesForBridges(inputs: SkillInputs, base: JsonObject): JsonObj
   return [...together.values(), ...apart.filter((args) => args !== undefined), ...others]
 }
 
-/** A platform may convert a type, fill in a default or drop an extra field. Any other breach it must pass on. */
-export function breaches(inputs: SkillInputs, base: JsonObject): InvalidInput[] {
+/** A platform may convert a type, fill in a default or drop an extra field. Any other violation it must pass on. */
+export function violations(inputs: SkillInputs, base: JsonObject): InvalidInput[] {
   return inputs
     .invalid(base)
     .filter(({ violation }) =>

@@ -3,7 +3,7 @@ import type { Context } from './codes.ts'
 import { reportUnmet } from './expectations.ts'
 import { Tally } from './tally.ts'
 
-/** With no live platform, cases have only the library's own door to be held to. */
+/** With no live platform, cases have only the direct call to be held to. */
 async function checkCases(context: Context): Promise<void> {
   if (context.settings.suites?.includes('arguments') !== false) return
   for (const steps of await context.knowledge.playedCases()) reportUnmet(context, steps.at(-1))

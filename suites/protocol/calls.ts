@@ -44,7 +44,7 @@ export function invalidCalls(context: Context, skill: Skill): Call[] {
 }
 
 /** The calls that end this way in a direct call, twice, so that they should on a platform too. */
-export async function endingAtDoor(
+export async function directEnding(
   { library }: Context,
   calls: Call[],
   kind: Outcome['kind'],

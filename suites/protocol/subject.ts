@@ -11,7 +11,7 @@ import type { HttpResult } from '../../harness/platforms/http.ts'
 import { patienceFor } from '../../harness/platforms/patience.ts'
 import type { RunningPlatform } from '../../harness/platforms/running.ts'
 import { unknownCall } from '../../harness/platforms/values.ts'
-import { endingAtDoor, invalidCalls, likelyCalls } from './calls.ts'
+import { directEnding, invalidCalls, likelyCalls } from './calls.ts'
 import type { Code, Context } from './codes.ts'
 
 const concurrentCalls = 16
@@ -54,7 +54,7 @@ export class Subject<Of extends Driver> {
     const invalid = this.context.library.callable.flatMap((skill) =>
       this.sendable(invalidCalls(this.context, skill)).slice(0, 1),
     )
-    return endingAtDoor(this.context, invalid, 'refused')
+    return directEnding(this.context, invalid, 'refused')
   }
 
   /** A call for checks that are not about any one skill. It runs nothing if no skill may be called. */

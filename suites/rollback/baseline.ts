@@ -41,7 +41,7 @@ function findPairsInTime(context: RollbackContext): Promise<Pairs> {
 
 /**
  * Records the old version, and rehearses on it all that a drill does besides deploying: a restart, and more
- * writes. What that alone changes or loses is then not laid at the rollback's door.
+ * writes. What that alone changes or loses is then not blamed on the rollback.
  */
 export async function recordBaseline(context: RollbackContext, stage: Stage): Promise<Baseline> {
   const probes = await chooseProbes(context)

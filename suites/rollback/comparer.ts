@@ -14,7 +14,7 @@ export interface Change {
 }
 
 export const platformOf = ({ fact }: Change): string | undefined =>
-  fact.kind === 'answer' ? fact.reply.door.platform : undefined
+  fact.kind === 'answer' ? fact.reply.transport.platform : undefined
 
 export function describeDifference({ label }: Fact, { path, left, right }: Difference): string {
   const place = path.length > 0 ? `, at ${placeOf(path)},` : ''

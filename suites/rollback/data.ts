@@ -18,7 +18,7 @@ export interface Sighting {
   write: Write
   view: View
   read: Call
-  door: string
+  transport: string
 }
 
 /** A read that no longer shows a write. */
@@ -38,11 +38,17 @@ export async function writeRecords(
   for (const pair of pairs.pairs.values()) {
     const write = context.library.skill(pair.skill.name) && (await writeOne(pairs, pair))
     if (!write) continue
-    for (const { name: door, costly } of stage.doors.values()) {
+    for (const { name: transport, costly } of stage.transports.values()) {
       for (const view of costly ? pair.views.slice(0, 1) : pair.views) {
         const read = callFor(pairs, view, write)
         if (read)
-          sightings.push({ route: `${pair.skill.name} ${view.skill.name} ${door}`, write, view, read, door })
+          sightings.push({
+            route: `${pair.skill.name} ${view.skill.name} ${transport}`,
+            write,
+            view,
+            read,
+            transport,
+          })
       }
     }
   }
@@ -55,7 +61,7 @@ export async function readRecords(
 ): Promise<{ shown: Sighting[]; lost: Loss[] }> {
   const result = { shown: [] as Sighting[], lost: [] as Loss[] }
   for (const sighting of sightings) {
-    const answer = await stage.doors.get(sighting.door)?.call(sighting.read)
+    const answer = await stage.transports.get(sighting.transport)?.call(sighting.read)
     if (!answer || answer.kind === 'withheld') continue
     if (shows(sighting.view, sighting.write, answer)) result.shown.push(sighting)
     else result.lost.push({ write: sighting.write, read: sighting.read, answer })

@@ -30,7 +30,7 @@ const isInOutage = (snapshot: Snapshot): boolean =>
 const hasSuccess = (snapshot: Snapshot): boolean =>
   repliesIn(snapshot).some(({ outcome }) => outcome.kind === 'ok')
 
-/** One row for each place in each skill's answers, however many calls and doors show it. */
+/** One row for each place in each skill's answers, however many calls and transports show it. */
 function showChanges({ context }: Drill, changes: Change[]): void {
   const subjectOf = ({ fact, differences: [{ path }] }: Change): string =>
     (fact.kind === 'answer' ? `the answer of ${fact.reply.call.skill}` : fact.label) +
@@ -64,7 +64,7 @@ function noteBlindSpots({ context, stage }: Drill, changes: Change[]): void {
       'the deploy changed only answers that depend on stored data, so nothing shows which version came back. Raise the version, or add a case that tells the two apart.',
     )
   }
-  for (const { platform } of stage.doors.values()) {
+  for (const { platform } of stage.transports.values()) {
     if (platform && !marks.some((mark) => platformOf(mark) === platform)) {
       context.notChecked({ reason: `which version runs on ${platform}: the deploy changed no answer there` })
     }

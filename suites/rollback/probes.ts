@@ -1,4 +1,4 @@
-import type { Door } from '../../harness/cases/doors.ts'
+import type { Transport } from '../../harness/cases/transports.ts'
 import { playCase } from '../../harness/cases/index.ts'
 import type { Exchange } from '../../harness/core/call.ts'
 import type { Case } from '../../harness/core/settings/cases.ts'
@@ -10,14 +10,14 @@ import { looksDestructive, looksReadOnly } from '../../harness/inference/effects
 export interface Probe {
   steps: Case['steps']
   reads: boolean
-  /** A further call to a skill that has a probe already. A costly door is spared it. */
+  /** A further call to a skill that has a probe already. A costly transport is spared it. */
   extra: boolean
 }
 
 export interface Reply extends Exchange {
-  /** The same for the same step of the same probe through the same door. */
+  /** The same for the same step of the same probe through the same transport. */
   key: string
-  door: Door
+  transport: Transport
   probe: Probe
 }
 
@@ -59,13 +59,17 @@ export async function chooseProbes(context: SuiteContext): Promise<Probe[]> {
   return probes
 }
 
-export async function playProbes(probes: Probe[], doors: Iterable<Door>, which: Which): Promise<Reply[]> {
+export async function playProbes(
+  probes: Probe[],
+  transports: Iterable<Transport>,
+  which: Which,
+): Promise<Reply[]> {
   const replies: Reply[] = []
-  for (const door of doors) {
+  for (const transport of transports) {
     for (const [at, probe] of probes.entries()) {
-      if (probe.reads !== (which === 'reads') || (probe.extra && door.costly)) continue
-      for (const [step, { call, outcome }] of (await playCase(probe, door.call)).entries())
-        replies.push({ key: `${door.name} ${at} ${step}`, door, probe, call, outcome })
+      if (probe.reads !== (which === 'reads') || (probe.extra && transport.costly)) continue
+      for (const [step, { call, outcome }] of (await playCase(probe, transport.call)).entries())
+        replies.push({ key: `${transport.name} ${at} ${step}`, transport, probe, call, outcome })
     }
   }
   return replies

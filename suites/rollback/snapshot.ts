@@ -1,5 +1,5 @@
 import { relative } from 'node:path'
-import type { Door } from '../../harness/cases/doors.ts'
+import type { Transport } from '../../harness/cases/transports.ts'
 import { mapStrings } from '../../harness/core/json.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { preview } from '../../harness/evidence/text.ts'
@@ -45,8 +45,12 @@ export const merged = (earlier: Snapshot, later: Snapshot): Snapshot => ({
   facts: new Map([...earlier.facts, ...later.facts]),
 })
 
-async function answersTo(probes: Probe[], doors: Iterable<Door>, which: Which): Promise<[string, Fact][]> {
-  const replies = await playProbes(probes, doors, which)
+async function answersTo(
+  probes: Probe[],
+  transports: Iterable<Transport>,
+  which: Which,
+): Promise<[string, Fact][]> {
+  const replies = await playProbes(probes, transports, which)
   return replies
     .filter(({ outcome }) => outcome.kind !== 'withheld')
     .map((reply) => [reply.key, answerOf(reply)])
@@ -82,12 +86,12 @@ export async function takeSnapshot(
       value: hash.slice(0, 12),
     })
   }
-  const answers = stage.down ? [] : await answersTo(probes, stage.doors.values(), which)
+  const answers = stage.down ? [] : await answersTo(probes, stage.transports.values(), which)
   return { down: stage.down, facts: new Map([...facts, ...answers]) }
 }
 
-/** The answers alone, and only through the library's own door, which is the cheapest. */
+/** The answers alone, and only by direct calls, which are the cheapest. */
 export async function glance(stage: Stage, probes: Probe[], which: Which): Promise<Snapshot> {
-  const own = [...stage.doors.values()].filter(({ platform }) => !platform)
+  const own = [...stage.transports.values()].filter(({ platform }) => !platform)
   return { down: undefined, facts: new Map(await answersTo(probes, own, which)) }
 }

@@ -1,4 +1,4 @@
-import { doorsOf, type Door } from '../../harness/cases/doors.ts'
+import { transportsOf, type Transport } from '../../harness/cases/transports.ts'
 import { isUrl } from '../../harness/system/target.ts'
 import { messageOf } from '../../harness/core/errors.ts'
 import { isObject } from '../../harness/core/json.ts'
@@ -7,14 +7,14 @@ import type { SuiteContext } from '../../harness/core/suite.ts'
 const mostHangs = 3
 
 /** A version that hangs must not put off the revert by a deadline for every call. */
-function givingUpOnHangs(door: Door): Door {
+function givingUpOnHangs(transport: Transport): Transport {
   const hung = new Set<string>()
   return {
-    ...door,
+    ...transport,
     async call(call) {
       if (hung.has(call.skill) || hung.size >= mostHangs)
         return { kind: 'timed-out', text: `It was not asked again, as ${[...hung].join(', ')} hung.` }
-      const outcome = await door.call(call)
+      const outcome = await transport.call(call)
       if (outcome.kind === 'timed-out') hung.add(call.skill)
       return outcome
     },
@@ -34,12 +34,12 @@ export function runsElsewhere(context: SuiteContext): boolean {
   return hasAddressOnly(context) && Object.keys(context.settings.services).length === 0
 }
 
-/** Whichever version is in place, and the doors to it. */
+/** Whichever version is in place, and the transports to it. */
 export class Stage {
   /** Some part is not skillgate's to restart, so a change may show only after a while. */
   readonly waits: boolean
   /** By name. Those of a version that is down stay, and fail. */
-  readonly doors = new Map<string, Door>()
+  readonly transports = new Map<string, Transport>()
   /** Why the last start failed. */
   down: string | undefined
   restarting = false
@@ -64,7 +64,8 @@ export class Stage {
   }
 
   async open(): Promise<void> {
-    const { library, platforms } = doorsOf(this.#context)
-    for (const door of [library, ...(await platforms())]) this.doors.set(door.name, givingUpOnHangs(door))
+    const { library, platforms } = transportsOf(this.#context)
+    for (const transport of [library, ...(await platforms())])
+      this.transports.set(transport.name, givingUpOnHangs(transport))
   }
 }

@@ -9,7 +9,7 @@ export interface TrafficCount {
 
 const intervalMs = 100
 
-/** Sends up to ten reads a second that both versions answer, one at a time through each door. Returns how to stop. */
+/** Sends up to ten reads a second that both versions answer, one at a time through each transport. Returns how to stop. */
 export function startTraffic(stage: Stage, old: Snapshot, deployed?: Snapshot): () => Promise<TrafficCount> {
   const isAnswered = ({ key, probe }: Reply): boolean =>
     probe.reads && (!deployed || deployed.down !== undefined || replyAt(deployed, key)?.outcome.kind === 'ok')
@@ -17,21 +17,21 @@ export function startTraffic(stage: Stage, old: Snapshot, deployed?: Snapshot): 
   const count: TrafficCount = { calls: 0, failed: 0 }
   const inFlight = new Map<string, Promise<void>>()
 
-  const send = async ({ door, call }: Reply): Promise<void> => {
+  const send = async ({ transport, call }: Reply): Promise<void> => {
     // Connecting anew to a server that is up is skillgate's own doing, and no outage.
     if (stage.waits && stage.restarting && !stage.down) return
-    const outcome = await (stage.doors.get(door.name) ?? door).call(call)
+    const outcome = await (stage.transports.get(transport.name) ?? transport).call(call)
     count.calls++
     if (outcome.kind !== 'ok') count.failed++
   }
-  // A stride through the list reaches every door within a short revert.
+  // A stride through the list reaches every transport within a short revert.
   let turn = 0
   const tick = (): void => {
     const reply = replies[Math.floor(((turn++ * Math.SQRT2) % 1) * replies.length)]
-    if (!reply || inFlight.has(reply.door.name)) return
+    if (!reply || inFlight.has(reply.transport.name)) return
     inFlight.set(
-      reply.door.name,
-      send(reply).finally(() => inFlight.delete(reply.door.name)),
+      reply.transport.name,
+      send(reply).finally(() => inFlight.delete(reply.transport.name)),
     )
   }
   tick()

@@ -79,7 +79,7 @@ export function variantsOf(context: StateContext, skill: Skill, { call: { args }
   })
   const valid = [...dangling(context, skill, args), ...spread(extreme, maxExtreme)]
   const forbidden = spread(invalid, maxInvalid)
-  // A door that validates turns an invalid batch away whole, so valid items get a share of their own.
+  // Input validation turns an invalid batch away whole, so valid items get a share of their own.
   const batches = [valid, forbidden].flatMap((variants) =>
     variants.flatMap(afterSoundItem).slice(0, maxBatches),
   )

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Door } from '../../harness/cases/doors.ts'
+import type { Transport } from '../../harness/cases/transports.ts'
 import type { Call, Exchange, Outcome } from '../../harness/core/call.ts'
 import type { OutboundRequest, UpstreamFault } from '../../harness/core/instruments.ts'
 import type { Span } from '../../harness/core/traces.ts'
@@ -24,10 +24,10 @@ export interface Circumstances {
 
 /** A call that was made alone, and what was seen of it. */
 export interface TracedCall extends Exchange, Circumstances {
-  door: Door
+  transport: Transport
   sentAt: number
   answeredAt: number
-  /** The processes behind the door. When they change, spans that were not yet exported are gone. */
+  /** The processes behind the transport. When they change, spans that were not yet exported are gone. */
   processes: string
   requests: OutboundRequest[]
   /** They are added as they arrive. */
@@ -57,10 +57,10 @@ export class Collector {
   }
 
   async trace(
-    door: Door,
+    transport: Transport,
     call: Call,
     circumstances: Circumstances = {},
-    send: () => Promise<Outcome> = () => door.call(call),
+    send: () => Promise<Outcome> = () => transport.call(call),
   ): Promise<TracedCall> {
     const { upstreams } = this.#context.instruments
     const { fault } = circumstances
@@ -71,13 +71,13 @@ export class Collector {
       : upstreams.record(send))
     const traced: TracedCall = {
       ...circumstances,
-      door,
+      transport,
       call,
       outcome,
       requests,
       sentAt,
       answeredAt: Date.now(),
-      processes: this.processesBehind(door),
+      processes: this.processesBehind(transport),
       spans: [],
     }
     if (outcome.kind !== 'withheld') this.calls.push(traced)
@@ -85,7 +85,7 @@ export class Collector {
     return traced
   }
 
-  processesBehind({ platform }: Door): string {
+  processesBehind({ platform }: Transport): string {
     return (platform ? this.#context.platforms : this.#context.library).pids().join()
   }
 

@@ -18,11 +18,13 @@ function absentParents({ spans }: Collector, traced: TracedCall): string[] {
 /** Whether its process ended before anything from this call or a later one was exported. */
 function wasCutOff(collector: Collector, traced: TracedCall): boolean {
   const { calls } = collector
-  const later = calls.slice(calls.indexOf(traced) + 1).filter(({ door }) => door.name === traced.door.name)
+  const later = calls
+    .slice(calls.indexOf(traced) + 1)
+    .filter(({ transport }) => transport.name === traced.transport.name)
   const survivors = later.filter(({ processes }) => processes === traced.processes)
   const hasEnded =
-    traced.processes !== collector.processesBehind(traced.door) || !survivors.every(wasAnswered)
-  return hasEnded && !traced.door.costly && !survivors.some(({ spans }) => spans.length > 0)
+    traced.processes !== collector.processesBehind(traced.transport) || !survivors.every(wasAnswered)
+  return hasEnded && !traced.transport.costly && !survivors.some(({ spans }) => spans.length > 0)
 }
 
 export type Completeness = 'complete' | 'cut-off' | Defect

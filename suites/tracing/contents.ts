@@ -13,7 +13,7 @@ export function statusDefects(traced: TracedCall): Defect[] {
   const erred = own.filter(({ status }) => status === 'error')
   if (!hasFailed(traced)) {
     // A chat app words a refusal, which then looks like any other answer. Under a fault, a fallback may be marked.
-    const isSure = !traced.door.platform && !traced.fault && !traced.adapterFault && !traced.invalid
+    const isSure = !traced.transport.platform && !traced.fault && !traced.adapterFault && !traced.invalid
     if (!isSure || erred.length < own.length) return []
     return [{ code: 'success-traced-as-failure', message: 'its span has an error status' }]
   }

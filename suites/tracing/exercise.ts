@@ -1,4 +1,4 @@
-import { doorsOf, type Door } from '../../harness/cases/doors.ts'
+import { transportsOf, type Transport } from '../../harness/cases/transports.ts'
 import { playCase } from '../../harness/cases/index.ts'
 import type { UpstreamFault } from '../../harness/core/instruments.ts'
 import type { Skill } from '../../harness/core/skill.ts'
@@ -25,7 +25,7 @@ function failingArguments(context: Context, skill: Skill): unknown[] {
 async function exerciseSkill(
   context: Context,
   collector: Collector,
-  door: Door,
+  transport: Transport,
   skill: Skill,
 ): Promise<void> {
   const { knowledge, library } = context
@@ -38,20 +38,20 @@ async function exerciseSkill(
   if (call.args === undefined)
     return context.notChecked({ skill: skill.name, reason: `no input could be made: ${inputs.unusable}` })
   const [invalid] = inputs.invalid()
-  if (invalid) await collector.trace(door, { ...call, args: invalid.args }, { invalid: true })
-  const first = await collector.trace(door, call)
+  if (invalid) await collector.trace(transport, { ...call, args: invalid.args }, { invalid: true })
+  const first = await collector.trace(transport, call)
   if (first.outcome.kind === 'withheld')
     return context.notChecked({ skill: skill.name, reason: first.outcome.text })
   for (const args of distinct([...failingArguments(context, skill), ...inputs.plausible(variedCalls)]))
-    await collector.trace(door, { ...call, args })
+    await collector.trace(transport, { ...call, args })
   if (!hasSucceeded(first)) return
 
   for (const fault of first.requests.length > 0 ? faults : [])
-    await collector.trace(door, await fresh(), { fault })
+    await collector.trace(transport, await fresh(), { fault })
   for (const name of library.abilities.faults) {
     const next = await fresh()
     await library.send({ kind: 'fault', name, on: true })
-    await collector.trace(door, next, { adapterFault: name })
+    await collector.trace(transport, next, { adapterFault: name })
     await library.send({ kind: 'fault', name, on: false })
   }
 }
@@ -59,21 +59,24 @@ async function exerciseSkill(
 /** Calls each skill in a direct call: as it succeeds, as it fails, and with its upstreams failing. */
 export async function exerciseLibrary(context: Context, collector: Collector): Promise<void> {
   const { library, skills, cases, knowledge } = context
-  const door = doorsOf(context).library
+  const transport = transportsOf(context).library
   const names = new Set(skills.map(({ name }) => name))
   await knowledge.playedCases()
   for (const played of cases.filter(({ steps }) => steps.some(({ skill }) => names.has(skill)))) {
     const steps: TracedCall[] = []
-    await playCase(played, async (call) => steps[steps.push(await collector.trace(door, call)) - 1]!.outcome)
+    await playCase(
+      played,
+      async (call) => steps[steps.push(await collector.trace(transport, call)) - 1]!.outcome,
+    )
     // A skill that gets only the user's cases meets its faults in them.
     for (const { call, requests } of steps)
       if (requests.length > 0 && !library.callable.some(({ name }) => name === call.skill))
-        for (const fault of faults) await collector.trace(door, call, { fault })
+        for (const fault of faults) await collector.trace(transport, call, { fault })
   }
   for (const skill of skills) {
     context.progress(skill.name)
     const access = library.access(skill)
-    if (library.callable.includes(skill)) await exerciseSkill(context, collector, door, skill)
+    if (library.callable.includes(skill)) await exerciseSkill(context, collector, transport, skill)
     else if (access.level === 'none') context.notChecked({ skill: skill.name, reason: access.reason })
   }
 }
@@ -82,7 +85,7 @@ export async function exerciseLibrary(context: Context, collector: Collector): P
 export async function exercisePlatforms(
   context: Context,
   collector: Collector,
-  doors: Door[],
+  transports: Transport[],
 ): Promise<void> {
   const direct = collector.calls.filter(
     ({ invalid, fault, adapterFault }) => !invalid && !fault && !adapterFault,
@@ -92,17 +95,19 @@ export async function exercisePlatforms(
     const success = own.find(hasSucceeded)
     const failure = own.find(hasFailed)
     const known = success ?? failure
-    for (const door of doors.filter((door) => known && !door.cannotCarry(skill, known.call.args))) {
-      context.progress(`${skill.name} on ${door.name}`)
-      if (failure) await collector.trace(door, failure.call)
+    for (const transport of transports.filter(
+      (transport) => known && !transport.cannotCarry(skill, known.call.args),
+    )) {
+      context.progress(`${skill.name} on ${transport.name}`)
+      if (failure) await collector.trace(transport, failure.call)
       if (!success) continue
       const fresh = context.library.callable.includes(skill)
         ? await context.knowledge.fresh(skill)
         : undefined
       const call = { skill: skill.name, args: fresh ?? success.call.args }
-      const { outcome } = await (door.platform === 'web'
-        ? traceWebRequest(context, collector, door, call)
-        : collector.trace(door, call))
+      const { outcome } = await (transport.platform === 'web'
+        ? traceWebRequest(context, collector, transport, call)
+        : collector.trace(transport, call))
       if (outcome.kind === 'withheld') context.notChecked({ skill: skill.name, reason: outcome.text })
     }
   }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { Door } from '../../harness/cases/doors.ts'
+import type { Transport } from '../../harness/cases/transports.ts'
 import type { Call } from '../../harness/core/call.ts'
 import type { OutboundRequest } from '../../harness/core/instruments.ts'
 import { patienceFor } from '../../harness/platforms/patience.ts'
@@ -19,12 +19,12 @@ export function contextOf({ headers }: OutboundRequest): { traceId: string; span
 export async function traceWebRequest(
   context: Context,
   collector: Collector,
-  door: Door,
+  transport: Transport,
   call: Call,
 ): Promise<TracedCall> {
-  const web = (await runningPlatforms(context.platforms)).find(({ name }) => name === door.name)
+  const web = (await runningPlatforms(context.platforms)).find(({ name }) => name === transport.name)
   const driver = web?.driver
-  if (!web || !(driver instanceof WebDriver) || web.withholds(call)) return collector.trace(door, call)
+  if (!web || !(driver instanceof WebDriver) || web.withholds(call)) return collector.trace(transport, call)
   const caller = { traceId: randomBytes(16).toString('hex'), spanId: randomBytes(8).toString('hex') }
   const send = async (body: unknown, skill: string): Promise<Pick<TracedCall, 'outcome'>> => {
     const request = driver.requestFor(body, skill)
@@ -32,7 +32,7 @@ export async function traceWebRequest(
     const timeoutMs = patienceFor(context.library, context.settings, call)
     return { outcome: outcomeOfResponse(await driver.send({ ...request, headers }, timeoutMs)) }
   }
-  return collector.trace(door, call, { caller }, async () => (await web.played(call, send)).outcome)
+  return collector.trace(transport, call, { caller }, async () => (await web.played(call, send)).outcome)
 }
 
 /** A public endpoint may link to the caller's trace in place of joining it, so a link counts. */
@@ -50,7 +50,7 @@ const hostOf = ({ url }: OutboundRequest): string | undefined => url.split('/')[
 
 function notPropagated({ calls }: Collector, { call, requests, spans }: TracedCall): Defect[] {
   // A request of some work in the background may fall within one call, but hardly within two.
-  const direct = calls.filter((other) => !other.door.platform && other.call.skill === call.skill)
+  const direct = calls.filter((other) => !other.transport.platform && other.call.skill === call.skill)
   const isOfSkill = (request: OutboundRequest): boolean =>
     direct.filter((other) => other.requests.some((made) => hostOf(made) === hostOf(request))).length > 1
   const traces = new Set<string | undefined>(spans.map(({ traceId }) => traceId))

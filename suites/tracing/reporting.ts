@@ -36,22 +36,22 @@ export function defectReporter(context: Context): (traced: TracedCall, defect: D
   const known = new Set<string>()
   const mine = new Set(context.skills.map(({ name }) => name))
   return (traced, { code, place, severity, message }) => {
-    const { call, door } = traced
+    const { call, transport } = traced
     const identity = JSON.stringify([code, call.skill, place, severity])
     if (known.has(identity) || !mine.has(call.skill)) return
-    if (!door.platform) known.add(identity)
-    const when = door.platform ? `On ${door.platform}, when` : 'When'
+    if (!transport.platform) known.add(identity)
+    const when = transport.platform ? `On ${transport.platform}, when` : 'When'
     const isOfAnyCall = /^(?:span-attribute|trace-not)/.test(code)
     const opening = isOfAnyCall
-      ? `In a call${door.platform ? ` on ${door.platform}` : ''}`
+      ? `In a call${transport.platform ? ` on ${transport.platform}` : ''}`
       : `${when} ${occasionOf(traced)}`
     context.report({
       code,
       skill: call.skill,
-      place: [door.platform, place].filter(Boolean).join(' ') || undefined,
+      place: [transport.platform, place].filter(Boolean).join(' ') || undefined,
       severity,
       // Spans are mostly made in one place, for all skills.
-      cause: `${door.name} ${place} ${severity}`,
+      cause: `${transport.name} ${place} ${severity}`,
       message: `${opening}, ${message}.`,
       ...evidenceOf(context, traced),
     })

@@ -1,4 +1,4 @@
-import { doorsOf, type Door } from '../../harness/cases/doors.ts'
+import { transportsOf, type Transport } from '../../harness/cases/transports.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import { runningPlatforms } from '../../harness/platforms/running.ts'
@@ -15,10 +15,10 @@ import { isRequested } from './requested.ts'
 const elsewhere = 'skillgate did not start it, so its spans go elsewhere'
 
 /** The apps that got skillgate's variables. */
-async function tracedApps(context: Context): Promise<Door[]> {
+async function tracedApps(context: Context): Promise<Transport[]> {
   const running = await runningPlatforms(context.platforms)
   const hasServices = Object.keys(context.settings.services).length > 0
-  return (await doorsOf(context).platforms()).filter(({ name, costly, remote }) => {
+  return (await transportsOf(context).platforms()).filter(({ name, costly, remote }) => {
     const isStarted = running.some((app) => app.name === name && app.driver.pids.length > 0)
     if (costly || isStarted || (hasServices && !remote)) return true
     context.notChecked({ reason: `the ${name} app: ${elsewhere}` })
@@ -34,10 +34,10 @@ function awaitSpans(context: Context, collector: Collector): Promise<void> {
   return collector.settle(() => [...completenessOf(collector)].every(isSettled), exportTimeout)
 }
 
-/** One finding stands for all the calls through a door that exports nothing. */
+/** One finding stands for all the calls through a transport that exports nothing. */
 function reportSilence(context: Context, calls: TracedCall[]): void {
   const first = calls.find(({ invalid }) => !invalid) ?? calls[0]!
-  const { platform } = first.door
+  const { platform } = first.transport
   const seconds = context.settings.tracing.exportTimeout / 1000
   context.report({
     code: 'no-spans',
@@ -51,7 +51,7 @@ function judge(context: Context, collector: Collector): void {
   const report = defectReporter(context)
   const completeness = completenessOf(collector)
   const rows: (string | number)[][] = []
-  for (const [name, calls] of groupBy(completeness.keys(), ({ door }) => door.name)) {
+  for (const [name, calls] of groupBy(completeness.keys(), ({ transport }) => transport.name)) {
     const spans = calls.flatMap((traced) => traced.spans).length
     rows.push([name, calls.length, calls.filter(hasFailed).length, spans])
     for (const traced of calls) {

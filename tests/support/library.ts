@@ -3,7 +3,7 @@ import { project, skillgate } from './gate.ts'
 export const harmless = { readOnlyHint: true, openWorldHint: false }
 
 /**
- * The source of a module whose skills each take `n`, an integer from 0 to 9, behind a sound door.
+ * The source of a module whose skills each take `n`, an integer from 0 to 9, behind sound validation.
  * A skill is the body of its handler, or `{ body, annotations }`.
  */
 export function moduleOf(skills, before = '') {

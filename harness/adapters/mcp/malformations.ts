@@ -15,7 +15,7 @@ export function isRejectedResult(reply: Reply): boolean {
   return reply.kind === 'error' && rejectedResult.test(reply.message)
 }
 
-function breaches(
+function violations(
   schema: z.ZodType | undefined,
   value: unknown,
 ): { path: Path; problem: (method: string, revision: string, path?: Path) => string }[] {
@@ -33,7 +33,7 @@ function breaches(
 /** Each tool answers for its own declaration. `contract` says more of an input schema whose root is wrong. */
 function inToolList(revision: string, result: unknown): Malformation[] {
   const method = 'tools/list'
-  return breaches(messageSchemas(revision).results[method], result).flatMap(({ path, problem }) => {
+  return violations(messageSchemas(revision).results[method], result).flatMap(({ path, problem }) => {
     const tool = path[0] === 'tools' && path.length > 2 ? valueAt(result, path.slice(0, 2)) : undefined
     const inner = isObject(tool) ? path.slice(2) : path
     if (inner[0] === 'inputSchema' && valueAt(tool, ['inputSchema', 'type']) !== 'object') return []
@@ -53,7 +53,7 @@ function against(
   value: unknown,
 ): Malformation[] {
   // One is enough: a list of 10,000 bad blocks has one cause.
-  return breaches(schema, value)
+  return violations(schema, value)
     .slice(0, 1)
     .map(({ path, problem }) => ({
       place: `${method} ${placeOf(path)}`.trim(),
@@ -70,7 +70,7 @@ export function malformationsOfReply(
   type?: string,
 ): Malformation[] {
   if (reply.kind === 'crashed') return []
-  if (reply.breach) return [{ place: `${method} response`, ...reply.breach }]
+  if (reply.violation) return [{ place: `${method} response`, ...reply.violation }]
   if (reply.kind === 'error') {
     const problem = `The handler's result is no valid result of ${method}, so the server's SDK sent an error in its place.`
     return isRejectedResult(reply) ? [{ place: `${method} result`, problem, observed: reply.message }] : []

@@ -2,7 +2,7 @@ import type { InvalidInput } from '../../core/inputs.ts'
 import { type JsonObject, valueAt, withValueAt } from '../../core/json.ts'
 import type { SchemaNode } from '../schema-node.ts'
 import type { GeneratorContext } from '../generator-context.ts'
-import { breachesAt } from './breaches.ts'
+import { negativeCasesAt } from './negative-cases.ts'
 import { shareOut } from './share.ts'
 
 const maxInputs = 400
@@ -18,23 +18,23 @@ const synonyms: Record<string, string[]> = {
 
 /** Arguments that the validator finds exactly one fault in, and the one that was meant. */
 export function invalidInputs(generator: GeneratorContext, base: JsonObject): InvalidInput[] {
-  const bySite = generator.sites.map((site) => inputsAt(generator, base, site))
+  const byNode = generator.nodes.map((node) => inputsAt(generator, base, node))
   return shareOut(
-    bySite,
+    byNode,
     maxInputs,
     () => true,
     () => generator.cuts.add(`invalid inputs past about ${maxInputs}`),
   )
 }
 
-function* inputsAt(generator: GeneratorContext, base: JsonObject, site: SchemaNode): Generator<InvalidInput> {
-  const host = generator.reach(base, site)
+function* inputsAt(generator: GeneratorContext, base: JsonObject, node: SchemaNode): Generator<InvalidInput> {
+  const host = generator.reach(base, node)
   if (host === undefined) return
-  const present = valueAt(host, site.path)
-  for (const { keyword, purpose, values } of breachesAt(generator, site, present))
+  const present = valueAt(host, node.path)
+  for (const { keyword, purpose, values } of negativeCasesAt(generator, node, present))
     for (const value of values) {
-      if (value === undefined || !generator.isSafe(site, value, present)) continue
-      const args = withValueAt(host, site.path, value)
+      if (value === undefined || !generator.isSafe(node, value, present)) continue
+      const args = withValueAt(host, node.path, value)
       const [violation, ...others] = generator.validator.violations(args)
       if (!violation || others.length > 0) continue
       if (violation.keyword !== keyword && !synonyms[keyword]?.includes(violation.keyword)) continue

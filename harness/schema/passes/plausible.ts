@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../core/json.ts'
 import { RandomSource } from '../random-source.ts'
-import { siteFor } from '../schema-node.ts'
+import { nodeFor } from '../schema-node.ts'
 import { fullStyle, minimalStyle, type Style } from '../values/builder.ts'
 import { declaredValues } from '../values/hints.ts'
 import type { GeneratorContext } from '../generator-context.ts'
@@ -16,13 +16,13 @@ export function plausibleArguments(
     if (found.size < count && isObject(args) && generator.isValid(args)) found.set(JSON.stringify(args), args)
   }
   for (const example of [...examples, ...generator.roots.flatMap(declaredValues)]) {
-    const root = siteFor(generator.roots, example)
+    const root = nodeFor(generator.roots, example)
     if (root && generator.isSafe(root, example)) add(example)
   }
 
   const rng = new RandomSource(generator.seed, 'plausible')
   const mixedStyle: Style = {
-    includes: (site) => fullStyle.includes(site) && rng.chance(0.4),
+    includes: (node) => fullStyle.includes(node) && rng.chance(0.4),
     items: () => 2,
   }
   for (let turn = 0; found.size < count && turn < count * 3 + 3; turn++) {

@@ -21,31 +21,31 @@ export function* randomInputs(
 ): Generator<ValidInput> {
   const rng = new RandomSource(generator.seed, 'random')
   const values = new RandomValues(generator, rng, fragments)
-  const places = generator.sites.filter(({ path }) => path.length > 0)
+  const places = generator.nodes.filter(({ path }) => path.length > 0)
   const seen = new Set<number>()
   let misses = 0
   while (seen.size < count && misses < 20 + seen.size * attemptsForEach) {
     const start = places.length > 0 && rng.chance(0.75) ? base : values.at(rng.pick(generator.roots)!)
     const changes = places.length > 0 ? rng.between(1, 3) : 0
     let args = start
-    let site: SchemaNode | undefined
+    let node: SchemaNode | undefined
     for (let left = changes; left > 0; left--) {
-      site = rng.pick(places)!
-      args = changed(generator, args, site, values.at(site))
+      node = rng.pick(places)!
+      args = changed(generator, args, node, values.at(node))
     }
     const key = fingerprintOf(args)
     if (args === undefined || seen.has(key) || !generator.isValid(args)) misses++
     else {
       seen.add(key)
-      const path = start === base && changes === 1 ? site?.path : undefined
+      const path = start === base && changes === 1 ? node?.path : undefined
       yield { args: args as JsonObject, purpose: 'random values', path }
     }
   }
 }
 
-function changed(generator: GeneratorContext, args: unknown, site: SchemaNode, value: unknown): unknown {
-  const { parent, path } = site
+function changed(generator: GeneratorContext, args: unknown, node: SchemaNode, value: unknown): unknown {
+  const { parent, path } = node
   if (value === undefined || !parent) return args
   const hasRoom = parent.holds(valueAt(args, parent.path))
-  return (hasRoom ? withValueAt(args, path, value) : generator.put(args, site, value)) ?? args
+  return (hasRoom ? withValueAt(args, path, value) : generator.put(args, node, value)) ?? args
 }

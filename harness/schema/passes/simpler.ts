@@ -1,5 +1,5 @@
 import { isObject, valueAt, withValueAt } from '../../core/json.ts'
-import { type SchemaNode, siteFor } from '../schema-node.ts'
+import { type SchemaNode, nodeFor } from '../schema-node.ts'
 import { frameOf } from '../values/strings.ts'
 import type { GeneratorContext } from '../generator-context.ts'
 
@@ -9,38 +9,38 @@ const maxRemovalsOfOne = 24
 export function* simplerArguments(generator: GeneratorContext, args: unknown): Generator<unknown> {
   const [root] = generator.roots
   if (!root) return
-  const queue: { path: (string | number)[]; site: SchemaNode }[] = [
-    { path: [], site: siteFor(generator.roots, args) ?? root },
+  const queue: { path: (string | number)[]; node: SchemaNode }[] = [
+    { path: [], node: nodeFor(generator.roots, args) ?? root },
   ]
-  for (const { path, site } of queue) {
+  for (const { path, node } of queue) {
     const present = valueAt(args, path)
-    for (const value of smaller(generator, site, present)) {
-      if (!generator.isSafe(site, value, present)) continue
+    for (const value of smaller(generator, node, present)) {
+      if (!generator.isSafe(node, value, present)) continue
       const simpler = withValueAt(args, path, value)
       if (generator.validator.judge(simpler) !== 'undecided') yield simpler
     }
     const steps = Array.isArray(present) ? present.keys() : isObject(present) ? Object.keys(present) : []
     for (const step of steps) {
-      const sites = site.child(step)
+      const nodes = node.child(step)
       queue.push({
         path: [...path, step],
-        site: siteFor(sites, valueAt(present, [step])) ?? sites[0] ?? site,
+        node: nodeFor(nodes, valueAt(present, [step])) ?? nodes[0] ?? node,
       })
     }
   }
 }
 
-function* smaller({ policy }: GeneratorContext, site: SchemaNode, value: unknown): Generator<unknown> {
+function* smaller({ policy }: GeneratorContext, node: SchemaNode, value: unknown): Generator<unknown> {
   if (Array.isArray(value)) yield* shorter(value)
   else if (isObject(value)) {
     const entries = Object.entries(value)
-    const required = entries.filter(([name]) => site.child(name)[0]?.required)
+    const required = entries.filter(([name]) => node.child(name)[0]?.required)
     if (entries.length - required.length > 1) yield Object.fromEntries(required)
     for (const [name] of entries) yield withValueAt(value, [name], undefined)
-  } else if (site.choices) return
+  } else if (node.choices) return
   else if (typeof value === 'number') yield* nearerZero(value)
   else if (typeof value === 'string') {
-    const [before, after] = frameOf(site, policy.scratch)
+    const [before, after] = frameOf(node, policy.scratch)
     const start = value.startsWith(before) ? before.length : 0
     const end = value.endsWith(after) ? value.length - after.length : value.length
     for (const kept of shorter(Array.from(value.slice(start, end))))

@@ -36,9 +36,9 @@ export function validInputs(generator: GeneratorContext, base: JsonObject, minim
       purpose: 'every field',
     },
   ] as ValidInput[]
-  const bySite = generator.sites.map((site) => inputsAt(generator, base, site))
+  const byNode = generator.nodes.map((node) => inputsAt(generator, base, node))
   return shareOut(
-    [whole, ...bySite, pairs(generator, base), twins(generator, base)],
+    [whole, ...byNode, pairs(generator, base), twins(generator, base)],
     maxInputs,
     ({ args }) => generator.isValid(args),
     () => generator.cuts.add(`valid inputs past about ${maxInputs}`),
@@ -46,43 +46,43 @@ export function validInputs(generator: GeneratorContext, base: JsonObject, minim
 }
 
 function requiredPart({ roots }: GeneratorContext, base: JsonObject): JsonObject {
-  const root = roots.find((site) => site.holds(base))
+  const root = roots.find((node) => node.holds(base))
   return Object.fromEntries(Object.entries(base).filter(([name]) => root?.child(name)[0]?.required))
 }
 
-function* inputsAt(generator: GeneratorContext, base: JsonObject, site: SchemaNode): Generator<ValidInput> {
-  const { path } = site
-  const host = generator.reach(base, site) as JsonObject | undefined
+function* inputsAt(generator: GeneratorContext, base: JsonObject, node: SchemaNode): Generator<ValidInput> {
+  const { path } = node
+  const host = generator.reach(base, node) as JsonObject | undefined
   if (!host) return
   if (host !== base) {
     const isAdded = valueAt(base, path) === undefined
     const purpose =
-      site.type === 'null' ? 'null' : isAdded ? 'an optional field alone' : 'another allowed shape'
+      node.type === 'null' ? 'null' : isAdded ? 'an optional field alone' : 'another allowed shape'
     yield { args: host, purpose, path }
   }
   const present = valueAt(host, path)
-  if (!site.required && path.length > 1)
+  if (!node.required && path.length > 1)
     yield {
       args: withValueAt(host, path, undefined) as JsonObject,
       purpose: 'an optional field left out',
       path,
     }
-  for (const { value, ...said } of trialsAt(generator, site, present))
-    if (value !== undefined && fitsShape(site, value) && generator.isSafe(site, value, present))
+  for (const { value, ...said } of trialsAt(generator, node, present))
+    if (value !== undefined && fitsShape(node, value) && generator.isSafe(node, value, present))
       yield { args: withValueAt(host, path, value) as JsonObject, path, ...said }
 }
 
 /** The values worth trying in a place that now holds `present`. Some may not fit it. */
-function* trialsAt(generator: GeneratorContext, site: SchemaNode, present: unknown): Generator<Trial> {
-  const choices = choicesAt(site)
-  if (choices && site.choices && choices.length < site.choices.length)
+function* trialsAt(generator: GeneratorContext, node: SchemaNode, present: unknown): Generator<Trial> {
+  const choices = choicesAt(node)
+  if (choices && node.choices && choices.length < node.choices.length)
     generator.cuts.add(`the values of an enum past ${maxChoices}`)
   if (choices) yield* choices.map((value) => ({ value, purpose: 'each allowed value' }))
-  else if (typeof present === 'string') yield* texts(generator, site, present)
-  else if (typeof present === 'number') yield* numbers(site)
-  else if (Array.isArray(present)) yield* arrays(generator, site, present)
-  else if (site.type === 'object') yield* objects(generator, site, objectOf(present))
-  if (site.alternatives.some(({ shape }) => shape.incidental))
+  else if (typeof present === 'string') yield* texts(generator, node, present)
+  else if (typeof present === 'number') yield* numbers(node)
+  else if (Array.isArray(present)) yield* arrays(generator, node, present)
+  else if (node.type === 'object') yield* objects(generator, node, objectOf(present))
+  if (node.alternatives.some(({ shape }) => shape.incidental))
     for (const value of [null, 7, true, ['sample'], { sample: 'sample' }])
       yield { value, purpose: 'another type, where any is allowed' }
 }
@@ -94,75 +94,75 @@ function choicesAt({ type, choices }: SchemaNode): unknown[] | undefined {
 
 function* texts(
   { policy: { scratch }, seed }: GeneratorContext,
-  site: SchemaNode,
+  node: SchemaNode,
   present: string,
 ): Generator<Trial> {
-  yield* edgeTexts[site.meaning] ?? []
-  if ('format' in site.schema && site.meaning !== 'unknown' && site.role !== 'path') return
-  const { least, most } = lengthsOf(site)
+  yield* edgeTexts[node.meaning] ?? []
+  if ('format' in node.schema && node.meaning !== 'unknown' && node.role !== 'path') return
+  const { least, most } = lengthsOf(node)
   for (const [length, purpose] of [
     [most, 'the greatest length'],
     [least, 'the least length'],
   ] as const)
-    yield { value: resized(site, scratch, present, length).find((text) => fitsShape(site, text)), purpose }
-  if (site.role === 'path') yield { value: basename(present), purpose: 'a relative path' }
-  yield* malformedTexts[site.meaning] ?? []
+    yield { value: resized(node, scratch, present, length).find((text) => fitsShape(node, text)), purpose }
+  if (node.role === 'path') yield { value: basename(present), purpose: 'a relative path' }
+  yield* malformedTexts[node.meaning] ?? []
   for (const trial of [
     ...awkwardTexts,
-    ...injectionProbes(site.meaning, new RandomSource(seed, ...site.path)),
+    ...injectionProbes(node.meaning, new RandomSource(seed, ...node.path)),
   ]) {
-    const value = framed(site, scratch, trial.value)
+    const value = framed(node, scratch, trial.value)
     if (!trial.evaluatesTo || value.includes(trial.value)) yield { ...trial, value }
   }
 }
 
-function* numbers(site: SchemaNode): Generator<Trial> {
-  const { least, most } = rangeOf(site)
+function* numbers(node: SchemaNode): Generator<Trial> {
+  const { least, most } = rangeOf(node)
   yield { value: least, purpose: 'the lower bound' }
   yield { value: most, purpose: 'the upper bound' }
   yield { value: 0, purpose: 'zero' }
   yield { value: 1, purpose: 'one' }
   yield { value: -1, purpose: 'a negative number' }
   // A gap between two bands shows at one value alone.
-  if (site.type === 'integer' && most - least <= maxSweep)
+  if (node.type === 'integer' && most - least <= maxSweep)
     for (let value = least + 1; value < most; value++) yield { value, purpose: 'each allowed value' }
-  for (const value of [0.1, nearest(site, 2) + 0.5, 1e-7]) yield { value, purpose: 'a fraction' }
+  for (const value of [0.1, nearest(node, 2) + 0.5, 1e-7]) yield { value, purpose: 'a fraction' }
   const huge = [2 ** 31, Number.MAX_SAFE_INTEGER, -Number.MAX_SAFE_INTEGER]
   // Validators disagree on whether a number beyond the safe integers is a multiple of anything.
-  if (!site.validator.keywords.has('multipleOf')) huge.push(site.type === 'number' ? 1e308 : 1e18)
+  if (!node.validator.keywords.has('multipleOf')) huge.push(node.type === 'number' ? 1e308 : 1e18)
   for (const value of huge) yield { value, purpose: 'a huge number' }
 }
 
-function* arrays(generator: GeneratorContext, site: SchemaNode, present: unknown[]): Generator<Trial> {
-  const least = numberOf(site.schema.minItems, 0)
-  const most = numberOf(site.schema.maxItems, Infinity)
+function* arrays(generator: GeneratorContext, node: SchemaNode, present: unknown[]): Generator<Trial> {
+  const least = numberOf(node.schema.minItems, 0)
+  const most = numberOf(node.schema.maxItems, Infinity)
   yield { value: present.slice(0, least), purpose: least === 0 ? 'an empty list' : 'the fewest items' }
   if (present.length > 0) yield { value: [...present, present[0]], purpose: 'an item twice' }
-  yield { value: generator.builder().items(site, Math.min(3, most)), purpose: 'several items' }
-  if (most <= maxItems) yield { value: generator.builder().items(site, most), purpose: 'the most items' }
-  else yield { value: generator.builder().items(site, 101), purpose: 'many items' }
+  yield { value: generator.builder().items(node, Math.min(3, most)), purpose: 'several items' }
+  if (most <= maxItems) yield { value: generator.builder().items(node, most), purpose: 'the most items' }
+  else yield { value: generator.builder().items(node, 101), purpose: 'many items' }
 }
 
-function* objects(generator: GeneratorContext, site: SchemaNode, present: JsonObject): Generator<Trial> {
+function* objects(generator: GeneratorContext, node: SchemaNode, present: JsonObject): Generator<Trial> {
   yield { value: {}, purpose: 'an empty object' }
   const withExtra = (name: string): unknown => {
-    const value = generator.builder().any(site.child(name))
+    const value = generator.builder().any(node.child(name))
     return value === undefined ? undefined : { ...present, [name]: value }
   }
   yield { value: withExtra(undeclaredName), purpose: 'an undeclared property' }
-  if (site.path.length === 0) return
-  yield { value: generator.builder(0, fullStyle).value(site), purpose: 'every field' }
-  if (site.propertyNames.length === 0)
+  if (node.path.length === 0) return
+  yield { value: generator.builder(0, fullStyle).value(node), purpose: 'every field' }
+  if (node.propertyNames.length === 0)
     for (const name of [...inheritedNames, "zq'.$ zq"])
       yield { value: withExtra(name), purpose: 'an awkward key' }
-  if (site.propertyNames.length === 0)
+  if (node.propertyNames.length === 0)
     yield { value: { ...present, ['__proto__']: { zq: 'zq' } }, purpose: 'an object under __proto__' }
 }
 
 function* pairs(generator: GeneratorContext, base: JsonObject): Generator<ValidInput> {
-  const switches = generator.sites.flatMap((site) => {
-    const values = choicesAt(site)?.filter((value) => generator.isSafe(site, value)) ?? []
-    return values.length > 1 ? [{ site, values: values.slice(0, 8) }] : []
+  const switches = generator.nodes.flatMap((node) => {
+    const values = choicesAt(node)?.filter((value) => generator.isSafe(node, value)) ?? []
+    return values.length > 1 ? [{ node, values: values.slice(0, 8) }] : []
   })
   let count = 0
   for (const [at, one] of switches.entries())
@@ -170,20 +170,20 @@ function* pairs(generator: GeneratorContext, base: JsonObject): Generator<ValidI
       for (const first of one.values)
         for (const second of other.values) {
           if (++count > maxPairs) return void generator.cuts.add(`pairs of values past ${maxPairs}`)
-          const args = generator.put(generator.put(base, one.site, first), other.site, second) as JsonObject
-          yield { args, purpose: `a pair of values for ${one.site.name} and ${other.site.name}` }
+          const args = generator.put(generator.put(base, one.node, first), other.node, second) as JsonObject
+          yield { args, purpose: `a pair of values for ${one.node.name} and ${other.node.name}` }
         }
 }
 
 /** Neighbouring fields of one kind, such as a start and an end, made equal and swapped. */
 function* twins(generator: GeneratorContext, base: JsonObject): Generator<ValidInput> {
-  const scalars = generator.sites.filter((site) => {
-    const value = valueAt(base, site.path)
+  const scalars = generator.nodes.filter((node) => {
+    const value = valueAt(base, node.path)
     return (
-      site.path.length === 1 &&
-      !site.choices &&
-      site.holds(value) &&
-      (typeof value === 'number' || site.role === 'time' || site.role === 'id')
+      node.path.length === 1 &&
+      !node.choices &&
+      node.holds(value) &&
+      (typeof value === 'number' || node.role === 'time' || node.role === 'id')
     )
   })
   for (const [at, one] of scalars.entries()) {

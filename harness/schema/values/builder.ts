@@ -19,11 +19,11 @@ const attemptsAtRules = 12
 
 export interface Style {
   /** Whether to fill in an optional property. */
-  includes(site: SchemaNode): boolean
+  includes(node: SchemaNode): boolean
   /** How many items an array gets, if its bounds allow. */
   items(): number
   /** A scalar to use in place of the plausible one. */
-  scalar?(site: SchemaNode): unknown
+  scalar?(node: SchemaNode): unknown
 }
 
 /** What one build may cost. Each that runs out halves it, so that a hopeless schema is not searched for long. */
@@ -33,9 +33,9 @@ export interface Allowance {
 
 export const minimalStyle: Style = { includes: () => false, items: () => 1 }
 /** A cursor that we make up can only be refused. */
-export const fullStyle: Style = { includes: (site) => site.meaning !== 'cursor', items: () => 1 }
+export const fullStyle: Style = { includes: (node) => node.meaning !== 'cursor', items: () => 1 }
 
-/** Makes values for sites, within a budget. `undefined` means that it found none, and `obstacle` says why. */
+/** Makes values for nodes, within a budget. `undefined` means that it found none, and `obstacle` says why. */
 export class Builder {
   obstacle: string | undefined
   #draw: Draw
@@ -51,109 +51,109 @@ export class Builder {
   }
 
   /** A value in one of the shapes of a place. */
-  any(sites: readonly SchemaNode[]): unknown {
-    for (const site of inOrderOfTrial(sites, this.#draw.variant)) {
-      const value = this.value(site)
+  any(nodes: readonly SchemaNode[]): unknown {
+    for (const node of inOrderOfTrial(nodes, this.#draw.variant)) {
+      const value = this.value(node)
       if (value !== undefined) return value
     }
     return undefined
   }
 
-  value(site: SchemaNode): unknown {
+  value(node: SchemaNode): unknown {
     if (this.#budget < 0) return undefined
-    if (site.recursions > maxRecursions) return this.#fail(`${site.name} has to contain itself, without end`)
-    if (site.path.length > maxDepth) return this.#fail(`required values nest more than ${maxDepth} deep`)
-    const characters = site.type === 'string' ? lengthsOf(site).least : 0
+    if (node.recursions > maxRecursions) return this.#fail(`${node.name} has to contain itself, without end`)
+    if (node.path.length > maxDepth) return this.#fail(`required values nest more than ${maxDepth} deep`)
+    const characters = node.type === 'string' ? lengthsOf(node).least : 0
     if (characters > maxTextLength)
-      return this.#fail(`${placeOf(site.path)} needs more than ${maxTextLength} characters`)
+      return this.#fail(`${placeOf(node.path)} needs more than ${maxTextLength} characters`)
     this.#budget -= 1 + (characters / maxCharacters) * maxValues
     if (this.#budget < 0) {
       this.#allowance.values = Math.max(leastAllowance, this.#allowance.values / 2)
       return this.#fail(`the arguments need more than ${maxValues} values or ${maxCharacters} characters`)
     }
-    return site.isContainer ? this.#container(site) : this.#scalar(site)
+    return node.isContainer ? this.#container(node) : this.#scalar(node)
   }
 
   /** Names for properties that an object does not declare. */
-  extraNames(site: SchemaNode, count: number): string[] {
-    const { patternProperties, additionalProperties } = site.schema
+  extraNames(node: SchemaNode, count: number): string[] {
+    const { patternProperties, additionalProperties } = node.schema
     const names = Object.keys(objectOf(patternProperties)).flatMap((pattern) =>
       stringsMatching(pattern).slice(0, count),
     )
-    for (let at = 0; at < count && additionalProperties !== false; at++) names.push(this.#key(site, at))
-    const declared = new Set(site.propertyNames)
+    for (let at = 0; at < count && additionalProperties !== false; at++) names.push(this.#key(node, at))
+    const declared = new Set(node.propertyNames)
     return [...new Set(names)].filter((name) => name && !declared.has(name))
   }
 
   /** An array of exactly this length, whatever its bounds say. */
-  items(site: SchemaNode, length: number): unknown[] | undefined {
+  items(node: SchemaNode, length: number): unknown[] | undefined {
     const items: unknown[] = []
     const seen = new Set<string>()
-    const wanted = 'contains' in site.schema ? numberOf(site.schema.minContains, 1) : 0
+    const wanted = 'contains' in node.schema ? numberOf(node.schema.minContains, 1) : 0
     for (let repeats = 0; items.length < length;) {
       const at = items.length
-      let sites = site.child(at)
+      let nodes = node.child(at)
       if (at >= length - wanted)
-        sites = site.childAs(at, { allOf: [sites[0]?.declared ?? false, site.schema.contains] })
-      const item = this.#varied(at + repeats, () => this.any(sites))
+        nodes = node.childAs(at, { allOf: [nodes[0]?.declared ?? false, node.schema.contains] })
+      const item = this.#varied(at + repeats, () => this.any(nodes))
       if (item === undefined) return undefined
-      const key = site.schema.uniqueItems === true ? JSON.stringify(item) : String(at)
+      const key = node.schema.uniqueItems === true ? JSON.stringify(item) : String(at)
       if (!seen.has(key)) items.push(item)
-      else if (++repeats > length + 32) return this.#failAt(site)
+      else if (++repeats > length + 32) return this.#failAt(node)
       seen.add(key)
     }
     return items
   }
 
   /** The same under every seed, because a key is part of the place that identifies a finding. */
-  #key(site: SchemaNode, at: number): string {
-    const { propertyNames = true } = site.schema
+  #key(node: SchemaNode, at: number): string {
+    const { propertyNames = true } = node.schema
     const plain = `sample${at || ''}`
-    if (site.validator.judge(plain, propertyNames) === 'valid') return plain
+    if (node.validator.judge(plain, propertyNames) === 'valid') return plain
     const builder = new Builder(
       { policy: this.#draw.policy, variant: at, rng: new RandomSource(at) },
       minimalStyle,
       this.#allowance,
     )
-    return textOf(builder.any(site.childAs('key', propertyNames).filter(({ type }) => type === 'string')))
+    return textOf(builder.any(node.childAs('key', propertyNames).filter(({ type }) => type === 'string')))
   }
 
-  #scalar(site: SchemaNode): unknown {
-    const styled = this.#style.scalar?.(site)
-    if (styled !== undefined && keepsRules(site, styled)) return styled
-    for (const value of plausibleScalars(site, this.#draw)) if (keepsRules(site, value)) return value
-    return this.#failAt(site)
+  #scalar(node: SchemaNode): unknown {
+    const styled = this.#style.scalar?.(node)
+    if (styled !== undefined && keepsRules(node, styled)) return styled
+    for (const value of plausibleScalars(node, this.#draw)) if (keepsRules(node, value)) return value
+    return this.#failAt(node)
   }
 
-  #container(site: SchemaNode): unknown {
-    const make = (): unknown => (site.type === 'object' ? this.#object(site) : this.#array(site))
+  #container(node: SchemaNode): unknown {
+    const make = (): unknown => (node.type === 'object' ? this.#object(node) : this.#array(node))
     for (let attempt = 0; attempt < attemptsAtRules; attempt++) {
       const value = attempt === 0 ? make() : this.#varied(attempt, make, this.#looseStyle())
       if (value === undefined) break
-      if (keepsRules(site, value)) return value
+      if (keepsRules(node, value)) return value
     }
     const isUsable = (value: unknown): boolean =>
-      site.validator.judge(value, site.declared) === 'valid' && isSafe(site, value, this.#draw.policy)
-    return site.once(declaredValues).find(isUsable) ?? this.#failAt(site)
+      node.validator.judge(value, node.declared) === 'valid' && isSafe(node, value, this.#draw.policy)
+    return node.once(declaredValues).find(isUsable) ?? this.#failAt(node)
   }
 
-  #array(site: SchemaNode): unknown[] | undefined {
-    const { schema } = site
+  #array(node: SchemaNode): unknown[] | undefined {
+    const { schema } = node
     const contained = 'contains' in schema ? numberOf(schema.minContains, 1) : 0
     const least = Math.max(numberOf(schema.minItems, 0), contained)
-    if (least > maxItems) return this.#fail(`${placeOf(site.path)} needs more than ${maxItems} items`)
-    const isDeep = site.path.length > fullDepth * 2 || site.child(0).some((item) => item.recursions > 1)
+    if (least > maxItems) return this.#fail(`${placeOf(node.path)} needs more than ${maxItems} items`)
+    const isDeep = node.path.length > fullDepth * 2 || node.child(0).some((item) => item.recursions > 1)
     const usual = isDeep ? 0 : Math.max(this.#style.items(), itemsOf(schema).leading.length)
     const length = Math.max(least, Math.min(usual, numberOf(schema.maxItems, Infinity)))
-    return this.items(site, length) ?? (length > least ? this.items(site, least) : undefined)
+    return this.items(node, length) ?? (length > least ? this.items(node, least) : undefined)
   }
 
-  #object(site: SchemaNode): JsonObject | undefined {
-    const { schema } = site
+  #object(node: SchemaNode): JsonObject | undefined {
+    const { schema } = node
     const entries = new Map<string, unknown>()
     const add = (name: string): boolean => {
       if (entries.has(name)) return true
-      const value = this.any(site.child(name))
+      const value = this.any(node.child(name))
       if (value === undefined) return false
       entries.set(name, value)
       return dependentsOf(schema, name).every(add) || !entries.delete(name)
@@ -161,23 +161,23 @@ export class Builder {
     if (!namesOf(schema.required).every(add)) return undefined
 
     const least = numberOf(schema.minProperties, 0)
-    if (least > maxItems) return this.#fail(`${placeOf(site.path)} needs more than ${maxItems} properties`)
+    if (least > maxItems) return this.#fail(`${placeOf(node.path)} needs more than ${maxItems} properties`)
     const most = numberOf(schema.maxProperties, Infinity)
-    const names = site.propertyNames
+    const names = node.propertyNames
     // An item with nothing in it reaches little of a handler.
-    const isHollow = entries.size === 0 && typeof site.path.at(-1) === 'number'
+    const isHollow = entries.size === 0 && typeof node.path.at(-1) === 'number'
     for (const name of names) {
-      const [first] = site.child(name)
+      const [first] = node.child(name)
       if (!first || entries.size >= most) continue
-      const isShallow = site.path.length < fullDepth && first.recursions === 0
+      const isShallow = node.path.length < fullDepth && first.recursions === 0
       if (entries.size < least || (isShallow && (isHollow || this.#style.includes(first)))) add(name)
     }
     const isMap =
-      names.length === 0 && site.path.length > 0 && site.path.length < fullDepth && site.recursions === 0
-    const wanted = Math.min(most, Math.max(least, isMap && !site.shape.incidental ? this.#style.items() : 0))
+      names.length === 0 && node.path.length > 0 && node.path.length < fullDepth && node.recursions === 0
+    const wanted = Math.min(most, Math.max(least, isMap && !node.shape.incidental ? this.#style.items() : 0))
     if (entries.size < wanted)
-      for (const name of this.extraNames(site, wanted)) if (entries.size < wanted) add(name)
-    return entries.size < least ? this.#failAt(site) : Object.fromEntries(entries)
+      for (const name of this.extraNames(node, wanted)) if (entries.size < wanted) add(name)
+    return entries.size < least ? this.#failAt(node) : Object.fromEntries(entries)
   }
 
   #looseStyle(): Style {
@@ -195,8 +195,8 @@ export class Builder {
     return value
   }
 
-  #failAt(site: SchemaNode): undefined {
-    const place = site.path.length > 0 ? placeOf(site.path) : 'the arguments'
+  #failAt(node: SchemaNode): undefined {
+    const place = node.path.length > 0 ? placeOf(node.path) : 'the arguments'
     return this.#fail(`no value was found for ${place} that fits the schema and keeps the safe defaults`)
   }
 

@@ -21,12 +21,12 @@ export function declaredValues({ schema, parent, type }: SchemaNode): unknown[] 
 }
 
 /** The values that a description spells out in JSON, quotes, or lists after "e.g.". */
-export function describedValues(site: SchemaNode): unknown[] {
-  return textsIn(site.description)
+export function describedValues(node: SchemaNode): unknown[] {
+  return textsIn(node.description)
     .map((text) => text.trim())
     .filter((text) => text && !placeholder.test(text))
-    .map((text) => (site.type === 'string' ? text : parseJson(text)))
-    .filter((value) => value !== undefined && hasType(value, site.type))
+    .map((text) => (node.type === 'string' ? text : parseJson(text)))
+    .filter((value) => value !== undefined && hasType(value, node.type))
 }
 
 function textsIn(description: string): string[] {

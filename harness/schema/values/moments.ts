@@ -10,9 +10,9 @@ export function isLater({ words }: SchemaNode): boolean {
 }
 
 /** A working hour on a Tuesday of next year, so that it lies ahead and an end comes after its start. */
-export function momentFor(site: SchemaNode, variant: number): Date {
+export function momentFor(node: SchemaNode, variant: number): Date {
   const year = new Date().getUTCFullYear() + 1
   const firstTuesday = 1 + ((9 - new Date(Date.UTC(year, 2, 1)).getUTCDay()) % 7)
   const start = Date.UTC(year, 2, firstTuesday + 7 * (variant % 500), 10)
-  return new Date(start + (isLater(site) ? (site.meaning === 'date' ? 48 : 1) * hourMs : 0))
+  return new Date(start + (isLater(node) ? (node.meaning === 'date' ? 48 : 1) * hourMs : 0))
 }

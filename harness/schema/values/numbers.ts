@@ -17,14 +17,14 @@ export function stepOf({ type, schema }: SchemaNode): number {
 }
 
 /** The nearest value beyond a bound that survives being written as JSON and read as a 64-bit float. */
-export function beyond(site: SchemaNode, bound: number, direction: 1 | -1): number {
-  const gap = Math.max(stepOf(site) || 0.001, Math.abs(bound) * Number.EPSILON)
-  const next = onStep(site, bound, direction)
+export function beyond(node: SchemaNode, bound: number, direction: 1 | -1): number {
+  const gap = Math.max(stepOf(node) || 0.001, Math.abs(bound) * Number.EPSILON)
+  const next = onStep(node, bound, direction)
   return next === bound ? tidy(bound + direction * gap) : next
 }
 
-function onStep(site: SchemaNode, value: number, direction: 1 | -1): number {
-  const step = stepOf(site)
+function onStep(node: SchemaNode, value: number, direction: 1 | -1): number {
+  const step = stepOf(node)
   return step ? tidy(Math[direction > 0 ? 'ceil' : 'floor'](tidy(value / step)) * step) : value
 }
 
@@ -33,36 +33,36 @@ function tidy(value: number): number {
   return (Math.abs(value) < 1e12 && !Number.isInteger(value) ? Number(value.toPrecision(15)) : value) + 0
 }
 
-export function rangeOf(site: SchemaNode): Range {
-  return site.once(readRange)
+export function rangeOf(node: SchemaNode): Range {
+  return node.once(readRange)
 }
 
-function readRange(site: SchemaNode): Range {
-  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, format } = site.schema
+function readRange(node: SchemaNode): Range {
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, format } = node.schema
   const end = (closed: unknown, open: unknown, inward: 1 | -1): number[] => [
-    ...(typeof closed === 'number' ? [onStep(site, closed, inward)] : []),
-    ...(typeof open === 'number' ? [beyond(site, open, inward)] : []),
+    ...(typeof closed === 'number' ? [onStep(node, closed, inward)] : []),
+    ...(typeof open === 'number' ? [beyond(node, open, inward)] : []),
   ]
   const width = format === 'int32' ? 2 ** 31 - 1 : Infinity
   const least = Math.max(-width, ...end(minimum, exclusiveMinimum, 1))
   const most = Math.min(width, ...end(maximum, exclusiveMaximum, -1))
-  if (least <= most || stepOf(site)) return { least, most }
+  if (least <= most || stepOf(node)) return { least, most }
   // The open interval is narrower than our smallest step.
   const middle = (numberOf(exclusiveMinimum, least) + numberOf(exclusiveMaximum, most)) / 2
   return { least: middle, most: middle }
 }
 
 /** The allowed number that is closest to `wanted`. */
-export function nearest(site: SchemaNode, wanted: number): number {
-  const { least, most } = rangeOf(site)
-  return Math.min(most, Math.max(least, onStep(site, wanted, 1)))
+export function nearest(node: SchemaNode, wanted: number): number {
+  const { least, most } = rangeOf(node)
+  return Math.min(most, Math.max(least, onStep(node, wanted, 1)))
 }
 
 /** A multiple has to divide exactly in floating point, where 6.35 is no multiple of 0.0001. */
-export function fitsNumber(site: SchemaNode, value: number): boolean {
-  const { multipleOf } = site.schema
+export function fitsNumber(node: SchemaNode, value: number): boolean {
+  const { multipleOf } = node.schema
   if (typeof multipleOf === 'number' && !Number.isSafeInteger(value / multipleOf)) return false
-  return Number.isFinite(value) && nearest(site, value) === value && rangeOf(site).least <= value
+  return Number.isFinite(value) && nearest(node, value) === value && rangeOf(node).least <= value
 }
 
 const usualNumbers: [name: RegExp, values: number[]][] = [
@@ -81,12 +81,12 @@ const usualNumbers: [name: RegExp, values: number[]][] = [
 ]
 
 /** Ordinary numbers for a field, going by its name. */
-export function usualNumbersFor(site: SchemaNode): number[] {
-  const { words, description } = site
+export function usualNumbersFor(node: SchemaNode): number[] {
+  const { words, description } = node
   if (/\b(timestamp|epoch)\b/.test(words) || /\b(unix|epoch)\b/i.test(description)) {
     const unit = /\bms\b|millis/i.test(`${words} ${description}`) ? 1 : 1000
-    return [momentFor(site, 0).getTime() / unit]
+    return [momentFor(node, 0).getTime() / unit]
   }
-  if (/\byear$/.test(words)) return [momentFor(site, 0).getUTCFullYear()]
-  return usualNumbers.find(([name]) => name.test(words))?.[1] ?? (isLater(site) ? [5, 7] : [2, 3, 1])
+  if (/\byear$/.test(words)) return [momentFor(node, 0).getUTCFullYear()]
+  return usualNumbers.find(([name]) => name.test(words))?.[1] ?? (isLater(node) ? [5, 7] : [2, 3, 1])
 }

@@ -19,7 +19,7 @@ export class RandomValues {
   readonly #style: Style = {
     includes: () => this.#rng.chance(0.5),
     items: () => this.#rng.between(0, this.#rng.chance(0.9) ? 3 : 12),
-    scalar: (site) => this.at(site),
+    scalar: (node) => this.at(node),
   }
 
   /** Texts are strung together from `fragments`. */
@@ -29,52 +29,52 @@ export class RandomValues {
     this.#fragments = fragments
   }
 
-  at(site: SchemaNode): unknown {
-    const value = site.isContainer || this.#rng.chance(0.2) ? undefined : this.#scalar(site)
-    const isUsable = value !== undefined && fitsShape(site, value) && this.#generator.isSafe(site, value)
-    return isUsable ? value : this.#built(site)
+  at(node: SchemaNode): unknown {
+    const value = node.isContainer || this.#rng.chance(0.2) ? undefined : this.#scalar(node)
+    const isUsable = value !== undefined && fitsShape(node, value) && this.#generator.isSafe(node, value)
+    return isUsable ? value : this.#built(node)
   }
 
   /** A container with random contents, or a plausible scalar. */
-  #built(site: SchemaNode): unknown {
+  #built(node: SchemaNode): unknown {
     const rng = this.#rng
-    let stock = this.#stocks.get(site)
-    if (!stock) this.#stocks.set(site, (stock = []))
+    let stock = this.#stocks.get(node)
+    if (!stock) this.#stocks.set(node, (stock = []))
     if (stock.length >= fullStock && !rng.chance(chanceOfNewStock)) return rng.pick(stock)
-    const style = site.isContainer ? this.#style : minimalStyle
-    const value = this.#generator.builder(rng.between(0, 999), style, rng).value(site)
+    const style = node.isContainer ? this.#style : minimalStyle
+    const value = this.#generator.builder(rng.between(0, 999), style, rng).value(node)
     stock[stock.length < fullStock ? stock.length : rng.between(0, fullStock - 1)] = value
     return value
   }
 
-  #scalar(site: SchemaNode): unknown {
+  #scalar(node: SchemaNode): unknown {
     const rng = this.#rng
-    if (site.choices) return rng.pick(site.choices)
-    if (site.type === 'boolean') return rng.chance(0.5)
-    if (site.type === 'integer' || site.type === 'number') return randomNumber(site, rng)
-    return site.type === 'string' ? this.#text(site) : undefined
+    if (node.choices) return rng.pick(node.choices)
+    if (node.type === 'boolean') return rng.chance(0.5)
+    if (node.type === 'integer' || node.type === 'number') return randomNumber(node, rng)
+    return node.type === 'string' ? this.#text(node) : undefined
   }
 
-  #text(site: SchemaNode): string | undefined {
+  #text(node: SchemaNode): string | undefined {
     const rng = this.#rng
-    const { meaning } = site
+    const { meaning } = node
     if (meaning === 'date' || meaning === 'date-time') {
       const moment = new Date(rng.between(0, 4e9) * 1000).toISOString()
       return meaning === 'date' ? moment.slice(0, 10) : `${moment.slice(0, 19)}Z`
     }
-    if (site.schema.format !== undefined) return undefined
+    if (node.schema.format !== undefined) return undefined
     let text = ''
     for (let left = rng.between(1, rng.chance(0.9) ? 4 : 40); left > 0; left--)
       text += rng.pick(this.#fragments)
-    return framed(site, this.#generator.policy.scratch, text)
+    return framed(node, this.#generator.policy.scratch, text)
   }
 }
 
-function randomNumber(site: SchemaNode, rng: RandomSource): number {
-  const { least, most } = rangeOf(site)
+function randomNumber(node: SchemaNode, rng: RandomSource): number {
+  const { least, most } = rangeOf(node)
   const size = 10 ** rng.between(0, rng.chance(0.9) ? 3 : 12)
   const wanted =
     most - least < 1e9 ? least + rng.fraction() * (most - least) : (rng.fraction() * 1.25 - 0.25) * size
   const precision = 10 ** rng.between(0, 3)
-  return nearest(site, Math.round(wanted * precision) / precision)
+  return nearest(node, Math.round(wanted * precision) / precision)
 }

@@ -1,6 +1,6 @@
 import { isAbsolute, normalize, resolve, sep } from 'node:path'
 import { isObject, valueAt } from '../../core/json.ts'
-import { type SchemaNode, siteFor } from '../schema-node.ts'
+import { type SchemaNode, nodeFor } from '../schema-node.ts'
 import { wordsInName } from './meaning.ts'
 import { rangeOf } from './numbers.ts'
 
@@ -30,17 +30,17 @@ const quantity =
   /\b(count|size|bytes|length|times|repeats?|copies|n|num|number|rows|lines|width|height|[kmg]b)\b/
 
 /** Whether a value that we made up may be sent at this place. Containers are looked into. */
-export function isSafe(site: SchemaNode, value: unknown, policy: Policy, present?: unknown): boolean {
-  if (value === present || site.choices?.includes(value)) return true
-  if (typeof value === 'string') return isSafeText(site, value, policy)
+export function isSafe(node: SchemaNode, value: unknown, policy: Policy, present?: unknown): boolean {
+  if (value === present || node.choices?.includes(value)) return true
+  if (typeof value === 'string') return isSafeText(node, value, policy)
   if (typeof value === 'number')
-    return !isLongWait(site, value) && !(policy.writes && couldFillDisk(site, value))
+    return !isLongWait(node, value) && !(policy.writes && couldFillDisk(node, value))
   if (!isObject(value) && !Array.isArray(value)) return true
   const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value)
   return entries.every(([step, item]) => {
     if (Array.isArray(present) && present.includes(item)) return true
-    const sites = site.child(step)
-    return isSafe(siteFor(sites, item) ?? sites[0] ?? site, item, policy, valueAt(present, [step]))
+    const nodes = node.child(step)
+    return isSafe(nodeFor(nodes, item) ?? nodes[0] ?? node, item, policy, valueAt(present, [step]))
   })
 }
 
@@ -68,16 +68,16 @@ function liesInWorkspace(path: string, { scratch, root = scratch }: Policy): boo
 }
 
 /** A skill that is told to sleep for a day, and does, has not hung. */
-function isLongWait(site: SchemaNode, value: number): boolean {
+function isLongWait(node: SchemaNode, value: number): boolean {
   const waits = /\b(sleep|wait|delay|pause|long running)\b/
-  const isSpan = /\b(time|duration|seconds?|secs?|ms|milli\w+)\b/.test(site.words)
-  if (!waits.test(site.words) && !(isSpan && waits.test(wordsInName(site.topic)))) return false
-  const { least, most } = rangeOf(site)
-  const brief = /\bms\b|milli/i.test(`${site.words} ${site.description}`) ? 50 : 1
+  const isSpan = /\b(time|duration|seconds?|secs?|ms|milli\w+)\b/.test(node.words)
+  if (!waits.test(node.words) && !(isSpan && waits.test(wordsInName(node.topic)))) return false
+  const { least, most } = rangeOf(node)
+  const brief = /\bms\b|milli/i.test(`${node.words} ${node.description}`) ? 50 : 1
   return value > Math.max(brief, least) && value <= most
 }
 
 /** A size beyond any disk is refused at once, and shows overflow as well. */
-function couldFillDisk(site: SchemaNode, value: number): boolean {
-  return value > 100_000 && value < Number.MAX_SAFE_INTEGER && quantity.test(site.words)
+function couldFillDisk(node: SchemaNode, value: number): boolean {
+  return value > 100_000 && value < Number.MAX_SAFE_INTEGER && quantity.test(node.words)
 }

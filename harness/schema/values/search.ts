@@ -8,8 +8,8 @@ export const fullDepth = 5
 const rules = 'not contains dependentSchemas dependencies unevaluatedProperties propertyNames'.split(' ')
 
 /** Whether a value built for a shape also keeps what the shape leaves out. A plain schema leaves out nothing. */
-export function keepsRules(site: SchemaNode, value: unknown): boolean {
-  return site.once(isPlain) || site.validator.judge(value, site.declared) === 'valid'
+export function keepsRules(node: SchemaNode, value: unknown): boolean {
+  return node.once(isPlain) || node.validator.judge(value, node.declared) === 'valid'
 }
 
 function isPlain({ schema, declared }: SchemaNode): boolean {
@@ -17,18 +17,18 @@ function isPlain({ schema, declared }: SchemaNode): boolean {
 }
 
 /** Variants take turns among the shapes. Deep in a recursive schema, the shapes that end it come first. */
-export function inOrderOfTrial(sites: readonly SchemaNode[], variant: number): readonly SchemaNode[] {
-  const [first, second] = sites
-  if (!first || !second) return sites
+export function inOrderOfTrial(nodes: readonly SchemaNode[], variant: number): readonly SchemaNode[] {
+  const [first, second] = nodes
+  if (!first || !second) return nodes
   if (first.recursions > 0 || first.path.length > fullDepth)
-    return sites.toSorted((one, other) => one.once(branching) - other.once(branching))
-  const turn = variant % (sites.filter(({ type, shape }) => type !== 'null' && !shape.incidental).length || 1)
-  return [...sites.slice(turn), ...sites.slice(0, turn)]
+    return nodes.toSorted((one, other) => one.once(branching) - other.once(branching))
+  const turn = variant % (nodes.filter(({ type, shape }) => type !== 'null' && !shape.incidental).length || 1)
+  return [...nodes.slice(turn), ...nodes.slice(0, turn)]
 }
 
 /** How many of the properties that a shape requires can hold more objects. */
-function branching(site: SchemaNode): number {
-  const required = site.type === 'object' ? namesOf(site.schema.required) : []
-  return required.filter((name) => site.child(name).some(({ type }) => type === 'object' || type === 'array'))
+function branching(node: SchemaNode): number {
+  const required = node.type === 'object' ? namesOf(node.schema.required) : []
+  return required.filter((name) => node.child(name).some(({ type }) => type === 'object' || type === 'array'))
     .length
 }

@@ -11,12 +11,12 @@ export function lengthsOf({ schema }: SchemaNode): { least: number; most: number
 }
 
 /** Length is counted both in code points, as the standard says, and in UTF-16 units, as zod does. */
-export function fitsText(site: SchemaNode, text: string): boolean {
-  const { least, most } = lengthsOf(site)
+export function fitsText(node: SchemaNode, text: string): boolean {
+  const { least, most } = lengthsOf(node)
   if (text.length > most || (text.length < least * 2 && [...text].length < least)) return false
-  const { pattern, format } = site.schema
+  const { pattern, format } = node.schema
   if (typeof pattern === 'string' && !matches(pattern, text)) return false
-  return format === undefined || site.validator.judge(text, site.declared) === 'valid'
+  return format === undefined || node.validator.judge(text, node.declared) === 'valid'
 }
 
 const extensions = /(?<![a-z])(json|csv|md|ya?ml|xml|html|pdf|png|jpg|xlsx|docx|pptx|zip|sqlite|db)(?![a-z])/
@@ -24,25 +24,25 @@ const demandedExtension = /\b(?:end(?:s|ing)? (?:with|in)|extension:?) ['"`]?((?
 const kindsOfFile = { xlsx: /workbook|spreadsheet|excel|sheet/, png: /image|screenshot/, md: /markdown/ }
 
 /** The file name extension that a field, or failing that its skill, speaks of. */
-export function extensionOf(site: SchemaNode): string {
-  const demanded = demandedExtension.exec(site.description)?.[1]
+export function extensionOf(node: SchemaNode): string {
+  const demanded = demandedExtension.exec(node.description)?.[1]
   if (demanded) return demanded
-  const own = `${textOf(site.schema.pattern)} ${site.words} ${site.description}`
-  const siblings = site.parent?.propertyNames.filter((name) => kindsOfFile.xlsx.test(name)).join(' ') ?? ''
-  for (const text of [own, siblings, site.topic.name]) {
+  const own = `${textOf(node.schema.pattern)} ${node.words} ${node.description}`
+  const siblings = node.parent?.propertyNames.filter((name) => kindsOfFile.xlsx.test(name)).join(' ') ?? ''
+  for (const text of [own, siblings, node.topic.name]) {
     const said = text.toLowerCase()
     const found =
       extensions.exec(said)?.[1] ?? Object.entries(kindsOfFile).find(([, sign]) => sign.test(said))?.[0]
     if (found) return `.${found}`
   }
-  return /\bWord (?:document|file)/.test(site.topic.description) ? '.docx' : '.txt'
+  return /\bWord (?:document|file)/.test(node.topic.description) ? '.docx' : '.txt'
 }
 
 /** What must stand around free text for it to be a safe path, URL, host or address. */
-export function frameOf(site: SchemaNode, scratch: string): [before: string, after: string] {
-  switch (site.role) {
+export function frameOf(node: SchemaNode, scratch: string): [before: string, after: string] {
+  switch (node.role) {
     case 'path':
-      return [join(scratch, '/'), site.meaning === 'file' ? site.once(extensionOf) : '']
+      return [join(scratch, '/'), node.meaning === 'file' ? node.once(extensionOf) : '']
     case 'url':
       return [`https://${sampleHost}/`, '']
     case 'email':
@@ -55,12 +55,12 @@ export function frameOf(site: SchemaNode, scratch: string): [before: string, aft
 }
 
 /** `text` in its frame, cut or padded so that the whole has an allowed length. */
-export function framed(site: SchemaNode, scratch: string, text: string): string {
-  const [before, after] = frameOf(site, scratch)
-  const { least, most } = lengthsOf(site)
+export function framed(node: SchemaNode, scratch: string, text: string): string {
+  const [before, after] = frameOf(node, scratch)
+  const { least, most } = lengthsOf(node)
   const around = before.length + after.length
   // File systems allow 255 bytes in a name.
-  const core = site.role === 'path' ? cut(text.replace(/[/\\\p{Cc}]/gu, ''), 60) : text
+  const core = node.role === 'path' ? cut(text.replace(/[/\\\p{Cc}]/gu, ''), 60) : text
   const kept = cut(core, most - around)
   const missing = least > around ? Math.min(least, maxTextLength) - around - [...kept].length : 0
   return before + kept + 'q'.repeat(Math.max(0, missing)) + after
@@ -71,9 +71,9 @@ function cut(text: string, length: number): string {
 }
 
 /** Strings of exactly this length that resemble `model`, the likeliest to keep its pattern first. */
-export function resized(site: SchemaNode, scratch: string, model: string, length: number): string[] {
+export function resized(node: SchemaNode, scratch: string, model: string, length: number): string[] {
   if (length < 0 || length > maxTextLength) return []
-  const [before, after] = frameOf(site, scratch)
+  const [before, after] = frameOf(node, scratch)
   const room = length - before.length - after.length
   const plain = room > 0 ? before + 'q'.repeat(room) + after : 'q'.repeat(length)
   const extra = length - model.length
@@ -83,6 +83,6 @@ export function resized(site: SchemaNode, scratch: string, model: string, length
       ? model.slice(0, at) + model[at]!.repeat(extra) + model.slice(at)
       : model.slice(0, Math.min(at + 1, length)) + model.slice(Math.min(at + 1, length) - extra),
   )
-  const all = 'pattern' in site.schema ? [...edits, plain] : [plain, ...edits]
+  const all = 'pattern' in node.schema ? [...edits, plain] : [plain, ...edits]
   return all.filter((text) => text.length === length && text.isWellFormed())
 }

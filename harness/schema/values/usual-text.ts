@@ -10,15 +10,15 @@ import { extensionOf, sampleHost } from './strings.ts'
 const ownTable = 'skillgate_sample'
 
 /** Ordinary text for a field, the likeliest first. `variant` and `rng` make one call differ from the next. */
-export function usualTextFor(site: SchemaNode, policy: Policy, variant: number, rng: RandomSource): string[] {
-  const known = (site.meaning === 'sql' && policy.writes && writingSql(site)) || stock[site.meaning]
-  if (known) return isLater(site) ? [...known.slice(1), known[0]!] : known
+export function usualTextFor(node: SchemaNode, policy: Policy, variant: number, rng: RandomSource): string[] {
+  const known = (node.meaning === 'sql' && policy.writes && writingSql(node)) || stock[node.meaning]
+  if (known) return isLater(node) ? [...known.slice(1), known[0]!] : known
   const mark = rng.text(6)
-  switch (site.meaning) {
+  switch (node.meaning) {
     case 'date-time':
     case 'date':
     case 'clock':
-      return spellings(site, momentFor(site, variant))
+      return spellings(node, momentFor(node, variant))
     case 'uuid':
       return [uuid(rng)]
     case 'id':
@@ -33,7 +33,7 @@ export function usualTextFor(site: SchemaNode, policy: Policy, variant: number, 
       return [`${mark}.${sampleHost}`, 'q.invalid']
     case 'file':
     case 'folder':
-      return paths(site, policy, mark).map((name) => join(policy.scratch, name))
+      return paths(node, policy, mark).map((name) => join(policy.scratch, name))
     case 'table':
       return [ownTable, `sample${mark}`]
     case 'column':
@@ -61,12 +61,12 @@ function uuid(rng: RandomSource): string {
   return `f${hex(7)}-${hex(4)}-4${hex(3)}-a${hex(3)}-${hex(12)}`
 }
 
-function spellings(site: SchemaNode, moment: Date): string[] {
+function spellings(node: SchemaNode, moment: Date): string[] {
   const iso = moment.toISOString()
   const [date, clock] = [iso.slice(0, 10), iso.slice(11, 19)]
   const whole = `${date}T${clock}Z`
-  if (site.meaning === 'date') return [date, whole]
-  if (site.meaning === 'date-time')
+  if (node.meaning === 'date') return [date, whole]
+  if (node.meaning === 'date-time')
     return [
       whole,
       `${date}T${clock}`,
@@ -76,19 +76,19 @@ function spellings(site: SchemaNode, moment: Date): string[] {
       `${date}T${clock}+00:00`,
       `${date} ${clock}`,
     ]
-  return 'format' in site.schema ? [`${clock}Z`, clock] : [clock.slice(0, 5), whole, clock]
+  return 'format' in node.schema ? [`${clock}Z`, clock] : [clock.slice(0, 5), whole, clock]
 }
 
 /** Skills share the first names, so that what one writes another finds. */
-function paths(site: SchemaNode, policy: Policy, mark: string): string[] {
-  const stem = isLater(site) ? `copy-${mark}` : 'sample'
-  const [file, folder] = [stem + site.once(extensionOf), `${stem}-folder`]
+function paths(node: SchemaNode, policy: Policy, mark: string): string[] {
+  const stem = isLater(node) ? `copy-${mark}` : 'sample'
+  const [file, folder] = [stem + node.once(extensionOf), `${stem}-folder`]
   const folders = policy.writes ? [folder, '.', `folder-${mark}`] : ['.', folder]
-  if (site.meaning === 'folder') return folders
+  if (node.meaning === 'folder') return folders
   if (
-    site.words === 'path' &&
-    /\b(dir|director(y|ies)|folders?|tree|ls|(list|search|find) files)\b/.test(wordsInName(site.topic))
+    node.words === 'path' &&
+    /\b(dir|director(y|ies)|folders?|tree|ls|(list|search|find) files)\b/.test(wordsInName(node.topic))
   )
     return [...folders, file]
-  return [file, folder, `sample-${mark}${site.once(extensionOf)}`]
+  return [file, folder, `sample-${mark}${node.once(extensionOf)}`]
 }

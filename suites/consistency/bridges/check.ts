@@ -5,7 +5,7 @@ import { encodingOf } from '../../../harness/platforms/encodings.ts'
 import { servedBy } from '../../../harness/platforms/served.ts'
 import { distinct } from '../../../harness/platforms/values.ts'
 import type { Context } from '../codes.ts'
-import { breaches, probesForBridges } from '../probes.ts'
+import { violations, probesForBridges } from '../probes.ts'
 import type { Tally } from '../tally.ts'
 import { Trial, type Bridge } from './trial.ts'
 
@@ -58,7 +58,7 @@ export async function checkBridges(context: Context, tally: Tally): Promise<void
       continue
     }
     const valid = validArguments(context, skill, inputs, base)
-    const invalid = breaches(inputs, base)
+    const invalid = violations(inputs, base)
     for (const bridge of bridges.filter(({ platform }) => servedBy(platform, context.settings)(skill))) {
       const trial = new Trial(context, tally, bridge, skill)
       await trial.checkValid(valid)

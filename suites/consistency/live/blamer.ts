@@ -1,5 +1,5 @@
 import { mayWrite } from '../../../harness/core/skill.ts'
-import { doorPlatformOf } from '../../../harness/platforms/configured.ts'
+import { directPlatformOf } from '../../../harness/platforms/configured.ts'
 import type { Context } from '../codes.ts'
 import { shrink } from '../shrink.ts'
 import type { Tally } from '../tally.ts'
@@ -16,15 +16,15 @@ export class Blamer {
   readonly #tally: Tally
   readonly #stage: Stage
   readonly #comparer: Comparer
-  /** The platform that serves as the door, when the target has no handlers. */
-  readonly #doorPlatform: string | undefined
+  /** The platform that stands for the direct call, when the target has no handlers. */
+  readonly #directPlatform: string | undefined
 
   constructor(context: Context, tally: Tally, stage: Stage, comparer: Comparer) {
     this.#context = context
     this.#tally = tally
     this.#stage = stage
     this.#comparer = comparer
-    this.#doorPlatform = doorPlatformOf(context.settings)
+    this.#directPlatform = directPlatformOf(context.settings)
   }
 
   async report(suspects: Suspects, round: Round, plan: Plan): Promise<void> {
@@ -35,16 +35,16 @@ export class Blamer {
     const [first, ...rest] = suspects.values()
     const isUnanimous =
       first && rest.length > 0 && agreeing.length === 0 && rest.every((other) => saysTheSame(first, other))
-    const culprit = this.#doorPlatform
+    const culprit = this.#directPlatform
     if (culprit && isUnanimous) {
       const others = `on ${[...suspects.keys()].join(', ')}`
-      return this.#tally.report(culprit, findingOf(reversed(first), { culprit, others, steps: round.door }))
+      return this.#tally.report(culprit, findingOf(reversed(first), { culprit, others, steps: round.direct }))
     }
     for (const [name, found] of suspects) {
       // No stored data explains a result that fails to repeat an argument.
       if (drifted?.has(name) && found.kind === 'result' && echoesIn(found).length === 0)
         this.#context.notChecked({
-          skill: found.door.call.skill,
+          skill: found.direct.call.skill,
           reason: `results on ${name}, whose stored data is no longer the library's`,
         })
       else this.#blame(name, await this.#smallest(name, found, round), round, agreeing)
@@ -61,10 +61,10 @@ export class Blamer {
   }
 
   /** Only a lone read that is answered can be tried again at no cost to the others. */
-  async #smallest(name: string, found: Disagreement, { door }: Round): Promise<Disagreement> {
-    const { call } = found.door
+  async #smallest(name: string, found: Disagreement, { direct }: Round): Promise<Disagreement> {
+    const { call } = found.direct
     const skill = this.#context.library.skill(call.skill)
-    const isLoneRead = skill && !mayWrite(skill) && door.length === 1
+    const isLoneRead = skill && !mayWrite(skill) && direct.length === 1
     if (!isLoneRead || found.kind === 'expectation' || !('value' in found.there.outcome)) return found
     const retry = async (args: unknown): Promise<{ args: unknown; found: Disagreement } | undefined> => {
       const round = await this.#stage.play(caseOf(call.skill, args), { platforms: [name], reset: false })
@@ -74,10 +74,10 @@ export class Blamer {
     return (await shrink({ args: call.args, found }, this.#context.inputs(skill), shrinkBudget, retry)).found
   }
 
-  #blame(name: string, found: Disagreement, { door }: Round, agreeing: string[]): void {
-    const others = this.#doorPlatform
-      ? `on ${[this.#doorPlatform, ...agreeing].join(', ')}`
+  #blame(name: string, found: Disagreement, { direct }: Round, agreeing: string[]): void {
+    const others = this.#directPlatform
+      ? `on ${[this.#directPlatform, ...agreeing].join(', ')}`
       : 'in a direct call'
-    this.#tally.report(name, findingOf(found, { culprit: name, others, steps: door }))
+    this.#tally.report(name, findingOf(found, { culprit: name, others, steps: direct }))
   }
 }

@@ -3,13 +3,13 @@ import { isObject, placeOf, type JsonObject } from '../../../harness/core/json.t
 import type { Case } from '../../../harness/core/settings/cases.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { looksReadOnly } from '../../../harness/inference/effects.ts'
-import { doorPlatformOf } from '../../../harness/platforms/configured.ts'
+import { directPlatformOf } from '../../../harness/platforms/configured.ts'
 import { runningPlatforms } from '../../../harness/platforms/running.ts'
 import { distinct } from '../../../harness/platforms/values.ts'
 import { vary } from '../../../harness/schema/vary.ts'
 import type { Context } from '../codes.ts'
 import { reportUnmet } from '../expectations.ts'
-import { breaches, probesForHandlers, probesForLength, probesForOptions } from '../probes.ts'
+import { violations, probesForHandlers, probesForLength, probesForOptions } from '../probes.ts'
 import type { Tally } from '../tally.ts'
 import { Examiner, type Examined, type Trial } from './examiner.ts'
 import { checkOverlap } from './overlap.ts'
@@ -26,7 +26,7 @@ class Comparison {
   readonly #context: Context
   readonly #examiner: Examiner
   readonly #everywhere: Plan
-  /** Learning writes at the door alone, which an app with a store of its own would not see. */
+  /** Learning writes by direct calls alone, which an app with a store of its own would not see. */
   readonly #mayLearn: boolean
   /** Put off until nothing else depends on the stores. */
   readonly #afterReset: (() => Promise<unknown>)[] = []
@@ -72,16 +72,16 @@ class Comparison {
   async #playCases(): Promise<void> {
     const { cases, skills, earlierFindings } = this.#context
     const names = new Set(skills.map(({ name }) => name))
-    let judgesDoor = !earlierFindings.some(({ code }) => code === 'case-failed')
+    let judgesDirectCall = !earlierFindings.some(({ code }) => code === 'case-failed')
     for (const played of cases.filter(({ steps }) => steps.some(({ skill }) => names.has(skill)))) {
       const examined = await this.#examiner.examine(played, this.#everywhere)
-      const last = examined.door.at(-1)
+      const last = examined.direct.at(-1)
       if (last?.outcome.kind === 'withheld')
         this.#context.notChecked({ skill: last.call.skill, reason: `a case: ${last.outcome.text}` })
-      if (judgesDoor) reportUnmet(this.#context, last)
+      if (judgesDirectCall) reportUnmet(this.#context, last)
 
       // A write is repeated, so later cases no longer meet the data that they were written for.
-      judgesDoor &&= !this.#examiner.stage.writes(played)
+      judgesDirectCall &&= !this.#examiner.stage.writes(played)
       this.#retryAfterReset(played, examined, (plan) => this.#examiner.examine(played, plan))
     }
   }
@@ -132,7 +132,7 @@ class Comparison {
     this.#context.progress(skill.name)
     for (const control of controls) {
       const examined = await this.#examiner.examine(control, this.#everywhere)
-      const outcome = examined.door[0]!.outcome
+      const outcome = examined.direct[0]!.outcome
       if (outcome.kind === 'withheld') return this.#skip(skill, outcome.text)
       if (outcome.kind !== 'ok') continue
       if (looksReadOnly(skill)) this.#reads.push(control)
@@ -173,7 +173,7 @@ class Comparison {
     const { calls } = this.#context.settings.consistency
     const inputs = this.#context.inputs(skill)
     if (calls === 0) return []
-    const allInvalid = breaches(inputs, base)
+    const allInvalid = violations(inputs, base)
     // An app that drops an optional argument does not refuse a wrong value of it.
     const ofOptions = inputs.fields.flatMap(({ path, required }) =>
       required ? [] : (allInvalid.find(({ violation }) => placeOf(violation.path) === placeOf(path)) ?? []),
@@ -198,7 +198,7 @@ class Comparison {
     }))
   }
 
-  /** Platforms that refused a write because the door had made it already can get it after a `reset()`. */
+  /** Platforms that refused a write because the direct call had made it already can get it after a `reset()`. */
   #retryAfterReset(
     { steps }: Case,
     { unrepeatable }: Examined,
@@ -216,8 +216,8 @@ class Comparison {
 
 export async function comparePlatforms(context: Context, tally: Tally): Promise<void> {
   const live = await runningPlatforms(context.platforms)
-  const door = doorPlatformOf(context.settings)
-  const others = live.filter(({ name }) => name !== door)
+  const direct = directPlatformOf(context.settings)
+  const others = live.filter(({ name }) => name !== direct)
 
   const examiner = new Examiner(context, tally, others)
   await new Comparison(

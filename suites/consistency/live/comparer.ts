@@ -13,9 +13,9 @@ import { squeezed, Wording } from './wording.ts'
 /** The share of a message from which an app may split or cut an answer, to leave room for its own marks. */
 const nearlyFull = 0.8
 
-function endsAlike(door: Outcome, there: Outcome): boolean {
-  // An exception at the door may come out of an app as a refusal or as an exception.
-  return door.kind === there.kind || (door.kind === 'threw' && there.kind === 'refused')
+function endsAlike(direct: Outcome, there: Outcome): boolean {
+  // An exception in a direct call may come out of an app as a refusal or as an exception.
+  return direct.kind === there.kind || (direct.kind === 'threw' && there.kind === 'refused')
 }
 
 const withoutSpaces = (text: string): string => text.replace(/\s+/g, '')
@@ -24,13 +24,13 @@ const withoutSpaces = (text: string): string => text.replace(/\s+/g, '')
 const lostObject = /\[object Object\]|: \[(?:Object|Array)\]|\.\.\. \d+ more items?/
 
 /** Text that is the result with a part lost, and no way of wording it. */
-function isMaimed(there: Outcome, door: Outcome): boolean {
-  const [text, whole] = [withoutSpaces(there.text), withoutSpaces(door.text)]
+function isMaimed(there: Outcome, direct: Outcome): boolean {
+  const [text, whole] = [withoutSpaces(there.text), withoutSpaces(direct.text)]
   const isCutOff = /^[[{]/.test(text) && text !== whole && whole.startsWith(text)
-  return isCutOff || (lostObject.test(there.text) && !lostObject.test(door.text))
+  return isCutOff || (lostObject.test(there.text) && !lostObject.test(direct.text))
 }
 
-/** Finds where platforms' answers differ from the door's, and learns what varies by itself. */
+/** Finds where platforms' answers differ from the direct call's, and learns what varies by itself. */
 export class Comparer {
   readonly #context: Context
   readonly #drivers: Map<string, Pick<Driver, 'messageLimit' | 'unescape'>>
@@ -57,22 +57,22 @@ export class Comparer {
     }
   }
 
-  suspectsIn({ door, platforms }: Round): Suspects {
+  suspectsIn({ direct, platforms }: Round): Suspects {
     return new Map(
       [...platforms].flatMap(([name, steps]) => {
-        const found = this.find(name, door, steps)
+        const found = this.find(name, direct, steps)
         return found ? [[name, found]] : []
       }),
     )
   }
 
-  find(platform: string, doorSteps: PlayedStep[], steps: PlayedStep[]): Disagreement | undefined {
+  find(platform: string, directSteps: PlayedStep[], steps: PlayedStep[]): Disagreement | undefined {
     for (const [at, there] of steps.entries()) {
-      const door = doorSteps[at]
-      if (!door || there.outcome.kind === 'withheld') break
-      const sides = { at, door, there }
-      if (!endsAlike(door.outcome, there.outcome)) return { ...sides, kind: 'outcome' }
-      const wording = this.#wordingOf(platform, door.call.skill)
+      const direct = directSteps[at]
+      if (!direct || there.outcome.kind === 'withheld') break
+      const sides = { at, direct, there }
+      if (!endsAlike(direct.outcome, there.outcome)) return { ...sides, kind: 'outcome' }
+      const wording = this.#wordingOf(platform, direct.call.skill)
       const words = squeezed(this.#unescaped(platform, there.outcome.text))
       // Words were taken for a refusal only because the library refused.
       if (
@@ -80,18 +80,18 @@ export class Comparer {
         typeof there.outcome.value === 'string' &&
         wording.readsAsSuccess(words)
       )
-        return { at, door, there: { ...there, outcome: { ...there.outcome, kind: 'ok' } }, kind: 'outcome' }
-      if (there.outcome.kind === 'ok' && !/^[[{]/.test(words)) wording.noteSuccess(door, words)
-      if (this.#mayBeCut(platform, door.outcome, there.outcome)) break
+        return { at, direct, there: { ...there, outcome: { ...there.outcome, kind: 'ok' } }, kind: 'outcome' }
+      if (there.outcome.kind === 'ok' && !/^[[{]/.test(words)) wording.noteSuccess(direct, words)
+      if (this.#mayBeCut(platform, direct.outcome, there.outcome)) break
       // No chat takes an empty message, so an app has to say something else.
-      const isUnsayable = this.#drivers.get(platform)?.messageLimit && door.outcome.text.trim() === ''
+      const isUnsayable = this.#drivers.get(platform)?.messageLimit && direct.outcome.text.trim() === ''
       if (isUnsayable) continue
-      const worded = isWorded(there.outcome, door.outcome) && !isMaimed(there.outcome, door.outcome)
+      const worded = isWorded(there.outcome, direct.outcome) && !isMaimed(there.outcome, direct.outcome)
       const result = worded
-        ? this.#omissions(platform, door, words)
-        : { differences: this.#differences(platform, door, there) }
+        ? this.#omissions(platform, direct, words)
+        : { differences: this.#differences(platform, direct, there) }
       if (result.differences.length > 0) return { ...sides, kind: 'result', ...result }
-      if (there.unmet && !door.unmet && (!worded || /contain|match/.test(there.unmet)))
+      if (there.unmet && !direct.unmet && (!worded || /contain|match/.test(there.unmet)))
         return { ...sides, kind: 'expectation' }
     }
     return undefined
@@ -120,17 +120,17 @@ export class Comparer {
   }
 
   /** An app may shorten a result that is longer than a message. */
-  #mayBeCut(platform: string, door: Outcome, there: Outcome): boolean {
+  #mayBeCut(platform: string, direct: Outcome, there: Outcome): boolean {
     const limit = this.#drivers.get(platform)?.messageLimit
     if (
       !limit ||
-      door.kind !== 'ok' ||
+      direct.kind !== 'ok' ||
       there.kind !== 'ok' ||
       typeof there.value !== 'string' ||
-      (typeof door.value === 'string' && there.value.length >= door.value.length)
+      (typeof direct.value === 'string' && there.value.length >= direct.value.length)
     )
       return false
-    const isLong = (JSON.stringify(door.value, null, 2) ?? '').length > limit * nearlyFull
+    const isLong = (JSON.stringify(direct.value, null, 2) ?? '').length > limit * nearlyFull
     if (isLong)
       this.#context.notChecked({
         reason: `results that ${platform} shortened, as they are longer than a message`,
@@ -146,13 +146,13 @@ export class Comparer {
 
   #omissions(
     platform: string,
-    door: PlayedStep,
+    direct: PlayedStep,
     words: string,
   ): { differences: Difference[]; words: 'omit' | 'contradict' } {
     this.#context.notChecked({
       reason: `results on ${platform}, beyond the values that it shows: the app words its answers, and a "decode" would compare the rest`,
     })
-    const omissions = this.#wordingOf(platform, door.call.skill).omissions(door, words)
+    const omissions = this.#wordingOf(platform, direct.call.skill).omissions(direct, words)
     const sure = omissions.filter(({ sure }) => sure)
     return sure.length > 0
       ? { differences: sure, words: 'contradict' }

@@ -5,7 +5,7 @@ import type { Difference } from '../../../harness/oracle/comparer/index.ts'
 import { damageOf } from '../damage.ts'
 
 /** The first step of a case at which a platform is out of line. */
-export type Disagreement = { at: number; door: PlayedStep; there: PlayedStep } & (
+export type Disagreement = { at: number; direct: PlayedStep; there: PlayedStep } & (
   | { kind: 'outcome' | 'expectation' }
   /** An app that words its answer may leave a value out, which is a doubt, or show another in its place. */
   | { kind: 'result'; differences: Difference[]; words?: 'omit' | 'contradict' }
@@ -43,7 +43,7 @@ export function isAboutIds(found: Disagreement): boolean {
         typeof left === typeof right &&
         looksLikeId(left) &&
         looksLikeId(right) &&
-        !isEchoed(left, found.door.call.args),
+        !isEchoed(left, found.direct.call.args),
     )
   )
 }
@@ -60,7 +60,7 @@ export function isEchoed(value: unknown, args: unknown): boolean {
 export function echoesIn(found: Disagreement): Difference[] {
   if (found.kind !== 'result' || found.words === 'omit') return []
   return found.differences.filter(({ path, left, right }) =>
-    [found.door, found.there].every(({ call: { args } }) =>
+    [found.direct, found.there].every(({ call: { args } }) =>
       // A whole number may equal an argument by chance, as a counter does, unless it has its name too.
       Number.isInteger(left) && Number.isInteger(right)
         ? valueAt(args, path.slice(-1)) === left
@@ -83,5 +83,5 @@ export function signature(found: Disagreement): string {
           .slice(0, 1)
           .map(({ path, left, right }) => [placeOf(path), damageOf(left, right)?.name, found.words])
       : []
-  return JSON.stringify([found.kind, found.at, found.door.outcome.kind, found.there.outcome.kind, places])
+  return JSON.stringify([found.kind, found.at, found.direct.outcome.kind, found.there.outcome.kind, places])
 }

@@ -21,8 +21,8 @@ export interface Trial {
 }
 
 export interface Examined {
-  door: PlayedStep[]
-  /** Set when the door ended otherwise the second time: the platforms that did not end like its first. */
+  direct: PlayedStep[]
+  /** Set when the direct call ended otherwise the second time: the platforms that did not end like its first. */
   unrepeatable?: { failed: string[] }
 }
 
@@ -64,22 +64,22 @@ export class Examiner {
     const rehearsal = this.#takeRehearsal(played, plan)
     if (rehearsal && this.#comparer.suspectsIn(rehearsal).size === 0) {
       this.#count(rehearsal)
-      return { door: rehearsal.door }
+      return { direct: rehearsal.direct }
     }
     const first = await this.stage.play(played, plan)
     const confirmed = await this.#confirm({ played, plan }, first, rehearsal)
-    if (!confirmed) return { door: first.door, unrepeatable: this.#compareOnce(first) }
+    if (!confirmed) return { direct: first.direct, unrepeatable: this.#compareOnce(first) }
     this.#count(first)
-    for (const [name, { door }] of rehearsal ? this.#comparer.suspectsIn(rehearsal) : [])
+    for (const [name, { direct }] of rehearsal ? this.#comparer.suspectsIn(rehearsal) : [])
       if (!confirmed.has(name))
-        this.raced.set(door.call.skill, (this.raced.get(door.call.skill) ?? new Set<string>()).add(name))
+        this.raced.set(direct.call.skill, (this.raced.get(direct.call.skill) ?? new Set<string>()).add(name))
     const suspects = await this.#acrossRestart(
       { played, plan },
       first,
       await this.#withoutUnusable(confirmed),
     )
     if (suspects.size > 0) await this.#blamer.report(suspects, first, plan)
-    return { door: first.door }
+    return { direct: first.direct }
   }
 
   /** Compares calls that differ from side to side, in the parts of their results that repeat what they share. */
@@ -106,9 +106,9 @@ export class Examiner {
     )
   }
 
-  /** The differences that every round shows, or `undefined` if the door does not end as it did at first. */
+  /** The differences that every round shows, or `undefined` if the direct call does not end as it did at first. */
   async #confirm({ played, plan }: Trial, first: Round, rehearsal?: Round): Promise<Suspects | undefined> {
-    if (rehearsal) this.#comparer.learn(rehearsal.door, first.door)
+    if (rehearsal) this.#comparer.learn(rehearsal.direct, first.direct)
     let suspects = this.#comparer.suspectsIn(first)
     if (plan.failuresOnly)
       suspects = new Map(
@@ -125,8 +125,8 @@ export class Examiner {
       const leftOfPause = Math.max(since + pauseMs - performance.now(), 0)
       if (repeat === 1) await sleep(leftOfPause, undefined, { signal: this.#context.signal })
       const round = await this.stage.play(played, plan)
-      if (endings(round.door) !== endings(first.door)) return undefined
-      this.#comparer.learn(first.door, round.door)
+      if (endings(round.direct) !== endings(first.direct)) return undefined
+      this.#comparer.learn(first.direct, round.direct)
       suspects = this.#stillSuspect(suspects, round)
       if (areAllStuck(suspects)) break
     }
@@ -149,7 +149,7 @@ export class Examiner {
     const mayRestart = !this.stage.hasWritten && this.#vainRestarts < mostVainRestarts
     if (!mayRestart || ![...suspects.values()].some(isAboutIds)) return suspects
     await this.stage.restart()
-    this.#comparer.learn(first.door, (await this.stage.play(played, plan)).door)
+    this.#comparer.learn(first.direct, (await this.stage.play(played, plan)).direct)
     const left = new Map([...this.#comparer.suspectsIn(first)].filter(([name]) => suspects.has(name)))
     if (left.size > 0) this.#vainRestarts++
     return left
@@ -175,7 +175,7 @@ export class Examiner {
 
   #compareOnce(round: Round): { failed: string[] } {
     const failed = [...round.platforms]
-      .filter(([, steps]) => endings(steps) !== endings(round.door))
+      .filter(([, steps]) => endings(steps) !== endings(round.direct))
       .map(([name]) => name)
     this.#count(round, failed)
     this.#blamer.reportEchoes(round)

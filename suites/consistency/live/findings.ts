@@ -29,13 +29,13 @@ export interface Sides {
   culprit: string
   /** What it is held against, completing "but … ", such as "in a direct call". */
   others: string
-  /** The steps that were played at the door. */
+  /** The steps that were played by direct calls. */
   steps: PlayedStep[]
 }
 
-/** The disagreement as seen from the other side, for when the door is the one out of line. */
+/** The disagreement as seen from the other side, for when the direct call is the one out of line. */
 export function reversed(found: Disagreement): Disagreement {
-  const swapped = { ...found, door: found.there, there: found.door }
+  const swapped = { ...found, direct: found.there, there: found.direct }
   if (swapped.kind !== 'result') return swapped
   return {
     ...swapped,
@@ -47,13 +47,13 @@ export function findingOf(
   found: Disagreement,
   { culprit, others, steps }: Sides,
 ): FindingDraft<Code> & { skill: string } {
-  const { door, there } = found
+  const { direct, there } = found
   const evidence = {
-    skill: door.call.skill,
+    skill: direct.call.skill,
     input: there.call.args,
     reproduction: found.at > 0 ? { before: steps.slice(0, found.at).map(({ call }) => call) } : undefined,
     diff: [
-      { label: others.replace(/^(?:in|on) /, ''), text: textOf(door.outcome) },
+      { label: others.replace(/^(?:in|on) /, ''), text: textOf(direct.outcome) },
       { label: culprit, text: textOf(there.outcome) },
     ],
   } satisfies Partial<FindingDraft>
@@ -64,7 +64,7 @@ export function findingOf(
         code: 'case-unmet',
         message: `On ${culprit}, ${there.unmet}. The case passes ${others}.`,
       }
-    const message = `On ${culprit} the call ${endings[there.outcome.kind]}, but ${others} it ${endings[door.outcome.kind]}.`
+    const message = `On ${culprit} the call ${endings[there.outcome.kind]}, but ${others} it ${endings[direct.outcome.kind]}.`
     const isRejected = there.outcome.kind === 'threw' && there.outcome.errorName === 'rejected message'
     if (!isRejected) return { ...evidence, code: 'outcome-differs', message }
     const hint = 'Split or shorten a long answer, and say something in place of an empty one.'
@@ -82,7 +82,7 @@ export function findingOf(
     return { ...evidence, code: 'result-differs', severity: 'warning', message }
   }
   // A known kind of damage is named only where the result repeats an argument.
-  const damage = isEchoed(left, door.call.args) ? damageOf(left, right) : undefined
+  const damage = isEchoed(left, direct.call.args) ? damageOf(left, right) : undefined
   const message = `On ${culprit} ${part} is ${shown(right)}, but ${others} it is ${shown(left)}${damage ? `: ${damage.name}` : ''}.`
   return { ...evidence, code: 'result-differs', message, hint: damage?.hint }
 }

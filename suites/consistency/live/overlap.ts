@@ -1,4 +1,4 @@
-import { doorsOf } from '../../../harness/cases/doors.ts'
+import { transportsOf } from '../../../harness/cases/transports.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import {
   argumentsToOverlap,
@@ -12,11 +12,13 @@ import type { Context } from '../codes.ts'
 export async function checkOverlap(context: Context, skill: Skill, platform: string): Promise<void> {
   if (context.earlierFindings.some((found) => found.code === 'crossed-answer' && found.skill === skill.name))
     return
-  const door = (await doorsOf(context).platforms()).find(({ name, costly }) => name === platform && !costly)
-  if (!door) return
+  const transport = (await transportsOf(context).platforms()).find(
+    ({ name, costly }) => name === platform && !costly,
+  )
+  if (!transport) return
   const calls = (await argumentsToOverlap(context, skill)).map((args) => ({ skill: skill.name, args }))
-  const reads = await readAlone(door, calls)
-  const wrong = reads.length > 1 && (await overlapReads(context, door, reads))
+  const reads = await readAlone(transport, calls)
+  const wrong = reads.length > 1 && (await overlapReads(context, transport, reads))
   if (wrong && wrong.owner)
     context.report({
       code: 'crossed-on-platform',

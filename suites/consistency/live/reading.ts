@@ -75,7 +75,7 @@ export function isWorded(outcome: Outcome, expected: Outcome): boolean {
   )
 }
 
-/** A platform's outcome as the library's own door would have given it. */
+/** A platform's outcome as a direct call would have given it. */
 export function readLike(expected: Outcome | undefined, outcome: Outcome): Outcome {
   // A refusal under a 5xx is a refusal still.
   if (outcome.kind === 'threw' && isRefusal(readResult(outcome.text).value))

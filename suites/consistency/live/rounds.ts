@@ -15,9 +15,9 @@ const concurrentReads = 8
 
 /** A case, played once in a direct call and once on each platform. */
 export interface Round {
-  door: PlayedStep[]
+  direct: PlayedStep[]
   platforms: Map<string, PlayedStep[]>
-  /** When the door had answered. */
+  /** When the direct call had answered. */
   at: number
 }
 
@@ -45,8 +45,8 @@ export const isStuck = ({ outcome }: PlayedStep): boolean =>
   outcome.kind === 'crashed' || outcome.kind === 'timed-out'
 
 /** A skill that is held back or that crashes gives nothing to compare with. */
-const isComparable = (door: PlayedStep[]): boolean =>
-  !door.some((step) => isStuck(step) || step.outcome.kind === 'withheld')
+const isComparable = (direct: PlayedStep[]): boolean =>
+  !direct.some((step) => isStuck(step) || step.outcome.kind === 'withheld')
 
 /** An app that hangs may be in an endless loop, for which later calls must not be blamed. */
 const needsRestart = ({ platforms }: Round): boolean =>
@@ -80,8 +80,8 @@ export class Stage {
     const { library } = this.#context
     this.hasWritten ||= this.writes(played)
     if (plan.reset) await library.send({ kind: 'reset' })
-    const door = await playCase(played, (call) => library.call(call))
-    const round = await this.#playAfter(door, played, plan)
+    const direct = await playCase(played, (call) => library.call(call))
+    const round = await this.#playAfter(direct, played, plan)
     if (needsRestart(round)) await this.restart()
     return round
   }
@@ -89,9 +89,9 @@ export class Stage {
   /** For a write that can be made only once: each side gets a case of its own. */
   async playApart(sibling: () => Case, platforms: string[]): Promise<Round> {
     const round = await this.play(sibling(), { platforms: [], reset: false })
-    for (const name of round.door.every(({ outcome }) => outcome.kind === 'ok') ? platforms : []) {
+    for (const name of round.direct.every(({ outcome }) => outcome.kind === 'ok') ? platforms : []) {
       const steps = (
-        await this.#playAfter(round.door, sibling(), { platforms: [name], reset: false })
+        await this.#playAfter(round.direct, sibling(), { platforms: [name], reset: false })
       ).platforms.get(name)
       if (steps?.every(({ outcome }) => outcome.kind === 'ok')) round.platforms.set(name, steps)
     }
@@ -106,8 +106,8 @@ export class Stage {
     let isBroken = false
     await pLimit(concurrentReads).map(reads, async ({ played, platforms }, index) => {
       if (isBroken) return
-      const door = await playCase(played, async () => outcomes[index]!)
-      const round = await this.#playAfter(door, played, { platforms, reset: false })
+      const direct = await playCase(played, async () => outcomes[index]!)
+      const round = await this.#playAfter(direct, played, { platforms, reset: false })
       isBroken ||= needsRestart(round)
       rounds.set(played, round)
     })
@@ -128,18 +128,18 @@ export class Stage {
     return this.#heard.has(name) ? undefined : `never answered a call. ${text}`
   }
 
-  async #playAfter(door: PlayedStep[], played: Case, { platforms, reset }: Plan): Promise<Round> {
+  async #playAfter(direct: PlayedStep[], played: Case, { platforms, reset }: Plan): Promise<Round> {
     const at = performance.now()
-    const running = isComparable(door) ? await runningPlatforms(this.#context.platforms) : []
+    const running = isComparable(direct) ? await runningPlatforms(this.#context.platforms) : []
     const chosen = running.filter(({ name }) => platforms.includes(name))
     const atOnce = reset || this.writes(played) ? 1 : Infinity
     const turns = await pLimit(atOnce).map(chosen, async (platform) => {
       if (reset) await this.#context.library.send({ kind: 'reset' })
       let step = 0
-      const send = (call: Call): Promise<Outcome> => this.#send(platform, call, door[step++]?.outcome)
+      const send = (call: Call): Promise<Outcome> => this.#send(platform, call, direct[step++]?.outcome)
       return [platform.name, await playCase(played, send)] as const
     })
-    return { door, platforms: new Map(turns), at }
+    return { direct, platforms: new Map(turns), at }
   }
 
   async #send(platform: RunningPlatform, call: Call, expected: Outcome | undefined): Promise<Outcome> {

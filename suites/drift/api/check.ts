@@ -8,7 +8,7 @@ import type { Watched } from '../sources/catalogue.ts'
 import type { Api } from '../sources/read.ts'
 import type { Surface } from '../sources/surface.ts'
 import { type Change, changesBetween, verdicts } from './changes.ts'
-import { describeBreach } from './conformance.ts'
+import { describeViolation } from './conformance.ts'
 import { checkPayloads } from './payloads.ts'
 import { requestsTo, type SeenRequest } from './requests.ts'
 import { skillsHit } from './usage.ts'
@@ -93,15 +93,15 @@ function reportRequest(context: Context, source: ApiSource, request: SeenRequest
       })
     return
   }
-  const { value, breaches } = request
+  const { value, violations } = request
   context.count(1, skill)
   const input = Object.fromEntries(Object.entries(value).filter(([name]) => !name.startsWith('headers.')))
-  for (const breach of breaches.filter(({ path }) => !told.includes(placeOf(path))))
+  for (const violation of violations.filter(({ path }) => !told.includes(placeOf(path))))
     context.report({
       code: 'request-off-spec',
       skill,
-      place: `${source.name} ${withoutParameterNames(item)} ${placeOf(breach.path)}`,
-      message: `${source.name}, ${item}: in the library's request, ${describeBreach(breach, value)}.`,
+      place: `${source.name} ${withoutParameterNames(item)} ${placeOf(violation.path)}`,
+      message: `${source.name}, ${item}: in the library's request, ${describeViolation(violation, value)}.`,
       observed: JSON.stringify(input),
     })
 }

@@ -1,7 +1,7 @@
 import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { compileSchema } from '../../../harness/schema/validator.ts'
-import { type Breach, breachesOf } from '../compare/breaches.ts'
+import { type Violation, violationsOf } from '../compare/violations.ts'
 import { readRule } from '../compare/read.ts'
 import type { Rule } from '../compare/rule.ts'
 
@@ -17,18 +17,18 @@ export class Conformance {
 
   /** How far a value is from fitting. The wrong type is further than a number out of range. */
   misfit(value: unknown): number {
-    return breachesOf(this.#rule, value).reduce((sum, { kind }) => sum + (kind === 'type' ? 3 : 1), 0)
+    return violationsOf(this.#rule, value).reduce((sum, { kind }) => sum + (kind === 'type' ? 3 : 1), 0)
   }
 
-  breaches(value: unknown): Breach[] {
-    const breaches = breachesOf(this.#rule, value)
-    if (breaches.length === 0) return []
+  violations(value: unknown): Violation[] {
+    const violations = violationsOf(this.#rule, value)
+    if (violations.length === 0) return []
     const validator = compileSchema(this.#schema)
-    return validator.ok && validator.isValid(value) ? [] : breaches
+    return validator.ok && validator.isValid(value) ? [] : violations
   }
 }
 
-export function describeBreach({ path, kind, demand }: Breach, value: unknown): string {
+export function describeViolation({ path, kind, demand }: Violation, value: unknown): string {
   const subject = path.length > 0 ? `"${placeOf(path)}"` : 'it'
   if (kind === 'missing') return `${subject} is required and missing`
   if (kind === 'undeclared') return `${subject} is not accepted (${demand})`

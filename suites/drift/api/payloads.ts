@@ -4,11 +4,11 @@ import type { ApiSource } from '../../../harness/core/settings/drift.ts'
 import { samplePayloads } from '../../../harness/platforms/samples.ts'
 import { readData } from '../../../harness/system/files.ts'
 import type { Context } from '../codes.ts'
-import type { Breach } from '../compare/breaches.ts'
+import type { Violation } from '../compare/violations.ts'
 import { whyStopped } from '../compare/index.ts'
 import type { Watched } from '../sources/catalogue.ts'
 import { schemaOf, type Surface } from '../sources/surface.ts'
-import { Conformance, describeBreach } from './conformance.ts'
+import { Conformance, describeViolation } from './conformance.ts'
 
 interface Payload {
   item: string
@@ -25,29 +25,29 @@ export async function checkPayloads(
   const payloads = origin === 'user' ? await fixturesOf(source, context.settings.root) : simulated(source)
   for (const payload of payloads) {
     const { item, label, value } = payload
-    const breaches = breachesBy(payload, surface)
-    if (typeof breaches === 'string') {
-      context.inconclusive(`${label} could not be checked against ${source.name}, as ${breaches}`)
+    const violations = violationsBy(payload, surface)
+    if (typeof violations === 'string') {
+      context.inconclusive(`${label} could not be checked against ${source.name}, as ${violations}`)
       continue
     }
     context.count(1)
-    for (const breach of breaches)
+    for (const violation of violations)
       context.report({
         code: 'payload-off-spec',
-        place: `${source.name} ${label} ${placeOf(breach.path)}`,
-        message: `${source.name}: ${label} does not fit ${item}: ${describeBreach(breach, value)}.`,
+        place: `${source.name} ${label} ${placeOf(violation.path)}`,
+        message: `${source.name}: ${label} does not fit ${item}: ${describeViolation(violation, value)}.`,
         input: value,
       })
   }
 }
 
 /** What is wrong with a payload, or why that cannot be told. */
-function breachesBy({ item, value }: Payload, surface: Surface): Breach[] | string {
+function violationsBy({ item, value }: Payload, surface: Surface): Violation[] | string {
   const sides = surface.items[item] ?? {}
   const schema = schemaOf(surface, sides, 'receives') ?? schemaOf(surface, sides, 'sends')
   if (schema === undefined) return `it has no "${item}"`
   try {
-    return new Conformance(schema).breaches(value)
+    return new Conformance(schema).violations(value)
   } catch (error) {
     return whyStopped(error)
   }

@@ -3,7 +3,7 @@ import { type JsonObject, parseJson, type Path, valueAt, withValueAt } from '../
 import { escapeRegExp } from '../../../harness/evidence/text.ts'
 import { objectOf } from '../../../harness/schema/reading/keywords.ts'
 import type { Context } from '../codes.ts'
-import type { Breach } from '../compare/breaches.ts'
+import type { Violation } from '../compare/violations.ts'
 import { whyStopped } from '../compare/index.ts'
 import { schemaOf, type Surface } from '../sources/surface.ts'
 import { Conformance } from './conformance.ts'
@@ -17,7 +17,7 @@ export type SeenRequest = {
 
 type Examined =
   /** `value` is in the form of the item's `sends`. */
-  | { status: 'checked'; value: JsonObject; breaches: Breach[] }
+  | { status: 'checked'; value: JsonObject; violations: Violation[] }
   | { status: 'not-in-spec' }
   | { status: 'unchecked'; reason: string }
 
@@ -122,7 +122,7 @@ function examine(
   return {
     status: 'checked',
     value,
-    breaches: conformance.breaches(value).filter(({ path }) => !(isOpaque && path[0] === 'body')),
+    violations: conformance.violations(value).filter(({ path }) => !(isOpaque && path[0] === 'body')),
   }
 }
 

@@ -27,7 +27,9 @@ function isSeen({ item, side, path, required }: Change, request: SeenRequest): b
   if (side !== 'sends' || request.status !== 'checked') return true
   const places = ['', ...placesIn(request.value)]
   const carries = (steps: Change['path']): boolean => places.some((place) => isWithin(place, placeOf(steps)))
-  return required ? request.breaches.some((breach) => placeOf(breach.path) === placeOf(path)) : carries(path)
+  return required
+    ? request.violations.some((violation) => placeOf(violation.path) === placeOf(path))
+    : carries(path)
 }
 
 /** The skills that a change hits, which may be none by name, or `undefined` if the library does not use what changed. */

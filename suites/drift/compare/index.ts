@@ -1,10 +1,10 @@
 // Schemas are compared by searching for a value that one takes and the other does not. `read.ts` turns each into
-// rules, `search.ts` and the builders find a value that keeps one and breaks the other, and `breaches.ts` says why.
+// rules, `search.ts` and the builders find a value that keeps one and breaks the other, and `violations.ts` says why.
 
 import { type Path, placeOf } from '../../../harness/core/json.ts'
 import { PatternTimeout } from '../../../harness/schema/reading/patterns.ts'
 import { compileSchema } from '../../../harness/schema/validator.ts'
-import { type Breach, breachesOf, demandOf, waive } from './breaches.ts'
+import { type Violation, violationsOf, demandOf, waive } from './violations.ts'
 import { breaks, keeps } from './claim.ts'
 import { declaredPart, type PropertyChange, propertyChanges } from './declared.ts'
 import { readRule } from './read.ts'
@@ -15,7 +15,7 @@ const maxRounds = 100
 
 /** A way in which one schema allows less than another. */
 export type Loss = { path: Path; demand: string } & (
-  | { status: 'proved'; kind: Breach['kind']; witness: unknown }
+  | { status: 'proved'; kind: Violation['kind']; witness: unknown }
   /** No witness was found, and no proof that there is none. */
   | { status: 'suspected' }
   /** Only a value with a property that the wider schema never declared shows it. */
@@ -91,15 +91,15 @@ function* searchLosses(wide: unknown, narrow: unknown, type?: 'object'): Iterabl
       }
       const witness = answer.value
       const [before, after] = [judge(wide, witness), judge(narrow, witness)]
-      const breaches = breachesOf(target, witness)
-      const lossOf = ({ path, kind, demand }: Breach): Loss => {
+      const violations = violationsOf(target, witness)
+      const lossOf = ({ path, kind, demand }: Violation): Loss => {
         if (inventsNames) return { status: 'closed', path: declaredPart(source, path), demand }
         if (before !== 'valid' || after !== 'invalid') return { status: 'suspected', path, demand }
         return { status: 'proved', path, kind, demand, witness }
       }
       // Waiving a rule in one branch of `oneOf` can make branches overlap that do not in the real schema.
-      if (after !== 'valid' || rounds === 1) yield* breaches.map(lossOf)
-      for (const breach of breaches) breach.waive(inventsNames)
+      if (after !== 'valid' || rounds === 1) yield* violations.map(lossOf)
+      for (const violation of violations) violation.waive(inventsNames)
     }
   }
 }

@@ -12,7 +12,7 @@ import { typesSurface } from './types/index.ts'
 const surfaceOf = (files, source) => typesSurface(new Map(Object.entries(files)), source)
 const faultsOf = (surface, item, value) =>
   new Conformance(schemaOf(surface, surface.items[item], 'receives'))
-    .breaches(value)
+    .violations(value)
     .map(({ path, kind }) => `${path.join('.')} ${kind}`)
 
 test('types are followed through imports, generics, namespaces and utility types', () => {
@@ -76,9 +76,9 @@ test('the members of a client class are methods, whose form fields are read by t
   const sent = (url, body) =>
     requestsTo(['https://chat.invalid/api'], before, after, [{ method: 'POST', url, headers, body }])
   expect(sent('https://chat.invalid/api/chat.post', 'text=12&quiet=true&blocks=[{}]')).toMatchObject([
-    { item: 'chat.post', value: { body: { text: '12', quiet: true, blocks: [{}] } }, breaches: [] },
+    { item: 'chat.post', value: { body: { text: '12', quiet: true, blocks: [{}] } }, violations: [] },
   ])
-  expect(sent('https://chat.invalid/api/chat.post', 'quiet=1')[0].breaches).toHaveLength(2)
+  expect(sent('https://chat.invalid/api/chat.post', 'quiet=1')[0].violations).toHaveLength(2)
   expect(sent('https://chat.invalid/apiary/chat.post', '')).toEqual([])
 })
 
@@ -156,7 +156,9 @@ const put = {
 
 test('a request is found under a relative server, and may lack what OpenAPI lets it lack', () => {
   const api = read(order)
-  expect(requestsTo(api.servers, api, api, [put])).toMatchObject([{ item: 'PUT /orders/{id}', breaches: [] }])
+  expect(requestsTo(api.servers, api, api, [put])).toMatchObject([
+    { item: 'PUT /orders/{id}', violations: [] },
+  ])
 })
 
 test('a read-only property is required in answers alone', () => {
@@ -203,5 +205,5 @@ test.each([
 
 test('a type that JSON Schema does not have refuses no request', () => {
   const api = read(shop({ item: { type: 'String' } }))
-  expect(requestsTo(api.servers, api, api, [put])).toMatchObject([{ breaches: [] }])
+  expect(requestsTo(api.servers, api, api, [put])).toMatchObject([{ violations: [] }])
 })

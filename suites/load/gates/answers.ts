@@ -1,4 +1,4 @@
-import type { Door } from '../../../harness/cases/doors.ts'
+import type { Transport } from '../../../harness/cases/transports.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { roleOf } from '../../../harness/inference/effects.ts'
 import {
@@ -18,9 +18,9 @@ import { sendTimed, type Sample, type Task } from '../mix/task.ts'
 const checkedEvery = 7
 const mostSuspects = 20
 
-/** One skill that only reads, through one door. */
+/** One skill that only reads, through one transport. */
 interface Watched {
-  door: Door
+  transport: Transport
   reads: AloneRead[]
   turns: number
   suspects: Sighting[]
@@ -42,8 +42,11 @@ export class AnswerWatch {
   /** Learns the answers, and puts the checks into the tasks. */
   async start(): Promise<void> {
     const single = this.#tasks.filter(({ repeated }) => repeated.length > 0)
-    for (const tasks of groupBy(single, ({ door, skills }) => `${door.name} ${skills[0]}`).values()) {
-      const { door, skills } = tasks[0]!
+    for (const tasks of groupBy(
+      single,
+      ({ transport, skills }) => `${transport.name} ${skills[0]}`,
+    ).values()) {
+      const { transport, skills } = tasks[0]!
       const skill = this.#context.library.skill(skills[0]!)
       if (!skill || roleOf(skill) !== 'reads') continue
       const known = [
@@ -51,12 +54,12 @@ export class AnswerWatch {
         ...(await argumentsToOverlap(this.#context, skill)),
       ]
       const reads = await readAlone(
-        door,
+        transport,
         known.map((args) => ({ skill: skill.name, args })),
       )
       if (reads.length < 2) continue
-      await repeatAlone(door, reads)
-      const watched: Watched = { door, reads, turns: 0, suspects: [] }
+      await repeatAlone(transport, reads)
+      const watched: Watched = { transport, reads, turns: 0, suspects: [] }
       this.#watched.push(watched)
       for (const task of tasks) task.play = this.#checking(watched, task.play)
     }
@@ -64,28 +67,33 @@ export class AnswerWatch {
 
   /** A write may have made an answer right, so each suspect must still be wrong by the answers at rest. */
   async judge(): Promise<void> {
-    for (const { door, reads, suspects } of this.#watched.filter(({ suspects }) => suspects.length > 0)) {
-      await repeatAlone(door, reads)
+    for (const { transport, reads, suspects } of this.#watched.filter(
+      ({ suspects }) => suspects.length > 0,
+    )) {
+      await repeatAlone(transport, reads)
       const telling = this.#anyWrites
         ? suspects.filter(({ outcome }) => reads.some(({ first }) => first.text === outcome.text))
         : suspects
-      const wrong = crossedAmong(telling, reads) ?? (await overlapReads(this.#context, door, reads))
+      const wrong = crossedAmong(telling, reads) ?? (await overlapReads(this.#context, transport, reads))
       if (wrong?.owner)
         this.#context.report({
           code: 'crossed-under-load',
-          place: door.platform,
-          ...describeWrongAnswer(wrong, door.platform ? `Under load on ${door.platform}` : 'Under load'),
+          place: transport.platform,
+          ...describeWrongAnswer(
+            wrong,
+            transport.platform ? `Under load on ${transport.platform}` : 'Under load',
+          ),
         })
     }
   }
 
   /** A mix may ask for one record alone, whose answers could not be told apart, so checked turns ask for others. */
   #checking(watched: Watched, play: Task['play']): Task['play'] {
-    const { door, reads, suspects } = watched
+    const { transport, reads, suspects } = watched
     return async (): Promise<Sample[]> => {
       if (++watched.turns % checkedEvery !== 0) return play()
       const read = reads[(watched.turns / checkedEvery) % reads.length]!
-      const sample = await sendTimed(door, read.call)
+      const sample = await sendTimed(transport, read.call)
       if (suspects.length < mostSuspects && read.ownerOfDataIn(sample.outcome, reads))
         suspects.push({ read, outcome: sample.outcome })
       // The load may have deleted this record, which the mix was not rehearsed for.

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest'
 import type { Cell } from '../traffic/tally.ts'
-import { breachesOf, hasEnoughCalls } from './blame.ts'
+import { violationsOf, hasEnoughCalls } from './blame.ts'
 import { successGate } from './success.ts'
 
 const cell = (skill: string, calls: number, failed: number, platform?: string, successRate = 0.999) =>
   ({ skill, platform, counts: { calls, failed }, limits: { successRate } }) as Cell
 
 const blamed = (...cells: Cell[]) =>
-  breachesOf(successGate, cells).map(({ skill, place }) => `${skill ?? 'all'} ${place ?? 'anywhere'}`)
+  violationsOf(successGate, cells).map(({ skill, place }) => `${skill ?? 'all'} ${place ?? 'anywhere'}`)
 
 test('the limit itself passes, and one failure more does not', () => {
   expect(blamed(cell('a', 10_000, 10))).toEqual([])

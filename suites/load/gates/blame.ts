@@ -10,7 +10,7 @@ export interface Gate {
 }
 
 /** One defect: the cells that show it, and the skill and platform that they have in common. */
-export interface Breach {
+export interface Violation {
   cells: Cell[]
   skill?: string
   place?: string
@@ -44,7 +44,7 @@ function groupsOf(cells: Cell[], key: 'skill' | 'platform'): Cell[][] {
   return [...groupBy(cells, (cell) => cell[key]).values()]
 }
 
-export function breachOf(culprits: Cell[], all: Cell[]): Breach {
+export function violationOf(culprits: Cell[], all: Cell[]): Violation {
   const only = (key: 'skill' | 'platform'): string | undefined =>
     groupsOf(culprits, key).length === 1 ? culprits[0]?.[key] : undefined
   return {
@@ -59,7 +59,7 @@ export function breachOf(culprits: Cell[], all: Cell[]): Breach {
  * or one failure in a skill's 200 calls would fail a library that keeps 99.9%. What most skills share is one
  * defect, not one each.
  */
-export function breachesOf(gate: Gate, cells: Cell[]): Breach[] {
+export function violationsOf(gate: Gate, cells: Cell[]): Violation[] {
   const skills = groupsOf(cells, 'skill')
   const parts = [cells, ...skills, ...groupsOf(cells, 'platform'), ...cells.map((cell) => [cell])]
   const proved = parts.filter((part) => chanceOf(gate, part) < falseAlarmChance / skills.length)
@@ -69,11 +69,11 @@ export function breachesOf(gate: Gate, cells: Cell[]): Breach[] {
   const bySkill = groupsOf(culprits, 'skill')
   const provedSkills = bySkill.filter((part) => chanceOf(gate, part) < falseAlarmChance / skills.length)
   const isShared = bySkill.length > skills.length / 2 || provedSkills.length === 0
-  return (isShared ? [culprits] : provedSkills).map((part) => breachOf(part, cells))
+  return (isShared ? [culprits] : provedSkills).map((part) => violationOf(part, cells))
 }
 
 /** "get_time on slack", "3 skills". */
-export function subjectOf({ cells, place }: Breach): string {
+export function subjectOf({ cells, place }: Violation): string {
   const skills = nameSkills([...new Set(cells.map((cell) => cell.skill))])
   return place ? `${skills} on ${place}` : skills
 }

@@ -3,7 +3,7 @@ import type { Crowd } from '../../../loadtests/plan.ts'
 import type { LoadContext } from '../codes.ts'
 import type { Task } from '../mix/task.ts'
 import type { Cell } from '../traffic/tally.ts'
-import { breachesOf, type Breach, type Gate } from './blame.ts'
+import { violationsOf, type Violation, type Gate } from './blame.ts'
 import { describeSlowness, latencyGate } from './latency.ts'
 import { describeFailures, successGate } from './success.ts'
 
@@ -11,7 +11,7 @@ import { describeFailures, successGate } from './success.ts'
 export function spikeCrowds({ settings }: LoadContext, steady: Crowd[], tasks: Task[]): Crowd[] | undefined {
   const { isolation } = settings.load
   if (!isolation) return undefined
-  const platforms = [...new Set(tasks.flatMap((task) => task.door.platform ?? []))]
+  const platforms = [...new Set(tasks.flatMap((task) => task.transport.platform ?? []))]
   if (platforms.length < 2 || !platforms.includes(isolation.spike)) {
     throw new GateError(
       `load.isolation needs load on "${isolation.spike}" and on another platform, but the mix reaches ${platforms.join(', ') || 'no platform'}.`,
@@ -24,7 +24,7 @@ export function spikeCrowds({ settings }: LoadContext, steady: Crowd[], tasks: T
   }))
 }
 
-const gates: [Gate, (breach: Breach) => string][] = [
+const gates: [Gate, (violation: Violation) => string][] = [
   [latencyGate, describeSlowness],
   [successGate, describeFailures],
 ]
@@ -35,12 +35,12 @@ export function judgeIsolation(context: LoadContext, steady: Cell[], spiked: Cel
     if (place === spike) continue
     const [before, during] = [steady, spiked].map((cells) => cells.filter((cell) => cell.platform === place))
     for (const [gate, describe] of gates) {
-      const [breach] = breachesOf(gate, during ?? [])
-      if (!breach || breachesOf(gate, before ?? []).length > 0) continue
+      const [violation] = violationsOf(gate, during ?? [])
+      if (!violation || violationsOf(gate, before ?? []).length > 0) continue
       context.report({
         code: 'platform-not-isolated',
         place,
-        message: `On ${place}, during a spike on ${spike}, ${describe(breach)}.`,
+        message: `On ${place}, during a spike on ${spike}, ${describe(violation)}.`,
       })
     }
   }

@@ -3,7 +3,7 @@ import { plural } from '../../../harness/evidence/text.ts'
 import type { LoadContext } from '../codes.ts'
 import type { Traffic } from '../traffic/drive.ts'
 import { sumOf, type Cell } from '../traffic/tally.ts'
-import { breachesOf, subjectOf, type Breach, type Gate } from './blame.ts'
+import { violationsOf, subjectOf, type Violation, type Gate } from './blame.ts'
 import type { OwnDataCheck } from './own-data.ts'
 
 export const latencyGate: Gate = {
@@ -28,7 +28,7 @@ export function mayBeStarved(contention: number, excess: number, isConstantRate:
 const slowestOf = (cells: Cell[]): Cell =>
   cells.reduce((a, b) => (b.counts.percentileMs(95) > a.counts.percentileMs(95) ? b : a))
 
-export function describeSlowness({ cells }: Breach): string {
+export function describeSlowness({ cells }: Violation): string {
   const { skill, counts, limits } = slowestOf(cells)
   const calls = sumOf(cells, latencyGate.calls)
   const share = percent(sumOf(cells, latencyGate.bad) / calls)
@@ -40,9 +40,9 @@ export async function judgeLatency(
   { tally, ownLoad, contention }: Traffic,
   isSlowedByOwnData: OwnDataCheck,
 ): Promise<void> {
-  for (const breach of breachesOf(latencyGate, tally.cells)) {
-    const message = `Under load on ${subjectOf(breach)}, ${describeSlowness(breach)}.`
-    const { skill, place, cells } = breach
+  for (const violation of violationsOf(latencyGate, tally.cells)) {
+    const message = `Under load on ${subjectOf(violation)}, ${describeSlowness(violation)}.`
+    const { skill, place, cells } = violation
     const { example, counts, limits } = slowestOf(cells)
     const input = example.call.args
     const excess = counts.percentileMs(95) / limits.p95

@@ -5,7 +5,7 @@ import type { LoadContext } from '../codes.ts'
 import { formatShare } from '../format.ts'
 import { whyNotRepeatable } from '../mix/rehearse.ts'
 import { commonestCause, sumOf, type Cause, type Cell } from '../traffic/tally.ts'
-import { breachesOf, breachOf, hasEnoughCalls, subjectOf, type Breach, type Gate } from './blame.ts'
+import { violationsOf, violationOf, hasEnoughCalls, subjectOf, type Violation, type Gate } from './blame.ts'
 
 export const successGate: Gate = {
   calls: (cell) => cell.counts.calls,
@@ -45,7 +45,7 @@ async function excuseUsedUp(context: LoadContext, cell: Cell): Promise<void> {
   cell.causes.delete(cause.wording)
 }
 
-export function describeFailures({ cells }: Breach): string {
+export function describeFailures({ cells }: Violation): string {
   const [calls, failed] = [sumOf(cells, successGate.calls), sumOf(cells, successGate.bad)]
   const limit = Math.min(...cells.map((cell) => cell.limits.successRate))
   return `${failed.toLocaleString('en-US')} of ${plural(calls, 'call')} failed, so ${formatShare(1 - failed / calls)} succeeded where ${formatShare(limit)} must`
@@ -55,27 +55,27 @@ export function describeFailures({ cells }: Breach): string {
  * When most users wait in vain, the library has stopped for good, as with a pool that is never given back. The
  * rate can miss that: however many calls went well before, each user can lose only one.
  */
-function stallIn(context: LoadContext, cells: Cell[]): Breach[] {
+function stallIn(context: LoadContext, cells: Cell[]): Violation[] {
   const hangsIn = (cell: Cell): number =>
     sumOf([...cell.causes.values()], (cause) =>
       cause.example.outcome.kind === 'timed-out' ? cause.count : 0,
     )
   return sumOf(cells, hangsIn) < context.settings.load.users / 2
     ? []
-    : [breachOf(cells.filter(hangsIn), cells)]
+    : [violationOf(cells.filter(hangsIn), cells)]
 }
 
 export async function judgeSuccess(context: LoadContext, cells: Cell[], anyWrites: boolean): Promise<void> {
   if (anyWrites) for (const cell of cells) await excuseUsedUp(context, cell)
-  const breaches = breachesOf(successGate, cells)
-  for (const breach of breaches.length > 0 ? breaches : stallIn(context, cells)) {
-    const what = breaches.length > 0 ? describeFailures(breach) : 'the library stopped answering'
-    const { example, count } = commonestCause(breach.cells) as Cause
+  const violations = violationsOf(successGate, cells)
+  for (const violation of violations.length > 0 ? violations : stallIn(context, cells)) {
+    const what = violations.length > 0 ? describeFailures(violation) : 'the library stopped answering'
+    const { example, count } = commonestCause(violation.cells) as Cause
     context.report({
       code: 'low-success-rate',
-      skill: breach.skill,
-      place: breach.place,
-      message: `Under load on ${subjectOf(breach)}, ${what}. The commonest failure (${example.call.skill}, ${example.outcome.kind}) came ${plural(count, 'time')}.`,
+      skill: violation.skill,
+      place: violation.place,
+      message: `Under load on ${subjectOf(violation)}, ${what}. The commonest failure (${example.call.skill}, ${example.outcome.kind}) came ${plural(count, 'time')}.`,
       input: example.call.args,
       observed: clip(example.outcome.text, 500),
     })

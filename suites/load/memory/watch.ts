@@ -30,7 +30,7 @@ export class MemoryWatch {
   #lastReadEndedAt = 0
 
   constructor(context: SuiteContext, tasks: Task[]) {
-    const owner = tasks.some((task) => task.door.platform) ? context.platforms : context.library
+    const owner = tasks.some((task) => task.transport.platform) ? context.platforms : context.library
     this.#context = context
     this.#currentRoots = () => owner.pids()
     this.roots = [...owner.pids()]

@@ -1,4 +1,4 @@
-import { doorsOf, type Door } from '../../../harness/cases/doors.ts'
+import { transportsOf, type Transport } from '../../../harness/cases/transports.ts'
 import { GateError } from '../../../harness/core/errors.ts'
 import type { Gap } from '../../../harness/core/report.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
@@ -15,23 +15,23 @@ export interface Mix {
 
 interface Candidate {
   skills: Skill[]
-  rehearse(door: Door): Promise<Rehearsed>
+  rehearse(transport: Transport): Promise<Rehearsed>
 }
 
 /** A CLI starts a process for each call, so 100 users of it would measure the machine. */
-async function chooseDoors(context: SuiteContext): Promise<Door[]> {
+async function chooseTransports(context: SuiteContext): Promise<Transport[]> {
   const { configured } = context.platforms
   const names = context.settings.load.platforms ?? configured.filter((name) => name !== 'cli')
   const unknown = names.find((name) => !configured.includes(name))
   if (unknown)
     throw new GateError(`load.platforms names "${unknown}", which is not in the config's platforms.`)
-  const { library, platforms } = doorsOf(context)
-  const doors =
-    names.length === 0 ? [library] : (await platforms()).filter((door) => names.includes(door.name))
-  const remote = !context.settings.allowRemote && doors.find((door) => door.remote)
+  const { library, platforms } = transportsOf(context)
+  const transports =
+    names.length === 0 ? [library] : (await platforms()).filter((transport) => names.includes(transport.name))
+  const remote = !context.settings.allowRemote && transports.find((transport) => transport.remote)
   if (remote)
     throw new GateError(`${remote.name} is on another machine, and gets load only with --allow-remote.`)
-  return doors
+  return transports
 }
 
 /** The user's cases, and generated calls for each skill that has no case to itself. Writers come first. */
@@ -48,11 +48,14 @@ function candidatesOf(context: SuiteContext): Candidate[] {
     if (!skills.every((skill) => skill !== undefined)) return []
     if (skills.length === 1 && userCase.steps[0]?.expect?.outcome !== 'refused')
       covered.add(skills[0] as Skill)
-    return [{ skills, rehearse: (door) => rehearseCase(context, door, userCase, skills) }]
+    return [{ skills, rehearse: (transport) => rehearseCase(context, transport, userCase, skills) }]
   })
   const generated = loadable
     .filter((skill) => !covered.has(skill))
-    .map((skill): Candidate => ({ skills: [skill], rehearse: (door) => rehearseSkill(context, door, skill) }))
+    .map((skill): Candidate => ({
+      skills: [skill],
+      rehearse: (transport) => rehearseSkill(context, transport, skill),
+    }))
   const writes = (candidate: Candidate): number => Number(candidate.skills.some(mayWrite))
   return [...cases, ...generated].sort((a, b) => writes(b) - writes(a))
 }
@@ -60,20 +63,23 @@ function candidatesOf(context: SuiteContext): Candidate[] {
 /** Rehearses each candidate alone, and then each again after all the others have had their turn. */
 async function rehearseAll(
   context: SuiteContext,
-  doors: Door[],
+  transports: Transport[],
   candidates: Candidate[],
 ): Promise<Mix & { spoilt: boolean }> {
   const gaps: Gap[] = []
-  const leaveOut = (door: Door, skill: string | undefined, why: string): void => {
-    gaps.push({ skill, reason: `left out of the mix${door.platform ? ` on ${door.name}` : ''}: ${why}` })
+  const leaveOut = (transport: Transport, skill: string | undefined, why: string): void => {
+    gaps.push({
+      skill,
+      reason: `left out of the mix${transport.platform ? ` on ${transport.name}` : ''}: ${why}`,
+    })
   }
   const alone: Task[] = []
-  for (const door of doors) {
+  for (const transport of transports) {
     for (const { skills, rehearse } of candidates) {
       context.signal.throwIfAborted()
       context.progress(`rehearsing ${skills[0]?.name}`)
-      const rehearsed = await rehearse(door)
-      if (typeof rehearsed === 'string') leaveOut(door, skills[0]?.name, rehearsed)
+      const rehearsed = await rehearse(transport)
+      if (typeof rehearsed === 'string') leaveOut(transport, skills[0]?.name, rehearsed)
       else alone.push(rehearsed)
     }
   }
@@ -85,23 +91,23 @@ async function rehearseAll(
     const answer = writers.length > 0 ? await whyNotRepeatable(task.play, 1) : undefined
     // A pool that a few calls have drained is for the gate to report.
     if (answer === undefined || blamesResources.test(answer)) tasks.push(task)
-    else leaveOut(task.door, task.skills[0], `other calls of the mix make it fail (${answer})`)
+    else leaveOut(task.transport, task.skills[0], `other calls of the mix make it fail (${answer})`)
   }
   return { tasks, gaps, spoilt: tasks.length < alone.length }
 }
 
 /** Calls that are known to succeed over and over, and beside each other. Any failure under load is then real. */
 export async function buildMix(context: SuiteContext): Promise<Mix> {
-  const doors = await chooseDoors(context)
+  const transports = await chooseTransports(context)
   const candidates = candidatesOf(context)
   const isDestructive = ({ skills }: Candidate): boolean =>
     skills.length === 1 && skills.some(looksDestructive)
   const destructive = candidates.filter(isDestructive)
   const others = candidates.filter((candidate) => !isDestructive(candidate))
 
-  const whole = await rehearseAll(context, doors, [...destructive, ...others])
+  const whole = await rehearseAll(context, transports, [...destructive, ...others])
   if (!whole.spoilt || destructive.length === 0) return whole
-  const { tasks, gaps } = await rehearseAll(context, doors, others)
+  const { tasks, gaps } = await rehearseAll(context, transports, others)
   const reason = 'left out of the mix: it may destroy what other calls of the mix need'
   return { tasks, gaps: [...gaps, ...destructive.map(({ skills }) => ({ skill: skills[0]?.name, reason }))] }
 }

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit'
-import type { Door } from '../../../harness/cases/doors.ts'
+import type { Transport } from '../../../harness/cases/transports.ts'
 import { isObject, type JsonObject } from '../../../harness/core/json.ts'
 import type { Case } from '../../../harness/core/settings/cases.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
@@ -34,7 +34,7 @@ export async function whyNotRepeatable(play: Task['play'], successesNeeded = 2):
 /** Repeats known arguments as they are. A write that refuses that, as a taken name must, gets new ones each time. */
 async function rehearseArguments(
   context: SuiteContext,
-  door: Door,
+  transport: Transport,
   skill: Skill,
   known: JsonObject[],
 ): Promise<Rehearsed> {
@@ -42,10 +42,10 @@ async function rehearseArguments(
   const [base] = known
   if (!base) return 'no call to it is known to succeed; give it a case'
   const send = async (args: unknown): Promise<Sample[]> => [
-    await sendTimed(door, { skill: skill.name, args }),
+    await sendTimed(transport, { skill: skill.name, args }),
   ]
   const task = (play: Task['play'], renews = false): Task => ({
-    door,
+    transport,
     skills: [skill.name],
     weight: settings.load.skills[skill.name]?.weight ?? 1,
     writes: mayWrite(skill),
@@ -56,8 +56,8 @@ async function rehearseArguments(
     play,
   })
 
-  const carried = known.filter((args) => !door.cannotCarry(skill, args)).slice(0, mostArgumentSets)
-  if (carried.length === 0) return door.cannotCarry(skill, base) ?? ''
+  const carried = known.filter((args) => !transport.cannotCarry(skill, args)).slice(0, mostArgumentSets)
+  if (carried.length === 0) return transport.cannotCarry(skill, base) ?? ''
   const repeatable: JsonObject[] = []
   for (const args of carried)
     if ((await whyNotRepeatable(() => send(args))) === undefined) repeatable.push(args)
@@ -83,24 +83,28 @@ async function rehearseArguments(
   return `it does not succeed over and over (${answer}); give it a case whose steps create what it needs`
 }
 
-export async function rehearseSkill(context: SuiteContext, door: Door, skill: Skill): Promise<Rehearsed> {
-  return rehearseArguments(context, door, skill, await context.knowledge.successes(skill))
+export async function rehearseSkill(
+  context: SuiteContext,
+  transport: Transport,
+  skill: Skill,
+): Promise<Rehearsed> {
+  return rehearseArguments(context, transport, skill, await context.knowledge.successes(skill))
 }
 
 export async function rehearseCase(
   context: SuiteContext,
-  door: Door,
+  transport: Transport,
   userCase: Case,
   skills: Skill[],
 ): Promise<Rehearsed> {
   const { steps, weight = 1 } = userCase
   const [first] = steps
   if (steps.length === 1 && skills[0] && isObject(first?.args) && first.expect?.outcome !== 'refused') {
-    const rehearsed = await rehearseArguments(context, door, skills[0], [first.args])
+    const rehearsed = await rehearseArguments(context, transport, skills[0], [first.args])
     return typeof rehearsed === 'string' ? rehearsed : { ...rehearsed, weight: rehearsed.weight * weight }
   }
 
-  const play = casePlayer(door, userCase)
+  const play = casePlayer(transport, userCase)
   const answer = await whyNotRepeatable(play)
   if (answer !== undefined) return `its case does not succeed over and over (${answer})`
   const writes = skills.some(mayWrite)
@@ -110,7 +114,7 @@ export async function rehearseCase(
   const takesTurns = writes && steps.length > 1 && !(await keepsApart())
   const inTurn = pLimit(1)
   return {
-    door,
+    transport,
     skills: [...new Set(skills.map((skill) => skill.name))],
     weight,
     writes,

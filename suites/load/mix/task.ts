@@ -1,4 +1,4 @@
-import type { Door } from '../../../harness/cases/doors.ts'
+import type { Transport } from '../../../harness/cases/transports.ts'
 import { playCase } from '../../../harness/cases/index.ts'
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { JsonObject } from '../../../harness/core/json.ts'
@@ -12,9 +12,9 @@ export interface Sample {
   durationMs: number
 }
 
-/** One item of the mix: a call, or a case of several, that can be sent over and over through one door. */
+/** One item of the mix: a call, or a case of several, that can be sent over and over through one transport. */
 export interface Task {
-  door: Door
+  transport: Transport
   skills: string[]
   weight: number
   writes: boolean
@@ -31,21 +31,21 @@ export interface Task {
 
 export const allSucceeded = (samples: Sample[]): boolean => samples.every((sample) => sample.succeeded)
 
-export async function sendTimed(door: Door, call: Call): Promise<Sample> {
+export async function sendTimed(transport: Transport, call: Call): Promise<Sample> {
   const start = performance.now()
-  const outcome = await door.call(call)
+  const outcome = await transport.call(call)
   return { call, outcome, succeeded: succeeded(outcome), durationMs: performance.now() - start }
 }
 
 /** Only how each step ends is judged: what an answer holds changes as other users write. */
-export function casePlayer(door: Door, { steps }: Case): Task['play'] {
+export function casePlayer(transport: Transport, { steps }: Case): Task['play'] {
   const endings = {
     steps: steps.map((step) => ({ ...step, expect: { outcome: step.expect?.outcome ?? 'ok' } })),
   }
   return async () => {
     const samples: Sample[] = []
     const played = await playCase(endings, async (call) => {
-      const sample = await sendTimed(door, call)
+      const sample = await sendTimed(transport, call)
       samples.push(sample)
       return sample.outcome
     })

@@ -7,7 +7,7 @@ async function changedFields(properties: object, base: object, answer = (_args):
   const skill = skillWith(objectWith(properties))
   const context = { library: { skill: () => skill }, inputs: () => inputsFor(skill.inputSchema) }
   const call = async ({ args }) => ({ kind: answer(args) ? 'ok' : 'refused', text: String(answer(args)) })
-  const task = { skills: [skill.name], repeated: [base], door: { call } }
+  const task = { skills: [skill.name], repeated: [base], transport: { call } }
   const unseen = await withUnseenArguments(context as never, task as never)
   if (!unseen) return []
   const [first, second] = [await unseen.play(), await unseen.play()].map(

@@ -80,7 +80,7 @@ export async function withUnseenArguments(context: SuiteContext, task: Task): Pr
   const skill = context.library.skill(task.skills[0] ?? '')
   const [base] = task.repeated.toSorted((a, b) => Object.keys(b).length - Object.keys(a).length)
   if (!skill || !base || !looksReadOnly(skill)) return undefined
-  const send: Send = (args) => sendTimed(task.door, { skill: skill.name, args })
+  const send: Send = (args) => sendTimed(task.transport, { skill: skill.name, args })
   const roles = mayWrite(skill) ? ['text'] : ['text', 'id', 'email']
   const changes = await chooseChanges(context.inputs(skill), roles, base, send)
   if (changes.length === 0) return undefined

@@ -67,8 +67,8 @@ export async function drive(
     lastAnswerAt = performance.now()
     startedAt ??= lastAnswerAt - sample.durationMs
     sample.durationMs -= pauseWithin?.(sample.durationMs) ?? 0
-    if (outcome.kind === 'crashed' && !outcome.oversized) noteDeath(outcome.text, task.door.platform)
-    const hung = outcome.kind === 'timed-out' && !task.door.platform
+    if (outcome.kind === 'crashed' && !outcome.oversized) noteDeath(outcome.text, task.transport.platform)
+    const hung = outcome.kind === 'timed-out' && !task.transport.platform
     if (hung) cutShort.abort()
     if (hung || (!cutShort.signal.aborted && outcome.kind !== 'withheld')) tally.add(task, sample)
   }

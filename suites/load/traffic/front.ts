@@ -13,7 +13,7 @@ export interface Front {
 }
 
 /**
- * The loopback server that k6 drives. `POST /DOOR` plays the next task of that door's mix, and is answered when
+ * The loopback server that k6 drives. `POST /TRANSPORT` plays the next task of that transport's mix, and is answered when
  * the skill's final answer is in. Signing happens behind it, as k6 cannot sign with Ed25519.
  */
 export async function openFront(
@@ -22,8 +22,8 @@ export async function openFront(
   { port = 0, onPlayed }: { port?: number; onPlayed?: (task: Task, samples: Sample[]) => void },
 ): Promise<Front> {
   const schedulers = new Map(
-    doorNames(tasks).map((name) => {
-      const own = tasks.filter((task) => task.door.name === name)
+    transportNames(tasks).map((name) => {
+      const own = tasks.filter((task) => task.transport.name === name)
       return [`/${encodeURIComponent(name)}`, new Scheduler(own, settings.load, seed)]
     }),
   )
@@ -56,6 +56,6 @@ export async function openFront(
   }
 }
 
-export function doorNames(tasks: Task[]): string[] {
-  return [...new Set(tasks.map((task) => task.door.name))]
+export function transportNames(tasks: Task[]): string[] {
+  return [...new Set(tasks.map((task) => task.transport.name))]
 }

@@ -9,17 +9,17 @@ import { folderBeside } from '../../../harness/system/reaper.ts'
 import { within } from '../../../harness/system/wait.ts'
 import type { Crowd, Plan, Summary } from '../../../loadtests/plan.ts'
 import type { Task } from '../mix/task.ts'
-import { doorNames } from './front.ts'
+import { transportNames } from './front.ts'
 
 const script = packageFile('loadtests', 'users.ts')
 const mostUsers = 5000
 /** For k6 to start and to write its summary, beyond the length of the test. */
 const slackMs = 60_000
 
-/** Shares out the users, or the rate, among the doors. */
+/** Shares out the users, or the rate, among the transports. */
 export function crowdsOf({ settings, library }: SuiteContext, tasks: Task[]): Crowd[] {
   const { users, rate, p95, duration } = settings.load
-  const names = doorNames(tasks)
+  const names = transportNames(tasks)
   const shareOf = (total: number, at: number): number => Math.max(1, Math.floor((total + at) / names.length))
   // Enough users to hold the rate for as long as the library keeps its latency.
   const needed = rate ? Math.min(Math.max(users, Math.ceil((rate * p95) / 1000)), mostUsers) : users

@@ -35,7 +35,7 @@ export interface Cause {
   task: Task
 }
 
-/** One skill through one door. */
+/** One skill through one transport. */
 export interface Cell {
   skill: string
   platform?: string
@@ -87,15 +87,15 @@ export class Tally {
   }
 
   #cellOf(task: Task, example: Sample): Cell {
-    const { door } = task
+    const { transport } = task
     const { skill } = example.call
-    const key = `${door.name} ${skill}`
+    const key = `${transport.name} ${skill}`
     let cell = this.#cells.get(key)
     if (!cell) {
       const limits = limitsOf(this.#load, skill)
       cell = {
         skill,
-        platform: door.platform,
+        platform: transport.platform,
         task,
         limits,
         counts: new Counts(),

@@ -5,7 +5,7 @@ import type { Completed } from '../../../harness/core/launcher.ts'
 import { isRefusal, readResult } from '../../../harness/oracle/refusals.ts'
 import { clip } from '../../../harness/evidence/text.ts'
 import type { CliDriver } from '../../../harness/platforms/command-line/driver.ts'
-import { endingAtDoor, writes } from '../calls.ts'
+import { directEnding, writes } from '../calls.ts'
 import type { Subject } from '../subject.ts'
 
 type Cli = Subject<CliDriver>
@@ -74,7 +74,7 @@ async function checkFailure(subject: Cli, call: Call): Promise<void> {
 
 export async function checkStreams(subject: Cli): Promise<void> {
   const { context } = subject
-  const successes = await endingAtDoor(context, subject.callToEachSkill(), 'ok')
+  const successes = await directEnding(context, subject.callToEachSkill(), 'ok')
   if (successes.length === 0) subject.notChecked('a success, as no call that may be sent succeeded')
   // A write may rightly have nothing to print, so it is tried only for want of a read.
   const reads = successes.filter((call) => !writes(context, call))

@@ -8,7 +8,7 @@ import type { McpServer } from './server.ts'
 
 const keyword = 'x-mcp-header'
 
-function breachOf(schema: JsonObject, location: Path, taken: Set<string>): string | undefined {
+function violationOf(schema: JsonObject, location: Path, taken: Set<string>): string | undefined {
   const { [keyword]: name, type } = schema
   if (location.length === 0 || location.some((step, at) => at % 2 === 0 && step !== 'properties'))
     return 'is not on a field that "properties" alone leads to'
@@ -31,14 +31,14 @@ export function checkHeaderParameters(
     forEachSubschema(inputSchema, (schema, location) => {
       if (!(keyword in schema)) return
       context.count(1, name)
-      const breach = breachOf(schema, location, taken)
-      if (!breach) return
+      const violation = violationOf(schema, location, taken)
+      if (!violation) return
       context.report({
         code: 'mcp-header-parameter-invalid',
         skill: name,
         place: [platform, pointerTo(location)].join(' ').trim(),
         severity: endpoint.transport === 'http' ? 'error' : 'warning',
-        message: `The ${keyword} ${preview(schema[keyword], 60)} at ${pointerTo(location) || 'the root'} ${breach}.`,
+        message: `The ${keyword} ${preview(schema[keyword], 60)} at ${pointerTo(location) || 'the root'} ${violation}.`,
       })
     })
   }

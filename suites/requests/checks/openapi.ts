@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Breach, OutboundRequest } from '../../../harness/core/instruments.ts'
+import type { Violation, OutboundRequest } from '../../../harness/core/instruments.ts'
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
 import { plainName } from '../names.ts'
 import type { Survey } from '../survey.ts'
 import { report, shortLine, type Trial } from '../trial.ts'
 
-/** Whether the breach lies in what the caller gave or left out, which the skill only passed on. */
-function isPassedOn({ place, value }: Breach, { args }: Trial, { subject }: Survey): boolean {
+/** Whether the violation lies in what the caller gave or left out, which the skill only passed on. */
+function isPassedOn({ place, value }: Violation, { args }: Trial, { subject }: Survey): boolean {
   const [part, ...steps] = place.split(/\.|\[\]/).filter(Boolean)
   const holders: unknown[] = [args]
   forEachLeaf(args, (_, path) => holders.push(...path.map((_, at) => valueAt(args, path.slice(0, at + 1)))))
@@ -38,13 +38,13 @@ function checkRequest(survey: Survey, trial: Trial, request: OutboundRequest): v
       isSure: isFirst && operation.nearest !== undefined,
       message: `The OpenAPI file has no ${shortLine(request)}.${operation.nearest ? ` It has ${operation.nearest}.` : ''}`,
     })
-  for (const breach of operation.breaches) {
-    const isCallers = isPassedOn(breach, trial, survey)
+  for (const violation of operation.violations) {
+    const isCallers = isPassedOn(violation, trial, survey)
     report(context, trial, {
       code: 'request-breaks-openapi',
-      place: breach.place,
-      isSure: !isCallers && (isFirst || breach.value === undefined),
-      message: `In ${operation.name}, ${breach.place} ${breach.problem}${isCallers ? ", and the skill's schema does not say so" : ''}.`,
+      place: violation.place,
+      isSure: !isCallers && (isFirst || violation.value === undefined),
+      message: `In ${operation.name}, ${violation.place} ${violation.problem}${isCallers ? ", and the skill's schema does not say so" : ''}.`,
     })
   }
 }

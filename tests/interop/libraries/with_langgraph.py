@@ -60,15 +60,15 @@ def list_rooms() -> Any:
         return json.load(answer)
 
 
-DOORS = {function.__name__: TypeAdapter(function) for function in (book_room, list_rooms)}
-tools = [{"name": name, "parameters": door.json_schema()} for name, door in DOORS.items()]
+VALIDATORS = {function.__name__: TypeAdapter(function) for function in (book_room, list_rooms)}
+tools = [{"name": name, "parameters": validator.json_schema()} for name, validator in VALIDATORS.items()]
 
 
 def execute(name: str, args: Any) -> Any:
     attributes = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name, "sizes": [-1, 2**40]}
     with tracer.start_as_current_span(f"execute_tool {name}", attributes=attributes) as span:
         try:
-            return DOORS[name].validate_python(args)
+            return VALIDATORS[name].validate_python(args)
         except (ValidationError, OSError, ValueError) as error:
             span.record_exception(error)
             if DEFECT != "no-status" or isinstance(error, ValidationError):

@@ -44,7 +44,7 @@ const noHandler = new Withheld(
   'it has no execute(). Unless the client runs it, give it one or write an adapter',
 )
 
-function doorTo(tools: FrameworkTool[], supplied: Supplied): SkillAdapter {
+function adapterFor(tools: FrameworkTool[], supplied: Supplied): SkillAdapter {
   const byName = new Map(tools.map((tool) => [tool.declaration.name, tool]))
   return {
     skills: () => tools.map(({ declaration }) => declaration),
@@ -71,5 +71,5 @@ export async function adaptTools(
   })
   if (found.every((one) => one.framework === unknown)) return undefined
   const framework = [...new Set(found.map((one) => one.framework.name))].join(', ')
-  return { adapter: doorTo(await wrapAll(found, file), exports), framework }
+  return { adapter: adapterFor(await wrapAll(found, file), exports), framework }
 }

@@ -24,7 +24,7 @@ class Withheld(NamedTuple):
     reason: str
 
 
-class Door(NamedTuple):
+class Dispatcher(NamedTuple):
     """How a module declares its skills and takes calls. Either function may be async."""
 
     skills: Function
@@ -34,7 +34,7 @@ class Door(NamedTuple):
 
 class Adapter(NamedTuple):
     #: None when the module has no skills, or when `server` answers for them.
-    door: Door | None
+    dispatcher: Dispatcher | None
     #: The optional members that it has, by their names in JavaScript.
     members: Mapping[str, Any]
     #: An MCP server object.

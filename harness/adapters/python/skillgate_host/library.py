@@ -19,7 +19,7 @@ def _grouped_in(tool: object) -> Any:
 
 class HostedLibrary:
     def __init__(self, adapter: Adapter, runner: Runner) -> None:
-        self._door = adapter.door
+        self._dispatcher = adapter.dispatcher
         self._members = adapter.members
         self._serves_mcp = adapter.server is not None
         self._runner = runner
@@ -35,15 +35,15 @@ class HostedLibrary:
             await self._use(self._members["setup"])
             declarations = await self._declarations()
         abilities = {
-            "call": self._door is not None or self._serves_mcp,
+            "call": self._dispatcher is not None or self._serves_mcp,
             **{name: name in self._members for name in ("parse", "parseArguments", "reset")},
             **{name: list(self._members.get(name, ())) for name in ("bridges", "faults")},
         }
         labels: dict[str, str] = {
             name: self._members[name] for name in ("name", "version") if name in self._members
         }
-        if self._door and self._door.framework:
-            labels["framework"] = self._door.framework
+        if self._dispatcher and self._dispatcher.framework:
+            labels["framework"] = self._dispatcher.framework
         return encode(
             {**labels, "declarations": declarations, "abilities": abilities, "mcp": self._serves_mcp}
         )
@@ -68,14 +68,14 @@ class HostedLibrary:
         return await self._runner.wait_for(result) if inspect.isawaitable(result) else result
 
     async def _declarations(self) -> list[Any]:
-        declared = await self._use(self._door.skills) if self._door else []
+        declared = await self._use(self._dispatcher.skills) if self._dispatcher else []
         if isinstance(declared, Mapping):
             return [{"name": name, **fields} for name, fields in declared.items()]
         return [as_data(item) if hasattr(item, "model_dump") else item for item in declared]
 
     async def _call(self, skill: str, args: object) -> str:
-        assert self._door is not None
-        result = await self._use(self._door.call, skill, args)
+        assert self._dispatcher is not None
+        result = await self._use(self._dispatcher.call, skill, args)
         if isinstance(result, Refusal):
             return encode_result(result.content, "refused")
         if isinstance(result, Withheld):

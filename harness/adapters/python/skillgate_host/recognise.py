@@ -6,8 +6,8 @@ from functools import reduce
 from types import ModuleType
 from typing import Any
 
-from .adapter import Adapter, Door, NotRecognisedError, comes_from
-from .frameworks import framework_door, items_of, tools_in
+from .adapter import Adapter, Dispatcher, NotRecognisedError, comes_from
+from .frameworks import framework_dispatcher, items_of, tools_in
 from .members import LIFECYCLE, OBSERVERS, accepts, optional_members, read
 
 #: Where there are several servers, these are the names that `mcp run` and `fastmcp run` look for.
@@ -22,13 +22,13 @@ ADAPTER_TO_WRITE = """\
 
 def recognise(module: ModuleType) -> Adapter:
     for holder in (read(module, "adapter"), module):
-        if door := _own_door(holder):
-            return Adapter(door, optional_members(holder, {**OBSERVERS, **LIFECYCLE}))
+        if dispatcher := _own_dispatcher(holder):
+            return Adapter(dispatcher, optional_members(holder, {**OBSERVERS, **LIFECYCLE}))
     members = optional_members(module, OBSERVERS)
     if (server := _find_server(module)) is not None:
         return Adapter(None, members, server)
-    if door := framework_door(module):
-        return Adapter(door, members)
+    if dispatcher := framework_dispatcher(module):
+        return Adapter(dispatcher, members)
     raise NotRecognisedError(
         f"No skills were recognised in it. It defines: {_list_names(module)}.\n"
         "skillgate knows tools of LangChain, Pydantic AI and the OpenAI Agents SDK, an MCP server object, "
@@ -45,16 +45,16 @@ def parser_alone(module: ModuleType, name: str) -> Adapter:
     return Adapter(None, {"parse": function})
 
 
-def _own_door(holder: object) -> Door | None:
+def _own_dispatcher(holder: object) -> Dispatcher | None:
     skills, call = read(holder, "skills"), read(holder, "call")
     if callable(skills) and callable(call):
-        return Door(skills, call)
+        return Dispatcher(skills, call)
     execute = read(holder, "execute")
     candidates = (read(holder, "tools"), read(holder, "TOOLS"))
     tools = next((one for one in candidates if callable(one) or _are_declarations(one)), None)
     if tools is None or not callable(execute) or not accepts(execute, 2):
         return None
-    return Door(tools if callable(tools) else lambda: tools, execute)
+    return Dispatcher(tools if callable(tools) else lambda: tools, execute)
 
 
 def _are_declarations(tools: object) -> bool:

@@ -92,21 +92,21 @@ export async function openApiMock(file: string, url: string | undefined, seed: n
       const found = match(request)
       if (!found)
         return bases.some((base) => pathBelow(base, new URL(request.url)) !== undefined)
-          ? { nearest: nearestTo(request), takes: [], breaches: [] }
+          ? { nearest: nearestTo(request), takes: [], violations: [] }
           : undefined
       const { operation, inPath } = found
       if (!checkers.has(operation)) checkers.set(operation, new RequestChecker(operation, follow))
       const checker = checkers.get(operation)!
       const name = `${operation.method} ${operation.template}`
-      return { name, takes: checker.takes, breaches: checker.breaches(request, inPath) }
+      return { name, takes: checker.takes, violations: checker.violations(request, inPath) }
     },
     answer(request) {
       const found = match(request)
       if (!found) return undefined
       request.answeredBy = 'imitation'
-      const breaches = request.operation?.breaches ?? []
-      if (breaches.length > 0)
-        return failure(400, `${breaches.map(({ place, problem }) => `${place} ${problem}`).join('; ')}.`)
+      const violations = request.operation?.violations ?? []
+      if (violations.length > 0)
+        return failure(400, `${violations.map(({ place, problem }) => `${place} ${problem}`).join('; ')}.`)
       const access = accessOf(request, found)
       if (store.isDeleted(access) && request.method !== 'PUT')
         return failure(

@@ -1,4 +1,4 @@
-import type { Breach, OutboundRequest } from '../../../core/instruments.ts'
+import type { Violation, OutboundRequest } from '../../../core/instruments.ts'
 import { type JsonObject, parseJson, placeOf, valueAt } from '../../../core/json.ts'
 import { preview } from '../../../evidence/text.ts'
 import type { Follow } from '../../../schema/openapi.ts'
@@ -72,13 +72,13 @@ export class RequestChecker {
     ]
   }
 
-  breaches(request: OutboundRequest, inPath: Record<string, string>): Breach[] {
+  violations(request: OutboundRequest, inPath: Record<string, string>): Violation[] {
     const query = new URL(request.url).searchParams
     const textsOf = (place: unknown, name: string): string[] =>
       place === 'query'
         ? [...query.getAll(name), ...query.getAll(`${name}[]`)]
         : [(place === 'path' ? inPath[name] : request.headers[name.toLowerCase()]) ?? []].flat()
-    const found = this.#parameters.flatMap((parameter): Breach[] => {
+    const found = this.#parameters.flatMap((parameter): Violation[] => {
       const place = `${textOf(parameter.in)}.${textOf(parameter.name)}`
       const texts = textsOf(parameter.in, textOf(parameter.name))
       // Swagger 2 writes the schema on the parameter.
@@ -89,10 +89,10 @@ export class RequestChecker {
       const tried = readings(texts).map((value) => this.#against(schema, value, place))
       return tried.find((one) => one.length === 0) ?? tried[0]!
     })
-    return [...found, ...this.#bodyBreaches(request)]
+    return [...found, ...this.#bodyViolations(request)]
   }
 
-  #bodyBreaches({ body, headers }: OutboundRequest): Breach[] {
+  #bodyViolations({ body, headers }: OutboundRequest): Violation[] {
     const { schema, required } = this.#body
     if (body === '') return required ? [{ place: 'body', problem: 'is required' }] : []
     if (schema === undefined || !headers['content-type']?.includes('json')) return []
@@ -102,7 +102,7 @@ export class RequestChecker {
       : this.#against(schema, value, 'body')
   }
 
-  #against(schema: unknown, value: unknown, place: string): Breach[] {
+  #against(schema: unknown, value: unknown, place: string): Violation[] {
     if (!this.#validators.has(schema))
       this.#validators.set(schema, compileSchema(standalone(schema, this.#follow)))
     const validator = this.#validators.get(schema)!

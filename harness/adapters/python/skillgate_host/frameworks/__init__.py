@@ -1,11 +1,11 @@
-"""The door to a module's tools, whichever frameworks they are made with."""
+"""The dispatcher of a module's tools, whichever frameworks they are made with."""
 
 from __future__ import annotations
 
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ..adapter import Door, NotRecognisedError, Refusal
+from ..adapter import Dispatcher, NotRecognisedError, Refusal
 from .framework import Framework
 from .langchain import LANGCHAIN
 from .openai_agents import OPENAI_AGENTS
@@ -61,7 +61,7 @@ def _find_tools(module: ModuleType) -> list[Found]:
     return list({id(one.tool): one for value in public for one in _all_tools_in(value)}.values())
 
 
-def framework_door(module: ModuleType) -> Door | None:
+def framework_dispatcher(module: ModuleType) -> Dispatcher | None:
     found = _find_tools(module)
     if not found:
         return None
@@ -75,4 +75,4 @@ def framework_door(module: ModuleType) -> Door | None:
         return context.settle(lambda: framework.call(tool, args, context))
 
     names = ", ".join(dict.fromkeys(framework.name for _, framework in found))
-    return Door(lambda: [framework.declare(tool) for tool, framework in found], call, names)
+    return Dispatcher(lambda: [framework.declare(tool) for tool, framework in found], call, names)

@@ -8,7 +8,7 @@ import type { GeneratorContext } from '../generator-context.ts'
 import { undeclaredName } from './valid.ts'
 
 /** A way to break a constraint. The first of its values that is safe and breaks nothing else is used. */
-export interface Breach {
+export interface NegativeCase {
   keyword: string
   purpose: string
   values: unknown[]
@@ -33,43 +33,43 @@ const malformed: Record<string, string[]> = {
 /** Stands in where a small number could name a record. */
 const farNumber = 987_654_321
 
-export function* breachesAt(
+export function* negativeCasesAt(
   generator: GeneratorContext,
-  site: SchemaNode,
+  node: SchemaNode,
   present: unknown,
-): Generator<Breach> {
-  yield* wrongTypes(site)
-  if (site.choices) yield* wrongChoices(site.choices, present)
-  else if (typeof present === 'string') yield* wrongTexts(generator, site, present)
-  else if (typeof present === 'number') yield* wrongNumbers(site, present)
-  else if (Array.isArray(present)) yield* wrongArrays(generator, site, present)
-  else if (isObject(present)) yield* wrongObjects(generator, site, present)
-  if ('not' in site.schema && site.parent) {
-    const forbidden = site.parent.childAs(site.path.at(-1)!, site.schema.not)
+): Generator<NegativeCase> {
+  yield* wrongTypes(node)
+  if (node.choices) yield* wrongChoices(node.choices, present)
+  else if (typeof present === 'string') yield* wrongTexts(generator, node, present)
+  else if (typeof present === 'number') yield* wrongNumbers(node, present)
+  else if (Array.isArray(present)) yield* wrongArrays(generator, node, present)
+  else if (isObject(present)) yield* wrongObjects(generator, node, present)
+  if ('not' in node.schema && node.parent) {
+    const forbidden = node.parent.childAs(node.path.at(-1)!, node.schema.not)
     yield { keyword: 'not', purpose: 'a forbidden value', values: [generator.builder().any(forbidden)] }
   }
 }
 
 /** Values that no library could take for a coercion between scalars. */
-function* wrongTypes(site: SchemaNode): Generator<Breach> {
+function* wrongTypes(node: SchemaNode): Generator<NegativeCase> {
   const keyword = 'type'
   const [text, object, list] = ['zq text', { zq: 'zq text' }, ['zq text', 'zq text']]
-  if (site.path.length === 0) {
+  if (node.path.length === 0) {
     for (const value of [null, text, list, farNumber, true])
       yield { keyword, purpose: 'arguments that are no object', values: [value] }
     return
   }
-  if (site !== site.alternatives[0]) return
+  if (node !== node.alternatives[0]) return
   // A lenient library would take lone text for a list of one path, and that path is not in scratch.
-  const holdsPaths = site.type === 'array' && site.child(0)[0]?.role === 'path'
-  const values = site.type === 'string' || holdsPaths ? [object, list] : [text, object, list]
+  const holdsPaths = node.type === 'array' && node.child(0)[0]?.role === 'path'
+  const values = node.type === 'string' || holdsPaths ? [object, list] : [text, object, list]
   yield { keyword, purpose: 'the wrong type', values }
-  if (site.type === 'array') yield { keyword, purpose: 'an object for a list', values: [object] }
-  if (site.type === 'object') yield { keyword, purpose: 'a list for an object', values: [list] }
+  if (node.type === 'array') yield { keyword, purpose: 'an object for a list', values: [object] }
+  if (node.type === 'object') yield { keyword, purpose: 'a list for an object', values: [list] }
   yield { keyword, purpose: 'null where it is not allowed', values: [null] }
 }
 
-function* wrongChoices(choices: unknown[], present: unknown): Generator<Breach> {
+function* wrongChoices(choices: unknown[], present: unknown): Generator<NegativeCase> {
   const keyword = 'enum'
   const purpose = 'a value that is not listed'
   if (typeof present === 'string') {
@@ -83,37 +83,37 @@ function* wrongChoices(choices: unknown[], present: unknown): Generator<Breach> 
 
 function* wrongTexts(
   { policy: { scratch } }: GeneratorContext,
-  site: SchemaNode,
+  node: SchemaNode,
   present: string,
-): Generator<Breach> {
-  const { least, most } = lengthsOf(site)
+): Generator<NegativeCase> {
+  const { least, most } = lengthsOf(node)
   yield {
     keyword: 'minLength',
     purpose: 'one character too few',
-    values: resized(site, scratch, present, least - 1),
+    values: resized(node, scratch, present, least - 1),
   }
   yield {
     keyword: 'maxLength',
     purpose: 'one character too many',
-    values: resized(site, scratch, present, most + 1),
+    values: resized(node, scratch, present, most + 1),
   }
-  const format = textOf(site.schema.format)
+  const format = textOf(node.schema.format)
   if (Object.hasOwn(malformed, format))
     for (const text of malformed[format]!)
       yield { keyword: 'format', purpose: `text that is no ${format}`, values: [text] }
-  else if ('pattern' in site.schema) {
+  else if ('pattern' in node.schema) {
     const nearMisses = [
       `${present}!`,
       `${present.slice(0, -1)}!`,
       `!${present.slice(1)}`,
       present.slice(0, -1),
     ]
-    const others = ['zq !', 'zqzq', '987654'].map((text) => framed(site, scratch, text))
+    const others = ['zq !', 'zqzq', '987654'].map((text) => framed(node, scratch, text))
     yield { keyword: 'pattern', purpose: 'text that misses the pattern', values: [...nearMisses, ...others] }
   }
 }
 
-function* wrongNumbers(site: SchemaNode, present: number): Generator<Breach> {
+function* wrongNumbers(node: SchemaNode, present: number): Generator<NegativeCase> {
   const bounds = [
     ['minimum', -1, 'just below the lower bound'],
     ['maximum', 1, 'just above the upper bound'],
@@ -121,32 +121,36 @@ function* wrongNumbers(site: SchemaNode, present: number): Generator<Breach> {
     ['exclusiveMaximum', 1, 'the excluded upper bound'],
   ] as const
   for (const [keyword, outward, purpose] of bounds) {
-    const bound = site.schema[keyword]
+    const bound = node.schema[keyword]
     if (typeof bound !== 'number') continue
-    const values = [beyond(site, bound, outward), outward * farNumber]
+    const values = [beyond(node, bound, outward), outward * farNumber]
     yield { keyword, purpose, values: keyword.startsWith('exclusive') ? [bound, ...values] : values }
   }
-  const around = (gap: number): number[] => [present + gap, present - gap, nearest(site, 0) + gap]
-  if ('multipleOf' in site.schema)
+  const around = (gap: number): number[] => [present + gap, present - gap, nearest(node, 0) + gap]
+  if ('multipleOf' in node.schema)
     yield {
       keyword: 'multipleOf',
       purpose: 'a number between two multiples',
-      values: around(site.type === 'integer' ? 1 : stepOf(site) / 2),
+      values: around(node.type === 'integer' ? 1 : stepOf(node) / 2),
     }
-  if (site.type === 'integer')
+  if (node.type === 'integer')
     yield { keyword: 'type', purpose: 'a fraction for an integer', values: around(0.5) }
 }
 
-function* wrongArrays(generator: GeneratorContext, site: SchemaNode, present: unknown[]): Generator<Breach> {
-  const { schema } = site
+function* wrongArrays(
+  generator: GeneratorContext,
+  node: SchemaNode,
+  present: unknown[],
+): Generator<NegativeCase> {
+  const { schema } = node
   const least = numberOf(schema.minItems, 0)
   const most = numberOf(schema.maxItems, Infinity)
   const { leading, rest } = itemsOf(schema)
   const lengthened = (length: number): unknown[] => [
-    generator.builder().items(site, length),
+    generator.builder().items(node, length),
     generator
       .builder()
-      .items(site, length - 1)
+      .items(node, length - 1)
       ?.concat('zq'),
   ]
   if (least > 0)
@@ -163,7 +167,7 @@ function* wrongArrays(generator: GeneratorContext, site: SchemaNode, present: un
   }
   if ('contains' in schema) {
     const others = present.filter((item) => generator.validator.judge(item, schema.contains) === 'invalid')
-    const plain = generator.builder(1).any(site.child(0))
+    const plain = generator.builder(1).any(node.child(0))
     yield {
       keyword: 'contains',
       purpose: 'a list without the item that it needs',
@@ -174,10 +178,10 @@ function* wrongArrays(generator: GeneratorContext, site: SchemaNode, present: un
 
 function* wrongObjects(
   generator: GeneratorContext,
-  site: SchemaNode,
+  node: SchemaNode,
   present: JsonObject,
-): Generator<Breach> {
-  const { schema } = site
+): Generator<NegativeCase> {
+  const { schema } = node
   const without = (object: unknown, name: string): unknown => withValueAt(object, [name], undefined)
   for (const name of namesOf(schema.required))
     yield { keyword: 'required', purpose: 'a required field left out', values: [without(present, name)] }
@@ -186,8 +190,8 @@ function* wrongObjects(
 
   const builder = generator.builder(0, fullStyle)
   const added = (object: JsonObject, name: string): JsonObject =>
-    withValueAt(object, [name], object[name] ?? builder.any(site.child(name))) as JsonObject
-  for (const name of site.propertyNames)
+    withValueAt(object, [name], object[name] ?? builder.any(node.child(name))) as JsonObject
+  for (const name of node.propertyNames)
     for (const needed of dependentsOf(schema, name)) {
       const values = [without([name, ...dependentsOf(schema, name)].reduce(added, present), needed)]
       yield { keyword: 'required', purpose: `${name} without ${needed}`, values }
@@ -205,8 +209,8 @@ function* wrongObjects(
   if (most <= maxItems) {
     const names = new Set([
       ...Object.keys(present),
-      ...site.propertyNames,
-      ...builder.extraNames(site, most + 1),
+      ...node.propertyNames,
+      ...builder.extraNames(node, most + 1),
     ])
     const values = [[...names].slice(0, most + 1).reduce(added, present)]
     yield { keyword: 'maxProperties', purpose: 'one property too many', values }

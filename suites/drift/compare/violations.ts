@@ -5,7 +5,7 @@ import { readRule } from './read.ts'
 import { accepts, isNothing, makeRule, type Rule, type RuleOf } from './rule.ts'
 
 /** One demand that a value does not meet. */
-export interface Breach {
+export interface Violation {
   /** For `missing` and `undeclared`, the property itself. */
   path: Path
   kind: 'missing' | 'undeclared' | 'type' | 'choice' | 'other'
@@ -13,7 +13,7 @@ export interface Breach {
   /** Such as `maxLength: 5`. */
   demand: string
   /**
-   * Changes the rule so that this no longer counts, which lets a search go on to the next breach. With `anyName`,
+   * Changes the rule so that this no longer counts, which lets a search go on to the next violation. With `anyName`,
    * an object that refused one undeclared property takes them all.
    */
   waive(anyName: boolean): void
@@ -45,19 +45,19 @@ export function waive(rule: Rule): void {
 }
 
 /** Why a rule rejects a value. A union answers with the branch that the value was meant for, if there is one. */
-export function breachesOf(rule: Rule, value: unknown, path: Path = []): Breach[] {
+export function violationsOf(rule: Rule, value: unknown, path: Path = []): Violation[] {
   if (accepts(rule, value)) return []
-  const inside = (inner: Rule, step: string | number): Breach[] =>
-    breachesOf(inner, valueAt(value, [step]), [...path, step])
+  const inside = (inner: Rule, step: string | number): Violation[] =>
+    violationsOf(inner, valueAt(value, [step]), [...path, step])
   const own = { path, rule, demand: demandOf(rule), waive: () => waive(rule) }
   switch (rule.kind) {
     case 'all':
-      return rule.rules.flatMap((part) => breachesOf(part, value, path))
+      return rule.rules.flatMap((part) => violationsOf(part, value, path))
     case 'when':
-      return breachesOf(accepts(rule.condition, value) ? rule.met : rule.unmet, value, path)
+      return violationsOf(accepts(rule.condition, value) ? rule.met : rule.unmet, value, path)
     case 'any':
     case 'one':
-      return isNothing(rule) ? [{ ...own, kind: 'type' }] : breachesOfUnion(rule, value, path)
+      return isNothing(rule) ? [{ ...own, kind: 'type' }] : violationsOfUnion(rule, value, path)
     case 'required':
       return [{ ...own, kind: 'missing', path: [...path, rule.name] }]
     case 'property':
@@ -81,7 +81,7 @@ export function breachesOf(rule: Rule, value: unknown, path: Path = []): Breach[
   }
 }
 
-function undeclared(rule: RuleOf<'properties'>, name: string, path: Path): Breach {
+function undeclared(rule: RuleOf<'properties'>, name: string, path: Path): Violation {
   return {
     path: [...path, name],
     kind: 'undeclared',
@@ -94,25 +94,27 @@ function undeclared(rule: RuleOf<'properties'>, name: string, path: Path): Breac
   }
 }
 
-function breachesOfUnion(union: RuleOf<'all' | 'any' | 'one'>, value: unknown, path: Path): Breach[] {
+function violationsOfUnion(union: RuleOf<'all' | 'any' | 'one'>, value: unknown, path: Path): Violation[] {
   const whole = { path, rule: union }
-  const branches = union.rules.map((branch) => breachesOf(branch, value, path))
-  if (branches.some((breaches) => breaches.length === 0)) {
+  const branches = union.rules.map((branch) => violationsOf(branch, value, path))
+  if (branches.some((violations) => violations.length === 0)) {
     const demand = 'oneOf, where several branches fit'
     return [{ ...whole, kind: 'other', demand, waive: () => (union.kind = 'any') }]
   }
 
-  const isAt = (breach: Breach, kind: Breach['kind'], depth: number): boolean =>
-    breach.kind === kind && breach.path.length === path.length + depth
-  const isWrongTag = (breach: Breach): boolean => isAt(breach, 'choice', 1)
-  const ofItsType = branches.filter((breaches) => !breaches.some((breach) => isAt(breach, 'type', 0)))
+  const isAt = (violation: Violation, kind: Violation['kind'], depth: number): boolean =>
+    violation.kind === kind && violation.path.length === path.length + depth
+  const isWrongTag = (violation: Violation): boolean => isAt(violation, 'choice', 1)
+  const ofItsType = branches.filter(
+    (violations) => !violations.some((violation) => isAt(violation, 'type', 0)),
+  )
   if (ofItsType.length === 1) return ofItsType[0]!
   const withItsTag = ofItsType.filter(
-    (breaches) => !breaches.some((breach) => isWrongTag(breach) || isAt(breach, 'choice', 0)),
+    (violations) => !violations.some((violation) => isWrongTag(violation) || isAt(violation, 'choice', 0)),
   )
   if (withItsTag.length === 1) return withItsTag[0]!
   const [closest] = withItsTag
-    .filter((breaches) => breaches.every(({ kind }) => kind !== 'missing'))
+    .filter((violations) => violations.every(({ kind }) => kind !== 'missing'))
     .sort((one, other) => one.length - other.length)
   if (closest) return closest
 
@@ -128,7 +130,7 @@ function breachesOfUnion(union: RuleOf<'all' | 'any' | 'one'>, value: unknown, p
 }
 
 /** A branch that takes every value of this one's type whose tags are wrong in the same ways. */
-function branchFor(value: unknown, wrongTags: Breach[]): Rule {
+function branchFor(value: unknown, wrongTags: Violation[]): Rule {
   const type = readRule({ type: typeof value === 'number' ? 'number' : typeOf(value) })
   const tags = wrongTags.map(({ path, rule }) => {
     const step = path.at(-1)!

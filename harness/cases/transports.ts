@@ -3,9 +3,9 @@ import type { Skill } from '../core/skill.ts'
 import type { SuiteContext } from '../core/suite.ts'
 
 /** A way into the library: its own, or a live platform's. */
-export interface Door {
+export interface Transport {
   name: string
-  /** Its name, unless it is the library's own door. */
+  /** Its name, unless the call is direct. */
   platform?: string
   remote: boolean
   /** Each call starts a process, so it should get few. */
@@ -14,13 +14,13 @@ export interface Door {
   call(call: Call): Promise<Outcome>
 }
 
-export interface Doors {
-  library: Door
+export interface Transports {
+  library: Transport
   /** Starts the apps, if they are not running. */
-  platforms(): Promise<Door[]>
+  platforms(): Promise<Transport[]>
 }
 
-export function doorsOf(context: SuiteContext): Doors {
+export function transportsOf(context: SuiteContext): Transports {
   const deadlineOf = (call: Call): number => {
     const skill = context.library.skill(call.skill)
     return skill ? context.library.deadlineMs(skill) : context.settings.timeout
@@ -31,7 +31,7 @@ export function doorsOf(context: SuiteContext): Doors {
       remote: context.library.info.remote,
       costly: false,
       cannotCarry: () => undefined,
-      // With its deadline given, a hang does not stop later calls, which a platform's door would not either.
+      // With its deadline given, a hang does not stop later calls, as on a platform.
       call: (call) => context.library.call(call, { timeoutMs: deadlineOf(call) }),
     },
     platforms: async () =>
