@@ -1,6 +1,6 @@
 // Runs the errors and selection suites on the reference library, with a small model on a local server.
 // Usage: npx jiti bench/local-model.ts MODEL BASE_URL
-import getPort from 'get-port'
+import { reservePort } from '../harness/system/ports.ts'
 import { x } from 'tinyexec'
 import { executeRun } from '../harness/cli/execute.ts'
 import type { Config } from '../harness/core/settings/index.ts'
@@ -9,7 +9,7 @@ import { packageFile } from '../harness/system/files.ts'
 const [model, baseUrl] = process.argv.slice(2)
 if (!model || !baseUrl) throw new Error('Usage: npx jiti bench/local-model.ts MODEL BASE_URL')
 
-const port = String(await getPort())
+const port = String((await reservePort()).port)
 const calendar = x(
   process.execPath,
   ['--import', 'jiti/register', 'fixtures/assistant/calendar/service.ts'],

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import getPort from 'get-port'
+import { reservePort } from '../harness/system/ports.ts'
 import { x } from 'tinyexec'
 import { packageFile } from '../harness/system/files.ts'
 import { gateOverMcp } from './mcp.ts'
@@ -50,7 +50,7 @@ async function onService(
 ): Promise<{ rate: number; found: string[] }> {
   let findings = ''
   const rate = await rateAtTarget(async (logFile) => {
-    const port = await getPort({ host: '127.0.0.1' })
+    const { port } = await reservePort()
     const env = { ...process.env, PORT: String(port), DEFECTS: '1' }
     const server = spawn(process.execPath, [target('http'), logFile], {
       env,

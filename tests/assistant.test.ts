@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import fc from 'fast-check'
-import getPort from 'get-port'
+import { reservePort } from '../harness/system/ports.ts'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Calendar } from '../fixtures/assistant/calendar/client.ts'
 import { InputError } from '../fixtures/assistant/errors.ts'
@@ -19,7 +19,7 @@ import { jiti } from './support/platforms.ts'
 const meeting = { title: 'Review', start_time: '2030-05-17T09:30:00Z', duration_minutes: 30 }
 
 async function startCalendar(DATA_DIR = '') {
-  const port = await getPort({ host: '127.0.0.1' })
+  const { port } = await reservePort()
   const service = spawn(jiti, [fixture('assistant/calendar/service.ts')], {
     env: { ...process.env, PORT: String(port), DATA_DIR },
   })

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import getPort from 'get-port'
+import { reservePort } from '../harness/system/ports.ts'
 import { x } from 'tinyexec'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
@@ -193,7 +193,7 @@ describe('live platforms', () => {
 
 describe('export-load', () => {
   test('writes an archive whose two segments share the users and judge each skill', async () => {
-    const port = await getPort()
+    const { port } = await reservePort()
     const config = { target: notebook, env: { FAULT: 'one-skill-refuses' }, load: { ...lenient, users: 10 } }
     const cwd = project({ 'skillgate.config.json': config })
     const { exitCode } = await skillgate(['export-load', '--image', 'skills:1', '--port', String(port)], {

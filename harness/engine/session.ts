@@ -119,6 +119,7 @@ export class Session {
     } catch (error) {
       await Promise.allSettled(opening.map(async (part) => (await part).close()))
       await reaper.reap()
+      placeholders.releasePorts()
       throw error
     }
   }
@@ -193,6 +194,7 @@ export class Session {
     await this.instruments.close()
     this.traces.close()
     await this.#reaper.reap()
+    this.placeholders.releasePorts()
   }
 
   #noteStart(): void {

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import getPort from 'get-port'
+import { reservePort } from '../../harness/system/ports.ts'
 import { expect, inject, onTestFinished, test, vi } from 'vitest'
 import which from 'which'
 import { takesConnections } from '../../harness/platforms/readiness.ts'
@@ -36,7 +36,7 @@ function go(name, skip) {
 }
 
 async function listening(command, path = '/mcp') {
-  const port = String(await getPort())
+  const port = String((await reservePort()).port)
   const [program, ...args] = command.map((word) => word.replace('{port}', port))
   const env = { ...process.env, PORT: port, MCP_PORT: port }
   const child = spawn(program, args, { cwd: project(), env, stdio: 'ignore' })
