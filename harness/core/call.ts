@@ -28,6 +28,8 @@ export type Request =
   | { kind: 'bridge'; platform: string; payload: unknown; skill: string }
   | { kind: 'fault'; name: string; on: boolean }
   | { kind: 'reset' }
+  /** For an MCP server: reads a resource, or with no `uri` lists them. */
+  | { kind: 'resources'; uri?: string }
 
 /**
  * How a request ended. `text` is always what a model would read, or our account of why there is none.
