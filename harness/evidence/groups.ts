@@ -9,3 +9,15 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups
 }
+
+export function sumOf<Item>(items: readonly Item[], value: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + value(item), 0)
+}
+
+/** One item for each key, in order of first appearance. Keys are compared as JSON. */
+export function distinct<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => unknown = (item) => item,
+): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(keyOf(item)), item])).values()]
+}

@@ -1,7 +1,8 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { withValueAt } from '../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
-import { distinct, longText } from '../../harness/platforms/values.ts'
+import { distinct } from '../../harness/evidence/groups.ts'
+import { longText } from '../../harness/platforms/values.ts'
 import { numberOf } from '../../harness/schema/reading/keywords.ts'
 import type { Context } from './codes.ts'
 
