@@ -45,7 +45,7 @@ async function bareRate(seconds: number): Promise<number> {
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const plan: Plan = {
     front: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    crowds: [{ name: 'bare', users: 100, durationMs: seconds * 1000, patienceMs: 10_000 }],
+    scenarios: [{ name: 'bare', users: 100, durationMs: seconds * 1000, timeoutMs: 10_000 }],
   }
   const [planFile, summaryFile] = [join(folder, 'plan.json'), join(folder, 'summary.json')]
   await writeFile(planFile, JSON.stringify(plan))

@@ -2,23 +2,25 @@ import { sleep } from 'k6'
 import execution from 'k6/execution'
 import http from 'k6/http'
 import { Rate, Trend } from 'k6/metrics'
-import type { Options, Scenario } from 'k6/options'
-import type { Answer, Crowd, Plan, Summary } from './plan.ts'
+import type { Options, Scenario as K6Scenario } from 'k6/options'
+import type { FrontAnswer, Scenario, Plan, Summary } from './plan.ts'
 
 const plan = JSON.parse(open(__ENV.PLAN ?? './plan.json')) as Plan
 
 const succeeded = new Rate('skill_succeeded')
 const duration = new Trend('skill_duration', true)
 
-function scenarioOf({ users, rate, durationMs, patienceMs }: Crowd): Scenario {
-  const times = { duration: `${durationMs}ms`, gracefulStop: `${patienceMs}ms` }
+function k6ScenarioOf({ users, rate, durationMs, timeoutMs }: Scenario): K6Scenario {
+  const times = { duration: `${durationMs}ms`, gracefulStop: `${timeoutMs}ms` }
   return rate === undefined
     ? { executor: 'constant-vus', vus: users, ...times }
     : { executor: 'constant-arrival-rate', rate, preAllocatedVUs: users, ...times }
 }
 
 export const options: Options = {
-  scenarios: Object.fromEntries(plan.crowds.map((crowd, at) => [`crowd-${at}`, scenarioOf(crowd)])),
+  scenarios: Object.fromEntries(
+    plan.scenarios.map((scenario, at) => [`scenario-${at}`, k6ScenarioOf(scenario)]),
+  ),
   thresholds: plan.thresholds,
   discardResponseBodies: !plan.thresholds,
   systemTags: ['scenario'],
@@ -31,12 +33,12 @@ export function setup(): void {
 }
 
 export default function user(): void {
-  const crowd = plan.crowds[Number(execution.scenario.name.slice('crowd-'.length))] as Crowd
-  const url = `${plan.front}/${encodeURIComponent(crowd.name)}`
-  const response = http.post(url, null, { timeout: crowd.patienceMs })
+  const scenario = plan.scenarios[Number(execution.scenario.name.slice('scenario-'.length))] as Scenario
+  const url = `${plan.front}/${encodeURIComponent(scenario.name)}`
+  const response = http.post(url, null, { timeout: scenario.timeoutMs })
   if (!plan.thresholds) return
   if (response.status !== 200) return succeeded.add(false)
-  for (const [skill, ok, ms] of response.json() as Answer) {
+  for (const [skill, ok, ms] of response.json() as FrontAnswer) {
     succeeded.add(ok, { skill })
     if (ok) duration.add(ms, { skill })
   }

@@ -3,7 +3,7 @@ import type { AppSettings } from '../core/settings/platform.ts'
 import { isLocalUrl, portOf } from '../system/hosts.ts'
 import type { Host } from './driver.ts'
 import { awaitCondition, conditionOf, listening, parseUrl, requireFreePort } from './readiness.ts'
-import { environmentOf, suppliesOf } from './supplies.ts'
+import { environmentOf, credentialsOf } from './credentials.ts'
 
 /** A server that skillgate started or found running. */
 export interface App {
@@ -26,7 +26,7 @@ export async function startApp(
   const url = launcher.expand(app.url ?? `http://localhost:${app.port}${path}`)
   const address = parseUrl(url, subject)
   const remote = !isLocalUrl(url)
-  const variables = { ...suppliesOf(launcher, settings).variables, PORT: portOf(address) }
+  const variables = { ...credentialsOf(launcher, settings).variables, PORT: portOf(address) }
   const options = { cwd: app.cwd, env: environmentOf(variables, app.env) }
 
   if (app.start && !remote) await requireFreePort(subject, address)

@@ -3,7 +3,7 @@ import type { Platforms } from '../core/platform.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { configuredPlatforms } from './configured.ts'
 import type { Host } from './driver.ts'
-import type { Fleet } from './start.ts'
+import type { RunningApps } from './start.ts'
 
 /** Starts the config's `services` and waits until they are ready. The launcher ends them. */
 export async function startServices(launcher: Launcher, settings: Settings): Promise<void> {
@@ -18,12 +18,12 @@ export function createPlatforms(
   observe: Host['observe'],
 ): Platforms {
   const configured = configuredPlatforms(settings)
-  let starting: Promise<Fleet> | undefined
-  let running: Fleet | undefined
+  let starting: Promise<RunningApps> | undefined
+  let running: RunningApps | undefined
 
-  async function start(): Promise<Fleet> {
-    const { startFleet } = await import('./start.ts')
-    return (running = await startFleet({ launcher, settings, library, observe }))
+  async function start(): Promise<RunningApps> {
+    const { startApps } = await import('./start.ts')
+    return (running = await startApps({ launcher, settings, library, observe }))
   }
 
   return {
@@ -31,9 +31,9 @@ export function createPlatforms(
     live: async () => (configured.length === 0 ? [] : (await (starting ??= start())).platforms),
     pids: () => running?.platforms.flatMap(({ driver }) => driver.pids) ?? [],
     async stop() {
-      const fleet = await starting?.catch(() => undefined)
+      const apps = await starting?.catch(() => undefined)
       starting = running = undefined
-      await fleet?.stop()
+      await apps?.stop()
     },
   }
 }

@@ -7,7 +7,7 @@ import { GateError } from '../core/errors.ts'
 import type { Child, Exit, Launcher, LaunchOptions } from '../core/launcher.ts'
 import type { Readiness } from '../core/settings/platform.ts'
 import { describeExit } from '../system/child.ts'
-import { portOf } from '../system/hosts.ts'
+import { bareHost, portOf } from '../system/hosts.ts'
 import { within } from '../system/wait.ts'
 
 const pollMs = 25
@@ -19,7 +19,7 @@ export function parseUrl(text: string, owner: string): URL {
 }
 
 export async function takesConnections(url: URL): Promise<boolean> {
-  const socket = connect({ host: url.hostname.replace(/^\[|\]$/g, ''), port: Number(portOf(url)) })
+  const socket = connect({ host: bareHost(url.hostname), port: Number(portOf(url)) })
   const connected = await within(
     attemptMs,
     once(socket, 'connect').catch(() => undefined),

@@ -7,7 +7,7 @@ import type { ChatSettings } from '../core/settings/platform.ts'
 import type { Skill } from '../core/skill.ts'
 import { outcomeOfResult } from '../oracle/refusals.ts'
 import type { Driver, Encoding, Host } from './driver.ts'
-import type { Cue, Script } from './model/script.ts'
+import type { ScriptedCall, Script } from './model/script.ts'
 import { servedBy } from './served.ts'
 
 type MessageOf<Of extends Driver> = Parameters<Of['deliver']>[0]
@@ -19,7 +19,7 @@ export interface Chat {
 }
 
 /** The app wraps the model's last words in a reply of its own. If they are in there, they are the result. */
-function relayed(outcome: Outcome, { result }: Cue): Outcome {
+function relayed(outcome: Outcome, { result }: ScriptedCall): Outcome {
   if (outcome.kind !== 'ok' || result === undefined) return outcome
   let isWrapped = false
   forEachLeaf(outcome.value, (leaf) => (isWrapped ||= leaf === result))
@@ -69,7 +69,7 @@ export class RunningPlatform<Of extends Driver = Driver> implements LivePlatform
   /** Lets `send` deliver a call in a way of its own. The caller has asked `withholds` first. */
   encoded<Result>(
     call: Call,
-    send: (message: MessageOf<Of>, skill: string, cue?: Cue) => Promise<Result>,
+    send: (message: MessageOf<Of>, skill: string, cue?: ScriptedCall) => Promise<Result>,
   ): Promise<Result> {
     const chat = this.#chat
     if (!chat) return send(this.#encoding.encode(call, this.#host.library.skill(call.skill)), call.skill)

@@ -1,10 +1,10 @@
 import type { Launcher } from '../core/launcher.ts'
 import type { Settings } from '../core/settings/index.ts'
 import { awaitCondition, conditionOf, requireFreePort } from './readiness.ts'
-import { environmentOf, suppliesOf } from './supplies.ts'
+import { environmentOf, credentialsOf } from './credentials.ts'
 
 export async function startEachService(launcher: Launcher, settings: Settings): Promise<void> {
-  const { variables } = suppliesOf(launcher, settings)
+  const { variables } = credentialsOf(launcher, settings)
   for (const [name, { command, cwd, env, ready }] of Object.entries(settings.services)) {
     const subject = `The service "${name}"`
     const options = { cwd, env: environmentOf(variables, env), role: 'service' as const }

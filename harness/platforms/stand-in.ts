@@ -5,7 +5,7 @@ import { parseJson, type JsonObject } from '../core/json.ts'
 import { objectOf } from '../schema/reading/keywords.ts'
 import { listenOnLoopback } from '../system/listen.ts'
 
-export interface Content {
+export interface RequestContent {
   /** From JSON, a form, or the fields of a multipart body. */
   body: JsonObject
   /** The text of each uploaded file. */
@@ -14,7 +14,7 @@ export interface Content {
   text: string
 }
 
-export interface ApiRequest extends Content {
+export interface ApiRequest extends RequestContent {
   method: string
   /** Percent-decoded. */
   path: string
@@ -30,7 +30,7 @@ export interface StandIn {
   close(): Promise<void>
 }
 
-export async function readContent(contentType: string, text: string): Promise<Content> {
+export async function readContent(contentType: string, text: string): Promise<RequestContent> {
   if (!/form/.test(contentType)) return { body: objectOf(parseJson(text)), files: [], text }
   const parts = [...(await new Response(text, { headers: { 'content-type': contentType } }).formData())]
   return {

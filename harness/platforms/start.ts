@@ -10,10 +10,10 @@ import { Script } from './model/script.ts'
 import { RunningPlatform } from './running.ts'
 import { SlackDriver } from './slack/driver.ts'
 import { serveStandIn } from './stand-in.ts'
-import { suppliesOf } from './supplies.ts'
+import { credentialsOf } from './credentials.ts'
 import { WebDriver } from './web/driver.ts'
 
-export interface Fleet {
+export interface RunningApps {
   platforms: RunningPlatform[]
   stop(): Promise<void>
 }
@@ -26,14 +26,12 @@ async function startDriver(host: Host, name: string): Promise<Driver> {
   if (name === 'discord' && discord) return DiscordDriver.start(host, discord)
   if (name === 'slack' && slack) return SlackDriver.start(host, slack)
   if (name === 'mcp' && mcp) return McpDriver.start(host, mcp)
-  return startCustomDriver(
-    host,
-    customPlatforms.find((platform) => platform.name === name)!,
-  )
+  const custom = customPlatforms.find((platform) => platform.name === name)!
+  return startCustomDriver(host, custom)
 }
 
 /** Starts every app at once. If one does not start, none is left running. */
-export async function startFleet(host: Host): Promise<Fleet> {
+export async function startApps(host: Host): Promise<RunningApps> {
   const { launcher, settings } = host
   const chats = new Map(
     Object.entries(settings.platforms).flatMap(([name, entry]) =>
@@ -41,7 +39,7 @@ export async function startFleet(host: Host): Promise<Fleet> {
     ),
   )
   const script = new Script()
-  const { ports } = suppliesOf(launcher, settings)
+  const { ports } = credentialsOf(launcher, settings)
   const model =
     chats.size > 0
       ? await serveStandIn('the model', ports.model, (request) => answerAsModel(script, request))

@@ -1,7 +1,7 @@
 import type { Exhibit } from '../../harness/core/report.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import { formatShare } from './format.ts'
-import type { TimedReading } from './memory/watch.ts'
+import type { TimedUsage } from './memory/watch.ts'
 import type { Tick, Traffic } from './traffic/drive.ts'
 import type { Counts } from './traffic/tally.ts'
 
@@ -62,7 +62,7 @@ export function tableOf(title: string, { tally, elapsedMs }: Traffic): Exhibit {
   return { kind: 'table', title, columns, rows: [row('all', tally.total), ...rows] }
 }
 
-export function chartsOf(points: Point[], readings: TimedReading[]): Exhibit[] {
+export function chartsOf(points: Point[], readings: TimedUsage[]): Exhibit[] {
   return [
     ...chart('Throughput', 'calls a second', points, {
       all: (point) => point.calls,

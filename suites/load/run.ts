@@ -4,7 +4,7 @@ import type { LoadContext } from './codes.ts'
 import { chartsOf, pointOf, progressOf, tableOf, type Point } from './exhibits.ts'
 import { AnswerWatch } from './gates/answers.ts'
 import { judgeGenerator } from './gates/generator.ts'
-import { judgeIsolation, spikeCrowds } from './gates/isolation.ts'
+import { judgeIsolation, spikeScenarios } from './gates/isolation.ts'
 import { judgeLatency } from './gates/latency.ts'
 import { judgeMemory } from './gates/memory.ts'
 import { timeReads } from './gates/own-data.ts'
@@ -12,7 +12,7 @@ import { judgeSuccess } from './gates/success.ts'
 import { MemoryWatch } from './memory/watch.ts'
 import { buildMix } from './mix/index.ts'
 import { drive, type Death, type Tick, type Traffic } from './traffic/drive.ts'
-import { crowdsOf } from './traffic/k6.ts'
+import { scenariosOf } from './traffic/k6.ts'
 
 function reportDeath(context: LoadContext, { text, platform, afterCalls, afterMs }: Death): void {
   const subject = platform ? `The ${platform} app` : 'The library'
@@ -40,8 +40,8 @@ export async function runLoad(context: LoadContext): Promise<void> {
   for (const gap of gaps) context.notChecked(gap)
   if (tasks.length === 0)
     return context.inconclusive('no call is known to succeed over and over, so there is no load to send')
-  const crowds = crowdsOf(context, tasks)
-  const spike = spikeCrowds(context, crowds, tasks)
+  const scenarios = scenariosOf(context, tasks)
+  const spike = spikeScenarios(context, scenarios, tasks)
   const isSlowedByOwnData = await timeReads(tasks)
   const answers = new AnswerWatch(context, tasks)
   await answers.start()
@@ -56,17 +56,13 @@ export async function runLoad(context: LoadContext): Promise<void> {
     watch.onTick(tick)
   }
   await watch.start()
-  const steady = await drive(context, { k6, tasks, crowds, onTick, pauseWithin: watch.pauseWithin })
+  const steady = await drive(context, { k6, tasks, scenarios, onTick, pauseWithin: watch.pauseWithin })
   await watch.record(steady.elapsedMs / 1000, () => steady.tally.total.calls)
   account(context, load.rate ? `${plural(load.rate, 'call')} a second` : plural(load.users, 'user'), steady)
   for (const chart of chartsOf(points, watch.readings)) context.show(chart)
   if (steady.ending.kind === 'died') return
 
-  await judgeSuccess(
-    context,
-    steady.tally.cells,
-    tasks.some((task) => task.writes),
-  )
+  await judgeSuccess(context, steady.tally.cells, tasks)
   await answers.judge()
   await judgeLatency(context, steady, isSlowedByOwnData)
   if (steady.ending.kind === 'hung')
@@ -86,7 +82,7 @@ export async function runLoad(context: LoadContext): Promise<void> {
   const spiked = await drive(context, {
     k6,
     tasks: active,
-    crowds: spike,
+    scenarios: spike,
     onTick: () => context.progress(`spike on ${load.isolation?.spike}`),
   })
   account(context, `Spike on ${load.isolation?.spike}`, spiked)

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
+import { distinct } from '../../harness/evidence/groups.ts'
 import { checked } from '../../harness/system/checked.ts'
 import { didYouMean } from '../../harness/evidence/did-you-mean.ts'
 import { GateError } from '../../harness/core/errors.ts'
@@ -11,7 +12,7 @@ import { clip, preview } from '../../harness/evidence/text.ts'
 import { readData } from '../../harness/system/files.ts'
 import { readLines } from '../../harness/system/lines.ts'
 
-type Written = z.output<typeof promptSchema>
+type WrittenPrompt = z.output<typeof promptSchema>
 
 export interface Prompt {
   text: string
@@ -22,10 +23,11 @@ export interface Prompt {
 
 /** The skills that an agent would be shown: enabled, and each name once. */
 export function offered(skills: readonly Skill[]): Skill[] {
-  return [...new Map(skills.filter(({ disabled }) => !disabled).map((skill) => [skill.name, skill])).values()]
+  const enabled = skills.filter(({ disabled }) => !disabled)
+  return distinct(enabled, ({ name }) => name)
 }
 
-async function readPromptFile(file: string): Promise<Written[]> {
+async function readPromptFile(file: string): Promise<WrittenPrompt[]> {
   if (/\.(?:jsonl|ndjson)$/i.test(file))
     return (await readLines(file)).map(({ text, line }) => {
       const entry = parseJson(text)
@@ -42,7 +44,7 @@ async function readPromptFile(file: string): Promise<Written[]> {
   )
 }
 
-function promptOf({ prompt: text, skill: name, args }: Written, skills: Map<string, Skill>): Prompt {
+function promptOf({ prompt: text, skill: name, args }: WrittenPrompt, skills: Map<string, Skill>): Prompt {
   const skill = name ? skills.get(name) : undefined
   if (skill || name == null || name.toLowerCase() === 'none') return { text, skill, args }
   throw new GateError(

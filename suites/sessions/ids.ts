@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto'
-import { sessionPath } from './identity.ts'
 import { isObject, placeOf, valueAt, withValueAt } from '../../harness/core/json.ts'
 import type { Context } from './codes.ts'
-import { writtenIds, type Conversation, type UserId } from './user.ts'
+import { sessionPath, writtenIds, type Conversation, type UserId } from './user.ts'
 
 const firstTurnOf = ({ steps, session }: Conversation, id: UserId): Conversation['steps'][number] =>
   steps.find(({ args }) => valueAt(args, sessionPath(session)) === id)!

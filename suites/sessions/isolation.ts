@@ -1,11 +1,10 @@
-import { sessionPath } from './identity.ts'
 import { valueAt } from '../../harness/core/json.ts'
 import { preview } from '../../harness/evidence/text.ts'
 import type { Deviation } from './baseline.ts'
 import type { Context } from './codes.ts'
 import { evidenceAt, evidenceOf, report, titleOf } from './findings.ts'
 import type { Population } from './population.ts'
-import type { User } from './user.ts'
+import { sessionPath, type User } from './user.ts'
 
 interface Schedule {
   label: string

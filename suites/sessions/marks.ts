@@ -1,4 +1,3 @@
-import { sessionPath } from './identity.ts'
 import { holdsReference } from '../../harness/cases/index.ts'
 import { forEachLeaf, placeOf, withValueAt } from '../../harness/core/json.ts'
 import type { Context } from './codes.ts'
@@ -25,7 +24,6 @@ export function markCandidates(
   turns: readonly Turn[],
 ): MarkPosition[][] {
   const candidates: MarkPosition[][] = []
-  const session = placeOf(sessionPath(conversation.session))
   for (const [turn, { skill: name, args }] of conversation.steps.entries()) {
     const skill = context.library.skill(name)
     const inputs = skill && context.inputs(skill)
@@ -33,7 +31,7 @@ export function markCandidates(
       .slice(turn)
       .map(({ outcome }) => ('value' in outcome && JSON.stringify(outcome.value)) || outcome.text)
     forEachLeaf(args, (text, path) => {
-      if (typeof text !== 'string' || holdsReference(text) || placeOf(path) === session) return
+      if (typeof text !== 'string' || holdsReference(text) || placeOf(path) === conversation.session) return
       const role = inputs?.fields.find((field) => placeOf(field.path) === placeOf(path))?.role ?? 'text'
       const violations = (value: string): number =>
         inputs?.violations(withValueAt(args, path, value)).length ?? 0

@@ -1,11 +1,10 @@
-import { userMark } from './identity.ts'
 import { playCase } from '../../harness/cases/index.ts'
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import { Baseline, type Deviation } from './baseline.ts'
 import type { Context } from './codes.ts'
 import { idMaker, knownIds, mayBeSomeoneElse } from './ids.ts'
 import { markCandidates } from './marks.ts'
-import { User, writtenIds, type Conversation, type MarkPosition, type UserId } from './user.ts'
+import { User, userMark, writtenIds, type Conversation, type MarkPosition, type UserId } from './user.ts'
 
 const mostKnownUsers = 3
 /** Enough to meet a limit on places, and each of a few stock phrases. */

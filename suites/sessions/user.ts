@@ -1,4 +1,3 @@
-import { sessionPath, userMarks } from './identity.ts'
 import { holdsReference, playSteps } from '../../harness/cases/index.ts'
 import type { Call, Exchange, Outcome } from '../../harness/core/call.ts'
 import { isObject, valueAt, withValueAt, type Path } from '../../harness/core/json.ts'
@@ -24,6 +23,16 @@ export interface Turn extends Exchange {
   neutral: Outcome
   answeredAt: number
 }
+
+/** What is put into a user's text to make it their own. It has no digit, so that no flow reads it as a number. */
+const userMarks = /zqu[a-z]{5}/gi
+
+export function userMark(serial: number): string {
+  const letters = (serial % 26 ** 5).toString(26).padStart(5, '0')
+  return `zqu${letters.replace(/./g, (digit) => String.fromCharCode(97 + parseInt(digit, 26)))}`
+}
+
+export const sessionPath = (session: string): Path => session.split('.')
 
 /** The ids that the case gives its user. One that the library hands out is a reference, and is left as it is. */
 export function writtenIds({ steps, session }: Conversation): UserId[] {

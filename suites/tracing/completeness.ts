@@ -1,6 +1,6 @@
 import { groupBy } from '../../harness/evidence/groups.ts'
 import { skillSpansOf, type Collector, type TracedCall } from './collector.ts'
-import type { Defect } from './defect.ts'
+import type { SpanDefect } from './defect.ts'
 import { wasAnswered } from './outcomes.ts'
 import { contextOf } from './propagation.ts'
 
@@ -27,7 +27,7 @@ function wasCutOff(collector: Collector, traced: TracedCall): boolean {
   return hasEnded && !traced.transport.costly && !survivors.some(({ spans }) => spans.length > 0)
 }
 
-export type Completeness = 'complete' | 'cut-off' | Defect
+export type Completeness = 'complete' | 'cut-off' | SpanDefect
 
 /** Whether each answered call has all its spans, so far. */
 export function completenessOf(collector: Collector): Map<TracedCall, Completeness> {

@@ -1,14 +1,14 @@
 import { preview } from '../../harness/evidence/text.ts'
 import type { Context } from './codes.ts'
 import { skillSpansOf, type TracedCall } from './collector.ts'
-import type { Defect } from './defect.ts'
+import type { SpanDefect } from './defect.ts'
 import { hasFailed } from './outcomes.ts'
 import { httpStatusOf, saysWhy } from './spans.ts'
 
 /** What the GenAI conventions require of an `execute_tool` span. */
 const genAi = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': '{skill}' }
 
-export function statusDefects(traced: TracedCall): Defect[] {
+export function statusDefects(traced: TracedCall): SpanDefect[] {
   const own = skillSpansOf(traced)
   const erred = own.filter(({ status }) => status === 'error')
   if (!hasFailed(traced)) {
@@ -30,10 +30,10 @@ export function statusDefects(traced: TracedCall): Defect[] {
   return [{ code: 'failure-not-traced', severity: isDoubtful ? 'warning' : undefined, message }]
 }
 
-export function attributeDefects({ settings }: Context, traced: TracedCall): Defect[] {
+export function attributeDefects({ settings }: Context, traced: TracedCall): SpanDefect[] {
   const configured = settings.tracing.attributes
   const own = skillSpansOf(traced)
-  return Object.entries(configured ?? genAi).flatMap(([key, template]): Defect[] => {
+  return Object.entries(configured ?? genAi).flatMap(([key, template]): SpanDefect[] => {
     const wanted = template.replaceAll('{skill}', () => traced.call.skill)
     const found = own
       .map(({ attributes, resource }) => attributes[key] ?? resource[key])

@@ -1,8 +1,9 @@
 import { transportsOf, type Transport } from '../../harness/cases/transports.ts'
 import { playCase } from '../../harness/cases/index.ts'
+import type { Call } from '../../harness/core/call.ts'
 import type { UpstreamFault } from '../../harness/core/instruments.ts'
 import type { Skill } from '../../harness/core/skill.ts'
-import { distinct } from '../../harness/platforms/values.ts'
+import { distinct } from '../../harness/evidence/groups.ts'
 import type { Context } from './codes.ts'
 import type { Collector, TracedCall } from './collector.ts'
 import { hasFailed, hasSucceeded } from './outcomes.ts'
@@ -30,7 +31,7 @@ async function exerciseSkill(
 ): Promise<void> {
   const { knowledge, library } = context
   const inputs = context.inputs(skill)
-  const fresh = async (): Promise<{ skill: string; args: unknown }> => ({
+  const fresh = async (): Promise<Call> => ({
     skill: skill.name,
     args: (await knowledge.fresh(skill)) ?? inputs.minimal(),
   })
@@ -56,7 +57,7 @@ async function exerciseSkill(
   }
 }
 
-/** Calls each skill in a direct call: as it succeeds, as it fails, and with its upstreams failing. */
+/** Calls each skill directly: as it succeeds, as it fails, and with its upstreams failing. */
 export async function exerciseLibrary(context: Context, collector: Collector): Promise<void> {
   const { library, skills, cases, knowledge } = context
   const transport = transportsOf(context).library
@@ -64,10 +65,11 @@ export async function exerciseLibrary(context: Context, collector: Collector): P
   await knowledge.playedCases()
   for (const played of cases.filter(({ steps }) => steps.some(({ skill }) => names.has(skill)))) {
     const steps: TracedCall[] = []
-    await playCase(
-      played,
-      async (call) => steps[steps.push(await collector.trace(transport, call)) - 1]!.outcome,
-    )
+    await playCase(played, async (call) => {
+      const traced = await collector.trace(transport, call)
+      steps.push(traced)
+      return traced.outcome
+    })
     // A skill that gets only the user's cases meets its faults in them.
     for (const { call, requests } of steps)
       if (requests.length > 0 && !library.callable.some(({ name }) => name === call.skill))
@@ -95,9 +97,8 @@ export async function exercisePlatforms(
     const success = own.find(hasSucceeded)
     const failure = own.find(hasFailed)
     const known = success ?? failure
-    for (const transport of transports.filter(
-      (transport) => known && !transport.cannotCarry(skill, known.call.args),
-    )) {
+    for (const transport of transports) {
+      if (!known || transport.cannotCarry(skill, known.call.args)) continue
       context.progress(`${skill.name} on ${transport.name}`)
       if (failure) await collector.trace(transport, failure.call)
       if (!success) continue

@@ -2,12 +2,13 @@ import { randomBytes } from 'node:crypto'
 import type { Transport } from '../../harness/cases/transports.ts'
 import type { Call } from '../../harness/core/call.ts'
 import type { OutboundRequest } from '../../harness/core/instruments.ts'
+import { splitUrl } from '../../harness/http/requests.ts'
 import { patienceFor } from '../../harness/platforms/patience.ts'
 import { runningPlatforms } from '../../harness/platforms/running.ts'
 import { outcomeOfResponse, WebDriver } from '../../harness/platforms/web/driver.ts'
 import type { Context } from './codes.ts'
 import { skillSpansOf, type Collector, type TracedCall } from './collector.ts'
-import type { Defect } from './defect.ts'
+import type { SpanDefect } from './defect.ts'
 
 /** The W3C trace context that a request carries. */
 export function contextOf({ headers }: OutboundRequest): { traceId: string; spanId: string } | undefined {
@@ -36,7 +37,7 @@ export async function traceWebRequest(
 }
 
 /** A public endpoint may link to the caller's trace in place of joining it, so a link counts. */
-function notContinued(traced: TracedCall): Defect[] {
+function notContinued(traced: TracedCall): SpanDefect[] {
   const { caller, spans } = traced
   if (!caller) return []
   const linked = spans.filter(({ links }) => links.some(({ traceId }) => traceId === caller.traceId))
@@ -46,13 +47,13 @@ function notContinued(traced: TracedCall): Defect[] {
   return [{ code: 'trace-not-continued', message }]
 }
 
-const hostOf = ({ url }: OutboundRequest): string | undefined => url.split('/')[2]
-
-function notPropagated({ calls }: Collector, { call, requests, spans }: TracedCall): Defect[] {
+function notPropagated({ calls }: Collector, { call, requests, spans }: TracedCall): SpanDefect[] {
   // A request of some work in the background may fall within one call, but hardly within two.
   const direct = calls.filter((other) => !other.transport.platform && other.call.skill === call.skill)
   const isOfSkill = (request: OutboundRequest): boolean =>
-    direct.filter((other) => other.requests.some((made) => hostOf(made) === hostOf(request))).length > 1
+    direct.filter((other) =>
+      other.requests.some((made) => splitUrl(made.url).origin === splitUrl(request.url).origin),
+    ).length > 1
   const traces = new Set<string | undefined>(spans.map(({ traceId }) => traceId))
   const bare = requests.find((request) => !traces.has(contextOf(request)?.traceId) && isOfSkill(request))
   if (!bare) return []
@@ -60,6 +61,6 @@ function notPropagated({ calls }: Collector, { call, requests, spans }: TracedCa
   return [{ code: 'trace-not-propagated', message }]
 }
 
-export function propagationDefects(collector: Collector, traced: TracedCall): Defect[] {
+export function propagationDefects(collector: Collector, traced: TracedCall): SpanDefect[] {
   return [...notContinued(traced), ...(traced.fault ? [] : notPropagated(collector, traced))]
 }

@@ -2,7 +2,7 @@ import type { FindingDraft } from '../../harness/core/finding.ts'
 import { clip } from '../../harness/evidence/text.ts'
 import type { Code, Context } from './codes.ts'
 import type { Collector, TracedCall } from './collector.ts'
-import type { Defect } from './defect.ts'
+import type { SpanDefect } from './defect.ts'
 import { hasFailed } from './outcomes.ts'
 import { namesSkill, renderSpans, textsOf } from './spans.ts'
 
@@ -31,8 +31,8 @@ export function evidenceOf(
   }
 }
 
-/** Reports the defects of calls. An app is blamed only for whin a direct call does not show. */
-export function defectReporter(context: Context): (traced: TracedCall, defect: Defect) => void {
+/** Reports the defects of calls. An app is blamed only for what a direct call does not show. */
+export function defectReporter(context: Context): (traced: TracedCall, defect: SpanDefect) => void {
   const known = new Set<string>()
   const mine = new Set(context.skills.map(({ name }) => name))
   return (traced, { code, place, severity, message }) => {

@@ -5,15 +5,15 @@ import { didYouMean } from '../../evidence/did-you-mean.ts'
 import type { Command } from '../command.ts'
 import { sharedFlags } from '../flags.ts'
 
-type Entry = CodeInfo & { suite: string; code: string }
+type CodeEntry = CodeInfo & { suite: string; code: string }
 
 const findingId = /^[\da-f]{10}$/
 
-function listCodes(entries: readonly Entry[]): string {
+function listCodes(entries: readonly CodeEntry[]): string {
   return entries.map(({ suite, code, title }) => `${suite.padEnd(13)}${code.padEnd(32)} ${title}`).join('\n')
 }
 
-function explainCode(name: string, entries: readonly Entry[]): string {
+function explainCode(name: string, entries: readonly CodeEntry[]): string {
   const entry = entries.find(({ code }) => code === name)
   if (!entry) {
     const codes = entries.map(({ code }) => code)
@@ -28,7 +28,7 @@ function explainCode(name: string, entries: readonly Entry[]): string {
 async function explainFinding(
   id: string,
   source: SettingsSource,
-  entries: readonly Entry[],
+  entries: readonly CodeEntry[],
 ): Promise<string> {
   const { chooseFindings } = await import('../../adoption/choose.ts')
   const { lastReport } = await import('../../engine/stored-report.ts')

@@ -17,14 +17,12 @@ export const exportLoadCommand: Command = {
     { usage: '--serve', description: 'Be the front that an exported archive drives, until interrupted' },
   ],
   async run({ flags, source }) {
-    const { loadSettings } = await import('../../config/index.ts')
-    const { withSession } = await import('../../engine/with-session.ts')
-    const { terminalHooks } = await import('../hooks.ts')
+    const { withLibrary } = await import('../with-library.ts')
     const { exportLoad, readExportOptions, serveFront } = await import('../../../suites/load/export/index.ts')
     const options = readExportOptions(flags)
     const work = (context: SuiteContext): Promise<string> =>
       flags.serve ? serveFront(context, options.port) : exportLoad(context, options, process.argv.slice(3))
-    process.stdout.write(printable(await withSession(await loadSettings(source), work, terminalHooks())))
+    process.stdout.write(printable(await withLibrary(source, work)))
     return 0
   },
 }

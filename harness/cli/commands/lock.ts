@@ -7,11 +7,9 @@ export const lockCommand: Command = {
   examples: ['skillgate lock ./skills.ts', 'skillgate lock --offline -- node server.js'],
   gate: 'target',
   async run({ source }) {
-    const { loadSettings } = await import('../../config/index.ts')
-    const { withSession } = await import('../../engine/with-session.ts')
-    const { terminalHooks } = await import('../hooks.ts')
+    const { withLibrary } = await import('../with-library.ts')
     const { lock } = await import('../../../suites/drift/lock.ts')
-    const { lines, problems } = await withSession(await loadSettings(source), lock, terminalHooks())
+    const { lines, problems } = await withLibrary(source, lock)
     for (const line of lines) process.stdout.write(`${printable(line)}\n`)
     for (const problem of problems) process.stderr.write(`${printable(problem)}\n`)
     return problems.length > 0 ? 2 : 0

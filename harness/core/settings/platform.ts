@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Convention, DiscordCommand, PlatformDefinition, SlackCommand } from '../platform.ts'
-import { choice, command, duration, oneOrMany } from './values.ts'
+import { choice, command, duration, oneOrMany, scalar } from './values.ts'
 
 export const builtInPlatforms = ['web', 'cli', 'discord', 'slack', 'mcp'] as const
 
@@ -26,7 +26,7 @@ const port = z.union([
 const child = {
   cwd: z.string().optional(),
   env: z
-    .record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String))
+    .record(z.string(), scalar)
     .default({})
     .describe('More variables. "{SLACK_SIGNING_SECRET}" stands for the variable that skillgate supplies.'),
 }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { isObject } from '../json.ts'
 import type { Suite } from '../suite.ts'
 import { caseSchema } from './cases.ts'
-import { choice, command, duration, oneOrMany } from './values.ts'
+import { choice, command, duration, oneOrMany, scalar } from './values.ts'
 
 export const isExclusion = (glob: string): boolean => /^!(?!\()/.test(glob)
 
@@ -12,7 +12,6 @@ const admissions = names.refine(
   (globs) => globs.length === 0 || globs.some((glob) => !isExclusion(glob)),
   'a glob that starts with "!" only takes skills out of the others: add one, such as "*", or use "skip"',
 )
-const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String)
 
 export const defaultAcceptedFile = 'skillgate.accepted.json'
 

@@ -1,7 +1,5 @@
 import { z } from 'zod'
-import { duration, oneOrMany } from './values.ts'
-
-const value = z.union([z.string(), z.number(), z.boolean()]).transform(String)
+import { duration, oneOrMany, scalar } from './values.ts'
 
 export const tracingSettings = {
   tracing: z
@@ -11,7 +9,7 @@ export const tracingSettings = {
           oneOrMany(z.string().min(1)).transform((names) =>
             Object.fromEntries(names.map((name) => [name, '*'])),
           ),
-          z.record(z.string(), value),
+          z.record(z.string(), scalar),
         ])
         .optional()
         .describe(

@@ -31,3 +31,6 @@ export function choice<const Name extends string>(names: readonly [Name, ...Name
     z.enum(names),
   ) as never
 }
+
+/** Text, which YAML or JSON may have read as a number or a boolean. */
+export const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String)

@@ -8,7 +8,7 @@ import { findStackTrace } from '../../oracle/raw-errors.ts'
 import { outcomeOfResult } from '../../oracle/refusals.ts'
 import type { Driver, Host } from '../driver.ts'
 import { timedOut } from '../http.ts'
-import { environmentOf, suppliesOf } from '../supplies.ts'
+import { environmentOf, credentialsOf } from '../credentials.ts'
 
 const withoutLastNewline = (text: string): string => text.replace(/\r?\n$/, '')
 
@@ -27,7 +27,7 @@ export class CliDriver implements Driver<string[]> {
     const namesSkill = encode || model || command.some((word) => word.includes('{skill}'))
     this.#launcher = launcher
     this.#command = (namesSkill ? command : [...command, '{skill}']).map((word) => launcher.expand(word))
-    this.#options = { cwd, env: environmentOf(suppliesOf(launcher, settings).variables, env) }
+    this.#options = { cwd, env: environmentOf(credentialsOf(launcher, settings).variables, env) }
   }
 
   run(argv: string[], skill: string, timeoutMs: number): Promise<Completed> {

@@ -1,7 +1,7 @@
 import { isObject, parseJson, type JsonObject } from '../../core/json.ts'
 import { objectOf, textOf } from '../../schema/reading/keywords.ts'
 import { Conversation } from '../conversation.ts'
-import type { ApiAnswer, ApiRequest, Content } from '../stand-in.ts'
+import type { ApiAnswer, ApiRequest, RequestContent } from '../stand-in.ts'
 import { componentsV2 } from './components.ts'
 import { bot, lookUp } from './directory.ts'
 import { maxContentLength, postOf } from './message.ts'
@@ -18,7 +18,7 @@ const acknowledged = {
 }
 
 /** A message with files is multipart, with its JSON in one field. */
-export function payloadOf({ body }: Content): JsonObject {
+export function payloadOf({ body }: RequestContent): JsonObject {
   const payload = parseJson(textOf(body.payload_json))
   return isObject(payload) ? payload : body
 }

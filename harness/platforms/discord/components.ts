@@ -1,5 +1,6 @@
 // The rules of a message's components, after Discord's component reference.
 import type { JsonObject } from '../../core/json.ts'
+import { sumOf } from '../../evidence/groups.ts'
 import { listOf, objectOf, textOf } from '../../schema/reading/keywords.ts'
 import { characters, type Measure } from '../limits.ts'
 
@@ -32,7 +33,7 @@ function measuresOf({ type, components, label, custom_id: id, options }: JsonObj
 
 export function componentMeasures(message: JsonObject): Measure[] {
   const all = componentsIn(message)
-  const text = all.reduce((sum, { content }) => sum + characters(content), 0)
+  const text = sumOf(all, ({ content }) => characters(content))
   return [
     isV2(message)
       ? [all.length, 40, 'components']

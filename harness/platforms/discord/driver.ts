@@ -8,7 +8,7 @@ import type { Driver, Host } from '../driver.ts'
 import { failureOf, HttpDriver, isSuccess, unheard, type HttpResult } from '../http.ts'
 import { serial } from '../ids.ts'
 import { readContent, serveStandIn, withStandIn, type StandIn } from '../stand-in.ts'
-import { suppliesOf } from '../supplies.ts'
+import { credentialsOf } from '../credentials.ts'
 import { answerAsDiscord, Interaction, payloadOf } from './api.ts'
 import { maxContentLength } from './message.ts'
 import { commandInteraction, discordKeys, discordSignature } from './payloads.ts'
@@ -38,7 +38,7 @@ export class DiscordDriver extends HttpDriver implements Driver<DiscordCommand> 
   }
 
   static async start(host: Host, settings: DiscordSettings): Promise<DiscordDriver> {
-    const { ports, discordSeed } = suppliesOf(host.launcher, host.settings)
+    const { ports, discordSeed } = credentialsOf(host.launcher, host.settings)
     const open = new Map<string, Interaction>()
     const api = await serveStandIn("Discord's API", ports.discord, (request) =>
       answerAsDiscord(open, request),

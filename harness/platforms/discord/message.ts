@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../core/json.ts'
+import { sumOf } from '../../evidence/groups.ts'
 import { listOf, objectOf, textOf } from '../../schema/reading/keywords.ts'
 import type { Post } from '../conversation.ts'
 import { characters, excessOf, refusal, type Measure } from '../limits.ts'
@@ -52,7 +53,7 @@ function excessIn(message: JsonObject): string | undefined {
     [embeds.length, 10, 'embeds'],
     ...embeds.map(({ fields }): Measure => [listOf(fields).length, 25, 'fields in an embed']),
     ...lengths,
-    [lengths.reduce((sum, [size]) => sum + size, 0), 6000, 'characters in its embeds'],
+    [sumOf(lengths, ([size]) => size), 6000, 'characters in its embeds'],
     ...componentMeasures(message),
   ])
 }

@@ -9,7 +9,7 @@ import { within } from '../../system/wait.ts'
 import { startApp, type App } from '../app.ts'
 import type { Driver, Host } from '../driver.ts'
 import { timedOut } from '../http.ts'
-import { environmentOf, suppliesOf } from '../supplies.ts'
+import { environmentOf, credentialsOf } from '../credentials.ts'
 
 export class McpDriver implements Driver {
   readonly connection: Connection
@@ -32,7 +32,7 @@ export class McpDriver implements Driver {
   static async start(host: Host, mcp: McpSettings): Promise<McpDriver> {
     const { launcher, settings } = host
     const { command, cwd, headers } = mcp
-    const env = environmentOf(suppliesOf(launcher, settings).variables, mcp.env)
+    const env = environmentOf(credentialsOf(launcher, settings).variables, mcp.env)
     const app = command ? undefined : await startApp(host, 'mcp', mcp, '/mcp')
     try {
       const connection = await connectBothEras(settings, (asked) =>

@@ -22,28 +22,28 @@ const eventStream = (events: string[]): ApiAnswer => ({
 })
 
 function chatCompletion(script: Script, request: JsonObject): ApiAnswer {
-  const move = script.next(request, (id) => {
+  const turn = script.next(request, (id) => {
     const result = listOf(request.messages)
       .map(objectOf)
       .find((message) => message.tool_call_id === id)
     return result && contentText(result.content)
   })
   const said =
-    move.kind === 'say'
-      ? { content: move.text }
+    turn.kind === 'say'
+      ? { content: turn.text }
       : {
           content: null,
           tool_calls: [
             {
               index: 0,
-              id: move.id,
+              id: turn.id,
               type: 'function',
-              function: { name: move.name, arguments: move.arguments },
+              function: { name: turn.name, arguments: turn.arguments },
             },
           ],
         }
   const message = { role: 'assistant', ...said }
-  const ending = { index: 0, finish_reason: move.kind === 'say' ? 'stop' : 'tool_calls' }
+  const ending = { index: 0, finish_reason: turn.kind === 'say' ? 'stop' : 'tool_calls' }
   const head = { id: `chatcmpl-${serial()}`, created: now(), model: request.model }
   if (!request.stream) {
     const usage = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 }
@@ -86,20 +86,20 @@ function itemEvents(item: JsonObject): JsonObject[] {
 }
 
 function response(script: Script, request: JsonObject): ApiAnswer {
-  const move = script.next(request, (id) => {
+  const turn = script.next(request, (id) => {
     const result = listOf(request.input)
       .map(objectOf)
       .find((item) => item.type === 'function_call_output' && item.call_id === id)
     return result && contentText(result.output)
   })
   const content =
-    move.kind === 'say'
+    turn.kind === 'say'
       ? {
           type: 'message',
           role: 'assistant',
-          content: [{ type: 'output_text', text: move.text, annotations: [] }],
+          content: [{ type: 'output_text', text: turn.text, annotations: [] }],
         }
-      : { type: 'function_call', call_id: move.id, name: move.name, arguments: move.arguments }
+      : { type: 'function_call', call_id: turn.id, name: turn.name, arguments: turn.arguments }
   const item = { id: `item_${serial()}`, status: 'completed', ...content }
   const usage = { input_tokens: 0, output_tokens: 0, total_tokens: 0 }
   const whole = {

@@ -7,7 +7,7 @@ import { startApp, type App } from '../app.ts'
 import type { Driver, Host } from '../driver.ts'
 import { failureOf, HttpDriver, isSuccess, unheard, type HttpResult } from '../http.ts'
 import { serveStandIn, withStandIn, type StandIn } from '../stand-in.ts'
-import { suppliesOf } from '../supplies.ts'
+import { credentialsOf } from '../credentials.ts'
 import { ackId, Channel, SlackApi } from './api.ts'
 import { escaped, maxSectionLength, postOf } from './message.ts'
 import { eventCallback, slackSignature, slashCommand } from './payloads.ts'
@@ -51,7 +51,7 @@ export class SlackDriver extends HttpDriver implements Driver<SlackCommand> {
   }
 
   static async start(host: Host, settings: SlackSettings): Promise<SlackDriver> {
-    const { ports, slackSecret } = suppliesOf(host.launcher, host.settings)
+    const { ports, slackSecret } = credentialsOf(host.launcher, host.settings)
     const api = new SlackApi(`http://127.0.0.1:${ports.slack}`)
     const server = await serveStandIn("Slack's API", ports.slack, (request) => api.answer(request))
     const app = await withStandIn(server, startApp(host, 'slack', settings, '/slack/events'))

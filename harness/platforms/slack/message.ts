@@ -18,12 +18,12 @@ export function escaped(text: string): string {
 }
 
 /** A piece of a message. Slack reads mentions and entities in all but `plain_text`. */
-interface Passage {
+interface TextPiece {
   text: string
   plain: boolean
 }
 
-function passagesIn(node: unknown): Passage[] {
+function passagesIn(node: unknown): TextPiece[] {
   if (Array.isArray(node)) return node.flatMap(passagesIn)
   if (!isObject(node)) return []
   if (typeof node.text === 'string')
@@ -36,7 +36,7 @@ export const decoded = (value: unknown): unknown => (typeof value === 'string' ?
 export const listIn = (value: unknown): unknown[] => listOf(decoded(value))
 
 /** What a reader sees. Beside blocks, `text` is only the notification. */
-export function passagesOf(message: JsonObject): Passage[] {
+export function passagesOf(message: JsonObject): TextPiece[] {
   const blocks = passagesIn(listIn(message.blocks))
   const text = textOf(message.text ?? message.markdown_text)
   return [
@@ -83,7 +83,7 @@ function flawIn({ type, text, fields, elements }: JsonObject): string | undefine
 }
 
 function textIn(body: JsonObject): string {
-  const read = ({ text, plain }: Passage): string =>
+  const read = ({ text, plain }: TextPiece): string =>
     plain ? text : text.replace(/&(?:amp|lt|gt);/g, (entity) => characterOf[entity]!)
   return passagesOf(body).map(read).filter(Boolean).join('\n')
 }

@@ -9,7 +9,7 @@ import { schemaOf, type Side, type Surface } from '../sources/surface.ts'
 /** `doubtful` may be breaking, but nothing proves it. */
 export const verdicts = ['breaking', 'doubtful', 'deprecated', 'safe'] as const
 
-export interface Change {
+export interface ApiChange {
   item: string
   /** Not set for a change to the whole item. */
   side?: Side
@@ -21,12 +21,12 @@ export interface Change {
   witness?: unknown
 }
 
-type Detail = Omit<Change, 'item' | 'side'>
+type Detail = Omit<ApiChange, 'item' | 'side'>
 
 /** Every change between two versions of an API, as its caller would feel it. */
-export function changesBetween(before: Surface, after: Surface): Change[] {
+export function changesBetween(before: Surface, after: Surface): ApiChange[] {
   const unmatched = new Map(Object.keys(after.items).map((name) => [withoutParameterNames(name), name]))
-  const changes: Change[] = []
+  const changes: ApiChange[] = []
   for (const [item, earlier] of Object.entries(before.items)) {
     const name = Object.hasOwn(after.items, item) ? item : unmatched.get(withoutParameterNames(item))
     unmatched.delete(withoutParameterNames(item))
@@ -85,7 +85,7 @@ function propertyDetails(
   before: unknown,
   after: unknown,
   losses: Loss[],
-  dropped: Change['verdict'],
+  dropped: ApiChange['verdict'],
 ): Detail[] {
   const verdictOf = { dropped, added: 'safe', deprecated: 'deprecated' } as const
   return propertiesBetween(before, after, losses).map(({ path, kind }) => ({

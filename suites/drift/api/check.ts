@@ -7,7 +7,7 @@ import { matchesAny, withoutParameterNames } from '../glob.ts'
 import type { Watched } from '../sources/catalogue.ts'
 import type { Api } from '../sources/read.ts'
 import type { Surface } from '../sources/surface.ts'
-import { type Change, changesBetween, verdicts } from './changes.ts'
+import { type ApiChange, changesBetween, verdicts } from './changes.ts'
 import { describeViolation } from './conformance.ts'
 import { checkPayloads } from './payloads.ts'
 import { requestsTo, type SeenRequest } from './requests.ts'
@@ -20,7 +20,7 @@ const codeOf = {
   deprecated: 'api-deprecation',
 } as const
 
-type Assessed = Change & { skills: string[] | undefined }
+type Assessed = ApiChange & { skills: string[] | undefined }
 
 /** Shows every change to an API, and reports those that touch what the library uses. */
 export async function checkApi(

@@ -1,7 +1,7 @@
 import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { compileSchema } from '../../../harness/schema/validator.ts'
-import { type Violation, violationsOf } from '../compare/violations.ts'
+import { type RuleViolation, violationsOf } from '../compare/violations.ts'
 import { readRule } from '../compare/read.ts'
 import type { Rule } from '../compare/rule.ts'
 
@@ -20,7 +20,7 @@ export class Conformance {
     return violationsOf(this.#rule, value).reduce((sum, { kind }) => sum + (kind === 'type' ? 3 : 1), 0)
   }
 
-  violations(value: unknown): Violation[] {
+  violations(value: unknown): RuleViolation[] {
     const violations = violationsOf(this.#rule, value)
     if (violations.length === 0) return []
     const validator = compileSchema(this.#schema)
@@ -28,7 +28,7 @@ export class Conformance {
   }
 }
 
-export function describeViolation({ path, kind, demand }: Violation, value: unknown): string {
+export function describeViolation({ path, kind, demand }: RuleViolation, value: unknown): string {
   const subject = path.length > 0 ? `"${placeOf(path)}"` : 'it'
   if (kind === 'missing') return `${subject} is required and missing`
   if (kind === 'undeclared') return `${subject} is not accepted (${demand})`

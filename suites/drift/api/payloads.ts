@@ -4,7 +4,7 @@ import type { ApiSource } from '../../../harness/core/settings/drift.ts'
 import { samplePayloads } from '../../../harness/platforms/samples.ts'
 import { readData } from '../../../harness/system/files.ts'
 import type { Context } from '../codes.ts'
-import type { Violation } from '../compare/violations.ts'
+import type { RuleViolation } from '../compare/violations.ts'
 import { whyStopped } from '../compare/index.ts'
 import type { Watched } from '../sources/catalogue.ts'
 import { schemaOf, type Surface } from '../sources/surface.ts'
@@ -42,7 +42,7 @@ export async function checkPayloads(
 }
 
 /** What is wrong with a payload, or why that cannot be told. */
-function violationsBy({ item, value }: Payload, surface: Surface): Violation[] | string {
+function violationsBy({ item, value }: Payload, surface: Surface): RuleViolation[] | string {
   const sides = surface.items[item] ?? {}
   const schema = schemaOf(surface, sides, 'receives') ?? schemaOf(surface, sides, 'sends')
   if (schema === undefined) return `it has no "${item}"`

@@ -3,7 +3,7 @@ import { type JsonObject, parseJson, type Path, valueAt, withValueAt } from '../
 import { escapeRegExp } from '../../../harness/evidence/text.ts'
 import { objectOf } from '../../../harness/schema/reading/keywords.ts'
 import type { Context } from '../codes.ts'
-import type { Violation } from '../compare/violations.ts'
+import type { RuleViolation } from '../compare/violations.ts'
 import { whyStopped } from '../compare/index.ts'
 import { schemaOf, type Surface } from '../sources/surface.ts'
 import { Conformance } from './conformance.ts'
@@ -13,11 +13,11 @@ export type SeenRequest = {
   /** The operation or method that it calls; for one that neither version has, its method and path. */
   item: string
   skill?: string
-} & Examined
+} & RequestCheck
 
-type Examined =
+type RequestCheck =
   /** `value` is in the form of the item's `sends`. */
-  | { status: 'checked'; value: JsonObject; violations: Violation[] }
+  | { status: 'checked'; value: JsonObject; violations: RuleViolation[] }
   | { status: 'not-in-spec' }
   | { status: 'unchecked'; reason: string }
 
@@ -47,7 +47,7 @@ export function requestsTo(
   const routes = routesOf([...Object.keys(after.items), ...Object.keys(before.items)])
   const conformances = new Map<string, Conformance>()
 
-  function examineAs(item: string, request: OutboundRequest): Examined {
+  function examineAs(item: string, request: OutboundRequest): RequestCheck {
     const present = after.items[item]
     if (present?.sends === undefined) return { status: 'not-in-spec' }
     const declared = [present.sends, before.items[item]?.sends].flatMap((schema) =>
@@ -101,7 +101,7 @@ function examine(
   item: string,
   declared: string[],
   conformance: Conformance,
-): Examined {
+): RequestCheck {
   const isForm = headers['content-type']?.includes('x-www-form-urlencoded') ?? false
   const json = isForm ? undefined : parseJson(body)
   const fields = (parameters: URLSearchParams, pathOf: (name: string) => Path): [Path, string[]][] =>

@@ -1,6 +1,6 @@
 import { CharSet, type Concatenation, DFA, type Element, JS, NFA, type NoParent, visitAst, Words } from 'refa'
 import { compilePattern } from '../../../harness/schema/reading/patterns.ts'
-import { type Answer, doubt, found, none, type Sizes } from './claim.ts'
+import { type Solution, doubt, found, none, type Sizes } from './claim.ts'
 
 const maxCharacter = 0x10ffff
 const options = { maxCharacter }
@@ -19,7 +19,7 @@ interface TextQuery extends Sizes {
  * The shortest text that meets a query, or the proof that none does. A pattern that no automaton expresses, as
  * with a back-reference, is left out: a proof still holds then, but a text must be tested against it.
  */
-export function findText({ matching, avoiding, excluded, ...sizes }: TextQuery): Answer {
+export function findText({ matching, avoiding, excluded, ...sizes }: TextQuery): Solution {
   const texts = withinLimits(() => {
     const unwanted = [
       ...automataOf(avoiding),
@@ -43,7 +43,7 @@ function withinLimits(build: () => DFA): DFA | undefined {
   }
 }
 
-function shortestIn(texts: DFA, { least, most }: Sizes): Answer {
+function shortestIn(texts: DFA, { least, most }: Sizes): Solution {
   interface Trail {
     character: number
     before?: Trail

@@ -1,5 +1,5 @@
 import {
-  type Answer,
+  type Solution,
   bearsOut,
   breaks,
   type Claim,
@@ -21,10 +21,10 @@ const maxUniqueItems = 2001
 const maxMatches = 12
 
 /** What is claimed of the item at an index. */
-type Plan = (index: number) => Claim[]
+type ItemClaims = (index: number) => Claim[]
 
 /** The shortest array that bears out the claims. */
-export function buildArray(claims: Claim[], solver: Solver): Answer {
+export function buildArray(claims: Claim[], solver: Solver): Solution {
   const { least, most } = sizesOf(claims, 'array')
   const placed = claims.flatMap(({ rule, holds }) => (rule.kind === 'item' ? [{ ...rule, holds }] : []))
   const tails = rulesOf(claims, 'items', true)
@@ -35,7 +35,7 @@ export function buildArray(claims: Claim[], solver: Solver): Answer {
 
   /** From here on, every index has the same claims. */
   const head = Math.max(0, ...placed.map(({ index }) => index + 1), ...tails.map(({ from }) => from))
-  const plan: Plan = (at) => [
+  const plan: ItemClaims = (at) => [
     ...placed.filter(({ index }) => index === at).map(({ rule, holds }) => ({ rule, holds })),
     ...tails.filter(({ from }) => from <= at).map(({ rule }) => keeps(rule)),
   ]
@@ -73,20 +73,20 @@ function hasImpliedCount(claims: Claim[], solver: Solver): boolean {
   )
 }
 
-function fill(length: number, plan: Plan, solver: Solver, unique = false): Answer {
+function fill(length: number, plan: ItemClaims, solver: Solver, unique = false): Solution {
   const entries = solveParts<number>(Array.from({ length }).keys(), (index, earlier) =>
     solver.solve(unique ? [...plan(index), isNoneOf(earlier.map(([, item]) => item))] : plan(index)),
   )
   return Array.isArray(entries) ? found(entries.map(([, item]) => item)) : entries
 }
 
-interface Layout {
+interface ArrayLayout {
   length: number
-  plan: Plan
+  plan: ItemClaims
 }
 
 /** Layouts in which two items have the same claims, and so get the same value. */
-function withTwins(length: number, head: number, plan: Plan): Layout[] {
+function withTwins(length: number, head: number, plan: ItemClaims): ArrayLayout[] {
   const indexes = [...Array.from({ length: head + 2 }).keys()]
   return indexes.flatMap((second) =>
     indexes.slice(0, second).map((first) => ({
@@ -97,7 +97,7 @@ function withTwins(length: number, head: number, plan: Plan): Layout[] {
 }
 
 /** Layouts in which a run of items bears out a claim and the others do not. */
-function withMatches({ length, plan }: Layout, head: number, match: Claim): Layout[] {
+function withMatches({ length, plan }: ArrayLayout, head: number, match: Claim): ArrayLayout[] {
   return [...Array.from({ length: maxMatches }).keys()].flatMap((count) =>
     [0, 1, head].flatMap((start) =>
       [0, 1].map((extra) => ({

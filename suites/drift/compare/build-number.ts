@@ -1,5 +1,5 @@
 import {
-  type Answer,
+  type Solution,
   bearsOut,
   type Claim,
   doubt,
@@ -15,7 +15,7 @@ const spareCandidates = 100
 const fractions = [0.5, 0.25, 0.1, 0.123, 0.001, 0.000_001_3]
 
 /** An integer, or a number that is not one, as near to 1 as the claims allow. */
-export function buildNumber(claims: Claim[], whole: boolean): Answer {
+export function buildNumber(claims: Claim[], whole: boolean): Solution {
   const limits = limitsOf(claims, 'number')
   const least = Math.max(...limits.filter(({ isLower }) => isLower).map(({ limit }) => limit))
   const most = Math.min(...limits.filter(({ isLower }) => !isLower).map(({ limit }) => limit))

@@ -1,5 +1,5 @@
 import {
-  type Answer,
+  type Solution,
   breaks,
   type Claim,
   doubt,
@@ -31,7 +31,7 @@ export function declaredNames(claims: Claim[]): Set<string> {
 }
 
 /** Names for one more entry: one for each map that the schema declares, as `additionalProperties` with a type does. */
-export function* newNames(claims: Claim[], wanted: Claim[], solver: Solver): Iterable<Answer> {
+export function* newNames(claims: Claim[], wanted: Claim[], solver: Solver): Iterable<Solution> {
   const groups = rulesOf(claims, 'properties', true)
   const allowed = groups.filter(({ rule }) => isNothing(rule)).map(({ names }) => breaks(names))
   const maps = groups.filter(({ declares, rule }) => declares && !isNothing(rule) && !isAnything(rule))
@@ -40,7 +40,7 @@ export function* newNames(claims: Claim[], wanted: Claim[], solver: Solver): Ite
 }
 
 /** An object with no more properties than the claims call for, all of them declared. */
-export function buildObject(claims: Claim[], open: Claim[], solver: Solver): Answer {
+export function buildObject(claims: Claim[], open: Claim[], solver: Solver): Solution {
   const broken = rulesOf(claims, 'property', false)
   const present = new Set([...broken, ...rulesOf(claims, 'required', true)].map(({ name }) => name))
   const absent = new Set(rulesOf(claims, 'required', false).map(({ name }) => name))
@@ -50,7 +50,7 @@ export function buildObject(claims: Claim[], open: Claim[], solver: Solver): Ans
   if ([...present].some((name) => absent.has(name) || !declared.has(name))) return none
 
   const groups = rulesOf(claims, 'properties', true)
-  const valueFor = (name: string): Answer =>
+  const valueFor = (name: string): Solution =>
     solver.solve([
       ...claims.flatMap(({ rule, holds }) =>
         rule.kind === 'property' && rule.name === name ? [{ rule: rule.rule, holds }] : [],
@@ -61,7 +61,7 @@ export function buildObject(claims: Claim[], open: Claim[], solver: Solver): Ans
   if (!Array.isArray(entries)) return entries
   if (least > maxProperties) return doubt
 
-  const entryFor = (name: string): Answer => {
+  const entryFor = (name: string): Solution => {
     const answer = valueFor(name)
     return answer.kind === 'found' ? found([name, answer.value]) : answer
   }

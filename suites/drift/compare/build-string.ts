@@ -1,7 +1,7 @@
 import { stringsMatching } from '../../../harness/schema/values/matching.ts'
 import { findText } from './automata.ts'
 import {
-  type Answer,
+  type Solution,
   bearsOut,
   type Claim,
   doubt,
@@ -17,7 +17,7 @@ import { formats, includesFormat } from './formats.ts'
 const maxLength = 2 ** 20 + 1
 
 /** A short, plain string that bears out the claims. */
-export function buildString(claims: Claim[]): Answer {
+export function buildString(claims: Claim[]): Solution {
   const sizes = sizesOf(claims, 'string')
   const [kept, broken] = [sideOf(claims, true), sideOf(claims, false)]
   if (sizes.least > sizes.most) return none
@@ -33,8 +33,8 @@ export function buildString(claims: Claim[]): Answer {
   ].find(fits)
   if (plain !== undefined) return found(plain)
 
-  const shapesOf = (side: Side): string[] => side.formats.flatMap((name) => formats[name]?.shape ?? [])
-  const search = (matching: string[], avoiding: string[]): Answer =>
+  const shapesOf = (side: StringRules): string[] => side.formats.flatMap((name) => formats[name]?.shape ?? [])
+  const search = (matching: string[], avoiding: string[]): Solution =>
     findText({
       matching: [...kept.patterns, ...matching],
       avoiding: [...broken.patterns, ...avoiding],
@@ -58,12 +58,12 @@ export function buildString(claims: Claim[]): Answer {
   return text === undefined ? doubt : found(text)
 }
 
-interface Side {
+interface StringRules {
   patterns: string[]
   formats: string[]
 }
 
-function sideOf(claims: Claim[], holds: boolean): Side {
+function sideOf(claims: Claim[], holds: boolean): StringRules {
   return {
     patterns: rulesOf(claims, 'pattern', holds).map(({ source }) => source),
     formats: rulesOf(claims, 'format', holds).map(({ name }) => name),

@@ -3,14 +3,14 @@ import { buildArray } from './build-array.ts'
 import { buildNumber } from './build-number.ts'
 import { buildObject } from './build-object.ts'
 import { buildString } from './build-string.ts'
-import { type Answer, bearsOut, type Claim, firstFound, found, none, type Solver } from './claim.ts'
+import { type Solution, bearsOut, type Claim, firstFound, found, none, type Solver } from './claim.ts'
 import { subjectOf } from './rule.ts'
 
 /** One value of each sort that `type` can tell apart. */
 const specimens = ['', 1, 0.5, true, false, {}, [], null]
 
 /** A small value that bears out the settled claims. The open ones only say which properties are declared. */
-export function buildValue(settled: Claim[], open: Claim[], solver: Solver): Answer {
+export function buildValue(settled: Claim[], open: Claim[], solver: Solver): Solution {
   const types = settled.filter(({ rule }) => rule.kind === 'type')
   const isAbout = (specimen: unknown, { rule }: Claim): boolean => {
     const subject = subjectOf(rule)

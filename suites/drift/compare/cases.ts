@@ -1,6 +1,6 @@
 import { isObject } from '../../../harness/core/json.ts'
 import { declaredNames, newNames } from './build-object.ts'
-import { type Answer, breaks, type Claim, isNoneOf, keeps, type Solver } from './claim.ts'
+import { type Solution, breaks, type Claim, isNoneOf, keeps, type Solver } from './claim.ts'
 import { readRule } from './read.ts'
 import { accepts, inPlace, makeRule, namesIn, partsOf, type Rule, type RuleOf } from './rule.ts'
 
@@ -11,7 +11,7 @@ export function* casesOf(
   { rule, holds }: Claim,
   others: Claim[],
   solver: Solver,
-): Iterable<Claim[] | Answer> {
+): Iterable<Claim[] | Solution> {
   switch (rule.kind) {
     case 'all':
       return yield* shallowFirst(rule.rules).map((part) => [breaks(part)])
@@ -71,7 +71,7 @@ function* brokenProperties(
   { names, rule }: RuleOf<'properties'>,
   others: Claim[],
   solver: Solver,
-): Iterable<Claim[] | Answer> {
+): Iterable<Claim[] | Solution> {
   const brokenAt = (name: string): Claim[] => [breaks(makeRule({ kind: 'property', name, rule }, '', true))]
   const declared = [...declaredNames(others)]
   yield* declared.filter((name) => accepts(names, name)).map(brokenAt)

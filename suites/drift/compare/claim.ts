@@ -8,21 +8,21 @@ export interface Claim<Of extends Rule = Rule> {
 }
 
 /** Whether some value bears out a set of claims. `none` is a proof; `doubt` is a search that gave up. */
-export type Answer =
+export type Solution =
   | { kind: 'found'; value: unknown }
   | { kind: 'none' }
   | { kind: 'doubt'; suspect?: { rule: Rule; path: Path } }
 
 /** What the builders of objects and arrays need for the values inside. */
 export interface Solver {
-  solve(claims: Claim[]): Answer
+  solve(claims: Claim[]): Solution
   /** Whether an object may get properties that nothing declares. */
   readonly inventsNames: boolean
 }
 
-export const none: Answer = { kind: 'none' }
-export const doubt: Answer = { kind: 'doubt' }
-export const found = (value: unknown): Answer => ({ kind: 'found', value })
+export const none: Solution = { kind: 'none' }
+export const doubt: Solution = { kind: 'doubt' }
+export const found = (value: unknown): Solution => ({ kind: 'found', value })
 
 export const keeps = (rule: Rule): Claim => ({ rule, holds: true })
 export const breaks = (rule: Rule): Claim => ({ rule, holds: false })
@@ -79,7 +79,10 @@ export function sizesOf(claims: readonly Claim[], of: Sized): Sizes {
 }
 
 /** The first answer with a value. Failing that, one doubt is enough to spoil the proof that there is none. */
-export function firstFound<Option>(options: Iterable<Option>, attempt: (option: Option) => Answer): Answer {
+export function firstFound<Option>(
+  options: Iterable<Option>,
+  attempt: (option: Option) => Solution,
+): Solution {
   let best = none
   for (const option of options) {
     const answer = attempt(option)
@@ -92,10 +95,10 @@ export function firstFound<Option>(options: Iterable<Option>, attempt: (option: 
 /** The values for all parts of a container, as entries, or the answer that rules the container out. */
 export function solveParts<Step extends string | number>(
   steps: Iterable<Step>,
-  solve: (step: Step, earlier: [Step, unknown][]) => Answer,
-): [Step, unknown][] | Answer {
+  solve: (step: Step, earlier: [Step, unknown][]) => Solution,
+): [Step, unknown][] | Solution {
   const entries: [Step, unknown][] = []
-  let unsure: Answer | undefined
+  let unsure: Solution | undefined
   for (const step of steps) {
     const answer = solve(step, entries)
     if (answer.kind === 'none') return none

@@ -4,18 +4,18 @@
 import { type Path, placeOf } from '../../../harness/core/json.ts'
 import { PatternTimeout } from '../../../harness/schema/reading/patterns.ts'
 import { compileSchema } from '../../../harness/schema/validator.ts'
-import { type Violation, violationsOf, demandOf, waive } from './violations.ts'
+import { type RuleViolation, violationsOf, demandOf, waive } from './violations.ts'
 import { breaks, keeps } from './claim.ts'
 import { declaredPart, type PropertyChange, propertyChanges } from './declared.ts'
 import { readRule } from './read.ts'
-import { type Budget, OutOfSteps, Search } from './search.ts'
+import { type StepBudget, OutOfSteps, WitnessSearch } from './search.ts'
 
 const maxSteps = 200_000
 const maxRounds = 100
 
 /** A way in which one schema allows less than another. */
 export type Loss = { path: Path; demand: string } & (
-  | { status: 'proved'; kind: Violation['kind']; witness: unknown }
+  | { status: 'proved'; kind: RuleViolation['kind']; witness: unknown }
   /** No witness was found, and no proof that there is none. */
   | { status: 'suspected' }
   /** Only a value with a property that the wider schema never declared shows it. */
@@ -76,12 +76,12 @@ export function whyStopped(error: unknown): string {
 function* searchLosses(wide: unknown, narrow: unknown, type?: 'object'): Iterable<Loss> {
   const [source, target] = [readRule(wide, true), readRule(narrow)]
   const claims = [keeps(readRule({ type })), keeps(source), breaks(target)]
-  const budget: Budget = { steps: maxSteps }
+  const budget: StepBudget = { steps: maxSteps }
   let rounds = 0
   for (const inventsNames of [false, true]) {
     while (true) {
       if (++rounds > maxRounds) throw new OutOfSteps()
-      const answer = new Search(budget, inventsNames).solve(claims)
+      const answer = new WitnessSearch(budget, inventsNames).solve(claims)
       if (answer.kind === 'none') break
       if (answer.kind === 'doubt') {
         const { rule, path } = answer.suspect ?? { rule: target, path: [] }
@@ -92,7 +92,7 @@ function* searchLosses(wide: unknown, narrow: unknown, type?: 'object'): Iterabl
       const witness = answer.value
       const [before, after] = [judge(wide, witness), judge(narrow, witness)]
       const violations = violationsOf(target, witness)
-      const lossOf = ({ path, kind, demand }: Violation): Loss => {
+      const lossOf = ({ path, kind, demand }: RuleViolation): Loss => {
         if (inventsNames) return { status: 'closed', path: declaredPart(source, path), demand }
         if (before !== 'valid' || after !== 'invalid') return { status: 'suspected', path, demand }
         return { status: 'proved', path, kind, demand, witness }

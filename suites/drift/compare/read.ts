@@ -41,10 +41,10 @@ const otherFormats: Record<string, JsonObject> = {
 export function readRule(schema: unknown, declares = false): Rule {
   const root = structuredClone(schema)
   forEachSubschema(root, modernise)
-  return new Reader(root, declares).read(root)
+  return new RuleReader(root, declares).read(root)
 }
 
-class Reader {
+class RuleReader {
   readonly #rules = new Map<JsonObject, Rule>()
   readonly #follow: (holder: JsonObject) => unknown
   readonly #declares: boolean

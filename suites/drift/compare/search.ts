@@ -1,14 +1,23 @@
 import { isObject } from '../../../harness/core/json.ts'
 import { buildValue } from './build.ts'
 import { casesOf } from './cases.ts'
-import { type Answer, bearsOut, type Claim, firstFound, found, none, rulesOf, type Solver } from './claim.ts'
+import {
+  type Solution,
+  bearsOut,
+  type Claim,
+  firstFound,
+  found,
+  none,
+  rulesOf,
+  type Solver,
+} from './claim.ts'
 import { Likeness } from './likeness.ts'
 import type { Rule } from './rule.ts'
 
 /** The search took more steps than it was given. */
 export class OutOfSteps extends Error {}
 
-export interface Budget {
+export interface StepBudget {
   steps: number
 }
 
@@ -27,20 +36,20 @@ interface Goal {
  * settled claims and splits into cases only on an open claim that this value fails, so that a union whose
  * branches exclude each other costs one case for each branch.
  */
-export class Search implements Solver {
+export class WitnessSearch implements Solver {
   readonly inventsNames: boolean
-  readonly #budget: Budget
+  readonly #budget: StepBudget
   readonly #likeness = new Likeness()
-  readonly #answers = new Map<string, Answer>()
+  readonly #answers = new Map<string, Solution>()
   /** Goals being solved, and whether one of their own parts has asked for them. */
   readonly #underWay = new Map<string, boolean>()
 
-  constructor(budget: Budget, inventsNames: boolean) {
+  constructor(budget: StepBudget, inventsNames: boolean) {
     this.#budget = budget
     this.inventsNames = inventsNames
   }
 
-  solve(claims: Claim[]): Answer {
+  solve(claims: Claim[]): Solution {
     const key = [...new Set(claims.map(({ rule, holds }) => (holds ? rule.id : -rule.id)))].sort().join()
     const known = this.#answers.get(key)
     if (known) return known
@@ -62,7 +71,7 @@ export class Search implements Solver {
     for (const [key, answer] of this.#answers) if (answer.kind === 'none') this.#answers.delete(key)
   }
 
-  #explore(start: Goal, added: Claim[]): Answer {
+  #explore(start: Goal, added: Claim[]): Solution {
     if (--this.#budget.steps < 0) throw new OutOfSteps()
     const goal = extend(start, added)
     if (this.#contradicts(goal.seen, goal.seen.slice(start.seen.length))) return none
@@ -81,7 +90,7 @@ export class Search implements Solver {
     return unmet ? this.#split(goal, unmet) : withSuspect(built, settled)
   }
 
-  #split(goal: Goal, claim: Claim): Answer {
+  #split(goal: Goal, claim: Claim): Solution {
     const rest = { ...goal, open: goal.open.filter((other) => other !== claim) }
     return firstFound(casesOf(claim, [...rest.settled, ...rest.open], this), (claims) =>
       Array.isArray(claims) ? this.#explore(rest, claims) : withSuspect(claims, [claim]),
@@ -120,7 +129,7 @@ function isOpen({ rule, holds }: Claim): boolean {
 }
 
 /** A doubt that no inner value explains is about the last rule that was to be broken here. */
-function withSuspect(answer: Answer, claims: Claim[]): Answer {
+function withSuspect(answer: Solution, claims: Claim[]): Solution {
   if (answer.kind !== 'doubt' || answer.suspect) return answer
   const rule = claims.findLast((claim) => !claim.holds && claim.rule.keyword && !claim.rule.declares)?.rule
   return rule ? { kind: 'doubt', suspect: { rule, path: [] } } : answer

@@ -5,7 +5,7 @@ import { readRule } from './read.ts'
 import { accepts, isNothing, makeRule, type Rule, type RuleOf } from './rule.ts'
 
 /** One demand that a value does not meet. */
-export interface Violation {
+export interface RuleViolation {
   /** For `missing` and `undeclared`, the property itself. */
   path: Path
   kind: 'missing' | 'undeclared' | 'type' | 'choice' | 'other'
@@ -45,9 +45,9 @@ export function waive(rule: Rule): void {
 }
 
 /** Why a rule rejects a value. A union answers with the branch that the value was meant for, if there is one. */
-export function violationsOf(rule: Rule, value: unknown, path: Path = []): Violation[] {
+export function violationsOf(rule: Rule, value: unknown, path: Path = []): RuleViolation[] {
   if (accepts(rule, value)) return []
-  const inside = (inner: Rule, step: string | number): Violation[] =>
+  const inside = (inner: Rule, step: string | number): RuleViolation[] =>
     violationsOf(inner, valueAt(value, [step]), [...path, step])
   const own = { path, rule, demand: demandOf(rule), waive: () => waive(rule) }
   switch (rule.kind) {
@@ -81,7 +81,7 @@ export function violationsOf(rule: Rule, value: unknown, path: Path = []): Viola
   }
 }
 
-function undeclared(rule: RuleOf<'properties'>, name: string, path: Path): Violation {
+function undeclared(rule: RuleOf<'properties'>, name: string, path: Path): RuleViolation {
   return {
     path: [...path, name],
     kind: 'undeclared',
@@ -94,7 +94,11 @@ function undeclared(rule: RuleOf<'properties'>, name: string, path: Path): Viola
   }
 }
 
-function violationsOfUnion(union: RuleOf<'all' | 'any' | 'one'>, value: unknown, path: Path): Violation[] {
+function violationsOfUnion(
+  union: RuleOf<'all' | 'any' | 'one'>,
+  value: unknown,
+  path: Path,
+): RuleViolation[] {
   const whole = { path, rule: union }
   const branches = union.rules.map((branch) => violationsOf(branch, value, path))
   if (branches.some((violations) => violations.length === 0)) {
@@ -102,9 +106,9 @@ function violationsOfUnion(union: RuleOf<'all' | 'any' | 'one'>, value: unknown,
     return [{ ...whole, kind: 'other', demand, waive: () => (union.kind = 'any') }]
   }
 
-  const isAt = (violation: Violation, kind: Violation['kind'], depth: number): boolean =>
+  const isAt = (violation: RuleViolation, kind: RuleViolation['kind'], depth: number): boolean =>
     violation.kind === kind && violation.path.length === path.length + depth
-  const isWrongTag = (violation: Violation): boolean => isAt(violation, 'choice', 1)
+  const isWrongTag = (violation: RuleViolation): boolean => isAt(violation, 'choice', 1)
   const ofItsType = branches.filter(
     (violations) => !violations.some((violation) => isAt(violation, 'type', 0)),
   )
@@ -130,7 +134,7 @@ function violationsOfUnion(union: RuleOf<'all' | 'any' | 'one'>, value: unknown,
 }
 
 /** A branch that takes every value of this one's type whose tags are wrong in the same ways. */
-function branchFor(value: unknown, wrongTags: Violation[]): Rule {
+function branchFor(value: unknown, wrongTags: RuleViolation[]): Rule {
   const type = readRule({ type: typeof value === 'number' ? 'number' : typeOf(value) })
   const tags = wrongTags.map(({ path, rule }) => {
     const step = path.at(-1)!

@@ -12,7 +12,7 @@ import { unpaired } from '../unpaired.ts'
 import type { LockedSkill } from './lock-file.ts'
 
 /** A field goes by its name, which stays the same when a `$ref` is inlined. The skill itself goes by ''. */
-interface Field {
+interface NamedSchema {
   place: string
   schema: JsonObject
 }
@@ -45,8 +45,8 @@ export function noteChanges(before: LockedSkill, after: LockedSkill): FindingDra
   ]
 }
 
-function fieldsOf({ description, inputSchema }: LockedSkill): Field[] {
-  const fields: Field[] = [{ place: '', schema: { description } }]
+function fieldsOf({ description, inputSchema }: LockedSkill): NamedSchema[] {
+  const fields: NamedSchema[] = [{ place: '', schema: { description } }]
   const resolver = createResolver(inputSchema)
   forEachSubschema(inputSchema, ({ properties }) => {
     for (const [place, property] of Object.entries(objectOf(properties))) {
@@ -58,7 +58,7 @@ function fieldsOf({ description, inputSchema }: LockedSkill): Field[] {
   return fields
 }
 
-function descriptionsOf(fields: Field[]): Note[] {
+function descriptionsOf(fields: NamedSchema[]): Note[] {
   return fields.map(({ place, schema }) => ({
     place,
     text: textOf(schema.description).replace(/\s+/g, ' ').trim(),
@@ -66,7 +66,7 @@ function descriptionsOf(fields: Field[]): Note[] {
 }
 
 /** Schema generators differ on whether they write a default, and on `null` for none. */
-function defaultsOf(fields: Field[]): Note[] {
+function defaultsOf(fields: NamedSchema[]): Note[] {
   return fields
     .filter(({ schema }) => schema.default != null)
     .map(({ place, schema }) => ({ place, text: sortedJson(schema.default) }))

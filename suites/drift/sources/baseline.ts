@@ -6,7 +6,7 @@ import { writeText } from '../../../harness/system/files.ts'
 import { formatVersion, readStored } from '../../../harness/system/stored.ts'
 import { lockAnew, lockFileOf } from '../own/lock-file.ts'
 import { sortedJson } from '../sorted-json.ts'
-import type { Read } from './read.ts'
+import type { SourceResult } from './read.ts'
 
 const item = z.strictObject({
   sends: z.unknown().optional(),
@@ -26,14 +26,14 @@ const page = z.strictObject({
   sections: z.array(z.strictObject({ heading: z.string(), passages: z.array(z.string()) })),
 })
 
-export type Baseline = z.output<typeof api> | z.output<typeof page>
+export type SourceBaseline = z.output<typeof api> | z.output<typeof page>
 
 /** Each source has a file of its own, so that locking without it, as offline, cannot lose what was recorded. */
 export function baselineFileOf(settings: Settings, { name }: Source): string {
   return join(`${lockFileOf(settings).replace(/\.json$/i, '')}.d`, `${name}.json`)
 }
 
-export function readBaseline(settings: Settings, source: Source): Promise<Baseline | undefined> {
+export function readBaseline(settings: Settings, source: Source): Promise<SourceBaseline | undefined> {
   return readStored(baselineFileOf(settings, source), 'page' in source ? page : api, lockAnew)
 }
 
@@ -41,7 +41,7 @@ export function readBaseline(settings: Settings, source: Source): Promise<Baseli
 export function writeBaseline(
   settings: Settings,
   source: Source,
-  read: Exclude<Read, { kind: 'failed' }>,
+  read: Exclude<SourceResult, { kind: 'failed' }>,
 ): Promise<void> {
   const file = baselineFileOf(settings, source)
   if (read.kind === 'page') return writeText(file, `${sortedJson({ formatVersion, ...read.page }, 2)}\n`)

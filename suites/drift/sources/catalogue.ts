@@ -169,6 +169,6 @@ function relocated(source: Source, location: string | undefined): Source {
   return {
     ...source,
     jsonSchema: location,
-    revisions: /^https?:/i.test(location) ? source.revisions : undefined,
+    revisions: isUrl(location) ? source.revisions : undefined,
   }
 }

@@ -5,12 +5,12 @@ import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { readData } from '../../../harness/system/files.ts'
 import { isUrl } from '../../../harness/system/target.ts'
 
-export type Reading = Pick<SuiteContext, 'settings' | 'launcher' | 'signal'>
+export type SourceContext = Pick<SuiteContext, 'settings' | 'launcher' | 'signal'>
 
 export const maxBytes = 64 * 2 ** 20
 
 /** The JSON or YAML at a URL or in a file. */
-export async function readDocument(location: string, { settings, signal }: Reading): Promise<unknown> {
+export async function readDocument(location: string, { settings, signal }: SourceContext): Promise<unknown> {
   if (!isUrl(location)) return readData(resolve(settings.root, location))
   try {
     const text = await download(

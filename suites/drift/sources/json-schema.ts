@@ -7,7 +7,7 @@ import { listOf, objectOf } from '../../../harness/schema/reading/keywords.ts'
 import { pointerTo } from '../../../harness/schema/reading/walk.ts'
 import { isUrl } from '../../../harness/system/target.ts'
 import { Bundle } from './bundle.ts'
-import { readDocument, type Reading } from './download.ts'
+import { readDocument, type SourceContext } from './download.ts'
 import { typeItems } from './named-types.ts'
 import type { Surface } from './surface.ts'
 
@@ -16,10 +16,10 @@ type JsonSchemaSource = Extract<ApiSource, { jsonSchema: string }>
 const placeholder = '{revision}'
 
 /** An item for each definition, and `#` for the document itself. */
-export async function jsonSchemaSurface(source: JsonSchemaSource, reading: Reading): Promise<Surface> {
-  const version = source.jsonSchema.includes(placeholder) ? await newestRevision(source, reading) : undefined
+export async function jsonSchemaSurface(source: JsonSchemaSource, context: SourceContext): Promise<Surface> {
+  const version = source.jsonSchema.includes(placeholder) ? await newestRevision(source, context) : undefined
   const location = source.jsonSchema.replaceAll(placeholder, version ?? '')
-  const document = await readDocument(location, reading)
+  const document = await readDocument(location, context)
   if (!isObject(document)) throw new GateError(`${location} is not a JSON Schema.`)
 
   const references = new Map([['#', '#']])
@@ -40,13 +40,13 @@ export async function jsonSchemaSurface(source: JsonSchemaSource, reading: Readi
 /** A new revision of MCP is a new folder, and the old one never changes. */
 async function newestRevision(
   { jsonSchema, revisions }: JsonSchemaSource,
-  reading: Reading,
+  context: SourceContext,
 ): Promise<string> {
   if (revisions === undefined && isUrl(jsonSchema))
     throw new GateError(`A URL with ${placeholder} needs "revisions", the URL of a list of them.`)
-  const listing = revisions ?? resolve(reading.settings.root, jsonSchema.split(placeholder)[0]!)
+  const listing = revisions ?? resolve(context.settings.root, jsonSchema.split(placeholder)[0]!)
   const entries =
-    revisions === undefined ? await readdir(listing) : listOf(await readDocument(listing, reading))
+    revisions === undefined ? await readdir(listing) : listOf(await readDocument(listing, context))
   const newest = entries
     .map((entry) => String(isObject(entry) ? entry.name : entry))
     .filter((name) => /^\d{4}-\d\d-\d\d$/.test(name))

@@ -3,16 +3,16 @@ import { join } from 'node:path'
 import { list } from 'tar'
 import { GateError } from '../../../harness/core/errors.ts'
 import { clip } from '../../../harness/evidence/text.ts'
-import { maxBytes, type Reading } from './download.ts'
+import { maxBytes, type SourceContext } from './download.ts'
 import type { Surface } from './surface.ts'
 import { type NpmSource, typesSurface } from './types/index.ts'
 
-export async function npmSurface(source: NpmSource, reading: Reading): Promise<Surface> {
-  return typesSurface(await filesIn(await pack(source.npm, reading)), source)
+export async function npmSurface(source: NpmSource, context: SourceContext): Promise<Surface> {
+  return typesSurface(await filesIn(await pack(source.npm, context)), source)
 }
 
 /** The user's own npm knows their registry and credentials. Nothing of the package is run. */
-async function pack(spec: string, { launcher, settings }: Reading): Promise<string> {
+async function pack(spec: string, { launcher, settings }: SourceContext): Promise<string> {
   const folder = await mkdtemp(join(launcher.scratch, 'package-'))
   const flags = [
     '--ignore-scripts',

@@ -1,5 +1,6 @@
 import { GateError } from '../../../harness/core/errors.ts'
 import { isObject, type JsonObject, valueAt } from '../../../harness/core/json.ts'
+import { distinct } from '../../../harness/evidence/groups.ts'
 import { baseUrls, type Follow, follower, methods } from '../../../harness/schema/openapi.ts'
 import { listOf, objectOf, textOf } from '../../../harness/schema/reading/keywords.ts'
 import { isUrl } from '../../../harness/system/target.ts'
@@ -60,10 +61,7 @@ function* operationsIn(paths: unknown, follow: Follow): Generator<Operation> {
       const operation = shared[method]
       if (!isObject(operation)) continue
       const listed = [...listOf(shared.parameters), ...listOf(operation.parameters)].map(follow)
-      const byName = new Map(
-        listed.map((parameter) => [`${textOf(parameter.in)} ${textOf(parameter.name)}`, parameter]),
-      )
-      yield { path, method, operation, parameters: [...byName.values()] }
+      yield { path, method, operation, parameters: distinct(listed, (one) => [one.in, one.name]) }
     }
   }
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { writeFile } from 'node:fs/promises'
 import { relative, resolve } from 'node:path'
 import { z } from 'zod'
+import { sumOf } from '../../../harness/evidence/groups.ts'
 import { checked } from '../../../harness/system/checked.ts'
 import { GateError, messageOf } from '../../../harness/core/errors.ts'
 import type { JsonObject } from '../../../harness/core/json.ts'
@@ -13,8 +14,7 @@ import { whyNoLoad } from '../index.ts'
 import { limitsOf, type Limits } from '../limits.ts'
 import { buildMix, type Mix } from '../mix/index.ts'
 import { openFront } from '../traffic/front.ts'
-import { archiveK6, crowdsOf } from '../traffic/k6.ts'
-import { sumOf } from '../traffic/tally.ts'
+import { archiveK6, scenariosOf } from '../traffic/k6.ts'
 import { archiveName, resourceName, testRunManifest } from './manifest.ts'
 
 const optionsSchema = z.object({
@@ -81,11 +81,11 @@ export async function exportLoad(
   const manifest = testRunManifest({ image, runners, frontCommand: frontCommand(context, words) })
   const k6 = await ensureK6(launcher, settings.load.k6, context.notice)
   const mix = await requireMix(context)
-  const crowds = crowdsOf(context, mix.tasks)
-  const users = sumOf(crowds, (crowd) => crowd.users)
+  const scenarios = scenariosOf(context, mix.tasks)
+  const users = sumOf(scenarios, (scenario) => scenario.users)
   if (runners > users)
     throw new GateError(`${runners} runners cannot share ${plural(users, 'user')}. Raise load.users.`)
-  const plan = { front: `http://127.0.0.1:${port}`, crowds, thresholds: thresholdsOf(context, mix) }
+  const plan = { front: `http://127.0.0.1:${port}`, scenarios, thresholds: thresholdsOf(context, mix) }
   const archive = await archiveK6({ launcher, k6, plan })
 
   const [archiveFile = '', manifestFile = ''] = [archiveName, 'testrun.yaml'].map((name) =>

@@ -19,7 +19,7 @@ const checkedEvery = 7
 const mostSuspects = 20
 
 /** One skill that only reads, through one transport. */
-interface Watched {
+interface CheckedSkill {
   transport: Transport
   reads: AloneRead[]
   turns: number
@@ -30,7 +30,7 @@ interface Watched {
 export class AnswerWatch {
   readonly #tasks: Task[]
   readonly #context: LoadContext
-  readonly #watched: Watched[] = []
+  readonly #watched: CheckedSkill[] = []
   readonly #anyWrites: boolean
 
   constructor(context: LoadContext, tasks: Task[]) {
@@ -42,10 +42,8 @@ export class AnswerWatch {
   /** Learns the answers, and puts the checks into the tasks. */
   async start(): Promise<void> {
     const single = this.#tasks.filter(({ repeated }) => repeated.length > 0)
-    for (const tasks of groupBy(
-      single,
-      ({ transport, skills }) => `${transport.name} ${skills[0]}`,
-    ).values()) {
+    const bySkill = groupBy(single, ({ transport, skills }) => `${transport.name} ${skills[0]}`)
+    for (const tasks of bySkill.values()) {
       const { transport, skills } = tasks[0]!
       const skill = this.#context.library.skill(skills[0]!)
       if (!skill || roleOf(skill) !== 'reads') continue
@@ -59,7 +57,7 @@ export class AnswerWatch {
       )
       if (reads.length < 2) continue
       await repeatAlone(transport, reads)
-      const watched: Watched = { transport, reads, turns: 0, suspects: [] }
+      const watched: CheckedSkill = { transport, reads, turns: 0, suspects: [] }
       this.#watched.push(watched)
       for (const task of tasks) task.play = this.#checking(watched, task.play)
     }
@@ -67,9 +65,8 @@ export class AnswerWatch {
 
   /** A write may have made an answer right, so each suspect must still be wrong by the answers at rest. */
   async judge(): Promise<void> {
-    for (const { transport, reads, suspects } of this.#watched.filter(
-      ({ suspects }) => suspects.length > 0,
-    )) {
+    for (const { transport, reads, suspects } of this.#watched) {
+      if (suspects.length === 0) continue
       await repeatAlone(transport, reads)
       const telling = this.#anyWrites
         ? suspects.filter(({ outcome }) => reads.some(({ first }) => first.text === outcome.text))
@@ -88,7 +85,7 @@ export class AnswerWatch {
   }
 
   /** A mix may ask for one record alone, whose answers could not be told apart, so checked turns ask for others. */
-  #checking(watched: Watched, play: Task['play']): Task['play'] {
+  #checking(watched: CheckedSkill, play: Task['play']): Task['play'] {
     const { transport, reads, suspects } = watched
     return async (): Promise<Sample[]> => {
       if (++watched.turns % checkedEvery !== 0) return play()

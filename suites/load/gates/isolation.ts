@@ -1,14 +1,18 @@
 import { GateError } from '../../../harness/core/errors.ts'
-import type { Crowd } from '../../../loadtests/plan.ts'
+import type { Scenario } from '../../../loadtests/plan.ts'
 import type { LoadContext } from '../codes.ts'
 import type { Task } from '../mix/task.ts'
 import type { Cell } from '../traffic/tally.ts'
-import { violationsOf, type Violation, type Gate } from './blame.ts'
-import { describeSlowness, latencyGate } from './latency.ts'
-import { describeFailures, successGate } from './success.ts'
+import { overrunsOf, type Overrun, type Threshold } from './thresholds.ts'
+import { describeSlowness, latencyThreshold } from './latency.ts'
+import { describeFailures, successThreshold } from './success.ts'
 
-/** The steady crowds, with the spike's users in place of its platform's own. */
-export function spikeCrowds({ settings }: LoadContext, steady: Crowd[], tasks: Task[]): Crowd[] | undefined {
+/** The steady scenarios, with the spike's users in place of its platform's own. */
+export function spikeScenarios(
+  { settings }: LoadContext,
+  steady: Scenario[],
+  tasks: Task[],
+): Scenario[] | undefined {
   const { isolation } = settings.load
   if (!isolation) return undefined
   const platforms = [...new Set(tasks.flatMap((task) => task.transport.platform ?? []))]
@@ -17,16 +21,16 @@ export function spikeCrowds({ settings }: LoadContext, steady: Crowd[], tasks: T
       `load.isolation needs load on "${isolation.spike}" and on another platform, but the mix reaches ${platforms.join(', ') || 'no platform'}.`,
     )
   }
-  return steady.map((crowd) => ({
-    ...crowd,
+  return steady.map((scenario) => ({
+    ...scenario,
     durationMs: Math.round(isolation.duration),
-    ...(crowd.name === isolation.spike && { users: isolation.users, rate: undefined }),
+    ...(scenario.name === isolation.spike && { users: isolation.users, rate: undefined }),
   }))
 }
 
-const gates: [Gate, (violation: Violation) => string][] = [
-  [latencyGate, describeSlowness],
-  [successGate, describeFailures],
+const thresholds: [Threshold, (overrun: Overrun) => string][] = [
+  [latencyThreshold, describeSlowness],
+  [successThreshold, describeFailures],
 ]
 
 export function judgeIsolation(context: LoadContext, steady: Cell[], spiked: Cell[]): void {
@@ -34,13 +38,13 @@ export function judgeIsolation(context: LoadContext, steady: Cell[], spiked: Cel
   for (const place of new Set(steady.map((cell) => cell.platform))) {
     if (place === spike) continue
     const [before, during] = [steady, spiked].map((cells) => cells.filter((cell) => cell.platform === place))
-    for (const [gate, describe] of gates) {
-      const [violation] = violationsOf(gate, during ?? [])
-      if (!violation || violationsOf(gate, before ?? []).length > 0) continue
+    for (const [threshold, describe] of thresholds) {
+      const [overrun] = overrunsOf(threshold, during ?? [])
+      if (!overrun || overrunsOf(threshold, before ?? []).length > 0) continue
       context.report({
         code: 'platform-not-isolated',
         place,
-        message: `On ${place}, during a spike on ${spike}, ${describe(violation)}.`,
+        message: `On ${place}, during a spike on ${spike}, ${describe(overrun)}.`,
       })
     }
   }

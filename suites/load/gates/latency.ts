@@ -1,12 +1,13 @@
+import { sumOf } from '../../../harness/evidence/groups.ts'
 import { percent } from '../../../harness/evidence/percent.ts'
 import { plural } from '../../../harness/evidence/text.ts'
 import type { LoadContext } from '../codes.ts'
 import type { Traffic } from '../traffic/drive.ts'
-import { sumOf, type Cell } from '../traffic/tally.ts'
-import { violationsOf, subjectOf, type Violation, type Gate } from './blame.ts'
+import type { Cell } from '../traffic/tally.ts'
+import { overrunsOf, subjectOf, type Overrun, type Threshold } from './thresholds.ts'
 import type { OwnDataCheck } from './own-data.ts'
 
-export const latencyGate: Gate = {
+export const latencyThreshold: Threshold = {
   calls: (cell) => cell.counts.calls - cell.counts.failed,
   bad: (cell) => cell.slow,
   allowedShare: () => 0.05,
@@ -28,10 +29,10 @@ export function mayBeStarved(contention: number, excess: number, isConstantRate:
 const slowestOf = (cells: Cell[]): Cell =>
   cells.reduce((a, b) => (b.counts.percentileMs(95) > a.counts.percentileMs(95) ? b : a))
 
-export function describeSlowness({ cells }: Violation): string {
+export function describeSlowness({ cells }: Overrun): string {
   const { skill, counts, limits } = slowestOf(cells)
-  const calls = sumOf(cells, latencyGate.calls)
-  const share = percent(sumOf(cells, latencyGate.bad) / calls)
+  const calls = sumOf(cells, latencyThreshold.calls)
+  const share = percent(sumOf(cells, latencyThreshold.bad) / calls)
   return `${share} of ${plural(calls, 'call')} were too slow. The p95 of ${skill} is ${Math.round(counts.percentileMs(95))} ms, and its limit ${limits.p95} ms`
 }
 
@@ -40,9 +41,9 @@ export async function judgeLatency(
   { tally, ownLoad, contention }: Traffic,
   isSlowedByOwnData: OwnDataCheck,
 ): Promise<void> {
-  for (const violation of violationsOf(latencyGate, tally.cells)) {
-    const message = `Under load on ${subjectOf(violation)}, ${describeSlowness(violation)}.`
-    const { skill, place, cells } = violation
+  for (const overrun of overrunsOf(latencyThreshold, tally.cells)) {
+    const message = `Under load on ${subjectOf(overrun)}, ${describeSlowness(overrun)}.`
+    const { skill, place, cells } = overrun
     const { example, counts, limits } = slowestOf(cells)
     const input = example.call.args
     const excess = counts.percentileMs(95) / limits.p95

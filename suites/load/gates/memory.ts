@@ -1,13 +1,14 @@
+import { sumOf } from '../../../harness/evidence/groups.ts'
 import { percent } from '../../../harness/evidence/percent.ts'
 import { plural } from '../../../harness/evidence/text.ts'
 import type { LoadContext } from '../codes.ts'
 import { formatBytes, nameSkills } from '../format.ts'
 import { gauges, retainedGauge, type Gauge } from '../memory/reading.ts'
-import { budgetOf, findLeaks, type Leak } from '../memory/search.ts'
-import type { MemoryWatch, TimedReading } from '../memory/watch.ts'
+import { budgetOf, findLeaks, type MemoryLeak } from '../memory/search.ts'
+import type { MemoryWatch, TimedUsage } from '../memory/watch.ts'
 import { createMeter, type Meter } from '../memory/window.ts'
 import type { Task } from '../mix/task.ts'
-import { sumOf, type Tally } from '../traffic/tally.ts'
+import type { LoadTally } from '../traffic/tally.ts'
 import { judgeCaches } from './caches.ts'
 
 /** How one gauge moved from the end of the warm-up to the end of the run. */
@@ -18,8 +19,8 @@ interface Trend {
   calls: number
 }
 
-function trendOf(gauge: Gauge, readings: TimedReading[]): Trend {
-  const [first, last] = [readings[0], readings.at(-1)] as [TimedReading, TimedReading]
+function trendOf(gauge: Gauge, readings: TimedUsage[]): Trend {
+  const [first, last] = [readings[0], readings.at(-1)] as [TimedUsage, TimedUsage]
   return { gauge, from: first[gauge.key], to: last[gauge.key], calls: last.calls - first.calls }
 }
 
@@ -41,7 +42,7 @@ function describeTrend({ gauge, from, to, calls }: Trend): string {
   return `After warm-up, ${gauge.label} went from ${formatBytes(from)} to ${formatBytes(to)} (${percent((to - from) / from)}, ${perCall} a call).`
 }
 
-function reportLeak(context: LoadContext, leak: Leak, trend: Trend, tally: Tally): void {
+function reportLeak(context: LoadContext, leak: MemoryLeak, trend: Trend, tally: LoadTally): void {
   const { memory } = context.settings.load
   const { skills, windows, calls, bytesPerCall, storedPerCall, input } = leak
   const ownCells = tally.cells.filter((cell) => skills.includes(cell.skill))
@@ -57,7 +58,7 @@ function reportLeak(context: LoadContext, leak: Leak, trend: Trend, tally: Tally
   })
 }
 
-function whyNotJudged(watch: MemoryWatch, { total }: Tally): string | undefined {
+function whyNotJudged(watch: MemoryWatch, { total }: LoadTally): string | undefined {
   if (total.failed > total.calls / 10) return 'too many calls failed for caches to fill'
   if (watch.roots.length === 0) return 'skillgate did not start the processes under load'
   return watch.restarted ? 'the library was restarted during the test' : undefined
@@ -67,7 +68,7 @@ export async function judgeMemory(
   context: LoadContext,
   watch: MemoryWatch,
   tasks: Task[],
-  tally: Tally,
+  tally: LoadTally,
 ): Promise<void> {
   const budgetMs = budgetOf(context.settings.load)
   const leaking = new Set<Task>()

@@ -1,5 +1,6 @@
+import { sumOf } from '../../../harness/evidence/groups.ts'
 import type { Task } from '../mix/task.ts'
-import { sumOf, type Cell } from '../traffic/tally.ts'
+import type { Cell } from '../traffic/tally.ts'
 
 /** Whether these cells are all reads that the load's own writes gave more to go through. */
 export type OwnDataCheck = (cells: Cell[]) => Promise<boolean>

@@ -4,7 +4,7 @@ import type { Task } from '../mix/task.ts'
 import { grew, type Meter } from './window.ts'
 
 /** Growth that went on through every window. */
-export interface Leak {
+export interface MemoryLeak {
   tasks: Task[]
   skills: string[]
   windows: number
@@ -54,7 +54,7 @@ async function suspectsAmong(meter: Meter, groups: Task[][]): Promise<Task[][]> 
 }
 
 /** A cache stops growing once it is full, and a leak never does. So the windows go on until one is flat. */
-async function confirm(meter: Meter, tasks: Task[], budgetMs: number): Promise<Leak | undefined> {
+async function confirm(meter: Meter, tasks: Task[], budgetMs: number): Promise<MemoryLeak | undefined> {
   const deadline = performance.now() + budgetMs
   let [windows, calls, bytes, stored] = [0, 0, 0, 0]
   let input: unknown
@@ -77,8 +77,8 @@ async function confirm(meter: Meter, tasks: Task[], budgetMs: number): Promise<L
 }
 
 /** Calls the skills one by one, to learn which of them the growth comes from and whether it ever stops. */
-export async function findLeaks(meter: Meter, tasks: Task[], budgetMs: number): Promise<Leak[]> {
-  const leaks: Leak[] = []
+export async function findLeaks(meter: Meter, tasks: Task[], budgetMs: number): Promise<MemoryLeak[]> {
+  const leaks: MemoryLeak[] = []
   for (const suspect of (await suspectsAmong(meter, split(tasks))).slice(0, mostSuspects)) {
     const leak = await confirm(meter, suspect, budgetMs)
     if (leak) leaks.push(leak)

@@ -2,9 +2,9 @@ import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { warmUpMs } from '../limits.ts'
 import type { Task } from '../mix/task.ts'
 import type { Tick } from '../traffic/drive.ts'
-import { readMemory, type Reading } from './reading.ts'
+import { readMemory, type MemoryUsage } from './reading.ts'
 
-export interface TimedReading extends Reading {
+export interface TimedUsage extends MemoryUsage {
   seconds: number
   /** Calls answered so far. */
   calls: number
@@ -19,7 +19,7 @@ const mostTimePaused = 0.05
 
 /** Reads the memory of the processes under load, before, during and after the run. */
 export class MemoryWatch {
-  readonly readings: TimedReading[] = []
+  readonly readings: TimedUsage[] = []
   readonly roots: number[]
   readonly #context: SuiteContext
   readonly #currentRoots: () => number[]
@@ -42,14 +42,14 @@ export class MemoryWatch {
   }
 
   /** The readings that are judged. A run too short to have any between its ends is judged by those. */
-  get afterWarmUp(): TimedReading[] {
+  get afterWarmUp(): TimedUsage[] {
     const warm = this.readings.filter(
       ({ seconds }) => seconds * 1000 >= warmUpMs(this.#context.settings.load),
     )
     return warm.length > 1 ? warm : this.readings.slice(-2)
   }
 
-  read(): Promise<Reading> {
+  read(): Promise<MemoryUsage> {
     return readMemory(this.#context, this.roots)
   }
 

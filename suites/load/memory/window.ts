@@ -1,8 +1,8 @@
 import type { SuiteContext } from '../../../harness/core/suite.ts'
+import { sumOf } from '../../../harness/evidence/groups.ts'
 import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import type { Sample, Task } from '../mix/task.ts'
-import { sumOf } from '../traffic/tally.ts'
-import type { Gauge, Reading } from './reading.ts'
+import type { Gauge, MemoryUsage } from './reading.ts'
 
 /** A burst of calls between two readings at rest. */
 export interface Window {
@@ -31,7 +31,7 @@ function mayStore(context: SuiteContext, { renews }: Task, { call, outcome }: Sa
   return sumOf(records, ({ args }) => bytesPerRecord + 2 * JSON.stringify(args).length)
 }
 
-export function createMeter(context: SuiteContext, gauge: Gauge, read: () => Promise<Reading>): Meter {
+export function createMeter(context: SuiteContext, gauge: Gauge, read: () => Promise<MemoryUsage>): Meter {
   let last: number | undefined
   return {
     gauge,

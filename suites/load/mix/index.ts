@@ -13,7 +13,7 @@ export interface Mix {
   gaps: Gap[]
 }
 
-interface Candidate {
+interface MixCandidate {
   skills: Skill[]
   rehearse(transport: Transport): Promise<Rehearsed>
 }
@@ -35,7 +35,7 @@ async function chooseTransports(context: SuiteContext): Promise<Transport[]> {
 }
 
 /** The user's cases, and generated calls for each skill that has no case to itself. Writers come first. */
-function candidatesOf(context: SuiteContext): Candidate[] {
+function candidatesOf(context: SuiteContext): MixCandidate[] {
   const { library, settings } = context
   const unknown = Object.keys(settings.load.skills).find((name) => !library.skill(name))
   if (unknown) throw new GateError(`load.skills names "${unknown}", which the library does not declare.`)
@@ -43,7 +43,7 @@ function candidatesOf(context: SuiteContext): Candidate[] {
   const byName = new Map(loadable.map((skill) => [skill.name, skill]))
 
   const covered = new Set<Skill>()
-  const cases = context.cases.flatMap((userCase): Candidate[] => {
+  const cases = context.cases.flatMap((userCase): MixCandidate[] => {
     const skills = userCase.steps.map((step) => byName.get(step.skill))
     if (!skills.every((skill) => skill !== undefined)) return []
     if (skills.length === 1 && userCase.steps[0]?.expect?.outcome !== 'refused')
@@ -52,11 +52,11 @@ function candidatesOf(context: SuiteContext): Candidate[] {
   })
   const generated = loadable
     .filter((skill) => !covered.has(skill))
-    .map((skill): Candidate => ({
+    .map((skill): MixCandidate => ({
       skills: [skill],
       rehearse: (transport) => rehearseSkill(context, transport, skill),
     }))
-  const writes = (candidate: Candidate): number => Number(candidate.skills.some(mayWrite))
+  const writes = (candidate: MixCandidate): number => Number(candidate.skills.some(mayWrite))
   return [...cases, ...generated].sort((a, b) => writes(b) - writes(a))
 }
 
@@ -64,7 +64,7 @@ function candidatesOf(context: SuiteContext): Candidate[] {
 async function rehearseAll(
   context: SuiteContext,
   transports: Transport[],
-  candidates: Candidate[],
+  candidates: MixCandidate[],
 ): Promise<Mix & { spoilt: boolean }> {
   const gaps: Gap[] = []
   const leaveOut = (transport: Transport, skill: string | undefined, why: string): void => {
@@ -100,7 +100,7 @@ async function rehearseAll(
 export async function buildMix(context: SuiteContext): Promise<Mix> {
   const transports = await chooseTransports(context)
   const candidates = candidatesOf(context)
-  const isDestructive = ({ skills }: Candidate): boolean =>
+  const isDestructive = ({ skills }: MixCandidate): boolean =>
     skills.length === 1 && skills.some(looksDestructive)
   const destructive = candidates.filter(isDestructive)
   const others = candidates.filter((candidate) => !isDestructive(candidate))

@@ -7,7 +7,7 @@ import { vary } from '../../../harness/schema/vary.ts'
 import { sendTimed, type Sample, type Task } from './task.ts'
 
 /** Gives some fields values that no other serial number gives. */
-type Change = (args: JsonObject, serial: number) => JsonObject
+type ArgumentChange = (args: JsonObject, serial: number) => JsonObject
 type Send = (args: JsonObject) => Promise<Sample>
 
 /** From 1 to past the most calls of a search. It starts slowly, as work may double with each step of a number. */
@@ -19,7 +19,7 @@ const slackMs = 250
 const fraction = 1e-5
 
 /** Whether calls still succeed and cost the same as the change grows. A number may be a count of things to make. */
-async function isHarmless(change: Change, base: JsonObject, send: Send): Promise<boolean> {
+async function isHarmless(change: ArgumentChange, base: JsonObject, send: Send): Promise<boolean> {
   const deadline = performance.now() + ladderMs
   const usual = await send(base)
   for (const serial of ladder) {
@@ -33,9 +33,9 @@ async function isHarmless(change: Change, base: JsonObject, send: Send): Promise
 }
 
 /** For each number, and for all times together lest a range turn round: the changes to try, in order. */
-function changesOfFigures(inputs: SkillInputs, fields: Field[], base: JsonObject): Change[][] {
+function changesOfFigures(inputs: SkillInputs, fields: Field[], base: JsonObject): ArgumentChange[][] {
   const by =
-    (step: number, own: Field[]): Change =>
+    (step: number, own: Field[]): ArgumentChange =>
     (args, serial) =>
       vary(inputs, args, own, serial * step)
   const times = fields.filter(({ role }) => role === 'time')
@@ -56,9 +56,9 @@ async function chooseChanges(
   roles: string[],
   base: JsonObject,
   send: Send,
-): Promise<Change[]> {
+): Promise<ArgumentChange[]> {
   const filled = inputs.fields.filter(({ path }) => valueAt(base, path) !== undefined)
-  const changes: Change[] = []
+  const changes: ArgumentChange[] = []
   for (const candidates of changesOfFigures(inputs, filled, base)) {
     for (const change of candidates) {
       if (!(await isHarmless(change, base, send))) continue
@@ -68,7 +68,7 @@ async function chooseChanges(
   }
   const texts = filled.filter(({ role }) => roles.includes(role))
   if (texts.length === 0) return changes
-  const changeTexts: Change = (args, serial) => vary(inputs, args, texts, serial)
+  const changeTexts: ArgumentChange = (args, serial) => vary(inputs, args, texts, serial)
   // Refusals may be cached too, but one of an unknown name must not keep new figures from the cache.
   return changes.length === 0 || (await send(changeTexts(base, 1))).succeeded
     ? [...changes, changeTexts]

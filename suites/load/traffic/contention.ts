@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { cpus } from 'node:os'
-import pidtree from 'pidtree'
+import { treeOf } from '../memory/reading.ts'
 
 /** In milliseconds, over all cores. */
 export interface CpuTimes {
@@ -34,8 +34,6 @@ async function waitedMsOf(pid: number): Promise<number> {
   }
   return nanoseconds / 1e6
 }
-
-const treeOf = (pid: number): Promise<number[]> => pidtree(pid, { root: true }).catch(() => [])
 
 /** Only Linux tells these. */
 export async function readCpuTimes(libraryPids: readonly number[]): Promise<CpuTimes | undefined> {

@@ -1,10 +1,10 @@
 import type { SuiteContext } from '../../../harness/core/suite.ts'
-import type { Crowd, Summary } from '../../../loadtests/plan.ts'
+import type { Scenario, Summary } from '../../../loadtests/plan.ts'
 import type { Sample, Task } from '../mix/task.ts'
 import { contentionBetween, readCpuTimes } from './contention.ts'
 import { openFront } from './front.ts'
 import { runK6 } from './k6.ts'
-import { Tally, type Counts } from './tally.ts'
+import { LoadTally, type Counts } from './tally.ts'
 
 export interface Death {
   text: string
@@ -21,7 +21,7 @@ export interface Tick {
 }
 
 export interface Traffic {
-  tally: Tally
+  tally: LoadTally
   elapsedMs: number
   /** The tasks that left the mix early, and why. */
   retired: Map<Task, string>
@@ -32,10 +32,10 @@ export interface Traffic {
   ending: { kind: 'finished'; summary: Summary } | { kind: 'died'; death: Death } | { kind: 'hung' }
 }
 
-interface Driving {
+interface DriveOptions {
   k6: string
   tasks: Task[]
-  crowds: Crowd[]
+  scenarios: Scenario[]
   onTick(tick: Tick): void
   /** The part of a call's time for which skillgate had stopped the library. */
   pauseWithin?(durationMs: number): number
@@ -49,10 +49,10 @@ const mostTicks = 120
  */
 export async function drive(
   context: SuiteContext,
-  { k6, tasks, crowds, onTick, pauseWithin }: Driving,
+  { k6, tasks, scenarios, onTick, pauseWithin }: DriveOptions,
 ): Promise<Traffic> {
   const { load } = context.settings
-  const tally = new Tally(load)
+  const tally = new LoadTally(load)
   const cutShort = new AbortController()
   let startedAt: number | undefined
   let lastAnswerAt = 0
@@ -92,7 +92,7 @@ export async function drive(
   const summary = await runK6({
     launcher: context.launcher,
     k6,
-    plan: { front: front.url, crowds },
+    plan: { front: front.url, scenarios },
     signal,
   }).finally(() => {
     clearInterval(ticker)

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { listenOnLoopback } from '../../../harness/system/listen.ts'
-import type { Answer } from '../../../loadtests/plan.ts'
+import type { FrontAnswer } from '../../../loadtests/plan.ts'
 import type { Sample, Task } from '../mix/task.ts'
 import { Scheduler } from './scheduler.ts'
 
@@ -37,7 +37,7 @@ export async function openFront(
     const { task, samples } = await playing
     onPlayed?.(task, samples)
     inFlight.delete(playing)
-    const answer: Answer = samples.map(({ call, succeeded, durationMs }) => [
+    const answer: FrontAnswer = samples.map(({ call, succeeded, durationMs }) => [
       call.skill,
       succeeded,
       durationMs,

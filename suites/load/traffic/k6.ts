@@ -7,7 +7,7 @@ import { describeExit } from '../../../harness/system/child.ts'
 import { packageFile } from '../../../harness/system/files.ts'
 import { folderBeside } from '../../../harness/system/reaper.ts'
 import { within } from '../../../harness/system/wait.ts'
-import type { Crowd, Plan, Summary } from '../../../loadtests/plan.ts'
+import type { Scenario, Plan, Summary } from '../../../loadtests/plan.ts'
 import type { Task } from '../mix/task.ts'
 import { transportNames } from './front.ts'
 
@@ -17,24 +17,24 @@ const mostUsers = 5000
 const slackMs = 60_000
 
 /** Shares out the users, or the rate, among the transports. */
-export function crowdsOf({ settings, library }: SuiteContext, tasks: Task[]): Crowd[] {
+export function scenariosOf({ settings, library }: SuiteContext, tasks: Task[]): Scenario[] {
   const { users, rate, p95, duration } = settings.load
   const names = transportNames(tasks)
   const shareOf = (total: number, at: number): number => Math.max(1, Math.floor((total + at) / names.length))
   // Enough users to hold the rate for as long as the library keeps its latency.
   const needed = rate ? Math.min(Math.max(users, Math.ceil((rate * p95) / 1000)), mostUsers) : users
-  const patienceMs =
+  const timeoutMs =
     2 * Math.max(settings.timeout, ...library.callable.map((skill) => library.deadlineMs(skill)))
   return names.map((name, at) => ({
     name,
     users: shareOf(needed, at),
     rate: rate && shareOf(rate, at),
     durationMs: Math.round(duration),
-    patienceMs: Math.round(patienceMs),
+    timeoutMs: Math.round(timeoutMs),
   }))
 }
 
-interface Invocation {
+interface K6Run {
   launcher: Launcher
   k6: string
   plan: Plan
@@ -42,10 +42,7 @@ interface Invocation {
 }
 
 /** Runs a k6 command on our script, in a folder of its own, and returns the file named `output` there. */
-async function invoke(
-  { launcher, k6, plan, signal }: Invocation,
-  words: string[],
-): Promise<Buffer | undefined> {
+async function invoke({ launcher, k6, plan, signal }: K6Run, words: string[]): Promise<Buffer | undefined> {
   const folder = folderBeside(launcher.scratch, 'k6')
   await writeFile(join(folder, 'plan.json'), JSON.stringify(plan))
   await writeFile(join(folder, 'config.json'), '{}')
@@ -61,7 +58,7 @@ async function invoke(
   child.stdout.resume()
   signal?.addEventListener('abort', () => void child.stop(0), { once: true })
 
-  const longestMs = Math.max(...plan.crowds.map((crowd) => crowd.durationMs + crowd.patienceMs))
+  const longestMs = Math.max(...plan.scenarios.map((scenario) => scenario.durationMs + scenario.timeoutMs))
   const exit = await within(longestMs + slackMs, child.exited)
   await child.stop(0)
   if (signal?.aborted) return undefined
@@ -72,13 +69,13 @@ async function invoke(
 }
 
 /** Runs the plan to its end. There is no summary when the signal cuts it short. */
-export async function runK6(invocation: Invocation): Promise<Summary | undefined> {
+export async function runK6(k6Run: K6Run): Promise<Summary | undefined> {
   // An empty address turns off k6's REST API, whose fixed port two runs would compete for.
-  const output = await invoke(invocation, ['run', '--address=', '--env=SUMMARY=output'])
+  const output = await invoke(k6Run, ['run', '--address=', '--env=SUMMARY=output'])
   return output && (JSON.parse(output.toString()) as Summary)
 }
 
 /** The script and the plan as one file that `k6 run` takes. It holds no variable of this machine. */
-export async function archiveK6(invocation: Omit<Invocation, 'signal'>): Promise<Buffer> {
-  return (await invoke(invocation, ['archive', '--archive-out=output'])) as Buffer
+export async function archiveK6(k6Run: Omit<K6Run, 'signal'>): Promise<Buffer> {
+  return (await invoke(k6Run, ['archive', '--archive-out=output'])) as Buffer
 }

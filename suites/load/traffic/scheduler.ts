@@ -1,8 +1,8 @@
 import type { LoadSettings } from '../../../harness/core/settings/load.ts'
+import { sumOf } from '../../../harness/evidence/groups.ts'
 import { RandomSource } from '../../../harness/schema/random-source.ts'
 import { warmUpMs } from '../limits.ts'
 import type { Sample, Task } from '../mix/task.ts'
-import { sumOf } from './tally.ts'
 
 interface Slot {
   task: Task

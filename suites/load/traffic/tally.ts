@@ -4,7 +4,7 @@ import { templateOf } from '../../../harness/evidence/text.ts'
 import { limitsOf, type Limits } from '../limits.ts'
 import type { Sample, Task } from '../mix/task.ts'
 
-const mostCausesKept = 20
+const mostBuckets = 20
 const longestMicroseconds = 3.6e9
 
 /** Counts in constant memory. Latency is that of the calls that succeeded, so a failure is counted once. */
@@ -26,7 +26,7 @@ export class Counts {
   }
 }
 
-export interface Cause {
+export interface FailureBucket {
   wording: string
   /** The successes of its cell when it first came. */
   successesBefore: number
@@ -47,10 +47,10 @@ export interface Cell {
   slow: number
   example: Sample
   /** Its failures, by the wording of the answer. */
-  causes: Map<string, Cause>
+  failures: Map<string, FailureBucket>
 }
 
-export class Tally {
+export class LoadTally {
   readonly total = new Counts()
   readonly #cells = new Map<string, Cell>()
   readonly #load: LoadSettings
@@ -72,11 +72,17 @@ export class Tally {
       return
     }
     const wording = templateOf(sample.outcome.text)
-    const key = cell.causes.has(wording) || cell.causes.size < mostCausesKept ? wording : sample.outcome.kind
+    const key = cell.failures.has(wording) || cell.failures.size < mostBuckets ? wording : sample.outcome.kind
     const successesBefore = cell.counts.calls - cell.counts.failed
-    const cause = cell.causes.get(key) ?? { wording: key, successesBefore, count: 0, example: sample, task }
-    cause.count++
-    cell.causes.set(key, cause)
+    const bucket = cell.failures.get(key) ?? {
+      wording: key,
+      successesBefore,
+      count: 0,
+      example: sample,
+      task,
+    }
+    bucket.count++
+    cell.failures.set(key, bucket)
   }
 
   /** The calls since this was last asked. */
@@ -101,7 +107,7 @@ export class Tally {
         counts: new Counts(),
         slow: 0,
         example,
-        causes: new Map(),
+        failures: new Map(),
       }
       this.#cells.set(key, cell)
     }
@@ -109,10 +115,6 @@ export class Tally {
   }
 }
 
-export function sumOf<Item>(items: readonly Item[], value: (item: Item) => number): number {
-  return items.reduce((sum, item) => sum + value(item), 0)
-}
-
-export function commonestCause(cells: Cell[]): Cause | undefined {
-  return cells.flatMap((cell) => [...cell.causes.values()]).sort((a, b) => b.count - a.count)[0]
+export function commonestFailure(cells: Cell[]): FailureBucket | undefined {
+  return cells.flatMap((cell) => [...cell.failures.values()]).sort((a, b) => b.count - a.count)[0]
 }

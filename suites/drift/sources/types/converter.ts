@@ -2,18 +2,18 @@ import { createHash } from 'node:crypto'
 import type { JsonObject } from '../../../../harness/core/json.ts'
 import { choicesOf } from '../../../../harness/schema/reading/keywords.ts'
 import { nameIn, objectWith, referenceTo } from '../surface.ts'
-import { type Declaration, type Found, type Modules, nameOf, type Scope } from './modules.ts'
+import { type Declaration, type FoundType, type Modules, nameOf, type Scope } from './modules.ts'
 import { applyUtility, memberOf } from './utilities.ts'
 
 type DeclarationOf<Type extends Declaration['type']> = Extract<Declaration, { type: Type }>
 type TypeNode = DeclarationOf<'TSTypeAliasDeclaration'>['typeAnnotation']
-type Reference = Extract<TypeNode, { type: 'TSTypeReference' | 'TSExpressionWithTypeArguments' }>
+type ReferenceNode = Extract<TypeNode, { type: 'TSTypeReference' | 'TSExpressionWithTypeArguments' }>
 type MemberNode = DeclarationOf<'TSInterfaceDeclaration' | 'ClassDeclaration'>['body']['body'][number]
-type Annotation = Extract<MemberNode, { type: 'ClassProperty' }>['typeAnnotation']
+type AnnotationNode = Extract<MemberNode, { type: 'ClassProperty' }>['typeAnnotation']
 type Literal = DeclarationOf<'TSEnumDeclaration'>['members'][number]['initializer']
 
 /** Where a type is written, and what the type parameters stand for there. */
-interface Site {
+interface TypeContext {
   scope: Scope
   parameters: Map<string, JsonObject>
 }
@@ -78,61 +78,67 @@ export class Converter {
     return this.#names.get(declaration)!
   }
 
-  #declared({ declaration, scope }: Found, args: JsonObject[]): JsonObject {
+  #declared({ declaration, scope }: FoundType, args: JsonObject[]): JsonObject {
     if (declaration.type === 'TSEnumDeclaration') return enumOf(declaration)
-    const site: Site = { scope, parameters: new Map() }
+    const context: TypeContext = { scope, parameters: new Map() }
     if (declaration.typeParameters?.type === 'TSTypeParameterDeclaration')
       for (const [at, parameter] of declaration.typeParameters.params.entries())
-        site.parameters.set(
+        context.parameters.set(
           parameter.name,
-          args[at] ?? this.#type(parameter.default ?? parameter.constraint, site),
+          args[at] ?? this.#type(parameter.default ?? parameter.constraint, context),
         )
-    if (declaration.type === 'TSTypeAliasDeclaration') return this.#type(declaration.typeAnnotation, site)
-    const own = this.#members(declaration.body.body, site)
+    if (declaration.type === 'TSTypeAliasDeclaration') return this.#type(declaration.typeAnnotation, context)
+    const own = this.#members(declaration.body.body, context)
     const bases = declaration.type === 'TSInterfaceDeclaration' ? (declaration.extends ?? []) : []
-    return bases.length > 0 ? { allOf: [...bases.map((base) => this.#reference(base, site)), own] } : own
+    return bases.length > 0 ? { allOf: [...bases.map((base) => this.#reference(base, context)), own] } : own
   }
 
-  #type(node: TypeNode | null | undefined, site: Site): JsonObject {
+  #type(node: TypeNode | null | undefined, context: TypeContext): JsonObject {
     switch (node?.type) {
       case 'TSTypeReference':
-        return this.#reference(node, site)
+        return this.#reference(node, context)
       case 'TSTypeLiteral':
-        return this.#members(node.members, site)
+        return this.#members(node.members, context)
       case 'TSLiteralType':
         return literalOf(node.literal)
       case 'TSArrayType':
-        return { type: 'array', items: this.#type(node.elementType, site) }
+        return { type: 'array', items: this.#type(node.elementType, context) }
       case 'TSUnionType':
-        return unionOf(node.types.filter((part) => !isUndefined(part)).map((part) => this.#type(part, site)))
+        return unionOf(
+          node.types.filter((part) => !isUndefined(part)).map((part) => this.#type(part, context)),
+        )
       case 'TSIntersectionType':
-        return { allOf: node.types.map((part) => this.#type(part, site)) }
+        return { allOf: node.types.map((part) => this.#type(part, context)) }
       case 'TSParenthesizedType':
-        return this.#type(node.typeAnnotation, site)
+        return this.#type(node.typeAnnotation, context)
       case 'TSTypeOperator':
-        return node.operator === 'readonly' ? this.#type(node.typeAnnotation, site) : {}
+        return node.operator === 'readonly' ? this.#type(node.typeAnnotation, context) : {}
       case 'TSIndexedAccessType':
-        return memberOf(this.#type(node.objectType, site), this.#type(node.indexType, site), this.expand)
+        return memberOf(
+          this.#type(node.objectType, context),
+          this.#type(node.indexType, context),
+          this.expand,
+        )
       case 'TSFunctionType':
-        return { takes: this.#annotation(node.parameters[0]?.typeAnnotation, site) }
+        return { takes: this.#annotation(node.parameters[0]?.typeAnnotation, context) }
       default:
         return node && plainTypes[node.type] ? { type: plainTypes[node.type] } : {}
     }
   }
 
-  #annotation(node: Annotation, site: Site): JsonObject {
-    return node?.type === 'TSTypeAnnotation' ? this.#type(node.typeAnnotation, site) : {}
+  #annotation(node: AnnotationNode, context: TypeContext): JsonObject {
+    return node?.type === 'TSTypeAnnotation' ? this.#type(node.typeAnnotation, context) : {}
   }
 
-  #reference(node: Reference, site: Site): JsonObject {
+  #reference(node: ReferenceNode, context: TypeContext): JsonObject {
     const names: string[] = []
     let part = node.type === 'TSTypeReference' ? node.typeName : node.expression
     for (; part.type === 'TSQualifiedName'; part = part.left) names.unshift(part.right.name)
-    const args = node.typeParameters?.params.map((argument) => this.#type(argument, site))
-    return site.parameters.get(part.name) ?? this.named(site.scope, [part.name, ...names], args)
+    const args = node.typeParameters?.params.map((argument) => this.#type(argument, context))
+    return context.parameters.get(part.name) ?? this.named(context.scope, [part.name, ...names], args)
   }
 
-  #members(nodes: MemberNode[], site: Site): JsonObject {
+  #members(nodes: MemberNode[], context: TypeContext): JsonObject {
     const properties = nodes.filter(
       (node) => node.type === 'TSPropertySignature' || node.type === 'ClassProperty',
     )
@@ -143,14 +149,14 @@ export class Converter {
         .map(({ key, optional, typeAnnotation, leadingComments }) => {
           const isDeprecated = leadingComments?.at(-1)?.value.includes('@deprecated')
           const schema = {
-            ...this.#annotation(typeAnnotation, site),
+            ...this.#annotation(typeAnnotation, context),
             ...(isDeprecated && { deprecated: true }),
           }
           const mayBeUndefined =
             typeAnnotation?.type === 'TSTypeAnnotation' && isOptional(typeAnnotation.typeAnnotation)
           return [nameOf(key as Parameters<typeof nameOf>[0]), schema, !optional && !mayBeUndefined]
         }),
-      index && this.#annotation(index.typeAnnotation, site),
+      index && this.#annotation(index.typeAnnotation, context),
     )
   }
 }

@@ -22,7 +22,7 @@ export interface Scope {
   exported: string[]
 }
 
-export interface Found {
+export interface FoundType {
   declaration: Declaration
   scope: Scope
   /** Set for `Enum.Member`. */
@@ -62,7 +62,7 @@ export class Modules {
     )
   }
 
-  find(scope: Scope | undefined, names: string[], tried = new Map<Scope, string>()): Found | undefined {
+  find(scope: Scope | undefined, names: string[], tried = new Map<Scope, string>()): FoundType | undefined {
     const [first = '', ...rest] = names
     if (!scope || tried.get(scope) === names.join('.')) return undefined
     tried.set(scope, names.join('.'))

@@ -4,7 +4,7 @@ import type { Settings } from '../core/settings/index.ts'
 import { applicationId, discordKeys } from './discord/payloads.ts'
 
 /** Test keys and the stand-ins' ports. Services start before the apps and outlive them, so both share these. */
-export interface Supplies {
+export interface TestCredentials {
   discordSeed: string
   slackSecret: string
   ports: { discord: number; slack: number; model: number }
@@ -12,11 +12,11 @@ export interface Supplies {
   variables: Record<string, string>
 }
 
-const supplied = new WeakMap<Launcher, Supplies>()
+const supplied = new WeakMap<Launcher, TestCredentials>()
 
 const randomHex = (bytes: number): string => randomBytes(bytes).toString('hex')
 
-function createSupplies(launcher: Launcher, { platforms }: Settings): Supplies {
+function createCredentials(launcher: Launcher, { platforms }: Settings): TestCredentials {
   const { web, cli, discord, slack } = platforms
   const model = [web, cli, discord, slack].find((entry) => entry?.model)?.model
   const portFor = (entry?: { apiPort: string | number }): number =>
@@ -47,8 +47,8 @@ function createSupplies(launcher: Launcher, { platforms }: Settings): Supplies {
   return { discordSeed, slackSecret, ports, variables }
 }
 
-export function suppliesOf(launcher: Launcher, settings: Settings): Supplies {
-  if (!supplied.has(launcher)) supplied.set(launcher, createSupplies(launcher, settings))
+export function credentialsOf(launcher: Launcher, settings: Settings): TestCredentials {
+  if (!supplied.has(launcher)) supplied.set(launcher, createCredentials(launcher, settings))
   return supplied.get(launcher)!
 }
 

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest'
 import type { Cell } from '../traffic/tally.ts'
-import { violationsOf, hasEnoughCalls } from './blame.ts'
-import { successGate } from './success.ts'
+import { overrunsOf, hasEnoughCalls } from './thresholds.ts'
+import { successThreshold } from './success.ts'
 
 const cell = (skill: string, calls: number, failed: number, platform?: string, successRate = 0.999) =>
   ({ skill, platform, counts: { calls, failed }, limits: { successRate } }) as Cell
 
 const blamed = (...cells: Cell[]) =>
-  violationsOf(successGate, cells).map(({ skill, place }) => `${skill ?? 'all'} ${place ?? 'anywhere'}`)
+  overrunsOf(successThreshold, cells).map(({ skill, place }) => `${skill ?? 'all'} ${place ?? 'anywhere'}`)
 
 test('the limit itself passes, and one failure more does not', () => {
   expect(blamed(cell('a', 10_000, 10))).toEqual([])
@@ -39,8 +39,8 @@ test("a skill's own limit takes the place of the general one", () => {
 })
 
 test('few calls show nothing, unless they plainly fail', () => {
-  expect(hasEnoughCalls(successGate, [cell('a', 999, 0)])).toBe(false)
-  expect(hasEnoughCalls(successGate, [cell('a', 1000, 0)])).toBe(true)
+  expect(hasEnoughCalls(successThreshold, [cell('a', 999, 0)])).toBe(false)
+  expect(hasEnoughCalls(successThreshold, [cell('a', 1000, 0)])).toBe(true)
   expect(blamed(cell('a', 300, 1))).toEqual([])
   expect(blamed(cell('a', 300, 30))).toEqual(['a anywhere'])
 })
