@@ -45,7 +45,7 @@ function overMcp(host: Connection, session: McpSession): Connection {
     skills,
     sendBundle: undefined,
     onSkillsChanged,
-    send: (request) => (request.kind === 'call' ? send(request) : host.send(request)),
+    send: (request) => (['call', 'resources'].includes(request.kind) ? send(request) : host.send(request)),
   }
 }
 

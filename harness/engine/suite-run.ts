@@ -172,7 +172,9 @@ class SuiteRun {
     )
     callLog.forgetLapses()
     callLog.beginSuite()
-    callLog.incidents.isWatching = () => !this.#isDisruptive && this.#session.launcher.root === settings.root
+    // To `regression`, a raw error is a finding only if it is new. It also damages stores on purpose.
+    const judgesErrors = !this.#isDisruptive && this.#task.suite.name !== 'regression'
+    callLog.incidents.isWatching = () => judgesErrors && this.#session.launcher.root === settings.root
     callLog.rateLimit.begin(!this.#isDisruptive)
   }
 

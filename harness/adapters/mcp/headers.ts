@@ -28,6 +28,8 @@ export function routingHeaders(
 ): Record<string, string> {
   if (method.startsWith('tasks/'))
     return { 'mcp-method': method, 'mcp-name': headerValue(String(params.taskId)) }
+  if (method === 'resources/read')
+    return { 'mcp-method': method, 'mcp-name': headerValue(String(params.uri)) }
   if (method !== 'tools/call') return { 'mcp-method': method }
   return {
     'mcp-method': method,

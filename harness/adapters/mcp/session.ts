@@ -6,6 +6,7 @@ import type { RpcPeer } from '../rpc.ts'
 import type { ClientFeatures } from './client-features.ts'
 import { McpClient, statelessMeta } from './client.ts'
 import { handshake } from './handshake.ts'
+import { readResources } from './resources.ts'
 import { callTool } from './tool-call.ts'
 import { ToolList } from './tool-list.ts'
 
@@ -28,6 +29,8 @@ export async function openMcpSession(peer: RpcPeer, features: ClientFeatures): P
   const tools = await ToolList.read(client)
 
   async function send(request: Request): Promise<Outcome> {
+    if (request.kind === 'resources' && valueAt(capabilities, ['resources']))
+      return readResources(client, request.uri)
     if (request.kind !== 'call') return { kind: 'withheld', text: `an MCP server has no ${request.kind}` }
     if (tools.isWithdrawn(request.skill))
       return { kind: 'withheld', text: 'the server does not list it at present' }
