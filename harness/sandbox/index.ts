@@ -10,6 +10,7 @@ import { proveContainment } from './canary.ts'
 import { Disposables } from './disposables.ts'
 import { effectsOf, scanOf } from './effects.ts'
 import { type Layout, layoutOf } from './layout.ts'
+import { remove } from './paths.ts'
 import type { Refusal } from './refusals.ts'
 
 const systems: Partial<Record<NodeJS.Platform, { load(): Promise<OpenBackend>; cure: string }>> = {
@@ -88,7 +89,6 @@ export class Sandbox {
   refusalIn = (text: string): Refusal | undefined => this.#backend?.refusalIn?.(text)
   heldSocket = (): string | undefined => this.#backend?.heldSocket?.()
   settle = async (): Promise<void> => this.#backend?.settle?.()
-  close = async (): Promise<void> => this.#backend?.close()
 
   /** The variables of a contained process. The config's own come after them. */
   get environment(): Record<string, string> {
@@ -113,6 +113,13 @@ export class Sandbox {
       this.boundary.disposables.has({ host, port }) ||
       (isOnThisMachine(host) && (this.#backend?.owns(port) ?? false))
     )
+  }
+
+  async close(): Promise<void> {
+    const { compileCache, base } = this.#layout
+    await this.#backend?.close()
+    // Bytecode of files that end with the session.
+    if (compileCache) remove(join(compileCache, 'python', base))
   }
 
   /** Throws every change away. No command may be running. */
