@@ -11,7 +11,7 @@ export interface PlayedStep extends Exchange {
   unmet?: string
 }
 
-/** What several suites need to know about a library. It is learnt on demand, so any suite runs alone. */
+/** What several suites need to know about a library. It is learnt once in a run, on demand, so any suite runs alone. */
 export interface Knowledge {
   /**
    * Arguments with which the skill has succeeded in this suite's instance of the library: the user's cases,
@@ -27,13 +27,13 @@ export interface Knowledge {
   /** Learns from these answers how the library refuses, and gives their outcomes as they are classified then. */
   learnRefusals(skill: Skill, negatives: readonly NegativeCase[]): Promise<Outcome[]>
   /** The fields that took a value from another skill in the call that succeeded. Known once `successes` is. */
-  links(skill: Skill): { path: Path; from: string; key: string }[]
+  links(skill: Skill): FieldLink[]
   refusalForms(): RefusalForm[]
   /** What exploring met that may be a defect: the skill's distinct failures, and its answers about other records. */
   setbacks(skill: Skill): readonly Exchange[]
   /** The earlier calls that created what these arguments refer to. */
   prerequisites(args: unknown): EarlierCall[]
-  /** The paths in these arguments at which skillgate put a sample file or folder. */
+  /** The paths in these arguments at which skillgate put a sample file. */
   samplesIn(args: unknown): string[]
   /** Makes earlier calls again, as after a crash, and returns the arguments with the new ids in them. */
   recreate(before: readonly EarlierCall[], args: unknown): Promise<unknown>
@@ -43,6 +43,15 @@ export interface Knowledge {
   failures(): readonly Exchange[]
   /** Whether skillgate sent this text during the run, whole or as part of a string. */
   wasSent(text: string): boolean
+}
+
+/** A field that takes the value which the skill `from` took or gave under `key`. */
+export interface FieldLink {
+  path: Path
+  from: string
+  key: string
+  /** Where in that call the value stands, if the call made what it names. */
+  source?: { side: 'arguments' | 'result'; path: Path }
 }
 
 /** Arguments that break the schema, and their answer. */

@@ -10,20 +10,24 @@ import { type Classifier, succeeded } from '../oracle/classifier.ts'
 import { learnFromCase } from './explore/case-lessons.ts'
 import { Explorer } from './explore/explorer.ts'
 import { Producer, type ExploreContext } from './explore/producer.ts'
+import type { Script } from './explore/script.ts'
 import { RefusalLearner } from './refusals.ts'
 
 /** What the sessions of a run share. */
 interface Run {
   explored: boolean
+  /** By the folder of the release that was explored. */
+  scripts?: Map<string, Promise<Script | undefined>>
   callLog: { classifier: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
 }
 
 interface Parts extends ExploreContext {
   run: Run
   cases: readonly Case[]
+  root?(): string
 }
 
-/** What is known about one instance of the library. Each part is learnt when it is first asked for. */
+/** What is known about one instance of the library. The first that is asked explores it for the whole run. */
 export class LibraryKnowledge implements Knowledge {
   readonly #parts: Parts
   readonly #producer: Producer
@@ -31,6 +35,7 @@ export class LibraryKnowledge implements Knowledge {
   readonly #refusals: RefusalLearner
   #played: Promise<PlayedStep[][]> | undefined
   #explored: Promise<void> | undefined
+  #script: Script | undefined
 
   constructor(parts: Parts) {
     this.#parts = parts
@@ -59,15 +64,20 @@ export class LibraryKnowledge implements Knowledge {
   }
 
   links: Knowledge['links'] = ({ name }) =>
-    (this.#producer.setUps.get(name)?.links ?? []).map(({ path, reference: { skill, key } }) => ({
+    (this.#producer.setUps.get(name)?.links ?? []).map(({ path, known }) => ({
       path,
-      from: skill.name,
-      key,
+      from: known.skill.name,
+      key: known.key,
+      source: known.ours ? { side: known.from, path: known.path } : undefined,
     }))
 
   refusalForms = (): RefusalForm[] => this.#parts.run.callLog.classifier.forms.learnt
 
-  setbacks = (skill: Skill): Exchange[] => this.#producer.setbacks.of(skill)
+  setbacks = (skill: Skill): Exchange[] => {
+    this.#script?.judged.add(skill.name)
+    return this.#producer.setbacks.of(skill)
+  }
+
   prerequisites = (args: unknown): EarlierCall[] => this.#producer.provenance.of(args)
   samplesIn = (args: unknown): string[] => this.#producer.samples.in(args)
   recreate = (before: readonly EarlierCall[], args: unknown): Promise<unknown> =>
@@ -77,7 +87,19 @@ export class LibraryKnowledge implements Knowledge {
 
   #explore(): Promise<void> {
     this.#parts.run.explored = true
-    return (this.#explored ??= this.playedCases().then(() => this.#explorer.explore()))
+    return (this.#explored ??= this.playedCases().then(() => this.#exploreOrReplay()))
+  }
+
+  async #exploreOrReplay(): Promise<void> {
+    const { run, root = () => '' } = this.#parts
+    const earlier = run.scripts?.get(root())
+    if (earlier) return void (await this.#explorer.explore((this.#script = await earlier)))
+    const exploring = this.#explorer.explore()
+    run.scripts?.set(
+      root(),
+      exploring.catch(() => undefined),
+    )
+    this.#script = await exploring
   }
 
   async #playCases(): Promise<PlayedStep[][]> {

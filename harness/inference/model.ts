@@ -96,7 +96,7 @@ async function modelOf(context: SuiteContext, pairs: Pairs, skill: Skill): Promi
     effect,
     links: knowledge
       .links(skill)
-      .map(({ path, ...link }) => ({ field: placeOf(path), ...link, source: 'observed' })),
+      .map(({ path, from, key }) => ({ field: placeOf(path), from, key, source: 'observed' })),
     shownBy: readersOf(pairs.pairs.get(skill.name)),
     files: files.map(({ path }) => observed(path.replace(launcher.scratch, '{scratch}'))),
     requests: [...new Set(requests.map(({ method, url }) => `${method} ${new URL(url).host}`))].map(observed),

@@ -1,10 +1,12 @@
 import type { Skill } from '../core/skill.ts'
-import { wordsOf } from '../evidence/text.ts'
 import { wordSet } from '../lexicon/concept.ts'
 import { wordsOfName, verbs, isVerb, openingWords } from '../lexicon/verbs.ts'
 
 const fillers = wordSet('by for of to all the my up')
 const identifiers = wordSet('id uuid guid key ref reference number no code slug handle sku token identifier')
+
+export const overlap = (a: readonly string[], b: readonly string[]): boolean =>
+  a.some((word) => b.includes(word))
 
 function singular(word: string): string {
   return word.replace(/ies$/, 'y').replace(/(?<=ss|x|sh|[nrt]ch|tatus|lias)es$|(?<=[^su])(?<!lia)s$/, '')
@@ -12,7 +14,7 @@ function singular(word: string): string {
 
 /** A property name as its last word and the nouns before it: `parentTaskIds` is an `id` of a parent task. */
 export function parseKey(key: string): { head: string; nouns: string[] } {
-  const parts = wordsOf(key).map(singular)
+  const parts = wordsOfName(key).map(singular)
   return { head: parts.at(-1) ?? '', nouns: parts.slice(0, -1) }
 }
 

@@ -1,11 +1,22 @@
+import type { EarlierCall } from '../../core/finding.ts'
 import type { SkillInputs } from '../../core/inputs.ts'
 import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
-import type { Reference } from './reference.ts'
+import type { NamedValue } from '../affinity.ts'
+
+/** A value that a successful call took or returned, and where it came from. */
+export interface KnownValue extends NamedValue {
+  /** This run created it, or the user's case gave it. */
+  ours: boolean
+  /** The calls that made it, the last being the one it came from. */
+  madeBy: EarlierCall[]
+  /** Calling its skill again has been seen to give another like it. */
+  remakable?: boolean
+}
 
 /** A field that holds a value from another call. */
 export interface Link {
   path: Path
-  reference: Reference
+  known: KnownValue
 }
 
 /** Arguments worth trying, and what they need. */
@@ -24,7 +35,7 @@ export function isLinked({ links }: Attempt, path: Path): boolean {
 }
 
 /** Sets a field, as a number or as text, whichever its schema takes. */
-export function withReference(
+export function withScalar(
   inputs: SkillInputs,
   args: JsonObject,
   path: Path,

@@ -3,9 +3,8 @@ import type { JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { creates } from '../effects.ts'
 import { valuesInArguments } from '../extraction.ts'
-import type { Link } from './attempt.ts'
+import type { KnownValue, Link } from './attempt.ts'
 import type { Producer } from './producer.ts'
-import type { Reference } from './reference.ts'
 
 export interface PassedStep {
   skill: Skill
@@ -13,14 +12,14 @@ export interface PassedStep {
   result: unknown
 }
 
-/** Turns the steps of one of the user's cases into set-ups, and its values into references. */
+/** Turns the steps of one of the user's cases into set-ups, and its values into values. */
 export function learnFromCase(producer: Producer, steps: readonly PassedStep[], generation: number): void {
   const before: EarlierCall[] = []
-  const made: Reference[] = []
+  const made: KnownValue[] = []
   for (const { skill, args, result } of steps) {
     const call: EarlierCall = { skill: skill.name, args }
-    const references = producer.pool.learn(skill, call, result, before, 'user')
-    producer.pool.add(references)
+    const values = producer.pool.learn(skill, call, result, before, 'user')
+    producer.pool.add(values)
     for (const { value } of call.yields ?? []) producer.provenance.remember(value, [...before, call])
     // What the case has made, it may also delete, so such arguments work again only with a new one.
     const links = linksIn(skill, args, made)
@@ -33,16 +32,16 @@ export function learnFromCase(producer: Producer, steps: readonly PassedStep[], 
       })
     if (!mayWrite(skill)) continue
     before.push(call)
-    made.push(...references.filter(({ ours, from }) => ours && (from === 'result' || creates(skill))))
+    made.push(...values.filter(({ ours, from }) => ours && (from === 'result' || creates(skill))))
   }
 }
 
 /** The arguments that refer to what earlier steps made. */
-function linksIn(skill: Skill, args: JsonObject, made: readonly Reference[]): Link[] {
+function linksIn(skill: Skill, args: JsonObject, made: readonly KnownValue[]): Link[] {
   return valuesInArguments(args).flatMap(({ key, value, path }) => {
-    const reference = made.findLast(
-      (known) => known.value === value && (known.from === 'result' || known.key === key),
+    const known = made.findLast(
+      (each) => each.value === value && (each.from === 'result' || each.key === key),
     )
-    return reference && (reference.from === 'result' || !creates(skill)) ? { path, reference } : []
+    return known && (known.from === 'result' || !creates(skill)) ? { path, known } : []
   })
 }

@@ -1,17 +1,17 @@
 import type { Outcome } from '../../core/call.ts'
+import type { Field } from '../../core/inputs.ts'
 import type { JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { isEmptyResult } from '../../oracle/classifier.ts'
+import { isEmptyResult, isMalfunction } from '../../oracle/classifier.ts'
 import { looksDestructive, looksReadOnly, creates } from '../effects.ts'
 import { vary } from '../../schema/vary.ts'
 import { plain, type Attempt } from './attempt.ts'
-import { directAttempts, placedAttempts } from './first-attempts.ts'
-import { lastResorts } from './last-resorts.ts'
+import { directAttempts, lastResorts, placedAttempts } from './guesses.ts'
 import { Leads } from './leads.ts'
 import { Linker } from './linked-attempts.ts'
-import type { ExploreContext, Producer, SetUp } from './producer.ts'
+import type { ExploreContext, Producer, Sent, SetUp } from './producer.ts'
 import { offeredAttempts } from './offers.ts'
-import { otherRecords } from './other-records.ts'
+import { localAttempt, type Lesson, type Script } from './script.ts'
 import { repairedAttempts, withEachOptionalField } from './repairs.ts'
 
 const maxRounds = 4
@@ -26,12 +26,18 @@ export class Explorer {
   readonly #successes = new Map<string, JsonObject[]>()
   readonly #tried = new Map<string, Set<string>>()
   readonly #leads = new Leads()
-  /** Arguments with the values that a read's refusal listed. */
-  readonly #offered = new Map<string, Attempt[]>()
+  readonly #script: Script
 
   constructor(context: ExploreContext, producer: Producer) {
     this.#context = context
     this.#producer = producer
+    this.#script = {
+      scratch: context.scratch,
+      lessons: [],
+      settled: new Set(),
+      judged: new Set(),
+      offered: new Map(),
+    }
   }
 
   successes({ name }: Skill): JsonObject[] {
@@ -42,33 +48,68 @@ export class Explorer {
     this.#successes.set(name, [...(this.#successes.get(name) ?? []), args])
   }
 
-  async explore(): Promise<void> {
+  /** With the script of an earlier instance, only the skills are explored for which it does not work here. */
+  async explore(earlier?: Script): Promise<Script> {
+    const { setUps, withheld } = this.#producer
     // Reads come first, to tell what was there before, and what deletes comes last.
     const rank = (skill: Skill): number =>
       !mayWrite(skill) ? 0 : creates(skill) ? 1 : looksDestructive(skill) ? 3 : 2
-    const skills = this.#context.library.callable.toSorted((a, b) => rank(a) - rank(b))
-    const byCase = new Set(this.#producer.setUps.keys())
-    for (const skill of skills) {
-      const setUp = this.#producer.setUps.get(skill.name)
-      if (!setUp) await this.#tryAll(skill, this.#firstAttempts(skill))
-      else if (setUp.links.length === 0) await this.#producer.learnToRepeat(skill, setUp)
+    const all = this.#context.library.callable.toSorted((a, b) => rank(a) - rank(b))
+    const byCase = new Set(setUps.keys())
+    for (const skill of all) {
+      const setUp = setUps.get(skill.name)
+      if (setUp?.links.length === 0) await this.#producer.learnToRepeat(skill, setUp)
     }
-    const solved = (): number => [...this.#producer.setUps.values()].filter(({ isEmpty }) => !isEmpty).length
+    const done = earlier ? await this.#replay(earlier) : new Set()
+    const skills = all.filter(({ name }) => !done.has(name))
+    for (const skill of skills)
+      if (!setUps.has(skill.name)) await this.#tryAll(skill, this.#firstAttempts(skill))
+    const solved = (): number => [...setUps.values()].filter(({ isEmpty }) => !isEmpty).length
     for (let round = 0; round < maxRounds; round++) {
       const known = solved()
       for (const skill of skills) await this.#improve(skill, round, byCase.has(skill.name))
       // The second round has attempts of its own. Later ones need something new to work with.
-      if (solved() === known && (round > 0 || known === skills.length)) break
+      if (solved() === known && (round > 0 || known === all.length)) break
     }
-    for (const skill of skills.filter(looksReadOnly)) await this.#readOtherRecords(skill)
+    for (const skill of all.filter(looksReadOnly))
+      await this.#readOtherRecords(skill, earlier ?? this.#script)
+    for (const { name } of all)
+      if (!byCase.has(name) && (setUps.has(name) || !withheld.has(name))) this.#script.settled.add(name)
+    return this.#script
   }
 
-  async #readOtherRecords(skill: Skill): Promise<void> {
+  /** The skills that went as the script says. A lesson waits for those that give the values which it needs. */
+  async #replay(script: Script): Promise<Set<string>> {
+    const { library } = this.#context
+    const done = new Set([...script.settled].filter((name) => !this.#producer.setUps.has(name)))
+    const solved = new Set(script.lessons.filter(({ varying }) => varying).map(({ skill }) => skill.name))
+    const isNeeded = ({ skill: { name }, ending, varying }: Lesson): boolean =>
+      varying !== undefined || !script.judged.has(name) || (ending !== 'broke' && !solved.has(name))
+    let waiting = script.lessons.filter((lesson) => done.has(lesson.skill.name) && isNeeded(lesson))
+    for (let count = Infinity; waiting.length < count;) {
+      const lessons = waiting
+      ;[count, waiting] = [lessons.length, []]
+      for (const lesson of lessons) {
+        const skill = library.skill(lesson.skill.name) ?? lesson.skill
+        const attempt = localAttempt(this.#context, this.#producer.pool, script, lesson)
+        if (!attempt) waiting.push(lesson)
+        else if (!lesson.varying) await this.#send(skill, attempt)
+        else if (endingOf(await this.#try(skill, attempt, lesson.varying)) !== lesson.ending)
+          done.delete(skill.name)
+      }
+    }
+    for (const { skill, varying } of waiting) if (varying) done.delete(skill.name)
+    return done
+  }
+
+  async #readOtherRecords(skill: Skill, script: Script): Promise<void> {
+    const { pool } = this.#producer
     const [known] = this.successes(skill)
     if (!known) return
-    const others = otherRecords(skill, this.#context.inputs(skill), this.#producer.pool, known)
-    const offered = (this.#offered.get(skill.name) ?? []).map(({ args }) => args)
-    for (const args of [...others, ...offered]) {
+    const offered = (script.offered.get(skill.name) ?? []).map(
+      (attempt) => localAttempt(this.#context, pool, script, { skill, attempt: plain(attempt.args) })?.args,
+    )
+    for (const args of [...pool.otherRecords(skill, this.#context.inputs(skill), known), ...offered]) {
       const { outcome } = await this.#producer.call(skill, args)
       if (outcome.kind === 'ok')
         this.#producer.setbacks.noteRecord({ call: { skill: skill.name, args }, outcome })
@@ -115,7 +156,7 @@ export class Explorer {
     const inputs = this.#context.inputs(skill)
     for (const { attempt, text } of this.#leads.take(skill)) {
       const offered = [...offeredAttempts(inputs, attempt, text)]
-      if (!mayWrite(skill)) this.#offered.set(skill.name, offered)
+      if (!mayWrite(skill)) this.#script.offered.set(skill.name, offered)
       yield* offered
       yield* repairedAttempts(inputs, attempt, text)
       if (attempt.links.length > 0) yield* this.#linker(skill, attempt.args).fromProducersNamedIn(text)
@@ -141,7 +182,7 @@ export class Explorer {
     const tried = this.#tried.get(skill.name) ?? new Set()
     this.#tried.set(skill.name, tried)
     for (const attempt of attempts) {
-      const producers = mayWrite(skill) ? attempt.links.map(({ reference }) => reference.skill.name) : []
+      const producers = mayWrite(skill) ? attempt.links.map(({ known }) => known.skill.name) : []
       const identity = JSON.stringify([attempt.args, attempt.placed, producers])
       if (tried.size >= maxAttemptsPerSkill) return
       if (tried.has(identity)) continue
@@ -151,22 +192,40 @@ export class Explorer {
     }
   }
 
-  async #try(skill: Skill, attempt: Attempt): Promise<Outcome> {
-    const varying = this.#producer.setUps.get(skill.name)?.varying ?? []
-    const setUp: SetUp = { ...attempt, varying, generation: this.#context.generation() }
+  async #send(skill: Skill, attempt: Attempt): Promise<Sent & { setUp: SetUp; args?: JsonObject }> {
+    const current = this.#producer.setUps.get(skill.name)
+    const setUp: SetUp = {
+      ...attempt,
+      varying: current?.varying ?? [],
+      generation: this.#context.generation(),
+    }
     // A write gets things of its own, so that it cannot use up what other skills rely on.
-    const needsOwn = mayWrite(skill) || attempt.placed || attempt === this.#producer.setUps.get(skill.name)
+    const needsOwn = mayWrite(skill) || attempt.placed || attempt === current
     if (!needsOwn) this.#producer.provenance.rememberAll(attempt.links)
     const args = needsOwn ? await this.#producer.renew(skill, setUp, 0) : attempt.args
-    const { outcome, references } = await this.#producer.call(skill, args)
-    setUp.isEmpty = outcome.kind !== 'ok' || isEmptyResult(outcome)
+    return { setUp, args, ...(await this.#producer.call(skill, args)) }
+  }
+
+  /** Makes the attempt the skill's set-up, if it succeeds and the skill has no better one. */
+  async #try(skill: Skill, attempt: Attempt, varying?: Field[]): Promise<Outcome> {
+    const { setUps, setbacks, pool } = this.#producer
+    const failures = setbacks.of(skill).length
+    const { setUp, args, outcome, values } = await this.#send(skill, attempt)
+    const lesson: Lesson = { skill, attempt, ending: endingOf(outcome) }
+    setUp.isEmpty = lesson.ending !== 'succeeded'
     if (setUp.isEmpty) this.#leads.add(skill, attempt, outcome.text)
-    if (!args || outcome.kind !== 'ok' || (setUp.isEmpty && this.#producer.setUps.has(skill.name)))
-      return outcome
-    this.#producer.pool.add(references)
-    this.#producer.setUps.set(skill.name, mayWrite(skill) ? setUp : { ...setUp, args })
+    if (setbacks.of(skill).length > failures) this.#script.lessons.push(lesson)
+    if (!args || outcome.kind !== 'ok' || (setUp.isEmpty && setUps.has(skill.name))) return outcome
+    pool.add(values)
+    setUps.set(skill.name, mayWrite(skill) ? setUp : { ...setUp, args })
     this.#successes.set(skill.name, [args, ...this.successes(skill)])
-    await this.#producer.learnToRepeat(skill, setUp)
+    await this.#producer.learnToRepeat(skill, setUp, varying)
+    this.#script.lessons.push({ ...lesson, varying: setUp.varying })
     return outcome
   }
+}
+
+function endingOf(outcome: Outcome): Lesson['ending'] {
+  if (outcome.kind === 'ok') return isEmptyResult(outcome) ? 'empty' : 'succeeded'
+  return outcome.kind === 'timed-out' || isMalfunction(outcome) ? 'broke' : 'refused'
 }

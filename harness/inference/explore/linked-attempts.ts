@@ -2,12 +2,13 @@ import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import { creates } from '../effects.ts'
-import { nounsOf, parseKey } from '../names.ts'
+import { strongMatch } from '../affinity.ts'
+import { nounsOf, overlap, parseKey } from '../names.ts'
+import { saysLacking } from '../../lexicon/failures.ts'
+import { wordsOfName } from '../../lexicon/verbs.ts'
 import { confirmed, isScalar } from '../../schema/fields.ts'
-import { plain, withReference, type Attempt } from './attempt.ts'
-import { strongMatch } from './matching.ts'
+import { plain, withScalar, type Attempt } from './attempt.ts'
 import type { Candidate, Pool } from './pool.ts'
-import { overlap } from './reference.ts'
 
 const maxFields = 24
 const maxRanks = 4
@@ -59,14 +60,14 @@ export class Linker {
 
   /** "It has no paragraphs" calls for a thing that `add_paragraph` has worked on. */
   fromProducersNamedIn(refusal: string): Attempt[] {
-    const lacking = [...refusal.matchAll(/\b(?:no|0) (\w+)/gi)].map(([, noun = '']) => parseKey(noun).head)
+    const lacking = [...refusal.matchAll(saysLacking)].map(([noun]) => parseKey(noun).head)
     return this.#fromEach(this.#producers().filter((producer) => overlap(nounsOf(producer), lacking)))
   }
 
   /** The skills that gave the candidates, those that share a noun with this one first. */
   #producers(): Skill[] {
     const kinship = (producer: Skill): number => Number(overlap(nounsOf(producer), nounsOf(this.#skill)))
-    const producers = new Set([...this.#candidates.values()].flat().map(({ reference }) => reference.skill))
+    const producers = new Set([...this.#candidates.values()].flat().map(({ known }) => known.skill))
     return [...producers].sort((a, b) => kinship(b) - kinship(a))
   }
 
@@ -77,7 +78,7 @@ export class Linker {
     return producers
       .slice(0, 3 * maxProducers)
       .map((producer) =>
-        this.#link((field, candidate) => candidate.reference.skill === producer && fits(field, candidate)),
+        this.#link((field, candidate) => candidate.known.skill === producer && fits(field, candidate)),
       )
       .filter(hasLinks)
       .slice(0, maxProducers)
@@ -88,7 +89,7 @@ export class Linker {
   /** Whether the field names something that exists, and not something to be made. */
   #refers(field: Field): boolean {
     if (creates(this.#skill)) return field.role === 'id' && parseKey(field.name).nouns.length > 0
-    const isName = /name|key/i.test(field.name) && !this.#isDestination(field)
+    const isName = /name|key/.test(wordsOfName(field.name).join()) && !this.#isDestination(field)
     return field.role === 'id' || field === this.#sourcePath || isName
   }
 
@@ -100,15 +101,15 @@ export class Linker {
 
   #link(rule: Rule, rank = 0): Attempt {
     const attempt = plain(this.#base)
-    const isUnused = ({ reference }: Candidate): boolean =>
-      attempt.links.every((link) => link.reference.value !== reference.value)
+    const isUnused = ({ known }: Candidate): boolean =>
+      attempt.links.every((link) => link.known.value !== known.value)
     for (const [field, candidates] of this.#candidates) {
       const fitting = candidates.filter((candidate) => rule(field, candidate) && isUnused(candidate))
-      const { reference } = fitting[rank] ?? fitting.at(-1) ?? {}
-      const args = reference && withReference(this.#inputs, attempt.args, field.path, reference.value)
+      const { known } = fitting[rank] ?? fitting.at(-1) ?? {}
+      const args = known && withScalar(this.#inputs, attempt.args, field.path, known.value)
       if (!args) continue
       attempt.args = args
-      attempt.links.push({ path: field.path, reference })
+      attempt.links.push({ path: field.path, known })
     }
     return attempt
   }

@@ -2,7 +2,7 @@ import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt } from '../../core/json.ts'
 import { offersValues, listSeparator } from '../../lexicon/failures.ts'
 import { isScalar } from '../../schema/fields.ts'
-import { withReference, type Attempt } from './attempt.ts'
+import { withScalar, type Attempt } from './attempt.ts'
 
 const maxOffers = 4
 
@@ -26,7 +26,7 @@ export function* offeredAttempts(inputs: SkillInputs, last: Attempt, refusal: st
   const sentIn = ({ path }: Field): string => String(valueAt(last.args, path))
   const withOffer = (attempt: Attempt, { path }: Field, value: string | undefined): Attempt => {
     if (value === undefined) return attempt
-    return { ...attempt, args: withReference(inputs, attempt.args, path, value) ?? attempt.args }
+    return { ...attempt, args: withScalar(inputs, attempt.args, path, value) ?? attempt.args }
   }
   const open = inputs.fields.filter(
     (field) => isScalar(field) && valueAt(last.args, field.path) !== undefined,

@@ -1,20 +1,23 @@
 import type { EarlierCall } from '../../core/finding.ts'
-import type { Field } from '../../core/inputs.ts'
-import { valueAt } from '../../core/json.ts'
+import type { Field, SkillInputs } from '../../core/inputs.ts'
+import { valueAt, type JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
+import { namesRecord } from '../../lexicon/fields.ts'
 import { looksDestructive, looksReadOnly, creates } from '../effects.ts'
-import { isIdentifier, nounsOf, parseKey } from '../names.ts'
+import { affinity, named, nounsFor, strongMatch } from '../affinity.ts'
+import { isIdentifier, nounsOf, overlap, parseKey } from '../names.ts'
+import { withScalar, type KnownValue } from './attempt.ts'
 import { isFragment, isNewIn } from '../new-records.ts'
 import { valuesInArguments, valuesInResult, type ExtractedValue } from '../extraction.ts'
-import { nounsFor, scoreOf } from './matching.ts'
-import { namingOf, overlap, type Reference } from './reference.ts'
 
 export interface Candidate {
-  reference: Reference
+  known: KnownValue
   score: number
 }
 
 const keptPerWord = 32
+const maxOtherRecords = 24
+const neighbourCount = 5
 
 /** Whether a result only repeats what was sent. */
 function isEcho(extracted: ExtractedValue, sent: readonly ExtractedValue[]): boolean {
@@ -36,37 +39,57 @@ function isMovedOn(skill: Skill, { key, value }: ExtractedValue, before: readonl
   )
 }
 
+/** A thing that another skill has added to, such as a cart with an item, gets further than a new one. */
+function isFilledFor({ name }: Field, { key, head, from, madeBy, skill }: KnownValue): boolean {
+  const isBareName = parseKey(name).nouns.length === 0 && (isIdentifier(head) || namesRecord.test(head))
+  return key === name && !isBareName && from === 'arguments' && madeBy.length > 1 && creates(skill)
+}
+
+const sourceOf = ({ skill, key, from }: KnownValue): string => `${skill.name} ${key} ${from}`
+
+/** The ids that follow this one, where records are numbered. */
+function neighboursOf(id: unknown): string[] {
+  const [, stem = '', digits] = /^(\D*(?:\d+\D)?)(\d{1,9})$/.exec(String(id)) ?? []
+  if (!digits) return []
+  return Array.from(
+    { length: neighbourCount },
+    (_, step) => stem + String(Number(digits) + step + 1).padStart(digits.length, '0'),
+  )
+}
+
 /** The values seen in successful calls, for handing to other skills. */
 export class Pool {
-  readonly #byWord = new Map<string, Reference[]>()
+  readonly #byWord = new Map<string, KnownValue[]>()
+  readonly #bySource = new Map<string, KnownValue[]>()
   /** What has been seen that the run did not make. */
   readonly #existing = new Set<string>()
-  readonly #firstBySource = new Map<string, Reference>()
+  readonly #firstBySource = new Map<string, KnownValue>()
   readonly #scratch: string
 
   constructor(scratch: string) {
     this.#scratch = scratch
   }
 
-  /** The references in a successful call. It also notes in `call.yields` the ids that the call made. */
+  /** The values in a successful call. It also notes in `call.yields` the ids that the call made. */
   learn(
     skill: Skill,
     call: EarlierCall,
     result: unknown,
     before: readonly EarlierCall[],
     author: 'user' | 'skillgate',
-  ): Reference[] {
+  ): KnownValue[] {
     const writes = mayWrite(skill)
     const sent = valuesInArguments(call.args)
     const madeBy = writes ? [...before, call] : []
-    const describe = (extracted: ExtractedValue, from: Reference['from'], ours: boolean): Reference => {
-      const { key, value, path } = extracted
-      return { key, value, path, ...namingOf(skill, extracted, from), skill, from, ours, madeBy }
-    }
+    const describe = (extracted: ExtractedValue, from: KnownValue['from'], ours: boolean): KnownValue => ({
+      ...named(skill, from, extracted),
+      ours,
+      madeBy,
+    })
     const returned = valuesInResult(result)
       .filter((extracted) => !isEcho(extracted, sent))
       .map((extracted) => describe(extracted, 'result', writes && isNewIn(skill, extracted, sent)))
-    for (const reference of returned) this.#disownIfOld(reference)
+    for (const known of returned) this.#disownIfOld(known)
     call.yields = returned
       .filter(({ ours, head }) => ours && isIdentifier(head))
       .map(({ key, value, path }) => ({
@@ -83,46 +106,76 @@ export class Pool {
     return [...returned, ...given]
   }
 
-  #disownIfOld(reference: Reference): void {
-    const { skill, key, value, nouns } = reference
+  #disownIfOld(known: KnownValue): void {
+    const { skill, key, value, nouns } = known
     const identities = nouns.map((noun) => `${noun} ${value}`)
-    reference.ours &&= creates(skill) || !identities.some((identity) => this.#existing.has(identity))
+    known.ours &&= creates(skill) || !identities.some((identity) => this.#existing.has(identity))
     // A `folder_id` that every new note has is where they are put.
-    if (reference.ours && !overlap(nouns, nounsOf(skill))) {
+    if (known.ours && !overlap(nouns, nounsOf(skill))) {
       const source = `${skill.name} ${key}`
       const first = this.#firstBySource.get(source)
-      if (!first) this.#firstBySource.set(source, reference)
-      else if (first.value === value) first.ours = reference.ours = false
+      if (!first) this.#firstBySource.set(source, known)
+      else if (first.value === value) first.ours = known.ours = false
     }
-    if (!reference.ours) for (const identity of identities) this.#existing.add(identity)
+    if (!known.ours) for (const identity of identities) this.#existing.add(identity)
   }
 
-  add(references: readonly Reference[]): void {
-    for (const reference of references) {
+  add(values: readonly KnownValue[]): void {
+    for (const known of values) {
+      this.#bySource.set(sourceOf(known), [...this.like(known), known].slice(-keptPerWord))
       const kinds = [
-        isIdentifier(reference.head) ? '#identifier' : [],
-        String(reference.value).startsWith(this.#scratch) ? '#path' : [],
+        isIdentifier(known.head) ? '#identifier' : [],
+        String(known.value).startsWith(this.#scratch) ? '#path' : [],
       ]
-      for (const word of new Set([reference.head, ...reference.nouns, ...kinds.flat()])) {
+      for (const word of new Set([known.head, ...known.nouns, ...kinds.flat()])) {
         const kept = (this.#byWord.get(word) ?? []).filter(
-          (other) => other.value !== reference.value || other.key !== reference.key || other.ours,
+          (other) => other.value !== known.value || other.key !== known.key || other.ours,
         )
-        this.#byWord.set(word, [...kept, reference].slice(-keptPerWord))
+        this.#byWord.set(word, [...kept, known].slice(-keptPerWord))
       }
     }
   }
 
+  /** The values that came from where this one did, in this instance of the library or another. */
+  like(known: KnownValue): KnownValue[] {
+    return this.#bySource.get(sourceOf(known)) ?? []
+  }
+
+  /** A read's arguments for each other record that is known of. One with a field missing often breaks a handler. */
+  otherRecords(skill: Skill, inputs: SkillInputs, args: JsonObject): JsonObject[] {
+    const valuesFor = (field: Field): (string | number)[] => [
+      ...this.candidates(skill, field)
+        .filter(({ score }) => score >= strongMatch)
+        .map(({ known }) => known.value),
+      ...(field.role !== 'time' && field.role !== 'other' && !mayWrite(skill)
+        ? neighboursOf(valueAt(args, field.path))
+        : []),
+    ]
+    return inputs.fields
+      .filter(({ path, schema }) => path.length === 1 && !schema.enum && valueAt(args, path) !== undefined)
+      .flatMap((field) =>
+        [...new Set(valuesFor(field))]
+          .filter((value) => value !== valueAt(args, field.path))
+          .map((value) => withScalar(inputs, args, field.path, value)),
+      )
+      .filter((other) => other !== undefined)
+      .slice(0, maxOtherRecords)
+  }
+
   /** What might go into a skill's field, best first. */
   candidates(skill: Skill, field: Field): Candidate[] {
-    const nouns = nounsFor(skill, field)
     const general = field.role === 'path' ? ['#path'] : ['name', 'content']
-    const words = [parseKey(field.name).head, ...nouns, '#identifier', ...general]
+    const words = [parseKey(field.name).head, ...nounsFor(skill, field), '#identifier', ...general]
     // A thing that the run has made can be made anew, once a write has used it up.
-    const rank = ({ score, reference }: Candidate): number =>
-      score + (reference.ours ? (mayWrite(skill) ? 2.1 : 0.1) : 0)
+    const rank = ({ score, known }: Candidate): number =>
+      score + (known.ours ? (mayWrite(skill) ? 2.1 : 0.1) : 0)
+    const scoreOf = (known: KnownValue): number =>
+      field.role !== 'path' && isFilledFor(field, known)
+        ? strongMatch + 2.5
+        : affinity(skill, field, known, this.#scratch)
     const ranked = [...new Set(words.flatMap((word) => this.#byWord.get(word) ?? []))]
-      .filter((reference) => reference.skill.name !== skill.name)
-      .map((reference) => ({ reference, score: scoreOf(field, nouns, reference, this.#scratch) }))
+      .filter((known) => known.skill.name !== skill.name)
+      .map((known) => ({ known, score: scoreOf(known) }))
       .filter(({ score }) => score > 0)
       .sort((a, b) => rank(b) - rank(a))
     // A write gets a thing made anew, so many from one source would all come to the same.
@@ -132,11 +185,10 @@ export class Pool {
 
 function distinctBySource(candidates: readonly Candidate[], mostPerSource: number): Candidate[] {
   const taken = new Map<string, Set<unknown>>()
-  return candidates.filter(({ reference: { skill, key, from, value } }) => {
-    const source = `${skill.name} ${key} ${from}`
-    const values = taken.get(source) ?? new Set()
-    if (values.has(value) || values.size >= mostPerSource) return false
-    taken.set(source, values.add(value))
+  return candidates.filter(({ known }) => {
+    const values = taken.get(sourceOf(known)) ?? new Set()
+    if (values.has(known.value) || values.size >= mostPerSource) return false
+    taken.set(sourceOf(known), values.add(known.value))
     return true
   })
 }

@@ -3,15 +3,13 @@ import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { succeeded, isEmptyResult } from '../../oracle/classifier.ts'
-import { vary } from '../../schema/vary.ts'
-import { withReference, type Attempt, type Link } from './attempt.ts'
+import { isBusy, isEmptyResult, succeeded } from '../../oracle/classifier.ts'
+import { variableFields, vary } from '../../schema/vary.ts'
+import { isLinked, withScalar, type Attempt, type KnownValue, type Link } from './attempt.ts'
 import { Provenance } from './provenance.ts'
 import { Pool } from './pool.ts'
-import type { Reference } from './reference.ts'
 import { Samples } from './samples.ts'
 import { Setbacks } from './setbacks.ts'
-import { variableFields } from './variation.ts'
 
 /** How to make a skill succeed. */
 export interface SetUp extends Attempt {
@@ -31,11 +29,17 @@ export interface ExploreContext {
   generation(): number
 }
 
+export interface Sent {
+  outcome: Outcome
+  /** What it took and returned, if it succeeded. */
+  values: KnownValue[]
+}
+
 const maxChainLength = 4
 
 /** What a new call of a skill gave in the place where an earlier one gave `old`. */
-function counterpartIn(references: readonly Reference[], old: Reference): Reference | undefined {
-  const alike = references.filter(({ key, from, ours }) => ours && key === old.key && from === old.from)
+function counterpartIn(values: readonly KnownValue[], old: KnownValue): KnownValue | undefined {
+  const alike = values.filter(({ key, from, ours }) => ours && key === old.key && from === old.from)
   return alike.find(({ path }) => placeOf(path) === placeOf(old.path)) ?? alike[0]
 }
 
@@ -44,6 +48,8 @@ export class Producer {
   readonly provenance = new Provenance()
   readonly setbacks = new Setbacks()
   readonly setUps = new Map<string, SetUp>()
+  /** The skills of which a call was kept back, so that their failure may not last. */
+  readonly withheld = new Set<string>()
   readonly pool: Pool
   readonly samples: Samples
   readonly #context: ExploreContext
@@ -77,9 +83,9 @@ export class Producer {
     let args = vary(inputs, setUp.args, setUp.varying, ++this.#serial)
     const links = await this.#remake(skill, setUp.links, depth)
     if (!links) return undefined
-    for (const { path, reference } of links) args = withReference(inputs, args, path, reference.value) ?? args
+    for (const { path, known } of links) args = withScalar(inputs, args, path, known.value) ?? args
     // A value that is the same each time, such as a category, does not tell which calls came before.
-    const changed = links.filter(({ reference }, at) => reference.value !== setUp.links[at]?.reference.value)
+    const changed = links.filter(({ known }, at) => known.value !== setUp.links[at]?.known.value)
     this.provenance.rememberAll(changed.length > 0 ? changed : links)
     if (setUp.placed) this.samples.place(args, setUp.placed)
     return args
@@ -88,8 +94,8 @@ export class Producer {
   /** The links, each to a thing made anew where one can be. */
   async #remake(skill: Skill, links: readonly Link[], depth: number): Promise<Link[] | undefined> {
     // Two ids from one skill come from one call of it, so that a task belongs to its project.
-    const unused = new Map<Skill, Reference[]>()
-    const another = async (old: Reference): Promise<Reference | undefined> => {
+    const unused = new Map<Skill, KnownValue[]>()
+    const another = async (old: KnownValue): Promise<KnownValue | undefined> => {
       let made = unused.get(old.skill) ?? []
       if (!counterpartIn(made, old)) made = await this.#make(old.skill, depth + 1)
       const renewed = counterpartIn(made, old)
@@ -100,50 +106,48 @@ export class Producer {
       return renewed
     }
     const remade: Link[] = []
-    for (const { path, reference } of links) {
-      const wasMade = depth < maxChainLength && reference.ours && reference.madeBy.length > 0
-      const renewed = wasMade ? await another(reference) : reference
+    for (const { path, known } of links) {
+      const wasMade = depth < maxChainLength && known.ours && known.madeBy.length > 0
+      const renewed = wasMade ? await another(known) : known
       // A read can do with the old thing. A write might use up what other skills rely on.
-      if (!renewed && mayWrite(skill) && (reference.remakable || !reference.ours)) return undefined
-      reference.remakable ||= wasMade && renewed !== undefined
-      remade.push({ path, reference: renewed ?? reference })
+      if (!renewed && mayWrite(skill) && (known.remakable || !known.ours)) return undefined
+      known.remakable ||= wasMade && renewed !== undefined
+      remade.push({ path, known: renewed ?? known })
     }
     return remade
   }
 
-  async #make(skill: Skill, depth: number): Promise<Reference[]> {
-    return (await this.call(skill, await this.fresh(skill, [], depth))).references
+  async #make(skill: Skill, depth: number): Promise<KnownValue[]> {
+    return (await this.call(skill, await this.fresh(skill, [], depth))).values
   }
 
-  async call(
-    skill: Skill,
-    args: JsonObject | undefined,
-  ): Promise<{ outcome: Outcome; references: Reference[] }> {
+  async call(skill: Skill, args: JsonObject | undefined): Promise<Sent> {
     if (!args || this.setbacks.areTooCostly(skill))
-      return { outcome: { kind: 'withheld', text: 'it cannot be tried' }, references: [] }
+      return { outcome: { kind: 'withheld', text: 'it cannot be tried' }, values: [] }
     const call = { skill: skill.name, args }
     const answer = await this.#context.library.call(call)
     if (answer.kind !== 'ok' || !succeeded(answer)) {
       this.setbacks.note({ call, outcome: answer })
-      return { outcome: answer.kind === 'ok' ? { ...answer, kind: 'refused' } : answer, references: [] }
+      if (isBusy(answer)) this.withheld.add(skill.name)
+      return { outcome: answer.kind === 'ok' ? { ...answer, kind: 'refused' } : answer, values: [] }
     }
-    if (mayWrite(skill) && isEmptyResult(answer)) return { outcome: answer, references: [] }
+    if (mayWrite(skill) && isEmptyResult(answer)) return { outcome: answer, values: [] }
     // Text that the skill itself once wrote refers to nothing.
     const before = this.provenance.of(args).filter((earlier) => earlier.skill !== skill.name)
-    const references = this.pool.learn(skill, call, answer.value, before, 'skillgate')
-    return { outcome: answer, references }
+    const values = this.pool.learn(skill, call, answer.value, before, 'skillgate')
+    return { outcome: answer, values }
   }
 
   /** Finds the fields that must change for a write to succeed again. That also makes a second thing to refer to. */
-  async learnToRepeat(skill: Skill, setUp: SetUp): Promise<void> {
+  async learnToRepeat(skill: Skill, setUp: SetUp, learnt?: Field[]): Promise<void> {
     if (!mayWrite(skill) || setUp.isEmpty) return
-    for (const varying of variableFields(this.#context.inputs(skill), setUp)) {
-      const { outcome, references } = await this.call(
-        skill,
-        await this.renew(skill, { ...setUp, varying }, 0),
-      )
+    const free = this.#context.inputs(skill).fields.filter(({ path }) => !isLinked(setUp, path))
+    for (const varying of learnt
+      ? [learnt].filter(({ length }) => length > 0)
+      : variableFields(free, setUp.args)) {
+      const { outcome, values } = await this.call(skill, await this.renew(skill, { ...setUp, varying }, 0))
       if (outcome.kind !== 'ok' || isEmptyResult(outcome)) continue
-      this.pool.add(references)
+      this.pool.add(values)
       setUp.varying = varying
       return
     }

@@ -26,7 +26,7 @@ export class Provenance {
   }
 
   rememberAll(links: readonly Link[]): void {
-    for (const { reference } of links) if (reference.ours) this.remember(reference.value, reference.madeBy)
+    for (const { known } of links) if (known.ours) this.remember(known.value, known.madeBy)
   }
 
   of(args: unknown): EarlierCall[] {

@@ -34,7 +34,7 @@ export class Samples {
       rmSync(target, { recursive: true, force: true })
       mkdirSync(dirname(file), { recursive: true })
       writeFileSync(file, sampleFiles[extname(file)] ?? 'Sample text\nwith two lines\n')
-      this.#placed.add(given)
+      if (kind === 'file') this.#placed.add(given)
     } catch {
       // Something else is in the way, so the attempt will fail and the next be tried.
     }

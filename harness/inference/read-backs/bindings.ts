@@ -1,128 +1,128 @@
+// Which values of a write another skill could find it by.
 import type { Field } from '../../core/inputs.ts'
-import { forEachLeaf, valueAt, type JsonObject, type Path } from '../../core/json.ts'
+import { valueAt, type JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
-import { namesSearchTerm } from '../../lexicon/fields.ts'
-import { nounsOf, parseKey } from '../names.ts'
+import { distinct } from '../../evidence/groups.ts'
+import { mayNamePageSize, namesSearchTerm } from '../../lexicon/fields.ts'
+import { isScalar } from '../../schema/fields.ts'
+import { affinity, named, type NamedValue, nounsFor, strongMatch } from '../affinity.ts'
+import { valuesInArguments } from '../extraction.ts'
+import { overlap } from '../names.ts'
 import { isNewIn } from '../new-records.ts'
-import { valuesInArguments, type ExtractedValue } from '../extraction.ts'
-import { idsIn } from './templates.ts'
 import { spelt } from './fields.ts'
-import type { Binding, ReadBackContext, Source, Write } from './types.ts'
+import { idsIn } from './templates.ts'
+import type { Binding, CallTemplate, ReadBackContext, Write } from './types.ts'
 
-/** A value in a write by which another skill might find it. */
-interface Handle {
-  key: string
-  value: unknown
-  /** The properties on the way to it. */
-  within: Path
-  source: Source
-  isMarker: boolean
-}
-
-function handlesOf(write: Write, user: Skill, writer: Skill): Handle[] {
-  const markers = new Set(write.marks.values())
-  const sent = valuesInArguments(write.call.args)
-  const isOurs = (id: ExtractedValue): boolean =>
-    isNewIn(writer, id, sent) && parseKey(id.key).nouns.every((noun) => nounsOf(writer).includes(noun))
-  const handles = idsIn(write)
-    .filter((id) => !mayWrite(user) || isOurs(id))
-    .map(({ key, value, path }): Handle => ({
-      key,
-      value,
-      within: path,
-      source: { from: 'id', key },
-      isMarker: false,
-    }))
-  forEachLeaf(write.call.args, (value, path) => {
-    const key = String(path.findLast((step) => typeof step === 'string'))
-    if (typeof value === 'string' || typeof value === 'number')
-      handles.push({
-        key,
-        value,
-        within: path,
-        source: { from: 'arguments', path },
-        isMarker: markers.has(value as string),
-      })
-  })
-  return handles
-}
-
-/** Whether a skill that may write could take this value for the id of a record that is not ours. */
-function couldNameAnother(user: Skill, field: Field, writer: Skill, { key, value, within }: Handle): boolean {
-  if (!mayWrite(user) || String(value).length >= 8) return false
-  const { nouns } = parseKey(field.name)
-  const kinds = nouns.length > 0 ? nouns : nounsOf(user)
-  const made = [
-    ...nounsOf(writer),
-    ...parseKey(key).nouns,
-    ...within.flatMap((step) => parseKey(String(step)).head),
-  ]
-  return kinds.length > 0 && !kinds.some((noun) => made.includes(noun))
-}
-
-/** 3 for the same name, 2 for `note_id` and `id`, 1 for `note_id` and `list_id`, or for two times. */
-function likeness(field: Field, { key, value }: Handle): number {
-  const [ours, theirs] = [parseKey(field.name), parseKey(key)]
-  if (ours.head !== theirs.head)
-    return field.role === 'time' && /^\d{4}-\d\d-\d\d/.test(String(value)) ? 1 : 0
-  if (ours.nouns.join() === theirs.nouns.join()) return 3
-  return ours.nouns.length === 0 || theirs.nouns.length === 0 ? 2 : 1
-}
-
-function suitability(field: Field, handle: Handle): number {
-  const suits = field.role === 'id' ? handle.source.from === 'id' : handle.isMarker
-  return 4 * likeness(field, handle) + 2 * Number(suits) + Number(typeof handle.value === 'string')
-}
-
-function bindingOf(
-  context: ReadBackContext,
-  skill: Skill,
-  args: JsonObject,
-  field: Field,
-  handle: Handle,
-): Binding {
-  const { path } = field
-  if (handle.source.from !== 'arguments') return { path, source: handle.source }
-  const holdsDay = String(valueAt(args, path)).length === 'yyyy-mm-dd'.length
-  const needsDay =
-    field.role === 'time' && (holdsDay || !context.inputs(skill).withField(args, path, handle.value))
-  // A search by the first word still finds the record when more text follows the marker.
-  const part = needsDay
-    ? 'day'
-    : handle.isMarker && namesSearchTerm.test(spelt(field))
-      ? 'first-word'
-      : undefined
-  return { path, source: { ...handle.source, part } }
-}
+const maxTemplates = 6
+const largePage = 1000
 
 /** The values of a write that could fill the skill's field, likeliest first, and whether each has a like name. */
-export function bindingsFor(
-  context: ReadBackContext,
-  skill: Skill,
-  args: JsonObject,
+function bindingsFor(
+  { library, inputs, scratch }: ReadBackContext,
+  { skill, args }: Omit<CallTemplate, 'bindings'>,
   field: Field,
   write: Write,
 ): { binding: Binding; isAlike: boolean }[] {
-  const writer = context.library.skill(write.call.skill) as Skill
-  return handlesOf(write, skill, writer)
-    .filter((handle) => handle.source.from !== 'id' || !couldNameAnother(skill, field, writer, handle))
-    .toSorted((a, b) => suitability(field, b) - suitability(field, a))
-    .map((handle) => ({
-      binding: bindingOf(context, skill, args, field, handle),
-      isAlike: likeness(field, handle) > 0,
+  const writer = library.skill(write.call.skill) as Skill
+  const { path } = field
+  const sent = valuesInArguments(write.call.args)
+  const kinds = nounsFor(skill, field)
+  // A skill that may write must not be given what it could take for the id of a record that is not ours.
+  const isSafe = ({ value, nouns }: NamedValue): boolean =>
+    !mayWrite(skill) || String(value).length >= 8 || kinds.length === 0 || overlap(kinds, nouns)
+  const ids = idsIn(write).filter((id) => !mayWrite(skill) || isNewIn(writer, id, sent))
+  const isMarker = ({ value }: NamedValue): boolean => [...write.marks.values()].includes(String(value))
+  const isDay = ({ value }: NamedValue): boolean =>
+    field.role === 'time' && /^\d{4}-\d\d-\d\d/.test(String(value))
+
+  const scoreOf = (offered: NamedValue): number =>
+    Math.max(affinity(skill, field, offered, scratch), isDay(offered) ? strongMatch : 0)
+  const rank = (offered: NamedValue): number => {
+    const suits = field.role === 'id' ? offered.from === 'result' : isMarker(offered)
+    const likeness =
+      scoreOf(offered) < strongMatch ? 0 : scoreOf(offered) + Number(offered.key === field.name)
+    return 8 * likeness + 2 * Number(suits) + Number(typeof offered.value === 'string')
+  }
+  const sourceOf = (offered: NamedValue): Binding['source'] => {
+    if (offered.from === 'result') return { from: 'id', key: offered.key }
+    const holdsDay = String(valueAt(args, path)).length === 'yyyy-mm-dd'.length
+    const needsDay =
+      field.role === 'time' && (holdsDay || !inputs(skill).withField(args, path, offered.value))
+    // A search by the first word still finds the record when more text follows the marker.
+    const isSought = isMarker(offered) && namesSearchTerm.test(spelt(field))
+    return {
+      from: 'arguments',
+      path: offered.path,
+      part: needsDay ? 'day' : isSought ? 'first-word' : undefined,
+    }
+  }
+  return [
+    ...ids.map((id) => named(writer, 'result', id)).filter(isSafe),
+    ...sent.map((each) => named(writer, 'arguments', each)),
+  ]
+    .toSorted((a, b) => rank(b) - rank(a))
+    .map((offered) => ({
+      binding: { path, source: sourceOf(offered) },
+      isAlike: scoreOf(offered) >= strongMatch,
     }))
 }
 
 /** For each of the fields, the write's value of a like name, if it has one. */
 export function bindingsByName(
   context: ReadBackContext,
-  skill: Skill,
-  args: JsonObject,
+  call: Omit<CallTemplate, 'bindings'>,
   fields: readonly Field[],
   write: Write,
 ): Binding[] {
   return fields.flatMap((field) => {
-    const [best] = bindingsFor(context, skill, args, field, write)
+    const [best] = bindingsFor(context, call, field, write)
     return best?.isAlike ? [best.binding] : []
   })
+}
+
+/** The arguments with the largest page that the schema allows. */
+function widened(context: ReadBackContext, skill: Skill, args: JsonObject): JsonObject {
+  const inputs = context.inputs(skill)
+  const field = inputs.fields.find(
+    (field) =>
+      field.path.length === 1 && !field.types.includes('string') && mayNamePageSize.test(spelt(field)),
+  )
+  const most =
+    typeof field?.schema.maximum === 'number' ? Math.min(field.schema.maximum, largePage) : largePage
+  return (field && inputs.withField(args, field.path, most)) ?? args
+}
+
+/** Ways in which a reader might be asked for what was written, likeliest first. */
+export function candidateTemplates(
+  context: ReadBackContext,
+  reader: Skill,
+  known: JsonObject | undefined,
+  write: Write,
+): CallTemplate[] {
+  const inputs = context.inputs(reader)
+  const minimal = inputs.minimal()
+  if (!minimal) return []
+  const args = Object.keys(minimal).length === 0 ? minimal : (known ?? minimal)
+  const scalars = inputs.fields.filter(isScalar)
+  const filled = scalars.filter(({ path }) => valueAt(args, path) !== undefined)
+  const optional = scalars.filter(
+    (field) => field.path.length === 1 && !filled.includes(field) && field.types.includes('string'),
+  )
+
+  const call = { skill: reader, args }
+  const byName = bindingsByName(context, call, filled, write)
+  const isUnbound = (field: Field): boolean =>
+    field.types.includes('string') && !byName.some(({ path }) => path === field.path)
+  // One field, such as a search term, is also tried with values whose names say nothing.
+  const open = filled.find(isUnbound) ?? filled[0]
+  const guesses = open ? bindingsFor(context, call, open, write).slice(0, 3) : []
+  const choices: Binding[][] = [
+    byName,
+    ...guesses.map(({ binding }) => [...byName.filter(({ path }) => path !== binding.path), binding]),
+    ...bindingsByName(context, call, optional, write).map((binding) => [...byName, binding]),
+  ]
+  const tried = distinct(choices).slice(0, maxTemplates)
+  return [...new Set([widened(context, reader, args), args])].flatMap((base) =>
+    tried.map((bindings) => ({ skill: reader, args: base, bindings })),
+  )
 }

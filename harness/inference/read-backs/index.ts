@@ -10,9 +10,15 @@ import { findTarget, type Target, targetedBase } from './targets.ts'
 import type { ReadBackContext, Survey, Writer } from './types.ts'
 import { learntBase } from './writes.ts'
 
-export { callFor, historyOf, readAll, shows } from './templates.ts'
+export { isKey, isSoughtText, spelt } from './fields.ts'
+export { markersIn } from './markers.ts'
+export { observeEffect } from './observed-effects.ts'
+export { relatedAmong } from './related.ts'
+export { actOn, type Target } from './targets.ts'
+export { viewsOf } from './views.ts'
+export { callFor, historyOf, idsIn, readAll, shows } from './templates.ts'
 export type { CallTemplate, Draft, ReadBackContext, Pair, Survey, View, Write, Writer } from './types.ts'
-export { draft, send, writeOne } from './writes.ts'
+export { amended, draft, marked, producerOf, send, writeOne } from './writes.ts'
 
 const readersPerWriter = 12
 const producersPerSkill = 4
@@ -44,7 +50,13 @@ export async function findPairs(
   const readers = writers.length > 0 ? callable.filter((skill) => roleOf(skill) !== 'writes') : []
   const listings = readers.filter((skill) => roleOf(skill) === 'reads' && inputs(skill).isValid({}))
   const existing = await library.callEach(listings.map(({ name }) => ({ skill: name, args: {} })))
-  const context: ReadBackContext = { library, knowledge, inputs, markers: new Markers(suite.seed, existing) }
+  const context: ReadBackContext = {
+    library,
+    knowledge,
+    inputs,
+    scratch: suite.launcher.scratch,
+    markers: new Markers(suite.seed, existing),
+  }
   const readersNear = relatedAmong(readers, callable, inputs)
   const surveys = new Map<Skill, Survey>()
   const pairs = new Map<string, Survey>()

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import { roleOf } from '../effects.ts'
-import { candidateTemplates } from './candidates.ts'
+import { candidateTemplates } from './bindings.ts'
 import { type Declaration, declaredTemplate, declaredWriter } from './declared.ts'
 import type { CallTemplate, ReadBackContext, Survey, Writer } from './types.ts'
 import { viewsOf } from './views.ts'

@@ -1,13 +1,13 @@
-import { forEachLeaf, valueAt, type JsonObject } from '../../core/json.ts'
+import { valueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import { succeeded } from '../../oracle/classifier.ts'
 import { confirmed } from '../../schema/fields.ts'
 import { creates } from '../effects.ts'
-import { callFor, historyOf } from './templates.ts'
+import { callFor, historyOf, idsIn } from './templates.ts'
 import { bindingsByName } from './bindings.ts'
 import { isKey, isSoughtText } from './fields.ts'
-import type { Base, Binding, ReadBackContext, Source, Survey, Write, Writer } from './types.ts'
-import { producerOf, producersOf, writeOne } from './writes.ts'
+import type { Base, Binding, ReadBackContext, Survey, Write, Writer } from './types.ts'
+import { producersOf, writeOne } from './writes.ts'
 
 /** A skill that acts on the records of a pair, as `delete_note` does on those of `add_note`. */
 export interface Target {
@@ -24,7 +24,7 @@ export async function findTarget(
 ): Promise<Target | undefined> {
   const args = await argumentsFor(context, skill)
   if (!args) return undefined
-  const traced = trace(context, skill, args, pairs)
+  const traced = linkedTarget(context, skill, pairs)
   if (traced) return withSoughtText(context, skill, traced)
   // A skill that has a pair of its own, or that makes new things, does not take another's name for its own.
   if (pairs.has(skill.name)) return undefined
@@ -36,7 +36,7 @@ export async function findTarget(
         (field.role === 'id' || (!creates(skill) && (field.role === 'path' || isKey(field)))),
     )
   for (const pair of pointers.length > 0 ? near : []) {
-    const all = bindingsByName(context, skill, args, pointers, pair.first)
+    const all = bindingsByName(context, { skill, args }, pointers, pair.first)
     const isId = ({ path }: Binding): boolean =>
       pointers.some((field) => field.path === path && field.role === 'id')
     // Beside the record's own id, a title is what the skill sets, unless the id alone does not do.
@@ -65,32 +65,26 @@ async function argumentsFor(
   return minimal && confirmed(inputs(skill), minimal)
 }
 
-/** Follows the arguments back to the call that made what they refer to. */
-function trace(
-  context: ReadBackContext,
+/** The pair from which exploring gave the skill its values. */
+function linkedTarget(
+  { knowledge, inputs }: ReadBackContext,
   skill: Skill,
-  args: JsonObject,
   pairs: ReadonlyMap<string, Survey>,
 ): Target | undefined {
-  const { fields } = context.inputs(skill)
-  const links = fields.flatMap((field) => {
-    const value = valueAt(args, field.path)
-    const producer = producerOf(context, skill, field, args)
-    if (!producer || !pairs.has(producer.skill) || isSoughtText(field, fields)) return []
-    const id = producer.yields?.find((yielded) => String(yielded.value) === String(value))
-    const sources: Source[] = id ? [{ from: 'id', key: id.key }] : []
-    forEachLeaf(producer.args, (leaf, path) => {
-      if (leaf === value) sources.push({ from: 'arguments', path })
+  const { fields } = inputs(skill)
+  const sought = fields.find((field) => isSoughtText(field, fields))
+  const links = knowledge
+    .links(skill)
+    .filter(({ from, source, path }) => source && pairs.has(from) && path.join() !== sought?.path.join())
+  const pair = pairs.get(links[0]?.from ?? '')
+  if (!pair) return undefined
+  const bindings = links
+    .filter(({ from }) => from === pair.skill.name)
+    .map(({ path, key, source }): Binding => {
+      const isId = source!.side === 'result' && idsIn(pair.first).some((id) => id.key === key)
+      return { path, source: isId ? { from: 'id', key } : { from: source!.side, path: source!.path } }
     })
-    return sources.slice(0, 1).map((source) => ({ producer, binding: { path: field.path, source } }))
-  })
-  const pair = pairs.get(links[0]?.producer.skill ?? '')
-  return (
-    pair && {
-      pair,
-      bindings: links.filter(({ producer }) => producer === links[0]?.producer).map(({ binding }) => binding),
-    }
-  )
+  return { pair, bindings }
 }
 
 /** An editing skill is told to replace the marker with which the record's text begins. */
@@ -98,7 +92,7 @@ function withSoughtText(context: ReadBackContext, skill: Skill, { pair, bindings
   const sought = context.inputs(skill).fields.find((field, _, all) => isSoughtText(field, all))
   const content = pair.fields.find((field) => !isKey(field))
   if (!sought || !content) return { pair, bindings }
-  const source: Source = { from: 'arguments', path: content.path, part: 'first-word' }
+  const source: Binding['source'] = { from: 'arguments', path: content.path, part: 'first-word' }
   return { pair, bindings: [...bindings, { path: sought.path, source }] }
 }
 

@@ -5,7 +5,7 @@ import { isIdentifier, parseKey } from '../names.ts'
 import { isFragment } from '../new-records.ts'
 import { valuesInArguments, valuesInResult, type ExtractedValue } from '../extraction.ts'
 import { markersIn } from './markers.ts'
-import type { CallTemplate, Draft, ReadBackContext, Source, View, Write } from './types.ts'
+import type { Binding, CallTemplate, Draft, ReadBackContext, View, Write } from './types.ts'
 
 const idsByOutcome = new WeakMap<Outcome, ExtractedValue[]>()
 
@@ -32,7 +32,7 @@ function findIds({ args }: Call, answer: unknown, markers: readonly string[]): E
     .filter(({ key }, at, all) => all.findIndex((other) => other.key === key) === at)
 }
 
-function valueFrom(write: Draft | Write, source: Source): unknown {
+function valueFrom(write: Draft | Write, source: Binding['source']): unknown {
   if (source.from === 'arguments') {
     const value = valueAt(write.call.args, source.path)
     if (typeof value !== 'string' || !source.part) return value

@@ -8,6 +8,7 @@ import type { Markers } from './markers.ts'
 
 export interface ReadBackContext extends Pick<SuiteContext, 'library' | 'knowledge' | 'inputs'> {
   markers: Markers
+  scratch: string
 }
 
 /** A write that is ready to be sent. */
@@ -27,14 +28,14 @@ export interface Write extends Draft {
 }
 
 /** Where in a write a value comes from: its arguments, in part if need be, or an id in its answer. */
-export type Source =
+type ValueSource =
   | { from: 'arguments'; path: Path; part?: 'day' | 'first-word' }
   | { from: 'id'; key: string }
   | { from: 'result'; path: Path }
 
 export interface Binding {
   path: Path
-  source: Source
+  source: ValueSource
 }
 
 /** How to call a skill on what a write made. With no bindings, the call is the same for every write. */
