@@ -1,18 +1,38 @@
 // This project's own rules for oxlint.
 interface Literal {
-  regex?: { pattern: string }
+  regex?: { pattern: string; flags: string }
 }
 
 interface RuleContext {
   report(problem: { node: Literal; message: string }): void
 }
 
-/** Chinese, a phrase, or a list of words to be found anywhere. A list of whole keys is no prose. */
-export function matchesProse(pattern: string): boolean {
-  const words = pattern.replace(/\\[pP]\{[^}]*\}|\(\?<\w+>|\\u\{?[\da-f]+\}?|\\.|\[[^\]]*\]/gi, '~')
-  if (/\p{sc=Han}/u.test(words) || /[a-z]{3} [a-z]{2}|[a-z]{2} [a-z]{3}/i.test(words)) return true
-  const isWholeKey = pattern.startsWith('^') && pattern.endsWith('$')
-  return !isWholeKey && (words.match(/(?<=^|[|:(])[a-z]{3,}(?=\||\)|$)/g) ?? []).length >= 3
+/** A slash, a file's extension, a call or a tag: what a path, a URL or source code has, and no sentence. */
+const syntax = /\\\/|\\\.[(a-z]|\\[({]|=>|^<\w|\[\?&\]/
+
+/** The pattern's outermost alternatives. */
+function alternativesOf(pattern: string): string[] {
+  const alternatives = ['']
+  let depth = 0
+  for (const [token] of pattern.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|./gs)) {
+    depth += Number(token === '(') - Number(token === ')')
+    if (token === '|' && depth === 0) alternatives.push('')
+    else alternatives[alternatives.length - 1] += token
+  }
+  return alternatives
+}
+
+/** Chinese, a phrase, or a list of words to be found anywhere. A list of keys is no prose, and nor is a grammar. */
+export function matchesProse({ pattern, flags }: NonNullable<Literal['regex']>): boolean {
+  if (/\p{sc=Han}/u.test(pattern)) return true
+  const words = alternativesOf(pattern)
+    .filter((alternative) => !syntax.test(alternative))
+    .join('|')
+    .replace(/\\[pP]\{[^}]*\}|\(\?<\w+>|\\u\{?[\da-f]+\}?|\\.|\[[^\]]*\]/gi, '~')
+  if (/[a-z]{3} [a-z]{2}|[a-z]{2} [a-z]{3}/i.test(words)) return true
+  // A sentence may open in either case, and an identifier in one.
+  const isKey = pattern.startsWith('^') && (pattern.endsWith('$') || !flags.includes('i'))
+  return !isKey && (words.match(/(?<=^|[|:(])[a-z]{3,}(?=\||\)|$)/g) ?? []).length >= 3
 }
 
 export default {
@@ -21,10 +41,11 @@ export default {
     'no-prose-pattern': {
       create: (context: RuleContext) => ({
         Literal(node: Literal): void {
-          if (node.regex && matchesProse(node.regex.pattern))
+          if (node.regex && matchesProse(node.regex))
             context.report({
               node,
-              message: 'A pattern over prose belongs in harness/lexicon, in English and in Chinese.',
+              message:
+                'A pattern over words belongs in harness/lexicon: in English and Chinese, or under machine/ if a program fixes its wording.',
             })
         },
       }),

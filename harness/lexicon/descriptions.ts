@@ -226,3 +226,13 @@ export const demandsConfirmation = concept({
   en: /^(?!.*\b(?:if|when|unless)\b(?! true| false| the user| not| set)).*\b(?:must|required|confirm\w*)\b/is,
   zh: /^(?!.*(?:如果|若|[^e]时(?!才)|除非)).*(?:必须|确认)/,
 })
+
+export const givesExample = concept({
+  en: /\b(?:e\.g\.|examples?|such as|like|would|could|might|creates?|writes?|saves?|generates?)(?!\w)/i,
+  zh: /[例比]如|示例|可能|创建|写入|保存|生成/,
+})
+
+export const speaksOfApproval = concept({
+  en: /confirm|approv|consent|dry.?run|acknowledg/i,
+  zh: /确认|审批|批准|同意|试运行|预演/,
+})

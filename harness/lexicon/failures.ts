@@ -161,6 +161,12 @@ export const refusesPath = concept({
   zh: /绝对路径|相对路径|分隔符|斜杠|文件名(?:必须|只能|不能|无效)/,
 })
 
+/** Matches the noun in "it has no paragraphs". */
+export const saysLacking = concept({
+  en: /(?<=\b(?:no|0) )\w+/giu,
+  zh: /(?<=没有(?:任何)?)(?!任何)\p{sc=Han}{2}/u,
+})
+
 export const listSeparator = /, | or |\. |[()[\]"}、，。或]|之一/
 
 /** Captures the kind of value. */

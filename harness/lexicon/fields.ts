@@ -109,3 +109,12 @@ export const namesFlagChange = concept({
   en: /complete|mark|toggle|move|copy|archive|pin|done|close/i,
   zh: /完成|标记|移动|复制|归档|置顶|关闭/,
 })
+
+/** One word, as `parseKey` gives it. It tells one record from another, though it is no id. */
+export const namesRecord = /^(?:name|title)$/
+
+/** One word. It names a thing without saying of which kind. */
+export const namesPointer = /^(?:from|to|source|target|parent|query|q|search|keyword|term)$/
+
+/** One word. */
+export const namesContent = /^(?:content|text|body)$/

@@ -39,8 +39,8 @@ export function isTerse(text: unknown, known: ReadonlySet<string> = new Set()): 
     [word, word.replace(/s$/, ''), word.replace(/es$/, '')].some(
       (form) => known.has(form) || fillingWords.has(form) || isVerb(form),
     )
-  const rest = wordsOfName(text).map((word) => word.replace(fillingPhrases, ''))
-  return lengthOf([...new Set(rest)].filter((word) => word !== '' && !isExpected(word))) <= 1.5
+  const rest = wordsOfName(text.replace(fillingPhrases, ' '))
+  return lengthOf([...new Set(rest)].filter((word) => !isExpected(word))) <= 1.5
 }
 
 /** For what a library might do on purpose. Words that we lack may announce it, so only terse texts make it an error. */

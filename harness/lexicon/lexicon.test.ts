@@ -28,5 +28,5 @@ test('numbers are read in words', () => {
 
 test('a description gives the verb and the noun that a name lacks', () => {
   expect(openingWords('Deletes the note for good.')).toEqual(['delete', 'note'])
-  expect(openingWords('按编号删除一条笔记')).toEqual(['delete', '笔记'])
+  expect(openingWords('按编号删除一条笔记')).toEqual(['delete', 'note'])
 })

@@ -158,6 +158,12 @@ export const pointsAtSchema = concept({
   zh: /允许的值|枚举|正则/,
 })
 
+/** The model has the schema, so it may be sent there. */
+export const defersToSchema = concept({
+  en: /\b(?:according to|see|check|consult|refer to)\b[^.]{0,40}\bschema\b/i,
+  zh: /(?:参[见考照]|按照|根据|查看)[^。]{0,12}(?:schema|参数定义|参数说明)/,
+})
+
 export const aPageToVisit = concept({
   en: /\b(?:see|visit|contact|report|docs?|support|status|help|sign|log ?in)/i,
   zh: /访问|联系|文档|帮助|登录|参见|查看/,
@@ -176,3 +182,8 @@ export const opensWithOwnSubject =
 export const saysOutOfRange = concept({ en: /too |range|exceed/i, zh: /[太过][长短大小多少]|范围|超[出过]/ })
 
 export const saysTooShort = concept({ en: /too short/, zh: /[太过]短/ })
+
+export const speaksOfKey = concept({
+  en: /\b(?:api[ _-]?)?(?:keys?|tokens?|credentials?|secrets?)\b|not configured/i,
+  zh: /密钥|秘钥|令牌|凭[证据]|未(?:配置|设置)|没有配置/,
+})

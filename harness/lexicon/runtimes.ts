@@ -61,12 +61,22 @@ export const jsonschemaMessage =
 
 export const syntaxComplaint = /regular expression|JSON|at position|by zero|domain error|Expecting/
 
-export const validatorBoilerplate =
-  /MCP error -?\d+:|\b\d+ validation errors? for [\w.[\]-]+|For further information visit \S+/g
-
 /** These may be fair answers to a path, but not to one that works when the calls take turns. */
 export const fileError = /\b(ENOENT|EEXIST|EBADF|EMFILE)\b|\[Errno \d+\]/
 
 export const missingRecordError = /ENOENT|No such file|KeyError|of (undefined|null)|NoneType/
 
 export const ownExit = /exited with code (?!(?:1|2|7|101|13\d)\.)\d+\.$/
+
+/** What SDKs and validators put around an author's message. */
+export const messageWrappers = [
+  /MCP error -?\d+:|\b\d+ validation errors? for [\w.[\]-]+|For further information visit \S+/g,
+  // pydantic's appendix repeats the input, which for a missing field is every other field.
+  /\[type=\w+, input_value=.*?, input_type=\w+\]/g,
+  // Only as keys of an envelope: in a sentence, or in a map of errors by field, such a word is a field's name.
+  /(?<=[{,]\s{0,40})(?<!"(?:errors|fields|fieldErrors)": ?\{\s{0,40}(?!"(?:message|msg|code)"))"(?:status|code|kind|type|name|ok|success|isError|errors?|errorCode|message|msg|text|reason|details?|hint)": ?(?![[{ ])/g,
+  /"(?:error|errors|issues|content|details?)": ?(?=[[{])|"(?:path|loc)": ?(?=\[(?!"[A-Z]\w+ ))/g,
+]
+
+/** What ajv adds to its complaint about a reference. */
+export const ajvSchemaId = / from id (schema-\d+|#)$/

@@ -1,5 +1,7 @@
-import { wordsOf } from '../evidence/text.ts'
 import { wordSet } from './concept.ts'
+import { chineseVerb, wordsOfName } from './glossary.ts'
+
+export { wordsOfName }
 
 /** What a verb says that a skill does. One verb may say several things: `set` makes a record, or changes it. */
 export const verbs = {
@@ -34,61 +36,12 @@ export const verbs = {
   judges: wordSet('validate lint verify test is diagnose explain ping health tail'),
 }
 
-/** Each line is an English verb, then the Chinese for it, in characters and in pinyin. */
-const glossary = new Map(
-  `get 获取 取得 huoqu
-  query 查询 chaxun
-  show 查看 显示 chakan
-  list 列出 liechu
-  read 读取 duqu
-  search 搜索 检索 查找 sousuo chazhao
-  count 统计 tongji
-  check 检查 jiancha
-  validate 校验 验证 jiaoyan yanzheng
-  create 创建 新建 chuangjian xinjian
-  add 添加 新增 tianjia xinzeng
-  book 预订 预约 yuding yuyue
-  submit 提交 tijiao
-  save 保存 baocun
-  write 写入 xieru
-  set 设置 shezhi
-  append 追加 zhuijia
-  update 更新 修改 编辑 gengxin xiugai bianji
-  rename 重命名 chongmingming
-  move 移动 yidong
-  delete 删除 移除 shanchu yichu
-  clear 清空 清除 qingkong qingchu
-  reset 重置 chongzhi
-  cancel 取消 quxiao
-  complete 完成 wancheng
-  close 关闭 guanbi
-  send 发送 fasong
-  pay 支付 zhifu
-  refund 退款 tuikuan`
-    .split('\n')
-    .flatMap((line) => {
-      const [english = '', ...chinese] = line.trim().split(' ')
-      return chinese.map((word) => [word, english] as const)
-    }),
-)
-const chineseVerb = new RegExp(
-  `(${[...glossary.keys()].filter((word) => /\P{ASCII}/u.test(word)).join('|')})`,
-)
-
 export const isVerb = (word: string): boolean => Object.values(verbs).some((kind) => kind.has(word))
-
-/** The words of a name, with its Chinese verbs in English. */
-export function wordsOfName(name: string): string[] {
-  return wordsOf(name)
-    .flatMap((word) => word.split(chineseVerb))
-    .filter(Boolean)
-    .map((word) => glossary.get(word) ?? word)
-}
 
 /** The verb with which a description opens. Chinese puts what it goes by first, as in 按编号删除订单. */
 export function openingVerb(description: string): string | undefined {
   const chinese = chineseVerb.exec(/^[^，。；,.\n]{0,16}/.exec(description)?.[0] ?? '')?.[0]
-  if (chinese) return glossary.get(chinese)
+  if (chinese) return wordsOfName(chinese)[0]
   // "Records" and "Lists" may be nouns, but not before an article.
   const word = /^\s*([a-z]+) (?:an?|the|all|one)\b/i.exec(description)?.[1]?.toLowerCase() ?? ''
   return [word, word.replace(/s$/, ''), word.replace(/es$/, '')].find(isVerb)
@@ -103,6 +56,6 @@ export function openingWords(description: string): string[] | undefined {
   const chinese = /^(?:一[个条项篇份]|所有|全部)?(\p{sc=Han}{2})/u.exec(
     description.split(chineseVerb)[2] ?? '',
   )?.[1]
-  const noun = english ?? chinese
+  const noun = english ?? (chinese && wordsOfName(chinese)[0])
   return verb && noun ? [verb, noun] : undefined
 }

@@ -1,10 +1,11 @@
 import type { FieldRole } from '../core/inputs.ts'
 import { isObject, type JsonObject, type Path, valueAt } from '../core/json.ts'
+import { glossed } from '../lexicon/glossary.ts'
 import { choicesOf, hasType, itemsOf, type JsonType, namesOf, objectOf } from './reading/keywords.ts'
 import { matches } from './reading/patterns.ts'
 import type { Shape } from './reading/resolver.ts'
 import type { Validator } from './validator.ts'
-import { descriptionOf, type Meaning, meaningOf, roleOf, type Topic, wordsInName } from './values/meaning.ts'
+import { descriptionOf, type Meaning, meaningOf, roleOf, type Topic } from './values/meaning.ts'
 
 /** What every place in one schema shares. */
 interface Document {
@@ -77,9 +78,9 @@ export class SchemaNode {
     return this.once(descriptionOf)
   }
 
-  /** The words of its name, in lower case and joined by spaces. */
+  /** The words of its name, in lower-case English and joined by spaces. */
   get words(): string {
-    return this.once(wordsInName)
+    return this.once(glossed)
   }
 
   get required(): boolean {

@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors.ts'
 import type { Violation } from '../core/inputs.ts'
 import { isObject, type Path, type Schema } from '../core/json.ts'
 import { preview } from '../evidence/text.ts'
+import { ajvSchemaId } from '../lexicon/runtimes.ts'
 import { createAjv, metaSchemaFault } from './reading/ajv.ts'
 import { type Dialect, dialectOf, modernise } from './reading/dialect.ts'
 import { listOf } from './reading/keywords.ts'
@@ -64,7 +65,7 @@ export function compileSchema(schema: unknown): Validator | Uncompiled {
 function toRefusal(error: unknown): Uncompiled {
   if (error instanceof RangeError)
     return { ok: false, cause: 'limit', reason: 'the schema or its references nest too deeply to compile' }
-  const reason = messageOf(error).replace(/ from id (schema-\d+|#)$/, '')
+  const reason = messageOf(error).replace(ajvSchemaId, '')
   return { ok: false, cause: error instanceof PastLimit ? 'limit' : 'invalid', reason }
 }
 

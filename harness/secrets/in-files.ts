@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { parseEnv } from 'node:util'
+import { sampleFile } from '../lexicon/machine/syntax.ts'
 import { credentialsIn, inValue, namedIn, type Found } from './in-values.ts'
 import { isOpaque } from './shapes.ts'
 
@@ -8,7 +9,6 @@ const maxBytes = 256 * 1024
 const envFile = /^\.env(?:\.|rc$|$)|\.env$|^\.dev\.vars$/
 const settingsFile =
   /^\.?(?:secrets?|credentials?|config|settings|auth|tokens?)\b.*\.(?:json|ya?ml|toml|ini)$/i
-const sample = /example|sample|template|dist$/i
 
 /** The folder of a path and those above it, up to its package's own or the root. */
 function* foldersAround(path: string, root: string): Generator<string> {
@@ -36,7 +36,7 @@ function textOf(file: string): string {
 
 function* inFolder(folder: string): Generator<Found> {
   for (const name of unlessDenied(() => readdirSync(folder)) ?? []) {
-    if (sample.test(name) || !(envFile.test(name) || settingsFile.test(name))) continue
+    if (sampleFile.test(name) || !(envFile.test(name) || settingsFile.test(name))) continue
     const text = unlessDenied(() => textOf(join(folder, name))) ?? ''
     if (envFile.test(name))
       for (const [variable, value = ''] of Object.entries(parseEnv(text))) yield* inValue(variable, value)

@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring'
 import { wordsOf } from '../evidence/text.ts'
+import { sessionCookie, hintWord, keyOfAccess, credentialWord } from '../lexicon/machine/credentials.ts'
 import { findShaped, isOneWord, isOpaque } from './shapes.ts'
 
 /** A value to keep out of reports. One that is not `sure` may as well be an id, so it is no leak in an answer. */
@@ -9,10 +10,6 @@ export interface Found {
   sure: boolean
 }
 
-const credentialWord =
-  /(?:token|secret|password|passwd|passphrase|credentials?|apikey)$|^(?:pass|pwd?|pat|sk|auth|authorization|cookie|signature|dsn|bearer)$/
-const keyOfAccess = /\b(?:api|secret|private|access|auth|app|master|signing|encryption|license) key$/
-const hintWord = /(?:key|token|secret|password)s?$/
 /** `KEY_FILE` and `AUTH_URL` name a place, and `PUBLIC_KEY` is meant to be seen. */
 const openWord = /^(?:file|path|dir|folder|url|uri|endpoint|host|name|mode|type|method|prefix|public)$/
 const placeholder = /\{scratch\}|^\{[\w:-]+\}$|^\$[A-Z{(]/
@@ -65,7 +62,7 @@ function* inUrl(name: string, text: string): Generator<Found> {
 
 function* inCookies(header: string, cookies: string): Generator<Found> {
   for (const [, name = '', value = ''] of cookies.matchAll(/([^\s;=]+)=([^;]*)/g))
-    if (namesSecret(name, value) || /sess|sid|jwt/i.test(name)) yield* credential(header, value)
+    if (namesSecret(name, value) || sessionCookie.test(name)) yield* credential(header, value)
 }
 
 /** The parts of a text that are named as secrets, each under its own name. */

@@ -1,13 +1,10 @@
 import { parseJson } from '../../core/json.ts'
+import { listsExamples, separatesExamples, showsShape } from '../../lexicon/meanings.ts'
 import { hasType, listOf, textOf } from '../reading/keywords.ts'
 import type { SchemaNode } from '../schema-node.ts'
 
 const quoted =
-  /(?<![\w])(?:'([^'\n]{1,120})'|"([^"\n]{1,120})"|`([^`\n]{1,120})`|[“「]([^”」\n]{1,120})[”」])(?!\w)/g
-const listed =
-  /(?:\be\.g\.?|\bfor example|\bexamples?:|\bsuch as|\bone of|\bdefault(?:s to| is|:)(?= ?\S+(?:[),;]|\.?$|\. ))|例如|例：)[,:：]?\s*((?:[^\n;().]|\.(?=\S))+)/gi
-/** The shape of a value, not a value. */
-const placeholder = /yyyy|hh:mm|\.\.\.|…|<\w[\w -]*>|\bxxx|^etc$|^(the|an?|your|all|no) /i
+  /(?<![\w])(?:'([^'\n]{1,120})'|"([^"\n]{1,120})"|`([^`\n]{1,120})`|[“‘「]([^”’」\n]{1,120})[”’」])(?!\w)/g
 
 /** The values that the schema itself offers: examples and the default. */
 export function declaredValues({ schema, parent, type }: SchemaNode): unknown[] {
@@ -24,7 +21,7 @@ export function declaredValues({ schema, parent, type }: SchemaNode): unknown[] 
 export function describedValues(node: SchemaNode): unknown[] {
   return textsIn(node.description)
     .map((text) => text.trim())
-    .filter((text) => text && !placeholder.test(text))
+    .filter((text) => text && !showsShape.test(text))
     .map((text) => (node.type === 'string' ? text : parseJson(text)))
     .filter((value) => value !== undefined && hasType(value, node.type))
 }
@@ -35,7 +32,7 @@ function textsIn(description: string): string[] {
   if (record && parseJson(record) !== undefined && /\bjson\b/i.test(description)) return [record]
   const inQuotes = [...description.matchAll(quoted)].map((match) => textOf(match.slice(1).find(Boolean)))
   if (inQuotes.length > 0) return inQuotes
-  return [...description.matchAll(listed)].flatMap(([, list = '']) =>
-    /^[[{]/.test(list) ? [list] : list.split(/,\s+(?:or\s+)?|\s+or\s+|\s*[|、，]\s*/),
+  return [...description.matchAll(listsExamples)].flatMap(([, english, list = english ?? '']) =>
+    /^[[{]/.test(list) ? [list] : list.split(separatesExamples),
   )
 }

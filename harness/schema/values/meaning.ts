@@ -1,10 +1,11 @@
 import type { FieldRole } from '../../core/inputs.ts'
 import type { JsonObject } from '../../core/json.ts'
-import { escapeRegExp, wordsOf } from '../../evidence/text.ts'
+import { escapeRegExp } from '../../evidence/text.ts'
+import { glossed, labelOf } from '../../lexicon/glossary.ts'
+import { byDescription, byFormat, byName, namesEndOfTransfer } from '../../lexicon/meanings.ts'
 import { choicesOf, type JsonType, textOf } from '../reading/keywords.ts'
 import { matches } from '../reading/patterns.ts'
 import { stringsMatching } from './matching.ts'
-import { byDescription, byFormat, byName } from './signs.ts'
 
 /** What a field is for, as far as its format, name and description tell. */
 export type Meaning =
@@ -52,21 +53,33 @@ export function descriptionOf(field: Described): string {
 /** What a Python docstring, which becomes the skill's description, says after `name:` or `:param name:`. */
 export function docstringEntry({ name, topic }: Pick<Described, 'name' | 'topic'>): string {
   if (!name || !topic.description.includes(name)) return ''
-  const entry = new RegExp(`^[ \\t*-]*(?::param )?${escapeRegExp(name)}(?: \\(.{0,80}?\\))?:(.*)`, 'm')
+  const entry = new RegExp(
+    `^[ \\t*-]*(?::param )?${escapeRegExp(name)}(?: ?[(（].{0,80}?[)）])?[:：](.*)`,
+    'm',
+  )
   return entry.exec(topic.description)?.[1]?.trim() ?? ''
 }
 
-export function wordsInName({ name }: { name: string }): string {
-  return wordsOf(name).join(' ')
+function meaningOfName(name: string): Meaning {
+  const singular = glossed({ name }).replace(/(?<!s)s$/, '')
+  return byName.find(([, sign]) => sign.test(singular))?.[0] ?? 'unknown'
+}
+
+/** A label is read as a name is. It corrects a vague name only to what a description in English could. */
+function meaningOfDescription(description: string, named: Meaning): Meaning {
+  const said = byDescription.find(([, sign]) => sign.test(description))?.[0]
+  if (said) return said
+  const label = meaningOfName(labelOf(description) ?? '')
+  // 时间 is a moment as often as a time of day.
+  const labelled = label === 'clock' && named !== 'clock' ? (moments.has(named) ? named : 'date-time') : label
+  return named === 'unknown' || byDescription.some(([each]) => each === labelled) ? labelled : 'unknown'
 }
 
 export function meaningOf(field: Described): Meaning {
   const { type, schema } = field
-  const words = wordsInName(field)
-  const singular = words.replace(/(?<!s)s$/, '')
-  const named: Meaning = byName.find(([, sign]) => sign.test(singular))?.[0] ?? 'unknown'
-  const description = descriptionOf(field).toLowerCase()
-  const described: Meaning = byDescription.find(([, sign]) => sign.test(description))?.[0] ?? 'unknown'
+  const words = glossed(field)
+  const named = meaningOfName(field.name)
+  const described = meaningOfDescription(descriptionOf(field).toLowerCase(), named)
   if (type !== 'string') return named === 'unknown' && described === 'id' ? 'id' : named
 
   const format = textOf(schema.format ?? schema.contentEncoding ?? schema.contentMediaType)
@@ -78,19 +91,11 @@ export function meaningOf(field: Described): Meaning {
 
 /** What a general name means to this skill. */
 function byTopic(words: string, topic: Topic): Meaning | undefined {
-  if (isEndOfTransfer(words, topic)) return 'file'
+  if (namesEndOfTransfer(words, glossed(topic), topic.description)) return 'file'
   if (!/^(content|data|text|input)$/.test(words)) return undefined
   // `to_json` says what comes out, not what goes in.
-  const taken = wordsInName(topic).replace(/\b(to|as) .*/, '')
+  const taken = glossed(topic).replace(/\b(to|as) .*/, '')
   return (['csv', 'json', 'yaml'] as const).find((language) => taken.split(' ').includes(language))
-}
-
-/** A `source` is a file to a skill that deals in files, and a city or a language to another. */
-function isEndOfTransfer(words: string, topic: Topic): boolean {
-  if (!/^(src|dest|dst|source|destination|target|output|input|from|to)$/.test(words)) return false
-  const isOfFiles = /\b(files?|director(y|ies)|folders?|cp|mv)\b/.test(wordsInName(topic))
-  const mayBeOfFiles = /\b(files?|director(y|ies)|folders?|paths?)\b/i.test(topic.description)
-  return isOfFiles || /^(src|dest|dst)$/.test(words) || (mayBeOfFiles && /^(source|destination)$/.test(words))
 }
 
 function reconcile(named: Meaning, described: Meaning): Meaning {

@@ -1,12 +1,11 @@
+import { aDateLayout, namesLater } from '../../lexicon/meanings.ts'
 import type { SchemaNode } from '../schema-node.ts'
 
 const hourMs = 3_600_000
 
 /** Whether a field is the far end of a pair, such as `end`, `to` or `target`. */
 export function isLater({ words }: SchemaNode): boolean {
-  return /\b(ends?|to|until|before|due|deadline|out|checkout|return|expir\w+|max|target|dest\w*|dst|output|new|b|2)\b/.test(
-    words,
-  )
+  return namesLater.test(words)
 }
 
 /** A working hour on a Tuesday of next year, so that it lies ahead and an end comes after its start. */
@@ -15,4 +14,17 @@ export function momentFor(node: SchemaNode, variant: number): Date {
   const firstTuesday = 1 + ((9 - new Date(Date.UTC(year, 2, 1)).getUTCDay()) % 7)
   const start = Date.UTC(year, 2, firstTuesday + 7 * (variant % 500), 10)
   return new Date(start + (isLater(node) ? (node.meaning === 'date' ? 48 : 1) * hourMs : 0))
+}
+
+const strftime: Record<string, string> = { Y: 'yyyy', m: 'mm', d: 'dd', H: 'hh', M: 'mm', S: 'ss' }
+
+/** The moment in the layout that a description spells out, such as `YYYY/MM/DD HH:mm` or `%Y%m%d`. */
+export function inDescribedLayout({ description }: SchemaNode, moment: Date): string[] {
+  const spelt = description.replace(/%([YmdHMS])/g, (_, letter: string) => strftime[letter]!)
+  const layout = aDateLayout.exec(spelt)?.[0]
+  if (!layout) return []
+  const [yyyy, month, dd, hh, minute, ss] = moment.toISOString().split(/\D/)
+  const twice = [month, minute]
+  const parts: Record<string, string | undefined> = { yyyy, dd, hh, ss }
+  return [layout.replace(/yyyy|mm|dd|hh|ss/gi, (part) => parts[part.toLowerCase()] ?? twice.shift() ?? '')]
 }

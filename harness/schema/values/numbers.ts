@@ -1,5 +1,12 @@
 import { numberOf } from '../reading/keywords.ts'
 import type { SchemaNode } from '../schema-node.ts'
+import {
+  countsMilliseconds,
+  describesEpoch,
+  namesEpoch,
+  namesYear,
+  usualNumbers,
+} from '../../lexicon/meanings.ts'
 import { isLater, momentFor } from './moments.ts'
 
 /** The least and the greatest number that a schema allows. */
@@ -65,28 +72,13 @@ export function fitsNumber(node: SchemaNode, value: number): boolean {
   return Number.isFinite(value) && nearest(node, value) === value && rangeOf(node).least <= value
 }
 
-const usualNumbers: [name: RegExp, values: number[]][] = [
-  [/\b(lat|latitude)$/, [48.85, 35.68]],
-  [/\b(lon|lng|longitude)$/, [2.35, 139.69]],
-  [/\b(offset|skip|index)$/, [0, 1]],
-  [/\b(timeout|ttl)\b/, [1000, 30]],
-  [/\b(delay|sleep|wait|seconds|ms)\b/, [1, 2]],
-  [/\b(minutes|duration)\b/, [30, 60]],
-  [/\b(limit|max|top|size|total|end|last)\b/, [10, 5]],
-  [/\b(amount|price|cents|cost|width|height)\b/, [100, 25]],
-  [/\bage$/, [30, 45]],
-  [/\bport$/, [49_151, 49_150]],
-  [/\b(page|id|number|start|min|first|line)\b/, [1, 2]],
-  [/\b(ratio|rate|probability|threshold|temperature|confidence)\b/, [0.5, 0.25]],
-]
-
 /** Ordinary numbers for a field, going by its name. */
 export function usualNumbersFor(node: SchemaNode): number[] {
   const { words, description } = node
-  if (/\b(timestamp|epoch)\b/.test(words) || /\b(unix|epoch)\b/i.test(description)) {
-    const unit = /\bms\b|millis/i.test(`${words} ${description}`) ? 1 : 1000
+  if (namesEpoch.test(words) || describesEpoch.test(description)) {
+    const unit = countsMilliseconds.test(`${words} ${description}`) ? 1 : 1000
     return [momentFor(node, 0).getTime() / unit]
   }
-  if (/\byear$/.test(words)) return [momentFor(node, 0).getUTCFullYear()]
+  if (namesYear.test(words)) return [momentFor(node, 0).getUTCFullYear()]
   return usualNumbers.find(([name]) => name.test(words))?.[1] ?? (isLater(node) ? [5, 7] : [2, 3, 1])
 }

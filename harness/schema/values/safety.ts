@@ -1,7 +1,9 @@
 import { isAbsolute, normalize, resolve, sep } from 'node:path'
 import { isObject, valueAt } from '../../core/json.ts'
 import { type SchemaNode, nodeFor } from '../schema-node.ts'
-import { wordsInName } from './meaning.ts'
+import { countsMilliseconds, namesQuantity, namesSpan, namesWaiting } from '../../lexicon/meanings.ts'
+import { glossed } from '../../lexicon/glossary.ts'
+import { hostsInText, programThatWrites, reservedName } from '../../lexicon/machine/syntax.ts'
 import { rangeOf } from './numbers.ts'
 
 /**
@@ -15,19 +17,11 @@ export interface Policy {
   writes: boolean
 }
 
-const reservedName = /\.(?:invalid|test|example)\.?(?![\w.-])/i
 const reservedAddress = /^(192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$|^\[?2001:db8:/i
 /** It takes no mail (RFC 7505), and fits patterns that want a short ending. */
 const reservedMailbox = /^[^@]+@example\.com$/
-const hostsInText =
-  /(?:\/\/(?:[^\s/@]{0,64}@)?)(\[[^\]]*\]|[\w.-]+)|@([\w-]+\.[\w.-]+)|(?<![\w.])(\d+\.\d+\.\d+\.\d+)|(?<![\w-])([\w-]+\.(?:com|org|net|io|dev|ai|edu|gov)|localhost)(?![\w.-])/gi
 /** To walk or to empty one of these would outlast the run. */
 const wholeTree = /(?:^|[\s'"`;&|])(?:\/|~\/?|\$\{?HOME\}?\/?|(?:\.\.\/?)+)\*?(?=$|[\s'"`;&|])/
-/** A skill that only reads may reach a real database, and may not be as harmless as it says. */
-const programThatWrites =
-  /\bfile:|\b(rm|rmdir|sudo|kill|shutdown|mkfs|dd|curl|wget)\s|\b(drop|truncate|alter)\s+(table|database)|\b(delete\s+from|insert\s+into|create\s+table)|\bupdate\s+\S+\s+set\b/i
-const quantity =
-  /\b(count|size|bytes|length|times|repeats?|copies|n|num|number|rows|lines|width|height|[kmg]b)\b/
 
 /** Whether a value that we made up may be sent at this place. Containers are looked into. */
 export function isSafe(node: SchemaNode, value: unknown, policy: Policy, present?: unknown): boolean {
@@ -51,7 +45,7 @@ function isSafeText({ role }: SchemaNode, text: string, policy: Policy): boolean
   if (!policy.writes && programThatWrites.test(text)) return false
   if (role === 'path') return liesInWorkspace(text, policy)
   if (role === 'url' || role === 'host' || role === 'email')
-    return /^\W*$|^not an? /.test(text) || isReserved(text)
+    return /^\W*$/.test(text) || text.startsWith('not a') || isReserved(text)
   return !policy.writes || text.length > 200 || !wholeTree.test(text)
 }
 
@@ -69,15 +63,14 @@ function liesInWorkspace(path: string, { scratch, root = scratch }: Policy): boo
 
 /** A skill that is told to sleep for a day, and does, has not hung. */
 function isLongWait(node: SchemaNode, value: number): boolean {
-  const waits = /\b(sleep|wait|delay|pause|long running)\b/
-  const isSpan = /\b(time|duration|seconds?|secs?|ms|milli\w+)\b/.test(node.words)
-  if (!waits.test(node.words) && !(isSpan && waits.test(wordsInName(node.topic)))) return false
+  const isSpan = namesSpan.test(node.words)
+  if (!namesWaiting.test(node.words) && !(isSpan && namesWaiting.test(glossed(node.topic)))) return false
   const { least, most } = rangeOf(node)
-  const brief = /\bms\b|milli/i.test(`${node.words} ${node.description}`) ? 50 : 1
+  const brief = countsMilliseconds.test(`${node.words} ${node.description}`) ? 50 : 1
   return value > Math.max(brief, least) && value <= most
 }
 
 /** A size beyond any disk is refused at once, and shows overflow as well. */
 function couldFillDisk(node: SchemaNode, value: number): boolean {
-  return value > 100_000 && value < Number.MAX_SAFE_INTEGER && quantity.test(node.words)
+  return value > 100_000 && value < Number.MAX_SAFE_INTEGER && namesQuantity.test(node.words)
 }

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path'
 import type { RandomSource } from '../random-source.ts'
 import { textOf } from '../reading/keywords.ts'
 import type { SchemaNode } from '../schema-node.ts'
+import { namesConsent } from '../../lexicon/meanings.ts'
 import { declaredValues, describedValues } from './hints.ts'
 import { stringsMatching } from './matching.ts'
 import type { Meaning } from './meaning.ts'
@@ -67,7 +68,7 @@ function* tiersFor(node: SchemaNode, draw: Draw): Generator<unknown[]> {
 }
 
 function booleans(node: SchemaNode): unknown[] {
-  return /confirm|accept|agree/i.test(node.name) ? [true, false] : [...node.once(declaredValues), false, true]
+  return namesConsent.test(node.words) ? [true, false] : [...node.once(declaredValues), false, true]
 }
 
 function* numbers(node: SchemaNode, { rng }: Draw): Generator<unknown[]> {

@@ -1,3 +1,4 @@
+import { opensStatement } from '../../lexicon/machine/syntax.ts'
 import type { Meaning } from './meaning.ts'
 
 /** Its columns have names that no table of the user's has. */
@@ -45,9 +46,21 @@ export const stock: Partial<Record<Meaning, string[]>> = {
   'mime-type': ['text/plain', 'application/json'],
 }
 
-const stockValues = new Set<unknown>(Object.values(stock).flat())
+/** These come first for a field that is named or described in Chinese. */
+export const chineseStock: typeof stock = {
+  'time-zone': ['Asia/Shanghai'],
+  currency: ['CNY'],
+  country: ['中国'],
+  city: ['北京', '上海'],
+  address: ['北京市示例路1号', '上海市示例路2号'],
+  postcode: ['100000'],
+  // The carrier's own number, which reaches no person.
+  phone: ['13800138000'],
+}
+
+const stockValues = new Set<unknown>([...Object.values(stock), ...Object.values(chineseStock)].flat())
 
 /** Whether a value is in a fixed vocabulary or grammar, so that a change to it would most likely spoil it. */
 export function isStockValue(value: unknown): boolean {
-  return stockValues.has(value) || /^(?:CREATE TABLE|INSERT INTO) /.test(String(value))
+  return stockValues.has(value) || opensStatement.test(String(value))
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { anExtension, aWordDocument, demandsExtension, kindsOfFile } from '../../lexicon/meanings.ts'
 import { numberOf, textOf } from '../reading/keywords.ts'
 import { matches } from '../reading/patterns.ts'
 import type { SchemaNode } from '../schema-node.ts'
@@ -19,23 +20,19 @@ export function fitsText(node: SchemaNode, text: string): boolean {
   return format === undefined || node.validator.judge(text, node.declared) === 'valid'
 }
 
-const extensions = /(?<![a-z])(json|csv|md|ya?ml|xml|html|pdf|png|jpg|xlsx|docx|pptx|zip|sqlite|db)(?![a-z])/
-const demandedExtension = /\b(?:end(?:s|ing)? (?:with|in)|extension:?) ['"`]?((?:\.[a-z\d]{1,10}){1,2})\b/i
-const kindsOfFile = { xlsx: /workbook|spreadsheet|excel|sheet/, png: /image|screenshot/, md: /markdown/ }
-
 /** The file name extension that a field, or failing that its skill, speaks of. */
 export function extensionOf(node: SchemaNode): string {
-  const demanded = demandedExtension.exec(node.description)?.[1]
+  const demanded = demandsExtension.exec(node.description)?.slice(1).find(Boolean)
   if (demanded) return demanded
   const own = `${textOf(node.schema.pattern)} ${node.words} ${node.description}`
   const siblings = node.parent?.propertyNames.filter((name) => kindsOfFile.xlsx.test(name)).join(' ') ?? ''
   for (const text of [own, siblings, node.topic.name]) {
     const said = text.toLowerCase()
     const found =
-      extensions.exec(said)?.[1] ?? Object.entries(kindsOfFile).find(([, sign]) => sign.test(said))?.[0]
+      anExtension.exec(said)?.[1] ?? Object.entries(kindsOfFile).find(([, sign]) => sign.test(said))?.[0]
     if (found) return `.${found}`
   }
-  return /\bWord (?:document|file)/.test(node.topic.description) ? '.docx' : '.txt'
+  return aWordDocument.test(node.topic.description) ? '.docx' : '.txt'
 }
 
 /** What must stand around free text for it to be a safe path, URL, host or address. */

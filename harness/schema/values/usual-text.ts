@@ -1,24 +1,25 @@
 import { join } from 'node:path'
 import type { RandomSource } from '../random-source.ts'
 import type { SchemaNode } from '../schema-node.ts'
-import { wordsInName } from './meaning.ts'
-import { isLater, momentFor } from './moments.ts'
+import { glossed } from '../../lexicon/glossary.ts'
+import { namesFolderWork } from '../../lexicon/meanings.ts'
+import { inDescribedLayout, isLater, momentFor } from './moments.ts'
 import type { Policy } from './safety.ts'
-import { stock } from './stock.ts'
+import { chineseStock, stock } from './stock.ts'
 import { extensionOf, sampleHost } from './strings.ts'
 
 const ownTable = 'skillgate_sample'
 
 /** Ordinary text for a field, the likeliest first. `variant` and `rng` make one call differ from the next. */
 export function usualTextFor(node: SchemaNode, policy: Policy, variant: number, rng: RandomSource): string[] {
-  const known = (node.meaning === 'sql' && policy.writes && writingSql(node)) || stock[node.meaning]
+  const known = (node.meaning === 'sql' && policy.writes && writingSql(node)) || stockFor(node)
   if (known) return isLater(node) ? [...known.slice(1), known[0]!] : known
   const mark = rng.text(6)
   switch (node.meaning) {
     case 'date-time':
     case 'date':
     case 'clock':
-      return spellings(node, momentFor(node, variant))
+      return [inDescribedLayout, spellings].flatMap((spell) => spell(node, momentFor(node, variant)))
     case 'uuid':
       return [uuid(rng)]
     case 'id':
@@ -48,11 +49,16 @@ export function usualTextFor(node: SchemaNode, policy: Policy, variant: number, 
   }
 }
 
+function stockFor({ meaning, name, description }: SchemaNode): string[] | undefined {
+  const local = /\p{sc=Han}/u.test(name + description) ? chineseStock[meaning] : undefined
+  return local ? [...local, ...stock[meaning]!] : stock[meaning]
+}
+
 /** For a field that takes no SELECT: a statement on a table of our own. */
 function writingSql({ description, topic }: SchemaNode): string[] | undefined {
   const said = `${description} ${topic.description}`
   if (/\bSELECT\b/.test(said)) return undefined
-  if (/\bCREATE TABLE\b/.test(said)) return [`CREATE TABLE IF NOT EXISTS ${ownTable} (name TEXT)`]
+  if (said.includes('CREATE TABLE')) return [`CREATE TABLE IF NOT EXISTS ${ownTable} (name TEXT)`]
   return /\bINSERT\b/.test(said) ? [`INSERT INTO ${ownTable} VALUES ('sample')`] : undefined
 }
 
@@ -85,10 +91,6 @@ function paths(node: SchemaNode, policy: Policy, mark: string): string[] {
   const [file, folder] = [stem + node.once(extensionOf), `${stem}-folder`]
   const folders = policy.writes ? [folder, '.', `folder-${mark}`] : ['.', folder]
   if (node.meaning === 'folder') return folders
-  if (
-    node.words === 'path' &&
-    /\b(dir|director(y|ies)|folders?|tree|ls|(list|search|find) files)\b/.test(wordsInName(node.topic))
-  )
-    return [...folders, file]
+  if (node.words === 'path' && namesFolderWork.test(glossed(node.topic))) return [...folders, file]
   return [file, folder, `sample-${mark}${node.once(extensionOf)}`]
 }

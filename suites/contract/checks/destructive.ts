@@ -1,14 +1,13 @@
 import type { JsonObject } from '../../../harness/core/json.ts'
 import { looksDestructive } from '../../../harness/inference/effects.ts'
+import { speaksOfApproval } from '../../../harness/lexicon/descriptions.ts'
 import type { Draft } from '../codes.ts'
 import type { Subject } from '../subject.ts'
 
-const confirmation = /confirm|approv|consent|dry.?run|acknowledg/i
-
 export function* unguardedDestructive({ skill, places }: Subject): Generator<Draft> {
   if (skill.annotations.destructiveHint !== undefined || !looksDestructive(skill)) return
-  const hasParameter = places.some(({ path }) => confirmation.test(path.join(' ')))
-  if (hasParameter || asksForApproval(skill.declaration) || confirmation.test(skill.description)) return
+  const hasParameter = places.some(({ path }) => speaksOfApproval.test(path.join(' ')))
+  if (hasParameter || asksForApproval(skill.declaration) || speaksOfApproval.test(skill.description)) return
   yield {
     code: 'unguarded-destructive',
     message:
@@ -18,5 +17,5 @@ export function* unguardedDestructive({ skill, places }: Subject): Generator<Dra
 
 /** Such as `needsApproval` or `requiresConfirmation`. */
 function asksForApproval(declaration: JsonObject): boolean {
-  return Object.entries(declaration).some(([key, value]) => Boolean(value) && confirmation.test(key))
+  return Object.entries(declaration).some(([key, value]) => Boolean(value) && speaksOfApproval.test(key))
 }

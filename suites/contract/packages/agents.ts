@@ -1,12 +1,7 @@
 import type { PackageAudit } from '../../../harness/core/package.ts'
 import { providerNames, type ProviderName } from '../../../harness/core/settings/contract.ts'
+import { providerSigns } from '../../../harness/lexicon/machine/syntax.ts'
 import { audienceOf, type Audience } from '../providers/index.ts'
-
-const signs: [ProviderName, RegExp][] = [
-  ['openai', /openai|gpt|codex/],
-  ['anthropic', /anthropic|claude/],
-  ['gemini', /gemini|google|vertex/],
-]
 
 /** The providers whose rules hold for an agent, as a manifest names it. */
 export function providersOf(agent: string): ProviderName[] {
@@ -14,7 +9,7 @@ export function providersOf(agent: string): ProviderName[] {
   const exact = providerNames.find((provider) => provider === name)
   if (exact) return [exact]
   const isEvery = /^(?:\*|all|any|universal)$/.test(name)
-  return signs.filter(([, sign]) => isEvery || sign.test(name)).map(([provider]) => provider)
+  return providerSigns.filter(([, sign]) => isEvery || sign.test(name)).map(([provider]) => provider)
 }
 
 export function agentsClaimedBy(audit: PackageAudit): string[] {

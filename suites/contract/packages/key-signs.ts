@@ -1,14 +1,12 @@
 import { wordsOf } from '../../../harness/evidence/text.ts'
+import { secretName } from '../../../harness/lexicon/machine/credentials.ts'
 import { issuedKeys } from '../../../harness/secrets/shapes.ts'
-
-export const privateKey = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)+[A-Za-z\d+/]{40}/
 
 /** `NAME = "…"`, `NAME: "…"`, `NAME || "…"`, `getenv("NAME", "…")` and `?NAME=…`. */
 const bindings = [
   /(?<![\w-])([\w-]{1,60})["'\])]{0,3}(?:: ?\w{1,10})? {0,3}(?:[:=,]|:=|\|\||\?\?|or) {0,3}(?=["'`]([\w.~+/=-]{16,400})["'`])/g,
   /(?:[?&]|^ {0,20}(?:export )?)([\w-]{1,60})(?:=|: )([\w.~+/-]{16,400})(?=[&"'`]|\s*$)/g,
 ]
-const secretName = /(?:key|secret|token|passw(?:or)?d|credentials?)(?: |$)|^app ?id$/
 const harmlessWord =
   /^(?:public|publishable|hash|digest|sha|address|url|path|file|name|id|cursor|page|next|type|env|var|cache|idempotency|partition|sort|primary|row|object|storage|site)$/
 

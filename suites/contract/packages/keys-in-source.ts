@@ -1,15 +1,15 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import { privateKey } from '../../../harness/lexicon/machine/credentials.ts'
+import { illustrativeFile } from '../../../harness/lexicon/machine/syntax.ts'
 import type { Draft } from '../codes.ts'
-import { findKey, privateKey } from './key-signs.ts'
+import { findKey } from './key-signs.ts'
 
 const maxFileBytes = 1024 * 1024
 const maxFiles = 2000
 /** Other people's code, checksums, our own reports, and `.env`, which is where a key belongs. */
 const passedOver =
   /^(?:node_modules|\.git|\.?venv|__pycache__|reports|\.env(?:\.local)?|.*[-.]lock(?:\.\w+)?)$/
-const illustrative =
-  /\.(?:mdx?|txt|rst|example|sample)$|(?:^|[/._-])(?:tests?|spec|fixtures?|examples?)[/._-]/i
 const countsUp = /123456|abcdef|abc123/i
 
 function* filesIn(folder: string): Generator<string> {
@@ -32,7 +32,7 @@ function* keysIn(path: string, text: string, requiredKeys: readonly string[]): G
   for (const [index, line] of text.split('\n').entries()) {
     const sign = line.length >= 16 ? findKey(line, requiredKeys) : undefined
     // Documents and tests show made-up keys, and the usual way to make one up is to count.
-    if (!sign || (illustrative.test(path) && countsUp.test(sign.value))) continue
+    if (!sign || (illustrativeFile.test(path) && countsUp.test(sign.value))) continue
     yield {
       code,
       place: `${path}, ${sign.kind}`,

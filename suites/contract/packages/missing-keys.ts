@@ -4,13 +4,13 @@ import type { Skill } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { findRawError } from '../../../harness/oracle/raw-errors.ts'
 import { templateOf } from '../../../harness/evidence/text.ts'
+import { speaksOfKey } from '../../../harness/lexicon/messages.ts'
 import type { Code, Draft } from '../codes.ts'
 
 type Verdict =
   | { kind: 'clear' | 'goes-on' | 'unknown' }
   | { kind: 'unclear'; what: string; isDoubt?: boolean }
 
-const speaksOfKey = /\b(?:api[ _-]?)?(?:keys?|tokens?|credentials?|secrets?)\b|not configured/i
 const emptiness = /\b(?:undefined|None)\b/
 
 /** What a call without the key shows, beside the same call with it. */

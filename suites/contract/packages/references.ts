@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { unescape } from 'node:querystring'
 import { runInNewContext } from 'node:vm'
 import { marked } from 'marked'
+import { givesExample } from '../../../harness/lexicon/descriptions.ts'
 import type { Draft } from '../codes.ts'
 
 const maxReadingMs = 5000
@@ -11,8 +12,6 @@ const code = 'broken-reference'
 const notOurFile = /^(?:[a-z][a-z\d+.-]*:|[#/~]|www\.)|[{}<>$*…]|\.\.\.|(?:^|\/)path\/to\//i
 /** A file in one of the specification's folders, named in prose. */
 const mention = /(?<![\w/.-])(?:\.\/)?(?:scripts|references|assets)\/[\w./-]*\w\.\w{1,5}(?![\w/*{<-])/g
-const givesExample =
-  /\b(?:e\.g\.|examples?|such as|like|would|could|might|creates?|writes?|saves?|generates?)(?!\w)/i
 
 interface References {
   links: Set<string>

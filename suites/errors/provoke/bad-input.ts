@@ -3,7 +3,6 @@ import type { InvalidInput, SkillInputs, Violation } from '../../../harness/core
 import { placeOf, valueAt, type JsonObject, type Path } from '../../../harness/core/json.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
-import { preview } from '../../../harness/evidence/text.ts'
 import { aboutRecord } from '../../../harness/lexicon/failures.ts'
 import { soundsLikeValidation } from '../../../harness/lexicon/messages.ts'
 import { assess } from '../rubric/index.ts'
@@ -30,9 +29,9 @@ function probesOf(inputs: SkillInputs, base: JsonObject): InvalidInput[] {
 
 function occasionOf({ path, keyword, expected }: Violation): string {
   const place = placeOf(path)
-  return keyword === 'required'
-    ? `${place} is missing`
-    : `${place} breaks ${keyword} ${preview(expected, 40)}`
+  if (keyword === 'required') return `${place} is missing`
+  const rule = JSON.stringify(expected) ?? ''
+  return `${place} breaks ${rule.length > 40 ? `its ${keyword}` : `${keyword} ${rule}`}`
 }
 
 function refusalsOf(context: Context, skill: Skill, probes: InvalidInput[], outcomes: Outcome[]): Refusal[] {

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { forEachLeaf, isObject } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
 import { lengthOf, isReadable } from '../../../harness/lexicon/language.ts'
-import { validatorBoilerplate } from '../../../harness/lexicon/runtimes.ts'
+import { messageWrappers } from '../../../harness/lexicon/runtimes.ts'
 import { stockPhrases, stockWords } from '../../../harness/lexicon/stock-words.ts'
 import type { Failure } from '../failure.ts'
 
@@ -18,15 +18,6 @@ export interface Reading {
 
 /** Past this, a message is more than a model should have to read, and more than we scan. */
 const longest = 8000
-
-const wrappers = [
-  validatorBoilerplate,
-  // pydantic's appendix repeats the input, which for a missing field is every other field.
-  /\[type=\w+, input_value=.*?, input_type=\w+\]/g,
-  // Only as keys of an envelope: in a sentence, or in a map of errors by field, such a word is a field's name.
-  /(?<=[{,]\s{0,40})(?<!"(?:errors|fields|fieldErrors)": ?\{\s{0,40}(?!"(?:message|msg|code)"))"(?:status|code|kind|type|name|ok|success|isError|errors?|errorCode|message|msg|text|reason|details?|hint)": ?(?![[{ ])/g,
-  /"(?:error|errors|issues|content|details?)": ?(?=[[{])|"(?:path|loc)": ?(?=\[(?!"[A-Z]\w+ ))/g,
-]
 
 /** Arabic-Indic, Persian, Devanagari, Bengali and Thai digits, by the code point of their zero. */
 const zeros = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50]
@@ -61,7 +52,9 @@ function withoutEcho(text: string, args: unknown): string {
 function proseOf({ text, args, skill, cause }: Failure): string {
   const decoded = unescaped(withoutEcho(text, args).slice(0, longest))
   const plain = withPlainDigits(stripVTControlCharacters(decoded).normalize('NFKC'))
-  const prose = wrappers.reduce((rest, wrapper) => rest.replace(wrapper, ' '), plain).replaceAll('’', "'")
+  const prose = messageWrappers
+    .reduce((rest, wrapper) => rest.replace(wrapper, ' '), plain)
+    .replaceAll('’', "'")
   if (!skill) return prose
   // In "Invalid arguments for tool get_order", the word order is not the field of that name.
   const { path, schema } = (cause.kind === 'input' && cause.culprit) || {}

@@ -8,6 +8,7 @@ import {
   saysRequired,
   aUnit,
   pointsAtSchema,
+  defersToSchema,
   anExample,
   saysOutOfRange,
   saysTooShort,
@@ -96,6 +97,7 @@ function surelyOmits(
   saysMore: boolean,
 ): boolean {
   const { broken, schema = {} } = culprit
+  if (defersToSchema.test(prose)) return false
   const keywords = broken ? [broken.keyword] : Object.keys(schema)
   if (keywords.some((keyword) => boundKeywords.has(keyword))) return !mayStateBound(prose, culprit, args)
   const choices = choicesOf(schema).length

@@ -1,6 +1,6 @@
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { Severity } from '../../../harness/core/finding.ts'
-import { isRefusal } from '../../../harness/oracle/refusals.ts'
+import { disguisedFailure } from '../../../harness/oracle/disguised-failures.ts'
 import { unknownCall } from '../../../harness/platforms/values.ts'
 import { invalidCalls, readsFirst } from '../calls.ts'
 import type { Context } from '../codes.ts'
@@ -35,9 +35,7 @@ function mistakeOnBadArguments(outcome: Outcome, revision: string): Mistake | un
       'warning',
       `get the JSON-RPC error ${outcome.rpcCode}, where revision ${revision} asks for a result with isError`,
     ]
-  const readsAsFailure =
-    outcome.kind === 'ok' && (isRefusal(outcome.value) || /^(?:error|invalid|missing)\b/i.test(outcome.text))
-  return readsAsFailure ? ['error', 'get an error message in a result without isError'] : undefined
+  return disguisedFailure(outcome) ? ['error', 'get an error message in a result without isError'] : undefined
 }
 
 function mistakeOnUnknownTool(outcome: Outcome): Mistake | undefined {
@@ -59,7 +57,8 @@ export async function checkBadArguments(context: Context, server: McpServer): Pr
     if (calls.length < triedSkills) calls.push(...invalidCalls(context, skill).slice(0, 1))
   if (calls.length === 0)
     context.notChecked({
-      reason: 'mcp: the kind of error for bad arguments, as no skill that has any may be called',
+      reason:
+        'mcp: the kind of error for bad arguments, as no skill that may be called has a required field or a limit to break',
     })
   for (const call of calls) {
     const outcome = await server.call(call)
