@@ -36,3 +36,6 @@ export const messageColumns = [
   /^(?:(?:err(?:or)?[ _-]?)?(?:messages?|msg|text)|(?:错误|报错)?(?:信息|消息|提示))$/,
   /^(?:errors?|错误|报错)$/,
 ]
+
+/** It says that a list goes on. */
+export const continuationKey = /^(?:next|has_?(?:more|next)|more$|after$|cursor$|end_?cursor)/i

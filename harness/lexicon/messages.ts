@@ -187,3 +187,8 @@ export const speaksOfKey = concept({
   en: /\b(?:api[ _-]?)?(?:keys?|tokens?|credentials?|secrets?)\b|not configured/i,
   zh: /密钥|秘钥|令牌|凭[证据]|未(?:配置|设置)|没有配置/,
 })
+
+export const asksForVariable = concept({
+  en: /\b(?:env|environment|required|missing|set|provide|KeyError)\b/i,
+  zh: /环境变量|未设置|缺少/,
+})

@@ -80,3 +80,36 @@ export const messageWrappers = [
 
 /** What ajv adds to its complaint about a reference. */
 export const ajvSchemaId = / from id (schema-\d+|#)$/
+
+/** What the Python SDK and FastMCP say when a handler asks for input in the stateless way, after a handshake. */
+export const statelessOnly = /^Handler returned an invalid result$|returned an InputRequiredResult\b/
+
+/** The SDKs for TypeScript and Python check a handler's result themselves, and send this in its place. */
+export const rejectedResult =
+  /^(?:MCP error -32602: )*Invalid tools\/call result: |^Handler returned an invalid result$/
+
+/** The OpenAI Agents SDK's words for arguments that it cannot take. */
+export const invalidToolInput = /(?:\w+Error: )?Invalid JSON input for tool/
+
+export const showsAHole = /\b(?:undefined|null|NaN|error)\b/i
+
+export const notPermitted = /\bEPERM\b|operation not permitted/i
+
+/** No argument or variable cures these. */
+export const notInstalled =
+  /Cannot find (?:module|package)|No module named|ImportError|was not found|SyntaxError|go: downloading|go\.sum/
+
+/** V8, then Go, then Rust. */
+export const otherFrame =
+  /(?:\bat (?:async )?(?:[^\n()]{1,200} \()?)((?:file:\/\/)?\/[^\n]+?):(\d+):(\d+)|^\t(\S[^\n]*\.go):(\d+)|panicked at ([^\s:]+):(\d+)/gm
+
+/** How a model's server turns down a part of a request. */
+export const refusesSchema = /response.?format|schema|structured|grammar/i
+
+export const refusesHistory = /^4|signature|reasoning|thinking/i
+
+/** What a language prints for a value that is missing or is no text. */
+export const stringifiedValue = /\bundefined\b|\[object \w+\]|\bNaN\b|%!\w?\(|<nil>|<[\w.]+ object at 0x/
+
+/** What a template literal and console.log make of data. */
+export const lostObject = /\[object Object\]|: \[(?:Object|Array)\]|\.\.\. \d+ more items?/

@@ -12,3 +12,5 @@ export const keyOfAccess = /\b(?:api|secret|private|access|auth|app|master|signi
 export const hintWord = /(?:key|token|secret|password)s?$/
 
 export const sessionCookie = /sess|sid|jwt/i
+
+export const secretHeader = /auth|token|key|secret|cookie/i

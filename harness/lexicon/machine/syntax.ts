@@ -27,3 +27,5 @@ export const providerSigns: [ProviderName, RegExp][] = [
 ]
 
 export const sampleFile = /example|sample|template|dist$/i
+
+export const opensFunction = /\b(?:def|lambda|function)\b|=>|\)\s*\{/g
