@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util'
 import { GateError, messageOf } from '../core/errors.ts'
 import { withValueAt, type JsonObject } from '../core/json.ts'
 import { didYouMean } from '../evidence/did-you-mean.ts'
+import { unknownOption } from '../lexicon/machine/node.ts'
 import { isUrl } from '../system/target.ts'
 import type { Command, Flag, Invocation } from './command.ts'
 import { gateFlags, nameOf } from './flags.ts'
@@ -54,7 +55,7 @@ function tokenise(args: string[], flags: Flag[]): { values: JsonObject; position
   try {
     return parseArgs({ args, options, allowPositionals: true })
   } catch (error) {
-    const unknown = /^Unknown option '(.+?)'/.exec(messageOf(error))?.[1]
+    const unknown = unknownOption.exec(messageOf(error))?.[1]
     if (!unknown) throw new GateError(messageOf(error))
     const names = flags.map((flag) => `--${nameOf(flag)}`)
     const advice =

@@ -1,3 +1,4 @@
+import { refusesHistory, refusesSchema } from '../lexicon/runtimes.ts'
 import type { ChatRequest } from './endpoint.ts'
 
 export interface Fallback {
@@ -53,13 +54,13 @@ export const fallbacks: Fallback[] = [
       choice === 'none' ? (narrated(rest) ?? rest) : choice && { ...rest, tools },
   },
   {
-    complaint: /response.?format|schema|structured|grammar/i,
+    complaint: refusesSchema,
     simplify: (request) =>
       request.response_format?.type === 'json_schema'
         ? { ...request, response_format: { type: 'json_object' } }
         : undefined,
   },
-  { complaint: /^4|signature|reasoning|thinking/i, simplify: narrated },
+  { complaint: refusesHistory, simplify: narrated },
   {
     // Not every endpoint says what it objects to, and this is the likeliest thing.
     complaint: /^4|response.?format|json|structured/i,

@@ -2,6 +2,7 @@ import type { Outcome } from '../../core/call.ts'
 import { parseJson } from '../../core/json.ts'
 import type { WebSettings } from '../../core/settings/platform.ts'
 import type { Skill } from '../../core/skill.ts'
+import { secretHeader } from '../../lexicon/machine/credentials.ts'
 import { outcomeOfResult, turnsAway } from '../../oracle/refusals.ts'
 import { startApp, type App } from '../app.ts'
 import type { Driver, Host } from '../driver.ts'
@@ -39,8 +40,7 @@ export class WebDriver extends HttpDriver implements Driver {
     this.#routes = new Map(Object.entries(settings.routes).map(([skill, route]) => [skill, new Route(route)]))
     for (const [name, value] of Object.entries(settings.headers)) {
       this.#headers[name.toLowerCase()] = value
-      if (/auth|token|key|secret|cookie/i.test(name))
-        launcher.addSecret(name, value.replace(/^(?:Bearer|Basic) /i, ''))
+      if (secretHeader.test(name)) launcher.addSecret(name, value.replace(/^(?:Bearer|Basic) /i, ''))
     }
   }
 
