@@ -3,6 +3,7 @@ import type { Finding } from '../core/finding.ts'
 import type { Model } from '../core/model.ts'
 import type { GateEvent } from '../core/report.ts'
 import type { Settings } from '../core/settings/index.ts'
+import type { Script } from '../inference/explore/script.ts'
 import { InvariantWatch } from '../invariants/index.ts'
 import { CallLog } from './call-log.ts'
 import type { HostSpending } from './network.ts'
@@ -35,6 +36,8 @@ export class RunState {
   readonly problems = new Set<string>()
   /** Whether some suite has tried to make calls succeed. */
   explored = false
+  /** What exploring taught, by the folder of the release. */
+  readonly scripts = new Map<string, Promise<Script | undefined>>()
   /** Whether the library or an app has exported spans. */
   spansArrived = false
   /** Whether a skill has made an HTTP request, or tried to. */

@@ -94,6 +94,7 @@ export class Session {
       run,
       library: this.library,
       cases: this.cases,
+      root: () => this.launcher.root,
       scratch: placeholders.scratch,
       inputs: this.inputsFor('knowledge'),
       generation: () => this.supervisor.generation,

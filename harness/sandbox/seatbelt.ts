@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
+import { notPermitted } from '../lexicon/runtimes.ts'
 import { spawnDirectly } from '../system/child.ts'
 import { packageFile } from '../system/files.ts'
 import { isOnThisMachine } from '../system/hosts.ts'
@@ -58,7 +59,7 @@ export async function openSeatbelt(layout: Layout, boundary: Boundary): Promise<
       ),
     owns: (port) => ports.includes(port),
     refusalIn(text) {
-      if (!/\bEPERM\b|operation not permitted/i.test(text)) return undefined
+      if (!notPermitted.test(text)) return undefined
       const [address, path] = [/\bconnect\b.*?([\d.]+:\d+)?$/im.exec(text), /'(\/[^']+)'/.exec(text)]
       return path && !address
         ? { kind: 'file', target: path[1]! }

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname, extname, join } from 'node:path'
 import { GateError, messageOf } from '../core/errors.ts'
+import { jsonWhereabouts, jsonToken, jsonPosition } from '../lexicon/machine/node.ts'
 
 const manifest = createRequire(import.meta.url).resolve('skillgate/package.json')
 
@@ -27,9 +28,8 @@ export async function readText(file: string): Promise<string> {
 
 /** Where in the text V8 found a fault. It gives a position, or else quotes ten characters to each side. */
 function positionOfFault(message: string, text: string): number {
-  const [, position] = /at position (\d+)/.exec(message) ?? []
-  const [, token = '', quoted] =
-    /^Unexpected token '(.)', (?:\.\.\.)?"(.*)"(?:\.\.\.)? is not/s.exec(message) ?? []
+  const [, position] = jsonPosition.exec(message) ?? []
+  const [, token = '', quoted] = jsonToken.exec(message) ?? []
   if (quoted === undefined) return Number(position ?? text.length)
   return text.indexOf(quoted) + (message.includes(', ..."') ? 10 : quoted.indexOf(token))
 }
@@ -38,7 +38,7 @@ function positionOfFault(message: string, text: string): number {
 function describeSyntaxError(message: string, text: string, isYaml: boolean): string {
   if (isYaml) return message.replace(/:\n.*/s, '')
   const line = text.slice(0, positionOfFault(message, text)).split('\n').length
-  return `${message.replace(/ (?:in JSON )?at position.*|, (?:\.\.\.)?".*/s, '')} at line ${line}`
+  return `${message.replace(jsonWhereabouts, '')} at line ${line}`
 }
 
 /** A user's JSON or YAML file, told apart by its extension. */

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { messageOf } from '../core/errors.ts'
 import type { JsonObject } from '../core/json.ts'
+import { missingModule } from '../lexicon/machine/node.ts'
 
 async function transpiled(file: string, alias?: Record<string, string>): Promise<JsonObject> {
   const { createJiti } = await import('jiti')
@@ -17,7 +18,7 @@ export async function importModule(file: string): Promise<JsonObject> {
   try {
     return await (/\.[cm]?tsx?$/i.test(file) ? transpiled(file) : import(pathToFileURL(file).href))
   } catch (error) {
-    if (!/Cannot find (?:module|package) 'msw'/.test(messageOf(error))) throw error
+    if (missingModule.exec(messageOf(error))?.[1] !== 'msw') throw error
     return transpiled(file, { msw: createRequire(import.meta.url).resolve('msw') })
   }
 }

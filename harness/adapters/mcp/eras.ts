@@ -2,9 +2,8 @@ import type { Outcome, Request } from '../../core/call.ts'
 import type { Connection } from '../../core/connection.ts'
 import type { ClientSettings } from './client-features.ts'
 import { statelessRevision } from '../../core/mcp.ts'
+import { statelessOnly } from '../../lexicon/runtimes.ts'
 
-/** What the Python SDK and FastMCP say when a handler asks for input in the stateless way, after a handshake. */
-const statelessOnly = /^Handler returned an invalid result$|returned an InputRequiredResult\b/
 /** A server of the older era may never answer `server/discover`. It is given twice the time that it took to start. */
 const leastProbeMs = 1500
 

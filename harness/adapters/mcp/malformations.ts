@@ -2,14 +2,11 @@ import type { z } from 'zod'
 import type { Malformation } from '../../core/call.ts'
 import { isObject, placeOf, valueAt, type Path } from '../../core/json.ts'
 import { preview } from '../../evidence/text.ts'
+import { rejectedResult } from '../../lexicon/runtimes.ts'
 import type { Reply } from '../rpc.ts'
 import { messageSchemas } from './message-schemas.ts'
 
 const observedLength = 1000
-
-/** The SDKs for TypeScript and Python check a handler's result themselves, and send this in its place. */
-const rejectedResult =
-  /^(?:MCP error -32602: )*Invalid tools\/call result: |^Handler returned an invalid result$/
 
 export function isRejectedResult(reply: Reply): boolean {
   return reply.kind === 'error' && rejectedResult.test(reply.message)
@@ -23,7 +20,7 @@ function violations(
     path: issue.path as Path,
     problem(method, revision, path = issue.path as Path) {
       const given = valueAt(value, issue.path as Path)
-      const reason = issue.message.replace(/^Invalid input: /, '')
+      const reason = issue.message.replace('Invalid input: ', '')
       const what = given === undefined ? 'is missing' : `is ${preview(given, 60)}`
       return `In ${method}, ${placeOf(path) || 'the message'} ${what}, which revision ${revision} does not allow (${reason}).`
     },

@@ -21,8 +21,16 @@ async function callsFor(session: Session, skill: Skill): Promise<unknown[] | und
   const base = await session.knowledge.fresh(skill)
   if (!base) return undefined
   const inputs = session.inputsFor('changed')(skill)
-  const plainest = /^(?:only the required|every field|an optional field alone|each allowed value|zero|one$)/
-  const valid = [...inputs.valid(base)].filter(({ purpose }) => plainest.test(purpose))
+  const plainest = [
+    'only the required',
+    'every field',
+    'an optional field alone',
+    'each allowed value',
+    'zero',
+  ]
+  const valid = [...inputs.valid(base)].filter(
+    ({ purpose }) => purpose === 'one' || plainest.some((start) => purpose.startsWith(start)),
+  )
   const invalid = [...inputs.invalid(base)].slice(0, 3)
   return [base, ...[...valid.slice(0, callsForEachSkill), ...invalid].map(({ args }) => args)]
 }

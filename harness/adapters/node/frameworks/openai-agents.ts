@@ -1,4 +1,5 @@
 import { promiseHooks } from 'node:v8'
+import { invalidToolInput } from '../../../lexicon/runtimes.ts'
 import { findRawError } from '../../../oracle/raw-errors.ts'
 import { Refusal } from '../answers.ts'
 import { annotationsOf, saysError, type Framework } from './framework.ts'
@@ -15,12 +16,10 @@ interface Sdk {
   RunContext: new (context: unknown) => unknown
 }
 
-const invalidInput = /(?:\w+Error: )?Invalid JSON input for tool/
-
 /** How a tool's `errorFunction` begins its text. Input that is no JSON shows that, and never reaches the handler. */
 async function readErrorOpening(tool: Tool, context: unknown): Promise<string | undefined> {
   const text = await tool.invoke(context, '{').catch(() => undefined)
-  return typeof text === 'string' ? text.split(invalidInput)[0] : undefined
+  return typeof text === 'string' ? text.split(invalidToolInput)[0] : undefined
 }
 
 /** Starts a call and notes the promises that it makes at once, the handler's among them. */
@@ -70,7 +69,7 @@ export const openaiAgents: Framework = {
           const { result, promises } = watched(() => tool.invoke(context, input, { toolCall }))
           const output = await result
           if (typeof output !== 'string') return output
-          if (!(opening ? output.startsWith(opening) : invalidInput.test(output)))
+          if (!(opening ? output.startsWith(opening) : invalidToolInput.test(output)))
             return saysError(output) ? new Refusal(output) : output
           if (!findRawError(output)) await rethrowCrash(promises)
           return new Refusal(output)

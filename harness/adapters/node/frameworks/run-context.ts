@@ -1,5 +1,6 @@
 import { inspect } from 'node:util'
 import type { JsonObject } from '../../../core/json.ts'
+import { showsAHole } from '../../../lexicon/runtimes.ts'
 import { Refusal, Withheld } from '../answers.ts'
 
 /** What a module gives in place of the application that would run its tools. */
@@ -12,7 +13,6 @@ export interface Supplied {
 const frameworkFrame =
   /node_modules[\\/](?:@langchain[\\/](?:core|langgraph)|@mastra[\\/]core|@openai[\\/]agents)/
 const probes = new Set(['then', 'toJSON'])
-const showsAHole = /\b(?:undefined|null|NaN|error)\b/i
 
 const isPlain = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype
