@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs'
+import { opensFunction } from '../lexicon/machine/syntax.ts'
 
 const maxWrapperBytes = 2000
 const imports =
@@ -11,7 +12,7 @@ export function wrappedPackages(file: string): string[] {
   const stats = statSync(file, { throwIfNoEntry: false })
   if (!stats?.isFile() || stats.size > maxWrapperBytes) return []
   const code = readFileSync(file, 'utf8').replace(/\/\*[^]*?\*\/|^\s*(?:#|\/\/).*/gm, '')
-  const functions = code.match(/\b(?:def|lambda|function)\b|=>|\)\s*\{/g) ?? []
+  const functions = code.match(opensFunction) ?? []
   if (functions.length > Number(/\bparse/.test(code))) return []
   return [...code.matchAll(imports)]
     .map((found) => found[1] ?? found[2] ?? found[3]!)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import _socket
 import _thread
 import builtins
+import hashlib
 import json
 import marshal
 import os
@@ -26,6 +27,10 @@ SETUP: dict[str, Any] = json.loads(os.environ["SKILLGATE_COVERAGE"])
 PROBE_FUNCTION = "__skillgate_hit__"
 # A probe's number is its script's id, followed by this many bits for its index.
 INDEX_BITS = 20
+# Placing probes takes longer than the rest of a start, so the result is kept between sessions and runs.
+CACHE = os.path.join(os.environ.get("SKILLGATE_CACHE", SETUP["cache"]), "probes")
+with open(os.path.join(os.path.dirname(__file__), "probes.py"), "rb") as own_file:
+    PROBES_SOURCE = own_file.read()
 
 hits: set[int] = set()
 scripts: dict[int, tuple[str, object]] = {}
@@ -37,7 +42,8 @@ def instrumented(file: str) -> CodeType | None:
         with open(file, "rb") as opened:
             source = opened.read()
         script = zlib.crc32(os.fsencode(file) + source)
-        cached = os.path.join(SETUP["cache"], f"{script}.{sys.implementation.cache_tag}")
+        digest = hashlib.sha256(PROBES_SOURCE + os.fsencode(file) + source).hexdigest()
+        cached = os.path.join(CACHE, f"{digest}.{sys.implementation.cache_tag}")
         if os.path.exists(cached):
             with open(cached, "rb") as opened:
                 code, outline = marshal.loads(opened.read())
@@ -46,6 +52,7 @@ def instrumented(file: str) -> CodeType | None:
 
             code, outline = compile_with_probes(source, file, PROBE_FUNCTION, script << INDEX_BITS)
             with suppress(OSError):
+                os.makedirs(CACHE, exist_ok=True)
                 with open(f"{cached}.{os.getpid()}", "wb") as draft:
                     marshal.dump((code, outline), draft)
                 os.replace(draft.name, cached)
