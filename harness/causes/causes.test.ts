@@ -72,6 +72,29 @@ test('a skill is found where it is declared or handled, and not where it is ment
   expect(linesFor('handler').cut).toBe('tools.js:3')
 })
 
+test('a handler is found by its name, and a message by its words', () => {
+  const files = {
+    'a.go':
+      'NewTool("find_note")\nfail("The id is required.")\nfunc (h *H) HandleFindNote(id) {\n\tfail("The id is required.")',
+    'b.py':
+      'x = "a_long_name_of_a_field"\nreturn f"找不到编号为 {id} 的笔记"\nraise E(f"Note {id} has been archived since {day}")',
+  }
+  const root = project(files)
+  const index = new SourceIndex(
+    root,
+    Object.keys(files).map((file) => join(root, file)),
+  )
+  const handler = index.find(new Set(['find_note']), 'handler', false).get('find_note')
+  const lineOf = (message, from) => Object.values(index.findMessage(message, from) ?? {}).join(':')
+  expect([
+    lineOf('Error: The id is required.', handler),
+    lineOf('Error: The id is required.', undefined),
+    lineOf('找不到编号为 7 的笔记', handler),
+    lineOf('Note 7 has been archived since Monday', handler),
+    lineOf('a_long_name_of_a_field: Invalid input', handler),
+  ]).toEqual(['a.go:4', '', 'b.py:2', 'b.py:3', ''])
+})
+
 test('with no line, the same exception is one cause, and a hidden one is not', () => {
   const causesFor = (observed) =>
     new Set(

@@ -1,5 +1,6 @@
 import { relative } from 'node:path'
 import type { Location } from '../core/finding.ts'
+import { groupBy } from '../evidence/groups.ts'
 import { sourceText } from '../system/project-files.ts'
 
 const maxSourceBytes = 8_000_000
@@ -15,38 +16,72 @@ const declaring = signs(
   String.raw`\b(?:def|func|fn|function) +${word} *[(<]`,
   String.raw`${word}["']? *[:=] *\w*[tT]ool\(`,
 )
-const dispatching = signs(String.raw`(?:\bcase|[nN]ame *===?) *${quoted}`, String.raw`\bdef +${word} *\(`)
+const dispatching = signs(
+  String.raw`\b(?:def|func(?: \([^)\n]*\))?|fn|function|async) +_?[hH]andle${word} *\(`,
+  String.raw`(?:\bcase|[nN]ame *===?) *${quoted}`,
+  String.raw`\bdef +${word} *\(`,
+)
 const mentioning = signs(quoted, String.raw`^[ \t]*(?:async +)?${word} *[:(]`)
+/** Words inside a string, up to its end, an escape or a value that is put in. */
+const phrase = /(?<=["'`}]|\\n|%[a-z])[^"'`{}$%\\\n]{4,300}/dg
+const keyLength = 4
 
 export type Purpose = 'declaration' | 'handler'
 
-/** Finds skills by name in source files. */
+/** `HandleSearchFiles` handles `search_files`. */
+const lettersOf = (name: string): string => name.toLowerCase().replace(/[_-]/g, '')
+
+/** Finds skills and messages in source files. */
 export class SourceIndex {
-  readonly #root: string
   readonly #texts: Map<string, string>
+  #phrases: Map<string, [string, Location][]> | undefined
 
   constructor(root: string, files: readonly string[]) {
-    this.#root = root
-    this.#texts = new Map(files.map((file) => [file, sourceText(file, maxSourceBytes)]))
+    this.#texts = new Map(files.map((file) => [relative(root, file), sourceText(file, maxSourceBytes)]))
+  }
+
+  *#matches(pattern: RegExp): Generator<[string, Location]> {
+    for (const [file, text] of this.#texts) {
+      let [line, lineEnd] = [1, text.indexOf('\n')]
+      for (const match of text.matchAll(pattern)) {
+        const [start] = match.indices!.at(-1)!
+        for (; lineEnd >= 0 && lineEnd < start; line++) lineEnd = text.indexOf('\n', lineEnd + 1)
+        yield [match.at(-1)!.trim(), { file, line }]
+      }
+    }
   }
 
   /** Where nothing declares a name, `anyMention` lets a line that merely holds it do. */
   find(names: ReadonlySet<string>, purpose: Purpose, anyMention: boolean): Map<string, Location> {
     const found = new Map<string, Location>()
+    const byLetters = new Map(Array.from(names, (name) => [lettersOf(name), name]))
     const patterns = purpose === 'handler' ? [...dispatching, ...declaring] : [...declaring, ...dispatching]
     for (const pattern of anyMention ? [...patterns, ...mentioning] : patterns) {
-      for (const [file, text] of this.#texts) {
-        if (found.size === names.size) return found
-        let [line, counted] = [1, 0]
-        for (const match of text.matchAll(pattern)) {
-          if (!names.has(match[1]!) || found.has(match[1]!)) continue
-          const start = match.indices![1]![0]
-          line += text.slice(counted, start).split('\n').length - 1
-          counted = start
-          found.set(match[1]!, { file: relative(this.#root, file), line })
-        }
+      if (found.size === names.size) break
+      for (const [written, location] of this.#matches(pattern)) {
+        const name = pattern === dispatching[0] ? byLetters.get(lettersOf(written)) : written
+        if (name && names.has(name) && !found.has(name)) found.set(name, location)
       }
     }
     return found
+  }
+
+  /** The line that words a message. Of several alike, it is the next after the skill's `handler`. */
+  findMessage(message: string, handler: Location | undefined): Location | undefined {
+    this.#phrases ??= groupBy(this.#matches(phrase), ([words]) => words.slice(0, keyLength))
+    const text = message.slice(0, 300)
+    const held = text
+      .split('')
+      .flatMap((_, at) =>
+        (this.#phrases!.get(text.slice(at, at + keyLength)) ?? []).filter(([words]) =>
+          text.startsWith(words, at),
+        ),
+      )
+    const longest = Math.max(0, ...held.map(([words]) => words.length))
+    const places = held.filter(([words]) => words.length === longest)
+    // A word or two may as well be a field's name, or a value.
+    if (Buffer.byteLength(places[0]?.[0] ?? '') < 15 || /^[\w.-]+$/.test(places[0]![0])) return undefined
+    const next = places.find(([, { file, line }]) => file === handler?.file && line >= handler.line)
+    return (next ?? (places.length === 1 ? places[0] : undefined))?.[1]
   }
 }

@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import type { Finding } from '../core/finding.ts'
 import type { Settings } from '../core/settings/index.ts'
@@ -17,15 +17,17 @@ const maxFiles = 1000
 const purposeOf = ({ suite }: Finding): Purpose =>
   suite === 'contract' || suite === 'drift' || suite === 'selection' ? 'declaration' : 'handler'
 
-function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync(path)
-  } catch {
-    return undefined
-  }
-}
+/** The defect is in what was said, or in the check beside it. */
+const isAboutMessage = ({ suite, code }: Finding): boolean =>
+  suite === 'errors' || ['stdout-noise', 'failure-as-success', 'undeclared-constraint'].includes(code)
 
-const isFile = (path: string): boolean => realPathOf(path) !== undefined && statSync(path).isFile()
+const realPathOf = (path: string): string | undefined => (existsSync(path) ? realpathSync(path) : undefined)
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile()
+
+function once<Value>(make: () => Value): () => Value {
+  let made: Value | undefined
+  return () => (made ??= make())
+}
 
 /** The target's own file or folder; for a command, the script that it runs. */
 function entryOf({ target }: Settings, root: string): string | undefined {
@@ -37,38 +39,47 @@ function entryOf({ target }: Settings, root: string): string | undefined {
     .find((path) => path !== undefined && sourceFile.test(path))
 }
 
-/** Gives each finding its cause, and to one that has no line yet, that of its skill or else the library's first. */
+/** Gives each finding its cause, and to one that has no line yet, that of its message, its skill or else the library's first. */
 export function attribute(findings: Finding[], settings: Settings, coverage: RunCoverage | undefined): void {
   const measured = filesOfRun(settings)
   for (const finding of findings) finding.cause = causeOf(finding)
   const root = realpathSync(settings.root)
   const entry = entryOf(settings, root)
   const entryFile = entry && isFile(entry) ? entry : undefined
-  const loaded = [
-    ...new Set([
-      ...measured.map((file) => resolve(root, file)).filter(isFile),
-      ...(entryFile ? [entryFile] : []),
-    ]),
-  ]
-  const written = (): string[] =>
-    [...projectFiles(entry && !entryFile ? entry : root)]
-      .filter((file) => sourceFile.test(file))
-      .slice(0, maxFiles)
+  const ran = measured.map((file) => resolve(root, file)).filter(isFile)
+  const loaded = once(() => new SourceIndex(root, [...ran, ...(entryFile ? [entryFile] : [])]))
+  const written = once(() => {
+    const files = [...projectFiles(entry && !entryFile ? entry : root)]
+    return new SourceIndex(root, files.filter((file) => sourceFile.test(file)).slice(0, maxFiles))
+  })
+  const worded = findings.filter(
+    (finding) => !finding.location && finding.observed && isAboutMessage(finding),
+  )
 
-  const locateIn = (files: () => string[], anyMention: boolean): void => {
+  const locateIn = (
+    index: () => SourceIndex,
+    anyMention: boolean,
+    nameOf = (skill: string) => skill,
+  ): void => {
     const open = findings.filter(({ location, skill }) => !location && skill !== undefined)
-    if (open.length === 0) return
-    const index = new SourceIndex(root, files())
-    for (const purpose of ['declaration', 'handler'] as const) {
-      const own = open.filter((finding) => purposeOf(finding) === purpose)
-      const found = index.find(new Set(own.map(({ skill }) => skill!)), purpose, anyMention)
-      for (const finding of own) finding.location = found.get(finding.skill!)
+    for (const [purpose, own] of groupBy(open, purposeOf)) {
+      const found = index().find(new Set(own.map(({ skill }) => nameOf(skill!))), purpose, anyMention)
+      for (const finding of own) finding.location = found.get(nameOf(finding.skill!))
     }
   }
-  locateIn(() => loaded, false)
+  locateIn(loaded, false)
+  // A library may put one prefix before all its names as it registers them.
+  const [first, ...others] = coverage?.skills.keys() ?? []
+  const prefix = /^[^_.-]+[_.-]/.exec(first ?? '')?.[0]
+  if (prefix && others.length > 0 && others.every((name) => name.startsWith(prefix)))
+    locateIn(loaded, false, (skill) => skill.slice(prefix.length))
   for (const finding of findings) finding.location ??= coverage?.skills.get(finding.skill ?? '')?.location
-  locateIn(() => loaded, true)
+  locateIn(loaded, true)
   locateIn(written, false)
+  for (const finding of worded)
+    finding.location =
+      (ran.length > 0 ? loaded : written)().findMessage(finding.observed!, finding.location) ??
+      finding.location
 
   const byFile = groupBy(
     findings.flatMap(({ location }) => location?.file ?? []),

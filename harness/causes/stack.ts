@@ -3,6 +3,7 @@ import { SourceMap } from 'node:module'
 import { relative, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Location } from '../core/finding.ts'
+import { otherFrame } from '../lexicon/runtimes.ts'
 import { packageFile } from '../system/files.ts'
 import { sourceText } from '../system/project-files.ts'
 
@@ -13,9 +14,6 @@ interface Frame extends Location {
 const maxStackLength = 20_000
 const maxScriptBytes = 20_000_000
 const pythonFrame = /File \\?"([^"\n]+?)\\?", line (\d+)/g
-/** V8, then Go, then Rust. */
-const otherFrame =
-  /(?:\bat (?:async )?(?:[^\n()]{1,200} \()?)((?:file:\/\/)?\/[^\n]+?):(\d+):(\d+)|^\t(\S[^\n]*\.go):(\d+)|panicked at ([^\s:]+):(\d+)/gm
 const installed = /\/(?:node_modules|site-packages|dist-packages|pkg\/mod|\.cargo|lib\/python[\d.]+)\//
 
 const packageOf = (path: string): string | undefined =>

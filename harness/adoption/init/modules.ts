@@ -7,7 +7,7 @@ const chores = /(?:^|\/)(?:scripts?|migrations?|bench\w*|docs?)\//
 
 /** Signs of a library in source code, the surest first. A file must match every pattern of one. */
 const signsInCode = [
-  [/export default/, /\bskills\b/, /\bcall\b/],
+  [/export\s+default/, /\bskills\b/, /\bcall\b/],
   [/^(?:async )?def skills\(/m, /^(?:async )?def call\(/m],
   [/\bexports?\b.{0,200}\btools\b/, /\bexecute\b/],
   [/^tools\b/m, /^(?:async )?def execute\(/m],

@@ -1,6 +1,7 @@
 import { GateError, messageOf } from '../../core/errors.ts'
 import { groupBy } from '../../evidence/groups.ts'
 import { clip } from '../../evidence/text.ts'
+import { notInstalled } from '../../lexicon/runtimes.ts'
 import { projectFiles } from '../../system/project-files.ts'
 import { describeTarget } from '../../system/target.ts'
 import type { Candidate } from './candidate.ts'
@@ -12,9 +13,6 @@ import { findConfiguredServers, findLocalAddresses, usagesIn, type Usage } from 
 const maxCandidates = 6
 const maxUsages = 3
 const maxRetries = 4
-/** No argument or variable cures these. */
-const notInstalled =
-  /Cannot find (?:module|package)|No module named|ImportError|was not found|SyntaxError|go: downloading|go\.sum/
 
 /** What in a project may be its skill library, the likeliest first. Nothing is run. */
 export function findCandidates(root: string): Candidate[] {
@@ -81,7 +79,9 @@ function gistOf(failure: string): string {
   const [first = '', ...rest] = failure.split('\n').map((line) => line.trim())
   const complaint =
     rest.findLast((line) => /^\w*(?:Error|Exception)\b.*:/.test(line)) ??
-    (first.endsWith(':') ? rest.findLast((line) => !/^$|^exit status/.test(line)) : undefined)
+    (first.endsWith(':')
+      ? rest.findLast((line) => line !== '' && !line.startsWith('exit status'))
+      : undefined)
   return clip([first, complaint].filter(Boolean).join(' '), 400)
 }
 

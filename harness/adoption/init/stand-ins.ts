@@ -1,4 +1,5 @@
 import { wordsOf } from '../../evidence/text.ts'
+import { asksForVariable } from '../../lexicon/messages.ts'
 import { inValue } from '../../secrets/in-values.ts'
 
 export const standInUrl = 'https://api.example.com'
@@ -35,11 +36,7 @@ export function valueFor(name: string, written: unknown): string {
 
 /** The variables that a server which would not start complains of. */
 export function variablesAskedFor(failure: string): string[] {
-  const complaints = failure
-    .split('\n')
-    .filter((line) =>
-      /\b(?:env|environment|required|missing|set|provide|KeyError)\b|环境变量|未设置|缺少/i.test(line),
-    )
+  const complaints = failure.split('\n').filter((line) => asksForVariable.test(line))
   const names = complaints.join('\n').match(/\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b/g) ?? []
   return [...new Set(names)].filter((name) => !/^(?:ERR|NODE|SKILLGATE|MODULE)_/.test(name))
 }

@@ -19,7 +19,7 @@ type Size = typeof sizes.full
 const runner = process.env.npm_command ? 'npx ' : ''
 
 function brief(text: string, maxLines: number): string {
-  const lines = text.split('\n')
+  const lines = text.split(/\n(?:\s*\n)?/)
   return (lines.length > maxLines ? [...lines.slice(0, maxLines), '…'] : lines).join('\n')
 }
 
