@@ -55,7 +55,25 @@ describe('what init would start', () => {
       'serve/serve.go': 'package serve\nimport "github.com/mark3labs/mcp-go/server"',
     })
     expect(findCandidates(cwd)).toMatchObject([
-      { target: { command: ['go', 'run', './cmd/shop'] }, stdioWords: ['stdio'] },
+      { target: { command: ['go', 'run', './cmd/shop'] }, words: ['stdio'] },
+    ])
+  })
+
+  test('a Python module that no manifest names, over the transport that it serves', () => {
+    const cwd = project({
+      'src/shop/__init__.py': '',
+      'src/shop/main.py': 'from shop import tools\nif __name__ == "__main__":\n  tools.serve()',
+      'src/shop/tools.py':
+        'app = FastMCP("x")\ndef serve(): app.run(transport="http", port=8123, path="/v1/mcp")',
+      'src/shop/app.py': 'if __name__ == "__main__": wipe()',
+    })
+    expect(findCandidates(cwd)).toMatchObject([
+      { target: 'src/shop/tools.py' },
+      {
+        target: { command: ['python3', '-m', 'shop.main'] },
+        env: { PYTHONPATH: 'src' },
+        url: 'http://localhost:8123/v1/mcp',
+      },
     ])
   })
 
@@ -112,6 +130,26 @@ test('init ends with a config that runs a server which wants arguments and varia
   expect(readFileSync(join(cwd, 'skillgate.config.ts'), 'utf8')).toContain(
     'SHOP_BASE_URL=https://api.example.com',
   )
+  const { exitCode, report } = await skillgate(['run', '--suite', 'arguments', '--runs', '1'], { cwd })
+  expect([exitCode, report.skills[0].succeeded > 0]).toEqual([0, true])
+})
+
+test('init starts a server that serves only HTTP as a service, so that its writers can be called', async () => {
+  const cwd = project({
+    'package.json': { type: 'module', scripts: { start: 'node main.js' } },
+    'main.js': `${sdk}
+      import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
+      import { createServer } from 'node:http'
+      createServer(async (request, response) => {
+        if (request.url !== '/shop/mcp') return response.writeHead(404).end()
+        const server = new McpServer({ name: 'shop', version: '1.0.0' })
+        server.registerTool('add_visit', { description: 'Counts a visit' }, () => ({ content: [{ type: 'text', text: 'Counted' }] }))
+        const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined })
+        await server.connect(transport)
+        await transport.handleRequest(request, response)
+      }).listen(process.env.PORT, '127.0.0.1')`,
+  })
+  expect((await skillgate(['init'], { cwd })).stdout).toContain('Found node main.js, with 1 skill.')
   const { exitCode, report } = await skillgate(['run', '--suite', 'arguments', '--runs', '1'], { cwd })
   expect([exitCode, report.skills[0].succeeded > 0]).toEqual([0, true])
 })

@@ -13,8 +13,10 @@ export interface Candidate {
   settings?: JsonObject
   /** The folder whose README and server.json tell what arguments it takes. */
   folder?: string
-  /** Without these, it may serve HTTP and never answer. */
-  stdioWords?: string[]
+  /** The arguments that choose its transport or port. */
+  words?: string[]
+  /** Where the command serves HTTP. It is then started as a service, and this is the config's target. */
+  url?: string
   /** What the user can do if it does not start. */
   advice?: string
 }

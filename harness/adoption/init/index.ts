@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { loadSettings } from '../../config/index.ts'
 import { configNames, type SettingsSource } from '../../config/read.ts'
 import { GateError } from '../../core/errors.ts'
-import { mapStrings } from '../../core/json.ts'
+import { mapStrings, type JsonObject } from '../../core/json.ts'
 import { RunState, type RunHooks } from '../../engine/run-state.ts'
 import { Session } from '../../engine/session.ts'
 import { withSession } from '../../engine/with-session.ts'
@@ -28,18 +28,25 @@ interface Survey {
   allowStep?: string
 }
 
+function settingsOf({ target, url, settings }: Candidate): JsonObject {
+  if (!url) return { ...settings, target }
+  const port = /:(\d+|\{.*\})\//.exec(url)![1]!
+  const server = { ...(target as object), ready: { port: Number(port) || port } }
+  return { ...settings, target: url, services: { server } }
+}
+
 /** Starts a candidate, calling no skill, and drafts the files that fit it. */
 async function survey(
   source: SettingsSource,
   candidate: Candidate,
   hooks: RunHooks & { isGuess?: boolean },
 ): Promise<Survey> {
-  const { target } = candidate
+  const own = settingsOf(candidate)
   const given = Array.isArray(source.overrides.env) ? source.overrides.env.map(String) : []
   const isGiven = (name: string): boolean => given.some((entry) => entry.split('=')[0] === name)
-  const own = Object.entries(candidate.env ?? {}).filter(([name]) => !isGiven(name))
-  const env = [...own.map((entry) => entry.join('=')), ...given]
-  const overrides = { ...candidate.settings, ...source.overrides, target, env }
+  const variables = Object.entries(candidate.env ?? {}).filter(([name]) => !isGiven(name))
+  const entries = variables.map((entry) => entry.join('='))
+  const overrides = { ...own, ...source.overrides, env: [...entries, ...given] }
   const settings = await loadSettings({ configFile: false, overrides })
   return withSession(
     settings,
@@ -48,19 +55,15 @@ async function survey(
       if (skills.length === 0 && !info.packages?.length) throw new GateError('It declares no skills.')
       const allowed = allowedAtFirst(context)
       return {
-        summary: `Found ${wordsOf(mapStrings(settings.target as Target, context.secrets.mask))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
+        summary: `Found ${wordsOf(mapStrings(candidate.url ? candidate.target : (settings.target as Target), context.secrets.mask))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
         files: {
-          'skillgate.config.ts': configText(
-            source.overrides,
-            { ...candidate, env: Object.fromEntries(own) },
-            context,
-          ),
+          'skillgate.config.ts': configText(source.overrides, { ...own, env: entries }, context),
           ...(abilities.call ? { [casesFile]: casesText(context) } : {}),
         },
         allowStep:
           allowed.length > 0
             ? `In skillgate.config.ts, look over "allow". It names ${plural(allowed.length, 'skill')}, whose writes are thrown away.`
-            : abilities.call && callable.length === 0
+            : abilities.call && callable.length < skills.length
               ? 'In skillgate.config.ts, uncomment the skills that are safe to call.'
               : undefined,
       }
@@ -84,7 +87,9 @@ async function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Sur
   const candidates = findCandidates(process.cwd())
   const lack = candidates.length > 0 && (await lackOfContainment(source))
   if (lack) {
-    const commands = candidates.slice(0, mostSuggested).map(({ target }) => `\n  ${initCommandFor(target)}`)
+    const commands = candidates
+      .slice(0, mostSuggested)
+      .map(({ target, url }) => `\n  ${initCommandFor(url ? 'URL' : target)}`)
     throw new GateError(
       `init starts nothing that you have not named, since ${lack}. Name the library, with one of these if it fits:${commands.join('')}`,
     )
@@ -101,6 +106,7 @@ function nextSteps(root: string, secrets: string[], allowStep?: string): string[
   const steps = [
     allowStep,
     'Gate the library:  npx skillgate run',
+    'Record what it does today, so that a change fails, and commit the folder:  npx skillgate snapshot',
     'Record its contract for the drift check, and commit the file:  npx skillgate lock',
     'Add reports/ to .gitignore.',
     secrets.length > 0 && `For the workflows, set these repository secrets: ${secrets.join(', ')}.`,

@@ -4,6 +4,7 @@ import { basename, dirname, join, relative } from 'node:path'
 import { findPython } from '../../adapters/python/interpreter.ts'
 import { isObject } from '../../core/json.ts'
 import { objectIn, textOf, type Candidate } from './candidate.ts'
+import { waysToServe } from './transports.ts'
 
 const maxFollowed = 200
 /** A project's other programs may do anything, so only one that shows this is started. */
@@ -24,15 +25,6 @@ function codeFrom(start: readonly string[], importsOf: (file: string, text: stri
     if (files.size < maxFollowed) for (const next of importsOf(file, text)) files.add(next)
   }
   return code
-}
-
-/** The option or subcommand that has a server use stdio, where its code declares one. */
-function stdioWordsIn(code: string): string[] | undefined {
-  if (/["']--transport\b/.test(code)) return ['--transport', 'stdio']
-  if (/["']--stdio\b/.test(code)) return ['--stdio']
-  return /\bUse: +"stdio"|\.command\(["']stdio\b|\.command\(\)\ndef stdio\(/.test(code)
-    ? ['stdio']
-    : undefined
 }
 
 function scriptAt(path: string): string | undefined {
@@ -71,22 +63,26 @@ function nodePrograms(root: string, folder: string): Candidate[] {
     const files = [...new Set([built, source ?? built])].filter(isFile)
     const code = codeFrom(files, scriptImports)
     if (!namesServer.test(program) && !speaksMcp.test(code)) return []
-    const steps = [lacksPackages && 'Install its packages', canBuild && !isFile(built) && 'build it']
-    const advice = steps.filter(Boolean).join(' and ')
-    return (files.length > 0 ? files : [built]).map((file) => ({
-      target: { command: commandOfScript(relative(root, file)) },
-      settings: canBuild && file === built && source !== built ? { regression: { build } } : {},
-      folder,
-      stdioWords: stdioWordsIn(code),
-      advice: advice && `${advice[0]!.toUpperCase()}${advice.slice(1)} first.`,
-    }))
+    const unbuilt = canBuild && !isFile(built) ? 'Build it first.' : undefined
+    const advice = lacksPackages ? 'Install its packages first.' : unbuilt
+    return (files.length > 0 ? files : [built]).flatMap((file) => {
+      const target = { command: commandOfScript(relative(root, file)) }
+      const settings = canBuild && file === built && source !== built ? { regression: { build } } : {}
+      return waysToServe({ target, settings, folder, advice }, code)
+    })
   })
 }
 
-/** A project's own environment is named from its root, so that the config holds on another machine. */
-function pythonOf(root: string, folder: string): string {
+/** It runs from the source tree at `top`, so that the project need not be installed. */
+function pythonProgram(root: string, folder: string, top: string, words: string[]): Candidate {
   const python = findPython(undefined, root, folder)
-  return python.startsWith(`${root}/`) ? relative(root, python) : 'python3'
+  return {
+    // A project's own environment is named from its root, so that the config holds on another machine.
+    target: { command: [python.startsWith(`${root}/`) ? relative(root, python) : 'python3', ...words] },
+    env: top === root ? {} : { PYTHONPATH: relative(root, top) },
+    folder,
+    advice: 'Its dependencies must be installed, in .venv or the active environment.',
+  }
 }
 
 /** `[project.scripts]`, or Poetry's table of them. */
@@ -119,7 +115,6 @@ function pythonImports(top: string, file: string, text: string): string[] {
   })
 }
 
-/** The function is called from the source tree, so that the project need not be installed. */
 function pythonPrograms(root: string, folder: string): Candidate[] {
   return scriptsIn(textOf(join(folder, 'pyproject.toml'))).flatMap(({ program, module, member }) => {
     const top = [folder, join(folder, 'src')].find((path) => moduleFiles(path, module).length > 0)
@@ -127,13 +122,26 @@ function pythonPrograms(root: string, folder: string): Candidate[] {
     const code = codeFrom(moduleFiles(top, module), (file, text) => pythonImports(top, file, text))
     if (!namesServer.test(program) && !speaksMcp.test(code)) return []
     const call = `from ${module} import ${member.split('.')[0]}; ${member}()`
-    return {
-      target: { command: [pythonOf(root, folder), '-c', call] },
-      env: top === root ? undefined : { PYTHONPATH: relative(root, top) },
-      folder,
-      stdioWords: stdioWordsIn(code),
-      advice: 'Its dependencies must be installed, in .venv or the active environment.',
-    }
+    return waysToServe(pythonProgram(root, folder, top, ['-c', call]), code)
+  })
+}
+
+const topOf = (folder: string): string =>
+  isFile(join(folder, '__init__.py')) ? topOf(dirname(folder)) : folder
+
+/** Python servers that no manifest names, by the names that their entry points usually have. */
+export function findPythonMains(root: string, files: readonly string[]): Candidate[] {
+  const mains = files.filter((file) => /\/(?:__main__|main|app|\w*server|\w*mcp)\.py$/.test(file))
+  return mains.flatMap((file) => {
+    const top = topOf(dirname(file))
+    const code = codeFrom([file], (importer, text) => pythonImports(top, importer, text))
+    const isServer = /\b(?:FastMCP|MCPServer)\b|\bmcp\.server\b/.test(code)
+    if (!isServer || !`${file}\n${textOf(file)}`.includes('__main__')) return []
+    const module = relative(top, file)
+      .replace(/(?:\/__main__)?\.py$/, '')
+      .replaceAll('/', '.')
+    const words = top === dirname(file) ? [relative(root, file)] : ['-m', module]
+    return waysToServe(pythonProgram(root, root, top, words), code)
   })
 }
 
@@ -154,14 +162,12 @@ function goPrograms(root: string, folder: string, files: readonly string[]): Can
       (one, other) =>
         Number(namesServer.test(basename(other.path))) - Number(namesServer.test(basename(one.path))),
     )
-    .map(({ path, code }) => ({
-      target: { command: ['go', ...within, 'run', path === folder ? '.' : `./${relative(folder, path)}`] },
+    .flatMap(({ path, code }) => {
+      const command = ['go', ...within, 'run', path === folder ? '.' : `./${relative(folder, path)}`]
+      const advice = 'Its modules must be there: "go build ./..." fetches them.'
       // The first start compiles it.
-      settings: { startTimeout: '3m' },
-      folder,
-      stdioWords: stdioWordsIn(code),
-      advice: 'Its modules must be there: "go build ./..." fetches them.',
-    }))
+      return waysToServe({ target: { command }, settings: { startTimeout: '3m' }, folder, advice }, code)
+    })
 }
 
 const readers: Record<string, typeof goPrograms> = {

@@ -6,27 +6,34 @@ import { projectFiles } from '../../system/project-files.ts'
 import { describeTarget } from '../../system/target.ts'
 import type { Candidate } from './candidate.ts'
 import { findModules } from './modules.ts'
-import { findPrograms } from './programs.ts'
+import { findPrograms, findPythonMains } from './programs.ts'
 import { standInFor, variablesAskedFor } from './stand-ins.ts'
 import { findConfiguredServers, findLocalAddresses, usagesIn, type Usage } from './usages.ts'
 
-const maxCandidates = 6
+const maxCandidates = 8
+const maxModules = 4
 const maxUsages = 3
 const maxRetries = 4
 
 /** What in a project may be its skill library, the likeliest first. Nothing is run. */
 export function findCandidates(root: string): Candidate[] {
   const files = [...projectFiles(root)]
-  return [
+  const modules = findModules(root, files).map((target) => ({ target, folder: root }))
+  const programs = findPrograms(root, files)
+  const all: Candidate[] = [
     ...findConfiguredServers(root),
-    ...findPrograms(root, files),
-    ...findModules(root, files).map((target) => ({ target, folder: root })),
+    ...programs.filter(({ url }) => !url),
+    ...modules.slice(0, maxModules),
+    ...programs.filter(({ url }) => url),
+    ...findPythonMains(root, files),
+    ...modules.slice(maxModules),
     ...findLocalAddresses(root),
-  ].filter(
-    ({ target }, at, all) =>
-      at === all.findIndex((one) => describeTarget(one.target) === describeTarget(target)),
-  )
+  ]
+  return firstOfEach(all, ({ target, url }) => [target, url])
 }
+
+const firstOfEach = <Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] =>
+  Array.from(groupBy(items, (item) => JSON.stringify(keyOf(item))).values(), ([first]) => first!)
 
 function withUsage(candidate: Candidate, { args, env }: Usage): Candidate {
   const { target } = candidate
@@ -39,24 +46,18 @@ function withUsage(candidate: Candidate, { args, env }: Usage): Candidate {
 
 /** As the project documents it, then bare. */
 function variantsOf(candidate: Candidate): Candidate[] {
-  const { folder, stdioWords = [] } = candidate
-  const documented = folder ? usagesIn(folder) : []
-  const overStdio = ({ args, env }: Usage): Usage => ({
-    args: args.some((word) => /stdio|^--transport/.test(word)) ? args : [...stdioWords, ...args],
+  const { folder, url, words = [] } = candidate
+  const withWords = ({ args, env }: Usage): Usage => ({
+    args: url ? words : args.some((word) => /stdio|^--transport/.test(word)) ? args : [...words, ...args],
     env,
   })
   const bare = { args: [], env: {} }
-  const differing = groupBy(documented.map(overStdio), ({ args }) => args.join(' '))
-  const usages = [
-    ...Array.from(differing.values(), ([first]) => first!).slice(0, maxUsages),
-    overStdio(bare),
-    bare,
-  ]
-  const variants = groupBy(
+  const documented = firstOfEach((folder ? usagesIn(folder) : []).map(withWords), ({ args }) => args)
+  const usages = [...documented.slice(0, maxUsages), withWords(bare), ...(url ? [] : [bare])]
+  return firstOfEach(
     usages.map((usage) => withUsage(candidate, usage)),
-    ({ target, env }) => JSON.stringify([target, env]),
+    ({ target, env }) => [target, env],
   )
-  return Array.from(variants.values(), ([first]) => first!)
 }
 
 /** What a server's own complaint says to try next. */
@@ -67,7 +68,8 @@ function amended(candidate: Candidate, failure: string): Candidate | undefined {
       args: [],
       env: Object.fromEntries(missing.map((name) => [name, standInFor(name)])),
     })
-  if (typeof candidate.target === 'string' || /stdio/.test(describeTarget(candidate.target))) return undefined
+  const { target, url } = candidate
+  if (typeof target === 'string' || url || /stdio/.test(describeTarget(target))) return undefined
   const words = /--transport\b.*\bstdio\b/.test(failure)
     ? ['--transport', 'stdio']
     : (/--stdio\b|(?<=^[\s│|]+)stdio(?= {2})/m.exec(failure) ?? [])
@@ -106,7 +108,7 @@ export async function firstThatStarts<Result>(
         }
       }
       // Each further try at one that never answers would cost the whole wait again.
-      if (notInstalled.test(failure) || failure.includes('did not start within')) break
+      if (notInstalled.test(failure) || failure.includes('"startTimeout"')) break
     }
     const fitsAdvice = notInstalled.test(failure) || typeof candidate.target === 'string'
     const lines = [describeTarget(candidate.target), gistOf(failure), fitsAdvice && candidate.advice]

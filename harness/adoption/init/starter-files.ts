@@ -7,7 +7,7 @@ import { looksDestructive } from '../../inference/effects.ts'
 import { printable } from '../../evidence/text.ts'
 import { inValue } from '../../secrets/in-values.ts'
 import { schemaReference } from '../schemas.ts'
-import type { Candidate, Target } from './candidate.ts'
+import type { Target } from './candidate.ts'
 import { standInUrl } from './stand-ins.ts'
 
 export const casesFile = 'skillgate.cases.yaml'
@@ -43,7 +43,8 @@ function sourceOf(value: unknown, { secrets }: SuiteContext): string {
  * the skills that do not look destructive are allowed for the user.
  */
 export function allowedAtFirst({ library, containment, settings }: SuiteContext): Skill[] {
-  const isHeld = !containment.lack && library.pids().length > 0 && settings.disposable.length === 0
+  const isOurs = library.pids().length > 0 || 'server' in settings.services
+  const isHeld = !containment.lack && isOurs && settings.disposable.length === 0
   if (!isHeld || !library.abilities.call || library.callable.length > 0) return []
   return library.skills.filter((skill) => !skill.disabled && !looksDestructive(skill))
 }
@@ -51,17 +52,18 @@ export function allowedAtFirst({ library, containment, settings }: SuiteContext)
 /** A name stands for itself alone in a list of globs. */
 const globOf = (name: string): string => name.replace(/[\\*?!()[\]{}+@|]/g, '\\$&')
 
-export function configText(given: JsonObject, candidate: Candidate, context: SuiteContext): string {
+export function configText(
+  given: JsonObject,
+  own: JsonObject & { env: string[] },
+  context: SuiteContext,
+): string {
   const { library, settings } = context
   const target = settings.target as Target
   const cwd =
     typeof target === 'string' ? '' : relative(settings.root, resolve(settings.root, target.cwd ?? '.'))
-  const env = [
-    ...Object.entries(candidate.env ?? {}).map((entry) => literal(entry.join('='))),
-    ...envEntries(given.env).map((entry) => sourceOf(entry, context)),
-  ]
+  const env = [...own.env.map(literal), ...envEntries(given.env).map((entry) => sourceOf(entry, context))]
   // An address that we made up needs answers that are made up too.
-  const upstreams = Object.values(candidate.env ?? {}).includes(standInUrl) ? { upstreams: standInUrl } : {}
+  const upstreams = own.env.some((entry) => entry.endsWith(`=${standInUrl}`)) ? { upstreams: standInUrl } : {}
   const allowed = new Set(allowedAtFirst(context))
   const waiting = library.abilities.call
     ? library.skills.filter(
@@ -71,7 +73,7 @@ export function configText(given: JsonObject, candidate: Candidate, context: Sui
   const line = (skill: Skill): string =>
     `    // ${literal(skill.name)},${looksDestructive(skill) ? ' // looks destructive' : ''}`
   const allow = [
-    '  // Each allowed skill gets hundreds of calls. Uncomment those that are safe to call on test data.',
+    '  // Each allowed skill gets hundreds of calls. List only those that are safe to call on test data.',
     '  allow: [',
     ...settings.allow.map((glob) => `    ${literal(glob)},`),
     ...[...allowed].map(({ name }) => `    ${literal(globOf(name))},`),
@@ -84,7 +86,7 @@ export function configText(given: JsonObject, candidate: Candidate, context: Sui
     '',
     'export default {',
     `  target: ${typeof target === 'string' ? sourceOf(target, context) : `{ command: ${sourceOf(target.command, context)}${cwd && `, cwd: ${literal(cwd)}`} }`},`,
-    ...Object.entries({ ...upstreams, ...candidate.settings, ...given }).flatMap(([key, value]) =>
+    ...Object.entries({ ...upstreams, ...own, ...given }).flatMap(([key, value]) =>
       notCarried.has(key) ? [] : `  ${key}: ${sourceOf(value, context)},`,
     ),
     ...(env.length > 0 ? ['  env: [', ...env.map((entry) => `    ${entry},`), '  ],'] : []),
