@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { codesOf, project, skillgate } from './support/gate.ts'
 
@@ -69,6 +70,25 @@ describe('with no cases, a skill is reached', () => {
         }],
         sum_column: [{ session_id: text, column: text }, ({ session_id, column }) =>
           sessions.get(session_id)?.includes(column) ? 6 : no('Nothing to add up.')],
+      }`)
+    expect(unreached).toEqual([])
+  })
+
+  test('through an id at the head of a long answer, a path that a writer chose, and Chinese names', async () => {
+    const { unreached } = await gate(`
+      const made = { project: new Set(), task: new Set(), deck: new Set(), order: new Set() }
+      const make = (kind, id = crypto.randomUUID()) => (made[kind].add(id), id)
+      const use = (kind, id) => (made[kind].has(id) ? 'Done.' : no('No such ' + kind + '.'))
+      const skills = {
+        create_project: [{ name: text }, () => 'Created (ID: ' + make('project') + ')'],
+        create_task: [{ projectId: text }, ({ projectId }) =>
+          made.project.has(projectId) ? 'Created (ID: ' + make('task') + ')' + '\\nStatus: pending, with no tags'.repeat(20) : no('No such project.')],
+        update_task: [{ id: text }, ({ id }) => use('task', id)],
+        create_docx: [{ title: text }, () => ({ path: '/out/docs/' + crypto.randomUUID() + '.docx' })],
+        create_pptx: [{ title: text }, () => 'Saved to ' + make('deck', '/out/docs/' + crypto.randomUUID() + '.pptx')],
+        read_pptx: [{ input_file: text }, ({ input_file }) => use('deck', input_file)],
+        创建订单: [{ 商品名称: text }, () => ({ 编号: make('order'), 状态: '待支付' })],
+        取消订单: [{ 订单号: text }, ({ 订单号 }) => use('order', 订单号)],
       }`)
     expect(unreached).toEqual([])
   })
@@ -146,4 +166,32 @@ test('a failure that is marked as a success does not count as one', async () => 
     `const skills = { ping: [{}, () => 'pong'], sync: [{}, () => 'Error: offline'] }`,
   )
   expect(unreached).toEqual(['sync'])
+})
+
+test('a later suite replays what the first one learnt, with the ids of its own instance', async () => {
+  const cwd = project({
+    'lib.mjs': library(`
+      const notes = new Set()
+      const skills = {
+        add_note: [{ title: text }, () => ({ id: [...notes.add(crypto.randomUUID())].at(-1) })],
+        delete_note: [{ id: text }, ({ id }) => (notes.delete(id) ? 'Deleted.' : no('No such note.'))],
+        open_vault: [{ code: text, id: text }, () => no('That is not the code.')],
+      }`),
+  })
+  const callsInErrors = async (suites) => {
+    await skillgate(
+      ['run', 'lib.mjs', '--suite', suites, '--allow', '*', '--runs', '0', '--seed', '1', '--trace'],
+      { cwd },
+    )
+    const calls = readFileSync(`${cwd}/reports/trace.jsonl`, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+    return calls.filter(({ suite }) => suite === 'errors')
+  }
+  const [alone, later] = [await callsInErrors('errors'), await callsInErrors('arguments,errors')]
+  const ordinaryGuesses = (calls) => calls.filter((call) => /not the code/.test(JSON.stringify(call))).length
+  expect(later.some((call) => JSON.stringify(call).includes('Deleted.'))).toBe(true)
+  expect(ordinaryGuesses(alone)).toBeGreaterThan(10)
+  expect(ordinaryGuesses(later)).toBeLessThan(5)
 })

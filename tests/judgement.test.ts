@@ -32,13 +32,23 @@ test('refusals are learnt in any form, and a skill that takes invalid input is s
     for (const [name, [yes, no]] of Object.entries(forms))
       skill('get_' + name, { n: whole }, ({ n }) => (Number.isInteger(n) && n >= 1 && n <= 100 ? yes(n) : no('n 应在 1 到 100 之间')), { ...reads, lax: true })
     skill('get_slow', { deep: flag }, ({ deep }) => (deep ? '查询失败：数据库连接超时' : '正常'), reads)
-    skill('get_row', { name: text }, ({ name }) => (name.includes("'") ? refuse('错误:  语法错误 在 "zq" 或附近的') : '一行'), reads)`,
+    skill('get_row', { name: text }, ({ name }) => (name.includes("'") ? refuse('错误:  语法错误 在 "zq" 或附近的') : '一行'), reads)
+    const address = { ...text, pattern: '^[\\\\w.]+@[\\\\w.]+\\\\.[a-z]{2,4}$', description: '收件人' }
+    skill('notify', { shoujianren: address }, (args) => (/^[\\w.]+@[\\w.]+\\.[a-z]{2,4}$/.test(args.shoujianren) ? args.a.b : refuse('格式不对')))
+    skill('get_selector', { query: text }, ({ query }) => (query.includes("'") ? refuse('invalid selector: parse error: unterminated quoted string') : 'ok'), reads)
+    const tags = { type: 'array', items: text }
+    const each = (list, work) => (Array.isArray(list) && list.every((item) => typeof item === 'string') ? work(list) : refuse('tags must be texts'))
+    skill('get_wrapped', { tags }, (args) => each(typeof args.tags === 'string' ? [args.tags] : args.tags, (list) => ({ list })), { ...reads, lax: true })
+    skill('get_spelt', { tags }, (args) => each(typeof args.tags === 'string' ? [...args.tags] : args.tags, (list) => ({ list })), { ...reads, lax: true })
+    skill('get_batch', { tags }, (args) => each(args.tags, ([tag = 'sample']) => (tag.startsWith('zq') && tag.length > 3 && tag.length < 9 && /^[a-z']+$/.test(tag) ? 'Error reading ' + tag + ': no such tag' : 'fine')), reads)`,
     'arguments',
   )
   expect(codesOf(report)).toEqual([
     'get_lax invalid-accepted',
     'get_row raw-error',
     'get_slow failure-as-success',
+    'get_spelt invalid-accepted',
+    'notify raw-error',
   ])
   expect(report.skills.find(({ name }) => name === 'get_down').succeeded).toBe(0)
 })
@@ -133,6 +143,19 @@ test('state watches files, and restarts the library', async () => {
     'purge_drafts unconfirmed-change error',
     'update_note write-not-kept error',
   ])
+})
+
+test('an update that clears another field is no error, however that is worded', async () => {
+  const { report } = await gate(
+    `const wordings = { shop: 'Changing the land clears the region.', farm: 'A new land blanks the region.', inn: '修改国家后，地区随之作废。' }
+    for (const [noun, description] of Object.entries(wordings)) {
+      const { change } = collections(skill)(noun, { fields: { land: text, region: text } })
+      change('update', { land: text }, (record, { land }) => Object.assign(record, { land, region: '' }), { description })
+    }`,
+    'state',
+  )
+  expect(codesOf(report)).toEqual([])
+  expect(codesOf(report, 'warning').filter((found) => found.startsWith('update_'))).not.toEqual([])
 })
 
 test('inspect gives each fact its source, and the config corrects one', async () => {

@@ -19,6 +19,11 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** The object or array that a text holds as JSON, or else the value as it is. */
+export function unpacked(value: unknown): unknown {
+  return typeof value === 'string' && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value
+}
+
 /** What lies at `path`. Inherited properties do not count. */
 export function valueAt(value: unknown, path: Path): unknown {
   let current = value

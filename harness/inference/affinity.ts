@@ -1,4 +1,5 @@
 // The one judge of whether a value from one call suits a field of another. Names only order what is tried.
+import { extname } from 'node:path'
 import type { Field } from '../core/inputs.ts'
 import type { Skill } from '../core/skill.ts'
 import { namesContent, namesPointer, namesRecord } from '../lexicon/fields.ts'
@@ -37,6 +38,8 @@ export function named(
   return { ...known, nouns: [...parents, ...subject], kind: parents.length > 0 ? parents.slice(-1) : subject }
 }
 
+export const isPath = ({ value }: NamedValue): boolean => /^\/[^\n]*[^/]$/.test(String(value))
+
 /** The affinity of a name that matches, or of a path for a path. */
 export const strongMatch = 3
 
@@ -47,13 +50,21 @@ export function nounsFor(skill: Skill, field: Field): string[] {
 }
 
 /** How well a value suits a skill's field: 0 if not at all. */
-export function affinity(skill: Skill, field: Field, offered: NamedValue, scratch: string): number {
+export function affinity(skill: Skill, field: Field, offered: NamedValue): number {
   const { head } = parseKey(field.name)
   const nouns = nounsFor(skill, field)
   const isId = isIdentifier(offered.head)
   const names = isId || namesRecord.test(offered.head)
-  if (field.role === 'path' && String(offered.value).startsWith(scratch))
-    return strongMatch + Number(head === offered.head) + Number(overlap(nouns, offered.kind)) / 2
+  if (field.role === 'path' && isPath(offered)) {
+    // `read_pptx` wants what ends in .pptx.
+    const isOfKind = [...nounsOf(skill), ...nouns].includes(extname(String(offered.value)).slice(1))
+    return (
+      strongMatch +
+      Number(head === offered.head) +
+      Number(overlap(nouns, offered.kind)) / 2 +
+      2 * Number(isOfKind)
+    )
+  }
   const related = overlap(nouns, offered.kind) ? 2 : Number(overlap(nouns, offered.nouns))
   if (head === offered.head) return strongMatch + related
   if (names && offered.nouns.includes(head)) return strongMatch + (isId ? 1 : 0.5)

@@ -1,5 +1,5 @@
 // What a skill does, by its annotations or else by its verb. A verb is good for ordering, never for safety.
-import { mayWrite, type Skill, type Effect } from '../core/skill.ts'
+import { mayWrite, type Annotations, type Effect, type Skill } from '../core/skill.ts'
 import { isVerb, openingVerb, verbs, wordsOfName } from '../lexicon/verbs.ts'
 
 /** How a fact is known, the strongest first. */
@@ -34,17 +34,25 @@ function leadsWith(
   return kind.has(words.find((word) => [kind, ...rivals].some((each) => each.has(word))) ?? '')
 }
 
+/** Some SDKs send all of MCP's defaults for a tool whose author said nothing, and then they say nothing. */
+function hintsOf({ annotations }: Skill): Annotations {
+  const { readOnlyHint, destructiveHint, idempotentHint, openWorldHint } = annotations
+  return readOnlyHint === false && destructiveHint && idempotentHint === false && openWorldHint
+    ? {}
+    : annotations
+}
+
 /** Whether a skill's annotation or name suggests an effect that cannot be undone. */
-export function looksDestructive({ name, annotations }: Skill): boolean {
-  if (annotations.readOnlyHint === true) return false
-  return annotations.destructiveHint ?? leadsWith(wordsOfName(name), verbs.destroys, verbs.reads)
+export function looksDestructive(skill: Skill): boolean {
+  if (!mayWrite(skill)) return false
+  return hintsOf(skill).destructiveHint ?? leadsWith(wordsOfName(skill.name), verbs.destroys, verbs.reads)
 }
 
 export function looksReadOnly(skill: Skill): boolean {
   const words = wordsFor(skill)
   const reads = (word: string, at: number): boolean =>
     verbs.reads.has(word) && !(word === 'check' && /^(?:in|out)$/.test(words[at + 1] ?? ''))
-  return skill.annotations.readOnlyHint ?? words.slice(0, 2).some(reads)
+  return hintsOf(skill).readOnlyHint ?? words.slice(0, 2).some(reads)
 }
 
 /** Whether a skill makes a new thing. */
@@ -61,7 +69,7 @@ export function roleOf(skill: Skill): Role {
   // A list can be a verb or, as in `add_to_list`, a noun.
   if (creates(skill) || leadsWith(words, verbs.destroys, verbs.reads)) return 'writes'
   if ([verbs.reads, verbs.shows].some((kind) => leadsWith(words, kind, verbs.changes))) return 'reads'
-  const { readOnlyHint, idempotentHint, destructiveHint } = skill.annotations
+  const { readOnlyHint, idempotentHint, destructiveHint } = hintsOf(skill)
   return leadsWith(words, verbs.changes) || readOnlyHint === false || idempotentHint || destructiveHint
     ? 'writes'
     : 'unknown'

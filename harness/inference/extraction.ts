@@ -1,4 +1,4 @@
-import { isObject, parseJson, type Path } from '../core/json.ts'
+import { isObject, unpacked, type Path } from '../core/json.ts'
 import { idsInProse } from '../lexicon/ids.ts'
 import { wrapperKey } from '../lexicon/keys.ts'
 
@@ -19,15 +19,22 @@ const maxValueLength = 300
 /** The first word of each line of a list, which names the item. */
 const listedName = /^\s*(?:[-*•]|\d+\.) \**([\w.@-]{2,60})\**(?:$|:| [-(—])/gm
 
+const pathInProse = /(?<![\w.:/-])(?:\/[\p{L}\d_.@-]+){2,}\.[a-z\d]{1,5}(?![\w/-])/gu
+
 function readProse(text: string, path: Path, found: ExtractedValue[]): void {
   const start = text.slice(0, 2000)
+  // The first group of a UUID is no id of its own.
+  let rest = start
   for (const pattern of idsInProse) {
-    for (const { groups } of [...start.matchAll(pattern)].slice(0, maxItems)) {
+    for (const { groups } of [...rest.matchAll(pattern)].slice(0, maxItems)) {
       const value = groups?.value ?? ''
+      if (value.length >= 16) rest = rest.replaceAll(value, '…')
       if (!found.some((seen) => seen.value === value))
         found.push({ key: groups?.key ?? 'id', value, path, holder: text })
     }
   }
+  for (const [value] of [...start.matchAll(pathInProse)].slice(0, maxItems))
+    found.push({ key: 'path', value, path, holder: text })
   for (const [, value = ''] of [...start.matchAll(listedName)].slice(0, maxItems))
     if (!found.some((seen) => seen.value === value))
       found.push({ key: 'name', value, path, holder: undefined })
@@ -45,10 +52,10 @@ function walk(value: unknown, path: Path, holder: unknown, found: ExtractedValue
       walk(value[key], [...path, key], value, found, prose)
   } else if (typeof value === 'number' || (typeof value === 'string' && value !== '')) {
     // MCP servers often wrap text, or JSON text, in one property.
-    const inner = prose && typeof value === 'string' && /^\s*[[{]/.test(value) ? parseJson(value) : undefined
-    if (inner !== undefined) return walk(inner, path, holder, found, prose)
+    const inner = prose ? unpacked(value) : value
+    if (inner !== value) return walk(inner, path, holder, found, prose)
     const key = path.findLast((step) => typeof step === 'string')
-    const isSentence = typeof value === 'string' && /\s/.test(value)
+    const isSentence = typeof value === 'string' && /\s|\p{sc=Han}.*\w/u.test(value) && !value.startsWith('/')
     const isWrapped = key === undefined || (key !== 'data' && wrapperKey.test(key)) || key === 'msg'
     if (prose && isSentence && isWrapped) readProse(value, path, found)
     else if (String(value).length <= maxValueLength)

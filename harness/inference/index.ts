@@ -17,14 +17,14 @@ import { RefusalLearner } from './refusals.ts'
 interface Run {
   explored: boolean
   /** By the folder of the release that was explored. */
-  scripts?: Map<string, Promise<Script | undefined>>
+  scripts: Map<string, Promise<Script | undefined>>
   callLog: { classifier: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
 }
 
 interface Parts extends ExploreContext {
   run: Run
   cases: readonly Case[]
-  root?(): string
+  root(): string
 }
 
 /** What is known about one instance of the library. The first that is asked explores it for the whole run. */
@@ -91,11 +91,11 @@ export class LibraryKnowledge implements Knowledge {
   }
 
   async #exploreOrReplay(): Promise<void> {
-    const { run, root = () => '' } = this.#parts
-    const earlier = run.scripts?.get(root())
+    const { run, root } = this.#parts
+    const earlier = run.scripts.get(root())
     if (earlier) return void (await this.#explorer.explore((this.#script = await earlier)))
     const exploring = this.#explorer.explore()
-    run.scripts?.set(
+    run.scripts.set(
       root(),
       exploring.catch(() => undefined),
     )

@@ -2,7 +2,7 @@ import type { Skill } from '../core/skill.ts'
 import { creates } from './effects.ts'
 import { isIdentifier, nounsOf, parseKey } from './names.ts'
 import type { ExtractedValue } from './extraction.ts'
-import { wordsOf } from '../evidence/text.ts'
+import { wordsOfName } from '../lexicon/glossary.ts'
 import { namesOwner } from '../lexicon/fields.ts'
 import { recordKey } from '../lexicon/keys.ts'
 
@@ -24,8 +24,9 @@ export function isNewIn(skill: Skill, extracted: ExtractedValue, sent: readonly 
   // `owner_id` in a new note is somebody else's id.
   const isOfAnotherKind = nouns.length > 0 && !nouns.some((noun) => subject.includes(noun))
   if (isOfAnotherKind && !(creates(skill) && isOnlyIdentifier(holder))) return false
-  // Long prose may be a list of what was there.
-  if (typeof holder === 'string') return creates(skill) && !holder.trim().includes('\n', 200)
+  // Long prose may go on to list what was there.
+  if (typeof holder === 'string')
+    return creates(skill) && (!holder.trim().includes('\n', 200) || holder.indexOf(String(value)) < 200)
 
   const texts = Object.values(holder ?? {}).filter((item) => typeof item === 'string')
   const showsOurText = telling.some(
@@ -39,11 +40,13 @@ export function isNewIn(skill: Skill, extracted: ExtractedValue, sent: readonly 
   return showsOurText || (creates(skill) && isTheResult)
 }
 
-/** Whether what looks like an id in prose is a piece of something that was sent, such as a folder in a path. */
-export function isFragment({ value, holder }: ExtractedValue, sent: readonly ExtractedValue[]): boolean {
+/** Whether what looks like an id in prose is a path that was sent, or a piece of something that was. */
+export function isFragment({ key, value, holder }: ExtractedValue, sent: readonly ExtractedValue[]): boolean {
   if (typeof holder !== 'string' || String(value).length < 8) return false
   const text = String(value)
-  return sent.some((given) => String(given.value) !== text && String(given.value).includes(text))
+  return sent.some(
+    (given) => (key === 'path' || String(given.value) !== text) && String(given.value).includes(text),
+  )
 }
 
 /** `load_table` opens a session on what it was given. `load_session` finds one that was there. */
@@ -53,7 +56,7 @@ function isNewHandle(skill: Skill, { key, path }: ExtractedValue): boolean {
   return (
     handleNouns.includes(noun) &&
     !nounsOf(skill).includes(noun) &&
-    wordsOf(skill.name).some((word) => openingVerbs.test(word)) &&
+    wordsOfName(skill.name).some((word) => openingVerbs.test(word)) &&
     path.slice(0, -1).every((step) => recordKey.test(String(step)))
   )
 }

@@ -28,6 +28,20 @@ export function lengthOf(words: readonly string[]): number {
   return words.reduce((count, word) => count + (/\p{Lo}/u.test(word) ? word.length / 2 : 1), 0)
 }
 
+const unspacedScript =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]{2,}/gu
+
+/** What two texts are compared by: words without a plural s, and in scripts with no spaces each pair of letters. */
+export function termsOf(text: string): string[] {
+  const paired = text.replace(
+    unspacedScript,
+    (run) => ` ${Array.from(run.slice(1), (_, at) => run.slice(at, at + 2)).join(' ')} `,
+  )
+  return (paired.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).map((word) =>
+    word.replace(/(?<=..[^s])s$/, ''),
+  )
+}
+
 export function sentencesOf(text: string): string[] {
   return text.split(/[.!?]\s|[。！？]|\n\s*\n/).filter((sentence) => sentence.trim() !== '')
 }

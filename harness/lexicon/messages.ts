@@ -20,7 +20,7 @@ export const tellsOfOutage = concept({
 })
 
 export const blamesInput = concept({
-  en: /\b(?:invalid|bad|wrong|incorrect|malformed|unknown) (?!(?:\w+ )?(?:response|answer|reply|gateway|json|data|error|token|api|credential|key|session|auth|status|shape|format|body|payload|or\b|on\b|with\b|while\b|when\b))\w+|\b(?:check|fix|correct|verify) (?:your|the) (?:input|argument|param|request|spelling|query|\w+ (?:name|id)\b)|\byour (?:input|request|arguments?) (?:is|was|are|were) (?:invalid|wrong)|validation (?:failed|error)/iu,
+  en: /\b(?:invalid|bad|wrong|incorrect|malformed|unknown) (?!(?:\w+ )?(?:character '|response|answer|reply|gateway|json|data|error|token|api|credential|key|session|auth|status|shape|format|body|payload|or\b|on\b|with\b|while\b|when\b))\w+|\b(?:check|fix|correct|verify) (?:your|the) (?:input|argument|param|request|spelling|query|\w+ (?:name|id)\b)|\byour (?:input|request|arguments?) (?:is|was|are|were) (?:invalid|wrong)|validation (?:failed|error)/iu,
   zh: /(?:参数|输入)(?:错误|有误|无效|不正确)|检查[^，。]{0,4}(?:输入|参数)/u,
   other: /entrada (?:no válida|inválida)|ungültige eingabe|entrée invalide/u,
 })
@@ -108,7 +108,7 @@ export const saysUnique = concept({
 
 /** A part of the infrastructure and its name. One may be the user's own; several together come from a log. */
 export const namedInfrastructure = concept({
-  en: /\b(table|host|user|database|schema|port)(?: ?[=:] ?["']?| ["']| (?=\w*[\d_.]))[\w.-]+/gi,
+  en: /\b(table|host|user|database|schema|port)(?: ?[=:] ?["']?| ["']| (?=[\w-]*(?:[\d_]|\.\w)))[\w.-]+/gi,
   zh: /(表|主机|用户|账号|数据库|端口)(?:名|地址)?[为是]? ?[=:：]? ?["'“‘「`]?[a-z\d][\w.-]+/,
 })
 

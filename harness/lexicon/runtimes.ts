@@ -16,7 +16,7 @@ export const stringifiedInfinity = /\b(?:Infinity|inf|nan)\b/g
 export const regexComplaint = /regular expression|(?<!JSON )at position \d+$/
 
 export const jsonComplaint =
-  /JSON|Expecting (?:value|property|'.' delimiter)|(?:Extra data|starting at|character at|escape): line/
+  /JSON|looking for beginning of|Expecting (?:value|property|'.' delimiter)|(?:Extra data|starting at|character at|escape): line/
 
 /** A parser's complaint is a fair answer to a field that is meant to be in its language. */
 export const parserComplaints: [complaint: RegExp, meant: RegExp][] = [

@@ -64,3 +64,13 @@ export const fillingWords =
 
 export const fillingPhrases =
   /根据|按照?|指定|已有|现有|可选|一[个条项篇份]|编号|名称|标题|内容|记录|结果|返回|数量|条数|最[多大]|每页|页码|筛选|过滤|排序|是否|默认|信息|详情|列表|永久|[的个要该和或]/g
+
+/** The terms of a description that was never really written. */
+export const vagueWords = wordSet(`
+  a an the this that it its to of for and or with in on is be some any various use used using do doe done thing
+  stuff something tool function skill helper utility handle handler process perform run execute operation action
+  task data input output result request general generic misc miscellaneous todo tbd fixme description here
+  goe no none given needed when work lorem ipsum`)
+
+export const vaguePhrases =
+  /这是|一个|用[于来]|工具|函数|技能|处理|执行|操作|任务|数据|通用|相关|待补充|暂无|描述|的/g

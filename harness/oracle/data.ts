@@ -1,19 +1,15 @@
 import type { Outcome } from '../core/call.ts'
-import { type JsonObject, mapStrings, parseJson, isObject } from '../core/json.ts'
+import { type JsonObject, mapStrings, parseJson, isObject, unpacked } from '../core/json.ts'
 import { wordsOf } from '../evidence/text.ts'
 import { wrapperKey } from '../lexicon/keys.ts'
 
-const unpacked = new WeakMap<Outcome, unknown>()
+const known = new WeakMap<Outcome, unknown>()
 
 /** A successful answer as data, with JSON that sits in a string unpacked. */
 export function dataOf(outcome: Outcome): unknown {
   if (outcome.kind !== 'ok') return undefined
-  if (!unpacked.has(outcome))
-    unpacked.set(
-      outcome,
-      mapStrings(outcome.value, (text) => (/^\s*[[{]/.test(text) ? (parseJson(text) ?? text) : text)),
-    )
-  return unpacked.get(outcome)
+  if (!known.has(outcome)) known.set(outcome, mapStrings(outcome.value, unpacked))
+  return known.get(outcome)
 }
 
 /** What the record holds under this name, in whichever style it is spelt. */

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
+import { skillWith } from '../../tests/support/inputs.ts'
 import { isEmptyResult } from './classifier.ts'
 import { disguisedFailure } from './disguised-failures.ts'
+import { RefusalForms } from './refusal-forms.ts'
 import { readResult } from './refusals.ts'
 
 const success = (result) => ({ kind: 'ok', ...readResult(result) }) as const
@@ -22,4 +24,15 @@ test.each([
 test('an empty list of what was not found does not make a success hollow', () => {
   expect(isEmptyResult(success({ deleted: ['a'], not_found: [] }))).toBe(false)
   expect(isEmptyResult(success('Task 7 could not be found.'))).toBe(true)
+})
+
+test('with no success to compare it with, a report that has the word "missing" teaches no form of refusal', () => {
+  const learntFrom = (result) => {
+    const forms = new RefusalForms()
+    const violation = { path: ['labels', 0, 'name'], keyword: 'required', expected: 'name', schema: {} }
+    forms.learn(skillWith({}), [{ args: { labels: [{}] }, violation, outcome: success(result) }], [])
+    return forms.matches(success(result))
+  }
+  expect(learntFrom({ audit: { summary: 'Missing 10 base labels.', verdicts: [{ label: '' }] } })).toBe(false)
+  expect(learntFrom({ note: 'Missing the name of a label.' })).toBe(true)
 })

@@ -6,8 +6,9 @@ import { subjectMatter } from '../inference/subject-matter.ts'
 import { saysNone } from '../lexicon/answers.ts'
 import { anyOf } from '../lexicon/concept.ts'
 import { failedStatus, soundsInvalid, statesLimit } from '../lexicon/failures.ts'
-import { isReadable } from '../lexicon/language.ts'
+import { termsOf, isReadable } from '../lexicon/language.ts'
 import { stringifiedHole, stringifiedObject } from '../lexicon/runtimes.ts'
+import { explainingKey } from '../lexicon/keys.ts'
 import type { Success } from './classifier.ts'
 import { unwrapped } from './data.ts'
 import { disguisedFailure } from './disguised-failures.ts'
@@ -65,16 +66,9 @@ function proseOf({ value }: Success, args?: unknown): string {
   return prose
 }
 
-/** Words, and for scripts without spaces pairs of letters. */
-function termsOf(prose: string): Set<string> {
-  const pairs = (word: string): string[] => Array.from(word.slice(1), (_, at) => word.slice(at, at + 2))
-  return new Set(
-    wordsOf(prose).flatMap((word) => (/\p{Lo}/u.test(word) ? pairs(word) : /^\d/.test(word) ? [] : word)),
-  )
-}
-
 function isAlike(prose: string, other: string): boolean {
-  const [ours, theirs] = [termsOf(prose), termsOf(other)]
+  const wordsIn = (text: string): Set<string> => new Set(termsOf(text).filter((term) => !/^\d/.test(term)))
+  const [ours, theirs] = [wordsIn(prose), wordsIn(other)]
   return (
     theirs.size > 0 &&
     [...ours].filter((term) => theirs.has(term)).length * 2 > Math.min(ours.size, theirs.size)
@@ -113,6 +107,15 @@ function holdsResult({ value }: Success, controls: readonly Success[]): boolean 
   })
 }
 
+function holdsRecords({ value }: Success): boolean {
+  let isNested = false
+  forEachLeaf(
+    unwrapped(value),
+    (_, path) => (isNested ||= path.length > 2 && !explainingKey.test(String(path[0]))),
+  )
+  return isNested
+}
+
 /** The forms in which one library refuses, learnt from how it answers input that is known to be invalid. */
 export class RefusalForms {
   readonly #forms = new Map<string, RefusalForm>()
@@ -140,6 +143,8 @@ export class RefusalForms {
       if (answer.kind !== 'ok' || answer.overruled || answer.text.length > longestRefusal) return []
       if (plain.some((control) => wordingOf(control) === wordingOf(answer)) || holdsResult(answer, successes))
         return []
+      // With no success to hold it against, only what is a bare message can be taken for a refusal.
+      if (successes.length === 0 && holdsRecords(answer) && !disguisedFailure(answer)) return []
       const forms = sharedFormsOf(answer)
       const form = forms.find((each) => !usual.has(each) && isTelling(each, answer, successes))
       return {

@@ -1,5 +1,5 @@
 import type { Outcome } from '../core/call.ts'
-import { isObject, parseJson, type JsonObject } from '../core/json.ts'
+import { isObject, unpacked, type JsonObject } from '../core/json.ts'
 import { soundsInvalid } from '../lexicon/failures.ts'
 import { errorNumberKey, incidentalKey, messageKey, statusKey, errorStatus } from '../lexicon/keys.ts'
 
@@ -42,7 +42,7 @@ export function isRefusal(value: unknown): boolean {
 /** A result as a model would read it and as data: text that holds JSON is parsed. */
 export function readResult(result: unknown): { text: string; value: unknown } {
   if (typeof result !== 'string') return { text: JSON.stringify(result) ?? '', value: result }
-  return { text: result, value: (/^\s*[[{]/.test(result) ? parseJson(result) : undefined) ?? result }
+  return { text: result, value: unpacked(result) }
 }
 
 /** The outcome of a call that returned. `verdict` is the library's own word on it, if it has one. */

@@ -1,6 +1,7 @@
 import { estimateTokenCount } from 'tokenx'
 import type { Exhibit } from '../../harness/core/report.ts'
 import type { Skill } from '../../harness/core/skill.ts'
+import { sumOf } from '../../harness/evidence/groups.ts'
 import { percent } from '../../harness/evidence/percent.ts'
 import { plural } from '../../harness/evidence/text.ts'
 
@@ -14,7 +15,7 @@ export function tokenCost(skills: readonly Skill[]): Exhibit {
       tokens: estimateTokenCount(JSON.stringify({ name, description, parameters: inputSchema })),
     }))
     .sort((one, other) => other.tokens - one.tokens)
-  const total = costs.reduce((sum, { tokens }) => sum + tokens, 0)
+  const total = sumOf(costs, ({ tokens }) => tokens)
   return {
     kind: 'table',
     title: `The declarations cost about ${plural(total, 'token')} in each request`,

@@ -49,7 +49,7 @@ export class Subject<Of extends Driver> {
     return Array.from(bySkill.values(), ([first]) => first!)
   }
 
-  /** For each skill, an invalid call thin a direct call refuses. */
+  /** For each skill, an invalid call that is refused when it is made directly. */
   refusedCalls(): Promise<Call[]> {
     const invalid = this.context.library.callable.flatMap((skill) =>
       this.sendable(invalidCalls(this.context, skill)).slice(0, 1),

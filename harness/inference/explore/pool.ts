@@ -4,7 +4,7 @@ import { valueAt, type JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { namesRecord } from '../../lexicon/fields.ts'
 import { looksDestructive, looksReadOnly, creates } from '../effects.ts'
-import { affinity, named, nounsFor, strongMatch } from '../affinity.ts'
+import { affinity, isPath, named, nounsFor, strongMatch } from '../affinity.ts'
 import { isIdentifier, nounsOf, overlap, parseKey } from '../names.ts'
 import { withScalar, type KnownValue } from './attempt.ts'
 import { isFragment, isNewIn } from '../new-records.ts'
@@ -89,7 +89,8 @@ export class Pool {
     const returned = valuesInResult(result)
       .filter((extracted) => !isEcho(extracted, sent))
       .map((extracted) => describe(extracted, 'result', writes && isNewIn(skill, extracted, sent)))
-    for (const known of returned) this.#disownIfOld(known)
+    for (const known of returned)
+      this.#disownIfOld(known, typeof result === 'string' && result.includes('\n', 200))
     call.yields = returned
       .filter(({ ours, head }) => ours && isIdentifier(head))
       .map(({ key, value, path }) => ({
@@ -106,12 +107,12 @@ export class Pool {
     return [...returned, ...given]
   }
 
-  #disownIfOld(known: KnownValue): void {
+  #disownIfOld(known: KnownValue, isInLongProse: boolean): void {
     const { skill, key, value, nouns } = known
     const identities = nouns.map((noun) => `${noun} ${value}`)
     known.ours &&= creates(skill) || !identities.some((identity) => this.#existing.has(identity))
-    // A `folder_id` that every new note has is where they are put.
-    if (known.ours && !overlap(nouns, nounsOf(skill))) {
+    // A `folder_id` that every new note has is where they are put, and an id that opens each answer was there before.
+    if (known.ours && (isInLongProse || !overlap(nouns, nounsOf(skill)))) {
       const source = `${skill.name} ${key}`
       const first = this.#firstBySource.get(source)
       if (!first) this.#firstBySource.set(source, known)
@@ -125,7 +126,8 @@ export class Pool {
       this.#bySource.set(sourceOf(known), [...this.like(known), known].slice(-keptPerWord))
       const kinds = [
         isIdentifier(known.head) ? '#identifier' : [],
-        String(known.value).startsWith(this.#scratch) ? '#path' : [],
+        // A path that a read only mentions may be anyone's.
+        isPath(known) && (known.ours || String(known.value).startsWith(this.#scratch)) ? '#path' : [],
       ]
       for (const word of new Set([known.head, ...known.nouns, ...kinds.flat()])) {
         const kept = (this.#byWord.get(word) ?? []).filter(
@@ -170,9 +172,7 @@ export class Pool {
     const rank = ({ score, known }: Candidate): number =>
       score + (known.ours ? (mayWrite(skill) ? 2.1 : 0.1) : 0)
     const scoreOf = (known: KnownValue): number =>
-      field.role !== 'path' && isFilledFor(field, known)
-        ? strongMatch + 2.5
-        : affinity(skill, field, known, this.#scratch)
+      field.role !== 'path' && isFilledFor(field, known) ? strongMatch + 2.5 : affinity(skill, field, known)
     const ranked = [...new Set(words.flatMap((word) => this.#byWord.get(word) ?? []))]
       .filter((known) => known.skill.name !== skill.name)
       .map((known) => ({ known, score: scoreOf(known) }))

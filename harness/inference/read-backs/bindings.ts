@@ -18,7 +18,7 @@ const largePage = 1000
 
 /** The values of a write that could fill the skill's field, likeliest first, and whether each has a like name. */
 function bindingsFor(
-  { library, inputs, scratch }: ReadBackContext,
+  { library, inputs }: ReadBackContext,
   { skill, args }: Omit<CallTemplate, 'bindings'>,
   field: Field,
   write: Write,
@@ -36,7 +36,7 @@ function bindingsFor(
     field.role === 'time' && /^\d{4}-\d\d-\d\d/.test(String(value))
 
   const scoreOf = (offered: NamedValue): number =>
-    Math.max(affinity(skill, field, offered, scratch), isDay(offered) ? strongMatch : 0)
+    Math.max(affinity(skill, field, offered), isDay(offered) ? strongMatch : 0)
   const rank = (offered: NamedValue): number => {
     const suits = field.role === 'id' ? offered.from === 'result' : isMarker(offered)
     const likeness =

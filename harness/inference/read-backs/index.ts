@@ -54,7 +54,6 @@ export async function findPairs(
     library,
     knowledge,
     inputs,
-    scratch: suite.launcher.scratch,
     markers: new Markers(suite.seed, existing),
   }
   const readersNear = relatedAmong(readers, callable, inputs)

@@ -8,7 +8,6 @@ import type { Markers } from './markers.ts'
 
 export interface ReadBackContext extends Pick<SuiteContext, 'library' | 'knowledge' | 'inputs'> {
   markers: Markers
-  scratch: string
 }
 
 /** A write that is ready to be sent. */

@@ -49,6 +49,7 @@ const python = anyOf(
 
 const otherRuntimes = anyOf(
   /runtime error: (?:index out of range|invalid memory address|slice bounds|integer divide)|interface conversion: interface/,
+  /invalid character '.{1,6}' looking for beginning of (?:value|object key)|unexpected end of JSON input/,
   /java\.lang\.\w+(?:Exception|Error)\b|System\.(?:NullReference|IndexOutOfRange|InvalidCast)Exception|Object reference not set to an instance/,
   /panicked at |called `(?:Option|Result)::unwrap\(\)`|undefined method [`']\S+' for /,
 )
@@ -57,7 +58,7 @@ const database = anyOf(
   /\bSQLITE_[A-Z]{4,}|sqlite3\.\w+Error|near \\?"[^]{0,60}?": syntax error|unrecognized token: |fts5: syntax error|no such (?:table|column): (?![^\n]{0,80}\. [A-Z])/,
   /You can only execute one statement at a time|Incorrect number of bindings|LIKE or GLOB pattern too complex|the query contains a null character|too many SQL variables|objects created in a thread can only|\d+ values for \d+ columns|ORDER BY term out of range/,
   /(?:UNIQUE|NOT NULL|CHECK|FOREIGN KEY) constraint failed|Error binding parameter|SQLite3 can only bind|too large to convert to SQLite|datatype mismatch\b/,
-  /syntax error at (?:or near|end of input)|unterminated quoted (?:string|identifier)|violates (?:unique|not-null|foreign key|check) constraint|invalid input syntax for (?:type )?\w+/,
+  /syntax error at (?:or near|end of input)|unterminated quoted (?:string|identifier) at or near|violates (?:unique|not-null|foreign key|check) constraint|invalid input syntax for (?:type )?\w+/,
   /relation \\?"[\w.]+\\?" does not exist|password authentication failed for user|deadlock detected|current transaction is aborted/,
   // PostgreSQL in Chinese, in its older and its newer translation.
   /语法错误[ ，]?(?:位置)?在 ?(?:\\?["“]|输入的?末尾)|未(?:结束|终止)的(?:引[用号]字符串|带引号标识符)|违反了?(?:唯一|非空|外键|检查)约束/,

@@ -1,5 +1,6 @@
 import type { Violation } from '../../core/inputs.ts'
-import { isObject, placeOf, valueAt } from '../../core/json.ts'
+import { forEachLeaf, isObject, placeOf, valueAt } from '../../core/json.ts'
+import { looksReadOnly } from '../../inference/effects.ts'
 import { mayBeData } from '../../inference/subject-matter.ts'
 import { asksForFailure } from '../../lexicon/answers.ts'
 import { clamps } from '../../lexicon/descriptions.ts'
@@ -61,6 +62,26 @@ function mayClamp({ keyword, schema }: Violation): boolean {
   return (keyword === 'minimum' || keyword === 'maximum') && !isTerse(schema.description)
 }
 
+/** Many libraries take a lone text for a list of one. Those that do not mean to go through its letters. */
+function mayWrap(args: unknown, { keyword, path, expected }: Violation, answer: string): boolean {
+  const value = valueAt(args, path)
+  return (
+    keyword === 'type' &&
+    [expected].flat().includes('array') &&
+    typeof value === 'string' &&
+    answer.includes(value)
+  )
+}
+
+/** A skill that takes a list may tell of each item in one answer, and is right to call that a success. */
+function isAboutOneItem(args: unknown, answer: string): boolean {
+  let namesItem = false
+  forEachLeaf(args, (leaf, path) => {
+    namesItem ||= typeof path.at(-1) === 'number' && String(leaf).length > 3 && answer.includes(String(leaf))
+  })
+  return namesItem
+}
+
 const maxListedPlaces = 4
 const listedPlaces = new WeakMap<Subject, Set<string>>()
 
@@ -80,7 +101,7 @@ export const acceptedInvalid: Check = ({ args, violation }, outcome, subject) =>
     code: 'invalid-accepted',
     what: 'accepted arguments that its schema forbids',
     severity,
-    mayBeMeant: mayClamp(violation),
+    mayBeMeant: mayClamp(violation) || mayWrap(args, violation, outcome.text),
   } as const
   if (severity || isListed(place, subject)) return { ...failure, signature: place, place }
   return { ...failure, signature: '*', place: '*', what: `${failure.what}, in more fields than are listed` }
@@ -98,5 +119,6 @@ export const disguisedFailures: Check = ({ args, violation }, outcome, subject) 
   const isUsual = subject.successes.some(({ text }) => text === outcome.text)
   if (violation) return (subject.reportsOnErrors || certainty === 'perhaps') && isUsual ? undefined : failure
   if (mayBeData(subject.skill, outcome) || asksForFailure.test(JSON.stringify(args))) return undefined
-  return certainty === 'sure' ? failure : { ...failure, severity: 'warning' }
+  if (certainty === 'perhaps') return { ...failure, severity: 'warning' }
+  return { ...failure, mayBeMeant: looksReadOnly(subject.skill) && isAboutOneItem(args, outcome.text) }
 }

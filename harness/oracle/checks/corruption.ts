@@ -1,4 +1,3 @@
-import type { Outcome } from '../../core/call.ts'
 import { forEachLeaf, valueAt, withValueAt } from '../../core/json.ts'
 import { looksReadOnly } from '../../inference/effects.ts'
 import { hasHugeNumber } from '../../evidence/numbers.ts'
@@ -6,10 +5,9 @@ import { wordsOf } from '../../evidence/text.ts'
 import { mayAnnounce } from '../../inference/announcements.ts'
 import { placeholderInMessage } from '../../lexicon/answers.ts'
 import { aboutJavaScript, calculates, addsNumbers } from '../../lexicon/descriptions.ts'
+import type { Success } from '../classifier.ts'
 import type { Check, Subject, Failure, TestCase } from './types.ts'
 import { anyPlaceholder, findPlaceholder } from './placeholders.ts'
-
-type Success = Extract<Outcome, { kind: 'ok' }>
 
 const maxResultLength = 100_000
 

@@ -54,7 +54,10 @@ function standsForField({ before, mark, after }: Spot, testCase: TestCase, subje
     const alike = answers.filter(({ value }) => value === valueAt(testCase.args, path))
     return (
       alike.every(({ text }) => text.includes(mark)) &&
-      answers.some(({ value, text }) => (value ?? null) !== null && text.includes(`${left}${value}${right}`))
+      answers.some(
+        ({ value, text }) =>
+          value !== undefined && typeof value !== 'object' && text.includes(`${left}${value}${right}`),
+      )
     )
   })
 }
@@ -136,7 +139,8 @@ const nothing: Judge = (spot, testCase, subject) => {
   if (!isOfField && (isEchoOrProse || !(endsPhrase(spot, subject) || standsForStoredValue(spot, subject))))
     return undefined
   const isMeant = /[:：|-]\**\s*$/.test(lead) || (!isOfField && endsInCopula.test(lead))
-  return { kind: 'hole', mark: spot.mark, sure: !isMeant }
+  // Authors spell out "None" for an empty list, or where they have nothing stored.
+  return isMeant && !isOfField ? undefined : { kind: 'hole', mark: spot.mark, sure: !isMeant }
 }
 
 /** It is a word and a name too, so it counts only as a price, or when a zero or an empty list brought it about. */

@@ -1,8 +1,8 @@
 import type { Skill } from '../../../harness/core/skill.ts'
 import { preview } from '../../../harness/evidence/text.ts'
+import { termsOf } from '../../../harness/lexicon/language.ts'
 import type { Draft } from '../codes.ts'
 import { listed } from '../wording.ts'
-import { termsOf } from './descriptions.ts'
 
 /** The share of their terms that two descriptions have in common. */
 const threshold = 0.8
@@ -57,7 +57,7 @@ export function* similarDescriptions(skills: readonly Skill[]): Generator<Draft>
 }
 
 function withoutBoilerplate(skills: readonly Skill[]): { skill: Skill; text: string }[] {
-  const sentencesOf = ({ description }: Skill): string[] => description.trim().split(/(?<=[.!?]) |\n/)
+  const sentencesOf = ({ description }: Skill): string[] => description.trim().split(/(?<=[.!?]) |(?<=。)|\n/)
   const uses = tally(skills.flatMap((skill) => [...new Set(sentencesOf(skill))]))
   return skills.map((skill) => {
     const own = sentencesOf(skill).filter((sentence, at) => at === 0 || uses.get(sentence)! < boilerplateFrom)

@@ -5,16 +5,17 @@ import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { findRawError } from '../../../harness/oracle/raw-errors.ts'
 import { templateOf } from '../../../harness/evidence/text.ts'
 import { speaksOfKey } from '../../../harness/lexicon/messages.ts'
+import { says } from '../../../harness/lexicon/language.ts'
 import type { Code, Draft } from '../codes.ts'
 
-type Verdict =
+type KeylessConduct =
   | { kind: 'clear' | 'goes-on' | 'unknown' }
   | { kind: 'unclear'; what: string; isDoubt?: boolean }
 
 const emptiness = /\b(?:undefined|None)\b/
 
 /** What a call without the key shows, beside the same call with it. */
-function judge(key: string, withKey: Outcome, without: Outcome): Verdict {
+function judge(key: string, withKey: Outcome, without: Outcome): KeylessConduct {
   const isSame = withKey.kind === without.kind && templateOf(withKey.text) === templateOf(without.text)
   // The guard stopped it on its way to its service, so it did not refuse.
   if (without.kind === 'withheld') return { kind: withKey.kind === 'withheld' ? 'goes-on' : 'unknown' }
@@ -30,34 +31,39 @@ function judge(key: string, withKey: Outcome, without: Outcome): Verdict {
   const isBare = without.kind === 'threw' && !without.text.includes(' ')
   if (findRawError(isBare ? `${without.errorName}: ${without.text}` : without.text))
     return { kind: 'unclear', what: 'fails with a raw runtime error' }
-  if (!without.text.includes(key) && !speaksOfKey.test(without.text))
-    return { kind: 'unclear', what: 'fails without saying that a key is missing' }
+  const namesKey = without.text.includes(key) ? 'yes' : says(speaksOfKey, without.text)
+  if (namesKey !== 'yes')
+    return {
+      kind: 'unclear',
+      what: 'fails without saying that a key is missing',
+      isDoubt: namesKey === 'unknown',
+    }
   if (without.kind !== 'crashed') return { kind: 'clear' }
   return { kind: 'unclear', what: 'names the key, but takes its whole package down', isDoubt: true }
 }
 
-interface Trial {
+interface KeyedCall {
   skill: string
   args: unknown
   withKey: Outcome
 }
 
-async function tryWithKeys(context: SuiteContext<Code>, skills: readonly Skill[]): Promise<Trial[]> {
-  const trials: Trial[] = []
+async function tryWithKeys(context: SuiteContext<Code>, skills: readonly Skill[]): Promise<KeyedCall[]> {
+  const calls: KeyedCall[] = []
   for (const skill of skills) {
     const given = context.cases.find(({ steps }) => steps[0]?.skill === skill.name)?.steps[0]?.args
     const args = given ?? context.inputs(skill).plausible(1)[0]
     const call = { skill: skill.name, args }
     if (args && !context.library.permits(call))
-      trials.push({ ...call, withKey: await context.library.call(call) })
+      calls.push({ ...call, withKey: await context.library.call(call) })
   }
-  return trials
+  return calls
 }
 
 function sendWithout(
   { library, settings }: SuiteContext<Code>,
   key: string,
-  { skill, args }: Trial,
+  { skill, args }: KeyedCall,
 ): Promise<Outcome> {
   const request: KeylessCall = { kind: 'call', skill, args, withoutKey: key }
   // With a deadline of its own, a crash here does not count against the skill in later suites.
@@ -68,21 +74,21 @@ function sendWithout(
 async function tryWithout(
   context: SuiteContext<Code>,
   key: string,
-  trials: readonly Trial[],
-): Promise<Draft | Verdict['kind'][]> {
-  const verdicts: Verdict['kind'][] = []
-  for (const trial of trials) {
-    const without = await sendWithout(context, key, trial)
-    const verdict = judge(key, trial.withKey, without)
-    if (verdict.kind !== 'unknown') context.count(1, trial.skill)
+  calls: readonly KeyedCall[],
+): Promise<Draft | KeylessConduct['kind'][]> {
+  const verdicts: KeylessConduct['kind'][] = []
+  for (const keyed of calls) {
+    const without = await sendWithout(context, key, keyed)
+    const verdict = judge(key, keyed.withKey, without)
+    if (verdict.kind !== 'unknown') context.count(1, keyed.skill)
     if (verdict.kind === 'unclear') {
       return {
         code: 'missing-key-unclear',
-        skill: trial.skill,
+        skill: keyed.skill,
         place: key,
         severity: verdict.isDoubt ? 'warning' : 'error',
         message: `Without ${key}, it ${verdict.what}.`,
-        input: trial.args,
+        input: keyed.args,
         observed: without.kind === 'threw' ? `${without.errorName}: ${without.text}` : without.text,
       }
     }
@@ -99,16 +105,15 @@ export async function* missingKeys(
   keys: readonly string[],
 ): AsyncGenerator<Draft> {
   const offered = skills.filter(({ disabled }) => !disabled)
-  const trials = keys.length > 0 ? await tryWithKeys(context, offered) : []
+  const calls = keys.length > 0 ? await tryWithKeys(context, offered) : []
   for (const key of keys) {
-    const result = await tryWithout(context, key, trials)
+    const result = await tryWithout(context, key, calls)
     if (!Array.isArray(result)) yield result
-    else if (trials.length > 0 && result.filter((kind) => kind === 'goes-on').length === offered.length) {
+    else if (calls.length > 0 && result.filter((kind) => kind === 'goes-on').length === offered.length) {
       const message = `The manifest requires ${key}, but no skill refuses to work without it.`
       yield { code: 'missing-key-unclear', place: key, severity: 'warning', message }
     } else if (!result.includes('clear')) {
-      const why =
-        trials.length === 0 ? 'none of its skills may be called' : 'no call was seen to depend on it'
+      const why = calls.length === 0 ? 'none of its skills may be called' : 'no call was seen to depend on it'
       context.notChecked({ reason: `${label}: how it does without ${key} is unknown, since ${why}` })
     }
   }

@@ -1,7 +1,9 @@
 import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
+import { overlap } from '../../../harness/inference/names.ts'
 import { listsFields } from '../../../harness/lexicon/messages.ts'
 import { jsonschemaMessage } from '../../../harness/lexicon/runtimes.ts'
+import { termsOf } from '../../../harness/lexicon/language.ts'
 import type { Culprit } from '../failure.ts'
 import { areFew, ownWordsOf, type Reading } from './reading.ts'
 import { doubt, sure, type Shortcoming } from './remark.ts'
@@ -42,14 +44,10 @@ function namesPartOfField(prose: string, culprit: Culprit): boolean {
   return ownWordsOf(keysOf(culprit).at(-1) ?? '').some((word) => !taken.has(word) && mentions(prose, word))
 }
 
-/** Whether it calls the field what its description does. Unspaced scripts are compared in pairs of letters. */
+/** Whether it calls the field what its description does. */
 function echoesDescription({ ownWords }: Reading, { schema }: Culprit): boolean {
   const described = ownWordsOf(typeof schema?.description === 'string' ? schema.description : '')
-  const pairs = (word: string): string[] => Array.from(word.slice(1), (_, at) => word.slice(at, at + 2))
-  const terms = (words: string[]): string[] =>
-    words.flatMap((word) => (/\p{Lo}/u.test(word) ? pairs(word) : word))
-  const known = new Set(terms(described))
-  return terms(ownWords).some((term) => known.has(term))
+  return overlap(termsOf(described.join(' ')), termsOf(ownWords.join(' ')))
 }
 
 /** Another field that the message is about, and whether that word can only be meant as a field. */

@@ -213,3 +213,27 @@ test.each([
 ])('with no context, %s: %s', (message, verdict) => {
   expect(verdictOn(message, { kind: 'unknown' })).toBe(verdict)
 })
+
+test.each([
+  [
+    'Could not write to table orders_2024 on host db-01 as user app_rw. Try again later.',
+    'error leaks-internals',
+  ],
+  ['写入表 orders_2024 失败，主机 db-01，用户 app_rw，请稍后重试。', 'error leaks-internals'],
+  ['保存订单失败，请稍后重试。', 'pass'],
+])('a table, a host and a user are a leak in either language: %s', (message, expected) =>
+  expect(verdictOn(message, { kind: 'exception' })).toBe(expected),
+)
+
+test('a message may send the model to the schema', () => {
+  const cause = broke('status', 'enum', { enum: ['open', 'done'] })
+  expect(verdictOn('status: Invalid input. Check the values according to the schema.', cause)).toBe(
+    'warning omits-rule',
+  )
+  expect(verdictOn('status: Invalid input.', cause)).toBe('error omits-rule')
+})
+
+test("Go's complaint about a body that is no JSON is a raw error, and blames no input", () => {
+  const message = "list incidents: invalid character '<' looking for beginning of value"
+  expect(verdictOn(message, { kind: 'service', trouble: 'down' })).toBe('error leaks-internals')
+})
