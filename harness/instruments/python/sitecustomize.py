@@ -2,9 +2,25 @@
 
 import os
 import sys
-from importlib import import_module
+from importlib import _bootstrap_external, import_module
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
+from typing import Any
+
+
+def prefer_installed_bytecode() -> None:
+    """Under PYTHONPYCACHEPREFIX alone, a new machine would compile all that pip and Python's installer already have."""
+    in_our_cache = _bootstrap_external.cache_from_source
+
+    def cache_from_source(path: str, *arguments: Any, **options: Any) -> str:
+        ours = in_our_cache(path, *arguments, **options)
+        installed = os.path.join(os.path.dirname(path), "__pycache__", os.path.basename(ours))
+        try:
+            return installed if os.path.getmtime(installed) >= os.path.getmtime(path) else ours
+        except OSError:
+            return ours
+
+    setattr(_bootstrap_external, "cache_from_source", cache_from_source)
 
 
 def run_hidden_sitecustomize() -> None:
@@ -16,6 +32,7 @@ def run_hidden_sitecustomize() -> None:
         spec.loader.exec_module(module)
 
 
+prefer_installed_bytecode()
 if "SKILLGATE_INSTRUMENTS" in os.environ:
     from skillgate_instruments import install
 
