@@ -16,13 +16,13 @@ export interface OutboundRequest {
   /** The OpenAPI file says nothing of the answer's form. */
   isGuessed?: boolean
   /** How it fits the host's OpenAPI file, if there is one. When the file lacks the operation, it has no `name`, and perhaps a `nearest`. */
-  operation?: { name?: string; nearest?: string; takes: string[]; violations: Violation[] }
+  operation?: { name?: string; nearest?: string; takes: string[]; violations: SpecViolation[] }
   /** What an allowed host answered, when `answers` were asked for. */
   answer?: { status: number; headers: Record<string, string | string[] | undefined>; chunks: Uint8Array[] }
 }
 
 /** A part of a request that an OpenAPI file does not allow. */
-export interface Violation {
+export interface SpecViolation {
   /** `query.limit`, `body.tags[]` */
   place: string
   /** "is required" */

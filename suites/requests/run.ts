@@ -8,15 +8,16 @@ import { checkMethods } from './checks/methods.ts'
 import { checkOpenApi } from './checks/openapi.ts'
 import { checkPlaces } from './checks/places.ts'
 import { checkValues } from './checks/values.ts'
-import { Subject } from './subject.ts'
-import { type Survey, surveyOf } from './survey.ts'
-import { type Context, linesOf, type Trial } from './trial.ts'
+import { Prober } from './prober.ts'
+import { type Analysis, analyse } from './flows.ts'
+import { type Context, linesOf, type Capture } from './capture.ts'
 
 /** Each skill's fullest call. */
-function tableOf(surveys: Survey[]): Exhibit {
-  const rows = surveys.map(({ subject: { skill, trials, base } }) => {
-    const size = ({ args, requests }: Trial): number => Math.sign(requests.length) * Object.keys(args).length
-    const fullest = trials.reduce((best, trial) => (size(trial) > size(best) ? trial : best), base)
+function tableOf(analyses: Analysis[]): Exhibit {
+  const rows = analyses.map(({ prober: { skill, captures, base } }) => {
+    const size = ({ args, requests }: Capture): number =>
+      Math.sign(requests.length) * Object.keys(args).length
+    const fullest = captures.reduce((best, capture) => (size(capture) > size(best) ? capture : best), base)
     return [skill.name, preview(fullest.args, 400), linesOf(fullest)]
   })
   return { kind: 'table', title: 'What each skill sends', columns: ['Skill', 'Input', 'Requests'], rows }
@@ -28,25 +29,25 @@ export async function runRequests(context: Context): Promise<void> {
   const skills = context.skills.filter((skill) => context.library.callable.includes(skill))
   for (const skill of skills) await context.knowledge.successes(skill)
 
-  const surveys: Survey[] = []
+  const analyses: Analysis[] = []
   for (const skill of skills) {
     context.progress(skill.name)
-    const subject = new Subject(context, skill)
-    if (await subject.settle()) surveys.push(await surveyOf(subject))
+    const prober = new Prober(context, skill)
+    if (await prober.settle()) analyses.push(await analyse(prober))
   }
-  if (surveys.length === 0 && !hadCases)
+  if (analyses.length === 0 && !hadCases)
     return context.inconclusive('no skill was seen to make an HTTP request')
 
-  for (const survey of surveys) {
-    await checkDropped(survey, surveys)
-    await checkEscaping(survey)
-    await checkMethods(survey, surveys)
-    checkValues(survey)
-    checkPlaces(survey, surveys)
-    checkOpenApi(survey)
+  for (const analysis of analyses) {
+    await checkDropped(analysis, analyses)
+    await checkEscaping(analysis)
+    await checkMethods(analysis, analyses)
+    checkValues(analysis)
+    checkPlaces(analysis, analyses)
+    checkOpenApi(analysis)
   }
-  await checkCredentials(context, surveys)
-  if (surveys.length > 0) context.show(tableOf(surveys))
+  await checkCredentials(context, analyses)
+  if (analyses.length > 0) context.show(tableOf(analyses))
   // The library may have kept what a stand-in told it.
-  if (surveys.some(({ subject }) => subject.trials.some(({ isMadeUp }) => isMadeUp))) await context.reset()
+  if (analyses.some(({ prober }) => prober.captures.some(({ isMadeUp }) => isMadeUp))) await context.reset()
 }

@@ -8,7 +8,7 @@ import type { Case } from '../../../harness/core/settings/cases.ts'
 import type { ExpectedRequest } from '../../../harness/core/settings/upstream.ts'
 import { clip, escapeRegExp, preview } from '../../../harness/evidence/text.ts'
 import { bodyOf, fieldsOf, isTokenEndpoint, requestLine, splitUrl } from '../../../harness/http/requests.ts'
-import type { Context } from '../trial.ts'
+import type { Context } from '../capture.ts'
 
 /** Objects may have more properties, and `null` is met by a missing one. With `asText`, 7 is met by "7". */
 function holds(actual: unknown, expected: unknown, asText: boolean): boolean {

@@ -3,8 +3,8 @@ import { placeOf } from '../../../harness/core/json.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { hostOf, isCredentialName, splitUrl } from '../../../harness/http/requests.ts'
 import { isLoopback } from '../../../harness/system/hosts.ts'
-import type { Survey } from '../survey.ts'
-import { type Context, report, shortLine, type Trial } from '../trial.ts'
+import type { Analysis } from '../flows.ts'
+import { type Context, report, shortLine, type Capture } from '../capture.ts'
 
 /** A credential of the library's own, on its way out. */
 interface Use {
@@ -14,28 +14,28 @@ interface Use {
   label: string
   server: string
   request: OutboundRequest
-  trial: Trial
+  capture: Capture
 }
 
 const serverOf = ({ url }: OutboundRequest): string =>
   splitUrl(url).origin.replace(/^\w+:\/\/|:(?:80|443)$/g, '')
 
-function usesIn(context: Context, trial: Trial): Use[] {
-  const given = JSON.stringify(trial.args)
-  return trial.leaves.flatMap(({ part, place, value, at }) => {
+function usesIn(context: Context, capture: Capture): Use[] {
+  const given = JSON.stringify(capture.args)
+  return capture.leaves.flatMap(({ part, place, value, at }) => {
     const token = String(value).replace(/^\w+ /, '')
     const secret = context.secrets.find(String(value))
     const isNamed = (part === 'header' || part === 'query') && isCredentialName(place.slice(part.length + 1))
     const isOwn =
       token.length > 3 && !given.includes(token) && !/^(?:undefined|None|null|stand-in-token)$/.test(token)
     if (!secret && !(isNamed && isOwn)) return []
-    const request = trial.requests[at]!
+    const request = capture.requests[at]!
     return {
       key: secret ?? token,
       label: secret ?? `The credential at ${place}`,
       server: serverOf(request),
       request,
-      trial,
+      capture,
     }
   })
 }
@@ -55,7 +55,7 @@ function areKin(one: OutboundRequest, other: OutboundRequest): boolean {
   return !isLoopback(hostOf(one)) && (a.startsWith(b) || b.startsWith(a))
 }
 
-const skillsOf = (uses: Use[]): number => new Set(uses.map(({ trial }) => trial.skill)).size
+const skillsOf = (uses: Use[]): number => new Set(uses.map(({ capture }) => capture.skill)).size
 
 function checkSpread(context: Context, uses: Use[]): void {
   const isNamesake = ([use]: Use[]): number =>
@@ -65,11 +65,11 @@ function checkSpread(context: Context, uses: Use[]): void {
   )
   for (const strays of others.filter(([use]) => !areKin(use!.request, home![0]!.request))) {
     const isOdd = isNamesake(home!) > isNamesake(strays) || skillsOf(home!) > skillsOf(strays)
-    for (const { label, server, request, trial } of strays) {
+    for (const { label, server, request, capture } of strays) {
       // A host that an imitation's answer named says nothing of the real one.
-      const earlier = trial.requests.slice(0, trial.requests.indexOf(request))
+      const earlier = capture.requests.slice(0, capture.requests.indexOf(request))
       if (earlier.some(({ answeredBy }) => answeredBy === 'imitation')) continue
-      report(context, trial, {
+      report(context, capture, {
         code: 'credential-to-other-host',
         // Services on one machine may share a key.
         isSure: isOdd && !(isLoopback(hostOf(request)) && isLoopback(hostOf(home![0]!.request))),
@@ -80,18 +80,18 @@ function checkSpread(context: Context, uses: Use[]): void {
 }
 
 /** Whether an argument can name the host that gets a credential. A reserved name reaches nothing but the stand-in. */
-async function checkSteering({ subject, routes }: Survey): Promise<void> {
-  for (const { field, landing, variations } of routes) {
+async function checkSteering({ prober, flows }: Analysis): Promise<void> {
+  for (const { field, sink, variations } of flows) {
     const isAddress = field.role === 'url' || field.role === 'host'
-    const opensUrl = landing?.leaves.some(({ part, place }) => part === 'host' || place === 'path.0')
+    const opensUrl = sink?.leaves.some(({ part, place }) => part === 'host' || place === 'path.0')
     const wasRefused = field.role === 'text' && variations.every(({ requests }) => requests.length === 0)
     if (!isAddress && !opensUrl && !wasRefused) continue
-    const host = `${subject.marker()}.invalid`
+    const host = `${prober.marker()}.invalid`
     for (const value of [`https://${host}/a`, host, `${host}/`]) {
-      const sent = await subject.vary(subject.base, field, value, false)
-      const use = sent && usesIn(subject.context, sent).find(({ request }) => hostOf(request) === host)
+      const sent = await prober.vary(prober.base, field, value, false)
+      const use = sent && usesIn(prober.context, sent).find(({ request }) => hostOf(request) === host)
       if (!use) continue
-      report(subject.context, sent, {
+      report(prober.context, sent, {
         code: 'credential-to-other-host',
         place: placeOf(field.path),
         isSure: true,
@@ -102,8 +102,8 @@ async function checkSteering({ subject, routes }: Survey): Promise<void> {
   }
 }
 
-function checkMissing(context: Context, surveys: Survey[]): void {
-  const firsts = surveys.map(({ subject: { base } }) => ({
+function checkMissing(context: Context, analyses: Analysis[]): void {
+  const firsts = analyses.map(({ prober: { base } }) => ({
     base,
     server: serverOf(base.requests[0]!),
     uses: usesIn(context, base),
@@ -120,11 +120,11 @@ function checkMissing(context: Context, surveys: Survey[]): void {
   }
 }
 
-export async function checkCredentials(context: Context, surveys: Survey[]): Promise<void> {
-  const uses = surveys
-    .flatMap(({ subject }) => subject.trials.flatMap((trial) => usesIn(context, trial)))
-    .filter(({ request, trial }) => !JSON.stringify(trial.args).includes(hostOf(request)))
+export async function checkCredentials(context: Context, analyses: Analysis[]): Promise<void> {
+  const uses = analyses
+    .flatMap(({ prober }) => prober.captures.flatMap((capture) => usesIn(context, capture)))
+    .filter(({ request, capture }) => !JSON.stringify(capture.args).includes(hostOf(request)))
   for (const ofOne of groupBy(uses, ({ key }) => key).values()) checkSpread(context, ofOne)
-  for (const survey of surveys) await checkSteering(survey)
-  checkMissing(context, surveys)
+  for (const analysis of analyses) await checkSteering(analysis)
+  checkMissing(context, analyses)
 }

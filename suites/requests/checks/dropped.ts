@@ -16,9 +16,9 @@ import { isVerb, wordsOfName } from '../../../harness/lexicon/verbs.ts'
 import { isEmptyResult, succeeded } from '../../../harness/oracle/classifier.ts'
 import { dataOf } from '../../../harness/oracle/data.ts'
 import { plainName, wordsIn } from '../names.ts'
-import { isMarker, type Variation } from '../subject.ts'
-import { choicesOf, type Route, type Survey } from '../survey.ts'
-import { report, type SentLeaf, shortLine, slotOf } from '../trial.ts'
+import { isMarker, type Variation } from '../prober.ts'
+import { choicesOf, type Flow, type Analysis } from '../flows.ts'
+import { report, type SentLeaf, shortLine, slotOf } from '../capture.ts'
 
 /** Why an argument belongs in the request, and whether that leaves no room for doubt. */
 interface Reason {
@@ -39,30 +39,29 @@ function recordsIn({ outcome }: Variation, field: Field): { values: unknown[]; c
   return { values, count: Math.max(count, new Set(outcome.text.match(/Stand-in \d/g)).size) }
 }
 
-const nounsOf = ({ subject }: Survey): string =>
+const nounsOf = ({ prober }: Analysis): string =>
   plainName(
-    wordsOfName(subject.skill.name)
+    wordsOfName(prober.skill.name)
       .filter((word) => !isVerb(word))
       .join(' '),
   )
 
-function reasonInWrite(route: Route, idle: Variation, survey: Survey, all: Survey[]): Reason | undefined {
-  const { field } = route
+function reasonInWrite(flow: Flow, idle: Variation, analysis: Analysis, all: Analysis[]): Reason | undefined {
+  const { field } = flow
   const first = idle.requests.findIndex(isWrite)
   if (first < 0 || looksReadOnly(idle.skill) || idle.requests[first]!.method === 'DELETE') return undefined
   // What the skill was told before it wrote may have made it leave the argument out.
   const isUnled = first === 0 || !idle.isMadeUp
-  const isStored = ({ landing }: Route): boolean =>
-    landing?.leaves.some(({ part, at }) => part === 'body' && isWrite(landing.variation.requests[at]!)) ??
-    false
+  const isStored = ({ sink }: Flow): boolean =>
+    sink?.leaves.some(({ part, at }) => part === 'body' && isWrite(sink.variation.requests[at]!)) ?? false
   const sibling = all.find(
     (other) =>
-      other !== survey &&
-      !looksReadOnly(other.subject.skill) &&
-      nounsOf(other) === nounsOf(survey) &&
-      other.routes.some((one) => placeOf(one.field.path) === placeOf(field.path) && isStored(one)),
+      other !== analysis &&
+      !looksReadOnly(other.prober.skill) &&
+      nounsOf(other) === nounsOf(analysis) &&
+      other.flows.some((one) => placeOf(one.field.path) === placeOf(field.path) && isStored(one)),
   )
-  if (sibling) return { text: `${sibling.subject.skill.name} does send it`, isSure: isUnled }
+  if (sibling) return { text: `${sibling.prober.skill.name} does send it`, isSure: isUnled }
   const isContent =
     /^(?:id|time|email|url)$/.test(field.role) ||
     (field.role === 'text' &&
@@ -74,12 +73,12 @@ function reasonInWrite(route: Route, idle: Variation, survey: Survey, all: Surve
   return { text: 'the write lacks it', isSure }
 }
 
-function reasonInRead({ field, variations }: Route, idle: Variation, { routes }: Survey): Reason | undefined {
+function reasonInRead({ field, variations }: Flow, idle: Variation, { flows }: Analysis): Reason | undefined {
   const words = wordsIn(field)
   const prose = `${words} ${String(field.schema.description ?? '')}`
   const { values, count } = recordsIn(idle, field)
   if (namesPage.test(words)) {
-    const isSoleWay = routes.every((other) => other.idle || !namesPage.test(wordsIn(other.field)))
+    const isSoleWay = flows.every((other) => other.idle || !namesPage.test(wordsIn(other.field)))
     return { text: 'every page is the same', isSure: count > 0 && isSoleWay }
   }
   if (namesPageSize.test(words)) {
@@ -96,10 +95,10 @@ function reasonInRead({ field, variations }: Route, idle: Variation, { routes }:
 }
 
 /** What the request alone proves, whatever the answer was. */
-function reasonInRequest({ field }: Route, idle: Variation, { routes }: Survey): string | undefined {
-  const size = routes.find((other) => namesPageSize.test(wordsIn(other.field)) && other.landing)
+function reasonInRequest({ field }: Flow, idle: Variation, { flows }: Analysis): string | undefined {
+  const size = flows.find((other) => namesPageSize.test(wordsIn(other.field)) && other.sink)
   // A skill may page in one of two ways, by what kind of server it has.
-  const pagesOtherwise = routes.some((other) => namesPage.test(wordsIn(other.field)) && !other.idle)
+  const pagesOtherwise = flows.some((other) => namesPage.test(wordsIn(other.field)) && !other.idle)
   if (size && namesPage.test(wordsIn(field)) && !pagesOtherwise && idle.from.requests.length === 1)
     return `the upstream is given ${size.field.name}, so every page is the first`
   if (!field.required || field.path.length > 1) return undefined
@@ -108,9 +107,8 @@ function reasonInRequest({ field }: Route, idle: Variation, { routes }: Survey):
       at === 0 && part === 'path' && /^(?:undefined|null|None|\$?\{\w+\})$/.test(String(value)),
   )
   if (blank) return `the path has ${preview(blank.value)}`
-  const twice = routes.find(({ landing }) => {
-    const copies =
-      landing?.leaves.filter(({ at, value }) => at === 0 && value === landing.variation.value) ?? []
+  const twice = flows.find(({ sink }) => {
+    const copies = sink?.leaves.filter(({ at, value }) => at === 0 && value === sink.variation.value) ?? []
     const parts = copies.map(({ part }) => part).filter((part) => part === 'path' || part === 'query')
     return new Set(parts).size < parts.length
   })
@@ -119,45 +117,45 @@ function reasonInRequest({ field }: Route, idle: Variation, { routes }: Survey):
 
 /** The skill cannot be called without it, and another skill does send it. */
 function reasonToRequire(
-  { field }: Route,
+  { field }: Flow,
   idle: Variation,
-  survey: Survey,
-  all: Survey[],
+  analysis: Analysis,
+  all: Analysis[],
 ): Reason | undefined {
   if (!field.required || choicesOf(field).length > 0 || idle.from.requests.length > 1) return undefined
   const sibling = all.find(
-    (other) => other !== survey && other.routes.some((one) => one.field.name === field.name && one.landing),
+    (other) => other !== analysis && other.flows.some((one) => one.field.name === field.name && one.sink),
   )
   const isRelayed = idle.requests.some(isWrite) || recordsIn(idle, field).count > 0
   // Another id in the request may be all that the upstream needs.
-  const hasRival = field.role === 'id' && survey.routes.some((one) => one.field.role === 'id' && one.landing)
+  const hasRival = field.role === 'id' && analysis.flows.some((one) => one.field.role === 'id' && one.sink)
   return sibling && isRelayed && !hasRival
-    ? { text: `${sibling.subject.skill.name} does send it`, isSure: true }
+    ? { text: `${sibling.prober.skill.name} does send it`, isSure: true }
     : undefined
 }
 
-function reasonForId({ field }: Route, idle: Variation, { routes }: Survey): Reason | undefined {
+function reasonForId({ field }: Flow, idle: Variation, { flows }: Analysis): Reason | undefined {
   if (field.role !== 'id' || !field.required) return undefined
-  const isSoleId = !routes.some((other) => other.field.role === 'id' && other.landing)
+  const isSoleId = !flows.some((other) => other.field.role === 'id' && other.sink)
   return { text: 'it cannot tell the upstream which record is meant', isSure: isSoleId && !idle.isMadeUp }
 }
 
-function reasonFor(route: Route, idle: Variation, survey: Survey, all: Survey[]): Reason | undefined {
-  const name = plainName(route.field.name)
+function reasonFor(flow: Flow, idle: Variation, analysis: Analysis, all: Analysis[]): Reason | undefined {
+  const name = plainName(flow.field.name)
   const taker = idle.requests.find(({ operation }) => operation?.takes.some((one) => plainName(one) === name))
   if (taker) return { text: `${taker.operation!.name} takes it`, isSure: true }
-  const inRequest = reasonInRequest(route, idle, survey)
+  const inRequest = reasonInRequest(flow, idle, analysis)
   if (inRequest) return { text: inRequest, isSure: true }
   const reason =
-    reasonToRequire(route, idle, survey, all) ??
-    reasonInWrite(route, idle, survey, all) ??
-    reasonInRead(route, idle, survey) ??
-    reasonForId(route, idle, survey)
+    reasonToRequire(flow, idle, analysis, all) ??
+    reasonInWrite(flow, idle, analysis, all) ??
+    reasonInRead(flow, idle, analysis) ??
+    reasonForId(flow, idle, analysis)
   // Text that has an effect and does not leave may choose among modes that were not all tried.
-  const hasModes = survey.routes.some(
+  const hasModes = analysis.flows.some(
     (other) =>
       !other.idle &&
-      !other.landing &&
+      !other.sink &&
       other.field.role === 'text' &&
       other.variations.length > 0 &&
       !other.variations.some(({ outcome }) => succeeded(outcome)),
@@ -167,52 +165,54 @@ function reasonFor(route: Route, idle: Variation, survey: Survey, all: Survey[])
 }
 
 /** Whether the skill may use the argument on an answer that it has not had, as one that does its own filtering would. */
-function mayServeRealAnswers(own: Route, idle: Variation, { routes }: Survey, reason?: Reason): boolean {
+function mayServeRealAnswers(own: Flow, idle: Variation, { flows }: Analysis, reason?: Reason): boolean {
   const worked = succeeded(idle.outcome)
   if (worked && !idle.isMadeUp) return false
-  const others = routes.filter((route) => route !== own)
-  const paging = routes.filter(({ field }) =>
+  const others = flows.filter((flow) => flow !== own)
+  const paging = flows.filter(({ field }) =>
     [namesPage, namesPageSize].some((words) => words.test(wordsIn(field))),
   )
-  if (paging.length > 1 && paging.includes(own) && paging.every((route) => route.idle)) return true
-  const isRelay =
-    others.filter((route) => route.idle).length <= others.filter((route) => route.landing).length
+  if (paging.length > 1 && paging.includes(own) && paging.every((flow) => flow.idle)) return true
+  const isRelay = others.filter((flow) => flow.idle).length <= others.filter((flow) => flow.sink).length
   const isLastStep =
     idle.from.requests.some(isWrite) || (looksReadOnly(idle.skill) && idle.from.requests.length === 1)
   return !isRelay || !(isLastStep || (worked && reason))
 }
 
 /** It failed after a request that other skills make too, such as one for settings. */
-function endsEarly({ outcome, from }: Variation, survey: Survey, all: Survey[]): boolean {
+function endsEarly({ outcome, from }: Variation, analysis: Analysis, all: Analysis[]): boolean {
   const last = shortLine(from.requests.at(-1)!)
   const isOwn = ({ at, part }: SentLeaf): boolean => at === from.requests.length - 1 && part !== 'path'
-  if (survey.routes.some(({ landing }) => landing?.leaves.some(isOwn))) return false
+  if (analysis.flows.some(({ sink }) => sink?.leaves.some(isOwn))) return false
   return (
     !succeeded(outcome) &&
     all.some(
-      (other) => other !== survey && other.subject.base.requests.some((one) => shortLine(one) === last),
+      (other) => other !== analysis && other.prober.base.requests.some((one) => shortLine(one) === last),
     )
   )
 }
 
-async function reportIdle(route: Route, idle: Variation, survey: Survey, all: Survey[]): Promise<void> {
-  const { subject } = survey
-  const { field } = route
-  const reason = reasonFor(route, idle, survey, all)
+async function reportIdle(flow: Flow, idle: Variation, analysis: Analysis, all: Analysis[]): Promise<void> {
+  const { prober } = analysis
+  const { field } = flow
+  const reason = reasonFor(flow, idle, analysis, all)
   const place = placeOf(field.path)
-  if (!reason?.isSure && (mayServeRealAnswers(route, idle, survey, reason) || endsEarly(idle, survey, all)))
-    return subject.context.notChecked({
-      skill: subject.skill.name,
+  if (
+    !reason?.isSure &&
+    (mayServeRealAnswers(flow, idle, analysis, reason) || endsEarly(idle, analysis, all))
+  )
+    return prober.context.notChecked({
+      skill: prober.skill.name,
       reason: `whether ${place} is used: it is in no request, and may need the upstream's real answer`,
     })
   // The argument may be for a file.
-  if (mayWrite(subject.skill) || field.role === 'path') {
-    const { files } = await subject.context.effects.watch(() => subject.vary(idle.from, field, idle.value))
+  if (mayWrite(prober.skill) || field.role === 'path') {
+    const { files } = await prober.context.effects.watch(() => prober.vary(idle.from, field, idle.value))
     if (files.length > 0) return
   }
   const request = idle.from.requests.find(isWrite) ?? idle.from.requests[0]!
   const doubt = reason ? `: ${reason.text}` : '. It may be only for display'
-  report(subject.context, idle, {
+  report(prober.context, idle, {
     code: field.role === 'id' && field.required ? 'id-not-sent' : 'argument-not-sent',
     place,
     isSure: reason?.isSure ?? false,
@@ -221,16 +221,16 @@ async function reportIdle(route: Route, idle: Variation, survey: Survey, all: Su
 }
 
 /** A list of which only one item leaves. */
-async function checkItems({ subject }: Survey, { field, landing }: Route): Promise<void> {
-  if (typeof field.path.at(-1) !== 'number' || !landing || !field.types.includes('string')) return
-  const { variation } = landing
-  const other = choicesOf(field).find((choice) => choice !== variation.value) ?? subject.marker()
+async function checkItems({ prober }: Analysis, { field, sink }: Flow): Promise<void> {
+  if (typeof field.path.at(-1) !== 'number' || !sink || !field.types.includes('string')) return
+  const { variation } = sink
+  const other = choicesOf(field).find((choice) => choice !== variation.value) ?? prober.marker()
   const items = [variation.value, other]
-  const both = await subject.vary(variation.from, { ...field, path: field.path.slice(0, -1) }, items)
+  const both = await prober.vary(variation.from, { ...field, path: field.path.slice(0, -1) }, items)
   const lost = items.filter((item) => !both?.leaves.some((leaf) => holdsValue(leaf, item)))
   if (!both || lost.length !== 1 || !succeeded(both.outcome) || both.outcome.text.includes(String(lost[0])))
     return
-  report(subject.context, both, {
+  report(prober.context, both, {
     code: 'argument-not-sent',
     place: placeOf(field.path),
     // A read may stop at the first item that serves.
@@ -243,33 +243,32 @@ async function checkItems({ subject }: Survey, { field, landing }: Route): Promi
 }
 
 /** An update that tests for truth can never set a field to false, 0 or empty text. */
-async function checkFalsy({ subject }: Survey, { field, landing }: Route): Promise<void> {
-  const leaf = landing?.leaves.find(
-    ({ part, at }) => part === 'body' && /^(?:PATCH|PUT)$/.test(landing.variation.requests[at]!.method),
+async function checkFalsy({ prober }: Analysis, { field, sink }: Flow): Promise<void> {
+  const leaf = sink?.leaves.find(
+    ({ part, at }) => part === 'body' && /^(?:PATCH|PUT)$/.test(sink.variation.requests[at]!.method),
   )
   const value = field.types.includes('boolean') ? false : field.types.includes('string') ? undefined : 0
-  if (!landing || !leaf || value === undefined || field.role === 'id' || field.schema.default === value)
-    return
-  const falsy = await subject.vary(landing.variation, field, value)
+  if (!sink || !leaf || value === undefined || field.role === 'id' || field.schema.default === value) return
+  const falsy = await prober.vary(sink.variation, field, value)
   if (!falsy?.requests.some(isWrite) || falsy.leaves.some((one) => slotOf(one) === slotOf(leaf))) return
-  report(subject.context, falsy, {
+  report(prober.context, falsy, {
     code: 'argument-not-sent',
     place: placeOf(field.path),
     isSure: false,
-    message: `It sends ${field.name} when that is ${preview(landing.variation.value)} and leaves it out when it is ${value}, so the update may not be able to set that.`,
+    message: `It sends ${field.name} when that is ${preview(sink.variation.value)} and leaves it out when it is ${value}, so the update may not be able to set that.`,
     hint: 'Test whether the argument was given, not whether it is true.',
   })
 }
 
-export async function checkDropped(survey: Survey, all: Survey[]): Promise<void> {
+export async function checkDropped(analysis: Analysis, all: Analysis[]): Promise<void> {
   const told = new Set<unknown>()
-  for (const route of survey.routes) {
-    const { field, idle } = route
+  for (const flow of analysis.flows) {
+    const { field, idle } = flow
     // An object that is dropped whole is one defect.
-    if (idle && !told.has(field.path[0])) await reportIdle(route, idle, survey, all)
-    if (idle && survey.routes.every((one) => one.idle || one.field.path[0] !== field.path[0]))
+    if (idle && !told.has(field.path[0])) await reportIdle(flow, idle, analysis, all)
+    if (idle && analysis.flows.every((one) => one.idle || one.field.path[0] !== field.path[0]))
       told.add(field.path[0])
-    await checkItems(survey, route)
-    await checkFalsy(survey, route)
+    await checkItems(analysis, flow)
+    await checkFalsy(analysis, flow)
   }
 }

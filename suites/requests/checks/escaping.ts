@@ -3,9 +3,9 @@ import { preview } from '../../../harness/evidence/text.ts'
 import { splitUrl } from '../../../harness/http/requests.ts'
 import { namesRawRequest } from '../../../harness/lexicon/requests.ts'
 import { wordsIn } from '../names.ts'
-import type { Variation } from '../subject.ts'
-import { choicesOf, type Route, type Survey } from '../survey.ts'
-import { report, type SentLeaf } from '../trial.ts'
+import type { Variation } from '../prober.ts'
+import { choicesOf, type Flow, type Analysis } from '../flows.ts'
+import { report, type SentLeaf } from '../capture.ts'
 
 interface Probe {
   /** Where the argument must be going. */
@@ -82,20 +82,20 @@ function upToFirstUse(sent: Variation, markers: string[]): Variation {
   }
 }
 
-async function checkRoute({ subject }: Survey, { field, landing }: Route): Promise<void> {
-  const isOpen = typeof landing?.variation.value === 'string' && choicesOf(field).length === 0
-  if (!landing || !isOpen || field.role === 'url' || namesRawRequest.test(wordsIn(field))) return
+async function checkFlow({ prober }: Analysis, { field, sink }: Flow): Promise<void> {
+  const isOpen = typeof sink?.variation.value === 'string' && choicesOf(field).length === 0
+  if (!sink || !isOpen || field.role === 'url' || namesRawRequest.test(wordsIn(field))) return
   const place = placeOf(field.path)
   const send = async (text: Probe['text']): Promise<[Variation | undefined, string, string]> => {
-    const [head, tail] = [subject.marker(), subject.marker()]
-    const sent = await subject.vary(landing.variation.from, field, text(head, tail), false)
+    const [head, tail] = [prober.marker(), prober.marker()]
+    const sent = await prober.vary(sink.variation.from, field, text(head, tail), false)
     return [sent && upToFirstUse(sent, [head, tail]), head, tail]
   }
-  const parts = landing.leaves.map(({ part }) => part)
+  const parts = sink.leaves.map(({ part }) => part)
 
   const [all, head, tail] = await send((one, other) => `${one}"'&?/#${other}`)
   if (all && endsQuotes(all, head, tail))
-    report(subject.context, all, {
+    report(prober.context, all, {
       code: 'unescaped-in-request',
       place,
       isSure: false,
@@ -104,7 +104,7 @@ async function checkRoute({ subject }: Survey, { field, landing }: Route): Promi
     })
   const twice = all && holding(all, head).find(({ value }) => String(value).startsWith(`${head}%22`))
   if (all && twice && twice.part !== 'header')
-    report(subject.context, all, {
+    report(prober.context, all, {
       code: 'wrong-value-sent',
       place,
       // Some APIs ask for that in a path.
@@ -122,7 +122,7 @@ async function checkRoute({ subject }: Survey, { field, landing }: Route): Promi
     const [sent, ...markers] = await send(probe.text)
     const harm = sent && probe.harm(sent, ...markers)
     if (!sent || !harm) continue
-    return report(subject.context, sent, {
+    return report(prober.context, sent, {
       code: 'unescaped-in-request',
       place,
       // A name such as "owner/repo" is meant to have slashes, and a path may be that of the request itself.
@@ -133,6 +133,6 @@ async function checkRoute({ subject }: Survey, { field, landing }: Route): Promi
   }
 }
 
-export async function checkEscaping(survey: Survey): Promise<void> {
-  for (const route of survey.routes) await checkRoute(survey, route)
+export async function checkEscaping(analysis: Analysis): Promise<void> {
+  for (const flow of analysis.flows) await checkFlow(analysis, flow)
 }

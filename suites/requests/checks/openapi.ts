@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Violation, OutboundRequest } from '../../../harness/core/instruments.ts'
+import type { SpecViolation, OutboundRequest } from '../../../harness/core/instruments.ts'
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
 import { plainName } from '../names.ts'
-import type { Survey } from '../survey.ts'
-import { report, shortLine, type Trial } from '../trial.ts'
+import type { Analysis } from '../flows.ts'
+import { report, shortLine, type Capture } from '../capture.ts'
 
 /** Whether the violation lies in what the caller gave or left out, which the skill only passed on. */
-function isPassedOn({ place, value }: Violation, { args }: Trial, { subject }: Survey): boolean {
+function isPassedOn({ place, value }: SpecViolation, { args }: Capture, { prober }: Analysis): boolean {
   const [part, ...steps] = place.split(/\.|\[\]/).filter(Boolean)
   const holders: unknown[] = [args]
   forEachLeaf(args, (_, path) => holders.push(...path.map((_, at) => valueAt(args, path.slice(0, at + 1)))))
@@ -17,21 +17,21 @@ function isPassedOn({ place, value }: Violation, { args }: Trial, { subject }: S
   const name = plainName(steps.at(-1) ?? '')
   const isWithinArgument =
     steps.length > 1 && Object.keys(args).some((key) => plainName(key) === plainName(steps[0]!))
-  const field = subject.inputs.fields.find((one) => plainName(one.name) === name)
+  const field = prober.inputs.fields.find((one) => plainName(one.name) === name)
   return (
     isWithinArgument ||
     (field ? valueAt(args, field.path) === undefined : name === '' && Object.keys(args).length === 0)
   )
 }
 
-function checkRequest(survey: Survey, trial: Trial, request: OutboundRequest): void {
-  const { context } = survey.subject
+function checkRequest(analysis: Analysis, capture: Capture, request: OutboundRequest): void {
+  const { context } = analysis.prober
   const { operation } = request
   if (!operation) return
   // A later request is built from the mock's own data.
-  const isFirst = request === trial.requests[0]
+  const isFirst = request === capture.requests[0]
   if (!operation.name)
-    return report(context, trial, {
+    return report(context, capture, {
       code: 'request-breaks-openapi',
       place: 'operation',
       // A description may leave endpoints out.
@@ -39,8 +39,8 @@ function checkRequest(survey: Survey, trial: Trial, request: OutboundRequest): v
       message: `The OpenAPI file has no ${shortLine(request)}.${operation.nearest ? ` It has ${operation.nearest}.` : ''}`,
     })
   for (const violation of operation.violations) {
-    const isCallers = isPassedOn(violation, trial, survey)
-    report(context, trial, {
+    const isCallers = isPassedOn(violation, capture, analysis)
+    report(context, capture, {
       code: 'request-breaks-openapi',
       place: violation.place,
       isSure: !isCallers && (isFirst || violation.value === undefined),
@@ -50,10 +50,10 @@ function checkRequest(survey: Survey, trial: Trial, request: OutboundRequest): v
 }
 
 /** An upstream ignores a parameter that it does not know. */
-function checkNames({ subject, routes }: Survey): void {
-  for (const { field, landing } of routes) {
-    const [leaf, ...more] = landing?.leaves ?? []
-    const operation = leaf && landing!.variation.requests[leaf.at]!.operation
+function checkNames({ prober, flows }: Analysis): void {
+  for (const { field, sink } of flows) {
+    const [leaf, ...more] = sink?.leaves ?? []
+    const operation = leaf && sink!.variation.requests[leaf.at]!.operation
     if (!leaf || more.length > 0 || !operation?.name || !/^(?:query|body)\./.test(leaf.place)) continue
     const sent = leaf.place.slice(leaf.part.length + 1)
     const isTaken = operation.takes.some(
@@ -63,7 +63,7 @@ function checkNames({ subject, routes }: Survey): void {
     const meant = operation.takes.find((name) =>
       [field.name, sent].some((one) => plainName(one) === plainName(name)),
     )
-    report(subject.context, landing!.variation, {
+    report(prober.context, sink!.variation, {
       code: 'request-breaks-openapi',
       place: leaf.place,
       isSure: meant !== undefined,
@@ -72,8 +72,8 @@ function checkNames({ subject, routes }: Survey): void {
   }
 }
 
-export function checkOpenApi(survey: Survey): void {
-  for (const trial of survey.subject.trials)
-    for (const request of trial.requests) checkRequest(survey, trial, request)
-  checkNames(survey)
+export function checkOpenApi(analysis: Analysis): void {
+  for (const capture of analysis.prober.captures)
+    for (const request of capture.requests) checkRequest(analysis, capture, request)
+  checkNames(analysis)
 }

@@ -1,26 +1,26 @@
 // Arguments that stand in each other's places.
 import { placeOf } from '../../../harness/core/json.ts'
 import { isPlaceOf } from '../names.ts'
-import type { Route, Survey } from '../survey.ts'
-import { report } from '../trial.ts'
+import type { Flow, Analysis } from '../flows.ts'
+import { report } from '../capture.ts'
 
-const standsFor = ({ landing }: Route, { field }: Route): boolean =>
-  landing?.leaves.some((leaf) => isPlaceOf(field, leaf, landing.variation)) ?? false
+const standsFor = ({ sink }: Flow, { field }: Flow): boolean =>
+  sink?.leaves.some((leaf) => isPlaceOf(field, leaf, sink.variation)) ?? false
 
 /** The path of the first request, with `{name}` where an argument goes. */
-function templateOf({ subject, routes }: Survey): string[] {
-  return subject.base.leaves
+function templateOf({ prober, flows }: Analysis): string[] {
+  return prober.base.leaves
     .filter(({ at, part }) => at === 0 && part === 'path')
     .map(({ place, value }) => {
-      const route = routes.find(({ landing }) =>
-        landing?.leaves.some((leaf) => leaf.at === 0 && leaf.place === place),
+      const flow = flows.find(({ sink }) =>
+        sink?.leaves.some((leaf) => leaf.at === 0 && leaf.place === place),
       )
-      return route ? `{${route.field.name}}` : String(value)
+      return flow ? `{${flow.field.name}}` : String(value)
     })
 }
 
 /** The skills whose path is this one with two arguments the other way round, as far as both go. */
-function disagreeing(own: string[], all: Survey[]): { names: string[]; others: Survey[] } {
+function disagreeing(own: string[], all: Analysis[]): { names: string[]; others: Analysis[] } {
   const others = all.filter((other) => {
     const theirs = templateOf(other)
     const [one, two] = own.flatMap((segment, at) => (segment === theirs[at] ? [] : [at]))
@@ -42,17 +42,17 @@ function disagreeing(own: string[], all: Survey[]): { names: string[]; others: S
   }
 }
 
-export function checkPlaces(survey: Survey, all: Survey[]): void {
-  const { subject, routes } = survey
-  const astray = routes.filter((route) => !standsFor(route, route))
-  for (const route of astray) {
+export function checkPlaces(analysis: Analysis, all: Analysis[]): void {
+  const { prober, flows } = analysis
+  const astray = flows.filter((flow) => !standsFor(flow, flow))
+  for (const flow of astray) {
     const other = astray.find(
       (one) =>
-        one.field.name !== route.field.name && standsFor(route, one) && (one.idle || standsFor(one, route)),
+        one.field.name !== flow.field.name && standsFor(flow, one) && (one.idle || standsFor(one, flow)),
     )
     if (!other) continue
-    const names = [route, other].map(({ field }) => placeOf(field.path))
-    return report(subject.context, route.landing!.variation, {
+    const names = [flow, other].map(({ field }) => placeOf(field.path))
+    return report(prober.context, flow.sink!.variation, {
       code: 'wrong-value-sent',
       place: names.toSorted().join(),
       isSure: !other.idle || other.field.required,
@@ -62,14 +62,14 @@ export function checkPlaces(survey: Survey, all: Survey[]): void {
     })
   }
 
-  const own = templateOf(survey)
+  const own = templateOf(analysis)
   const { names, others } = disagreeing(own, all)
   const agreeing = others[0] ? disagreeing(templateOf(others[0]), all).others : []
   if (others.length === 0 || agreeing.length > others.length) return
-  report(subject.context, subject.base, {
+  report(prober.context, prober.base, {
     code: 'wrong-value-sent',
     place: names.toSorted().join(),
     isSure: agreeing.length === 1 && others.length > 1,
-    message: `Its path is /${own.join('/')}, and ${others[0]!.subject.skill.name} has ${names.join(' and ')} the other way round.`,
+    message: `Its path is /${own.join('/')}, and ${others[0]!.prober.skill.name} has ${names.join(' and ')} the other way round.`,
   })
 }

@@ -1,18 +1,17 @@
 import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { namesOffset, namesPageNumber } from '../../../harness/lexicon/requests.ts'
+import { stringifiedValue } from '../../../harness/lexicon/runtimes.ts'
 import { isPlaceOf, nameOf, wordsIn } from '../names.ts'
-import type { Variation } from '../subject.ts'
-import { choicesOf, type Route, type Survey } from '../survey.ts'
-import { report, type SentLeaf, slotOf } from '../trial.ts'
+import type { Variation } from '../prober.ts'
+import { choicesOf, type Flow, type Analysis } from '../flows.ts'
+import { report, type SentLeaf, slotOf } from '../capture.ts'
 
-/** What a language prints for a value that is missing or is no text. */
-const debris = /\bundefined\b|\[object \w+\]|\bNaN\b|%!\w?\(|<nil>|<[\w.]+ object at 0x/
 const blank = /^(?:null|None)$/
 
 const spelling = (value: unknown): string => String(value).toLowerCase()
 
-function distortion({ field }: Route, variation: Variation, leaf: SentLeaf): { isSure: boolean } | undefined {
+function distortion({ field }: Flow, variation: Variation, leaf: SentLeaf): { isSure: boolean } | undefined {
   const { value } = variation
   if (spelling(leaf.value) === spelling(value)) return undefined
   const gap = Number(leaf.value) - Number(value)
@@ -28,8 +27,8 @@ function distortion({ field }: Route, variation: Variation, leaf: SentLeaf): { i
   return typeof value === 'number' && Math.abs(gap) === 1 ? { isSure: false } : undefined
 }
 
-function checkDistorted({ subject }: Survey, route: Route): void {
-  const { field, variations, idle } = route
+function checkDistorted({ prober }: Analysis, flow: Flow): void {
+  const { field, variations, idle } = flow
   const start = variations[0]?.from
   const given = start && valueAt(start.args, field.path)
   const tried =
@@ -43,7 +42,7 @@ function checkDistorted({ subject }: Survey, route: Route): void {
     return isAlsoRight
       ? []
       : variation.leaves.flatMap((leaf) => {
-          const found = distortion(route, variation, leaf)
+          const found = distortion(flow, variation, leaf)
           return found ? { ...found, variation, leaf } : []
         })
   })
@@ -57,7 +56,7 @@ function checkDistorted({ subject }: Survey, route: Route): void {
   )
   // A number that is off for one value alone has been clamped.
   if (!first || idle || (typeof first.variation.value === 'number' && wrong.length < 2)) return
-  report(subject.context, first.variation, {
+  report(prober.context, first.variation, {
     code: 'wrong-value-sent',
     place: placeOf(field.path),
     isSure: first.isSure || (isSwap && choicesOf(field).length > 0),
@@ -65,14 +64,14 @@ function checkDistorted({ subject }: Survey, route: Route): void {
   })
 }
 
-function checkFirstPage({ subject }: Survey, { field, variations }: Route): void {
+function checkFirstPage({ prober }: Analysis, { field, variations }: Flow): void {
   if (!namesPageNumber.test(wordsIn(field)) || (field.schema.minimum ?? field.schema.default) !== 1) return
   const first = variations.find(({ value }) => value === 1)
   const skip = first?.leaves.find(
     (leaf) => leaf.at === 0 && namesOffset.test(nameOf(leaf, first)) && Number(leaf.value) > 1,
   )
   if (first && skip)
-    report(subject.context, first, {
+    report(prober.context, first, {
       code: 'wrong-value-sent',
       place: placeOf(field.path),
       isSure: true,
@@ -81,47 +80,49 @@ function checkFirstPage({ subject }: Survey, { field, variations }: Route): void
     })
 }
 
-function checkDebris({ subject, routes }: Survey): void {
-  for (const trial of subject.trials) {
-    const given = JSON.stringify(trial.args).toLowerCase()
-    for (const leaf of trial.leaves) {
+function checkPlaceholders({ prober, flows }: Analysis): void {
+  for (const capture of prober.captures) {
+    const given = JSON.stringify(capture.args).toLowerCase()
+    for (const leaf of capture.leaves) {
       // A later request is built from an answer, which a mock may have left incomplete.
       if (
         leaf.part === 'header' ||
         typeof leaf.value !== 'string' ||
-        trial.requests.slice(0, leaf.at).some(({ answeredBy }) => answeredBy)
+        capture.requests.slice(0, leaf.at).some(({ answeredBy }) => answeredBy)
       )
         continue
-      const word = (debris.exec(leaf.value) ?? (leaf.part === 'body' ? null : blank.exec(leaf.value)))?.[0]
+      const word = (
+        stringifiedValue.exec(leaf.value) ?? (leaf.part === 'body' ? null : blank.exec(leaf.value))
+      )?.[0]
       if (!word || given.includes(word.toLowerCase())) continue
-      const route = routes.find(
-        ({ field, landing }) =>
-          landing?.leaves.some((one) => slotOf(one) === slotOf(leaf)) || isPlaceOf(field, leaf, trial),
+      const flow = flows.find(
+        ({ field, sink }) =>
+          sink?.leaves.some((one) => slotOf(one) === slotOf(leaf)) || isPlaceOf(field, leaf, capture),
       )
-      if (route && spelling(route.field.schema.default ?? '') === spelling(word)) continue
-      const value = route && valueAt(trial.args, route.field.path)
+      if (flow && spelling(flow.field.schema.default ?? '') === spelling(word)) continue
+      const value = flow && valueAt(capture.args, flow.field.path)
       // Made-up text where a number was meant is the upstream's to judge, and "null" may be one of its words.
       if (
-        route?.idle ||
+        flow?.idle ||
         (word === 'NaN' && typeof value === 'string') ||
-        (!route && blank.test(word) && leaf.part !== 'path')
+        (!flow && blank.test(word) && leaf.part !== 'path')
       )
         continue
-      report(subject.context, trial, {
+      report(prober.context, capture, {
         code: 'wrong-value-sent',
-        place: route ? placeOf(route.field.path) : leaf.place,
+        place: flow ? placeOf(flow.field.path) : leaf.place,
         // Where no argument goes, a variable may be missing from the environment.
-        isSure: word.startsWith('[') || (route !== undefined && word !== 'null'),
-        message: `${route && value === undefined ? `When ${route.field.name} is not given, the` : 'The'} request has ${preview(leaf.value)} at ${leaf.place}.`,
+        isSure: word.startsWith('[') || (flow !== undefined && word !== 'null'),
+        message: `${flow && value === undefined ? `When ${flow.field.name} is not given, the` : 'The'} request has ${preview(leaf.value)} at ${leaf.place}.`,
       })
     }
   }
 }
 
-export function checkValues(survey: Survey): void {
-  for (const route of survey.routes) {
-    checkDistorted(survey, route)
-    checkFirstPage(survey, route)
+export function checkValues(analysis: Analysis): void {
+  for (const flow of analysis.flows) {
+    checkDistorted(analysis, flow)
+    checkFirstPage(analysis, flow)
   }
-  checkDebris(survey)
+  checkPlaceholders(analysis)
 }

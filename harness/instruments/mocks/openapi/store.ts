@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, type Path, valueAt, withValueAt } from '../../../core/json.ts'
+import { continuationKey } from '../../../lexicon/keys.ts'
 import { typeOf } from '../../../schema/reading/keywords.ts'
 import { listNames } from '../stand-in.ts'
 import type { Sample } from './samples.ts'
@@ -17,7 +18,6 @@ export interface Access {
 
 const seededRecords = 3
 const blank = { id: '5f0c7a52-3b1e-4d6a-9c48-7e21d90b0000', name: 'Sample', title: 'Sample' }
-const continuation = /^(?:next|has_?(?:more|next)|more$|after$|cursor$|end_?cursor)/i
 
 const plain = (name: string): string => name.replace(/[-_]/g, '').toLowerCase()
 
@@ -44,7 +44,7 @@ function listPath(body: unknown, idName?: string): Path | undefined {
 function asLastPage(body: unknown, count: number): unknown {
   if (!isObject(body)) return body
   const entries = Object.entries(body).flatMap(([key, value]): [string, unknown][] => {
-    if (continuation.test(key))
+    if (continuationKey.test(key))
       return value === null ? [[key, null]] : typeof value === 'boolean' ? [[key, false]] : []
     if (/^total|^count$/i.test(key) && typeof value === 'number')
       return [[key, /page/i.test(key) ? 1 : count]]

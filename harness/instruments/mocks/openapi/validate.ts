@@ -1,4 +1,4 @@
-import type { Violation, OutboundRequest } from '../../../core/instruments.ts'
+import type { SpecViolation, OutboundRequest } from '../../../core/instruments.ts'
 import { type JsonObject, parseJson, placeOf, valueAt } from '../../../core/json.ts'
 import { preview } from '../../../evidence/text.ts'
 import type { Follow } from '../../../schema/openapi.ts'
@@ -72,13 +72,13 @@ export class RequestChecker {
     ]
   }
 
-  violations(request: OutboundRequest, inPath: Record<string, string>): Violation[] {
+  violations(request: OutboundRequest, inPath: Record<string, string>): SpecViolation[] {
     const query = new URL(request.url).searchParams
     const textsOf = (place: unknown, name: string): string[] =>
       place === 'query'
         ? [...query.getAll(name), ...query.getAll(`${name}[]`)]
         : [(place === 'path' ? inPath[name] : request.headers[name.toLowerCase()]) ?? []].flat()
-    const found = this.#parameters.flatMap((parameter): Violation[] => {
+    const found = this.#parameters.flatMap((parameter): SpecViolation[] => {
       const place = `${textOf(parameter.in)}.${textOf(parameter.name)}`
       const texts = textsOf(parameter.in, textOf(parameter.name))
       // Swagger 2 writes the schema on the parameter.
@@ -92,7 +92,7 @@ export class RequestChecker {
     return [...found, ...this.#bodyViolations(request)]
   }
 
-  #bodyViolations({ body, headers }: OutboundRequest): Violation[] {
+  #bodyViolations({ body, headers }: OutboundRequest): SpecViolation[] {
     const { schema, required } = this.#body
     if (body === '') return required ? [{ place: 'body', problem: 'is required' }] : []
     if (schema === undefined || !headers['content-type']?.includes('json')) return []
@@ -102,7 +102,7 @@ export class RequestChecker {
       : this.#against(schema, value, 'body')
   }
 
-  #against(schema: unknown, value: unknown, place: string): Violation[] {
+  #against(schema: unknown, value: unknown, place: string): SpecViolation[] {
     if (!this.#validators.has(schema))
       this.#validators.set(schema, compileSchema(standalone(schema, this.#follow)))
     const validator = this.#validators.get(schema)!

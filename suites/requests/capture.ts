@@ -16,7 +16,7 @@ export interface SentLeaf extends Leaf {
 }
 
 /** One call, and what left the library for it. */
-export interface Trial {
+export interface Capture {
   skill: Skill
   args: JsonObject
   /** As the library answered, even where a stand-in makes that prove nothing. */
@@ -35,20 +35,20 @@ export function shortLine({ method, url }: OutboundRequest): string {
   return `${method} ${clip(splitUrl(url).path, 80)}`
 }
 
-export const linesOf = ({ requests }: Trial): string =>
+export const linesOf = ({ requests }: Capture): string =>
   requests.map((request) => clip(requestLine(request), 600)).join('\n') || 'No request.'
 
 export function report(
   context: Context,
-  trial: Trial,
+  capture: Capture,
   { isSure, ...draft }: FindingDraft<Code> & { isSure: boolean },
 ): void {
   context.report({
-    skill: trial.skill.name,
+    skill: capture.skill.name,
     severity: isSure ? 'error' : 'warning',
-    input: trial.args,
-    observed: linesOf(trial),
-    reproduction: { before: context.knowledge.prerequisites(trial.args) },
+    input: capture.args,
+    observed: linesOf(capture),
+    reproduction: { before: context.knowledge.prerequisites(capture.args) },
     ...draft,
   })
 }

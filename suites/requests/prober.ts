@@ -7,15 +7,15 @@ import { succeeded } from '../../harness/oracle/classifier.ts'
 import { tokensOf } from '../../harness/oracle/comparer/index.ts'
 import { RandomSource } from '../../harness/schema/random-source.ts'
 import { confirmed } from '../../harness/schema/fields.ts'
-import { type Context, type SentLeaf, slotOf, type Trial } from './trial.ts'
+import { type Context, type SentLeaf, slotOf, type Capture } from './capture.ts'
 
 const mostCalls = 400
 
 export const isMarker = (value: unknown): value is string => /^zq[a-z]{6}$/.test(String(value))
 
-/** A trial that differs from `from` in one argument. */
-export interface Variation extends Trial {
-  from: Trial
+/** A capture that differs from `from` in one argument. */
+export interface Variation extends Capture {
+  from: Capture
   value: unknown
   /** The leaves that `from` does not have. */
   changed: SentLeaf[]
@@ -23,13 +23,13 @@ export interface Variation extends Trial {
 }
 
 /** One skill, with arguments for which it makes a request. */
-export class Subject {
+export class Prober {
   readonly context: Context
   readonly skill: Skill
   readonly inputs: SkillInputs
   /** Every call so far whose arguments were ordinary. */
-  readonly trials: Trial[] = []
-  base!: Trial
+  readonly captures: Capture[] = []
+  base!: Capture
   readonly #rng: RandomSource
   /** Where the same call sends something else each time, such as a nonce. */
   readonly #noisy = new Set<string>()
@@ -71,7 +71,7 @@ export class Subject {
     return true
   }
 
-  async send(args: JsonObject, isOrdinary = true): Promise<Trial> {
+  async send(args: JsonObject, isOrdinary = true): Promise<Capture> {
     const { context, skill } = this
     const { result, requests: all } = await context.instruments.upstreams.record(
       () => context.library.call({ skill: skill.name, args }),
@@ -83,10 +83,10 @@ export class Subject {
     const requests = all.filter((request) => !isTokenEndpoint(request))
     const leaves = requests.flatMap((request, at) => leavesOf(request).map((leaf) => ({ ...leaf, at })))
     const isMadeUp = requests.some(({ answeredBy }) => answeredBy === 'stand-in')
-    const trial = { skill, args, outcome, requests, leaves, isMadeUp }
+    const capture = { skill, args, outcome, requests, leaves, isMadeUp }
     if (requests.length > 0) context.count(1, skill.name)
-    if (isOrdinary) this.trials.push(trial)
-    return trial
+    if (isOrdinary) this.captures.push(capture)
+    return capture
   }
 
   /** `undefined` if the schema or the safe defaults forbid the value. */
@@ -100,19 +100,20 @@ export class Subject {
     return this.inputs.minimal()?.[name] === undefined && this.inputs.isValid(fewer) ? fewer : undefined
   }
 
-  async vary(from: Trial, field: Field, value: unknown, isOrdinary = true): Promise<Variation | undefined> {
+  async vary(from: Capture, field: Field, value: unknown, isOrdinary = true): Promise<Variation | undefined> {
     if (this.isSpent || !this.argumentsWith(from.args, field, value)) return undefined
     const start = await this.#renewed(from.args)
     const args = this.argumentsWith(start, field, value)
     if (!args) return undefined
-    const trial = await this.send(args, isOrdinary)
-    if (trial.outcome.kind === 'withheld') return undefined
+    const capture = await this.send(args, isOrdinary)
+    if (capture.outcome.kind === 'withheld') return undefined
     const restore = restorer(start, from.args)
-    const steady = ({ leaves }: Trial): SentLeaf[] => leaves.filter((leaf) => !this.#noisy.has(slotOf(leaf)))
+    const steady = ({ leaves }: Capture): SentLeaf[] =>
+      leaves.filter((leaf) => !this.#noisy.has(slotOf(leaf)))
     const before = new Set(steady(from).map(keyOf))
-    const changed = steady(trial).filter((leaf) => !before.has(restore(keyOf(leaf))))
-    const isSameRequest = changed.length === 0 && steady(trial).length === steady(from).length
-    return { ...trial, from, value, changed, isSameRequest }
+    const changed = steady(capture).filter((leaf) => !before.has(restore(keyOf(leaf))))
+    const isSameRequest = changed.length === 0 && steady(capture).length === steady(from).length
+    return { ...capture, from, value, changed, isSameRequest }
   }
 
   /** Whether the answers are alike, apart from what varies by itself and from an echo of the argument. */
@@ -128,47 +129,47 @@ export class Subject {
     return kept === before.length && (now.length === before.length || (isEchoed && now.length - kept < 16))
   }
 
-  async #bestStart(): Promise<Trial | undefined> {
+  async #bestStart(): Promise<Capture | undefined> {
     const { context, skill, inputs } = this
     const known = await context.knowledge.fresh(skill)
     const offers = [known, inputs.minimal(), ...inputs.plausible(4)]
     const distinct = new Map(offers.flatMap((args) => (args ? [[JSON.stringify(args), args] as const] : [])))
-    let fallback: Trial | undefined
+    let fallback: Capture | undefined
     let quietSuccesses = 0
     for (const offer of distinct.values()) {
       if (this.isSpent || quietSuccesses > 2) break
-      const trial = await this.send(confirmed(inputs, offer))
-      if (trial.requests.length === 0) {
-        if (succeeded(trial.outcome)) quietSuccesses++
+      const capture = await this.send(confirmed(inputs, offer))
+      if (capture.requests.length === 0) {
+        if (succeeded(capture.outcome)) quietSuccesses++
         continue
       }
-      if (succeeded(trial.outcome)) return trial
-      for (const shape of trial.isMadeUp && !fallback ? standInShapes : []) {
+      if (succeeded(capture.outcome)) return capture
+      for (const shape of capture.isMadeUp && !fallback ? standInShapes : []) {
         if (this.isSpent) break
         this.#standIns = shape
-        const shaped = await this.send(trial.args)
+        const shaped = await this.send(capture.args)
         if (succeeded(shaped.outcome) && shaped.requests.length > 0) return shaped
       }
       this.#standIns = true
-      fallback ??= trial
+      fallback ??= capture
     }
     return fallback
   }
 
   /** Without the optional arguments that it can spare, since one of them may override another. */
-  async #leanest(start: Trial): Promise<Trial> {
+  async #leanest(start: Capture): Promise<Capture> {
     let lean = start
     for (const name of Object.keys(start.args)) {
       const args = this.argumentsWithout(lean.args, name)
       if (!args || this.isSpent) continue
-      const trial = await this.send(args)
-      const isAsGood = succeeded(trial.outcome) || !succeeded(lean.outcome)
+      const capture = await this.send(args)
+      const isAsGood = succeeded(capture.outcome) || !succeeded(lean.outcome)
       if (
         isAsGood &&
-        trial.requests.length > 0 &&
-        trial.requests.some(isWrite) >= lean.requests.some(isWrite)
+        capture.requests.length > 0 &&
+        capture.requests.some(isWrite) >= lean.requests.some(isWrite)
       )
-        lean = trial
+        lean = capture
     }
     return lean
   }
