@@ -10,7 +10,7 @@ import { servedPorts } from '../system/listen.ts'
 import { folderBeside } from '../system/reaper.ts'
 import { createAuthority } from './gateway/certificates.ts'
 import { Gateway } from './gateway/index.ts'
-import { bundler } from './gateway/trust.ts'
+import { createBundles } from './gateway/trust.ts'
 import { openJournal } from './journal.ts'
 import { openMemoryMeter } from './memory.ts'
 import { loadMocks } from './mocks/index.ts'
@@ -120,14 +120,14 @@ export async function openInstruments(
     gateway: { port, authority: authority.certificate, variables: proxyVariables(port) },
     mocks: { origins: mocks.origins, anyHost: mocks.anyHost },
   }
-  const bundleFor = bundler(folder, authority.certificate)
+  const bundles = createBundles(folder, authority.certificate)
 
   return {
     environment: (base) => ({
       ...preloadVariables(setup, base),
-      SSL_CERT_FILE: bundleFor(base.SSL_CERT_FILE),
+      SSL_CERT_FILE: bundles.fileFor(base.SSL_CERT_FILE),
       // Given SSL_CERT_DIR, curl ignores that file.
-      CURL_CA_BUNDLE: bundleFor(base.CURL_CA_BUNDLE ?? base.SSL_CERT_FILE),
+      CURL_CA_BUNDLE: bundles.fileFor(base.CURL_CA_BUNDLE ?? base.SSL_CERT_FILE),
     }),
     attached() {
       journal.drain()
@@ -136,6 +136,7 @@ export async function openInstruments(
     guard(mode) {
       flag(setup.openFile, mode === 'allowed-hosts')
       flag(setup.guardFile, mode !== 'off')
+      bundles.trustMachine(mode === 'off' || settings.allowHosts.length > 0)
       gateway.guard(mode)
     },
     takeConnections() {

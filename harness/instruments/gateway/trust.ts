@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { rootCertificates } from 'node:tls'
 
@@ -9,19 +9,40 @@ const systemBundles = [
   '/etc/ssl/cert.pem',
 ]
 
-/** Gives a value for SSL_CERT_FILE that adds our authority to those of its present value, or of the machine. */
-export function bundler(folder: string, authority: string): (present: string | undefined) => string {
-  const bundles = new Map<string | undefined, string>()
-  return (present) => {
-    if (!bundles.has(present)) {
-      const source = [present ?? '', ...systemBundles].find(existsSync)
-      const file = join(folder, `trusted-${bundles.size}.pem`)
-      writeFileSync(
-        file,
-        `${source ? readFileSync(source, 'utf8') : rootCertificates.join('\n')}\n${authority}`,
-      )
-      bundles.set(present, file)
-    }
-    return bundles.get(present)!
+export interface Bundles {
+  /** A value for SSL_CERT_FILE that adds our authority to those of its present value, or of the machine. */
+  fileFor(present: string | undefined): string
+  /**
+   * While no real host can be reached, the machine's authorities are left out. Reading them takes OpenSSL 20 ms, which
+   * a library that makes a client for each call would pay each time.
+   */
+  trustMachine(on: boolean): void
+}
+
+export function createBundles(folder: string, authority: string): Bundles {
+  const files = new Map<string | undefined, string>()
+  const machineFile = join(folder, 'trusted.pem')
+  const system = systemBundles.find(existsSync)
+  const machine = system ? readFileSync(system, 'utf8') : rootCertificates.join('\n')
+  let isTrusted: boolean | undefined
+
+  function trustMachine(on: boolean): void {
+    if (on === isTrusted) return
+    isTrusted = on
+    writeFileSync(`${machineFile}.next`, `${on ? machine : ''}\n${authority}`)
+    renameSync(`${machineFile}.next`, machineFile)
+  }
+
+  trustMachine(true)
+  return {
+    trustMachine,
+    fileFor(present) {
+      if (!present || systemBundles.includes(present) || !existsSync(present)) return machineFile
+      if (!files.has(present)) {
+        files.set(present, join(folder, `trusted-${files.size}.pem`))
+        writeFileSync(files.get(present)!, `${readFileSync(present, 'utf8')}\n${authority}`)
+      }
+      return files.get(present)!
+    },
   }
 }
