@@ -1,0 +1,74 @@
+// The oracle judges a skill by its answer. Where that came from an upstream, the skill may not be to blame.
+import type { Outcome } from '../core/call.ts'
+import type { Finding } from '../core/finding.ts'
+import type { OutboundRequest } from '../core/instruments.ts'
+import { mapStrings } from '../core/json.ts'
+import type { Skill } from '../core/skill.ts'
+import type { SuiteContext } from '../core/suite.ts'
+import { answerCodes } from '../oracle/checks/codes.ts'
+import { succeeded } from '../oracle/classifier.ts'
+import { isTokenEndpoint } from './requests.ts'
+
+/** These calls gave no answer to weigh, and to repeat one would cost a restart. */
+const unanswered = new Set(['crash', 'hang', 'oversized-result'])
+
+const isAboutAnswer = ({ code, input }: Finding): boolean =>
+  input !== undefined && Object.hasOwn(answerCodes, code) && !unanswered.has(code)
+
+interface Replay {
+  outcome: Outcome
+  requests: OutboundRequest[]
+  isValid: boolean
+}
+
+async function replay(context: SuiteContext, skill: Skill, finding: Finding): Promise<Replay> {
+  const { library, knowledge, instruments, launcher } = context
+  const { input, reproduction } = mapStrings(finding, launcher.expand)
+  const args = await knowledge.recreate(reproduction?.before ?? [], input)
+  const { result, requests } = await instruments.upstreams.record(() =>
+    library.call({ skill: skill.name, args }),
+  )
+  return {
+    outcome: result,
+    requests: requests.filter((request) => !isTokenEndpoint(request)),
+    isValid: context.inputs(skill).isValid(args),
+  }
+}
+
+/** Why the upstream may be what made the answer look wrong. */
+function doubtIn({ outcome, requests, isValid }: Replay): string | undefined {
+  // No upstream excuses what the host saw for itself, such as a changed prototype.
+  if ('flaw' in outcome && outcome.flaw) return undefined
+  if (!isValid && succeeded(outcome) && requests.length > 0)
+    return 'It passed the arguments on for the upstream to judge.'
+  return requests.some(({ isGuessed }) => isGuessed)
+    ? "The OpenAPI file does not describe the upstream's answer, so the mock made one up."
+    : undefined
+}
+
+/**
+ * Makes the call of each finding about an answer again, and watches what leaves. One that only a stand-in can have
+ * led to is dropped, and one that the upstream may explain becomes a warning.
+ */
+export async function weighAgainstUpstreams(
+  context: SuiteContext,
+  findings: Map<string, Finding>,
+): Promise<void> {
+  const { upstreams } = context.instruments
+  if (!upstreams.wereCalled()) return
+  let guessesAtReset = 0
+  for (const [id, finding] of findings) {
+    const skill = context.library.skill(finding.skill ?? '')
+    const isError = finding.severity === 'error'
+    if (!skill || !isAboutAnswer(finding) || !(isError || upstreams.guesses() > 0)) continue
+    // A library may keep what a stand-in told it, and answer from that in a call that sends nothing.
+    if (upstreams.guesses() > guessesAtReset) await context.reset()
+    guessesAtReset = upstreams.guesses()
+    const again = await replay(context, skill, finding)
+    const doubt = isError && doubtIn(again)
+    const needsUpstream = again.outcome.kind === 'withheld' && again.outcome.unproven !== undefined
+    if (needsUpstream && guessesAtReset > 0) findings.delete(id)
+    else if (doubt)
+      findings.set(id, { ...finding, severity: 'warning', message: `${finding.message} ${doubt}` })
+  }
+}
