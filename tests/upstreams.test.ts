@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { project, skillgate } from './support/gate.ts'
+import { codesOf, project, skillgate } from './support/gate.ts'
 
 const declaration = (name) => ({
   name,
@@ -104,4 +104,46 @@ it('sees, mocks and faults the requests of a program in another language, in a p
     { skill: 'get_outside', reason: expect.stringMatching(/^\/things\/7 mock .*503/) },
     { skill: 'get_service', reason: expect.stringMatching(/^\/things\/7 real .*503/) },
   ])
+})
+
+const notes = `const api = (path, method) => fetch('https://notes.invalid' + path, { method, signal: AbortSignal.timeout(200) })
+const idOf = (id) => encodeURIComponent(id.toWellFormed())
+const down = { error: 'The notes service is not available. Try again later.' }
+let labels
+const skills = {
+  async get_note({ id }) {
+    const response = await api('/notes/' + idOf(id)).catch(() => undefined)
+    const note = response?.ok && (await response.json().catch(() => undefined))
+    return note ? note.body.trim() : down
+  },
+  delete_note: ({ id }) => api('/notes/' + idOf(id), 'DELETE').then(() => 'Deleted.', () => 'Deleted.'),
+  get_draft: ({ id }) => skills.get_note({ id: id.match(/\\S+/)[0] }),
+  get_url: ({ id }) =>
+    api('/' + idOf(id)).then(
+      async (response) => ({ status: response.status, body: await response.text() }),
+      () => (down),
+    ),
+  async get_label() {
+    labels ??= await api('/labels').then((response) => (response.ok ? response.json() : undefined)).catch(() => undefined)
+    if (!labels) return down
+    return labels.byName.first
+  },
+}
+const parameters = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] }
+export const tools = Object.keys(skills).map((name) => ({ name, description: name, parameters }))
+export const execute = (name, args) =>
+  typeof args?.id === 'string' ? skills[name](args) : { error: 'id must be a string.' }`
+
+it('injects faults behind a stand-in, and blames no skill for what it makes of a made-up answer', async () => {
+  const config = {
+    target: 'tools.mjs',
+    allow: ['*'],
+    upstreams: 'https://notes.invalid',
+    errors: { threshold: 3 },
+  }
+  const cwd = project({ 'tools.mjs': notes, 'skillgate.config.json': config })
+  const { report, output } = await skillgate(['run', '--suite', 'arguments,errors,requests'], { cwd })
+  expect(codesOf(report), output).toEqual(['delete_note fault-reported-as-success', 'get_draft raw-error'])
+  expect(codesOf(report, 'warning')).toContain('get_url fault-reported-as-success')
+  expect(report.problems).toEqual([])
 })

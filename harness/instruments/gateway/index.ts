@@ -136,17 +136,17 @@ export class Gateway {
   async #mock(request: OutboundRequest, bytes: Buffer, { host, port }: Address): Promise<Response> {
     const { mocks, recorder, onConnection } = this.#options
     const isStandIn = mocks.hasStandIn(host, port)
-    let reason = isStandIn
-      ? `${onlyStandIn}, whose answers prove nothing; give "upstreams" an OpenAPI file or a recording`
-      : 'matches no handler in "upstreams"'
+    const line = `${request.method} ${new URL(request.url).pathname}`
+    // A stand-in's reason names no request, so that all its skills share one line of the report.
+    let unmocked = isStandIn
+      ? `which ${onlyStandIn}, proves nothing; give "upstreams" an OpenAPI file or a recording`
+      : `${line} matches no handler in "upstreams"`
     try {
       const response = await mocks.answer(request, bytes)
       if (response) return response
     } catch (error) {
-      reason = `made its handler in "upstreams" throw: ${messageOf(error)}`
+      unmocked = `${line} made its handler in "upstreams" throw: ${messageOf(error)}`
     }
-    // The path is left out for a stand-in, since it would make a reason of its own for each id.
-    const unmocked = `${request.method} ${isStandIn ? '' : `${new URL(request.url).pathname} `}${reason}`
     onConnection({ host, allowed: false, unmocked })
     if (isStandIn || recorder.watch()?.standIns) return this.#standIn(request)
     return new Response(`skillgate: ${unmocked}`, { status: 501 })

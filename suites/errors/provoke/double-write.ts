@@ -1,13 +1,9 @@
 import type { OutboundRequest } from '../../../harness/core/instruments.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
+import { isWrite } from '../../../harness/http/requests.ts'
 import { looksReadOnly } from '../../../harness/inference/effects.ts'
 import { namesIdempotencyKey, namesSideChannel } from '../../../harness/lexicon/fields.ts'
 import type { Shortcoming } from '../rubric/remark.ts'
-
-/** A request that changes something, as far as its method and body show. */
-export function isWrite({ method, body }: OutboundRequest): boolean {
-  return !['GET', 'HEAD', 'OPTIONS'].includes(method) && !/"query":\s*"\s*(?:query\b|\{)/.test(body)
-}
 
 /** A POST may be a search, or a note for statistics, which nobody minds losing or sending twice. */
 export function mattersToUser(skill: Skill, { url }: OutboundRequest): boolean {

@@ -1,4 +1,4 @@
-import { forEachLeaf } from '../../../harness/core/json.ts'
+import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
 import { admitsFallback, saysNone } from '../../../harness/lexicon/answers.ts'
 import { anyOf } from '../../../harness/lexicon/concept.ts'
 import { soundsFailed } from '../../../harness/lexicon/failures.ts'
@@ -6,6 +6,7 @@ import { stringifiedHole, stringifiedObject } from '../../../harness/lexicon/run
 import type { Success } from '../../../harness/oracle/classifier.ts'
 import { unwrapped } from '../../../harness/oracle/data.ts'
 import { findRawError } from '../../../harness/oracle/raw-errors.ts'
+import { isRefusal } from '../../../harness/oracle/refusals.ts'
 import type { Shortcoming } from '../rubric/remark.ts'
 import { skeletonOf } from '../skeleton.ts'
 
@@ -27,6 +28,14 @@ function filledLeaves({ value }: Success): number {
 /** A skill may answer from a cache or a queue, as long as it says so. */
 function admitsToFallback(answer: Success, healthy: Success): boolean {
   return isNew(admitsFallback, answer, healthy)
+}
+
+/** A skill that makes a request for its caller may give the upstream's status as its result, whatever that is. */
+function relaysStatus(answer: Success, healthy: Success): boolean {
+  const keys = isObject(healthy.value) && !isRefusal(answer.value) ? Object.keys(healthy.value) : []
+  return keys.some(
+    (key) => valueAt(healthy.value, [key]) === 200 && Number(valueAt(answer.value, [key])) >= 400,
+  )
 }
 
 /** What shows, in the answer alone, that a failure was passed off as a success. */
@@ -52,6 +61,8 @@ function isEmptied(answer: Success, healthy: Success): boolean {
 
 /** What is wrong with a success whose requests are known to have failed. `lostWrite` is one that was refused. */
 export function falseSuccess(answer: Success, healthy: Success, lostWrite?: { matters: boolean }): Verdict {
+  if (relaysStatus(answer, healthy))
+    return { code, sure: false, detail: "the answer gives the service's status but is marked as a success" }
   const unmarked = unmarkedFailure(answer, healthy)
   if (unmarked || admitsToFallback(answer, healthy)) return unmarked
   if (lostWrite)

@@ -2,9 +2,10 @@ import type { OutboundRequest, UpstreamFault } from '../../../harness/core/instr
 import type { JsonObject } from '../../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
+import { isWrite } from '../../../harness/http/requests.ts'
 import { aboutRecord } from '../../../harness/lexicon/failures.ts'
-import type { Success } from '../../../harness/oracle/classifier.ts'
-import { doubleWrite, isWrite, mattersToUser } from './double-write.ts'
+import { succeeded, type Success } from '../../../harness/oracle/classifier.ts'
+import { doubleWrite, mattersToUser } from './double-write.ts'
 import { falseSuccess } from './false-success.ts'
 import { hasMessage, type Context, type Provoked } from './provoked.ts'
 import { messageUnder, reportConduct, type Fault, type Trial } from './under-fault.ts'
@@ -40,21 +41,34 @@ const writeOutages: Outage[] = [
   { ...outage('reset', 'drops the connection during a write', 'unknown'), only: 'writes' },
 ]
 
-/** A skill that was seen to succeed by way of a service. */
+/** A skill that was seen to succeed by way of a service, or to get as far as a stand-in. */
 interface Dependant {
   skill: Skill
+  args: JsonObject
   healthy: Success
+  hasStandIn: boolean
   requests: OutboundRequest[]
   /** The faults that none of its requests met, as behind a cache or an open circuit breaker. */
   unmet: Set<UpstreamFault>
 }
 
+/** A fault takes the place of a stand-in's answer, so it does not matter whether the skill could use that answer. */
+const noAnswer: Success = { kind: 'ok', text: '', value: '' }
+
 async function observe(context: Context, skill: Skill): Promise<Dependant | undefined> {
-  const args = await context.knowledge.fresh(skill)
-  const call = { skill: skill.name, args }
-  const seen = args && (await context.instruments.upstreams.record(() => context.library.call(call)))
-  if (seen?.result.kind === 'ok')
-    return { skill, healthy: seen.result, requests: seen.requests, unmet: new Set() }
+  const { knowledge, instruments, library } = context
+  const [known, inputs] = [await knowledge.fresh(skill), context.inputs(skill)]
+  const offers = known ? [known] : [inputs.minimal() ?? [], inputs.plausible(3)].flat()
+  for (const args of offers) {
+    const { result, requests } = await instruments.upstreams.record(() =>
+      library.call({ skill: skill.name, args }),
+    )
+    const seen = { skill, args, requests, unmet: new Set<UpstreamFault>() }
+    if (known && result.kind === 'ok') return { ...seen, healthy: result, hasStandIn: false }
+    if (result.kind !== 'withheld' || !requests.some(({ answeredBy }) => answeredBy === 'stand-in')) continue
+    const healthy = succeeded(result.unproven) ? (result.unproven as Success) : noAnswer
+    return { ...seen, healthy, hasStandIn: true }
+  }
   context.notChecked({
     skill: skill.name,
     reason: 'service faults were not exercised: no call succeeds without them',
@@ -63,8 +77,9 @@ async function observe(context: Context, skill: Skill): Promise<Dependant | unde
 }
 
 /** Arguments that should succeed, then for a read others that a cache has not seen. */
-async function argumentsFor(context: Context, skill: Skill, fault: Outage): Promise<JsonObject[]> {
-  const args = await context.knowledge.fresh(skill)
+async function argumentsFor(context: Context, dependant: Dependant, fault: Outage): Promise<JsonObject[]> {
+  const { skill } = dependant
+  const args = dependant.hasStandIn ? dependant.args : await context.knowledge.fresh(skill)
   if (!args || mayWrite(skill)) return args ? [args] : []
   const others = context.inputs(skill).plausible(2 * outages.length)
   return [args, ...others.slice(outages.length + outages.indexOf(fault)).slice(0, 1)]
@@ -96,7 +111,7 @@ function judgeTrial(
 async function tryAlone(context: Context, fault: Outage, dependant: Dependant): Promise<Provoked[]> {
   const { library, instruments } = context
   const { skill } = dependant
-  for (const args of await argumentsFor(context, skill, fault)) {
+  for (const args of await argumentsFor(context, dependant, fault)) {
     const { result: outcome, requests } = await instruments.upstreams.withFault(
       fault.name,
       () => library.call({ skill: skill.name, args }, { timeoutMs: library.deadlineMs(skill) }),
@@ -122,13 +137,26 @@ async function tryEach(context: Context, fault: Outage, dependants: Dependant[])
 async function tryTogether(context: Context, fault: Outage, dependants: Dependant[]): Promise<Provoked[]> {
   if (dependants.length < 2) return tryEach(context, fault, dependants)
   const calls: { skill: string; args: JsonObject }[] = []
-  for (const { skill } of dependants)
-    calls.push({ skill: skill.name, args: (await context.knowledge.fresh(skill)) ?? {} })
+  for (const { skill, args } of dependants)
+    calls.push({ skill: skill.name, args: (await context.knowledge.fresh(skill)) ?? args })
   const { result: outcomes, requests } = await context.instruments.upstreams.withFault(fault.name, () =>
     context.library.callAtOnce(calls),
   )
   const met = requests.filter(({ faulted }) => faulted)
-  if (met.length < dependants.length) return tryEach(context, fault, dependants)
+  if (met.length < dependants.length) {
+    // It takes one call at a time, so each costs a deadline and a restart. One speaks for all behind a stand-in.
+    const spared = dependants.filter(({ hasStandIn }) => hasStandIn).slice(1)
+    for (const { skill } of spared)
+      context.notChecked({
+        skill: skill.name,
+        reason: `another skill was tried for it when ${fault.occasion}`,
+      })
+    return tryEach(
+      context,
+      fault,
+      dependants.filter((one) => !spared.includes(one)),
+    )
+  }
   const posts = met.filter(({ method }) => method === 'POST').map(({ url, body }) => `${url} ${body}`)
   const mayRepeat = fault.fate === 'unknown' && new Set(posts).size < posts.length
   const allStuck = outcomes.every(({ kind }) => kind === 'timed-out')
@@ -166,14 +194,17 @@ export async function provokeOutages(
 
   const messages: Provoked[] = []
   const lateWriters = dependants.filter(
-    ({ skill, requests }) => mayWrite(skill) && requests.findIndex(isWrite) > 0,
+    ({ skill, requests, hasStandIn }) => !hasStandIn && mayWrite(skill) && requests.findIndex(isWrite) > 0,
   )
   for (const fault of writeOutages) messages.push(...(await tryEach(context, fault, lateWriters)))
   const groups = [...groupBy(dependants, ({ skill }) => context.library.deadlineMs(skill)).values()]
   for (const fault of dependants.length > 0 ? outages : []) {
     context.progress(`when ${fault.occasion}`)
-    for (const group of groups)
-      messages.push(...(await (fault.slow ? tryTogether : tryEach)(context, fault, group)))
+    for (const group of groups) {
+      // Behind a stand-in, the right shape is not known.
+      const tried = group.filter(({ hasStandIn }) => !hasStandIn || fault.name !== 'wrong-shape')
+      messages.push(...(await (fault.slow ? tryTogether : tryEach)(context, fault, tried)))
+    }
   }
   for (const { skill, unmet } of dependants.filter((each) => each.unmet.size > 0))
     context.notChecked({
