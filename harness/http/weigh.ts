@@ -3,10 +3,8 @@ import type { Outcome } from '../core/call.ts'
 import type { Finding } from '../core/finding.ts'
 import type { OutboundRequest } from '../core/instruments.ts'
 import { mapStrings } from '../core/json.ts'
-import type { Skill } from '../core/skill.ts'
 import type { SuiteContext } from '../core/suite.ts'
 import { answerCodes } from '../oracle/checks/codes.ts'
-import { succeeded } from '../oracle/classifier.ts'
 import { isTokenEndpoint } from './requests.ts'
 
 /** These calls gave no answer to weigh, and to repeat one would cost a restart. */
@@ -18,29 +16,22 @@ const isAboutAnswer = ({ code, input }: Finding): boolean =>
 interface Replay {
   outcome: Outcome
   requests: OutboundRequest[]
-  isValid: boolean
 }
 
-async function replay(context: SuiteContext, skill: Skill, finding: Finding): Promise<Replay> {
+async function replay(context: SuiteContext, skill: string, finding: Finding): Promise<Replay> {
   const { library, knowledge, instruments, launcher } = context
   const { input, reproduction } = mapStrings(finding, launcher.expand)
   const args = await knowledge.recreate(reproduction?.before ?? [], input)
-  const { result, requests } = await instruments.upstreams.record(() =>
-    library.call({ skill: skill.name, args }),
-  )
-  return {
-    outcome: result,
-    requests: requests.filter((request) => !isTokenEndpoint(request)),
-    isValid: context.inputs(skill).isValid(args),
-  }
+  const { result, requests } = await instruments.upstreams.record(() => library.call({ skill, args }))
+  return { outcome: result, requests: requests.filter((request) => !isTokenEndpoint(request)) }
 }
 
 /** Why the upstream may be what made the answer look wrong. */
-function doubtIn({ outcome, requests, isValid }: Replay): string | undefined {
+function doubtAbout({ code }: Finding, { outcome, requests }: Replay): string | undefined {
   // No upstream excuses what the host saw for itself, such as a changed prototype.
   if ('flaw' in outcome && outcome.flaw) return undefined
-  if (!isValid && succeeded(outcome) && requests.length > 0)
-    return 'It passed the arguments on for the upstream to judge.'
+  if (code === 'invalid-accepted' && requests.length > 0)
+    return 'It passed them on for the upstream to judge.'
   return requests.some(({ isGuessed }) => isGuessed)
     ? "The OpenAPI file does not describe the upstream's answer, so the mock made one up."
     : undefined
@@ -58,14 +49,14 @@ export async function weighAgainstUpstreams(
   if (!upstreams.wereCalled()) return
   let guessesAtReset = 0
   for (const [id, finding] of findings) {
-    const skill = context.library.skill(finding.skill ?? '')
+    const { skill } = finding
     const isError = finding.severity === 'error'
     if (!skill || !isAboutAnswer(finding) || !(isError || upstreams.guesses() > 0)) continue
     // A library may keep what a stand-in told it, and answer from that in a call that sends nothing.
     if (upstreams.guesses() > guessesAtReset) await context.reset()
     guessesAtReset = upstreams.guesses()
     const again = await replay(context, skill, finding)
-    const doubt = isError && doubtIn(again)
+    const doubt = isError && doubtAbout(finding, again)
     const needsUpstream = again.outcome.kind === 'withheld' && again.outcome.unproven !== undefined
     if (needsUpstream && guessesAtReset > 0) findings.delete(id)
     else if (doubt)

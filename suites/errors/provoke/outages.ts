@@ -187,7 +187,8 @@ export async function provokeOutages(
     const dependant = await observe(context, skill)
     if (dependant) dependants.push(dependant)
   }
-  if (seen.length === 0 && context.library.abilities.faults.length === 0)
+  // A library with a preload that made no request needs no service.
+  if (seen.length === 0 && context.library.abilities.faults.length === 0 && !context.instruments.attached())
     context.notChecked({
       reason: 'service faults were not exercised: no skill was seen to make an HTTP request',
     })
