@@ -29,7 +29,8 @@ export function namesSecret(name: string, value: string): boolean {
   const last = words.at(-1) ?? ''
   // `AUTH_HEADER` may hold a header's name or its value.
   const isOpen = openWord.test(last) || (last === 'header' && /^[a-z-]+$/i.test(value))
-  if (isOpen || words.includes('public') || placeholder.test(value)) return false
+  const isWorkingFolder = name === 'PWD' && value.startsWith('/')
+  if (isOpen || isWorkingFolder || words.includes('public') || placeholder.test(value)) return false
   if (credentialWord.test(last) || keyOfAccess.test(words.join(' '))) return true
   const isRandom = isOpaque(value) || /^(?=.*\d{3})[^/\s]{12,}$|^sk[-_]/.test(value)
   return isRandom && words.some((word) => credentialWord.test(word) || hintWord.test(word))
