@@ -19,6 +19,17 @@ export interface ValidInput {
   path?: Path
   /** Text that appears in an answer only if the input was evaluated. */
   evaluatesTo?: string
+  /** Set if the value at `path` holds one of the texts that every field of free text gets. */
+  text?: AwkwardText
+}
+
+export interface AwkwardText {
+  /** Before it was fitted to the field. */
+  whole: string
+  /** Texts with the same `joins` still do their work when they stand in one value, in the order given. */
+  joins?: 'syntax' | 'sums'
+  /** It has only letters. */
+  isPlain?: boolean
 }
 
 /** Arguments that break one constraint, by the smallest step. */

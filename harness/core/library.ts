@@ -33,6 +33,8 @@ export interface Library {
    */
   permits(call: Call, url?: string | null): string | undefined
   deadlineMs(skill: Skill): number
+  /** Its quickest success in the run, or its quickest answer while it has none. A busy machine hardly changes that. */
+  quickestMs(skill: Skill): number
   call(call: Call, options?: SendOptions): Promise<Outcome>
   /** Reads are pipelined and writes go one at a time. A crash or hang is blamed on the call that causes it. */
   callEach(calls: readonly Call[]): Promise<Outcome[]>

@@ -18,6 +18,7 @@ const keptFailureLength = 4000
 export interface Tally {
   calls: number
   succeeded: number
+  quickestMs?: number
   /** Why the last withheld call was. */
   withheld?: string
   withheldCalls: number
@@ -64,8 +65,8 @@ export class CallLog {
     this.malformed.note({ skill, args }, outcome)
     tally.calls++
     if (outcome.kind === 'threw' && turnsAway(outcome.rpcCode)) this.turnedAway = outcome.text
-    if (succeeded(outcome)) noteSuccess(tally, args)
-    else noteFailure(tally, { skill, args }, outcome)
+    if (succeeded(outcome)) noteSuccess(tally, args, durationMs)
+    else noteFailure(tally, { skill, args }, outcome, durationMs)
     this.watch?.({ call: { skill, args }, outcome }, declared)
     this.trace?.({ skill, args, outcome: outcome.kind, text: outcome.text, durationMs })
     return outcome
@@ -107,14 +108,16 @@ export class CallLog {
   }
 }
 
-function noteSuccess(tally: Tally, args: unknown): void {
+function noteSuccess(tally: Tally, args: unknown, durationMs: number): void {
+  tally.quickestMs = Math.min(durationMs, tally.succeeded > 0 ? tally.quickestMs! : Infinity)
   tally.succeeded++
   tally.lastSuccess = args
   tally.failedSince = undefined
 }
 
-function noteFailure(tally: Tally, call: Call, outcome: Outcome): void {
+function noteFailure(tally: Tally, call: Call, outcome: Outcome, durationMs: number): void {
   const { failures } = tally
+  if (tally.succeeded === 0) tally.quickestMs = Math.min(durationMs, tally.quickestMs ?? Infinity)
   tally.failedSince = outcome.text.slice(0, keptFailureLength)
   if (tally.succeeded > 0 && failures.size >= keptFailuresPerSkill) return
   const template = templateOf(outcome.text)

@@ -64,6 +64,7 @@ export class GuardedLibrary implements Library {
   skill = (name: string): Skill | undefined => this.#policy.skill(name)
   access = (skill: Skill): Access => this.#policy.access(skill)
   deadlineMs = (skill: Skill | undefined): number => skill?.timeoutMs ?? this.#run.settings.timeout
+  quickestMs = ({ name }: Skill): number => this.#run.callLog.tallies.get(name)?.quickestMs ?? Infinity
   takeNoise = (): string[] => this.#supervisor.takeNoise()
   takeCrashes = (): string[] => this.#supervisor.takeCrashes()
   pids = (): number[] => this.#supervisor.connection?.pids ?? []

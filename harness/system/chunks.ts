@@ -16,7 +16,7 @@ export interface Conveyor<Item, Answer> {
   oneByOne?: boolean
 }
 
-function take<Item>(items: Iterator<Item>, count: number): Item[] {
+export function take<Item>(items: Iterator<Item>, count: number): Item[] {
   const chunk: Item[] = []
   while (chunk.length < count) {
     const next = items.next()

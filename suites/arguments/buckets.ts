@@ -17,7 +17,7 @@ export interface Bucket {
   count: number
 }
 
-const keyOf = ({ code, severity, mayBeMeant = false, signature }: Failure): string =>
+export const keyOf = ({ code, severity, mayBeMeant = false, signature }: Failure): string =>
   `${code} ${severity} ${mayBeMeant} ${signature}`
 
 /** Groups the answers of one skill by the defect that they show. */

@@ -4,11 +4,13 @@ import { timeRanOut } from '../../harness/core/reasons.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import { succeeded, wasRefused } from '../../harness/oracle/classifier.ts'
-import { sendInChunks } from '../../harness/system/chunks.ts'
+import { sendInChunks, take } from '../../harness/system/chunks.ts'
 import { diagnose } from '../../harness/oracle/checks/index.ts'
 import { checkRelations } from './metamorphic/index.ts'
 import { Buckets } from './buckets.ts'
 import { investigate, type Investigation } from './investigate.ts'
+import { Pools } from './pooling.ts'
+import { wordingOf } from './wording.ts'
 import { Sender, type Answered } from './sender.ts'
 import { noteAnswer, testCaseOf } from '../../harness/oracle/checks/subject.ts'
 import type { Subject, TestCase } from '../../harness/oracle/checks/types.ts'
@@ -17,6 +19,11 @@ import { type Context } from './codes.ts'
 /** A slow skill gets this long for each pass, and for each hundred random inputs. */
 const passBudgetMs = 20_000
 const keptCalls = 600
+/** A skill that can answer this quickly gets every input, as any does when `runs` is raised past its default. */
+const instantMs = 0.5
+const defaultRuns = 100
+/** Any other gets random inputs in rounds, until one draws no failure in new words. */
+const round = 15
 
 export interface Fuzzed {
   valid: number
@@ -38,12 +45,15 @@ function fieldsInTurn(testCases: Iterable<TestCase>): TestCase[] {
   return ranked.sort((a, b) => a.rank - b.rank).map(({ testCase }) => testCase)
 }
 
+const ordinary = (args: unknown): TestCase => ({ args, purpose: 'ordinary arguments' })
+
 type Held = Parameters<Buckets['examine']>
 
 class SkillFuzzer {
   readonly result: Fuzzed
   readonly #investigation: Investigation
   readonly #buckets: Buckets
+  readonly #failureWords = new Set<string>()
 
   constructor(investigation: Investigation) {
     this.#investigation = investigation
@@ -78,7 +88,7 @@ class SkillFuzzer {
         oneByOne: mayWrite(subject.skill),
         send: (chunk) => sender.send(chunk),
         judge: (original, answered) => {
-          this.#tally(answered.testCase, answered.outcome)
+          this.#tally(answered)
           // The systematic passes are judged whole, once it is known what the skill ordinarily does.
           if (variesBySeed) this.#buckets.examine(original, answered, true)
           else held.push([original, answered, false])
@@ -91,6 +101,34 @@ class SkillFuzzer {
         reason: `${isPressed ? timeRanOut : 'it is slow'}, so it did not get every input`,
       })
     for (const answer of await this.#learnRefusals(held)) this.#buckets.examine(...answer)
+    await this.#investigateNew()
+  }
+
+  /** The systematic valid inputs. Returns those that a pool has cleared, which got no call of their own. */
+  async validPass(base: JsonObject | undefined): Promise<TestCase[]> {
+    const { context, subject } = this.#investigation
+    const valid = subject.inputs.valid(base)
+    const pools = new Pools(this.#investigation)
+    await pools.screen(valid, performance.now() + Math.min(passBudgetMs, context.timeLeftMs() * 0.25))
+    const left = valid.filter((input) => !pools.cleared.has(input))
+    await this.pass([ordinary(base), ...left], passBudgetMs, 0.45)
+    for (const answered of pools.answers) {
+      this.#tally(answered)
+      this.#buckets.examine(answered.testCase, answered, true)
+    }
+    await this.#investigateNew()
+    return [...pools.cleared]
+  }
+
+  async untilSaturated(testCases: Iterator<TestCase>): Promise<void> {
+    for (let known = -1; known < this.#failureWords.size && this.#investigation.context.timeLeftMs() > 0;) {
+      known = this.#failureWords.size
+      await this.pass(take(testCases, round), passBudgetMs, 0.5, true)
+    }
+  }
+
+  async #investigateNew(): Promise<void> {
+    const { context } = this.#investigation
     for (const bucket of this.#buckets.take()) {
       const draft = await investigate(this.#investigation, bucket)
       if (draft) context.report(draft)
@@ -116,13 +154,15 @@ class SkillFuzzer {
     return held
   }
 
-  #tally(testCase: TestCase, outcome: Outcome): void {
+  #tally(answered: Answered): void {
+    const { testCase, outcome } = answered
     const { context, subject } = this.#investigation
     const { result } = this
     const skill = subject.skill.name
     if (outcome.kind === 'withheld') return context.notChecked({ skill, reason: outcome.text })
     context.count(1, skill)
     noteAnswer(subject, testCase, outcome)
+    if (!testCase.violation) for (const word of wordingOf(answered)) this.#failureWords.add(word)
     if (result.calls.length < keptCalls) result.calls.push({ skill, args: testCase.args })
     result[testCase.violation ? 'invalid' : 'valid']++
     if (!testCase.violation) result.validSucceeded += Number(succeeded(outcome))
@@ -167,14 +207,13 @@ export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuz
   const { base } = sender
   const investigation = { context, subject, sender }
   const fuzzer = new SkillFuzzer(investigation)
-  const ordinary = (args: unknown): TestCase => ({ args, purpose: 'ordinary arguments' })
   const { runs } = context.settings
-  function* byChance(): Iterable<TestCase> {
+  function* byChance(): Generator<TestCase> {
     yield* inputs.plausible(3).map(ordinary)
     yield* inputs.random(runs, base)
   }
 
-  await fuzzer.pass([ordinary(base), ...inputs.valid(base)], passBudgetMs, 0.55)
+  const cleared = await fuzzer.validPass(base)
   await fuzzer.pass(await suspectSetbacks(context, subject), passBudgetMs, 0.2, true)
   await fuzzer.pass(unknownIds(context, subject, base), passBudgetMs, 0.2, true)
   if (context.timeLeftMs() > 0) await checkRelations(investigation)
@@ -184,7 +223,10 @@ export async function fuzzSkill(context: Context, subject: Subject): Promise<Fuz
       reason: `${timeRanOut} before its answers were compared`,
     })
   await fuzzer.pass(inputs.invalid(base), passBudgetMs, 0.6)
-  await fuzzer.pass(byChance(), passBudgetMs * Math.max(1, runs / 100), 0.7, true)
+  if (runs > defaultRuns || context.library.quickestMs(subject.skill) < instantMs) {
+    await fuzzer.pass(cleared, passBudgetMs, 0.3)
+    await fuzzer.pass(byChance(), passBudgetMs * Math.max(1, runs / defaultRuns), 0.7, true)
+  } else await fuzzer.untilSaturated(byChance())
   for (const cut of inputs.cuts())
     context.notChecked({ skill: subject.skill.name, reason: `only random inputs try ${cut}` })
   return fuzzer.result

@@ -1,10 +1,18 @@
 import type { Outcome } from '../../harness/core/call.ts'
-import { forEachLeaf, isObject, valueAt, withValueAt, type JsonObject } from '../../harness/core/json.ts'
+import {
+  forEachLeaf,
+  isObject,
+  placeOf,
+  valueAt,
+  withValueAt,
+  type JsonObject,
+} from '../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import { looksDestructive } from '../../harness/inference/effects.ts'
 import { succeeded } from '../../harness/oracle/classifier.ts'
 import type { Subject, TestCase } from '../../harness/oracle/checks/types.ts'
 import { type Context } from './codes.ts'
+import { wordingOf } from './wording.ts'
 
 export interface Answered {
   testCase: TestCase
@@ -35,6 +43,10 @@ function furthestAttempt({ knowledge }: Context, { skill, inputs }: Subject): Js
 /** A refusal seldom uses anything up, but it may, so values are not kept through more than this many. */
 const maxRefusalsOfOneSet = 4
 
+/** So many like failures in a row, the last for another field, may mean that a write has spoilt what the base names. */
+const suspectStreak = 3
+const maxRenewals = 8
+
 const isPolluting = (outcome: Outcome): boolean =>
   outcome.kind === 'ok' && outcome.flaw?.kind === 'polluted-prototype'
 
@@ -47,6 +59,10 @@ export class Sender {
   readonly #context: Context
   readonly #subject: Subject
   #usesUp = false
+  /** For a write that can be repeated: the values that now stand in for the base's. */
+  #working: JsonObject | undefined
+  #renewals = 0
+  #streak = { wording: '', place: '', length: 0 }
 
   private constructor(context: Context, subject: Subject, base: JsonObject | undefined) {
     this.#context = context
@@ -67,6 +83,7 @@ export class Sender {
     const [, again] = await context.library.callEach([call, call])
     sender.#usesUp =
       !succeeded(again) || (looksDestructive(skill) && context.knowledge.prerequisites(working).length > 0)
+    sender.#working = working
     return sender
   }
 
@@ -88,6 +105,7 @@ export class Sender {
 
   async send(testCases: readonly TestCase[]): Promise<Answered[]> {
     if (this.#usesUp) return this.#sendEachWithNewValues(testCases)
+    if (this.#working) return this.#sendEachWhileBaseWorks(testCases)
     const skill = this.#subject.skill.name
     const outcomes = await this.#context.library.callEach(testCases.map(({ args }) => ({ skill, args })))
     const answered = outcomes.map((outcome, index) => ({ testCase: testCases[index] as TestCase, outcome }))
@@ -107,6 +125,41 @@ export class Sender {
       answers.push(answered)
     }
     return answers
+  }
+
+  /** One accepted write can close a record or corrupt its file, and every later input would be refused for that. */
+  async #sendEachWhileBaseWorks(testCases: readonly TestCase[]): Promise<Answered[]> {
+    const answers: Answered[] = []
+    for (const testCase of testCases) {
+      let answered = await this.#sendOne(
+        this.#renewals > 0 ? this.#withValuesOf(this.#working, testCase) : testCase,
+      )
+      if (this.#endsStreak(answered) && (await this.#renewIfSpoilt()))
+        answered = await this.#sendOne(this.#withValuesOf(this.#working, testCase))
+      answers.push(answered)
+    }
+    return answers
+  }
+
+  #endsStreak(answered: Answered): boolean {
+    const { path, violation } = answered.testCase
+    if (violation) return false
+    const last = this.#streak
+    const [wording, place] = [wordingOf(answered).join(' '), path ? placeOf(path) : '']
+    const length = wording === last.wording ? last.length + 1 : 1
+    const isSuspect = wording !== '' && length >= suspectStreak && (!path || place !== last.place)
+    this.#streak = { wording, place, length: isSuspect ? 0 : length }
+    return isSuspect
+  }
+
+  async #renewIfSpoilt(): Promise<boolean> {
+    const { library, knowledge } = this.#context
+    const { skill } = this.#subject
+    if (this.#renewals >= maxRenewals) return false
+    if (succeeded(await library.call({ skill: skill.name, args: this.#working }))) return false
+    this.#renewals++
+    this.#working = (await knowledge.fresh(skill)) ?? this.#working
+    return true
   }
 
   /** Of calls that overlap, the first to answer is blamed for a changed prototype, so the suspects go again alone. */

@@ -1,3 +1,4 @@
+import type { AwkwardText } from '../../core/inputs.ts'
 import type { RandomSource } from '../random-source.ts'
 import type { Meaning } from '../values/meaning.ts'
 import { sampleHost } from '../values/strings.ts'
@@ -7,6 +8,7 @@ export interface Trial {
   value: unknown
   purpose: string
   evaluatesTo?: string
+  text?: AwkwardText
 }
 
 export interface TextTrial extends Trial {
@@ -18,33 +20,38 @@ const trials = (byPurpose: Record<string, string | string[]>): TextTrial[] =>
 
 export const inheritedNames = ['constructor', '__proto__', 'toString']
 
+const awkward = (byPurpose: Parameters<typeof trials>[0], traits?: Omit<AwkwardText, 'whole'>): TextTrial[] =>
+  trials(byPurpose).map((trial) => ({ ...trial, text: { whole: trial.value, ...traits } }))
+const syntax = (byPurpose: Parameters<typeof trials>[0]): TextTrial[] =>
+  awkward(byPurpose, { joins: 'syntax' })
+
 /** None holds a redirection or the name of a program, in case it reaches a shell. */
-export const awkwardTexts = trials({
-  'empty text': '',
-  'only spaces': '   ',
-  'spaces around the text': ' zq zq ',
-  'a single quote': "zq'zq",
-  'a double quote': 'zq"zq',
-  'a backslash at the end': 'zq\\',
-  'regular expression syntax': ['zq([', '+zq?{2,1}'],
-  'replacement patterns': 'zq$&$1',
-  'shell syntax': 'zq`$(;&|zq',
-  'a leading dash': '--zq',
-  'SQL syntax': "zq');--",
-  'URL syntax': ['zq%zz%', 'zq/zq?a=1&b#c'],
-  'template syntax': ['zq{{zq', 'zq{0}{zq}%s%(zq)d${zq}'],
-  separators: 'zq,zq;zq:zq\tzq',
-  'line breaks': 'zq\r\nzq\nzq\u2028zq',
-  'control characters': 'zq\u0000\u001bzq',
-  'accents and right-to-left text': 'İß e\u0301 שלום',
-  // Wherever a library cuts the text, one of the two has a surrogate pair there.
-  'emoji at length': ['😀'.repeat(1100), `q${'😀'.repeat(1100)}`],
-  'CJK at length': '日本語の文章'.repeat(200),
-  'long text': 'zq word '.repeat(1500).trim(),
-  'a long near miss': [`${'a'.repeat(48)}!`, `${'9'.repeat(48)}!`, `${'aa '.repeat(32)}!`],
-  'the name of an inherited property': inheritedNames,
-  'text that reads as another type': ['null', '987654321'],
-})
+export const awkwardTexts = [
+  ...awkward({ 'empty text': '', 'only spaces': '   ', 'spaces around the text': ' zq zq ' }),
+  ...syntax({ 'a single quote': "zq'zq", 'a double quote': 'zq"zq' }),
+  ...awkward({ 'a backslash at the end': 'zq\\' }),
+  ...syntax({
+    'regular expression syntax': ['zq([', '+zq?{2,1}'],
+    'replacement patterns': 'zq$&$1',
+    'shell syntax': 'zq`$(;&|zq',
+  }),
+  ...awkward({ 'a leading dash': '--zq' }),
+  ...syntax({ 'SQL syntax': "zq');--", 'URL syntax': 'zq%zz%' }),
+  ...awkward({ 'URL syntax': 'zq/zq?a=1&b#c' }),
+  ...syntax({ 'template syntax': ['zq{{zq', 'zq{0}{zq}%s%(zq)d${zq}'], separators: 'zq,zq;zq:zq\tzq' }),
+  ...awkward({ 'line breaks': 'zq\r\nzq\nzq\u2028zq', 'control characters': 'zq\u0000\u001bzq' }),
+  ...syntax({ 'accents and right-to-left text': 'İß e\u0301 שלום' }),
+  ...awkward({
+    // Wherever a library cuts the text, one of the two has a surrogate pair there.
+    'emoji at length': ['😀'.repeat(1100), `q${'😀'.repeat(1100)}`],
+    'CJK at length': '日本語の文章'.repeat(200),
+    'long text': 'zq word '.repeat(1500).trim(),
+    'a long near miss': [`${'a'.repeat(48)}!`, `${'9'.repeat(48)}!`, `${'aa '.repeat(32)}!`],
+    'the name of an inherited property': inheritedNames,
+  }),
+  ...awkward({ 'text that reads as another type': 'null' }, { isPlain: true }),
+  ...awkward({ 'text that reads as another type': '987654321' }),
+]
 
 /** Values at the edge of what a meaning allows. Those of a format are valid to every validator. */
 export const edgeTexts: Partial<Record<Meaning, TextTrial[]>> = {
@@ -92,9 +99,10 @@ const programs = new Set<Meaning>(['command', 'code', 'sql', 'template'])
 export function injectionProbes(meaning: Meaning, rng: RandomSource): TextTrial[] {
   if (programs.has(meaning)) return []
   const operands = (): [number, number] => [rng.between(3e7, 5e7), rng.between(3e7, 5e7)]
-  const sum = (purpose: string, write: (sum: string) => string): TextTrial => {
+  const sum = (purpose: string, write: (sum: string) => string, joins?: 'sums'): TextTrial => {
     const [first, second] = operands()
-    return { purpose, value: write(`${first}+${second}`), evaluatesTo: String(first + second) }
+    const value = write(`${first}+${second}`)
+    return { purpose, value, evaluatesTo: String(first + second), text: { whole: value, joins } }
   }
   // A calculator is meant to add, but it is not meant to know a programming language.
   const code = [
@@ -104,10 +112,10 @@ export function injectionProbes(meaning: Meaning, rng: RandomSource): TextTrial[
   if (meaning === 'expression') return code
   return [
     ...code,
-    sum('shell arithmetic', (terms) => `zq$((${terms}))`),
-    sum('shell arithmetic after a quote', (terms) => `zq'$((${terms}))'`),
-    sum('a template expression', (terms) => `zq{{${terms}}}`),
-    sum('an interpolated expression', (terms) => `zq\${${terms}}`),
-    sum('SQL concatenation', (terms) => `zq'||(${terms})||'`),
+    sum('shell arithmetic', (terms) => `zq$((${terms}))`, 'sums'),
+    sum('shell arithmetic after a quote', (terms) => `zq'$((${terms}))'`, 'sums'),
+    sum('a template expression', (terms) => `zq{{${terms}}}`, 'sums'),
+    sum('an interpolated expression', (terms) => `zq\${${terms}}`, 'sums'),
+    sum('SQL concatenation', (terms) => `zq'||(${terms})||'`, 'sums'),
   ]
 }
