@@ -142,7 +142,7 @@ test('a source that is down is never a pass when named, blocks no other run, and
     0,
     [{ reason: expect.stringContaining('offline') }],
   ])
-  const unnamed = await skillgate(['run', '--runs', '0'], { cwd })
+  const unnamed = await skillgate(['run', '--skip', '*'], { cwd })
   expect(suiteOf(unnamed.report)).toMatchObject({
     status: 'passed',
     gaps: [{ reason: expect.stringContaining('--suite drift') }],

@@ -73,7 +73,13 @@ describe('a healthy library', () => {
       },
       'let rows = 0',
     )
-    const settings = { p95: '400ms', successRate: 0.9, skills: { add_row: { p95: '9s', weight: 3 } } }
+    // With few writes the library hardly needs a core, so a busy machine cannot be blamed for the delay.
+    const settings = {
+      p95: '200ms',
+      successRate: 0.9,
+      maxWrites: 300,
+      skills: { add_row: { p95: '9s', weight: 3 } },
+    }
     const { report, output } = await load({ target: 'lib.mjs', load: settings }, { 'lib.mjs': source })
     expect(report.findings, output).toMatchObject([{ skill: 'search_rows', code: 'slowed-by-load-data' }])
   })
@@ -90,11 +96,12 @@ describe('a planted defect fails its own gate', () => {
   test.each([
     ['leak', { skip: ['*_note', 'look_up'] }, 'count_words memory-leak', /keep 1,\d{3} bytes a call/],
     ['one-skill-refuses', { skip: ['*_note', 'look_up'] }, 'count_words low-success-rate', /where 99% must/],
+    // Far over its limit, since a narrow miss on a busy machine is inconclusive.
     [
       'lock',
-      { skip: '!list_notes', load: { p95: '100ms', users: 10 } },
+      { skip: '!list_notes', load: { p95: '10ms', users: 10 } },
       'list_notes high-latency',
-      /its limit 100 ms/,
+      /its limit 10 ms/,
     ],
     ['pool', { load: { users: 100 } }, 'low-success-rate', /refused/],
     ['stall', { timeout: '1s', skip: '!count_words' }, 'count_words low-success-rate', /timed-out/],

@@ -25,8 +25,9 @@ test(
   async () => {
     const cwd = project()
     const config = fixture('assistant/skillgate.config.ts')
+    const flags = ['--suite', 'consistency,protocol', '--env', 'OTEL_SDK_DISABLED=true']
     const { exitCode, report } = await skillgate(
-      ['run', '--config', config, '--suite', 'consistency,protocol', '--out', `${cwd}/reports`],
+      ['run', '--config', config, ...flags, '--out', `${cwd}/reports`],
       { cwd },
     )
     expect(report.findings).toEqual([])
