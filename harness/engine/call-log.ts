@@ -57,7 +57,11 @@ export class CallLog {
     if (received.kind === 'withheld') {
       tally.withheld = received.text
       tally.withheldCalls++
-      return received
+      if (!received.unproven) return received
+      // It was sent, though its answer counts for nothing.
+      this.sent.add(args)
+      this.trace?.({ skill, args, outcome: received.kind, text: received.text, durationMs })
+      return { ...received, unproven: this.classifier.classify(received.unproven, declared) }
     }
     this.sent.add(args)
     const outcome = this.classifier.classify(this.leaks.screen({ skill, args }, received), declared)

@@ -7,7 +7,7 @@ import { nothingToCheck, timeRanOut } from '../core/reasons.ts'
 import type { SuiteReport } from '../core/report.ts'
 import type { Case } from '../core/settings/cases.ts'
 import type { SuiteContext } from '../core/suite.ts'
-import { dropGuessedFindings, weighAgainstUpstreams } from '../http/upstream-doubts.ts'
+import { weighAgainstUpstreams } from '../http/weigh.ts'
 import { within } from '../system/wait.ts'
 import { createContext, type Assignment } from './context.ts'
 import { checkLapses } from './lapses.ts'
@@ -131,8 +131,6 @@ class SuiteRun {
       try {
         await unlessInterrupted(run.signal, until(share.stopAt, working))
         await unlessInterrupted(run.signal, run.invariants.report(this.#context))
-        if (!this.#isDisruptive)
-          await unlessInterrupted(run.signal, weighAgainstUpstreams(this.#context, recorder.findings))
       } catch (error) {
         if (error instanceof TimeRanOut) await this.#cutShort(working)
         else this.#failure = describeFailure(error)
@@ -246,7 +244,7 @@ class SuiteRun {
     if (this.#failure !== undefined || this.#stop.signal.aborted || !incidents.isWatching()) return
     // The calls that it repeats show nothing new.
     incidents.isWatching = () => false
-    await dropGuessedFindings(this.#context, this.#recorder.findings)
+    await weighAgainstUpstreams(this.#context, this.#recorder.findings)
     const instances = this.#workers.sessions
       .filter(({ supervisor }) => supervisor.isUsable || supervisor === this.#session.supervisor)
       .map((session) => ({ context: this.#contextOn(session), expand: session.placeholders.expand }))

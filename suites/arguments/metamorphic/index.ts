@@ -43,7 +43,10 @@ async function isPassedOn(
     .filter((value) => value !== sent && !Number.isNaN(value))
     .map((value) => withValueAt(call.args, field.path, value))
     .find(isValid)
-  return other !== undefined && (await requestsOf(call.args)) !== (await requestsOf(other))
+  if (other === undefined) return false
+  const [own, others] = [await requestsOf(call.args), await requestsOf(other)]
+  // Behind a cache nothing leaves a second time, and what it holds is a mock's.
+  return own !== others || (own === '[]' && instruments.upstreams.isImitated(call.skill))
 }
 
 /** Defects of a read that no single answer shows: answers that contradict each other. */
