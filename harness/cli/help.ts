@@ -17,8 +17,8 @@ export function overview(commands: readonly Command[]): string {
     ...section('Examples', commands[0]?.examples ?? []),
     ...section('Exit codes', [
       ['0', 'Ship'],
-      ['1', 'Do not ship: there is an error finding'],
-      ['2', 'The gate could not do what was asked'],
+      ['1', 'Do not ship: there is an error finding, or with --strict a warning'],
+      ['2', 'No verdict: the gate could not do what was asked, or checked too little to pass'],
     ]),
     '',
     '"skillgate <command> --help" lists the options of a command.\n',

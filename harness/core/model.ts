@@ -25,7 +25,7 @@ export interface Task extends Question {
 /** What an agent did next. Arguments that are no JSON are kept as their text. */
 export type Move = ({ kind: 'call' } & Call) | { kind: 'reply'; text: string } | { kind: 'unreadable' }
 
-export interface Usage {
+export interface TokenUsage {
   requests: number
   /** Answers that the cache gave. */
   cached: number
@@ -43,7 +43,7 @@ export interface Model {
   answer<Answer>(question: Question, shape: z.ZodType<Answer>): Promise<Answer | undefined>
   act(task: Task): Promise<Move>
   /** What was spent since this was last asked. */
-  takeUsage(): Usage
+  takeUsage(): TokenUsage
   /** Writes any new answers to the cache file. */
   save(): Promise<void>
   /** Cuts off the request under way and fails those in the queue, so that nothing more is spent. */

@@ -1,7 +1,7 @@
 import type OpenAI from 'openai'
 import { estimateTokenCount } from 'tokenx'
 import { GateError, messageOf } from '../core/errors.ts'
-import type { Usage } from '../core/model.ts'
+import type { TokenUsage } from '../core/model.ts'
 import type { JudgeSettings } from '../core/settings/model.ts'
 import { clip } from '../evidence/text.ts'
 import { ChatClient, StatusError } from './client.ts'
@@ -22,7 +22,7 @@ function unreachable(client: ChatClient, model: string, error: unknown): GateErr
 }
 
 /** Sends chat requests within the token budget, and adds what they cost to `usage`. */
-export function openEndpoint(judge: JudgeSettings, usage: Usage, signal: AbortSignal): Complete {
+export function openEndpoint(judge: JudgeSettings, usage: TokenUsage, signal: AbortSignal): Complete {
   const needed = new Set<Fallback>()
   let client: ChatClient | undefined
   let committedTokens = 0

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import pLimit from 'p-limit'
 import { z } from 'zod'
 import { mapStrings } from '../core/json.ts'
-import type { Model, Move, Question, Usage } from '../core/model.ts'
+import type { Model, Move, Question, TokenUsage } from '../core/model.ts'
 import type { JudgeSettings } from '../core/settings/model.ts'
 import type { Secrets } from '../core/suite.ts'
 import { actByPrompt, actNatively, declarationOf } from './agent.ts'
@@ -10,7 +10,7 @@ import { keyOf, openCache } from './cache.ts'
 import { openEndpoint, type Complete } from './endpoint.ts'
 import { completeAs } from './structured.ts'
 
-const unused: Usage = { requests: 0, cached: 0, inputTokens: 0, outputTokens: 0 }
+const unused: TokenUsage = { requests: 0, cached: 0, inputTokens: 0, outputTokens: 0 }
 
 const aMove: z.ZodType<Move> = z.union([
   z.object({ kind: z.literal('call'), skill: z.string(), args: z.unknown() }),

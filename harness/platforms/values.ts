@@ -7,8 +7,3 @@ export const unknownCall: Call = { skill: 'skillgate_no_such_skill', args: {} }
 export function longText(length: number): string {
   return ''.padEnd(length, 'long text ').replace(/ $/, '.')
 }
-
-/** Each value once, in order. */
-export function distinct<Value>(values: Value[]): Value[] {
-  return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()]
-}

@@ -1,7 +1,7 @@
 import { unmetExpectation } from '../../harness/cases/index.ts'
 import type { Outcome } from '../../harness/core/call.ts'
 import { Answers } from './answers.ts'
-import type { Conversation, Turn, User } from './user.ts'
+import type { ConversationCase, Turn, User } from './user.ts'
 
 /** The first turn at which a user's conversation leaves its course. `got` is missing when it could not be sent. */
 export interface Deviation {
@@ -16,12 +16,12 @@ export interface Deviation {
 /** How a conversation goes when nothing disturbs it. */
 export class Baseline {
   readonly turns: readonly Turn[]
-  readonly #conversation: Conversation
+  readonly #conversation: ConversationCase
   readonly #answers: Answers[]
   /** By turn, what users got who came after others had finished, such as "that room is taken". */
   readonly #alternatives: Outcome[][]
 
-  constructor(conversation: Conversation, { turns }: User) {
+  constructor(conversation: ConversationCase, { turns }: User) {
     this.turns = turns
     this.#conversation = conversation
     const sent = JSON.stringify(conversation.steps.map(({ args }) => args))

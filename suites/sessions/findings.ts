@@ -3,13 +3,13 @@ import type { Exchange } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import type { Deviation } from './baseline.ts'
 import type { Code, Context } from './codes.ts'
-import type { Conversation, User } from './user.ts'
+import type { ConversationCase, User } from './user.ts'
 
-export const titleOf = ({ name, steps }: Conversation): string =>
+export const titleOf = ({ name, steps }: ConversationCase): string =>
   name ? `"${name}"` : `the conversation with ${steps[0]?.skill}`
 
 /** Reports about a conversation as a whole, so that the id does not depend on the turn at which a race was lost. */
-export function report(context: Context, { name, steps }: Conversation, draft: FindingDraft<Code>): void {
+export function report(context: Context, { name, steps }: ConversationCase, draft: FindingDraft<Code>): void {
   const calls = JSON.stringify(steps.map(({ skill, args }) => [skill, args])).replaceAll(
     context.launcher.scratch,
     '',

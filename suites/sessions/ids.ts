@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
 import { isObject, placeOf, valueAt, withValueAt } from '../../harness/core/json.ts'
 import type { Context } from './codes.ts'
-import { sessionPath, writtenIds, type Conversation, type UserId } from './user.ts'
+import { sessionPath, writtenIds, type ConversationCase, type UserId } from './user.ts'
 
-const firstTurnOf = ({ steps, session }: Conversation, id: UserId): Conversation['steps'][number] =>
+const firstTurnOf = ({ steps, session }: ConversationCase, id: UserId): ConversationCase['steps'][number] =>
   steps.find(({ args }) => valueAt(args, sessionPath(session)) === id)!
 
 /** Ways to make up an id like this one. Those that no real user is likely to have come first. */
@@ -23,7 +23,7 @@ function shapesOf(id: UserId): ((digits: string) => UserId)[] {
 }
 
 /** Makes ids that the schema takes and that no one has used. It gives `undefined` when it can find none. */
-export function idMaker(context: Context, conversation: Conversation): () => UserId | undefined {
+export function idMaker(context: Context, conversation: ConversationCase): () => UserId | undefined {
   const [written] = writtenIds(conversation)
   if (written === undefined) return () => undefined
   const { skill: name, args } = firstTurnOf(conversation, written)
@@ -49,7 +49,7 @@ export function idMaker(context: Context, conversation: Conversation): () => Use
 }
 
 /** Other users that the library should know: the config's, else those of other cases and of the field's enum. */
-export function knownIds(context: Context, conversation: Conversation): UserId[] {
+export function knownIds(context: Context, conversation: ConversationCase): UserId[] {
   const [written] = writtenIds(conversation)
   if (written === undefined) return []
   const { session } = conversation
@@ -68,7 +68,7 @@ export function knownIds(context: Context, conversation: Conversation): UserId[]
 }
 
 /** Whether a real person may have this id, and the config does not name it. */
-export function mayBeSomeoneElse(context: Context, conversation: Conversation, id?: UserId): boolean {
+export function mayBeSomeoneElse(context: Context, conversation: ConversationCase, id?: UserId): boolean {
   const { cases, settings } = context
   const { session } = conversation
   const named = [...settings.sessions.users, ...cases.flatMap((other) => writtenIds({ ...other, session }))]

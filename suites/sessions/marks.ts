@@ -1,7 +1,7 @@
 import { holdsReference } from '../../harness/cases/index.ts'
 import { forEachLeaf, placeOf, withValueAt } from '../../harness/core/json.ts'
 import type { Context } from './codes.ts'
-import type { Conversation, MarkPosition, Turn } from './user.ts'
+import type { ConversationCase, MarkPosition, Turn } from './user.ts'
 
 const searchedLength = 500
 
@@ -20,7 +20,7 @@ function endOfEcho(text: string, answers: string): number | undefined {
 /** For each text of a conversation that its answers repeat, the places at which a mark may travel with it. */
 export function markCandidates(
   context: Context,
-  conversation: Conversation,
+  conversation: ConversationCase,
   turns: readonly Turn[],
 ): MarkPosition[][] {
   const candidates: MarkPosition[][] = []

@@ -4,7 +4,7 @@ import { Baseline, type Deviation } from './baseline.ts'
 import type { Context } from './codes.ts'
 import { idMaker, knownIds, mayBeSomeoneElse } from './ids.ts'
 import { markCandidates } from './marks.ts'
-import { User, userMark, writtenIds, type Conversation, type MarkPosition, type UserId } from './user.ts'
+import { User, userMark, writtenIds, type ConversationCase, type MarkPosition, type UserId } from './user.ts'
 
 const mostKnownUsers = 3
 /** Enough to meet a limit on places, and each of a few stock phrases. */
@@ -14,7 +14,7 @@ const mostRepeats = 4
 
 /** The users who can be put through one conversation, and how it goes for each of them alone. */
 export class Population {
-  readonly conversation: Conversation
+  readonly conversation: ConversationCase
   /** Whether the library's state is skillgate's to restart and reset. */
   readonly isOurs: boolean
   /** Whether users who come after others get the same answers, so that no reset is needed between plays. */
@@ -30,7 +30,7 @@ export class Population {
   #baseline!: Baseline
   #serial: number
 
-  constructor(context: Context, conversation: Conversation) {
+  constructor(context: Context, conversation: ConversationCase) {
     this.conversation = conversation
     this.isOurs = context.library.pids().length > 0
     this.#context = context

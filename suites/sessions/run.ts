@@ -4,10 +4,13 @@ import { evidenceAt, report, titleOf } from './findings.ts'
 import { checkRepeats, checkRestarts } from './interruptions.ts'
 import { Isolation } from './isolation.ts'
 import { Population } from './population.ts'
-import { writtenIds, type Conversation, type User } from './user.ts'
+import { writtenIds, type ConversationCase, type User } from './user.ts'
 
 /** The first turn that went wrong with nobody else about. */
-function shortfallOf({ steps }: Conversation, { turns }: User): { at: number; problem: string } | undefined {
+function shortfallOf(
+  { steps }: ConversationCase,
+  { turns }: User,
+): { at: number; problem: string } | undefined {
   for (const [at, { expect }] of steps.entries()) {
     const outcome = turns[at]?.outcome
     if (!outcome) return { at, problem: 'the answers before it lack what it refers to' }
@@ -20,7 +23,7 @@ function shortfallOf({ steps }: Conversation, { turns }: User): { at: number; pr
 }
 
 /** Whether it went as written, so that other plays can be held against it. */
-function judgeAlone(context: Context, conversation: Conversation, user: User): boolean {
+function judgeAlone(context: Context, conversation: ConversationCase, user: User): boolean {
   const title = titleOf(conversation)
   const withheld = user.turns.find(({ outcome }) => outcome.kind === 'withheld')
   if (withheld) {
@@ -47,7 +50,7 @@ function judgeAlone(context: Context, conversation: Conversation, user: User): b
   return false
 }
 
-async function check(context: Context, conversation: Conversation, isUsed: boolean): Promise<void> {
+async function check(context: Context, conversation: ConversationCase, isUsed: boolean): Promise<void> {
   const title = titleOf(conversation)
   const skip = (what: string): void =>
     context.notChecked({ skill: conversation.steps[0]?.skill, reason: `${title}, ${what}` })
@@ -81,7 +84,7 @@ export async function run(context: Context): Promise<void> {
       'the target is on another machine; --allow-remote lets made-up users talk to it',
     )
   const conversations = context.cases.filter(
-    (written): written is Conversation => written.session !== undefined,
+    (written): written is ConversationCase => written.session !== undefined,
   )
   for (const [at, conversation] of conversations.entries()) await check(context, conversation, at > 0)
 }

@@ -7,7 +7,7 @@ import { escapeRegExp } from '../../harness/evidence/text.ts'
 
 export type UserId = string | number
 
-export interface Conversation extends Case {
+export interface ConversationCase extends Case {
   session: string
 }
 
@@ -35,7 +35,7 @@ export function userMark(serial: number): string {
 export const sessionPath = (session: string): Path => session.split('.')
 
 /** The ids that the case gives its user. One that the library hands out is a reference, and is left as it is. */
-export function writtenIds({ steps, session }: Conversation): UserId[] {
+export function writtenIds({ steps, session }: ConversationCase): UserId[] {
   const ids = steps.map(({ args }) => valueAt(args, sessionPath(session)))
   return [...new Set(ids)].filter(
     (id): id is UserId => typeof id === 'number' || (typeof id === 'string' && !holdsReference(id)),
@@ -62,7 +62,7 @@ export class User {
   readonly #send: (call: Call) => Promise<Outcome>
 
   constructor(
-    conversation: Conversation,
+    conversation: ConversationCase,
     { id, mark, positions }: { id: UserId | undefined; mark: string; positions: readonly MarkPosition[] },
     send: (call: Call) => Promise<Outcome>,
   ) {

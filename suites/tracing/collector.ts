@@ -23,7 +23,7 @@ export interface Circumstances {
 }
 
 /** A call that was made alone, and what was seen of it. */
-export interface TracedCall extends Exchange, Circumstances {
+export interface ObservedCall extends Exchange, Circumstances {
   transport: Transport
   sentAt: number
   answeredAt: number
@@ -34,12 +34,12 @@ export interface TracedCall extends Exchange, Circumstances {
   spans: Span[]
 }
 
-export const skillSpansOf = ({ spans, call }: TracedCall): Span[] =>
+export const skillSpansOf = ({ spans, call }: ObservedCall): Span[] =>
   spans.filter((span) => namesSkill(span, call.skill))
 
 /** Makes calls one at a time, and gives each span that arrives to the call during which it started. */
 export class Collector {
-  readonly calls: TracedCall[] = []
+  readonly calls: ObservedCall[] = []
   /** Those of no call too, such as the library's start. */
   readonly spans = new Map<string, Span>()
   readonly #context: Context
@@ -61,7 +61,7 @@ export class Collector {
     call: Call,
     circumstances: Circumstances = {},
     send: () => Promise<Outcome> = () => transport.call(call),
-  ): Promise<TracedCall> {
+  ): Promise<ObservedCall> {
     const { upstreams } = this.#context.instruments
     const { fault } = circumstances
     await sleep(gapMs)
@@ -69,7 +69,7 @@ export class Collector {
     const { result: outcome, requests } = await (fault
       ? upstreams.withFault(fault, send)
       : upstreams.record(send))
-    const traced: TracedCall = {
+    const traced: ObservedCall = {
       ...circumstances,
       transport,
       call,

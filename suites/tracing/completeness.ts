@@ -1,11 +1,11 @@
 import { groupBy } from '../../harness/evidence/groups.ts'
-import { skillSpansOf, type Collector, type TracedCall } from './collector.ts'
+import { skillSpansOf, type Collector, type ObservedCall } from './collector.ts'
 import type { SpanDefect } from './defect.ts'
 import { wasAnswered } from './outcomes.ts'
 import { contextOf } from './propagation.ts'
 
 /** The spans that a call's other spans or requests name as their parent, and that have not arrived. */
-function absentParents({ spans }: Collector, traced: TracedCall): string[] {
+function absentParents({ spans }: Collector, traced: ObservedCall): string[] {
   const traces = new Set(traced.spans.map(({ traceId }) => traceId))
   const sent = traced.requests.flatMap((request) => contextOf(request) ?? [])
   const parents = [
@@ -16,7 +16,7 @@ function absentParents({ spans }: Collector, traced: TracedCall): string[] {
 }
 
 /** Whether its process ended before anything from this call or a later one was exported. */
-function wasCutOff(collector: Collector, traced: TracedCall): boolean {
+function wasCutOff(collector: Collector, traced: ObservedCall): boolean {
   const { calls } = collector
   const later = calls
     .slice(calls.indexOf(traced) + 1)
@@ -30,11 +30,11 @@ function wasCutOff(collector: Collector, traced: TracedCall): boolean {
 export type Completeness = 'complete' | 'cut-off' | SpanDefect
 
 /** Whether each answered call has all its spans, so far. */
-export function completenessOf(collector: Collector): Map<TracedCall, Completeness> {
+export function completenessOf(collector: Collector): Map<ObservedCall, Completeness> {
   const answered = collector.calls.filter(wasAnswered)
   const absent = new Map(answered.map((traced) => [traced, absentParents(collector, traced)]))
   const callsBelow = groupBy([...absent.values()].flat(), (id) => id)
-  const judge = (traced: TracedCall): Completeness => {
+  const judge = (traced: ObservedCall): Completeness => {
     // A parent of several calls is the span of a connection or of the process, which is rightly still open.
     const hasOpenSpan = absent.get(traced)!.some((id) => callsBelow.get(id)!.length === 1)
     if (!hasOpenSpan && skillSpansOf(traced).length > 0) return 'complete'

@@ -1,6 +1,6 @@
 import { preview } from '../../harness/evidence/text.ts'
 import type { Context } from './codes.ts'
-import { skillSpansOf, type TracedCall } from './collector.ts'
+import { skillSpansOf, type ObservedCall } from './collector.ts'
 import type { SpanDefect } from './defect.ts'
 import { hasFailed } from './outcomes.ts'
 import { httpStatusOf, saysWhy } from './spans.ts'
@@ -8,7 +8,7 @@ import { httpStatusOf, saysWhy } from './spans.ts'
 /** What the GenAI conventions require of an `execute_tool` span. */
 const genAi = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': '{skill}' }
 
-export function statusDefects(traced: TracedCall): SpanDefect[] {
+export function statusDefects(traced: ObservedCall): SpanDefect[] {
   const own = skillSpansOf(traced)
   const erred = own.filter(({ status }) => status === 'error')
   if (!hasFailed(traced)) {
@@ -30,7 +30,7 @@ export function statusDefects(traced: TracedCall): SpanDefect[] {
   return [{ code: 'failure-not-traced', severity: isDoubtful ? 'warning' : undefined, message }]
 }
 
-export function attributeDefects({ settings }: Context, traced: TracedCall): SpanDefect[] {
+export function attributeDefects({ settings }: Context, traced: ObservedCall): SpanDefect[] {
   const configured = settings.tracing.attributes
   const own = skillSpansOf(traced)
   return Object.entries(configured ?? genAi).flatMap(([key, template]): SpanDefect[] => {

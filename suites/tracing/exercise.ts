@@ -5,7 +5,7 @@ import type { UpstreamFault } from '../../harness/core/instruments.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import { distinct } from '../../harness/evidence/groups.ts'
 import type { Context } from './codes.ts'
-import type { Collector, TracedCall } from './collector.ts'
+import type { Collector, ObservedCall } from './collector.ts'
 import { hasFailed, hasSucceeded } from './outcomes.ts'
 import { traceWebRequest } from './propagation.ts'
 
@@ -64,7 +64,7 @@ export async function exerciseLibrary(context: Context, collector: Collector): P
   const names = new Set(skills.map(({ name }) => name))
   await knowledge.playedCases()
   for (const played of cases.filter(({ steps }) => steps.some(({ skill }) => names.has(skill)))) {
-    const steps: TracedCall[] = []
+    const steps: ObservedCall[] = []
     await playCase(played, async (call) => {
       const traced = await collector.trace(transport, call)
       steps.push(traced)

@@ -7,7 +7,7 @@ import { patienceFor } from '../../harness/platforms/patience.ts'
 import { runningPlatforms } from '../../harness/platforms/running.ts'
 import { outcomeOfResponse, WebDriver } from '../../harness/platforms/web/driver.ts'
 import type { Context } from './codes.ts'
-import { skillSpansOf, type Collector, type TracedCall } from './collector.ts'
+import { skillSpansOf, type Collector, type ObservedCall } from './collector.ts'
 import type { SpanDefect } from './defect.ts'
 
 /** The W3C trace context that a request carries. */
@@ -22,12 +22,12 @@ export async function traceWebRequest(
   collector: Collector,
   transport: Transport,
   call: Call,
-): Promise<TracedCall> {
+): Promise<ObservedCall> {
   const web = (await runningPlatforms(context.platforms)).find(({ name }) => name === transport.name)
   const driver = web?.driver
   if (!web || !(driver instanceof WebDriver) || web.withholds(call)) return collector.trace(transport, call)
   const caller = { traceId: randomBytes(16).toString('hex'), spanId: randomBytes(8).toString('hex') }
-  const send = async (body: unknown, skill: string): Promise<Pick<TracedCall, 'outcome'>> => {
+  const send = async (body: unknown, skill: string): Promise<Pick<ObservedCall, 'outcome'>> => {
     const request = driver.requestFor(body, skill)
     const headers = { ...request.headers, traceparent: `00-${caller.traceId}-${caller.spanId}-01` }
     const timeoutMs = patienceFor(context.library, context.settings, call)
@@ -37,7 +37,7 @@ export async function traceWebRequest(
 }
 
 /** A public endpoint may link to the caller's trace in place of joining it, so a link counts. */
-function notContinued(traced: TracedCall): SpanDefect[] {
+function notContinued(traced: ObservedCall): SpanDefect[] {
   const { caller, spans } = traced
   if (!caller) return []
   const linked = spans.filter(({ links }) => links.some(({ traceId }) => traceId === caller.traceId))
@@ -47,7 +47,7 @@ function notContinued(traced: TracedCall): SpanDefect[] {
   return [{ code: 'trace-not-continued', message }]
 }
 
-function notPropagated({ calls }: Collector, { call, requests, spans }: TracedCall): SpanDefect[] {
+function notPropagated({ calls }: Collector, { call, requests, spans }: ObservedCall): SpanDefect[] {
   // A request of some work in the background may fall within one call, but hardly within two.
   const direct = calls.filter((other) => !other.transport.platform && other.call.skill === call.skill)
   const isOfSkill = (request: OutboundRequest): boolean =>
@@ -61,6 +61,6 @@ function notPropagated({ calls }: Collector, { call, requests, spans }: TracedCa
   return [{ code: 'trace-not-propagated', message }]
 }
 
-export function propagationDefects(collector: Collector, traced: TracedCall): SpanDefect[] {
+export function propagationDefects(collector: Collector, traced: ObservedCall): SpanDefect[] {
   return [...notContinued(traced), ...(traced.fault ? [] : notPropagated(collector, traced))]
 }

@@ -1,7 +1,7 @@
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { clip } from '../../harness/evidence/text.ts'
 import type { Code, Context } from './codes.ts'
-import type { Collector, TracedCall } from './collector.ts'
+import type { Collector, ObservedCall } from './collector.ts'
 import type { SpanDefect } from './defect.ts'
 import { hasFailed } from './outcomes.ts'
 import { namesSkill, renderSpans, textsOf } from './spans.ts'
@@ -12,7 +12,7 @@ const faultOccasions: Record<string, string> = {
   'not-json': 'answers with a page that is no JSON',
 }
 
-function occasionOf(traced: TracedCall): string {
+function occasionOf(traced: ObservedCall): string {
   const { fault, adapterFault, invalid, requests } = traced
   if (fault && requests.some(({ faulted }) => faulted)) return `its upstream ${faultOccasions[fault]}`
   if (adapterFault) return `the fault "${adapterFault}" is on`
@@ -22,7 +22,7 @@ function occasionOf(traced: TracedCall): string {
 
 export function evidenceOf(
   context: Context,
-  { call, outcome, spans }: TracedCall,
+  { call, outcome, spans }: ObservedCall,
 ): Partial<FindingDraft<Code>> {
   return {
     input: call.args,
@@ -32,7 +32,7 @@ export function evidenceOf(
 }
 
 /** Reports the defects of calls. An app is blamed only for what a direct call does not show. */
-export function defectReporter(context: Context): (traced: TracedCall, defect: SpanDefect) => void {
+export function defectReporter(context: Context): (traced: ObservedCall, defect: SpanDefect) => void {
   const known = new Set<string>()
   const mine = new Set(context.skills.map(({ name }) => name))
   return (traced, { code, place, severity, message }) => {

@@ -3,7 +3,7 @@ import { groupBy } from '../../harness/evidence/groups.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import { runningPlatforms } from '../../harness/platforms/running.ts'
 import type { Context } from './codes.ts'
-import { Collector, skillSpansOf, type TracedCall } from './collector.ts'
+import { Collector, skillSpansOf, type ObservedCall } from './collector.ts'
 import { completenessOf, type Completeness } from './completeness.ts'
 import { attributeDefects, statusDefects } from './contents.ts'
 import { exerciseLibrary, exercisePlatforms } from './exercise.ts'
@@ -29,13 +29,13 @@ async function tracedApps(context: Context): Promise<Transport[]> {
 function awaitSpans(context: Context, collector: Collector): Promise<void> {
   context.progress('waiting for spans')
   const { exportTimeout } = context.settings.tracing
-  const isSettled = ([{ invalid, answeredAt }, state]: [TracedCall, Completeness]): boolean =>
+  const isSettled = ([{ invalid, answeredAt }, state]: [ObservedCall, Completeness]): boolean =>
     invalid || typeof state === 'string' || Date.now() > answeredAt + exportTimeout
   return collector.settle(() => [...completenessOf(collector)].every(isSettled), exportTimeout)
 }
 
 /** One finding stands for all the calls through a transport that exports nothing. */
-function reportSilence(context: Context, calls: TracedCall[]): void {
+function reportSilence(context: Context, calls: ObservedCall[]): void {
   const first = calls.find(({ invalid }) => !invalid) ?? calls[0]!
   const { platform } = first.transport
   const seconds = context.settings.tracing.exportTimeout / 1000

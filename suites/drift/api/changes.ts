@@ -4,7 +4,7 @@ import { isStructural, type Loss, lossesBetween, propertiesBetween } from '../co
 import { describeNarrowing, describeWeakening } from '../describe.ts'
 import { withoutParameterNames } from '../glob.ts'
 import { sortedJson } from '../sorted-json.ts'
-import { schemaOf, type Side, type Surface } from '../sources/surface.ts'
+import { schemaOf, type Direction, type Surface } from '../sources/surface.ts'
 
 /** `doubtful` may be breaking, but nothing proves it. */
 export const verdicts = ['breaking', 'doubtful', 'deprecated', 'safe'] as const
@@ -12,7 +12,7 @@ export const verdicts = ['breaking', 'doubtful', 'deprecated', 'safe'] as const
 export interface ApiChange {
   item: string
   /** Not set for a change to the whole item. */
-  side?: Side
+  side?: Direction
   path: Path
   verdict: (typeof verdicts)[number]
   text: string

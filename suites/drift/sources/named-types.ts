@@ -1,7 +1,7 @@
 import { matchesAny } from '../glob.ts'
 import type { Item } from './surface.ts'
 
-interface Directions {
+interface TypeGlobs {
   sends?: string[]
   receives?: string[]
 }
@@ -9,7 +9,7 @@ interface Directions {
 /** An item for each type that the globs pick. `everything` goes both ways when there is no glob. */
 export function typeItems(
   names: string[],
-  { sends, receives }: Directions,
+  { sends, receives }: TypeGlobs,
   everything: string[],
   schemaOf: (name: string) => unknown,
 ): Record<string, Item> {

@@ -10,7 +10,7 @@ export interface Item {
   deprecated?: true
 }
 
-export type Side = 'sends' | 'receives'
+export type Direction = 'sends' | 'receives'
 
 /** An API in one form, whichever way it was published. */
 export interface Surface {
@@ -40,7 +40,7 @@ export function objectWith(members: Member[], additionalProperties?: unknown): J
 }
 
 /** One side of an item as a schema that stands alone, with the definitions that it reaches. */
-export function schemaOf({ definitions }: Surface, item: Item, side: Side): unknown {
+export function schemaOf({ definitions }: Surface, item: Item, side: Direction): unknown {
   const schema = item[side]
   if (!isObject(schema)) return schema
   const reached = new Map<string, unknown>()
