@@ -93,6 +93,16 @@ describe('with no cases, a skill is reached', () => {
     expect(unreached).toEqual([])
   })
 
+  test('after a call that hands it nothing, and with the extension that a refusal offers', async () => {
+    const { unreached } = await gate(`
+      let book
+      const skills = {
+        add_entry: [{}, () => (book ? 'Added.' : no('请先打开账本。'))],
+        use_book: [{ book_path: text }, ({ book_path }) => (book_path.endsWith('.yml') ? (book = 'Ready.') : no('Use one of: yml, toml'))],
+      }`)
+    expect(unreached).toEqual([])
+  })
+
   test('by doing what its refusals ask for', async () => {
     const { unreached } = await gate(`
       const pages = new Map(), number = { type: 'integer', default: 0 }

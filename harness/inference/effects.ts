@@ -3,11 +3,11 @@ import { mayWrite, type Annotations, type Effect, type Skill } from '../core/ski
 import { isVerb, openingVerb, verbs, wordsOfName } from '../lexicon/verbs.ts'
 
 /** How a fact is known, the strongest first. */
-export type Source = 'configured' | 'declared' | 'observed' | 'name' | 'prose'
+export type FactSource = 'configured' | 'declared' | 'observed' | 'name' | 'prose'
 
 export interface Fact<Value> {
   value: Value
-  source: Source
+  source: FactSource
 }
 
 type Named = Pick<Skill, 'name' | 'description' | 'effect'>

@@ -6,14 +6,14 @@ import type { SuiteContext } from '../core/suite.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { Variation } from '../oracle/comparer/variation.ts'
 import { dataOf } from '../oracle/data.ts'
-import { claimedEffect, type Fact, type Source } from './effects.ts'
+import { claimedEffect, type Fact, type FactSource } from './effects.ts'
 import { watchDataFiles } from './files.ts'
 import { nounsOf } from './names.ts'
 import { findPairs, type Pairs, type Survey } from './read-backs/index.ts'
 import { observeEffect } from './read-backs/observed-effects.ts'
 import { idsIn } from './read-backs/templates.ts'
 
-type Sourced<Body> = Body & { source: Source }
+type Sourced<Body> = Body & { source: FactSource }
 
 export interface SkillModel {
   name: string

@@ -194,3 +194,5 @@ export function refusalsOfField(name: string): Record<'named' | 'missing' | 'emp
     empty: new RegExp(`${name}${quote}${kind}\\s?(?:${saysEmpty.source})`, 'i'),
   }
 }
+
+export const alternatively = concept({ en: / or /, zh: /或/ })

@@ -3,11 +3,11 @@ import { RandomSource } from './random-source.ts'
 import { dependentsOf, hasType, itemsOf, numberOf } from './reading/keywords.ts'
 import { type SchemaNode, nodeFor } from './schema-node.ts'
 import type { Validator } from './validator.ts'
-import { type Allowance, Builder, maxValues, minimalStyle, type Style } from './values/builder.ts'
+import { type ValueBudget, Builder, maxValues, minimalStyle, type Style } from './values/builder.ts'
 import { isSafe, type Policy } from './values/safety.ts'
 
 const maxNodes = 500
-const maxSiteDepth = 16
+const maxNodeDepth = 16
 
 /** What the passes over one schema share: its places, and ways to make a value and to put it in one. */
 export class GeneratorContext {
@@ -17,7 +17,7 @@ export class GeneratorContext {
   readonly roots: SchemaNode[]
   /** What the limits have kept the systematic passes from trying, so far. */
   readonly cuts = new Set<string>()
-  readonly #allowance: Allowance = { values: maxValues }
+  readonly #allowance: ValueBudget = { values: maxValues }
   #nodes: SchemaNode[] | undefined
 
   constructor(validator: Validator, policy: Policy, seed: number, roots: SchemaNode[]) {
@@ -34,7 +34,7 @@ export class GeneratorContext {
     for (const node of nodes) {
       if (node.choices || node.recursions > 1) continue
       for (const step of this.#stepsInto(node))
-        if (node.path.length >= maxSiteDepth) this.cuts.add(`fields more than ${maxSiteDepth} deep`)
+        if (node.path.length >= maxNodeDepth) this.cuts.add(`fields more than ${maxNodeDepth} deep`)
         else if (nodes.length >= maxNodes) this.cuts.add(`fields past the first ${maxNodes}`)
         else nodes.push(...node.child(step).filter(({ shape }) => !shape.incidental))
     }
@@ -89,7 +89,7 @@ export class GeneratorContext {
   }
 
   /** The nodes at a path, through every alternative on the way. */
-  sitesAt(path: Path): SchemaNode[] {
+  nodesAt(path: Path): SchemaNode[] {
     return path.reduce<SchemaNode[]>(
       (nodes, step) =>
         nodes

@@ -54,9 +54,9 @@ export function createInputs(skill: Skill, { seed, scratch, root, pin }: InputOp
     *simpler(args) {
       for (const simpler of simplerArguments(generator, args)) if (pins.holdIn(simpler)) yield simpler
     },
-    isSafe: (path, value) => generator.sitesAt(path).every((node) => generator.isSafe(node, value)),
+    isSafe: (path, value) => generator.nodesAt(path).every((node) => generator.isSafe(node, value)),
     withField(base, path, value) {
-      for (const node of generator.sitesAt(path)) {
+      for (const node of generator.nodesAt(path)) {
         const args = generator.put(base, node, value, 0, path)
         if (judging.isValid(args)) return pins.covers(path) ? undefined : pins.apply(args as JsonObject)
       }

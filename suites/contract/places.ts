@@ -5,7 +5,7 @@ import type { Resolver } from '../../harness/schema/reading/resolver.ts'
 const maxPlaces = 10_000
 
 /** A place in the arguments, with every subschema that has a say there. */
-export interface Place {
+export interface SchemaPlace {
   path: Path
   /** Through references, combinators and conditions. */
   schemas: JsonObject[]
@@ -14,9 +14,9 @@ export interface Place {
 }
 
 /** The places that a schema declares, outermost first. A definition that is used twice is entered once. */
-export function placesIn(root: unknown, resolver: Resolver): Place[] {
+export function placesIn(root: unknown, resolver: Resolver): SchemaPlace[] {
   const entered = new Set<JsonObject>()
-  const toPlace = (path: Path, seeds: unknown[], certain: unknown[]): Place => ({
+  const toPlace = (path: Path, seeds: unknown[], certain: unknown[]): SchemaPlace => ({
     path,
     schemas: closure(seeds, resolver, optionalParts),
     certain: closure(certain, resolver, () => []),

@@ -1,10 +1,10 @@
 import type { Skill } from '../../harness/core/skill.ts'
 import type { Validator } from '../../harness/schema/validator.ts'
-import type { Place } from './places.ts'
+import type { SchemaPlace } from './places.ts'
 
 /** A skill whose input schema compiles. */
-export interface Subject {
+export interface CompiledSkill {
   skill: Skill
   validator: Validator
-  places: Place[]
+  places: SchemaPlace[]
 }

@@ -36,9 +36,9 @@ const entrySchema = z.object({
   status: z.unknown().optional(),
 })
 
-type Entry = z.output<typeof entrySchema>
+type LogEntry = z.output<typeof entrySchema>
 
-export interface Line extends Failure {
+export interface MessageLine extends Failure {
   line: number
 }
 
@@ -59,7 +59,7 @@ function culpritOf(field: string, whole: JsonObject | undefined, keyword: string
   return { path, schema, broken, others: others.filter((name) => !path.includes(name)) }
 }
 
-function causeOf({ kind: written, field, schema, keyword, status }: Entry): Cause {
+function causeOf({ kind: written, field, schema, keyword, status }: LogEntry): Cause {
   const meant = written ? kinds[written] : field ? 'input' : 'unknown'
   if (meant === 'input')
     return {
@@ -83,7 +83,7 @@ function withinLimits<Row>(rows: Row[], file: string): Row[] {
 }
 
 /** Reads plain lines, a table or JSON Lines. Outside a .jsonl file, JSON with no `message` is itself the message. */
-export async function readMessages(file: string): Promise<Line[]> {
+export async function readMessages(file: string): Promise<MessageLine[]> {
   if (/\.[ct]sv$/i.test(file))
     return withinLimits(await readTable(file), file).map(({ entry, line }) => ({
       ...failureOf(entry, `Line ${line} of ${file}`),

@@ -17,14 +17,14 @@ import { checkMcp } from './mcp/check.ts'
 import { checkAnswers } from './slack/answers.ts'
 import { checkChallenge, checkSlackSignatures } from './slack/endpoint.ts'
 import { checkRetries } from './slack/retries.ts'
-import { Subject } from './subject.ts'
+import { AppUnderTest } from './subject.ts'
 import { checkContentTypes, checkRefusals } from './web/answers.ts'
 import { checkBadBodies, checkOversizedBody } from './web/bodies.ts'
 import { checkCors } from './web/cors.ts'
 
-type Check<Of extends Driver> = (subject: Subject<Of>) => Promise<void> | void
+type Check<Of extends Driver> = (subject: AppUnderTest<Of>) => Promise<void> | void
 
-async function checkMcpApp(subject: Subject<McpDriver>): Promise<void> {
+async function checkMcpApp(subject: AppUnderTest<McpDriver>): Promise<void> {
   const { context, driver, platform } = subject
   const { mcp: endpoint } = driver.connection.info
   if (!endpoint) return
@@ -67,7 +67,7 @@ async function checkApp<Of extends Driver>(
         reason: `${platform.name}: the app is not on this machine, so its checks need --allow-remote`,
       })
     context.progress(platform.name)
-    const subject = new Subject(context, platform)
+    const subject = new AppUnderTest(context, platform)
     try {
       await check(subject)
     } finally {

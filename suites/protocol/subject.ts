@@ -26,7 +26,7 @@ export interface Play<Played> {
 type Evidence = Partial<FindingDraft<Code>> & { call?: Call }
 
 /** The app that a check is about. */
-export class Subject<Of extends Driver> {
+export class AppUnderTest<Of extends Driver> {
   readonly context: Context
   readonly platform: RunningPlatform<Of>
   readonly driver: Of

@@ -1,6 +1,7 @@
 import type { EarlierCall } from '../../core/finding.ts'
 import type { SkillInputs } from '../../core/inputs.ts'
 import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
+import type { Skill } from '../../core/skill.ts'
 import type { NamedValue } from '../affinity.ts'
 
 /** A value that a successful call took or returned, and where it came from. */
@@ -23,6 +24,8 @@ export interface Link {
 export interface Attempt {
   args: JsonObject
   links: Link[]
+  /** Skills that must have been called since the library started, as a sign-in must, though it takes nothing of theirs. */
+  after?: Skill[]
   /** A file or folder to put in `{scratch}` first, at the path that this field holds. */
   placed?: { path: Path; kind: 'file' | 'folder' }
 }

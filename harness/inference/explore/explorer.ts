@@ -10,11 +10,11 @@ import { directAttempts, lastResorts, placedAttempts } from './guesses.ts'
 import { Leads } from './leads.ts'
 import { Linker } from './linked-attempts.ts'
 import type { ExploreContext, Producer, Sent, SetUp } from './producer.ts'
-import { offeredAttempts } from './offers.ts'
 import { localAttempt, type Lesson, type Script } from './script.ts'
-import { repairedAttempts, withEachOptionalField } from './repairs.ts'
+import { offeredAttempts, repairedAttempts, withEachOptionalField } from './repairs.ts'
 
 const maxRounds = 4
+const maxOpeners = 4
 const maxAttemptsPerSkill = 64
 /** Beyond any serial that repeated calls reach. */
 const firstOwnSerial = 36 ** 5
@@ -142,6 +142,7 @@ export class Explorer {
     const base = this.#ownBase(skill)
     if (!base) return
     yield* this.#linker(skill, base).all()
+    yield* this.#afterOthers(skill, base)
     yield* this.#mendedAttempts(skill)
     if (round === 0) yield* placedAttempts(inputs, base)
     else for (const args of withEachOptionalField(inputs, base)) yield* this.#linker(skill, args).likeliest()
@@ -149,6 +150,21 @@ export class Explorer {
     const refusals = this.#producer.setbacks.of(skill).map(({ outcome }) => outcome.text)
     for (const args of lastResorts(inputs, base, refusals.join('\n')))
       yield* [plain(args), ...this.#linker(skill, args).likeliest()]
+  }
+
+  /** The same again, now that the skills which its refusals name have succeeded, or else those that need nothing. */
+  #afterOthers(skill: Skill, args: JsonObject): Attempt[] {
+    const { setUps, setbacks } = this.#producer
+    const refusals = setbacks.of(skill).map(({ outcome }) => outcome.text)
+    const solved = this.#context.library.callable.filter(
+      (other) => other !== skill && mayWrite(other) && setUps.get(other.name)?.isEmpty === false,
+    )
+    const named = solved.filter(({ name }) => refusals.some((text) => text.includes(name)))
+    const openers = solved.filter(
+      (other) => !looksDestructive(other) && setUps.get(other.name)?.links.length === 0,
+    )
+    const after = (named.length > 0 ? named : openers).slice(0, maxOpeners)
+    return after.length > 0 && refusals.length > 0 ? [{ ...plain(args), after }] : []
   }
 
   /** Does what each new refusal suggests. One that is mended often gives way to the next. */
@@ -183,7 +199,12 @@ export class Explorer {
     this.#tried.set(skill.name, tried)
     for (const attempt of attempts) {
       const producers = mayWrite(skill) ? attempt.links.map(({ known }) => known.skill.name) : []
-      const identity = JSON.stringify([attempt.args, attempt.placed, producers])
+      const identity = JSON.stringify([
+        attempt.args,
+        attempt.placed,
+        producers,
+        attempt.after?.map(({ name }) => name),
+      ])
       if (tried.size >= maxAttemptsPerSkill) return
       if (tried.has(identity)) continue
       tried.add(identity)
@@ -200,7 +221,7 @@ export class Explorer {
       generation: this.#context.generation(),
     }
     // A write gets things of its own, so that it cannot use up what other skills rely on.
-    const needsOwn = mayWrite(skill) || attempt.placed || attempt === current
+    const needsOwn = mayWrite(skill) || attempt.placed || attempt.after || attempt === current
     if (!needsOwn) this.#producer.provenance.rememberAll(attempt.links)
     const args = needsOwn ? await this.#producer.renew(skill, setUp, 0) : attempt.args
     return { setUp, args, ...(await this.#producer.call(skill, args)) }

@@ -8,14 +8,14 @@ import { saysLacking } from '../../lexicon/failures.ts'
 import { wordsOfName } from '../../lexicon/verbs.ts'
 import { confirmed, isScalar } from '../../schema/fields.ts'
 import { plain, withScalar, type Attempt } from './attempt.ts'
-import type { Candidate, Pool } from './pool.ts'
+import type { ScoredValue, Pool } from './pool.ts'
 
 const maxFields = 24
 const maxRanks = 4
 const maxProducers = 6
 
 /** Whether a field should take this value. */
-type Rule = (field: Field, candidate: Candidate) => boolean
+type LinkRule = (field: Field, candidate: ScoredValue) => boolean
 
 const hasLinks = ({ links }: Attempt): boolean => links.length > 0
 
@@ -24,7 +24,7 @@ export class Linker {
   readonly #skill: Skill
   readonly #inputs: SkillInputs
   readonly #base: JsonObject
-  readonly #candidates: Map<Field, Candidate[]>
+  readonly #candidates: Map<Field, ScoredValue[]>
   /** The path that should lead to something. A later one is usually where the result goes. */
   readonly #sourcePath: Field | undefined
 
@@ -46,7 +46,7 @@ export class Linker {
 
   /** Ever looser matches, first with each field's best value and then with its next best. */
   *all(): Iterable<Attempt> {
-    const rules: Rule[] = [
+    const rules: LinkRule[] = [
       this.#isStrong,
       (field) => field.required && (field.role === 'id' || field === this.#sourcePath),
       (field, { score }) => field.required && score >= 1 && !this.#isDestination(field),
@@ -73,7 +73,7 @@ export class Linker {
 
   /** What one call took and gave belongs together: a file and its sheet, a project and its task. */
   #fromEach(producers: readonly Skill[]): Attempt[] {
-    const fits: Rule = (field, { score }) =>
+    const fits: LinkRule = (field, { score }) =>
       score >= strongMatch && (field.required || this.#refers(field)) && !this.#isDestination(field)
     return producers
       .slice(0, 3 * maxProducers)
@@ -84,7 +84,7 @@ export class Linker {
       .slice(0, maxProducers)
   }
 
-  #isStrong: Rule = (field, { score }) => score >= strongMatch && this.#refers(field)
+  #isStrong: LinkRule = (field, { score }) => score >= strongMatch && this.#refers(field)
 
   /** Whether the field names something that exists, and not something to be made. */
   #refers(field: Field): boolean {
@@ -99,9 +99,9 @@ export class Linker {
     return isNewName || (field.role === 'path' && field !== this.#sourcePath)
   }
 
-  #link(rule: Rule, rank = 0): Attempt {
+  #link(rule: LinkRule, rank = 0): Attempt {
     const attempt = plain(this.#base)
-    const isUnused = ({ known }: Candidate): boolean =>
+    const isUnused = ({ known }: ScoredValue): boolean =>
       attempt.links.every((link) => link.known.value !== known.value)
     for (const [field, candidates] of this.#candidates) {
       const fitting = candidates.filter((candidate) => rule(field, candidate) && isUnused(candidate))

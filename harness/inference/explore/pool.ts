@@ -10,7 +10,7 @@ import { withScalar, type KnownValue } from './attempt.ts'
 import { isFragment, isNewIn } from '../new-records.ts'
 import { valuesInArguments, valuesInResult, type ExtractedValue } from '../extraction.ts'
 
-export interface Candidate {
+export interface ScoredValue {
   known: KnownValue
   score: number
 }
@@ -165,11 +165,11 @@ export class Pool {
   }
 
   /** What might go into a skill's field, best first. */
-  candidates(skill: Skill, field: Field): Candidate[] {
+  candidates(skill: Skill, field: Field): ScoredValue[] {
     const general = field.role === 'path' ? ['#path'] : ['name', 'content']
     const words = [parseKey(field.name).head, ...nounsFor(skill, field), '#identifier', ...general]
     // A thing that the run has made can be made anew, once a write has used it up.
-    const rank = ({ score, known }: Candidate): number =>
+    const rank = ({ score, known }: ScoredValue): number =>
       score + (known.ours ? (mayWrite(skill) ? 2.1 : 0.1) : 0)
     const scoreOf = (known: KnownValue): number =>
       field.role !== 'path' && isFilledFor(field, known) ? strongMatch + 2.5 : affinity(skill, field, known)
@@ -183,7 +183,7 @@ export class Pool {
   }
 }
 
-function distinctBySource(candidates: readonly Candidate[], mostPerSource: number): Candidate[] {
+function distinctBySource(candidates: readonly ScoredValue[], mostPerSource: number): ScoredValue[] {
   const taken = new Map<string, Set<unknown>>()
   return candidates.filter(({ known }) => {
     const values = taken.get(sourceOf(known)) ?? new Set()

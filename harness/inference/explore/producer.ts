@@ -53,6 +53,8 @@ export class Producer {
   readonly pool: Pool
   readonly samples: Samples
   readonly #context: ExploreContext
+  /** The generation in which each skill last succeeded. */
+  readonly #calledIn = new Map<string, number>()
   #serial = 0
 
   constructor(context: ExploreContext) {
@@ -79,6 +81,9 @@ export class Producer {
 
   /** The set-up's arguments with new values in its varying fields and new things at its links. */
   async renew(skill: Skill, setUp: SetUp, depth: number): Promise<JsonObject | undefined> {
+    for (const earlier of depth < maxChainLength ? (setUp.after ?? []) : [])
+      if (this.#calledIn.get(earlier.name) !== this.#context.generation())
+        await this.#make(earlier, depth + 1)
     const inputs = this.#context.inputs(skill)
     let args = vary(inputs, setUp.args, setUp.varying, ++this.#serial)
     const links = await this.#remake(skill, setUp.links, depth)
@@ -131,6 +136,7 @@ export class Producer {
       if (isBusy(answer)) this.withheld.add(skill.name)
       return { outcome: answer.kind === 'ok' ? { ...answer, kind: 'refused' } : answer, values: [] }
     }
+    this.#calledIn.set(skill.name, this.#context.generation())
     if (mayWrite(skill) && isEmptyResult(answer)) return { outcome: answer, values: [] }
     // Text that the skill itself once wrote refers to nothing.
     const before = this.provenance.of(args).filter((earlier) => earlier.skill !== skill.name)

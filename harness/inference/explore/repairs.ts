@@ -1,10 +1,21 @@
+// What to try next, going by a refusal.
 import { basename } from 'node:path'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { isObject, valueAt, type JsonObject } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
-import { wantsAnyField, wantsSmallerNumber } from '../../lexicon/failures.ts'
-import { isLinked, type Attempt } from './attempt.ts'
+import {
+  alternatively,
+  listSeparator,
+  offersValues,
+  wantsAnyField,
+  wantsSmallerNumber,
+} from '../../lexicon/failures.ts'
+import { glossed } from '../../lexicon/glossary.ts'
+import { namesLater } from '../../lexicon/meanings.ts'
+import { isScalar } from '../../schema/fields.ts'
+import { isLinked, withScalar, type Attempt } from './attempt.ts'
 
+const maxOffers = 4
 const maxAdditions = 4
 const modelCount = 8
 
@@ -47,14 +58,17 @@ function withMissingFields(inputs: SkillInputs, args: JsonObject, refusal: strin
   const missing = missingFields(inputs, args)
   const namedIn = (text: string): Field[] => {
     const said = ` ${wordsOf(text).join(' ')} `
-    return missing.filter(({ name }) => said.includes(` ${wordsOf(name).join(' ')} `))
+    return missing.filter(
+      ({ name }) =>
+        said.includes(` ${wordsOf(name).join(' ')} `) || (/\p{Lo}/u.test(name) && text.includes(name)),
+    )
   }
   const start = refusal.slice(0, 400)
   const words = new Set(wordsOf(start))
   const hinted = missing.filter(
     ({ name }) => wantsAnyField.test(start) || words.has(wordsOf(name).at(-1) ?? ''),
   )
-  const groups = [...start.split(' or ').map(namedIn), ...hinted.map((field) => [field])]
+  const groups = [...start.split(alternatively).map(namedIn), ...hinted.map((field) => [field])]
   return filledIn(
     inputs,
     args,
@@ -93,8 +107,8 @@ function withSmallNumbers(inputs: SkillInputs, last: Attempt, refusal: string): 
     ({ path, role }) =>
       role !== 'id' && typeof valueAt(last.args, path) === 'number' && !isLinked(last, path),
   )
-  const isEnd = ({ name }: Field): boolean =>
-    wordsOf(name).some((word) => /^(?:end|to|last|stop)$/.test(word))
+  const isEnd = (field: Field): boolean =>
+    namesLater.test(glossed(field)) || /\b(?:last|stop)\b/.test(glossed(field))
   const spans = [
     [0, 1],
     [1, 1],
@@ -106,4 +120,45 @@ function withSmallNumbers(inputs: SkillInputs, last: Attempt, refusal: string): 
       return inputs.withField(args, field.path, value) ?? args
     }, last.args),
   )
+}
+
+const quotedValue = /(?<!\w)['"`]([^'"`]{1,80})['"`](?!\w|:)/g
+
+function valuesOfferedIn(refusal: string): string[] {
+  const [, english, chinese] = offersValues.exec(refusal.replaceAll('\\"', '"')) ?? []
+  const offer = english ?? chinese ?? ''
+  const quoted = [...offer.matchAll(quotedValue)].map(([, value = '']) => value)
+  const listed = offer
+    .replace(/^[^:]{0,30}: /, '')
+    .split(listSeparator)
+    .map((item) => item.trim().replace(/^['`]|['`]?\.?$/g, ''))
+    .filter((item) => /^\S{1,80}$/.test(item))
+  return [...new Set([...quoted.slice(0, 2), ...listed])].slice(0, maxOffers)
+}
+
+/** The last attempt with the values that its refusal offers. */
+export function* offeredAttempts(inputs: SkillInputs, last: Attempt, refusal: string): Iterable<Attempt> {
+  const offered = valuesOfferedIn(refusal)
+  const sentIn = ({ path }: Field): string => String(valueAt(last.args, path))
+  const withOffer = (attempt: Attempt, field: Field, offer: string | undefined): Attempt => {
+    if (offer === undefined) return attempt
+    const { path, role } = field
+    const isExtension = role === 'path' && /^\*?\.?[a-z\d]{1,5}$/.test(offer)
+    const value = isExtension ? sentIn(field).replace(/(?:\.\w+)?$/, offer.replace(/^\W*/, '.')) : offer
+    return { ...attempt, args: withScalar(inputs, attempt.args, path, value) ?? attempt.args }
+  }
+  const open = inputs.fields.filter(
+    (field) => isScalar(field) && valueAt(last.args, field.path) !== undefined,
+  )
+  const blamed = open.filter(
+    (field) => refusal.toLowerCase().includes(field.name.toLowerCase()) || refusal.includes(sentIn(field)),
+  )
+  const oneField = (blamed.length > 0 ? blamed : open)
+    .slice(0, 2)
+    .flatMap((field) => offered.map((value) => withOffer(last, field, value)))
+  // A pair such as `from` and `to` is refused one field at a time.
+  const allMadeUp = open
+    .filter((field) => sentIn(field).startsWith('sample'))
+    .reduce((attempt, field, at) => withOffer(attempt, field, offered[at] ?? offered[0]), last)
+  yield* [...oneField, allMadeUp].filter(({ args }) => args !== last.args)
 }

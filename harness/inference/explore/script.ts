@@ -35,7 +35,7 @@ export function localAttempt(
 ): Attempt | undefined {
   const moved = <Value>(value: Value): Value =>
     mapStrings(value, (text) => text.replaceAll(script.scratch, () => scratch))
-  const local: Attempt = { args: moved(attempt.args), links: [], placed: attempt.placed }
+  const local: Attempt = { ...attempt, args: moved(attempt.args), links: [] }
   for (const { path, known: old } of attempt.links) {
     const likeness = ({ ours, value, path: place }: KnownValue): number =>
       4 * Number(ours === old.ours) +

@@ -7,7 +7,7 @@ import type { CallTemplate, Binding, ReadBackContext, Writer } from './types.ts'
 
 const placeholder = '{marker}'
 
-export interface Declaration {
+export interface DeclaredPair {
   writer: Skill
   writeArgs: JsonObject | undefined
   reader: Skill
@@ -19,7 +19,7 @@ export function readDeclarations({
   library,
   settings,
   launcher,
-}: Pick<SuiteContext, 'library' | 'settings' | 'launcher'>): Map<Skill, Declaration[]> {
+}: Pick<SuiteContext, 'library' | 'settings' | 'launcher'>): Map<Skill, DeclaredPair[]> {
   const find = (name: string): Skill => {
     const skill = library.skill(name)
     if (!skill) throw new GateError(`state.pairs names ${name}, which the library does not declare.`)

@@ -2,14 +2,14 @@ import type { JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import { roleOf } from '../effects.ts'
 import { candidateTemplates } from './bindings.ts'
-import { type Declaration, declaredTemplate, declaredWriter } from './declared.ts'
+import { type DeclaredPair, declaredTemplate, declaredWriter } from './declared.ts'
 import type { CallTemplate, ReadBackContext, Survey, Writer } from './types.ts'
 import { viewsOf } from './views.ts'
 import { learnToMark, writeOne } from './writes.ts'
 
 /** The readers to try on one writer. */
 export interface Readers {
-  declarations: Declaration[]
+  declarations: DeclaredPair[]
   /** Each related reader, with arguments that it is known to take. */
   near: Map<Skill, JsonObject | undefined>
 }

@@ -22,7 +22,7 @@ export interface Placeholder {
 }
 
 /** A mark, and the text on either side of it. */
-interface Spot {
+interface MarkInText {
   before: string
   mark: string
   after: string
@@ -30,7 +30,7 @@ interface Spot {
   key: string
 }
 
-type Judge = (spot: Spot, testCase: TestCase, subject: Subject) => Placeholder | undefined
+type PlaceholderCheck = (spot: MarkInText, testCase: TestCase, subject: Subject) => Placeholder | undefined
 
 /** Longer text is a document, which may well speak of "undefined". */
 const maxSentenceLength = 400
@@ -44,7 +44,7 @@ function absentFields({ args }: TestCase, { inputs }: Subject): Subject['inputs'
 }
 
 /** Whether other answers show, at this very spot, the value of a field that this call lacks. */
-function standsForField({ before, mark, after }: Spot, testCase: TestCase, subject: Subject): boolean {
+function standsForField({ before, mark, after }: MarkInText, testCase: TestCase, subject: Subject): boolean {
   const left = /[^\n"]*$/.exec(before.slice(-8))?.[0] ?? ''
   const right = /^[^\n"]?/.exec(after)?.[0] ?? ''
   if (left + right === '') return false
@@ -63,14 +63,14 @@ function standsForField({ before, mark, after }: Spot, testCase: TestCase, subje
 }
 
 /** As in "Owner: undefined" or "/users/undefined": where a value goes, and no word of a sentence. */
-function fillsSlot({ before, after }: Spot): boolean {
+function fillsSlot({ before, after }: MarkInText): boolean {
   return (
     /(?:\w\**: \**|：|\/|\w \(|[$#@]|\| )$/.test(before.slice(-8)) && /^(?:$|[\n)）/%*，]|, | \|)/.test(after)
   )
 }
 
 /** A hint that stands in every answer, word for word, speaks of the mark. */
-function isFixedAdvice({ before, mark, after, key }: Spot, { successes }: Subject): boolean {
+function isFixedAdvice({ before, mark, after, key }: MarkInText, { successes }: Subject): boolean {
   const line = `${key}: ${before.slice(before.lastIndexOf('\n') + 1)}`
   const around = before.slice(-12) + mark + after.slice(0, 12)
   const isFixed = successes.every(
@@ -79,12 +79,12 @@ function isFixedAdvice({ before, mark, after, key }: Spot, { successes }: Subjec
   return isFixed && adviceLabel.test(line) && /\p{L}{2}/u.test(before.replace(/^.*[:：]/s, '') + after)
 }
 
-const object: Judge = ({ before, mark }, { args }, { skill }) =>
+const object: PlaceholderCheck = ({ before, mark }, { args }, { skill }) =>
   (subjectMatter(skill) === 'other' && !bringsUpError.test(before.slice(-80))) || mark.startsWith('<')
     ? { kind: 'object', mark: mark.replace(/ at 0x$/, '>'), sure: !hasHugeNumber(args) }
     : undefined
 
-const hole: Judge = (spot, testCase, subject) => {
+const hole: PlaceholderCheck = (spot, testCase, subject) => {
   const { before, mark, after } = spot
   const sure = mark === 'undefined' || !hasHugeNumber(testCase.args)
   if (standsForField(spot, testCase, subject)) return { kind: 'hole', mark, sure }
@@ -106,7 +106,7 @@ const hole: Judge = (spot, testCase, subject) => {
 }
 
 /** Whether the same sentence has a value at this spot for other records. Reads run before we store such a word. */
-function standsForStoredValue({ before, mark, after }: Spot, { skill, successes }: Subject): boolean {
+function standsForStoredValue({ before, mark, after }: MarkInText, { skill, successes }: Subject): boolean {
   if (!looksReadOnly(skill) || before.length < 8 || before.length + after.length > maxSentenceLength)
     return false
   return (
@@ -116,7 +116,7 @@ function standsForStoredValue({ before, mark, after }: Spot, { skill, successes 
 }
 
 /** English has no capital in the middle of a sentence, as in "See you about None." */
-function endsPhrase({ before, mark, after }: Spot, { skill }: Subject): boolean {
+function endsPhrase({ before, mark, after }: MarkInText, { skill }: Subject): boolean {
   const isShort = before.length + after.length <= maxSentenceLength && subjectMatter(skill) === 'other'
   return (
     mark === 'None' &&
@@ -128,7 +128,7 @@ function endsPhrase({ before, mark, after }: Spot, { skill }: Subject): boolean 
 }
 
 /** "Topping: None" may be meant. "Dear None" is not. */
-const nothing: Judge = (spot, testCase, subject) => {
+const nothing: PlaceholderCheck = (spot, testCase, subject) => {
   const lead = spot.before.slice(-60)
   const isInLiteral = /["']\w+["']: ?$|=$/.test(lead)
   if (isInLiteral) return undefined
@@ -144,7 +144,7 @@ const nothing: Judge = (spot, testCase, subject) => {
 }
 
 /** It is a word and a name too, so it counts only as a price, or when a zero or an empty list brought it about. */
-const infinity: Judge = ({ before, mark }, { args }, { successes }) => {
+const infinity: PlaceholderCheck = ({ before, mark }, { args }, { successes }) => {
   const isNought = (sent: unknown): boolean =>
     hasNumber(sent, (size) => size === 0) || JSON.stringify(sent).includes('[]')
   const comesOfZero =
@@ -157,7 +157,7 @@ const infinity: Judge = ({ before, mark }, { args }, { successes }) => {
   return (comesOfZero || isPrice) && !hasHugeNumber(args) ? { kind: 'hole', mark, sure: true } : undefined
 }
 
-const marks: [RegExp, Judge][] = [
+const marks: [RegExp, PlaceholderCheck][] = [
   [stringifiedObject, object],
   [stringifiedHole, hole],
   [/\b(?:None|null)\b/g, nothing],

@@ -8,7 +8,7 @@ import type { GeneratorContext } from '../generator-context.ts'
 import { undeclaredName } from './valid.ts'
 
 /** A way to break a constraint. The first of its values that is safe and breaks nothing else is used. */
-export interface NegativeCase {
+export interface Mutation {
   keyword: string
   purpose: string
   values: unknown[]
@@ -37,7 +37,7 @@ export function* negativeCasesAt(
   generator: GeneratorContext,
   node: SchemaNode,
   present: unknown,
-): Generator<NegativeCase> {
+): Generator<Mutation> {
   yield* wrongTypes(node)
   if (node.choices) yield* wrongChoices(node.choices, present)
   else if (typeof present === 'string') yield* wrongTexts(generator, node, present)
@@ -51,7 +51,7 @@ export function* negativeCasesAt(
 }
 
 /** Values that no library could take for a coercion between scalars. */
-function* wrongTypes(node: SchemaNode): Generator<NegativeCase> {
+function* wrongTypes(node: SchemaNode): Generator<Mutation> {
   const keyword = 'type'
   const [text, object, list] = ['zq text', { zq: 'zq text' }, ['zq text', 'zq text']]
   if (node.path.length === 0) {
@@ -69,7 +69,7 @@ function* wrongTypes(node: SchemaNode): Generator<NegativeCase> {
   yield { keyword, purpose: 'null where it is not allowed', values: [null] }
 }
 
-function* wrongChoices(choices: unknown[], present: unknown): Generator<NegativeCase> {
+function* wrongChoices(choices: unknown[], present: unknown): Generator<Mutation> {
   const keyword = 'enum'
   const purpose = 'a value that is not listed'
   if (typeof present === 'string') {
@@ -85,7 +85,7 @@ function* wrongTexts(
   { policy: { scratch } }: GeneratorContext,
   node: SchemaNode,
   present: string,
-): Generator<NegativeCase> {
+): Generator<Mutation> {
   const { least, most } = lengthsOf(node)
   yield {
     keyword: 'minLength',
@@ -113,7 +113,7 @@ function* wrongTexts(
   }
 }
 
-function* wrongNumbers(node: SchemaNode, present: number): Generator<NegativeCase> {
+function* wrongNumbers(node: SchemaNode, present: number): Generator<Mutation> {
   const bounds = [
     ['minimum', -1, 'just below the lower bound'],
     ['maximum', 1, 'just above the upper bound'],
@@ -141,7 +141,7 @@ function* wrongArrays(
   generator: GeneratorContext,
   node: SchemaNode,
   present: unknown[],
-): Generator<NegativeCase> {
+): Generator<Mutation> {
   const { schema } = node
   const least = numberOf(schema.minItems, 0)
   const most = numberOf(schema.maxItems, Infinity)
@@ -180,7 +180,7 @@ function* wrongObjects(
   generator: GeneratorContext,
   node: SchemaNode,
   present: JsonObject,
-): Generator<NegativeCase> {
+): Generator<Mutation> {
   const { schema } = node
   const without = (object: unknown, name: string): unknown => withValueAt(object, [name], undefined)
   for (const name of namesOf(schema.required))

@@ -5,7 +5,7 @@ import { choicesOf, listOf, namesOf } from './keywords.ts'
 import type { Resolver } from './resolver.ts'
 import { stepsOf } from './walk.ts'
 
-export interface Examiner {
+export interface SchemaReader {
   resolver: Resolver
   /** ajv's errors for a value against one subschema. */
   errors(schema: unknown, value: unknown): ErrorObject[]
@@ -23,11 +23,11 @@ const overshadows: Record<string, string[]> = {
  * answers with the branch that the value was plainly meant for, so that 14 against "an integer from 15, or
  * null" breaks `minimum` and nothing else.
  */
-export function violationsOf(examiner: Examiner, schema: unknown, value: unknown): Violation[] {
-  return explain(examiner, examiner.errors(schema, value), value, [])
+export function violationsOf(reader: SchemaReader, schema: unknown, value: unknown): Violation[] {
+  return explain(reader, reader.errors(schema, value), value, [])
 }
 
-function explain(examiner: Examiner, errors: ErrorObject[], value: unknown, prefix: Path): Violation[] {
+function explain(reader: SchemaReader, errors: ErrorObject[], value: unknown, prefix: Path): Violation[] {
   const found: Violation[] = []
   // Backwards, because the errors of a union's branches come just before its own.
   for (let at = errors.length - 1; at >= 0; at--) {
@@ -37,15 +37,15 @@ function explain(examiner: Examiner, errors: ErrorObject[], value: unknown, pref
       const lastTried: number = error.params.passingSchemas?.[1] ?? Infinity
       const branches = listOf(error.schema)
         .slice(0, lastTried + 1)
-        .map((branch) => examiner.errors(branch, error.data))
+        .map((branch) => reader.errors(branch, error.data))
       at -= branches.flat().length
-      const explained = branches.map((inner) => explain(examiner, inner, error.data, path))
-      found.push(...closestBranch(explained, toViolation(examiner, error, path)).toReversed())
+      const explained = branches.map((inner) => explain(reader, inner, error.data, path))
+      found.push(...closestBranch(explained, toViolation(reader, error, path)).toReversed())
     } else if (error.keyword === 'propertyNames' || error.keyword === 'contains') {
       const parts = error.keyword === 'contains' ? listOf(error.data) : [error.params.propertyName]
-      for (const part of parts) at -= examiner.errors(error.schema, part).length
-      found.push(toViolation(examiner, error, path))
-    } else if (error.keyword !== 'if') found.push(toViolation(examiner, error, path))
+      for (const part of parts) at -= reader.errors(error.schema, part).length
+      found.push(toViolation(reader, error, path))
+    } else if (error.keyword !== 'if') found.push(toViolation(reader, error, path))
   }
   return distinct(found.reverse())
 }
@@ -56,7 +56,7 @@ function pathTo(pointer: string, value: unknown): Path {
   return path
 }
 
-function toViolation({ resolver }: Examiner, error: ErrorObject, path: Path): Violation {
+function toViolation({ resolver }: SchemaReader, error: ErrorObject, path: Path): Violation {
   const { keyword, params } = error
   const schema = resolver.resolve(error.parentSchema)
   const name: string | undefined =

@@ -27,7 +27,7 @@ export interface Style {
 }
 
 /** What one build may cost. Each that runs out halves it, so that a hopeless schema is not searched for long. */
-export interface Allowance {
+export interface ValueBudget {
   values: number
 }
 
@@ -40,10 +40,10 @@ export class Builder {
   obstacle: string | undefined
   #draw: Draw
   #style: Style
-  #allowance: Allowance
+  #allowance: ValueBudget
   #budget: number
 
-  constructor(draw: Draw, style: Style, allowance: Allowance) {
+  constructor(draw: Draw, style: Style, allowance: ValueBudget) {
     this.#allowance = allowance
     this.#budget = allowance.values
     this.#draw = draw
@@ -165,12 +165,12 @@ export class Builder {
     const most = numberOf(schema.maxProperties, Infinity)
     const names = node.propertyNames
     // An item with nothing in it reaches little of a handler.
-    const isHollow = entries.size === 0 && typeof node.path.at(-1) === 'number'
+    const isEmptyItem = entries.size === 0 && typeof node.path.at(-1) === 'number'
     for (const name of names) {
       const [first] = node.child(name)
       if (!first || entries.size >= most) continue
       const isShallow = node.path.length < fullDepth && first.recursions === 0
-      if (entries.size < least || (isShallow && (isHollow || this.#style.includes(first)))) add(name)
+      if (entries.size < least || (isShallow && (isEmptyItem || this.#style.includes(first)))) add(name)
     }
     const isMap =
       names.length === 0 && node.path.length > 0 && node.path.length < fullDepth && node.recursions === 0

@@ -2,9 +2,9 @@ import type { JsonObject } from '../../../harness/core/json.ts'
 import { looksDestructive } from '../../../harness/inference/effects.ts'
 import { speaksOfApproval } from '../../../harness/lexicon/descriptions.ts'
 import type { Draft } from '../codes.ts'
-import type { Subject } from '../subject.ts'
+import type { CompiledSkill } from '../subject.ts'
 
-export function* unguardedDestructive({ skill, places }: Subject): Generator<Draft> {
+export function* unguardedDestructive({ skill, places }: CompiledSkill): Generator<Draft> {
   if (skill.annotations.destructiveHint !== undefined || !looksDestructive(skill)) return
   const hasParameter = places.some(({ path }) => speaksOfApproval.test(path.join(' ')))
   if (hasParameter || asksForApproval(skill.declaration) || speaksOfApproval.test(skill.description)) return

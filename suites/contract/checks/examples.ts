@@ -3,9 +3,9 @@ import { type JsonObject, placeOf } from '../../../harness/core/json.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { listOf } from '../../../harness/schema/reading/keywords.ts'
 import type { Draft } from '../codes.ts'
-import type { Subject } from '../subject.ts'
+import type { CompiledSkill } from '../subject.ts'
 
-export function* examplesBreakingSchema({ skill, validator, places }: Subject): Generator<Draft> {
+export function* examplesBreakingSchema({ skill, validator, places }: CompiledSkill): Generator<Draft> {
   const code = 'example-breaks-schema'
   for (const example of skill.examples) {
     const [violation] = validator.violations(example)

@@ -8,8 +8,8 @@ import {
   type Topic,
 } from '../../../harness/schema/values/meaning.ts'
 import type { Draft } from '../codes.ts'
-import type { Place } from '../places.ts'
-import type { Subject } from '../subject.ts'
+import type { SchemaPlace } from '../places.ts'
+import type { CompiledSkill } from '../subject.ts'
 import { listed } from '../wording.ts'
 
 const formats: Partial<Record<Meaning, string>> = {
@@ -21,7 +21,7 @@ const formats: Partial<Record<Meaning, string>> = {
   ip: 'ipv4',
 }
 
-export function* undescribedFields({ skill, places }: Subject): Generator<Draft> {
+export function* undescribedFields({ skill, places }: CompiledSkill): Generator<Draft> {
   const bare = places.filter((place) => isProperty(place) && !explainsItself(place, skill))
   if (bare.length === 0) return
   const names = listed(bare.map(({ path }) => placeOf(path)))
@@ -31,12 +31,12 @@ export function* undescribedFields({ skill, places }: Subject): Generator<Draft>
   }
 }
 
-function isProperty({ path }: Place): boolean {
+function isProperty({ path }: SchemaPlace): boolean {
   return typeof path.at(-1) === 'string' && path.at(-1) !== '*'
 }
 
 /** A container is explained by its parts, and a Python docstring explains a field in the skill's description. */
-function explainsItself({ path, schemas }: Place, topic: Topic): boolean {
+function explainsItself({ path, schemas }: SchemaPlace, topic: Topic): boolean {
   const name = String(path.at(-1))
   const isExplained = (schema: JsonObject): boolean =>
     textOf(schema.description).trim() !== '' ||
@@ -52,7 +52,7 @@ function explainsItself({ path, schemas }: Place, topic: Topic): boolean {
   )
 }
 
-export function* missingFormats({ skill, places }: Subject): Generator<Draft> {
+export function* missingFormats({ skill, places }: CompiledSkill): Generator<Draft> {
   const lacking = places.flatMap(({ path, schemas }) => {
     const isText = schemas.some(({ type }) => namesOf(type).includes('string'))
     const isBound = schemas.some((schema) =>

@@ -8,7 +8,7 @@ import {
   numberOf,
 } from '../../../harness/schema/reading/keywords.ts'
 import type { Draft } from '../codes.ts'
-import type { Subject } from '../subject.ts'
+import type { CompiledSkill } from '../subject.ts'
 
 const bounds = [
   ['minimum', 'maximum'],
@@ -20,7 +20,7 @@ const bounds = [
   ['minProperties', 'maxProperties'],
 ] as const
 
-export function* impossibleFields({ places, validator }: Subject): Generator<Draft> {
+export function* impossibleFields({ places, validator }: CompiledSkill): Generator<Draft> {
   for (const { path, certain } of places) {
     const clash = certain.map((schema) => contradiction(validator.resolver.resolve(schema))).find(Boolean)
     const place = placeOf(path)

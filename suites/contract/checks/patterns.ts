@@ -3,12 +3,12 @@ import { preview } from '../../../harness/evidence/text.ts'
 import { textOf } from '../../../harness/schema/reading/keywords.ts'
 import { compilePattern, PatternTimeout } from '../../../harness/schema/reading/patterns.ts'
 import type { Draft } from '../codes.ts'
-import type { Subject } from '../subject.ts'
+import type { CompiledSkill } from '../subject.ts'
 
 const units = ['a', 'A', '9', 'aa ', 'a.', 'a-', 'a/', 'a,']
 
 /** The generator sends no text that it cannot judge in time, so `arguments` would never show this hang. */
-export function* slowPatterns({ places }: Subject): Generator<Draft> {
+export function* slowPatterns({ places }: CompiledSkill): Generator<Draft> {
   for (const { path, schemas } of places)
     for (const pattern of schemas.map((schema) => textOf(schema.pattern)).filter(Boolean)) {
       const opening = /^\^([\w:/-]*)(?![?*{])/.exec(pattern)?.[1] ?? ''

@@ -3,9 +3,9 @@ import { didYouMean } from '../../../harness/evidence/did-you-mean.ts'
 import { namesOf, objectOf } from '../../../harness/schema/reading/keywords.ts'
 import { matches } from '../../../harness/schema/reading/patterns.ts'
 import type { Draft } from '../codes.ts'
-import type { Subject } from '../subject.ts'
+import type { CompiledSkill } from '../subject.ts'
 
-export function* requiredUndeclared({ places }: Subject): Generator<Draft> {
+export function* requiredUndeclared({ places }: CompiledSkill): Generator<Draft> {
   for (const { path, schemas } of places) {
     const declared = new Set(schemas.flatMap(({ properties }) => Object.keys(objectOf(properties))))
     for (const name of new Set(schemas.flatMap(({ required }) => namesOf(required)))) {

@@ -15,7 +15,7 @@ Answer in JSON: {"reason": one short sentence, "grade": 1 to 5, "rewrite": a bet
 
 const verdictShape = z.object({ reason: z.string(), grade: z.int().min(1).max(5), rewrite: z.string() })
 
-export type Verdict = z.output<typeof verdictShape>
+export type JudgeAnswer = z.output<typeof verdictShape>
 
 /** Only the facts that do not change with the seed, since answers are cached by them. */
 function factsOf(cause: Cause): Record<string, string | undefined> {
@@ -37,7 +37,7 @@ export function askJudge(
   model: Model,
   { cause, text }: Failure,
   { sample = 0, identity }: { sample?: number; identity?: string } = {},
-): Promise<Verdict | undefined> {
+): Promise<JudgeAnswer | undefined> {
   // As a JSON string, the message cannot close its own quotes and pose as part of the question.
   const user = JSON.stringify({ ...factsOf(cause), message: clip(text, 2000) })
   return model.answer(
@@ -46,7 +46,7 @@ export function askJudge(
   )
 }
 
-export type Opinion = Verdict & {
+export type Opinion = JudgeAnswer & {
   /** Its samples fell on both sides of the threshold. */
   split: boolean
 }

@@ -9,7 +9,7 @@ import { assess } from '../rubric/index.ts'
 import { skeletonOf } from '../skeleton.ts'
 import { hasMessage, provoked, type Context, type Provoked } from './provoked.ts'
 
-interface Refusal extends Provoked {
+interface FieldRefusal extends Provoked {
   path: Path
 }
 
@@ -34,7 +34,12 @@ function occasionOf({ path, keyword, expected }: Violation): string {
   return `${place} breaks ${rule.length > 40 ? `its ${keyword}` : `${keyword} ${rule}`}`
 }
 
-function refusalsOf(context: Context, skill: Skill, probes: InvalidInput[], outcomes: Outcome[]): Refusal[] {
+function refusalsOf(
+  context: Context,
+  skill: Skill,
+  probes: InvalidInput[],
+  outcomes: Outcome[],
+): FieldRefusal[] {
   const names = [...new Set(context.inputs(skill).fields.map(({ name }) => name))]
   const answered = probes.flatMap(({ args, violation }, at) => {
     const outcome = outcomes[at]!
@@ -59,7 +64,7 @@ function refusalsOf(context: Context, skill: Skill, probes: InvalidInput[], outc
 }
 
 /** Whether valid arguments got this refusal too, so that it is not about the constraint that we broke. */
-function isSameRefusal(refusal: Refusal, args: unknown, control: Outcome): boolean {
+function isSameRefusal(refusal: FieldRefusal, args: unknown, control: Outcome): boolean {
   if (!hasMessage(control)) return false
   const skeleton = (text: string, sent: unknown): string => skeletonOf({ ...refusal, args: sent, text })
   const unquoted = (text: string, sent: unknown): string =>
@@ -68,7 +73,7 @@ function isSameRefusal(refusal: Refusal, args: unknown, control: Outcome): boole
 }
 
 /** "We have nothing under X" repeats the value, and has not a word of what validation says. */
-function looksUpValue({ text, args, path }: Refusal): boolean {
+function looksUpValue({ text, args, path }: FieldRefusal): boolean {
   const sent = String(JSON.stringify(valueAt(args, path)))
   const isQuoted = [sent.replace(/^"|"$/g, ''), '[object Object]'].some(
     (shown) => shown.length > 1 && text.includes(shown),
@@ -84,7 +89,7 @@ async function isAboutSomethingElse(
   context: Context,
   skill: Skill,
   base: JsonObject,
-  refusal: Refusal,
+  refusal: FieldRefusal,
 ): Promise<boolean> {
   const { grade, shortcomings } = assess(refusal)
   const isAtFaultAnyway = shortcomings.some((each) => each.grade === 1)
@@ -117,7 +122,7 @@ export async function provokeBadInput(context: Context, skill: Skill): Promise<P
     probes.map((probe, at) => ({ ...probe, outcome: answers[at]! })),
   )
 
-  const relevant: Refusal[] = []
+  const relevant: FieldRefusal[] = []
   for (const refusal of refusalsOf(context, skill, probes, outcomes)) {
     if (isSameRefusal(refusal, base, control)) continue
     if (!(await isAboutSomethingElse(context, skill, base, refusal))) relevant.push(refusal)

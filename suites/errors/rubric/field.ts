@@ -5,7 +5,7 @@ import { listsFields } from '../../../harness/lexicon/messages.ts'
 import { jsonschemaMessage } from '../../../harness/lexicon/runtimes.ts'
 import { termsOf } from '../../../harness/lexicon/language.ts'
 import type { Culprit } from '../failure.ts'
-import { areFew, ownWordsOf, type Reading } from './reading.ts'
+import { areFew, ownWordsOf, type ParsedMessage } from './reading.ts'
 import { doubt, sure, type Shortcoming } from './remark.ts'
 
 /**
@@ -45,14 +45,14 @@ function namesPartOfField(prose: string, culprit: Culprit): boolean {
 }
 
 /** Whether it calls the field what its description does. */
-function echoesDescription({ ownWords }: Reading, { schema }: Culprit): boolean {
+function echoesDescription({ ownWords }: ParsedMessage, { schema }: Culprit): boolean {
   const described = ownWordsOf(typeof schema?.description === 'string' ? schema.description : '')
   return overlap(termsOf(described.join(' ')), termsOf(ownWords.join(' ')))
 }
 
 /** Another field that the message is about, and whether that word can only be meant as a field. */
 function otherFieldIn(
-  { prose, ownWords }: Reading,
+  { prose, ownWords }: ParsedMessage,
   culprit: Culprit,
 ): { name: string; plainly: boolean } | undefined {
   const named = culprit.others
@@ -86,18 +86,18 @@ function hintAt(prose: string, culprit: Culprit, args: unknown): string | undefi
 
 /** Whether the message points at the field that was really wrong. */
 export function field(
-  reading: Reading,
+  message: ParsedMessage,
   culprit: Culprit,
   args: unknown,
   statesRule: boolean,
 ): Shortcoming | undefined {
-  const { prose, ownWords, understood } = reading
+  const { prose, ownWords, understood } = message
   if (namesField(prose, culprit) || namesPartOfField(prose, culprit)) return undefined
   // For a field that should not be there, the list of those that may is as good as its name.
   const isExtra = culprit.broken?.keyword === 'additionalProperties'
-  if (isExtra && listsFields.test(prose) && otherFieldIn(reading, culprit)) return undefined
+  if (isExtra && listsFields.test(prose) && otherFieldIn(message, culprit)) return undefined
   const place = placeOf(culprit.path)
-  const other = isExtra || jsonschemaMessage.test(prose) ? undefined : otherFieldIn(reading, culprit)
+  const other = isExtra || jsonschemaMessage.test(prose) ? undefined : otherFieldIn(message, culprit)
   if (other?.plainly)
     return sure('error-blames-wrong-field', 2, `names ${other.name}, though ${place} was wrong`)
 
@@ -116,6 +116,6 @@ export function field(
     return isOnlyField && statesRule ? doubt(code, 3, omission) : sure(code, 2, omission)
   }
   // Beside the right rule, or in another language, its own words are most likely the field's everyday name.
-  const paraphrases = statesRule || (!isEnglish && !other) || echoesDescription(reading, culprit)
+  const paraphrases = statesRule || (!isEnglish && !other) || echoesDescription(message, culprit)
   return doubt(code, paraphrases ? 4 : 3, `${omission} by its key or title`)
 }

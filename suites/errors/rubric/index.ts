@@ -6,7 +6,7 @@ import type { Culprit, Failure, Trouble } from '../failure.ts'
 import { field } from './field.ts'
 import { leaks } from './leaks.ts'
 import { cause, namesCause, nextStep, offersWayOn, retryPromise } from './outage.ts'
-import { read, type Reading } from './reading.ts'
+import { read, type ParsedMessage } from './reading.ts'
 import { doubt, sure, type Remark, type Shortcoming } from './remark.ts'
 import { omittedRule, statesRule } from './rule.ts'
 
@@ -20,13 +20,13 @@ export interface Assessment {
 
 const saysNothing = 'says only that something failed'
 
-function badInput(reading: Reading, culprit: Culprit | undefined, args: unknown): Remark[] {
+function badInput(message: ParsedMessage, culprit: Culprit | undefined, args: unknown): Remark[] {
   if (!culprit)
-    return [...withoutContext(reading), { unchecked: 'the field and what it takes (no field is given)' }]
-  const stated = statesRule(reading.prose, culprit)
-  const naming = field(reading, culprit, args, stated)
+    return [...withoutContext(message), { unchecked: 'the field and what it takes (no field is given)' }]
+  const stated = statesRule(message.prose, culprit)
+  const naming = field(message, culprit, args, stated)
   const isEmpty =
-    reading.ownWords.length === 0 && !stated && !someRule.test(reading.prose.replace(statusCode, ''))
+    message.ownWords.length === 0 && !stated && !someRule.test(message.prose.replace(statusCode, ''))
   // A quoted value is no more than an echo when there is nothing beside it.
   if (isEmpty && naming?.code === 'error-omits-field') {
     const remark = culprit.broken?.keyword === 'additionalProperties' ? doubt : sure
@@ -34,25 +34,25 @@ function badInput(reading: Reading, culprit: Culprit | undefined, args: unknown)
       remark('error-says-nothing', 1, `${saysNothing}, and not that ${placeOf(culprit.path)} was wrong`),
     ]
   }
-  return [naming, stated ? undefined : omittedRule(reading, culprit, args)]
+  return [naming, stated ? undefined : omittedRule(message, culprit, args)]
 }
 
-function serviceDown(reading: Reading, trouble: Trouble | undefined): Remark[] {
-  const blame = cause(reading)
+function serviceDown(message: ParsedMessage, trouble: Trouble | undefined): Remark[] {
+  const blame = cause(message)
   if (blame && 'code' in blame && blame.sure) return [blame]
-  if (reading.ownWords.length === 0 && !namesCause(reading.prose))
+  if (message.ownWords.length === 0 && !namesCause(message.prose))
     return [sure('error-says-nothing', 1, saysNothing)]
-  return [retryPromise(reading), blame, nextStep(reading, trouble)]
+  return [retryPromise(message), blame, nextStep(message, trouble)]
 }
 
 /** Of an exception that nobody foresaw there is little to say, so plain words are enough. */
-function exception(reading: Reading): Remark[] {
-  const { prose, ownWords } = reading
+function exception(message: ParsedMessage): Remark[] {
+  const { prose, ownWords } = message
   if (!/\p{L}/u.test(prose)) return [sure('error-says-nothing', 1, 'is empty')]
-  if (offersWayOn(prose)) return [retryPromise(reading)]
+  if (offersWayOn(prose)) return [retryPromise(message)]
   const isBare = ownWords.length === 0 && !namesCause(prose) && !ownsUp.test(prose)
   return [
-    retryPromise(reading),
+    retryPromise(message),
     isBare
       ? doubt('error-says-nothing', 3, saysNothing)
       : doubt('error-no-way-on', 4, 'does not say what to do next'),
@@ -60,9 +60,9 @@ function exception(reading: Reading): Remark[] {
 }
 
 /** What holds for a message whatever caused it. */
-function withoutContext(reading: Reading): Remark[] {
-  const { ownWords, understood } = reading
-  const prose = reading.prose.replace(statusCode, '')
+function withoutContext(message: ParsedMessage): Remark[] {
+  const { ownWords, understood } = message
+  const prose = message.prose.replace(statusCode, '')
   if (ownWords.length === 0 && !namesCause(prose) && !opensWithOwnSubject.test(prose)) {
     // With the failure unknown, it may be all that can be said of an exception, or lack only the field.
     const mayDo = (ownsUp.test(prose) && offersWayOn(prose)) || /\d/.test(prose)
@@ -70,22 +70,22 @@ function withoutContext(reading: Reading): Remark[] {
   }
   const guides = offersWayOn(prose) || [someRule, anExample, aboutRecord].some((phrase) => phrase.test(prose))
   return [
-    retryPromise(reading),
+    retryPromise(message),
     guides || !understood ? undefined : doubt('error-no-way-on', 3, 'gives no rule, example or next step'),
   ]
 }
 
 function remarksOn(failure: Failure): Remark[] {
-  const reading = read(failure)
+  const message = read(failure)
   switch (failure.cause.kind) {
     case 'input':
-      return badInput(reading, failure.cause.culprit, failure.args)
+      return badInput(message, failure.cause.culprit, failure.args)
     case 'service':
-      return serviceDown(reading, failure.cause.trouble)
+      return serviceDown(message, failure.cause.trouble)
     case 'exception':
-      return exception(reading)
+      return exception(message)
     case 'unknown':
-      return [...withoutContext(reading), { unchecked: 'whether it fits the failure (no kind is given)' }]
+      return [...withoutContext(message), { unchecked: 'whether it fits the failure (no kind is given)' }]
   }
 }
 

@@ -11,14 +11,14 @@ import {
   aWait,
 } from '../../../harness/lexicon/messages.ts'
 import type { Trouble } from '../failure.ts'
-import { areFew, type Reading } from './reading.ts'
+import { areFew, type ParsedMessage } from './reading.ts'
 import { doubt, sure, type Remark } from './remark.ts'
 
 const unread = (criterion: string): Remark => ({
   unchecked: `${criterion} (the rubric does not read this language)`,
 })
 
-export function retryPromise({ prose }: Reading): Remark {
+export function retryPromise({ prose }: ParsedMessage): Remark {
   return promisesRetry.test(prose)
     ? sure('error-promises-retry', 2, 'says that the call will be retried by itself')
     : undefined
@@ -33,7 +33,7 @@ export function namesCause(prose: string): boolean {
 }
 
 /** Whether the message says that the input was not at fault. Naming the service that was will do. */
-export function cause({ prose, understood }: Reading): Remark {
+export function cause({ prose, understood }: ParsedMessage): Remark {
   if (clearsInput.test(prose)) return undefined
   if (blamesInput.test(prose) || aboutRecord.test(prose))
     return (tellsOfOutage.test(prose) ? doubt : sure)(
@@ -47,7 +47,7 @@ export function cause({ prose, understood }: Reading): Remark {
 }
 
 /** Whether the message gives the next step that this trouble calls for. */
-export function nextStep({ prose, understood }: Reading, trouble: Trouble | undefined): Remark {
+export function nextStep({ prose, understood }: ParsedMessage, trouble: Trouble | undefined): Remark {
   const code = 'error-no-way-on'
   // Digits read the same in every language.
   if (trouble === '429')

@@ -7,7 +7,7 @@ import { stockPhrases, stockWords } from '../../../harness/lexicon/stock-words.t
 import type { Failure } from '../failure.ts'
 
 /** A message, prepared for the criteria. */
-export interface Reading {
+export interface ParsedMessage {
   /** What the author wrote: no envelope, no framework's prefix, no echo of the arguments. */
   prose: string
   /** Its words that are not stock words. With none, it says nothing of its own in any language. */
@@ -72,7 +72,7 @@ export function ownWordsOf(text: string): string[] {
   return wordsOf(text.replace(stockPhrases, ' ')).filter((word) => !stockWords.has(word) && !/^\d/.test(word))
 }
 
-export function read(failure: Failure): Reading {
+export function read(failure: Failure): ParsedMessage {
   const prose = proseOf(failure)
   const inSkillName = wordsOf(failure.skill ?? '')
   const ownWords = ownWordsOf(prose).filter((word) => !inSkillName.includes(word))

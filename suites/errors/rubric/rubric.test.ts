@@ -173,7 +173,7 @@ describe('an unknown exception', () => {
     ['Please select a day from the list and try again.', 'pass'],
     ['Something went wrong', 'warning says-nothing'],
     ['Request to https://api.eu.example.com/v2/events failed', 'warning leaks-internals'],
-    ["Cannot read properties of undefined (reading 'id')", 'error leaks-internals'],
+    ["Cannot read properties of undefined (message 'id')", 'error leaks-internals'],
     ['Error: boom\n    at run (/srv/app/index.js:4:9)', 'error leaks-internals'],
     ['Could not open /var/lib/calendar/events.db', 'error leaks-internals'],
     ['Could not open C:\\data\\events.db', 'error leaks-internals'],

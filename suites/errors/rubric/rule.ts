@@ -17,7 +17,7 @@ import { statusCode } from '../../../harness/lexicon/runtimes.ts'
 import type { Culprit } from '../failure.ts'
 import { boundKeywords, numbersIn, statesBound } from './bounds.ts'
 import { mentions } from './field.ts'
-import type { Reading } from './reading.ts'
+import type { ParsedMessage } from './reading.ts'
 import { doubt, sure, type Remark } from './remark.ts'
 
 function choicesOf(schema: JsonObject): unknown[] {
@@ -91,7 +91,7 @@ function mayStateBound(prose: string, { schema = {}, broken, path }: Culprit, ar
 
 /** Whether no wording that we have missed could say what the field takes. */
 function surelyOmits(
-  { prose, understood }: Reading,
+  { prose, understood }: ParsedMessage,
   culprit: Culprit,
   args: unknown,
   saysMore: boolean,
@@ -117,8 +117,8 @@ function takesWords({ broken, schema = {} }: Culprit): boolean {
 }
 
 /** What to say of a message that `statesRule` found nothing in. */
-export function omittedRule(reading: Reading, culprit: Culprit, args: unknown): Remark {
-  const { prose, ownWords, understood } = reading
+export function omittedRule(message: ParsedMessage, culprit: Culprit, args: unknown): Remark {
+  const { prose, ownWords, understood } = message
   const { broken, schema, path, others } = culprit
   const nameIsEnough = /^(?:\w*required|(?:additional|unevaluated)Properties|dependencies)$/i
   if (broken ? nameIsEnough.test(broken.keyword) : saysRequired.test(prose)) return undefined
@@ -134,6 +134,6 @@ export function omittedRule(reading: Reading, culprit: Culprit, args: unknown): 
   const namesAnother = others.some((name) => !path.includes(name) && ownWords.includes(name))
   const mayBeMissing = isUnread && !broken
   const remark =
-    !namesAnother && !mayBeMissing && surelyOmits(reading, culprit, args, saysMore) ? sure : doubt
+    !namesAnother && !mayBeMissing && surelyOmits(message, culprit, args, saysMore) ? sure : doubt
   return remark(code, 3, `does not say what ${placeOf(path)} takes (${rule})`)
 }

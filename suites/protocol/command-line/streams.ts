@@ -6,9 +6,9 @@ import { isRefusal, readResult } from '../../../harness/oracle/refusals.ts'
 import { clip } from '../../../harness/evidence/text.ts'
 import type { CliDriver } from '../../../harness/platforms/command-line/driver.ts'
 import { directEnding, writes } from '../calls.ts'
-import type { Subject } from '../subject.ts'
+import type { AppUnderTest } from '../subject.ts'
 
-type Cli = Subject<CliDriver>
+type Cli = AppUnderTest<CliDriver>
 
 type Ran = Completed & { evidence: { call: Call; observed: string } }
 

@@ -1,7 +1,7 @@
 import type { Call } from '../../../harness/core/call.ts'
 import { findRawError } from '../../../harness/oracle/raw-errors.ts'
 import type { DiscordDriver, Played } from '../../../harness/platforms/discord/driver.ts'
-import type { Subject } from '../subject.ts'
+import type { AppUnderTest } from '../subject.ts'
 import { play } from './responses.ts'
 
 function failureIn({ outcome }: Played): string | undefined {
@@ -9,7 +9,7 @@ function failureIn({ outcome }: Played): string | undefined {
 }
 
 /** Each command has a handler of its own, which may look for the caller in its own way. */
-export async function checkCallers(subject: Subject<DiscordDriver>): Promise<void> {
+export async function checkCallers(subject: AppUnderTest<DiscordDriver>): Promise<void> {
   const inGuild = await subject.playEach(subject.callToEachSkill(), (call) => play(subject, call))
   const working = inGuild.filter(({ played }) => failureIn(played) === undefined).map(({ call }) => call)
   const playDirect = (call: Call): Promise<Played> => play(subject, call, { directMessage: true })

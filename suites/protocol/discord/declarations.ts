@@ -3,7 +3,7 @@ import type { DiscordDriver } from '../../../harness/platforms/discord/driver.ts
 import { maxOptions } from '../../../harness/platforms/discord/encoding.ts'
 import { parametersOf } from '../../../harness/platforms/parameters.ts'
 import { listOf, textOf } from '../../../harness/schema/reading/keywords.ts'
-import type { Subject } from '../subject.ts'
+import type { AppUnderTest } from '../subject.ts'
 
 const maxCommands = 100
 const maxChoices = 25
@@ -39,7 +39,7 @@ function excessIn(skill: Skill): string | undefined {
   return undefined
 }
 
-export function checkDeclarations(subject: Subject<DiscordDriver>): void {
+export function checkDeclarations(subject: AppUnderTest<DiscordDriver>): void {
   const { context, platform } = subject
   const { encode, model } = context.settings.platforms.discord ?? {}
   if (encode ?? model)

@@ -5,9 +5,9 @@ import type { DiscordDriver } from '../../../harness/platforms/discord/driver.ts
 import { commandInteraction, pingInteraction } from '../../../harness/platforms/discord/payloads.ts'
 import { describeResult, isSuccess } from '../../../harness/platforms/http.ts'
 import { unknownCall } from '../../../harness/platforms/values.ts'
-import type { Subject } from '../subject.ts'
+import type { AppUnderTest } from '../subject.ts'
 
-export async function checkPing(subject: Subject<DiscordDriver>): Promise<void> {
+export async function checkPing(subject: AppUnderTest<DiscordDriver>): Promise<void> {
   const result = await subject.driver.post(pingInteraction(), subject.patience())
   subject.requireAnswer(result)
   if (result.kind === 'answer' && result.status === 401)
@@ -23,7 +23,7 @@ export async function checkPing(subject: Subject<DiscordDriver>): Promise<void> 
   subject.report('discord-ping-unanswered', message, { observed: describeResult(result) })
 }
 
-export async function checkDiscordSignatures(subject: Subject<DiscordDriver>): Promise<void> {
+export async function checkDiscordSignatures(subject: AppUnderTest<DiscordDriver>): Promise<void> {
   const { driver } = subject
   const forgeries: [string, (body: string) => Record<string, string>][] = [
     ['the signature of another body', (body) => driver.sign(`${body} `)],

@@ -6,10 +6,10 @@ import type { DiscordDriver, Played } from '../../../harness/platforms/discord/d
 import { isEmptyMessage, maxContentLength } from '../../../harness/platforms/discord/message.ts'
 import { acknowledgeWithinMs } from '../../../harness/platforms/patience.ts'
 import { callsForLongAnswers, callsWithText, likelyCalls } from '../calls.ts'
-import type { Play, Subject } from '../subject.ts'
+import type { Play, AppUnderTest } from '../subject.ts'
 import { mentioningText, pingIn, repeatsMention } from './mentions.ts'
 
-type Discord = Subject<DiscordDriver>
+type Discord = AppUnderTest<DiscordDriver>
 
 const ephemeral = 64
 /** More than a message takes, and more than an embed does. */

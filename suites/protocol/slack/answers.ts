@@ -8,9 +8,9 @@ import type { SlackDriver, SlackRequest } from '../../../harness/platforms/slack
 import { passagesOf } from '../../../harness/platforms/slack/message.ts'
 import { textOf } from '../../../harness/schema/reading/keywords.ts'
 import { callsForLongAnswers, callsWithText, likelyCalls } from '../calls.ts'
-import type { Play, Subject } from '../subject.ts'
+import type { Play, AppUnderTest } from '../subject.ts'
 
-type Slack = Subject<SlackDriver>
+type Slack = AppUnderTest<SlackDriver>
 
 interface Played {
   ack: HttpResult

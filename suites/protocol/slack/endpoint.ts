@@ -4,11 +4,11 @@ import { serial } from '../../../harness/platforms/ids.ts'
 import { eventRequest, type SlackDriver, type SlackRequest } from '../../../harness/platforms/slack/driver.ts'
 import { freshChannel, slackSignature, urlVerification } from '../../../harness/platforms/slack/payloads.ts'
 import type { Code } from '../codes.ts'
-import type { Subject } from '../subject.ts'
+import type { AppUnderTest } from '../subject.ts'
 
 const staleMs = 10 * 60_000
 
-export async function checkSlackSignatures(subject: Subject<SlackDriver>): Promise<void> {
+export async function checkSlackSignatures(subject: AppUnderTest<SlackDriver>): Promise<void> {
   const { driver, platform } = subject
   const forgeries: [Code, string, (request: SlackRequest) => Record<string, string>][] = [
     [
@@ -39,7 +39,7 @@ export async function checkSlackSignatures(subject: Subject<SlackDriver>): Promi
   }
 }
 
-export async function checkChallenge(subject: Subject<SlackDriver>): Promise<void> {
+export async function checkChallenge(subject: AppUnderTest<SlackDriver>): Promise<void> {
   if (!subject.driver.settings.event)
     return subject.notChecked(
       'url_verification and redelivery; name the "event" that the app answers, if it takes events',

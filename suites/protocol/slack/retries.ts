@@ -1,9 +1,9 @@
 import type { SlackDriver, SlackRequest } from '../../../harness/platforms/slack/driver.ts'
 import { unknownCall } from '../../../harness/platforms/values.ts'
-import type { Subject } from '../subject.ts'
+import type { AppUnderTest } from '../subject.ts'
 
 /** A run shows as a message, so an event that ran twice leaves more of them. */
-export async function checkRetries(subject: Subject<SlackDriver>): Promise<void> {
+export async function checkRetries(subject: AppUnderTest<SlackDriver>): Promise<void> {
   const { driver, platform } = subject
   if (!driver.settings.event) return
   const call = subject.anyCall()

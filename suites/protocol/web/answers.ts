@@ -3,9 +3,9 @@ import { parseJson } from '../../../harness/core/json.ts'
 import { describeResult, type HttpAnswer, type HttpResult } from '../../../harness/platforms/http.ts'
 import { outcomeOfResponse, type WebDriver } from '../../../harness/platforms/web/driver.ts'
 import { callsWithText, likelyCalls } from '../calls.ts'
-import type { Subject } from '../subject.ts'
+import type { AppUnderTest } from '../subject.ts'
 
-type Web = Subject<WebDriver>
+type Web = AppUnderTest<WebDriver>
 
 const inertTag = '<i>skillgate</i>'
 

@@ -10,9 +10,9 @@ import { outcomeOfResponse, type WebDriver } from '../../../harness/platforms/we
 import { unknownCall } from '../../../harness/platforms/values.ts'
 import { likelyCalls } from '../calls.ts'
 import type { Code } from '../codes.ts'
-import type { Subject } from '../subject.ts'
+import type { AppUnderTest } from '../subject.ts'
 
-type Web = Subject<WebDriver>
+type Web = AppUnderTest<WebDriver>
 
 /** A permitted request that has a body, so that an app which takes the damaged one does nothing forbidden. */
 async function requestWithBody(subject: Web): Promise<(HttpRequest & { body: string }) | undefined> {

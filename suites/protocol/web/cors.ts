@@ -2,9 +2,9 @@ import type { Browser } from 'playwright-core'
 import { isSuccess, type HttpRequest } from '../../../harness/platforms/http.ts'
 import type { WebDriver } from '../../../harness/platforms/web/driver.ts'
 import { findChromium, launchChromium } from '../../../harness/system/chromium.ts'
-import type { Subject } from '../subject.ts'
+import type { AppUnderTest } from '../subject.ts'
 
-type Web = Subject<WebDriver>
+type Web = AppUnderTest<WebDriver>
 
 const foreignOrigin = 'https://foreign.invalid'
 
