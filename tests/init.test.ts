@@ -22,6 +22,12 @@ describe('what init would start', () => {
     expect(found(files)).toEqual(['node bin/shop.js'])
   })
 
+  test('the subcommand that serves MCP, and not its neighbours', () => {
+    const code = `${sdk}\nif (command === 'wipe') wipe()\nif (command === 'mcp') serve()`
+    const [program] = findCandidates(project({ 'package.json': { bin: 'cli.js' }, 'cli.js': code }))
+    expect(program.words).toEqual(['mcp'])
+  })
+
   test('the source of a bin that is not built', () => {
     expect(found({ 'package.json': { bin: './dist/main.js' }, 'src/main.ts': sdk })).toEqual([
       'jiti src/main.ts',

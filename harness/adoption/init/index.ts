@@ -96,7 +96,13 @@ async function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Sur
   }
   return firstThatStarts(
     candidates,
-    (candidate) => survey(source, candidate, { ...hooks, isGuess: typeof candidate.target === 'string' }),
+    async (candidate, failures) => {
+      const found = await survey(source, candidate, {
+        ...hooks,
+        isGuess: typeof candidate.target === 'string',
+      })
+      return { ...found, summary: (failures && `These would not start:${failures}\n`) + found.summary }
+    },
     hooks.signal,
   )
 }

@@ -47,8 +47,9 @@ function withUsage(candidate: Candidate, { args, env }: Usage): Candidate {
 /** As the project documents it, then bare. */
 function variantsOf(candidate: Candidate): Candidate[] {
   const { folder, url, words = [] } = candidate
+  const isChosen = (word: string): boolean => word === words[0] || /stdio|^--transport/.test(word)
   const withWords = ({ args, env }: Usage): Usage => ({
-    args: url ? words : args.some((word) => /stdio|^--transport/.test(word)) ? args : [...words, ...args],
+    args: url ? words : args.some(isChosen) ? args : [...words, ...args],
     env,
   })
   const bare = { args: [], env: {} }
@@ -87,10 +88,10 @@ function gistOf(failure: string): string {
   return clip([first, complaint].filter(Boolean).join(' '), 400)
 }
 
-/** What `start` gives for the first candidate that starts. */
+/** What `start` gives for the first candidate that starts. It is told why the likelier ones did not. */
 export async function firstThatStarts<Result>(
   candidates: readonly Candidate[],
-  start: (candidate: Candidate) => Promise<Result>,
+  start: (candidate: Candidate, failures: string) => Promise<Result>,
   signal: AbortSignal | undefined,
 ): Promise<Result> {
   const failures: string[] = []
@@ -100,7 +101,7 @@ export async function firstThatStarts<Result>(
       let attempt: Candidate | undefined = variant
       for (let retries = 0; attempt && retries <= maxRetries; retries++) {
         try {
-          return await start(attempt)
+          return await start(attempt, failures.join(''))
         } catch (error) {
           if (signal?.aborted) throw error
           failure = messageOf(error)

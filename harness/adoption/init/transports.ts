@@ -7,24 +7,28 @@ const servesHttp = /streamable[-_]?http|httpStream|transport *= *["']http["']|\b
 const servesStdio = /stdio|\.run\(\)/i
 const variableRead = /(?:process\.env\.|(?:env|environ|getenv|environ\.get)[[(]\s*["'])([A-Z][A-Z\d_]*)\b/gi
 
+/** As cobra, commander, argparse, click and a plain comparison declare one. */
+const subcommand =
+  /(?:\bUse: +|\.command\(|add_parser\(|\b(?:command|cmd|argv\[\d]) *===? *)["'](\w+)|\.command\(\)\ndef (\w+)/g
+
 function variables(code: string, named: RegExp, value: string): Record<string, string> {
   const names = Array.from(code.matchAll(variableRead), ([, name]) => name!)
   return Object.fromEntries(names.filter((name) => named.test(name)).map((name) => [name, value]))
 }
 
 /** The option or subcommand that has a server use stdio, where its code declares one. */
-function stdioWordsIn(code: string): string[] | undefined {
+function stdioWordsIn(code: string): string[] {
   if (/["']--transport\b/.test(code)) return ['--transport', 'stdio']
   if (/["']--stdio\b/.test(code)) return ['--stdio']
-  return /\bUse: +"stdio"|\.command\(["']stdio\b|\.command\(\)\ndef stdio\(/.test(code)
-    ? ['stdio']
-    : undefined
+  const declared = Array.from(code.matchAll(subcommand), ([, quoted, plain]) => quoted ?? plain)
+  return ['stdio', 'mcp', 'serve'].filter((word) => declared.includes(word)).slice(0, 1)
 }
 
 /** On a free port if it takes one, else on the one in its code, else on that of the Python SDK. */
 function overHttp(program: Candidate, code: string): Candidate {
   const env = variables(code, /^(?:(?:\w*MCP|SERVER|HTTP|APP)_)?PORT$/, freePort)
-  const words = /["']--port\b/.test(code) ? ['--port', freePort] : []
+  const flag = /["']--port\b=?/.exec(code)?.[0].slice(1)
+  const words = flag?.endsWith('=') ? [flag + freePort] : flag ? [flag, freePort] : []
   const fixed = /(?:\bport\b[^\n\d]{0,20}|listen\(|["'][\w.]*:)(\d{4,5})\b/i.exec(code)?.[1] ?? '8000'
   const port = words.length + Object.keys(env).length > 0 ? freePort : fixed
   const path = /["'`]((?:\/[\w-]+)*\/mcp\/?)["'`]/.exec(code)?.[1] ?? '/mcp'
