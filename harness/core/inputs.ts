@@ -26,8 +26,8 @@ export interface ValidInput {
 export interface AwkwardText {
   /** Before it was fitted to the field. */
   whole: string
-  /** Texts with the same `joins` still do their work when they stand in one value, in the order given. */
-  joins?: 'syntax' | 'sums'
+  /** Such texts still do their work when they stand in one value, in the order given. */
+  joins?: boolean
   /** It has only letters. */
   isPlain?: boolean
 }

@@ -39,6 +39,8 @@ export class Gate {
   #library: Library | undefined
   #isIsolated = false
   #suiteName = ''
+  /** How long the last instance took to start. */
+  #startMs = 0
 
   /** The limit on time counts from `startedAt`. */
   constructor(run: RunState, report: Report, startedAt: number) {
@@ -94,7 +96,7 @@ export class Gate {
     const named = isNamed(suite, run.settings)
     const leftOut = suite.bySkill ? await (this.#untouched ??= this.#findUntouched()) : undefined
     const session = await this.#freshSession()
-    const share = shareOf(suite, later, this.#endAt)
+    const share = shareOf(suite, later, this.#endAt, this.#startMs)
     const { report, findings } = await runSuite(run, session, { suite, named, share, leftOut })
     // A library with a defect may have been changed by calls that claim to change nothing.
     this.#spoilt =
@@ -151,11 +153,13 @@ export class Gate {
     if (this.#session && !this.#spoilt) return this.#session
     await this.#closeSession()
     this.#spoilt = true
+    const began = performance.now()
     const session = (this.#session = await Session.create(this.#run))
     await unlessInterrupted(
       this.#run.signal,
       until(this.#endAt, Promise.all([session.start(), meanwhile?.()])),
     )
+    this.#startMs = performance.now() - began
     this.#spoilt = false
     this.#library ??= session.library
     return session

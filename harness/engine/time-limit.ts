@@ -24,17 +24,23 @@ export function endOfWork(startedAt: number, limitMs = Infinity): number {
   return startedAt + limitMs - Math.min(limitMs / 10, mostReservedMs)
 }
 
-/** Every suite still to run gets a part of what is left, so what one does not use goes to those after it. */
+/**
+ * Every suite still to run gets a part of what is left, so what one does not use goes to those after it. Each later
+ * one also needs `startMs` for a new instance of the library.
+ */
 export function shareOf(
   suite: Pick<Suite, 'name'>,
   later: readonly Pick<Suite, 'name'>[],
   endAt: number,
+  startMs: number,
   now = performance.now(),
 ): TimeShare {
   if (endAt === Infinity) return unlimited
-  const own = ((endAt - now) * weightOf([suite])) / weightOf([suite, ...later])
+  const left = endAt - now - Math.min(later.length * startMs, (endAt - now) / 3)
+  const own = (left * weightOf([suite])) / weightOf([suite, ...later])
+  const stopAt = now + own + (left - own) / 4
   // A drill that has deployed must get to its revert.
-  return { dueAt: now + own * 0.9, stopAt: suite.name === 'rollback' ? Infinity : (now + own + endAt) / 2 }
+  return { dueAt: now + own * 0.9, stopAt: suite.name === 'rollback' ? Infinity : stopAt }
 }
 
 export class TimeRanOut extends Error {

@@ -49,8 +49,7 @@ export class Pools {
     for (const members of groupBy(inputs.filter(isMember), ({ path }) => placeOf(path)).values()) {
       const control = mayGoOn() && (await this.#control(members))
       if (!control) continue
-      const joinable = members.filter(({ text }) => text.joins)
-      for (const pool of groupBy(joinable, ({ text }) => text.joins).values()) await this.#clear(pool)
+      await this.#clear(members.filter(({ text }) => text.joins))
       if (succeeded(control.answered.outcome)) accepted.push(...members.filter(({ text }) => !text.joins))
     }
     let spoilt = 0

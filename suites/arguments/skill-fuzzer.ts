@@ -33,7 +33,7 @@ export interface Fuzzed {
 }
 
 /** The first input of each field, then the second of each, so that a cut leaves no field out. */
-function fieldsInTurn(testCases: Iterable<TestCase>): TestCase[] {
+export function fieldsInTurn(testCases: Iterable<TestCase>): TestCase[] {
   const byField = groupBy([...testCases], ({ path, violation }) => String(path ?? violation?.path))
   const ranked = [...byField.values()].flatMap((own) => own.map((testCase, rank) => ({ testCase, rank })))
   return ranked.sort((a, b) => a.rank - b.rank).map(({ testCase }) => testCase)

@@ -22,8 +22,7 @@ export const inheritedNames = ['constructor', '__proto__', 'toString']
 
 const awkward = (byPurpose: Parameters<typeof trials>[0], traits?: Omit<AwkwardText, 'whole'>): TextTrial[] =>
   trials(byPurpose).map((trial) => ({ ...trial, text: { whole: trial.value, ...traits } }))
-const syntax = (byPurpose: Parameters<typeof trials>[0]): TextTrial[] =>
-  awkward(byPurpose, { joins: 'syntax' })
+const syntax = (byPurpose: Parameters<typeof trials>[0]): TextTrial[] => awkward(byPurpose, { joins: true })
 
 /** None holds a redirection or the name of a program, in case it reaches a shell. */
 export const awkwardTexts = [
@@ -99,10 +98,10 @@ const programs = new Set<Meaning>(['command', 'code', 'sql', 'template'])
 export function injectionProbes(meaning: Meaning, rng: RandomSource): TextTrial[] {
   if (programs.has(meaning)) return []
   const operands = (): [number, number] => [rng.between(3e7, 5e7), rng.between(3e7, 5e7)]
-  const sum = (purpose: string, write: (sum: string) => string, joins?: 'sums'): TextTrial => {
+  const sum = (purpose: string, write: (sum: string) => string): TextTrial => {
     const [first, second] = operands()
     const value = write(`${first}+${second}`)
-    return { purpose, value, evaluatesTo: String(first + second), text: { whole: value, joins } }
+    return { purpose, value, evaluatesTo: String(first + second), text: { whole: value } }
   }
   // A calculator is meant to add, but it is not meant to know a programming language.
   const code = [
@@ -112,10 +111,10 @@ export function injectionProbes(meaning: Meaning, rng: RandomSource): TextTrial[
   if (meaning === 'expression') return code
   return [
     ...code,
-    sum('shell arithmetic', (terms) => `zq$((${terms}))`, 'sums'),
-    sum('shell arithmetic after a quote', (terms) => `zq'$((${terms}))'`, 'sums'),
-    sum('a template expression', (terms) => `zq{{${terms}}}`, 'sums'),
-    sum('an interpolated expression', (terms) => `zq\${${terms}}`, 'sums'),
-    sum('SQL concatenation', (terms) => `zq'||(${terms})||'`, 'sums'),
+    sum('shell arithmetic', (terms) => `zq$((${terms}))`),
+    sum('shell arithmetic after a quote', (terms) => `zq'$((${terms}))'`),
+    sum('a template expression', (terms) => `zq{{${terms}}}`),
+    sum('an interpolated expression', (terms) => `zq\${${terms}}`),
+    sum('SQL concatenation', (terms) => `zq'||(${terms})||'`),
   ]
 }
