@@ -1,50 +1,52 @@
 import type { Decision } from '../core/coverage.ts'
-import { valueAt, type Path } from '../core/json.ts'
-import { looksReadOnly } from '../inference/effects.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { fingerprintOf } from '../schema/random-source.ts'
-import type { Editor } from './editor.ts'
 import { isRealSuccess, type Feedback } from './feedback.ts'
-import { simplestOf } from './history.ts'
-import { marksIn, replaceMarks } from './marks.ts'
-import { fieldsNamedIn, turning } from './mutations/clues.ts'
-import { holdsSql, inWorkspace, withEachStatement } from './mutations/documents.ts'
+import { lineageOf, simplestOf } from './history.ts'
+import { replaceMarks } from './marks.ts'
+import { fieldsNamedIn, mayTurn, turning } from './mutations/clues.ts'
+import { holdsSql, withEachStatement } from './mutations/documents.ts'
+import { inWorkspace, withOddFiles } from './mutations/files.ts'
 import { havoc } from './mutations/havoc.ts'
-import { follow, withEachSource } from './mutations/links.ts'
+import { follow, quoting, withEachSource } from './mutations/links.ts'
 import { repairsOf } from './mutations/repairs.ts'
-import { afresh, withOtherSteps, type Neighbour } from './mutations/steps.ts'
-import { around, withEachChoice, withRealContent } from './mutations/sweep.ts'
+import { afterRepeats, withOtherSteps } from './mutations/steps.ts'
+import { around, withEachChoice, withItemsOf, withRealContent } from './mutations/sweep.ts'
+import type { Mutator } from './mutator.ts'
 import type { Draft, Entry, Move } from './types.ts'
-import { likely } from './values/affinity.ts'
-import type { Table } from './values/sql.ts'
+import { likely } from './values/dictionary.ts'
 
-type Plan = Iterator<Move | Draft | undefined>
+type Moves = Iterator<Move | Draft | undefined>
 
-/** Calls of one skill, at an effort of 1. */
+/** Calls of one operation, at an effort of 1. All but the first count from when it last got further. */
 const budget = {
-  inAll: 400,
-  /** Planned ones, since it last got further. */
-  planned: { least: 12, each: 8, most: 80 },
-  /** Random ones since then. `each` is for each condition with a branch that has not run. */
-  random: { least: 2, each: 2, most: 16, failing: 32 },
+  inAll: 300,
+  planned: 70,
+  /** Of one plan. */
+  sweep: 24,
+  repairs: { failing: 14, working: 5 },
+  guesses: 4,
+  random: { failing: 10, working: 4 },
 }
-const unmeasuredOpen = 5
-const maxOperations = 16
-const visitsPerDecision = 2
+const maxStarts = 12
+const maxTables = 3
+const several = 10
+
+/** A success that got further, which other operations may go on from. */
+export interface Milestone {
+  entry: Entry
+  mutator: Mutator
+}
 
 export interface Surroundings {
   feedback: Feedback
   effort: number
-  /** Successes of any skill that got further, in order. */
-  milestones: readonly Entry[]
-  /** The nouns of each skill's name. */
-  topics: ReadonlyMap<string, readonly string[]>
-  writers(): readonly Neighbour[]
+  milestones: readonly Milestone[]
 }
 
-/** What is left to try for one skill: plans that each new find adds to, and then chance. */
-export class Agenda implements Neighbour {
-  readonly editor: Editor
+/** What is left to try for one operation: plans that each new find adds to, the latest first, and then chance. */
+export class Agenda {
+  readonly mutator: Mutator
   readonly corpus: Entry[] = []
   readonly successes: Entry[] = []
   calls = 0
@@ -52,24 +54,22 @@ export class Agenda implements Neighbour {
   isGivenUp = false
   readonly #around: Surroundings
   /** Calls that need no other come first, so that what is built on them stays short. */
-  readonly #openings: Draft[]
-  readonly #plans: Plan[] = []
-  readonly #visits = new Map<Decision, number>()
+  readonly #openings: (Draft | undefined)[]
+  readonly #plans: { moves: Moves; patience: number; idle: number }[] = []
   readonly #reached = new Set<Decision>()
-  /** Refusals that got further than any before. */
-  readonly #frontier: Entry[] = []
-  /** The fields that pick an operation, each with the values that have only failed. */
-  readonly #switches = new Map<string | number, { path: Path; failing: Set<unknown> }>()
+  readonly #visited = new Set<Decision>()
   readonly #sent = new Set<number>()
-  readonly #triedSources = new Set<string>()
-  readonly #triedTables = new Set<string>()
+  /** The sources, tables and operations that it has been tried with. */
+  readonly #tried = new Set<string>()
+  /** The refusal that got furthest. */
+  #frontier: Entry | undefined
   #followed = 0
-  #idle = { planned: 0, random: 0 }
+  #idle = { planned: 0, random: 0, guesses: 0 }
 
-  constructor(editor: Editor, surroundings: Surroundings) {
-    this.editor = editor
+  constructor(mutator: Mutator, surroundings: Surroundings) {
+    this.mutator = mutator
     this.#around = surroundings
-    this.#openings = [inWorkspace(editor), editor.fresh(0), editor.fresh(1)].flatMap((draft) => draft ?? [])
+    this.#openings = [inWorkspace(mutator), mutator.fresh(0), mutator.fresh(1)]
   }
 
   /** The call that is likeliest to work again. */
@@ -81,62 +81,59 @@ export class Agenda implements Neighbour {
     return this.successes.some(isRealSuccess)
   }
 
-  /** Plans what to do with what other skills have found since this was last asked. */
+  /** Plans what to do with what other operations have found since this was last asked. */
   catchUp(): void {
-    const { editor, best, works } = this
-    const { milestones, effort } = this.#around
-    const news = milestones.slice(this.#followed)
+    const { mutator } = this
+    const { milestones } = this.#around
+    const news = milestones.slice(this.#followed).filter((one) => one.mutator !== mutator)
     this.#followed = milestones.length
-    const tables = [...editor.ground.tables.values()].filter(({ name }) => !this.#triedTables.has(name))
-    const base = best ?? editor.fresh()
-    if (!base || news.length + tables.length === 0) return
-    const { topics } = this.#around
-    const nouns = topics.get(editor.skill.name)!
-    const isAkin = ({ skill }: Entry): boolean =>
-      topics.get(skill)?.some((noun) => nouns.includes(noun)) ?? false
-    // The latest of each skill, those about the same things first.
-    const latest = [...new Map(news.map((entry) => [entry.skill, entry])).values()].reverse()
-    const starts = [...new Set([...latest.filter(isAkin), ...latest.slice(0, 12)])].slice(0, works ? 4 : 12)
-    this.#plans.push(this.#following(base, starts), this.#querying(base, tables))
-    if (!works) this.#idle.planned = Math.min(this.#idle.planned, (budget.planned.most * effort) / 2)
+    this.#plan(this.#querying())
+    if (news.length === 0) return
+    const isAkin = (one: Milestone): boolean =>
+      one.mutator.operation.nouns.some((noun) => mutator.operation.nouns.includes(noun))
+    const starts = [...new Set([...news.filter(isAkin).slice(-maxStarts * 2), ...news.slice(-maxStarts)])]
+    this.#plan(this.works ? this.#inOtherStates(starts) : this.#following(starts))
+    if (!this.works) this.#idle.planned = Math.min(this.#idle.planned, budget.planned - maxStarts)
   }
 
-  /** Takes in a call of its skill that showed something new. */
+  /** Takes in a call of its operation that showed something new. */
   keep(entry: Entry): void {
-    const { editor } = this
+    const { mutator, best } = this
     const { feedback } = this.#around
-    const isFirst = this.corpus.length === 0
-    const works = isRealSuccess(entry)
-    const isFirstToWork = works && !this.works
+    const [works, hadWorked, isProgress] = [isRealSuccess(entry), this.works, feedback.isProgress(entry)]
     this.corpus.push(entry)
     if (succeeded(entry.outcome)) this.successes.push(entry)
-    if (feedback.isProgress(entry)) this.#idle = { planned: 0, random: 0 }
+    if (isProgress) this.#idle = { planned: 0, random: 0, guesses: 0 }
+    if (isProgress && this.#plans.length > 0) this.#plans.at(-1)!.idle = 0
     const found = (entry.points ?? []).filter(({ id }) => entry.covers.includes(id))
-    editor.constants.push(...found.flatMap(({ constants = [] }) => constants).slice(0, 200))
+    mutator.constants.push(...found.flatMap(({ constants = [] }) => constants).slice(0, 200))
 
-    const draft: Draft = entry
-    if (!works && feedback.isProgress(entry) && !isFirst) this.#frontier.push(entry)
-    // Its records may have been moved on by other calls.
-    if (!works && feedback.isProgress(entry) && entry.links.length > 0)
-      this.#plans.push([afresh(entry)].values())
-    if (works && feedback.isProgress(entry)) this.#plans.push(this.#switching(entry))
-    if (!works && (feedback.isProgress(entry) || !this.best)) this.#plans.push(repairsOf(editor, entry))
-    if (isFirst || isFirstToWork)
-      this.#plans.push(withEachChoice(editor, draft), withRealContent(editor, draft))
-    if (isFirstToWork) this.#plans.push(around(editor, draft))
-    else if (works && (feedback.isMeasured ? found.length > 3 : feedback.isProgress(entry))) {
-      const wasChanged = (path: readonly unknown[]): boolean => path[0] === entry.changed?.[0]
-      this.#plans.push(
-        around(editor, draft, ({ path }) => wasChanged(path) || path[0]! in (entry.args as object)),
-      )
+    if (works && !hadWorked) {
+      this.#plans.length = 0
+      this.#followed = 0
+      this.#plan(withOddFiles(mutator, entry))
+      this.#plan(around(mutator, entry), budget.sweep / 2)
+    } else if (works && isProgress) {
+      const added = entry.changed?.[0]
+      if (best) this.#plan(withItemsOf(mutator, entry, best))
+      if (found.length > 3 || !feedback.isMeasured)
+        this.#plan(around(mutator, entry, added), budget.guesses * 1.5)
+    }
+    if (works ? !hadWorked : this.corpus.length === 1) {
+      this.#plan(withRealContent(mutator, entry))
+      this.#plan(withEachChoice(mutator, entry))
     }
     const reached = new Set((entry.points ?? []).flatMap(({ decision }) => decision ?? []))
     for (const decision of reached) this.#reached.add(decision)
+    feedback.noteReach(mutator.operation.name, reached)
     const fresh = new Set(found.flatMap(({ decision }) => decision ?? []))
-    if (found.length > 0 || isFirstToWork) this.#plans.push(this.#turningEach(entry, [...reached], fresh))
+    if (found.length > 0 || works !== hadWorked) this.#plan(this.#turningEach(entry, [...reached], fresh))
+    if (works || (hadWorked && !isProgress)) return
+    if (isProgress) this.#frontier = entry
+    this.#plan(repairsOf(mutator, entry, hadWorked), budget.repairs[hadWorked ? 'working' : 'failing'])
   }
 
-  /** A planned move, or with `mayGamble` a random one. `undefined` once the skill has stopped getting further. */
+  /** A planned move, or with `mayGamble` a random one. `undefined` once the operation has stopped getting further. */
   next(mayGamble: boolean): Move | undefined {
     const { effort } = this.#around
     if (this.isGivenUp || this.calls >= budget.inAll * effort) return undefined
@@ -144,52 +141,53 @@ export class Agenda implements Neighbour {
       const move = this.#unlessSent(this.#openings.shift())
       if (move) return move
     }
-    const patience = this.#patience
-    while (this.#plans.length > 0 && this.#idle.planned < patience.planned) {
-      // The latest find is the deepest.
-      const at =
-        this.#plans.length - 1 - Math.floor(this.#plans.length * this.editor.ground.rng.fraction() ** 2)
-      const { done, value } = this.#plans[at]!.next()
-      if (done) this.#plans.splice(at, 1)
+    for (let plan; (plan = this.#plans.at(-1)) && this.#idle.planned < budget.planned * effort;) {
+      const { done, value } = plan.moves.next()
+      if (done || plan.idle >= plan.patience * effort) this.#plans.pop()
       const move = this.#unlessSent(value)
-      if (move) return (this.#idle.planned++, move)
+      if (!move) continue
+      plan.idle++
+      this.#idle.planned++
+      return move
     }
-    while (mayGamble && this.#idle.random++ < patience.random) {
+    const tries = this.works ? budget.random.working * Number(this.#hasCodeLeft) : budget.random.failing
+    while (mayGamble && this.#idle.random++ < tries * effort) {
       const move = this.#unlessSent(this.#gamble())
       if (move) return move
     }
     return undefined
   }
 
-  /** Code that has not run lies behind the conditions that are still open, so their number sets the budget. */
-  get #patience(): { planned: number; random: number } {
-    const { feedback, effort } = this.#around
-    const { planned, random } = budget
-    if (!this.works) return { planned: planned.most * effort, random: random.failing * effort }
-    const open = feedback.isMeasured ? [...this.#reached].filter(feedback.isOpen).length : unmeasuredOpen
-    return {
-      planned: Math.min(planned.most, planned.least + open * planned.each) * effort,
-      random: Math.min(random.most, random.least + open * random.each) * effort,
-    }
+  #plan(moves: Moves, patience = budget.sweep): void {
+    this.#plans.push({ moves, patience, idle: 0 })
+  }
+
+  /** The conditions of its own code that have a branch which has not run. */
+  get #open(): Decision[] {
+    const { isOpen, isCommon } = this.#around.feedback
+    return [...this.#reached].filter((decision) => isOpen(decision) && !isCommon(decision))
+  }
+
+  get #hasCodeLeft(): boolean {
+    return !this.#around.feedback.isMeasured || this.#open.length > 0
+  }
+
+  #isFirstTry(key: string): boolean {
+    return this.#tried.size < this.#tried.add(key).size
   }
 
   #gamble(): Move | Draft | undefined {
-    const { editor } = this
-    const { rng } = editor.ground
-    const { milestones, writers } = this.#around
+    const { mutator } = this
+    const { rng } = mutator.shared
     const pool = this.successes.length > 0 && rng.chance(0.75) ? this.successes : this.corpus
-    const pick = (): Entry | undefined => pool.at(-1 - Math.floor(pool.length * rng.fraction() ** 1.5))
-    const parent =
-      simplestOf([pick(), pick()].flatMap((entry) => entry ?? [])) ?? editor.fresh(rng.between(0, 5))
-    const from = rng.pick(milestones)
+    const parent = pool.at(-1 - Math.floor(pool.length * rng.fraction() ** 1.5)) ?? mutator.fresh()
+    const from = rng.pick(this.#around.milestones)
     const roll = rng.fraction()
     if (!parent) return undefined
-    if (roll < 0.2) return withOtherSteps(editor, parent, writers())
-    const followed =
-      from &&
-      roll < 0.45 &&
-      follow(editor, rng.chance(0.5) ? parent : editor.fresh(rng.between(0, 5)), from, rng.fraction())
-    return followed || havoc(editor, parent)
+    if (from && roll < 0.2) return withOtherSteps(mutator, parent, from)
+    return (
+      (from && roll < 0.45 && follow(mutator, parent, from.entry, rng.fraction())) || havoc(mutator, parent)
+    )
   }
 
   /** What differs only in the names that were made up for it is the same call. */
@@ -198,87 +196,91 @@ export class Agenda implements Neighbour {
     const move = 'draft' in proposal ? proposal : { draft: proposal }
     if (move.copy || move.times) return move
     const { args, links, files, after } = move.draft
-    const unnamed = replaceMarks(JSON.stringify([args, files.map(({ path }) => path)]), () => '')
-    const era =
-      looksReadOnly(this.editor.skill) && links.length === 0 ? Math.floor(Math.log2(this.#followed + 1)) : 0
     const print = fingerprintOf([
-      unnamed,
+      replaceMarks(JSON.stringify([args, files]), () => ''),
       links.map(({ token }) => token.value),
       after.map(({ index }) => index),
-      era,
     ])
     return this.#sent.size < this.#sent.add(print).size ? move : undefined
   }
 
-  *#following(base: Draft, starts: readonly Entry[]): Plan {
-    const { editor } = this
-    const others = starts.filter(({ skill }) => skill !== editor.skill.name)
-    // What a listing shows depends on what has been made since.
-    if (looksReadOnly(editor.skill) && this.best && others[0]) yield { ...base, after: [others[0]] }
-    for (const from of others) {
-      const draft = follow(editor, this.works ? base : editor.fresh(), from)
-      if (!this.works || draft?.links.some((link) => editor.suits(link))) yield draft
-    }
-    const least = this.works ? likely + 2 : likely
-    yield* withEachSource(editor, base, editor.inputs.fields, this.#triedSources, { least })
-    // A refusal that was new may have lacked only what has been made since.
-    for (const refused of this.#frontier.slice(-3))
-      for (const from of starts.slice(0, 2)) yield follow(editor, refused, from, 0.4)
-    for (const from of others.slice(0, 4)) {
-      const draft = this.works ? undefined : follow(editor, editor.fresh(), from)
-      if (draft) yield afresh(draft)
-    }
-    for (const from of others)
-      if (!this.works) yield follow(editor, editor.fresh(editor.ground.rng.between(0, 2)), from, 0.7)
-  }
-
-  /** With the arguments that have just worked, each operation that has not. */
-  *#switching(entry: Entry): Plan {
-    for (const { path, failing } of this.#switches.values())
-      for (const value of failing) yield this.editor.put(entry, { path }, value)
-  }
-
-  /** Notes the texts that led somewhere new in a field, and whether they have worked. */
-  noteOperation({ changed: path, args, links, outcome, covers }: Entry): void {
-    for (const { path: place, failing } of this.#switches.values())
-      if (succeeded(outcome)) failing.delete(valueAt(args, place))
-    const value = path?.length === 1 ? valueAt(args, path) : undefined
-    if (typeof value !== 'string' || !/^[\p{L}_-]{2,30}$/u.test(value) || marksIn(value).length > 0) return
-    if (
-      links.some(({ at }) => at[0] === path![0]) ||
-      succeeded(outcome) ||
-      (outcome.text.includes(value) && covers.length === 0)
+  /** Until it works: with what each of the others has made, the best suited first, and of those the shortest. */
+  *#following(starts: readonly Milestone[]): Moves {
+    const { mutator } = this
+    const drafts = starts.flatMap(({ entry }) => follow(mutator, mutator.fresh(), entry) ?? [])
+    const merit = (draft: Draft): number =>
+      draft.links.filter((link) => mutator.suits(link)).length * 100 - lineageOf(draft).length
+    const ranked = drafts.sort((one, other) => merit(other) - merit(one))
+    yield* ranked.slice(0, 3)
+    // An operation with no field to link may have lacked only what has happened since.
+    const base = this.best ?? this.#frontier ?? mutator.fresh()
+    const write = starts.findLast((one) => one.mutator.operation.effect !== 'reads')
+    if (base && write && (base.links.length === 0 || this.#isFirstTry('again')))
+      yield { ...base, after: [write.entry] }
+    if (base) yield* withEachSource(mutator, base, mutator.fields, this.#tried)
+    yield* ranked.slice(3, maxStarts / 2)
+    // A record may have to hold several of something first.
+    const nouns = ({ mutator: other }: Milestone): number =>
+      other.operation.nouns.filter((noun) => mutator.operation.nouns.includes(noun)).length
+    const [adder] = starts.filter(
+      (one) => one.mutator.operation.effect === 'creates' && one.entry.links.length > 0 && nouns(one) > 1,
     )
-      return
-    const known = this.#switches.get(path![0]!)
-    if (known && known.failing.size < maxOperations) known.failing.add(value)
-    else if (!known && covers.length > 0)
-      this.#switches.set(path![0]!, { path: path!, failing: new Set([value]) })
+    const onFull = adder && this.#isFirstTry('several') && follow(mutator, mutator.fresh(), adder.entry)
+    if (onFull) yield afterRepeats(onFull, several)
+    for (const { entry } of starts.slice(-3)) {
+      yield quoting(mutator, entry)
+      const again = follow(mutator, this.#frontier, entry, 0.4)
+      if (again?.links.some((link) => mutator.suits(link))) yield again
+    }
   }
 
-  *#querying(base: Draft, tables: readonly Table[]): Plan {
-    const { editor } = this
-    for (const { name } of tables) this.#triedTables.add(name)
-    if (tables.length === 0 || this.#triedTables.size - tables.length > 2) return
-    for (const field of editor.inputs.fields.filter((one) => holdsSql(editor, one)))
-      for (const table of tables.slice(0, 3)) yield* withEachStatement(editor, base, field, table)
+  /** Once it works: on records as the others have left them, above all where an open condition speaks of that. */
+  *#inOtherStates(starts: readonly Milestone[]): Moves {
+    const { mutator } = this
+    const best = this.best!
+    const mayGuess = (): boolean =>
+      this.#hasCodeLeft && this.#idle.guesses < budget.guesses * this.#around.effort
+    for (const { entry, mutator: other } of starts) {
+      const { name, effect } = other.operation
+      const quote = effect === 'reads' && mutator.operation.effect !== 'reads' && quoting(mutator, entry)
+      if (quote && this.#hasCodeLeft && this.#isFirstTry(`${name} ${entry.changed}`)) yield quote
+      if (effect === 'reads') continue
+      const isHinted = this.#open.some(
+        (one) => mayTurn(entry, one.clues) && this.#isFirstTry(`${name} ${one.file}:${one.line}`),
+      )
+      const followed = follow(mutator, best, entry)
+      const isLinked = followed?.links.some((link) => mutator.suits(link))
+      const draft = isLinked ? followed : best.links.length === 0 && { ...best, after: [entry] }
+      if (!draft || !(isHinted || (mayGuess() && this.#isFirstTry(name)))) continue
+      this.#idle.guesses += Number(!isHinted)
+      yield draft
+    }
+    yield* withEachSource(mutator, best, mutator.fields, this.#tried, { least: likely + 2, most: 1 })
+  }
+
+  *#querying(): Moves {
+    const { mutator } = this
+    const base = this.best ?? mutator.fresh()
+    for (const table of [...mutator.shared.tables.values()].slice(0, maxTables))
+      for (const field of base && this.#isFirstTry(`table ${table.name}`) ? mutator.fields : [])
+        if (holdsSql(mutator, field)) yield* withEachStatement(mutator, base!, field, table)
   }
 
   /** Conditions that name a field come first, and each is left as soon as all its branches have run. */
-  *#turningEach(entry: Entry, reached: readonly Decision[], fresh: ReadonlySet<Decision>): Plan {
-    const { editor } = this
-    const { isOpen } = this.#around.feedback
-    const fields = editor.fieldsOf(entry)
-    const rank = (decision: Decision): number =>
-      (fieldsNamedIn(decision.clues, fields).length > 0 ? 0 : 2) + (fresh.has(decision) ? 0 : 1)
-    const ranked = reached.filter(isOpen).map((decision) => ({ decision, rank: rank(decision) }))
-    for (const { decision, rank: order } of ranked.sort((one, other) => one.rank - other.rank)) {
-      const visits = this.#visits.get(decision) ?? 0
-      if (!fresh.has(decision) && visits >= (order < 2 ? visitsPerDecision : 1)) continue
-      this.#visits.set(decision, visits + 1)
-      if (order >= 2 && !this.#around.feedback.mayGuessAt(decision)) continue
-      for (const move of isOpen(decision) ? turning(editor, entry, decision.clues) : []) {
-        if (!isOpen(decision)) break
+  *#turningEach(entry: Entry, reached: readonly Decision[], fresh: ReadonlySet<Decision>): Moves {
+    const { mutator } = this
+    const { feedback } = this.#around
+    const fields = mutator.fieldsOf(entry)
+    const isNamed = ({ clues }: Decision): boolean => fieldsNamedIn(clues, fields).length > 0
+    const open = reached.filter(feedback.isOpen).reverse()
+    for (const decision of new Set([...open.filter(isNamed), ...open])) {
+      if (this.#visited.has(decision) && !(fresh.has(decision) && isNamed(decision))) continue
+      // The condition that picks the skill.
+      if (decision.clues.constants.includes(entry.skill)) continue
+      if (!feedback.mayTry(decision, isNamed(decision))) continue
+      this.#visited.add(decision)
+      for (const move of turning(mutator, entry, decision.clues)) {
+        if (!feedback.isOpen(decision)) break
         yield move
       }
     }

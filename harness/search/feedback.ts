@@ -1,12 +1,14 @@
 import type { CodePoint, Coverage, Decision } from '../core/coverage.ts'
 import { placeOf, valueAt } from '../core/json.ts'
 import { isEmptyResult, succeeded } from '../oracle/classifier.ts'
-import { choicesOf, type Editor } from './editor.ts'
+import { choicesOf } from './fields.ts'
+import type { Mutator } from './mutator.ts'
 import { shapesOf } from './shapes.ts'
 import type { Entry } from './types.ts'
 
 /** Answers that echo their input in some new form would be new for ever. */
 const maxShapes = { refusal: 24, line: 24, other: 120 }
+const maxOwners = 3
 
 export const isRealSuccess = ({ outcome }: Entry): boolean => succeeded(outcome) && !isEmptyResult(outcome)
 
@@ -14,8 +16,10 @@ export const isRealSuccess = ({ outcome }: Entry): boolean => succeeded(outcome)
 export class Feedback {
   readonly #coverage: Coverage
   readonly #seen = new Set<string>()
-  readonly #guesses = new Map<Decision, number>()
+  readonly #tries = new Map<Decision, number>()
+  readonly #reachers = new Map<Decision, Set<string>>()
   readonly #shapeCounts = new Map<string, number>()
+  #disregarded: CodePoint[] = []
   /** Whether the library's runtime tells what ran. */
   isMeasured = false
 
@@ -26,19 +30,34 @@ export class Feedback {
   /** What has run since this was last asked. Code at the top of a module runs at each start, whatever is called. */
   async take(): Promise<CodePoint[]> {
     const points = (await this.#coverage.take()).filter(({ routine }) => routine)
+    const disregarded = new Set(this.#disregarded.splice(0))
     this.isMeasured ||= points.length > 0
-    return points
+    return points.filter((point) => !disregarded.has(point))
+  }
+
+  /** Leaves these out of the next `take`. */
+  disregard(points: readonly CodePoint[]): void {
+    this.#disregarded = [...this.#disregarded, ...points]
   }
 
   isNew = ({ id }: CodePoint): boolean => !this.#seen.has(id)
 
   isOpen = ({ branches }: Decision): boolean => branches.some(this.isNew)
 
-  /** A condition that names no field may depend on no input at all, so only the first skills to reach it try. */
-  mayGuessAt(decision: Decision): boolean {
-    const guesses = (this.#guesses.get(decision) ?? 0) + 1
-    this.#guesses.set(decision, guesses)
-    return guesses <= 2
+  /** Code that many operations run through, such as a check of the path, is no reason to go on with any one of them. */
+  isCommon = (decision: Decision): boolean => (this.#reachers.get(decision)?.size ?? 0) > maxOwners
+
+  noteReach(operation: string, decisions: Iterable<Decision>): void {
+    for (const decision of decisions)
+      this.#reachers.set(decision, (this.#reachers.get(decision) ?? new Set<string>()).add(operation))
+  }
+
+  /** A condition may depend on no input at all, above all one that names no field, so only the first to reach it try. */
+  mayTry(decision: Decision, namesField: boolean): boolean {
+    const tries = this.#tries.get(decision) ?? 0
+    const may = tries < (namesField ? 3 : 1)
+    this.#tries.set(decision, tries + Number(may))
+    return may
   }
 
   creditCode(entry: Entry, points: readonly CodePoint[]): void {
@@ -55,18 +74,19 @@ export class Feedback {
   }
 
   /** Its shapes, and which choices and links it was the first to succeed with. */
-  creditAnswer(entry: Entry, editor: Editor | undefined): void {
+  creditAnswer(entry: Entry, mutator: Mutator | undefined): void {
     for (const shape of shapesOf(entry)) this.creditShape(entry, shape)
     if (!succeeded(entry.outcome)) return
-    this.#credit(entry, `success:${entry.skill}`)
+    const name = mutator?.operation.name ?? entry.skill
+    this.#credit(entry, `success:${name}`)
     if (!isRealSuccess(entry)) return
-    this.#credit(entry, `success:${entry.skill} in substance`)
+    this.#credit(entry, `success:${name} in substance`)
     for (const link of entry.links)
-      if (editor?.suits(link)) this.#credit(entry, `link:${entry.skill} ${placeOf(link.at)}`)
-    for (const field of editor?.inputs.fields ?? []) {
+      if (mutator?.suits(link)) this.#credit(entry, `link:${name} ${placeOf(link.at)}`)
+    for (const field of mutator?.fields ?? []) {
       const value = valueAt(entry.args, field.path)
       if (choicesOf(field).includes(value))
-        this.#credit(entry, `choice:${entry.skill} ${placeOf(field.path)}=${value}`)
+        this.#credit(entry, `choice:${name} ${placeOf(field.path)}=${value}`)
     }
   }
 

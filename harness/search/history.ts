@@ -2,7 +2,6 @@ import type { Outcome } from '../core/call.ts'
 import { mapStrings, valueAt, withValueAt } from '../core/json.ts'
 import type { Library } from '../core/library.ts'
 import type { Reference, Sequence } from '../core/sequence.ts'
-import { looksReadOnly } from '../inference/effects.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { locate, placeFiles, valueIn } from '../sequence/index.ts'
 import { marksIn, replaceMarks } from './marks.ts'
@@ -60,26 +59,37 @@ export function sequenceFrom(steps: readonly (Draft | Entry)[]): Sequence {
 export class Copy {
   readonly #entries = new Map<Draft, Entry>()
   readonly #marks = new Map<string, string>()
+  readonly #newMark: () => string
+
+  constructor(newMark: () => string) {
+    this.#newMark = newMark
+  }
 
   /** Gives new names to all that `steps` were the first to name. */
-  constructor(steps: readonly Draft[], newMark: () => string) {
+  rename(steps: readonly Draft[]): this {
     const inside = new Set(steps)
     const foreign = new Set(
-      steps.flatMap(({ links }) =>
-        links.flatMap(({ token: { entry, origin, value } }) =>
+      steps.flatMap(({ links, after }) => [
+        ...links.flatMap(({ token: { entry, origin, value } }) =>
           (entry ? inside.has(entry) : origin === 'content') ? [] : marksIn(value),
         ),
-      ),
+        ...after.flatMap((earlier) =>
+          inside.has(earlier) ? [] : marksIn(earlier.files.map(({ path }) => path)),
+        ),
+      ]),
     )
-    for (const earlier of steps.flatMap(({ after }) => after))
-      if (!inside.has(earlier))
-        for (const mark of marksIn(earlier.files.map(({ path }) => path))) foreign.add(mark)
     for (const mark of marksIn(steps.map(({ args, files }) => [args, files])))
-      if (!foreign.has(mark)) this.#marks.set(mark, newMark())
+      if (!foreign.has(mark) && !this.#marks.has(mark)) this.#marks.set(mark, this.#newMark())
+    return this
   }
 
   note(original: Draft, copy: Entry): void {
-    this.#entries.set(original, copy)
+    this.#entries.set(original, copy).set(copy, copy)
+  }
+
+  /** Whether it has been copied, or is a copy. */
+  has(entry: Entry): boolean {
+    return this.#entries.has(entry)
   }
 
   of({ skill, args: original, links, after, files, changed }: Draft): Draft {
@@ -98,14 +108,14 @@ export class Copy {
 
   #tokenNow(token: Token): Token {
     const entry = token.entry && this.#entries.get(token.entry)
-    if (!entry) return token
+    if (!entry || entry === token.entry) return token
     if (token.inherits) {
       const inherits = this.#tokenNow(token.inherits)
       return { ...token, entry, inherits, value: inherits.value }
     }
     const locator =
       answerBehind(token) && marksIn(token.value).length === 0 && locate(token.entry!.outcome, token.value)
-    const shown = locator ? valueIn(entry.outcome, locator) : undefined
+    const shown = locator ? valueIn(entry.outcome, this.#renamed(locator)) : undefined
     const value = typeof shown === 'string' || typeof shown === 'number' ? shown : this.#renamed(token.value)
     return { ...token, entry, value }
   }
@@ -146,9 +156,8 @@ export class History {
   }
 
   /** Whether the state may differ for it. */
-  leftTrace({ skill, outcome, files }: Entry): boolean {
-    const declared = this.#library.skill(skill)
-    return files.length > 0 || (succeeded(outcome) && declared !== undefined && !looksReadOnly(declared))
+  leftTrace({ isRead, outcome, files }: Entry): boolean {
+    return files.length > 0 || (succeeded(outcome) && !isRead)
   }
 
   /** The call, what it builds on, and the first and last writes that made or changed what it names or shows. */

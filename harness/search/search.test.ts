@@ -57,7 +57,7 @@ describe('a call that builds on another', () => {
   const edited = entry('edit', { id: 'n-1', title: 'ZQBBBB' }, 'Done', { links: [{ at: ['id'], token }] })
 
   it('follows the new id and name when both are copied', () => {
-    const copy = new Copy([added], () => 'zqcccc')
+    const copy = new Copy(() => 'zqcccc').rename([added])
     copy.note(added, entry('add', copy.of(added).args, 'Saved note n-22.'))
     expect(copy.of(edited).args).toEqual({ id: 'n-22', title: 'ZQCCCC' })
   })

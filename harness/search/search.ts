@@ -1,25 +1,25 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Call } from '../core/call.ts'
 import type { FileChange } from '../core/effects.ts'
-import { forEachLeaf } from '../core/json.ts'
+import { forEachLeaf, valueAt } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 import type { SuiteContext } from '../core/suite.ts'
-import { creates, looksReadOnly, wordsFor } from '../inference/effects.ts'
-import { nounsOf } from '../inference/names.ts'
-import { verbs } from '../lexicon/verbs.ts'
+import { creates } from '../inference/effects.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { RandomSource } from '../schema/random-source.ts'
-import { Agenda } from './agenda.ts'
-import { Editor } from './editor.ts'
-import type { Ground } from './ground.ts'
+import { Agenda, type Milestone } from './agenda.ts'
 import { Feedback, isRealSuccess } from './feedback.ts'
-import { Copy, History, lineageOf } from './history.ts'
+import { Copy, History } from './history.ts'
 import { markSource, marksIn } from './marks.ts'
-import { Renewals } from './renewals.ts'
-import { shapeOfChange } from './shapes.ts'
-import type { Draft, Entry, Link } from './types.ts'
+import { Mutator } from './mutator.ts'
+import { mayNameOperation, operationOf, selectorOf, type Operation } from './operations.ts'
+import { Records } from './records.ts'
+import { shapeOfChange, shapesOf } from './shapes.ts'
+import type { Draft, Entry, Link, Move, MutationContext } from './types.ts'
 import { Dictionary } from './values/dictionary.ts'
 import { tokensOf } from './values/harvest.ts'
-import { Origins } from './values/origins.ts'
-import { noteTables, pathsIn, tokensOfFile } from './workspace.ts'
+import { Provenance } from './values/provenance.ts'
+import { noteTablesIn, pathsIn, tokensOfFile } from './workspace.ts'
 
 export interface SearchOptions {
   /** Multiplies every budget of calls. */
@@ -32,108 +32,97 @@ export interface SearchOptions {
   without?: ReadonlySet<string>
 }
 
-/** In the first rounds most calls go to the skills that have not worked yet, and none is random. */
-const openingRounds = 4
-const openingMoves = 2
-const movesPerTurn = 12
-/** Asking what ran costs as much as several calls, so it is asked less often while nothing is new. */
-const longestStride = 12
-const maxCrashes = 3
+/** One operation, as it is being searched. */
+interface Lane {
+  agenda: Agenda
+  records: Records
+  /** How many calls go between two asks of what ran. */
+  stride: number
+  crashes: number
+  repeats: number
+  spentMs: number
+}
 
-const deletes = (skill: Skill): boolean =>
-  wordsFor(skill).some((word) => verbs.destroys.has(word) || verbs.deletes.has(word)) && !looksReadOnly(skill)
+const movesPerTurn = 12
+const movesToSucceed = 5
+/** Asking what ran costs as much as a call or more, so it is asked less often while nothing is new. */
+const longestStride = 6
+const maxCrashes = 3
+const maxRepeats = 6
+const maxOperations = 40
+/** What the files of the workspace count as coming from. */
+const noSkill = { name: '', description: '' } as Skill
 
 /** Makers come first and what destroys comes last, so that each finds something to work on. */
-const turnOf = (skill: Skill): number =>
-  deletes(skill) ? 3 : creates(skill) ? 0 : looksReadOnly(skill) ? 1 : 2
+const turns: Operation['effect'][] = ['creates', 'reads', 'changes', 'deletes']
+const turnOf = ({ agenda }: Lane): number => turns.indexOf(agenda.mutator.operation.effect)
 
 /** Calls a library so as to run as much of its code as it can. */
 export class Search {
   readonly history: History
-  readonly feedback: Feedback
-  readonly ground: Ground
-  readonly agendas = new Map<string, Agenda>()
-  readonly renewals = new Renewals()
+  readonly shared: MutationContext
   ranOutOfTime = false
   readonly #context: SuiteContext
   readonly #options: SearchOptions
-  readonly #milestones: Entry[] = []
+  readonly #feedback: Feedback
+  /** By skill, and then by the value that picks the operation. */
+  readonly #lanes = new Map<string, Map<unknown, Lane>>()
+  readonly #milestones: Milestone[] = []
+  readonly #provenance = new Provenance()
+  #deadline = Infinity
   #wentDown = false
-  readonly #origins = new Origins()
-  readonly #strides = new Map<string, number>()
-  readonly #crashes = new Map<string, number>()
 
   constructor(context: SuiteContext, options: SearchOptions) {
     const rng = new RandomSource(context.seed, 'search')
     const { scratch } = context.launcher
     this.#context = context
     this.#options = options
+    this.#feedback = new Feedback(context.coverage)
     this.history = new History(context.library)
-    this.feedback = new Feedback(context.coverage)
-    this.ground = {
+    this.shared = {
       rng,
-      dictionary: new Dictionary(),
+      dictionary: new Dictionary(
+        scratch,
+        ({ entry }) => context.library.skill(entry?.skill ?? '') ?? noSkill,
+      ),
       scratch,
-      workspace:
-        pathsIn(scratch).length > 0 ? { key: 'root path', value: scratch, origin: 'file' } : undefined,
+      workspace: pathsIn(scratch),
       newMark: markSource(rng),
       tables: new Map(),
-      samples: new Map(),
     }
-    const topics = new Map(context.library.callable.map((skill) => [skill.name, nounsOf(skill)]))
-    const writers = (): Agenda[] =>
-      [...this.agendas.values()].filter(
-        ({ editor, successes }) => successes.length > 0 && !looksReadOnly(editor.skill),
-      )
-    for (const skill of context.library.callable.toSorted((one, other) => turnOf(one) - turnOf(other))) {
-      const isTarget = context.skills.includes(skill)
+    for (const skill of context.library.callable) {
       // A skill of another shard only has to make what ours need.
-      if (options.without?.has(skill.name) || (!isTarget && !creates(skill) && context.skills.length > 8))
-        continue
-      const effort = (options.effort ?? 1) * (isTarget ? 1 : 0.25)
-      const editor = new Editor(skill, context.inputs(skill), this.ground)
-      this.agendas.set(
-        skill.name,
-        new Agenda(editor, {
-          feedback: this.feedback,
-          effort,
-          milestones: this.#milestones,
-          topics,
-          writers,
-        }),
-      )
+      const isNeeded = context.skills.includes(skill) || creates(skill) || context.skills.length <= 8
+      if (!isNeeded || options.without?.has(skill.name)) continue
+      const values: unknown = selectorOf(context.inputs(skill))?.schema.enum
+      const named = Array.isArray(values) ? values.filter((value) => typeof value === 'string') : []
+      for (const value of named.length > 1 && named.length <= maxOperations ? named : [undefined])
+        this.#open(skill, value)
     }
   }
 
+  get agendas(): Agenda[] {
+    return this.#inTurn().map(({ agenda }) => agenda)
+  }
+
+  /** First every operation is brought to succeed, as far as the others' successes allow. Then each is explored. */
   async run(): Promise<void> {
-    const { timeLimitMs = Infinity } = this.#options
-    const deadline = performance.now() + timeLimitMs
-    const spentMs = new Map<Agenda, number>()
+    this.#deadline = performance.now() + (this.#options.timeLimitMs ?? Infinity)
     await this.#seed()
-    for (let round = 0, moved = true; moved; round++) {
-      moved = round < openingRounds
-      for (const agenda of this.agendas.values()) {
-        const started = performance.now()
-        const spent = spentMs.get(agenda) ?? 0
-        const isLate = started > deadline
-        this.ranOutOfTime ||= isLate
-        if (isLate || this.#context.signal.aborted) return
-        if (spent > timeLimitMs / Math.min(4, this.agendas.size)) continue
-        this.#context.progress(`${agenda.editor.skill.name}, round ${round + 1}`)
-        if (round > 0) agenda.catchUp()
-        const moves = round === 0 || (round < openingRounds && agenda.works) ? openingMoves : movesPerTurn
-        moved = (await this.#turn(agenda, moves, round >= openingRounds, deadline)) || moved
-        spentMs.set(agenda, spent + performance.now() - started)
-      }
-    }
+    const finds = (): number => this.#milestones.length + this.agendas.length
+    for (let before = -1; before < (before = finds());)
+      await this.#round(({ works }, made) => !works && made < movesToSucceed, false)
+    for (const mayGamble of [false, true])
+      while (await this.#round((_, made) => made < movesPerTurn, mayGamble));
   }
 
   /** Makes the steps again under new names. Gives what turns a later step into one that refers to the copies. */
-  async copy(steps: readonly Draft[]): Promise<Copy> {
-    const copy = new Copy(steps, this.ground.newMark)
+  async copy(steps: readonly Draft[], copy = new Copy(this.shared.newMark)): Promise<Copy> {
+    copy.rename(steps)
     for (const step of steps) {
       const [entry] = await this.send([copy.of(step)])
       if (entry!.tokens.length === 0) entry!.tokens = tokensOf(entry!)
+      entry!.points = step.points
       copy.note(step, entry!)
     }
     return copy
@@ -143,26 +132,65 @@ export class Search {
   async send(drafts: readonly Draft[]): Promise<Entry[]> {
     const entries = await this.history.send(drafts)
     for (const entry of entries) {
+      const [lane, { kind }] = [this.#laneOf(entry), entry.outcome]
       this.#options.observe?.(entry)
-      if (succeeded(entry.outcome) && creates(this.#context.library.skill(entry.skill)!))
-        this.#origins.note((entry.tokens = tokensOf(entry)))
-    }
-    for (const { skill, outcome } of entries) {
-      if (outcome.kind === 'crashed') this.#crashes.set(skill, (this.#crashes.get(skill) ?? 0) + 1)
-      const agenda = this.agendas.get(skill)
-      if (!agenda) continue
-      agenda.isGivenUp ||= outcome.kind === 'timed-out' || (this.#crashes.get(skill) ?? 0) >= maxCrashes
-      agenda.isGivenUp ||= outcome.kind === 'withheld' && agenda.successes.length === 0
+      if (!lane) continue
+      const { agenda } = lane
+      entry.isRead = agenda.mutator.operation.effect === 'reads'
+      if (succeeded(entry.outcome) && agenda.mutator.operation.effect === 'creates')
+        this.#provenance.note((entry.tokens = tokensOf(entry)))
+      lane.crashes += Number(kind === 'crashed')
+      agenda.isGivenUp ||=
+        kind === 'timed-out' || lane.crashes >= maxCrashes || (kind === 'withheld' && !agenda.best)
     }
     return entries
   }
 
+  #open(skill: Skill, value: string | undefined): Lane {
+    const inputs = this.#context.inputs(skill)
+    const operation = operationOf(
+      skill,
+      value === undefined ? undefined : { field: selectorOf(inputs)!, value },
+    )
+    const effort = (this.#options.effort ?? 1) * (this.#context.skills.includes(skill) ? 1 : 0.25)
+    const surroundings = { feedback: this.#feedback, effort, milestones: this.#milestones }
+    const agenda = new Agenda(new Mutator(skill, operation, inputs, this.shared), surroundings)
+    const lane = {
+      agenda,
+      records: new Records(operation, this.shared.newMark),
+      stride: 1,
+      crashes: 0,
+      repeats: 0,
+      spentMs: 0,
+    }
+    this.#lanes.set(skill.name, (this.#lanes.get(skill.name) ?? new Map()).set(value, lane))
+    return lane
+  }
+
+  /** With `isNews`, a word that no schema lists is taken for an operation, since it led somewhere new. */
+  #laneOf({ skill, args }: Call, isNews = false): Lane | undefined {
+    const lanes = this.#lanes.get(skill)
+    const [first] = lanes?.values() ?? []
+    const selector = first && selectorOf(first.agenda.mutator.inputs)
+    const value = selector && valueAt(args, selector.path)
+    if (!lanes || lanes.has(value)) return lanes?.get(value)
+    return isNews && mayNameOperation(value) && lanes.size < maxOperations
+      ? this.#open(first!.agenda.mutator.skill, value)
+      : first
+  }
+
+  #inTurn(): Lane[] {
+    const lanes = [...this.#lanes.values()].flatMap((ofSkill) => [...ofSkill.values()])
+    return lanes.sort((one, other) => turnOf(one) - turnOf(other))
+  }
+
   /** The workspace and the user's cases. */
   async #seed(): Promise<void> {
-    const { ground } = this
-    if (ground.workspace) ground.dictionary.add(ground.workspace)
-    for (const path of pathsIn(ground.scratch).reverse())
-      for (const token of tokensOfFile(path, ground, this.#context.effects)) ground.dictionary.add(token)
+    const { shared } = this
+    const { scratch, workspace, dictionary } = shared
+    if (workspace.length > 0) dictionary.add({ key: 'root path', value: scratch, origin: 'file' })
+    for (const path of workspace.toReversed())
+      for (const token of tokensOfFile(path, shared, this.#context.effects)) dictionary.add(token)
     for (const played of await this.#context.knowledge.playedCases()) {
       const earlier: Entry[] = []
       for (const { call, outcome } of played) {
@@ -176,77 +204,97 @@ export class Search {
         earlier.push(entry)
       }
     }
-    await this.feedback.take()
+    await this.#feedback.take()
   }
 
-  async #turn(agenda: Agenda, moves: number, mayGamble: boolean, deadline: number): Promise<boolean> {
-    const { skill } = agenda.editor
-    const waiting: Draft[] = []
-    let made = 0
-    for (let move; made < moves && performance.now() < deadline && (move = agenda.next(mayGamble)); made++) {
-      // What deletes gets records of its own.
-      const { draft, copy = deletes(skill) ? lineageOf(move.draft) : [], times = 1 } = move
-      const isPlain = copy.length === 0 && (times === 1 || looksReadOnly(skill))
-      if (isPlain) waiting.push(this.#underNewName(this.renewals.current(draft)))
-      if (!isPlain || waiting.length >= (this.#strides.get(skill.name) ?? 1))
-        await this.#sendInPlace(agenda, waiting.splice(0))
-      if (!isPlain) await this.#sendOnCopy(agenda, draft, copy, times)
+  /** A turn for each operation. It tells whether any call was made. */
+  async #round(wants: (agenda: Agenda, made: number) => boolean, mayGamble: boolean): Promise<boolean> {
+    const [lanes, { entries }] = [this.#inTurn(), this.history]
+    const before = entries.length
+    const shareMs = (this.#options.timeLimitMs ?? Infinity) / Math.min(4, lanes.length)
+    for (const lane of lanes) {
+      const { agenda } = lane
+      const started = performance.now()
+      if (!wants(agenda, 0)) continue
+      this.#context.progress(agenda.mutator.operation.name)
+      agenda.catchUp()
+      const waiting: Draft[] = []
+      for (let made = 0, move; wants(agenda, made) && (move = agenda.next(mayGamble)); made++) {
+        const isLate = performance.now() > this.#deadline || lane.spentMs > shareMs
+        this.ranOutOfTime ||= isLate
+        if (isLate || this.#context.signal.aborted) break
+        await this.#make(lane, move, waiting)
+      }
+      await this.#flush(lane, waiting)
+      lane.spentMs += performance.now() - started
     }
-    await this.#sendInPlace(agenda, waiting)
-    return made > 0
+    return entries.length > before
   }
 
-  async #sendInPlace(agenda: Agenda, drafts: readonly Draft[]): Promise<void> {
-    const entries = await this.#measure(agenda, drafts)
-    const doubtful = entries.filter((entry) => this.renewals.castsDoubt(entry)).at(-1)
-    if (!doubtful) return
-    const { entry, copy } = await this.#sendOnCopy(agenda, doubtful, lineageOf(doubtful), 1)
-    this.renewals.settle(doubtful, entry, copy)
+  /** Makes the calls that come before a move's own. Where it needs none, it waits to be sent with others. */
+  async #make(lane: Lane, { draft, copy: given, times = 1 }: Move, waiting: Draft[]): Promise<void> {
+    const { agenda, records } = lane
+    const { mutator } = agenda
+    if (given || times > 1 || records.lacking(draft).length > 0) await this.#flush(lane, waiting)
+    const steps = given ?? records.lacking(draft)
+    const moved = (await this.copy(steps, given ? undefined : records.copy)).of(draft)
+    // A writer may refuse a name that is taken.
+    const [own, ...others] = Array.from({ length: times }, () =>
+      mutator.operation.effect === 'reads' ? moved : mutator.renamed(moved),
+    )
+    const earlier = await this.send(others)
+    const before = steps.length + earlier.length
+    agenda.calls += before
+    // Code that the steps are known to run is taken out afterwards, which saves asking.
+    const known = steps.map((step) => step.points)
+    if (given || earlier.length > 0 || known.includes(undefined)) await this.#feedback.take()
+    else this.#feedback.disregard(known.flatMap((points) => points!))
+    waiting.push({ ...own!, after: [...own!.after, ...earlier] })
+    if (before > 0 || records.areSpent || !agenda.works || waiting.length >= lane.stride)
+      await this.#flush(lane, waiting)
   }
 
-  async #sendOnCopy(
-    agenda: Agenda,
-    draft: Draft,
-    steps: readonly Draft[],
-    times: number,
-  ): Promise<{ entry: Entry; copy: Copy }> {
-    const copy = await this.copy(steps)
-    if (steps.length > 0) await this.feedback.take()
-    const moved = copy.of(draft)
-    const drafts = Array.from({ length: times }, () => this.#underNewName(moved))
-    const earlier = await this.send(drafts.slice(1))
-    const [entry] = await this.#measure(agenda, [{ ...drafts[0]!, after: [...moved.after, ...earlier] }])
-    agenda.calls += steps.length + times - 1
-    return { entry: entry!, copy }
+  async #flush(lane: Lane, waiting: Draft[]): Promise<void> {
+    const { agenda, records } = lane
+    const { works, mutator } = agenda
+    for (const entry of await this.#measure(lane, waiting.splice(0))) {
+      records.copy.note(entry, entry)
+      if (
+        !entry.isRead &&
+        isRealSuccess(entry) &&
+        this.#feedback.isProgress(entry) &&
+        lane.repeats++ < maxRepeats
+      ) {
+        // The very same write once more finds its work done, and shows whether it uses its records up.
+        const [again] = await this.#measure(lane, [{ ...entry, files: [], after: [entry] }])
+        const mayBeSpent = entry.links.length > 0 && mutator.operation.effect !== 'creates'
+        records.areSpent ||= mayBeSpent && !isDeepStrictEqual(shapesOf(entry), shapesOf(again!))
+      }
+      records.note(entry, works)
+    }
   }
 
-  /** A writer is mostly given new names for what it makes, as it may refuse one that is taken. */
-  #underNewName(draft: Draft): Draft {
-    if (looksReadOnly(this.#context.library.skill(draft.skill)!) || this.ground.rng.chance(0.05)) return draft
-    return new Copy([draft], this.ground.newMark).of(draft)
-  }
-
-  /** Sends calls of one skill, and finds out which of them showed something new. */
-  async #measure(agenda: Agenda, drafts: readonly Draft[]): Promise<Entry[]> {
+  /** Sends calls of one operation, and finds out which of them showed something new. */
+  async #measure(lane: Lane, drafts: readonly Draft[]): Promise<Entry[]> {
     if (drafts.length === 0) return []
-    const { feedback } = this
-    const { skill } = agenda.editor
+    const [feedback, { agenda }] = [this.#feedback, lane]
     agenda.calls += drafts.length
-    const watches = !looksReadOnly(skill) && agenda.successes.length < (feedback.isMeasured ? 3 : 12)
-    const { result: entries, files } = watches
-      ? await this.#context.effects.watch(() => this.send(drafts))
-      : { result: await this.send(drafts), files: [] }
+    const isRead = agenda.mutator.operation.effect === 'reads'
+    const { result: entries, files } =
+      !isRead && agenda.successes.length < (feedback.isMeasured ? 2 : 12)
+        ? await this.#context.effects.watch(() => this.send(drafts))
+        : { result: await this.send(drafts), files: [] }
     const points = await feedback.take()
     // What runs as the library starts again belongs to no call.
     const wasRestarted = this.#wentDown
     this.#wentDown = entries.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
     const hasNews = (): boolean => !wasRestarted && points.some(feedback.isNew)
-    this.#strides.set(skill.name, hasNews() ? 1 : Math.min(longestStride, entries.length * 4))
+    lane.stride = hasNews() ? 1 : Math.min(longestStride, entries.length * 3)
     if (entries.length === 1 && !wasRestarted) feedback.creditCode(entries[0]!, points)
     this.#learn(entries, files)
     // Those with an answer of a new shape are the likeliest to have run the new code.
     for (const entry of entries.toSorted((one, other) => other.covers.length - one.covers.length))
-      if (hasNews()) await this.#measure(agenda, [this.#underNewName(entry)])
+      if (hasNews()) await this.#measure(lane, [isRead ? entry : agenda.mutator.renamed(entry)])
     if (!hasNews()) return entries
     // No call runs it a second time, so it took them all.
     const last = entries.findLast(({ outcome }) => succeeded(outcome)) ?? entries.at(-1)!
@@ -258,58 +306,40 @@ export class Search {
   }
 
   #learn(entries: readonly Entry[], changes: readonly FileChange[]): void {
-    const { feedback, ground } = this
-    const { dictionary } = ground
+    const [feedback, { shared }] = [this.#feedback, this]
     const writers = entries.filter(({ outcome }) => succeeded(outcome))
     const writerOf = ({ path }: FileChange): Entry | undefined =>
       writers.findLast(({ args }) => marksIn(path).some((mark) => marksIn(args).includes(mark))) ??
       writers.at(-1)
-    const changesBy = changes.slice(0, 60).map((change) => ({ change, writer: writerOf(change) }))
-    for (const entry of entries) {
-      if (entry.outcome.kind === 'withheld') continue
-      const agenda = this.agendas.get(entry.skill)
-      const own = changesBy.flatMap(({ change, writer }) => (writer === entry ? change : []))
+    for (const entry of entries.filter(({ outcome }) => outcome.kind !== 'withheld')) {
+      const own = changes.slice(0, 60).filter((change) => writerOf(change) === entry)
+      const tried = this.#laneOf(entry)?.agenda
       const works = isRealSuccess(entry)
-      if (agenda && !agenda.works) for (const link of entry.links) dictionary.judge(entry.skill, link, works)
-      feedback.creditAnswer(entry, agenda?.editor)
-      for (const change of own) feedback.creditShape(entry, shapeOfChange(change, ground.scratch))
-      for (const { path } of entry.files) ground.samples.set(path, entry)
-      agenda?.noteOperation(entry)
+      if (tried && !tried.works)
+        for (const link of entry.links) shared.dictionary.judge(entry.skill, link, works)
+      feedback.creditAnswer(entry, tried?.mutator)
+      for (const change of own) feedback.creditShape(entry, shapeOfChange(change, shared.scratch))
       if (entry.covers.length === 0) continue
 
-      const isMaker = agenda !== undefined && creates(agenda.editor.skill)
+      const agenda = this.#laneOf(entry, feedback.isProgress(entry))?.agenda
+      const effect = agenda?.mutator.operation.effect
+      // A call that writes many files is laying out a store of its own.
       const paths = [
-        ...entry.files.map(({ path }) => path),
-        // A call that writes many files is laying out a store of its own.
-        ...(own.length > 8 ? [] : own).flatMap(({ path, change }) => (change === 'deleted' ? [] : path)),
+        ...entry.files,
+        ...(own.length > 8 ? [] : own.filter(({ change }) => change !== 'deleted')),
       ]
-      const inFiles = [...new Set(paths)]
-        .slice(0, 12)
-        .flatMap((path) => tokensOfFile(path, ground, this.#context.effects, entry))
       entry.tokens = [
-        ...tokensOf(entry).map((token) => (isMaker ? token : this.#origins.trace(token))),
-        ...inFiles,
+        ...tokensOf(entry).map((token) => (effect === 'creates' ? token : this.#provenance.trace(token))),
+        ...[...new Set(paths.map(({ path }) => path))].flatMap((path) =>
+          tokensOfFile(path, shared, this.#context.effects, entry),
+        ),
       ]
-      const isGone = agenda !== undefined && deletes(agenda.editor.skill)
-      if (!isGone) for (const token of entry.tokens) dictionary.add(token)
-      if (works) this.#noteSuccess(entry, isGone)
+      const isRepeat = entry.after.some(({ args }) => args === entry.args)
+      if (effect !== 'deletes' && !isRepeat) for (const token of entry.tokens) shared.dictionary.add(token)
+      if (works) noteTablesIn(entry, shared)
+      if (works && agenda && feedback.isProgress(entry) && !isRepeat)
+        this.#milestones.push({ entry, mutator: agenda.mutator })
       agenda?.keep(entry)
     }
-  }
-
-  #noteSuccess(entry: Entry, isGone: boolean): void {
-    const { ground } = this
-    noteTables(ground, `${JSON.stringify(entry.args)} ${entry.outcome.text.slice(0, 20_000)}`, entry)
-    for (const { key, value } of entry.tokens) {
-      const name = String(value)
-      if (
-        /^tables?(?:.?name)?$/i.test(key) &&
-        /^[a-z]\w*$/i.test(name) &&
-        !ground.tables.has(name) &&
-        entry.tokens.every((token) => token.origin !== 'argument' || token.value !== value)
-      )
-        ground.tables.set(name, { name, columns: [], entry })
-    }
-    if (!isGone && this.feedback.isProgress(entry)) this.#milestones.push(entry)
   }
 }

@@ -1,9 +1,21 @@
 import type { Call, Outcome } from '../core/call.ts'
 import type { CodePoint } from '../core/coverage.ts'
 import type { Path } from '../core/json.ts'
-import type { SequenceStep } from '../core/sequence.ts'
+import type { SampleFile } from '../core/sequence.ts'
+import type { RandomSource } from '../schema/random-source.ts'
+import type { Dictionary } from './values/dictionary.ts'
+import type { Table } from './values/sql.ts'
 
-export type SampleFile = NonNullable<SequenceStep['files']>[number]
+/** What the mutations of all skills share. */
+export interface MutationContext {
+  rng: RandomSource
+  dictionary: Dictionary
+  scratch: string
+  /** The files and folders that `{scratch}` held before the first call. */
+  workspace: readonly string[]
+  newMark(): string
+  tables: Map<string, Table>
+}
 
 /** A value that the library, its files or an earlier call showed. */
 export interface Token {
@@ -31,6 +43,8 @@ export interface Draft extends Call {
   files: readonly SampleFile[]
   /** The place that was changed last. */
   changed?: Path
+  /** The code that it ran when it was sent, where that was measured for it alone. */
+  points?: readonly CodePoint[]
 }
 
 /** A call that has been sent. */
@@ -38,16 +52,16 @@ export interface Entry extends Draft {
   index: number
   outcome: Outcome
   tokens: Token[]
+  /** Its operation is taken to leave the state as it was. */
+  isRead?: boolean
   /** What it was the first to show. An entry with any is in the corpus. */
   covers: string[]
-  /** The code that it ran, where that was measured for it alone. */
-  points?: readonly CodePoint[]
 }
 
 /** What to try. The steps of `copy` are made again first, under new names, and `draft` then refers to the copies. */
 export interface Move {
   draft: Draft
-  copy?: readonly (Draft | Entry)[]
+  copy?: readonly Draft[]
   /** How often to send `draft`, with new names of its own each time. */
   times?: number
 }

@@ -1,6 +1,7 @@
 import type { ParsedCall } from '../../harness/core/adapter.ts'
 import type { Outcome } from '../../harness/core/call.ts'
 import { isObject, parseJson, valueAt, type JsonObject, type Path } from '../../harness/core/json.ts'
+import { speaksOfBadText } from '../../harness/lexicon/search.ts'
 import { findRawError } from '../../harness/oracle/raw-errors.ts'
 import { isRefusal } from '../../harness/oracle/refusals.ts'
 
@@ -123,7 +124,6 @@ function reportsError(value: unknown): boolean {
 }
 
 function mentionsFailure({ path, part }: { path: Path; part: unknown }): boolean {
-  const failure = /error|fail|invalid|malformed|refus|reject/i
-  const isUnderSuchKey = path.some((step) => failure.test(String(step)))
-  return typeof part === 'string' && part !== '' && (isUnderSuchKey || failure.test(part))
+  const isUnderSuchKey = path.some((step) => speaksOfBadText.test(String(step)))
+  return typeof part === 'string' && part !== '' && (isUnderSuchKey || speaksOfBadText.test(part))
 }

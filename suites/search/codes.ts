@@ -1,6 +1,6 @@
 import type { CodeInfo } from '../../harness/core/finding.ts'
 
-/** It also reports codes of `arguments` and `state`, for the same defects further in. */
+/** It also reports codes of `arguments`, for the same defects further in. */
 export const codes = {
   'listings-disagree': {
     severity: 'error',
@@ -8,12 +8,5 @@ export const codes = {
     meaning:
       'Its pages do not add up to it, a filter loses or adds records, or an id and a name for one thing find different records. Each answer looks sound, so the model reports it as fact.',
     fix: 'Build every form of the listing from one query with one fixed order, and resolve names and ids in one place.',
-  },
-  'deleted-still-shown': {
-    severity: 'error',
-    title: 'A deleted record is still shown',
-    meaning:
-      'One read says that the record is gone, and another shows it as it was. The model then acts on what no longer exists.',
-    fix: 'Remove the record from every index and cache, or have each read leave out what is marked as deleted.',
   },
 } satisfies Record<string, CodeInfo>

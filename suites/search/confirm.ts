@@ -16,8 +16,6 @@ export interface Suspect {
   last: readonly Entry[]
   /** The one that the finding is about, if that is not the last. */
   about?: Entry
-  /** Those that go at once with the one before. */
-  atOnce?: readonly Entry[]
   /** What the finding gains from a run that shows it. The run ends with the `last` calls. */
   shows(results: readonly StepResult[]): Partial<FindingDraft> | undefined
 }
@@ -50,7 +48,7 @@ export class Confirmer {
       steps: readonly Entry[],
       otherwise: Suspect[],
     ): Promise<void> => {
-      const found = await this.#try(suspect, renamed(this.#sequenceOf(suspect, steps), this.#serial++), false)
+      const found = await this.#try(suspect, renamed(sequenceFrom(steps), this.#serial++), false)
       if (found) this.#report(suspect, await this.#simplified(suspect, found))
       else otherwise.push(suspect)
     }
@@ -76,8 +74,7 @@ export class Confirmer {
   async #retry(suspect: Suspect): Promise<void> {
     const { last } = suspect
     if (last.length > 1) {
-      const found =
-        this.#resets < maxResets && (await this.#try(suspect, this.#sequenceOf(suspect, last), true))
+      const found = this.#resets < maxResets && (await this.#try(suspect, sequenceFrom(last), true))
       return found ? this.#report(suspect, found) : undefined
     }
     const near = [...new Set(last.flatMap((entry) => this.#history.leadingTo(entry, mostChanges)))].filter(
@@ -94,7 +91,7 @@ export class Confirmer {
       whole,
     ]) {
       if (this.#resets >= maxResets) break
-      const found = await this.#try(suspect, this.#sequenceOf(suspect, [...before, ...last]), true)
+      const found = await this.#try(suspect, sequenceFrom([...before, ...last]), true)
       if (found) return this.#report(suspect, await this.#shortened(suspect, found))
     }
     const { skill, args: input, outcome } = last.at(-1)!
@@ -111,12 +108,6 @@ export class Confirmer {
     })
   }
 
-  #sequenceOf({ atOnce = [] }: Suspect, steps: readonly Entry[]): Sequence {
-    return sequenceFrom(steps).map((step, at) =>
-      atOnce.includes(steps[at]!) ? { ...step, parallel: true } : step,
-    )
-  }
-
   async #run(sequence: Sequence, resets: boolean): Promise<StepResult[]> {
     if (resets) {
       this.#resets++
@@ -127,11 +118,7 @@ export class Confirmer {
 
   async #try(suspect: Suspect, sequence: Sequence, resets: boolean): Promise<Counterexample | undefined> {
     const results = await this.#run(sequence, resets)
-    if (!suspect.shows(results)) return undefined
-    // It is the overlap that is blamed, so the same calls in turn must not show it.
-    const inTurn =
-      suspect.atOnce && renamed(sequence, ++this.#serial).map(({ parallel: _parallel, ...step }) => step)
-    return inTurn && suspect.shows(await this.#run(inTurn, false)) ? undefined : { sequence, results }
+    return suspect.shows(results) && { sequence, results }
   }
 
   async #shortened(suspect: Suspect, found: Counterexample): Promise<Counterexample> {
@@ -147,7 +134,6 @@ export class Confirmer {
     let last = found.results.at(-1)!
     if (suspect.last.length > 1 || last.outcome.kind === 'crashed' || last.outcome.kind === 'timed-out')
       return found
-    if (suspect.draft.code === 'undeclared-constraint') return found
     if (suspect.draft.code === 'undeclared-constraint') return found
     const { isValid, simpler } = inputs(library.skill(last.call.skill)!)
     const keys = (args: unknown): number => Object.keys(args ?? {}).length

@@ -1,8 +1,6 @@
-import { placeOf, valueAt } from '../../harness/core/json.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
-import { succeeded } from '../../harness/oracle/classifier.ts'
+import { groupBy } from '../../harness/evidence/groups.ts'
 import { Search } from '../../harness/search/search.ts'
-import type { Entry } from '../../harness/search/types.ts'
 import { Confirmer } from './confirm.ts'
 import { Failures } from './failures.ts'
 import { checkRelations } from './relations/index.ts'
@@ -12,25 +10,17 @@ const timeLimitMs = 15_000
 const timePerSkillMs = 500
 const longestMs = 60_000
 
-/** A choice that never worked, in a field that picks what the skill does, is a handler that was not checked. */
-function noteFailedOperations(context: SuiteContext, { agendas, history }: Search): void {
-  for (const { name } of context.skills) {
-    const agenda = agendas.get(name)
-    if (!agenda?.best) continue
-    const calls = history.entries.filter(({ skill }) => skill === name)
-    for (const { path, schema, name: field } of agenda.editor.inputs.fields) {
-      if (!/^(?:op|operation|action|command|method|mode|操作)$/i.test(field) || !Array.isArray(schema.enum))
-        continue
-      const triesWith = (value: unknown): Entry[] => calls.filter(({ args }) => valueAt(args, path) === value)
-      const failed = schema.enum.filter(
-        (value) => triesWith(value).length > 0 && !triesWith(value).some(({ outcome }) => succeeded(outcome)),
-      )
-      if (failed.length > 0)
-        context.notChecked({
-          skill: name,
-          reason: `it never succeeded with ${placeOf(path)} set to ${failed.join(', ')}`,
-        })
-    }
+/** An operation that never worked, of a skill that did, is a handler that was not checked. */
+function noteFailedOperations(context: SuiteContext, { agendas }: Search): void {
+  for (const [skill, all] of groupBy(agendas, ({ mutator }) => mutator.skill)) {
+    const failed = all.flatMap(
+      ({ mutator, best, calls }) => (!best && calls > 0 && mutator.operation.selector) || [],
+    )
+    if (failed[0] && context.skills.includes(skill) && all.some(({ best }) => best))
+      context.notChecked({
+        skill: skill.name,
+        reason: `it never succeeded with ${failed[0].field.name} set to ${failed.map(({ value }) => value).join(', ')}`,
+      })
   }
 }
 

@@ -3,20 +3,20 @@ import type { Clues, Constant } from '../../core/coverage.ts'
 import type { Field } from '../../core/inputs.ts'
 import { isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
-import { looksReadOnly } from '../../inference/effects.ts'
 import { stringsMatching } from '../../schema/values/matching.ts'
-import { choicesOf, isOpenObject, takesNumber, takesText, type Editor } from '../editor.ts'
-import { lineageOf } from '../history.ts'
-import type { Draft, Move } from '../types.ts'
-import { likely } from '../values/affinity.ts'
-import { withSampleFile } from './documents.ts'
+import { choicesOf, isOpenObject, linkAt, takesNumber, takesText } from '../fields.ts'
+import type { Mutator } from '../mutator.ts'
+import type { Draft, Entry, Move } from '../types.ts'
+import { likely } from '../values/dictionary.ts'
+import { withSampleFile } from './files.ts'
 import { pickToken } from './links.ts'
+import { afterRepeats } from './steps.ts'
 
 const maxLength = 20_000
 const maxItems = 300
 const maxRepeats = 30
 const maxConstants = 16
-const maxGuesses = 6
+const maxGuesses = 2
 
 const plainName = (name: unknown): string => wordsOf(String(name)).join('').replace(/s$/, '')
 
@@ -26,43 +26,62 @@ export function fieldsNamedIn({ names, constants }: Clues, fields: readonly Fiel
   return fields.filter(({ name }) => named.has(plainName(name)))
 }
 
+const stemsOf = (text: string): string[] =>
+  wordsOf(text).flatMap((word) => (word.length > 3 || /\p{Lo}/u.test(word) ? word.slice(0, 5) : []))
+
+/** Whether a write speaks of what a condition tests, as `mark_done` does of `task.done`. */
+export function mayTurn({ skill, args, outcome }: Entry, { names, constants }: Clues): boolean {
+  const said = new Set(stemsOf(`${skill} ${JSON.stringify(args).slice(0, 200)} ${outcome.text.slice(0, 60)}`))
+  // The first name is the variable that holds the record.
+  return stemsOf([...names.slice(1, 4), ...constants.slice(0, 4)].join(' ')).some((stem) => said.has(stem))
+}
+
+/** A condition on two fields may want them equal, or in one order. */
+function* inEachOrder(mutator: Mutator, draft: Draft, [one, other]: Field[]): Generator<Draft | undefined> {
+  if (!one || !other) return
+  const both = (first: unknown, second: unknown): Draft | undefined =>
+    mutator.put(mutator.put(draft, one, first), other, second)
+  if (takesNumber(one) && takesNumber(other)) yield* [both(3, 2), both(2, 3)]
+  else yield mutator.put(draft, other, valueAt(draft.args, one.path), linkAt(draft, one)?.token)
+}
+
 /** The ways in which a comparison with the constant could come out otherwise for this field. */
 export function* withConstant(
-  editor: Editor,
+  mutator: Mutator,
   draft: Draft,
   field: Field,
   constant: Constant,
 ): Generator<Draft | undefined> {
-  const present = valueAt(draft.args, field.path) ?? editor.madeUp(field)
-  const put = (value: unknown): Draft | undefined => editor.put(draft, field, value)
+  const present = valueAt(draft.args, field.path) ?? mutator.madeUp(field)
+  const put = (value: unknown): Draft | undefined => mutator.put(draft, field, value)
   if (typeof constant === 'number') {
     if (takesNumber(field)) yield* [constant + 1, constant, constant - 1].map(put)
     if (!Number.isInteger(constant) || constant < 1) return
     if (Array.isArray(present) && constant < maxItems) {
-      const item = (): unknown => editor.madeUp({ ...field, path: [...field.path, 0] })
+      const item = (): unknown => mutator.madeUp({ ...field, path: [...field.path, 0] })
       yield* [constant + 1, constant].map((length) =>
         put(Array.from({ length }, (_, at) => present[at] ?? item())),
       )
     }
     if (takesText(field) && field.role !== 'path' && constant < maxLength) {
       if (constant > 3)
-        yield put(`${editor.ground.newMark()} `.padEnd(constant + 1, 'long text ').slice(0, constant + 1))
+        yield put(`${mutator.shared.newMark()} `.padEnd(constant + 1, 'long text ').slice(0, constant + 1))
       yield put(String(constant + 1))
     }
   } else if (isOpenObject(field)) {
-    const value = pickToken(editor, { ...field, name: constant, types: ['string'], role: 'text' }, 4)
+    const value = pickToken(mutator, { ...field, name: constant, types: ['string'], role: 'text' }, 4)
     if (/^\w+$/.test(constant))
-      yield editor.put(
+      yield mutator.put(
         draft,
         { path: [...field.path, constant] },
-        value?.value ?? editor.ground.newMark(),
+        value?.value ?? mutator.shared.newMark(),
         value,
       )
   } else if (!takesText(field)) {
     if (choicesOf(field).includes(constant)) yield put(constant)
   } else if (field.role === 'path') {
     if (/^\.?[a-z\d]{1,5}$/.test(constant) && extname(String(present)))
-      yield withSampleFile(editor, draft, field, constant.replace(/^\.?/, '.'))
+      yield withSampleFile(mutator, draft, field, constant.replace(/^\.?/, '.'))
   } else if (
     typeof present === 'string' &&
     /^[[{]/.test(present) &&
@@ -71,7 +90,7 @@ export function* withConstant(
   ) {
     const held = parseJson(present)
     const path = Array.isArray(held) ? [0, constant] : [constant]
-    for (const value of [editor.ground.newMark(), 1])
+    for (const value of [mutator.shared.newMark(), 1])
       yield put(JSON.stringify(withValueAt(held, path, value)))
   } else {
     const text = typeof present === 'string' ? present.slice(0, 40) : ''
@@ -82,66 +101,61 @@ export function* withConstant(
 }
 
 function* valuesFor(
-  editor: Editor,
+  mutator: Mutator,
   draft: Draft,
   field: Field,
   clues: Clues,
   isNamed: boolean,
 ): Generator<Draft | undefined> {
   const present = valueAt(draft.args, field.path)
-  const own = new Set(editor.inputs.fields.map(({ name }) => name))
+  const own = new Set(mutator.fields.map(({ name }) => name))
   const constants = clues.constants.filter((constant) => !own.has(String(constant))).slice(0, maxConstants)
   // No constant is the id of a record.
   const trials = (field.role === 'id' && !takesNumber(field) ? [] : constants).map((constant) => [
-    ...withConstant(editor, draft, field, constant),
+    ...withConstant(mutator, draft, field, constant),
   ])
   yield* trials.map(([first]) => first)
   if (takesText(field) && field.role !== 'path')
     for (const pattern of clues.patterns.slice(0, 2))
       yield* stringsMatching(pattern)
         .slice(0, 2)
-        .map((text) => editor.put(draft, field, text))
+        .map((text) => mutator.put(draft, field, text))
   if (isNamed) {
-    const known = present === undefined ? pickToken(editor, field, likely + 1) : undefined
-    if (known) yield editor.link(draft, field, known)
-    yield present === undefined ? editor.fill(draft, field) : editor.remove(draft, field)
+    const known = present === undefined ? pickToken(mutator, field, likely + 1) : undefined
+    if (known) yield mutator.link(draft, field, known)
+    yield present === undefined ? mutator.fill(draft, field) : mutator.remove(draft, field)
     const empty = takesNumber(field) ? 0 : Array.isArray(present) ? [] : isObject(present) ? {} : ''
-    yield* [...choicesOf(field).slice(0, 12), empty].map((value) => editor.put(draft, field, value))
+    yield* [...choicesOf(field).slice(0, 12), empty].map((value) => mutator.put(draft, field, value))
   }
   yield* trials.flatMap((drafts) => drafts.slice(1))
 }
 
-/** A condition may count what the library holds, so the call is repeated, or for a read the write before it. */
-function repeating(editor: Editor, draft: Draft, times: number): Move | undefined {
-  if (!looksReadOnly(editor.skill)) return { draft, times }
-  const steps = lineageOf(draft)
-  const last = draft.links.length > 0 ? steps.at(-1) : undefined
-  return last && { draft, copy: [...steps, ...Array.from({ length: times - 1 }, () => ({ ...last }))] }
-}
-
 /** Calls like `draft` that might turn a condition which it reached. */
-export function* turning(editor: Editor, draft: Draft, clues: Clues): Generator<Move | Draft | undefined> {
-  const fields = editor.fieldsOf(draft)
+export function* turning(mutator: Mutator, draft: Draft, clues: Clues): Generator<Move | Draft | undefined> {
+  const fields = mutator.fieldsOf(draft)
   const named = fieldsNamedIn(clues, fields)
+  yield* inEachOrder(mutator, draft, named)
   const lists = named
     .slice(0, 4)
-    .map((field) => [...valuesFor(editor, draft, field, clues, true)].filter(Boolean))
+    .map((field) => [...valuesFor(mutator, draft, field, clues, true)].filter(Boolean))
   for (let at = 0; lists.some((list) => at < list.length); at++) yield* lists.map((list) => list[at])
   const count = clues.constants.find(
     (one) => typeof one === 'number' && Number.isInteger(one) && one > 1 && one <= maxRepeats,
   )
-  if (count && !named.some(takesNumber)) yield repeating(editor, draft, Number(count) + 1)
+  // A condition may count what the library holds.
+  const times = Number(count) + 1
+  if (count && !named.some(takesNumber))
+    yield mutator.operation.effect === 'reads' ? afterRepeats(draft, times) : { draft, times }
   if (named.length > 0) return
 
   // A helper has its own names for what it is given.
   const isWord = (constant: Constant): boolean => typeof constant === 'string' || Math.abs(constant) > 1
   const telling = { ...clues, constants: clues.constants.filter(isWord) }
   const present = fields.filter(({ path }) => valueAt(draft.args, path) !== undefined)
-  const isLinked = ({ path }: Field): boolean => draft.links.some(({ at }) => at.join() === path.join())
   const guesses = present
-    .filter((field) => !isLinked(field))
+    .filter((field) => !linkAt(draft, field))
     .slice(0, 4)
-    .map((field) => [...valuesFor(editor, draft, field, telling, false)].filter(Boolean))
+    .map((field) => [...valuesFor(mutator, draft, field, telling, false)].filter(Boolean))
   const most = maxGuesses + telling.constants.length
   yield* Array.from({ length: most }, (_, at) => guesses.map((list) => list[at]))
     .flat()

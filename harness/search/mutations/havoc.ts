@@ -1,78 +1,84 @@
 import type { Field } from '../../core/inputs.ts'
 import { isObject, valueAt } from '../../core/json.ts'
-import { choicesOf, takesNumber, takesText, type Editor } from '../editor.ts'
+import { choicesOf, linkAt, takesNumber } from '../fields.ts'
+import type { Mutator } from '../mutator.ts'
 import type { Draft } from '../types.ts'
 import { withConstant } from './clues.ts'
-import { holdsSql, withAnyDocument, withChangedFile, withEachStatement, withExcerpts } from './documents.ts'
+import { documentOf, formats } from '../values/documents.ts'
+import { excerptsFor, holdsSql, withEachStatement, withExcerpt } from './documents.ts'
+import { withChangedWorkspace, withSampleFile, withSampleFolder } from './files.ts'
 import { nearMisses, pickToken, takesToken } from './links.ts'
 import { supply } from './repairs.ts'
 
-type Change = (editor: Editor, draft: Draft, field: Field) => Draft | undefined
+type Change = (mutator: Mutator, draft: Draft, field: Field) => Draft | undefined
 
-const knownValue: Change = (editor, draft, field) => {
-  const token = takesToken(field) ? pickToken(editor, field) : undefined
-  return token && editor.link(draft, field, token)
+const knownValue: Change = (mutator, draft, field) => {
+  const token = takesToken(field) ? pickToken(mutator, field) : undefined
+  return token && mutator.link(draft, field, token)
 }
 
-const anyValueSeen: Change = (editor, draft, field) => {
-  const { rng, dictionary } = editor.ground
+const anyValueSeen: Change = (mutator, draft, field) => {
+  const { rng, dictionary } = mutator.shared
   const token = takesToken(field) ? rng.pick(rng.pick(dictionary.sources)?.tokens ?? []) : undefined
-  return token && editor.link(draft, field, token)
+  return token && mutator.link(draft, field, token)
 }
 
-const constant: Change = (editor, draft, field) => {
-  const { rng } = editor.ground
-  const value = rng.pick(editor.constants)
-  return value === undefined ? undefined : rng.pick([...withConstant(editor, draft, field, value)])
+const constant: Change = (mutator, draft, field) => {
+  const { rng } = mutator.shared
+  const value = rng.pick(mutator.constants)
+  return value === undefined ? undefined : rng.pick([...withConstant(mutator, draft, field, value)])
 }
 
-const nearMiss: Change = (editor, draft, field) => {
+const nearMiss: Change = (mutator, draft, field) => {
   const present = valueAt(draft.args, field.path)
   if (typeof present !== 'string' && typeof present !== 'number') return undefined
-  const token = draft.links.find(({ at }) => at.join() === field.path.join())?.token
-  return editor.put(draft, field, editor.ground.rng.pick(nearMisses(present)), token)
+  const token = linkAt(draft, field)?.token
+  return mutator.put(draft, field, mutator.shared.rng.pick(nearMisses(present)), token)
 }
 
-const choice: Change = (editor, draft, field) =>
-  editor.put(
+const choice: Change = (mutator, draft, field) =>
+  mutator.put(
     draft,
     field,
-    editor.ground.rng.pick(
+    mutator.shared.rng.pick(
       takesNumber(field) && !field.schema.enum ? [0, 1, 2, 3, 10, -1] : choicesOf(field),
     ),
   )
 
-const presence: Change = (editor, draft, field) =>
+const presence: Change = (mutator, draft, field) =>
   valueAt(draft.args, field.path) === undefined
-    ? supply(editor, draft, field)
-    : (editor.remove(draft, field) ?? editor.fill(draft, field))
+    ? supply(mutator, draft, field)
+    : (mutator.remove(draft, field) ?? mutator.fill(draft, field))
 
-const anotherItem: Change = (editor, draft, field) => {
+const anotherItem: Change = (mutator, draft, field) => {
   const present = valueAt(draft.args, field.path)
   if (!Array.isArray(present)) return undefined
-  const item = editor.ground.rng.chance(0.3)
+  const item = mutator.shared.rng.chance(0.3)
     ? present[0]
-    : editor.madeUp({ ...field, path: [...field.path, 0] })
-  return editor.put(draft, { path: [...field.path, present.length] }, item)
+    : mutator.madeUp({ ...field, path: [...field.path, 0] })
+  return mutator.put(draft, { path: [...field.path, present.length] }, item)
 }
 
-const sameAsAnother: Change = (editor, draft, field) => {
-  const link = editor.ground.rng.pick(draft.links)
-  return link && takesToken(field) ? editor.link(draft, field, link.token) : undefined
+const sameAsAnother: Change = (mutator, draft, field) => {
+  const link = mutator.shared.rng.pick(draft.links)
+  return link && takesToken(field) ? mutator.link(draft, field, link.token) : undefined
 }
 
-const document: Change = (editor, draft, field) => {
-  const { rng, tables } = editor.ground
-  const table = holdsSql(editor, field) && rng.pick([...tables.values()])
-  if (table) return rng.pick([...withEachStatement(editor, draft, field, table)])
-  return takesText(field) && (field.role === 'path' || field.role === 'text')
-    ? withAnyDocument(editor, draft, field)
-    : undefined
+const document: Change = (mutator, draft, field) => {
+  const { rng, tables, newMark } = mutator.shared
+  const table = holdsSql(mutator, field) && rng.pick([...tables.values()])
+  if (table) return rng.pick([...withEachStatement(mutator, draft, field, table)])
+  const format = rng.pick(formats)!
+  if (field.role === 'text') return mutator.put(draft, field, documentOf(format, newMark()))
+  if (field.role !== 'path') return undefined
+  return rng.chance(0.2)
+    ? withSampleFolder(mutator, draft, field)
+    : withSampleFile(mutator, draft, field, rng.chance(0.1) ? '.png' : `.${format}`, rng.chance(0.2))
 }
 
-const generated: Change = (editor, draft, { path }) => {
-  const value = editor.ground.rng.pick(editor.randomValues(path))
-  return isObject(value) ? undefined : editor.put(draft, { path }, value)
+const generated: Change = (mutator, draft, { path }) => {
+  const value = mutator.shared.rng.pick(mutator.randomValues(path))
+  return isObject(value) ? undefined : mutator.put(draft, { path }, value)
 }
 
 const changes: Change[] = [
@@ -90,17 +96,17 @@ const changes: Change[] = [
   sameAsAnother,
   document,
   generated,
-  withChangedFile,
-  (editor, draft) => withExcerpts(editor, draft, true),
+  withChangedWorkspace,
+  (mutator, draft) => withExcerpt(mutator, draft, mutator.shared.rng.pick(excerptsFor(draft))),
 ]
 
 /** One to three changes at random. */
-export function havoc(editor: Editor, start: Draft): Draft {
-  const { rng } = editor.ground
+export function havoc(mutator: Mutator, start: Draft): Draft {
+  const { rng } = mutator.shared
   let draft = start
   for (let left = rng.pick([1, 1, 2, 3])!, tries = 0; left > 0 && tries < 12; tries++) {
-    const field = rng.pick(editor.fieldsOf(draft))
-    const changed = field && rng.pick(changes)!(editor, draft, field)
+    const field = rng.pick(mutator.fieldsOf(draft))
+    const changed = field && rng.pick(changes)!(mutator, draft, field)
     if (!changed) continue
     draft = changed
     left--

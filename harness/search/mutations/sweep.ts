@@ -1,19 +1,29 @@
 import type { Field } from '../../core/inputs.ts'
-import { valueAt } from '../../core/json.ts'
+import { valueAt, type Path } from '../../core/json.ts'
 import { escapeRegExp } from '../../evidence/text.ts'
-import { choicesOf, isOpenObject, takesNumber, takesText, type Editor } from '../editor.ts'
+import { choicesOf, isOpenObject, linkAt, startsWith, takesNumber, takesText } from '../fields.ts'
+import type { Mutator } from '../mutator.ts'
 import type { Draft } from '../types.ts'
 import { examplesIn } from '../values/examples.ts'
 import { choicesIn } from '../values/harvest.ts'
-import { holdsDocument, holdsSql, withEachDocument, withEachFile, withFirstStatements } from './documents.ts'
+import {
+  excerptsFor,
+  holdsDocument,
+  holdsSql,
+  withEachDocument,
+  withExcerpt,
+  withFirstStatements,
+} from './documents.ts'
+import { withEachFile } from './files.ts'
 import { nearMisses } from './links.ts'
 import { supply } from './repairs.ts'
 
 const maxChoices = 60
 const maxFields = 40
+const maxExcerpts = 5
 
 /** The field's own description, or its part of the skill's docstring. */
-function descriptionOf({ skill: { description } }: Editor, { name, schema }: Field): string {
+function descriptionOf({ skill: { description } }: Mutator, { name, schema }: Field): string {
   if (typeof schema.description === 'string') return schema.description
   const entry = new RegExp(
     `^([ \\t]*)(?:[*-] |:param )?${escapeRegExp(name)}.{0,40}?[:：](.*(?:\\n\\1[ \\t]+.*)*)`,
@@ -23,64 +33,87 @@ function descriptionOf({ skill: { description } }: Editor, { name, schema }: Fie
 }
 
 /** The schema's choices, or for free text the words that its description lists. */
-function offeredFor(editor: Editor, field: Field): unknown[] {
+function offeredFor(mutator: Mutator, field: Field): unknown[] {
   if (!takesText(field)) return choicesOf(field)
-  const listed = field.role === 'text' ? choicesIn(descriptionOf(editor, field)) : []
+  const listed = field.role === 'text' ? choicesIn(descriptionOf(mutator, field)) : []
   return listed.filter((word) => !/\p{Lo}{7}/u.test(word)).slice(0, 12)
 }
 
 /** Each choice of each field, since one of them often picks the operation. */
-export function* withEachChoice(editor: Editor, draft: Draft): Generator<Draft | undefined> {
-  for (const field of editor.inputs.fields.slice(0, maxFields))
-    for (const value of offeredFor(editor, field).slice(0, maxChoices)) yield editor.put(draft, field, value)
+export function* withEachChoice(mutator: Mutator, draft: Draft): Generator<Draft | undefined> {
+  for (const field of mutator.fields.slice(0, maxFields))
+    for (const value of offeredFor(mutator, field).slice(0, maxChoices))
+      yield mutator.put(draft, field, value)
 }
 
 /** Where the schema leaves the shape open, as in a free-form object or JSON in a string, a text may show it. */
 function* withEachExample(
-  editor: Editor,
+  mutator: Mutator,
   draft: Draft,
   field: Field,
   text: string,
 ): Generator<Draft | undefined> {
-  const item = editor.inputs.fields.find(({ path }) => path.join() === [...field.path, 0].join())
+  const item = mutator.fields.find(({ path }) => path.join() === [...field.path, 0].join())
   if (!takesText(field) && !isOpenObject(item ?? field)) return
-  for (const example of examplesIn(text).map((one) => editor.marked(one))) {
+  for (const example of examplesIn(text).map((one) => mutator.marked(one))) {
     const record: unknown = Array.isArray(example) ? example[0] : example
     // The nested parts of an example are often placeholders.
     const flat = Object.fromEntries(
       Object.entries(record ?? {}).filter(([, value]) => typeof value !== 'object'),
     )
     const forms = Array.isArray(example) ? [example, [flat]] : [example, [example], flat]
-    yield* forms.map((form) => editor.put(draft, field, takesText(field) ? JSON.stringify(form) : form))
+    yield* forms.map((form) => mutator.put(draft, field, takesText(field) ? JSON.stringify(form) : form))
   }
 }
 
 /** Real files, documents and statements, wherever they fit. */
-export function* withRealContent(editor: Editor, draft: Draft): Generator<Draft | undefined> {
-  for (const field of editor.inputs.fields.slice(0, maxFields)) {
-    if (field.role === 'path') yield* withEachFile(editor, draft, field)
-    else if (holdsSql(editor, field)) yield* withFirstStatements(editor, draft, field)
-    else if (holdsDocument(editor, field)) yield* withEachDocument(editor, draft, field)
-    yield* withEachExample(editor, draft, field, descriptionOf(editor, field))
+export function* withRealContent(mutator: Mutator, draft: Draft): Generator<Draft | undefined> {
+  for (const field of mutator.fields.slice(0, maxFields)) {
+    if (field.role === 'path') yield* withEachFile(mutator, draft, field)
+    else if (holdsSql(mutator, field)) yield* withFirstStatements(mutator, draft, field)
+    else if (holdsDocument(mutator, field)) yield* withEachDocument(mutator, draft, field)
+    yield* withEachExample(mutator, draft, field, descriptionOf(mutator, field))
   }
 }
 
-/** Around a call that works: each optional field, each text empty, small numbers, and links that just miss. */
-export function* around(
-  editor: Editor,
-  draft: Draft,
-  isRelevant: (field: Field) => boolean = () => true,
-): Generator<Draft | undefined> {
-  for (const field of editor.inputs.fields.slice(0, maxFields).filter(isRelevant)) {
-    const present = valueAt(draft.args, field.path)
-    const link = draft.links.find(({ at }) => at.join() === field.path.join())
-    if (present === undefined && choicesOf(field).length === 0) yield supply(editor, draft, field)
-    if (link)
-      yield* nearMisses(link.token.value)
-        .slice(0, 2)
-        .map((miss) => editor.put(draft, field, miss, link.token))
-    else if (takesNumber(field)) yield* [0, 2].map((value) => editor.put(draft, field, value))
-    else if (typeof present === 'string' && takesText(field) && field.role === 'text')
-      yield editor.put(draft, field, '')
+/** Each list with one item more: that of another call which worked. */
+export function* withItemsOf(mutator: Mutator, draft: Draft, other: Draft): Generator<Draft | undefined> {
+  for (const { path } of mutator.fields.filter(({ types }) => types.includes('array'))) {
+    const [items, item] = [valueAt(draft.args, path), valueAt(other.args, [...path, 0])]
+    if (!Array.isArray(items) || items.length !== 1 || draft.changed?.[0] !== path[0]) continue
+    const longer = mutator.withFiles(mutator.put(draft, { path: [...path, 1] }, item), other.files)
+    const links = other.links
+      .filter(({ at }) => startsWith(at, [...path, 0]))
+      .map(({ at, token }) => ({ at: at.with(path.length, 1), token }))
+    yield longer && { ...longer, links: [...longer.links, ...links] }
   }
+}
+
+function* aroundField(mutator: Mutator, draft: Draft, field: Field): Generator<Draft | undefined> {
+  const present = valueAt(draft.args, field.path)
+  const link = linkAt(draft, field)
+  const put = (value: unknown): Draft | undefined => mutator.put(draft, field, value)
+  if (present === undefined && choicesOf(field).length === 0) yield supply(mutator, draft, field)
+  if (takesNumber(field) && field.role !== 'id') yield* [0, 2, 1000].map(put)
+  else if (link) {
+    const misses = nearMisses(link.token.value).slice(0, 2)
+    yield* misses.map((miss) => mutator.put(draft, field, miss, link.token))
+  } else if (Array.isArray(present) && present.length > 0) {
+    const next = { path: [...field.path, present.length] }
+    yield* withItemsOf(mutator, { ...draft, changed: field.path }, draft)
+    yield mutator.put(draft, next, mutator.madeUp({ ...field, path: [...field.path, 0] }))
+  } else if (typeof present === 'string' && takesText(field) && field.role === 'text') yield put('')
+}
+
+/**
+ * Around a call that works: each optional field, each text empty, numbers at and past the ends, lists with an item
+ * twice and with a new one, links that just miss, and other pieces of its document. `only` narrows it to one property.
+ */
+export function* around(mutator: Mutator, draft: Draft, only?: Path[number]): Generator<Draft | undefined> {
+  for (const excerpt of excerptsFor(draft).slice(0, maxExcerpts)) yield withExcerpt(mutator, draft, excerpt)
+  const isSent = ({ path }: Field): boolean => valueAt(draft.args, path) !== undefined
+  const fields = new Set([...mutator.fields.filter(isSent), ...mutator.fields])
+  for (const field of [...fields].slice(0, maxFields))
+    if (only === undefined || field.path[0] === only || isSent(field))
+      yield* aroundField(mutator, draft, field)
 }

@@ -1,5 +1,5 @@
 import { extname } from 'node:path'
-import type { SampleFile } from '../types.ts'
+import type { SampleFile } from '../../core/sequence.ts'
 
 /** Each has the structure of its format, and marks that mean something to a renderer. */
 const writers = {
@@ -113,4 +113,16 @@ export function sampleFileAt(path: string, mark: string): SampleFile {
   return ending === 'png'
     ? { path, base64: onePixel }
     : { path, text: documentOf(formatNamed(ending) ?? 'txt', mark) }
+}
+
+/** The file as people and programs also leave it: empty, from Windows, cut off, long, and not as UTF-8. */
+export function oddities({ path, text = '' }: SampleFile): SampleFile[] {
+  const texts = [
+    '',
+    `\ufeff${text.trimEnd().replaceAll('\n', '\r\n')}`,
+    text.slice(0, text.length / 3).toWellFormed(),
+    text.repeat(30),
+  ]
+  const bytes = Buffer.from('caf\xe9\0\xff\n', 'latin1')
+  return [...texts.map((odd) => ({ path, text: odd })), { path, base64: bytes.toString('base64') }]
 }

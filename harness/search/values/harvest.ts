@@ -1,5 +1,6 @@
 import { basename, extname, relative } from 'node:path'
 import { forEachLeaf, isObject, placeOf, type Path } from '../../core/json.ts'
+import { choiceSeparator, endsChoices } from '../../lexicon/search.ts'
 import { succeeded } from '../../oracle/classifier.ts'
 import { contentOf } from '../../sequence/index.ts'
 import type { Entry, Token } from '../types.ts'
@@ -16,7 +17,7 @@ const quoted =
 const idLike = /(?<![\w./-])(?=[\w./-]*(?:\d|zq|\w[_./]\w))\/?\w(?:[\w./-]*\w)?/g
 const listItem = /^\s*(?:[-*•]|\d+[.)、]|\[\w+\])\s+\**([^\n*:：(]{1,60}?)\**\s*(?:$|[:：(]| [-—] )/gm
 const item = String.raw`['"\x60]?[\p{L}\p{N}_.+-]{1,40}['"\x60]?`
-const enumeration = new RegExp(`${item}(?:(?:\\s*[,，、|/]\\s*(?:or |and )?| or |或)${item})+`, 'gu')
+const enumeration = new RegExp(`${item}(?:(?:${choiceSeparator.source})${item})+`, 'gu')
 
 /** The words that a text lists, as in "use add, remove or list". */
 export function choicesIn(text: string): string[] {
@@ -27,8 +28,8 @@ export function choicesIn(text: string): string[] {
     .sort((one, other) => separators(other) - separators(one))
     .flatMap((list) =>
       list
-        .split(/\s*[,，、|/]\s*(?:or |and )?| or |或/)
-        .map((word) => word.replace(/^['"`]|\.?['"`]?\.?$|之一$/g, '')),
+        .split(choiceSeparator)
+        .map((word) => word.replace(/^['"`]|\.?['"`]?\.?$/g, '').replace(endsChoices, '')),
     )
   const inQuotes = [...start.matchAll(quoted)].map((match) => match.slice(1).find(Boolean)!)
   const bullets = [...start.matchAll(listItem)].map(([, word]) => word!)
@@ -144,13 +145,15 @@ export function tokensOfContent(text: string, entry?: Entry): Token[] {
     .split(/\r?\n/)
     .filter((line) => line.trim() !== '')
   const header = /^[\w ]+(?:,[\w ]+)+$/.test(lines[0] ?? '') ? lines[0]!.split(',') : []
+  const repeated = lines.find((line, at) => lines.indexOf(line) < at)
+  const pair = lines.slice(1, 3)
   const found = [
     ...header.map((value) => ({ key: 'column', value })),
     ...lines
       .flatMap((line) => /^#+ (.+)/.exec(line)?.slice(1) ?? [])
       .map((value) => ({ key: 'heading', value })),
-    ...[lines.at(-1)?.trim(), lines[lines.length >> 1], lines[0], lines.slice(1, 3).join('\n')]
-      .concat(text.match(/zq\w+/)?.[0], text.match(/[a-z]{5,}/i)?.[0])
+    ...[lines.at(-1)?.trim(), repeated, pair.join('\n'), pair.map((line) => `  ${line.trim()}`).join('\n')]
+      .concat(text.match(/zq\w+/)?.[0], lines[0], text.match(/[a-z]{5,}/i)?.[0])
       .flatMap((value) => (value ? { key: 'excerpt', value } : [])),
   ]
   return distinct(found, { origin: 'content', entry })

@@ -1,3 +1,4 @@
+import { opensStatement, tableDefinition } from '../../lexicon/machine/syntax.ts'
 import type { Entry } from '../types.ts'
 
 export interface Table {
@@ -7,13 +8,11 @@ export interface Table {
   entry?: Entry
 }
 
-const definition =
-  /CREATE TABLE (?:IF NOT EXISTS )?["`[]?([\w.]+)["`\]]?\s*\(((?:[^()\0]|\([^()]*\)){1,2000})\)/gi
 const constraint = /^(?:primary|foreign|unique|check|constraint|key)$/i
 
 /** The tables that a statement, an answer or the bytes of a SQLite file define. */
 export function tablesIn(text: string): Table[] {
-  return [...text.matchAll(definition)].map(([, name, body]) => ({
+  return [...text.matchAll(tableDefinition)].map(([, name, body]) => ({
     name: name!,
     columns: body!
       .replace(/\([^()]*\)/g, '')
@@ -23,8 +22,7 @@ export function tablesIn(text: string): Table[] {
   }))
 }
 
-export const isStatement = (value: unknown): boolean =>
-  /^\s*(?:SELECT|CREATE TABLE|INSERT INTO|WITH) /.test(String(value))
+export const isStatement = (value: unknown): boolean => opensStatement.test(String(value))
 
 /** Each database answers one of these with the names of its tables. */
 export const catalogueQueries = [

@@ -1,18 +1,17 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import { valueAt } from '../../../harness/core/json.ts'
-import { creates } from '../../../harness/inference/effects.ts'
-import { isIdentifier, nounsOf, parseKey } from '../../../harness/inference/names.ts'
+import { isIdentifier, parseKey } from '../../../harness/inference/names.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
 import type { Agenda } from '../../../harness/search/agenda.ts'
-import { choicesOf, takesText } from '../../../harness/search/editor.ts'
+import { choicesOf, takesText } from '../../../harness/search/fields.ts'
 import { marksIn } from '../../../harness/search/marks.ts'
 import type { Draft, Entry, Token } from '../../../harness/search/types.ts'
-import { ownMarks, shownBy, type Stage } from './stage.ts'
+import { ownMarks, type Fixture } from './fixture.ts'
 
 const maxStates = 4
 
-const fieldNamed = ({ editor }: Agenda, name: string): Field | undefined =>
-  editor.inputs.fields.find((field) => field.path.length === 1 && field.name === name)
+const fieldNamed = ({ mutator }: Agenda, name: string): Field | undefined =>
+  mutator.fields.find((field) => field.path.length === 1 && field.name === name)
 
 /** The id that a maker answered with, and the name that it was given. */
 function aliasesOf({ tokens }: Entry, noun: string): [Token, Token] | undefined {
@@ -32,53 +31,58 @@ function statesOf(
   reader: Agenda,
   read: Draft,
 ): [Draft | undefined, Draft | undefined][] {
-  const shared = writer.editor.inputs.fields.find(
-    (field) => field.schema.enum && fieldNamed(reader, field.name),
-  )
+  const shared = writer.mutator.fields.find((field) => field.schema.enum && fieldNamed(reader, field.name))
   const values = shared ? choicesOf(shared).slice(0, maxStates) : []
   return [
     [write, read],
     ...values.map((value): [Draft | undefined, Draft | undefined] => [
-      writer.editor.put(write, shared!, value),
-      reader.editor.put(read, shared!, value),
+      writer.mutator.put(write, shared!, value),
+      reader.mutator.put(read, shared!, value),
     ]),
   ]
 }
 
 /** A record that was filed under a thing's id, and is found under its name, is found under that id too. And the reverse. */
 async function checkPair(
-  stage: Stage,
+  fixture: Fixture,
   writer: Agenda,
   reader: Agenda,
   field: Field,
   aliases: [Token, Token],
 ): Promise<void> {
-  const [write, read] = [writer.best && (await stage.prepare(writer.best)), reader.editor.fresh()]
+  const [write, read] = [
+    writer.best && (await fixture.prepare(writer.mutator, writer.best)),
+    reader.mutator.fresh(),
+  ]
   if (!write || !read || (valueAt(read.args, field.path) === undefined && marksIn(read.args).length > 0))
     return
   for (const [writeIn, readIn] of statesOf(writer, write, reader, read)) {
     for (const [used, other] of [aliases, aliases.toReversed()] as [Token, Token][]) {
       const drafts = [
-        writer.editor.link(writeIn, fieldNamed(writer, field.name)!, used),
-        reader.editor.link(readIn, field, other),
-        reader.editor.link(readIn, field, used),
+        writer.mutator.link(writeIn, fieldNamed(writer, field.name)!, used),
+        reader.mutator.link(readIn, field, other),
+        reader.mutator.link(readIn, field, used),
       ]
       if (!drafts.every((draft) => draft !== undefined)) continue
-      const written = await stage.send(stage.renamed(drafts[0]!))
+      const written = await fixture.send(writer.mutator.renamed(drafts[0]!))
       if (!succeeded(written.outcome)) continue
-      const [byOther, bySame] = [await stage.send(drafts[1]!), await stage.send(drafts[2]!)]
+      const [byOther, bySame] = [await fixture.send(drafts[1]!), await fixture.send(drafts[2]!)]
       const [usedForm, otherForm] = used === aliases[0] ? ['id', 'name'] : ['name', 'id']
       const message = `${written.skill} took the ${usedForm} of a ${field.name}. This finds the record by that ${field.name}'s ${otherForm}, but not by the same ${usedForm}.`
-      const isFaulty = stage.expect(
-        { code: 'listings-disagree', place: `${field.name} by ${usedForm}`, message },
+      const isFaulty = fixture.expect(
+        `${field.name} by ${usedForm}`,
         { steps: [written, byOther, bySame], about: bySame },
         (run) => {
           const shows = (entry: Entry): boolean =>
-            shownBy(run(entry)).some((mark) => ownMarks(written, run).includes(mark))
+            ownMarks(written, run).some(
+              (mark) =>
+                run(entry).outcome.text.includes(mark) && !marksIn(run(entry).call.args).includes(mark),
+            )
           return (
             succeeded(run(bySame).outcome) &&
             shows(byOther) &&
             !shows(bySame) && {
+              message,
               diff: [
                 { label: `by ${otherForm}`, text: run(byOther).outcome.text },
                 { label: `by ${usedForm}`, text: run(bySame).outcome.text },
@@ -93,15 +97,17 @@ async function checkPair(
 }
 
 /** An id and a name for one thing act alike, wherever a read and a write share a field that is named after it. */
-export async function checkAliases(stage: Stage, reader: Agenda): Promise<void> {
-  const makers = stage.writers.filter(({ editor }) => creates(editor.skill))
-  for (const field of reader.editor.inputs.fields.filter((one) => one.path.length === 1 && takesText(one))) {
+export function aliasChecks(fixture: Fixture, reader: Agenda): (() => Promise<void>)[] {
+  return reader.mutator.fields.flatMap((field) => {
     const { head, nouns } = parseKey(field.name)
     const noun = isIdentifier(head) || head === 'name' ? nouns.at(-1) : head
-    const maker = makers.find(({ editor }) => nounsOf(editor.skill).at(-1) === noun)
-    const writer = makers.find((one) => one !== maker && fieldNamed(one, field.name))
-    const made = noun && maker && writer && (await stage.make(maker.best!))
-    const aliases = made && aliasesOf(made, noun)
-    if (aliases) await checkPair(stage, writer, reader, field, aliases)
-  }
+    const maker = fixture.makers.find(({ mutator }) => mutator.operation.nouns.at(-1) === noun)
+    const writer = fixture.makers.find((one) => one !== maker && fieldNamed(one, field.name))
+    if (!noun || !maker || !writer || field.path.length > 1 || !takesText(field)) return []
+    return async () => {
+      const made = await fixture.make(maker.mutator, maker.best!)
+      const aliases = made && aliasesOf(made, noun)
+      if (aliases) await checkPair(fixture, writer, reader, field, aliases)
+    }
+  })
 }

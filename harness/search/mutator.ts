@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
+import { basename } from 'node:path'
 import type { Constant } from '../core/coverage.ts'
 import type { Field, SkillInputs } from '../core/inputs.ts'
 import {
@@ -12,13 +12,18 @@ import {
   type JsonObject,
   type Path,
 } from '../core/json.ts'
+import type { SampleFile } from '../core/sequence.ts'
 import type { Skill } from '../core/skill.ts'
-import { marksIn } from './marks.ts'
+import { glossed } from '../lexicon/glossary.ts'
+import { opensRepetition } from '../lexicon/search.ts'
 import { findRawError } from '../oracle/raw-errors.ts'
-import type { Ground } from './ground.ts'
-import type { Draft, Link, SampleFile, Token } from './types.ts'
-import { likely } from './values/affinity.ts'
-import { liesInScratch } from './workspace.ts'
+import { liesInScratch } from '../system/scratch.ts'
+import { startsWith, takesNumber, takesText } from './fields.ts'
+import { Copy } from './history.ts'
+import { marksIn } from './marks.ts'
+import type { Operation } from './operations.ts'
+import type { Draft, Link, MutationContext, Token } from './types.ts'
+import { likely } from './values/dictionary.ts'
 
 const modelCount = 6
 
@@ -27,37 +32,42 @@ const isTelltale = (text: string): boolean =>
   /undefined|NaN|Infinity|\[object |Traceback|Error\b/.test(text) ||
   findRawError(text.slice(0, 300)) !== undefined
 
-export const startsWith = (path: Path, start: Path): boolean => start.every((step, at) => step === path[at])
-export const takesText = ({ types, schema }: Field): boolean =>
-  types.includes('string') && !schema.enum && !('const' in schema)
-export const takesNumber = ({ types }: Field): boolean =>
-  types.includes('integer') || types.includes('number')
-export const isOpenObject = ({ types, schema }: Field): boolean =>
-  types.includes('object') && Object.keys(schema.properties ?? {}).length === 0
-
-/** The values of a field that has few. */
-export function choicesOf({ types, schema }: Field): unknown[] {
-  if (Array.isArray(schema.enum)) return schema.enum
-  return types.includes('boolean') ? [true, false] : []
-}
-
-/** Changes the calls of one skill. What it returns is valid and keeps the safe defaults, or is `undefined`. */
-export class Editor {
+/** Changes the calls of one operation. What it returns is valid and keeps the safe defaults, or is `undefined`. */
+export class Mutator {
   readonly skill: Skill
+  readonly operation: Operation
   readonly inputs: SkillInputs
-  readonly ground: Ground
+  readonly shared: MutationContext
+  /** Those that are free to change: not the one that picks the operation, nor one that must repeat another. */
+  readonly fields: readonly Field[]
   /** The literals of the lines that its calls have run. */
   readonly constants: Constant[] = []
   readonly #models: JsonObject[]
+  readonly #repetitions: { field: Field; of: Field }[]
   readonly #places: Set<string>
   readonly #valuesAt = new Map<string, unknown[]>()
   #generated: JsonObject[] | undefined
 
-  constructor(skill: Skill, inputs: SkillInputs, ground: Ground) {
+  constructor(skill: Skill, operation: Operation, inputs: SkillInputs, shared: MutationContext) {
+    const { selector } = operation
     this.skill = skill
+    this.operation = operation
     this.inputs = inputs
-    this.ground = ground
-    this.#models = inputs.plausible(modelCount)
+    this.shared = shared
+    this.#models = inputs
+      .plausible(modelCount)
+      .flatMap<JsonObject>((args) =>
+        selector ? (inputs.withField(args, selector.field.path, selector.value) ?? []) : args,
+      )
+    this.#repetitions = inputs.fields.flatMap((field) => {
+      const words = glossed(field)
+      const of =
+        opensRepetition.test(words) &&
+        inputs.fields.find((one) => glossed(one) === words.replace(opensRepetition, ''))
+      return of && takesText(field) ? { field, of } : []
+    })
+    const fixed = [selector?.field, ...this.#repetitions.map(({ field }) => field)]
+    this.fields = inputs.fields.filter((field) => !fixed.includes(field))
     this.#places = new Set(inputs.fields.map(({ path }) => JSON.stringify(path)))
   }
 
@@ -66,20 +76,21 @@ export class Editor {
     const args = this.#models[model % Math.max(1, this.#models.length)]
     if (!args) return undefined
     const marked = this.marked(args)
-    return {
-      skill: this.skill.name,
-      args: this.inputs.isValid(marked) ? marked : args,
-      links: [],
-      after: [],
-      files: [],
-    }
+    const draft = { skill: this.skill.name, args, links: [], after: [], files: [] }
+    return this.withArgs(draft, this.inputs.isValid(marked) ? marked : args)
+  }
+
+  /** The call on the same records, with new names for what it makes. */
+  renamed<Given extends Draft | undefined>(draft: Given): Draft | Extract<Given, undefined> {
+    return (draft && new Copy(this.shared.newMark).rename([draft]).of(draft)) as Draft
   }
 
   marked<Value>(value: Value): Value {
-    const { scratch, newMark } = this.ground
+    const { scratch, newMark } = this.shared
     return mapStrings(value, (text) => {
-      const start = text.startsWith(scratch) ? scratch.length : 0
-      return text.slice(0, start) + text.slice(start).replace(/sample(?!_)/i, newMark)
+      if (!text.startsWith(`${scratch}/`))
+        return text === scratch ? text : text.replace(/sample(?!_)/i, newMark)
+      return existsSync(text) ? text : text.replace(/(?<=\/)[^/.]+(?=[^/]*$)/, newMark)
     })
   }
 
@@ -88,7 +99,7 @@ export class Editor {
     const values = this.#models.map((model) => valueAt(model, path)).filter((value) => value != null)
     const [first] = values
     if (first !== undefined)
-      return this.marked(this.ground.rng.chance(0.6) ? first : this.ground.rng.pick(values))
+      return this.marked(this.shared.rng.chance(0.6) ? first : this.shared.rng.pick(values))
     return this.marked(this.randomValues(path)[0])
   }
 
@@ -106,7 +117,7 @@ export class Editor {
 
   /** The declared fields, and the values that the arguments hold beyond them: later items, and free-form keys. */
   fieldsOf({ args }: Draft): Field[] {
-    const fields = [...this.inputs.fields]
+    const fields = [...this.fields]
     forEachLeaf(args, (leaf, path) => {
       if (leaf === null || path.length === 0 || fields.length > 200 || this.#places.has(JSON.stringify(path)))
         return
@@ -153,8 +164,8 @@ export class Editor {
 
   /** Whether the names of the field and of the token leave little doubt that they belong together. */
   suits({ at, token }: Link): boolean {
-    const field = this.inputs.fields.find(({ path }) => path.join() === at.join())
-    return field !== undefined && this.ground.dictionary.score(this.skill, field, token) >= likely + 2
+    const field = this.fields.find(({ path }) => path.join() === at.join())
+    return field !== undefined && this.shared.dictionary.score(this.skill, field, token) >= likely + 2
   }
 
   fill(draft: Draft | undefined, field: Field): Draft | undefined {
@@ -171,19 +182,18 @@ export class Editor {
     return checked && this.withArgs(draft, checked, path)
   }
 
-  withFile(draft: Draft | undefined, file: SampleFile): Draft | undefined {
-    // Only under a name of ours, so that no file of the workspace or the library is replaced.
-    const { scratch } = this.ground
-    const isOurs =
-      marksIn(basename(file.path)).length > 0 &&
-      existsSync(scratch) &&
-      liesInScratch(resolve(file.path), scratch)
-    return draft && isOurs
-      ? { ...draft, files: [...draft.files.filter(({ path }) => path !== file.path), file] }
-      : undefined
+  /** Only under names of ours, so that no file of the workspace or the library is replaced. */
+  withFiles(draft: Draft | undefined, added: readonly SampleFile[]): Draft | undefined {
+    const areOurs = added.every(({ path }) => marksIn(basename(path)).length > 0 && liesInScratch(path))
+    const kept = draft?.files.filter(({ path }) => !added.some((file) => file.path === path))
+    return draft && areOurs ? { ...draft, files: [...kept!, ...added] } : undefined
   }
 
-  withArgs(draft: Draft, args: JsonObject, changed?: Path, token?: Token): Draft {
+  withArgs(draft: Draft, given: JsonObject, changed?: Path, token?: Token): Draft {
+    const args = this.#repetitions.reduce(
+      (all, { field, of }) => this.inputs.withField(all, field.path, valueAt(all, of.path)) ?? all,
+      given,
+    )
     const links = draft.links.filter(
       ({ at }) => valueAt(args, at) === valueAt(draft.args, at) && !(changed && startsWith(at, changed)),
     )

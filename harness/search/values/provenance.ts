@@ -2,7 +2,7 @@ import { nounsOf, parseKey } from '../../inference/names.ts'
 import type { Token } from '../types.ts'
 
 /** Remembers which call made each id and name, so that one which a listing shows can be made again. */
-export class Origins {
+export class Provenance {
   readonly #first = new Map<string, Token[]>()
 
   /** Takes the tokens of a call that makes something. */
@@ -18,6 +18,8 @@ export class Origins {
 
   /** The token as its maker showed it. A small number is the same thing only under a like name. */
   trace(token: Token): Token {
+    // A read has done nothing to what it was given, so what goes on from there need not repeat it.
+    if (token.inherits && token.entry?.isRead) return { ...token.inherits, key: token.key }
     const value = String(token.value)
     const nouns = [...nounsOf({ name: token.entry?.skill ?? '' }), ...parseKey(token.key).nouns]
     const isSame = ({ key, entry }: Token): boolean =>
