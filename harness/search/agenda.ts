@@ -52,6 +52,8 @@ export class Agenda {
   calls = 0
   /** It hangs or crashes, or may be sent nothing more. */
   isGivenUp = false
+  /** It stands for a skill's unknown operations, and has only to find more of them. */
+  onlyDiscovers = false
   readonly #around: Surroundings
   /** Calls that need no other come first, so that what is built on them stays short. */
   readonly #openings: (Draft | undefined)[]
@@ -69,7 +71,10 @@ export class Agenda {
   constructor(mutator: Mutator, surroundings: Surroundings) {
     this.mutator = mutator
     this.#around = surroundings
-    this.#openings = [inWorkspace(mutator), mutator.fresh(0), mutator.fresh(1)]
+    const { selector, operation, shared } = mutator
+    const unknown =
+      selector && !operation.selector && mutator.put(mutator.fresh(), selector, shared.newMark())
+    this.#openings = [unknown || undefined, inWorkspace(mutator), mutator.fresh(0), mutator.fresh(1)]
   }
 
   /** The call that is likeliest to work again. */
@@ -88,7 +93,7 @@ export class Agenda {
     const news = milestones.slice(this.#followed).filter((one) => one.mutator !== mutator)
     this.#followed = milestones.length
     this.#plan(this.#querying())
-    if (news.length === 0) return
+    if (news.length === 0 || this.onlyDiscovers) return
     const isAkin = (one: Milestone): boolean =>
       one.mutator.operation.nouns.some((noun) => mutator.operation.nouns.includes(noun))
     const starts = [...new Set([...news.filter(isAkin).slice(-maxStarts * 2), ...news.slice(-maxStarts)])]
@@ -151,7 +156,7 @@ export class Agenda {
       return move
     }
     const tries = this.works ? budget.random.working * Number(this.#hasCodeLeft) : budget.random.failing
-    while (mayGamble && this.#idle.random++ < tries * effort) {
+    while (mayGamble && !this.onlyDiscovers && this.#idle.random++ < tries * effort) {
       const move = this.#unlessSent(this.#gamble())
       if (move) return move
     }

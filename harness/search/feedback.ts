@@ -66,16 +66,17 @@ export class Feedback {
     for (const { id } of points) this.#credit(entry, id)
   }
 
-  creditShape(entry: Entry, shape: string): void {
+  creditShape(entry: Entry, mutator: Mutator | undefined, shape: string): void {
+    const name = mutator?.operation.name ?? entry.skill
     const kind = shape.startsWith('refusal ') ? 'refusal' : shape.startsWith('line ') ? 'line' : 'other'
-    const count = this.#shapeCounts.get(`${entry.skill} ${kind}`) ?? 0
-    if (count < maxShapes[kind] && this.#credit(entry, `shape:${entry.skill} ${shape}`))
-      this.#shapeCounts.set(`${entry.skill} ${kind}`, count + 1)
+    const count = this.#shapeCounts.get(`${name} ${kind}`) ?? 0
+    if (count < maxShapes[kind] && this.#credit(entry, `shape:${name} ${shape}`))
+      this.#shapeCounts.set(`${name} ${kind}`, count + 1)
   }
 
   /** Its shapes, and which choices and links it was the first to succeed with. */
   creditAnswer(entry: Entry, mutator: Mutator | undefined): void {
-    for (const shape of shapesOf(entry)) this.creditShape(entry, shape)
+    for (const shape of shapesOf(entry)) this.creditShape(entry, mutator, shape)
     if (!succeeded(entry.outcome)) return
     const name = mutator?.operation.name ?? entry.skill
     this.#credit(entry, `success:${name}`)

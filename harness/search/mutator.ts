@@ -21,7 +21,7 @@ import { liesInScratch } from '../system/scratch.ts'
 import { startsWith, takesNumber, takesText } from './fields.ts'
 import { Copy } from './history.ts'
 import { marksIn } from './marks.ts'
-import type { Operation } from './operations.ts'
+import { selectorOf, type Operation } from './operations.ts'
 import type { Draft, Link, MutationContext, Token } from './types.ts'
 import { likely } from './values/dictionary.ts'
 
@@ -38,6 +38,8 @@ export class Mutator {
   readonly operation: Operation
   readonly inputs: SkillInputs
   readonly shared: MutationContext
+  /** The field that picks the operation, if the skill has several. */
+  readonly selector: Field | undefined
   /** Those that are free to change: not the one that picks the operation, nor one that must repeat another. */
   readonly fields: readonly Field[]
   /** The literals of the lines that its calls have run. */
@@ -54,6 +56,7 @@ export class Mutator {
     this.operation = operation
     this.inputs = inputs
     this.shared = shared
+    this.selector = selectorOf(inputs)
     this.#models = inputs
       .plausible(modelCount)
       .flatMap<JsonObject>((args) =>

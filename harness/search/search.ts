@@ -41,6 +41,7 @@ interface Lane {
   crashes: number
   repeats: number
   spentMs: number
+  shapesOfNoOperation: Set<string>
 }
 
 const movesPerTurn = 12
@@ -81,10 +82,7 @@ export class Search {
     this.history = new History(context.library)
     this.shared = {
       rng,
-      dictionary: new Dictionary(
-        scratch,
-        ({ entry }) => context.library.skill(entry?.skill ?? '') ?? noSkill,
-      ),
+      dictionary: new Dictionary(({ entry }) => context.library.skill(entry?.skill ?? '') ?? noSkill),
       scratch,
       workspace: pathsIn(scratch),
       newMark: markSource(rng),
@@ -162,21 +160,33 @@ export class Search {
       crashes: 0,
       repeats: 0,
       spentMs: 0,
+      shapesOfNoOperation: new Set<string>(),
     }
     this.#lanes.set(skill.name, (this.#lanes.get(skill.name) ?? new Map()).set(value, lane))
     return lane
   }
 
-  /** With `isNews`, a word that no schema lists is taken for an operation, since it led somewhere new. */
-  #laneOf({ skill, args }: Call, isNews = false): Lane | undefined {
+  #laneOf({ skill, args }: Call): Lane | undefined {
     const lanes = this.#lanes.get(skill)
     const [first] = lanes?.values() ?? []
-    const selector = first && selectorOf(first.agenda.mutator.inputs)
-    const value = selector && valueAt(args, selector.path)
-    if (!lanes || lanes.has(value)) return lanes?.get(value)
-    return isNews && mayNameOperation(value) && lanes.size < maxOperations
-      ? this.#open(first!.agenda.mutator.skill, value)
-      : first
+    const selector = first?.agenda.mutator.selector
+    return (selector && lanes!.get(valueAt(args, selector.path))) ?? first
+  }
+
+  /** Where no schema lists the operations, a word is one if it is answered otherwise than a name of ours. */
+  #discover(entry: Entry): void {
+    const lane = this.#laneOf(entry)
+    const { skill, selector, operation } = lane?.agenda.mutator ?? {}
+    if (!lane || !skill || !selector || operation?.selector || selector.schema.enum) return
+    const value = valueAt(entry.args, selector.path)
+    // The refusal may repeat the word, or hold it in any case.
+    const shapes = [entry, { ...entry, args: {} }].map((one) => shapesOf(one).join())
+    const isKnown = shapes.some((shape) => lane.shapesOfNoOperation.has(shape))
+    if (!mayNameOperation(value)) lane.shapesOfNoOperation.add(shapes[0]!)
+    else if (!isKnown && this.#lanes.get(skill.name)!.size < maxOperations) {
+      lane.agenda.onlyDiscovers = !lane.agenda.works
+      this.#open(skill, value)
+    }
   }
 
   #inTurn(): Lane[] {
@@ -313,15 +323,16 @@ export class Search {
       writers.at(-1)
     for (const entry of entries.filter(({ outcome }) => outcome.kind !== 'withheld')) {
       const own = changes.slice(0, 60).filter((change) => writerOf(change) === entry)
-      const tried = this.#laneOf(entry)?.agenda
+      this.#discover(entry)
+      const agenda = this.#laneOf(entry)?.agenda
       const works = isRealSuccess(entry)
-      if (tried && !tried.works)
+      if (agenda && !agenda.works)
         for (const link of entry.links) shared.dictionary.judge(entry.skill, link, works)
-      feedback.creditAnswer(entry, tried?.mutator)
-      for (const change of own) feedback.creditShape(entry, shapeOfChange(change, shared.scratch))
+      feedback.creditAnswer(entry, agenda?.mutator)
+      for (const change of own)
+        feedback.creditShape(entry, agenda?.mutator, shapeOfChange(change, shared.scratch))
       if (entry.covers.length === 0) continue
 
-      const agenda = this.#laneOf(entry, feedback.isProgress(entry))?.agenda
       const effect = agenda?.mutator.operation.effect
       // A call that writes many files is laying out a store of its own.
       const paths = [
@@ -334,10 +345,11 @@ export class Search {
           tokensOfFile(path, shared, this.#context.effects, entry),
         ),
       ]
-      const isRepeat = entry.after.some(({ args }) => args === entry.args)
-      if (effect !== 'deletes' && !isRepeat) for (const token of entry.tokens) shared.dictionary.add(token)
+      // What is built on a repeated write would make its record twice.
+      if (entry.after.some(({ args }) => args === entry.args)) continue
+      if (effect !== 'deletes') for (const token of entry.tokens) shared.dictionary.add(token)
       if (works) noteTablesIn(entry, shared)
-      if (works && agenda && feedback.isProgress(entry) && !isRepeat)
+      if (works && agenda && feedback.isProgress(entry))
         this.#milestones.push({ entry, mutator: agenda.mutator })
       agenda?.keep(entry)
     }

@@ -31,7 +31,6 @@ const identifies = ({ head }: Pick<NamedValue, 'head'>): boolean =>
 /** The values that the library has shown, and which of them have worked in which field. */
 export class Dictionary {
   readonly sources: Source[] = []
-  readonly #scratch: string
   readonly #skillOf: (token: Token) => Skill
   readonly #byId = new Map<string, Source>()
   readonly #byWord = new Map<string, Source[]>()
@@ -40,8 +39,7 @@ export class Dictionary {
   readonly #failures = new Map<string, number>()
   readonly #fits = new WeakMap<Field, WeakMap<NamedValue, number>>()
 
-  constructor(scratch: string, skillOf: (token: Token) => Skill) {
-    this.#scratch = scratch
+  constructor(skillOf: (token: Token) => Skill) {
     this.#skillOf = skillOf
   }
 
@@ -92,7 +90,7 @@ export class Dictionary {
       : takesExcerpt(field) && !isIdentifier(offered.head)
         ? likely
         : 2.5
-    return Math.max(least, 2 * (affinity(skill, field, offered, this.#scratch) - Number(isOtherKind)))
+    return Math.max(least, 2 * (affinity(skill, field, offered) - Number(isOtherKind)))
   }
 
   #namingOf(token: Token): NamedValue {

@@ -49,11 +49,12 @@ async function writesOf(fixture: Fixture, writer: Agenda): Promise<Entry[]> {
     await fixture.send(mutator.renamed(first)),
     await fixture.send(mutator.renamed(first)),
   ]
+  // One that builds on another of its kind may share that one's name.
   const variants = models.filter(
     (one) =>
       one !== plainest &&
       lineageOf(one).length <= lineageOf(plainest).length + 1 &&
-      one.after.every(({ skill }) => skill !== one.skill),
+      !lineageOf(one).some(({ skill }) => skill === one.skill),
   )
   for (const model of variants.slice(0, maxVariants))
     writes.push(...[(await fixture.make(mutator, model)) ?? []].flat())
