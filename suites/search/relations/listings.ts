@@ -61,9 +61,9 @@ function mayBeCut({ size }: Listing, entry: Entry, run: Run): boolean {
         ? namesTotal.test(path.join()) && leaf > count
         : Boolean(leaf) && admitsCut.test(`${wordsOf(path.join()).join(' ')} ${leaf}`)
   })
-  return (
-    saysMore || usualCaps.has(count) || (size !== undefined && count >= Number(valueAt(call.args, size.path)))
-  )
+  const asked = size && Number(valueAt(call.args, size.path))
+  // A library that takes a size may have a cap of its own, but hardly one so low.
+  return saysMore || (usualCaps.has(count) && !(asked && count < 10)) || count >= (asked ?? Infinity)
 }
 
 const keysIn = (entry: Entry, { key }: Listing, run: Run): unknown[] =>
