@@ -18,10 +18,13 @@ export const defaultAcceptedFile = 'skillgate.accepted.json'
 export const runSettings = {
   $schema: z.string().optional(),
   target: z
-    .union([z.string().min(1), z.strictObject({ command, cwd: z.string().optional() })])
+    .union([
+      z.string().min(1),
+      z.strictObject({ command, cwd: z.string().optional(), url: z.string().optional() }),
+    ])
     .optional()
     .describe(
-      'A module, a folder, a declarations file, the URL of an MCP server, or a command that speaks MCP.',
+      'A module, a folder, a declarations file, the URL of an MCP server, or a command that speaks MCP: on stdio, or at its "url".',
     ),
   suites: oneOrMany(z.string().trim().toLowerCase())
     .refine((named) => named.length > 0, 'expected at least one suite')
