@@ -103,6 +103,18 @@ describe('with no cases, a skill is reached', () => {
     expect(unreached).toEqual([])
   })
 
+  test('in the folder that its record was made in, even where that is optional', async () => {
+    const { unreached } = await gate(`
+      const made = new Set(), add = (dir, id = crypto.randomUUID()) => (made.add(dir + id), { id })
+      const within = (key, work) => (args) => (made.has(args.work_dir + args[key]) ? work(args) : no('Not here.'))
+      const skills = {
+        create_project: [{ work_dir: text }, ({ work_dir }) => add(work_dir)],
+        create_task: [{ work_dir: text, project_id: text }, within('project_id', ({ work_dir }) => add(work_dir))],
+        close_task: [{ id: text }, within('id', () => 'Closed.'), { optional: { work_dir: text } }],
+      }`)
+    expect(unreached).toEqual([])
+  })
+
   test('by doing what its refusals ask for', async () => {
     const { unreached } = await gate(`
       const pages = new Map(), number = { type: 'integer', default: 0 }

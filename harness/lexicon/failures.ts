@@ -157,8 +157,8 @@ export const statedWait =
   /(?<!(?:per|every|每) ?\d*)(\d+(?:\.\d+)?) ?(?:(ms\b|毫秒)|s\b|sec|秒)|retry.?after\W{1,3}(\d+)/i
 
 export const refusesPath = concept({
-  en: /absolute|relative|path segment|separator|slash|traversal|no (?:folder|director)|(?:invalid|bad|plain|only)[^.]{0,20}\bfile ?name|file ?name (?:must|may|can)/i,
-  zh: /绝对路径|相对路径|分隔符|斜杠|文件名(?:必须|只能|不能|无效)/,
+  en: /absolute|relative|\b(?:escapes|outside)\b[^.]{0,30}(?:director|folder|root)|path segment|separator|slash|traversal|no (?:folder|director)|(?:invalid|bad|plain|only)[^.]{0,20}\bfile ?name|file ?name (?:must|may|can)/i,
+  zh: /目录之?外|绝对路径|相对路径|分隔符|斜杠|文件名(?:必须|只能|不能|无效)/,
 })
 
 /** Matches the noun in "it has no paragraphs". */

@@ -38,7 +38,7 @@ export function vary(
   for (const field of fields) {
     for (const value of variantsOf(valueAt(args, field.path), field, serial)) {
       const changed = inputs.withField(varied, field.path, value)
-      if (!changed) continue
+      if (!changed || (field.role === 'path' && !inputs.isSafe(field.path, value))) continue
       varied = changed
       break
     }

@@ -132,7 +132,11 @@ export class Explorer {
       if (setUp.links.length > 0 && round === 0) await this.#try(skill, setUp)
     } else if (setUp.links.length === 0 && !setUp.placed) {
       // An empty list is a success too, but a shallow one.
-      await this.#tryAll(skill, this.#linker(skill, setUp.args).likeliest())
+      const linked = this.#linker(skill, setUp.args).likeliest()
+      await this.#tryAll(
+        skill,
+        linked.filter(({ links }) => !links.some(({ known }) => this.#producer.needs(known.skill, skill))),
+      )
     }
   }
 

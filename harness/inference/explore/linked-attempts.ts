@@ -5,9 +5,10 @@ import { creates } from '../effects.ts'
 import { strongMatch } from '../affinity.ts'
 import { nounsOf, overlap, parseKey } from '../names.ts'
 import { saysLacking } from '../../lexicon/failures.ts'
-import { wordsOfName } from '../../lexicon/verbs.ts'
+import { glossed } from '../../lexicon/glossary.ts'
+import { namesLater } from '../../lexicon/meanings.ts'
 import { confirmed, isScalar } from '../../schema/fields.ts'
-import { plain, withScalar, type Attempt } from './attempt.ts'
+import { plain, withScalar, type Attempt, type Link } from './attempt.ts'
 import type { ScoredValue, Pool } from './pool.ts'
 
 const maxFields = 24
@@ -24,6 +25,7 @@ export class Linker {
   readonly #skill: Skill
   readonly #inputs: SkillInputs
   readonly #base: JsonObject
+  readonly #pool: Pool
   readonly #candidates: Map<Field, ScoredValue[]>
   /** The path that should lead to something. A later one is usually where the result goes. */
   readonly #sourcePath: Field | undefined
@@ -34,6 +36,7 @@ export class Linker {
     const fields = inputs.fields.filter((field) => isScalar(field) && isOpen(field)).slice(0, maxFields)
     this.#skill = skill
     this.#inputs = inputs
+    this.#pool = pool
     this.#base = confirmed(inputs, base)
     this.#candidates = new Map(fields.map((field) => [field, pool.candidates(skill, field)]))
     this.#sourcePath = fields.find((field) => field.role === 'path' && this.#candidates.get(field)?.length)
@@ -89,7 +92,7 @@ export class Linker {
   /** Whether the field names something that exists, and not something to be made. */
   #refers(field: Field): boolean {
     if (creates(this.#skill)) return field.role === 'id' && parseKey(field.name).nouns.length > 0
-    const isName = /name|key/.test(wordsOfName(field.name).join()) && !this.#isDestination(field)
+    const isName = /name|key/.test(glossed(field)) && !this.#isDestination(field)
     return field.role === 'id' || field === this.#sourcePath || isName
   }
 
@@ -110,6 +113,22 @@ export class Linker {
       if (!args) continue
       attempt.args = args
       attempt.links.push({ path: field.path, known })
+    }
+    return this.#inOnePlace(attempt)
+  }
+
+  /** A thing is found only where it was made, so a folder that its producer was given goes with it. */
+  #inOnePlace(attempt: Attempt): Attempt {
+    const roleOf = ({ path }: Link): unknown => this.#inputs.fields.find((field) => field.path === path)?.role
+    const made = attempt.links.filter(({ known }) => known.ours)
+    const thing =
+      made.find((link) => roleOf(link) === 'id') ?? made.find(({ known }) => known.from === 'result')
+    for (const { path, name, role } of thing ? this.#inputs.fields : []) {
+      if (role !== 'path' || path === thing!.path || namesLater.test(glossed({ name }))) continue
+      const known = this.#pool.givenWith(thing!.known, name)
+      const args = known && withScalar(this.#inputs, attempt.args, path, known.value)
+      if (!args) continue
+      attempt = { args, links: [...attempt.links.filter((link) => link.path !== path), { path, known }] }
     }
     return attempt
   }

@@ -143,6 +143,11 @@ export class Pool {
     return this.#bySource.get(sourceOf(known)) ?? []
   }
 
+  /** The argument of this name in the call that gave the value. */
+  givenWith(known: KnownValue, key: string): KnownValue | undefined {
+    return this.like({ ...known, key, from: 'arguments' }).find(({ madeBy }) => madeBy === known.madeBy)
+  }
+
   /** A read's arguments for each other record that is known of. One with a field missing often breaks a handler. */
   otherRecords(skill: Skill, inputs: SkillInputs, args: JsonObject): JsonObject[] {
     const valuesFor = (field: Field): (string | number)[] => [

@@ -79,6 +79,16 @@ export class Producer {
     return args
   }
 
+  /** Whether the skill's set-up calls `other`, however indirectly. */
+  needs(skill: Skill, other: Skill): boolean {
+    const needed = new Set([skill.name])
+    for (const name of needed) {
+      const { links = [], after = [] } = this.setUps.get(name) ?? {}
+      for (const earlier of [...links.map(({ known }) => known.skill), ...after]) needed.add(earlier.name)
+    }
+    return needed.has(other.name)
+  }
+
   /** The set-up's arguments with new values in its varying fields and new things at its links. */
   async renew(skill: Skill, setUp: SetUp, depth: number): Promise<JsonObject | undefined> {
     for (const earlier of depth < maxChainLength ? (setUp.after ?? []) : [])

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path'
+import { join, win32 } from 'node:path'
 import type { RandomSource } from '../random-source.ts'
 import { textOf } from '../reading/keywords.ts'
 import type { SchemaNode } from '../schema-node.ts'
@@ -122,7 +122,7 @@ function offeredTexts(node: SchemaNode, policy: Policy): string[] {
 
 /** An example with its host or its folder replaced by a safe one. */
 function relocated(node: SchemaNode, { scratch }: Policy, text: string): string {
-  if (node.role === 'path') return join(scratch, basename(text))
+  if (node.role === 'path') return join(scratch, win32.basename(text))
   if (node.role === 'email') return text.replace(/@.*/s, `@${sampleHost}`)
   if (node.role === 'url') return text.replace(/(?<=:\/\/)[^/?#]*/, sampleHost)
   return node.meaning === 'host' ? `${text}.invalid` : text
