@@ -99,6 +99,7 @@ describe('with no cases, a skill is reached', () => {
       const skills = {
         add_entry: [{}, () => (book ? 'Added.' : no('请先打开账本。'))],
         use_book: [{ book_path: text }, ({ book_path }) => (book_path.endsWith('.yml') ? (book = 'Ready.') : no('Use one of: yml, toml'))],
+        use_notebook: [{ path: text }, ({ path }) => (path.endsWith('.ipynb') ? 'Ready.' : no('It must point to a .ipynb file.'))],
       }`)
     expect(unreached).toEqual([])
   })

@@ -38,7 +38,7 @@ export function named(
   return { ...known, nouns: [...parents, ...subject], kind: parents.length > 0 ? parents.slice(-1) : subject }
 }
 
-export const isPath = ({ value }: NamedValue): boolean => /^\/[^\n]*[^/]$/.test(String(value))
+export const isPath = ({ value }: Pick<NamedValue, 'value'>): boolean => /^\/[^\n]*[^/]$/.test(String(value))
 
 /** The affinity of a name that matches, or of a path for a path. */
 export const strongMatch = 3

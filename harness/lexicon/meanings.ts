@@ -191,6 +191,11 @@ export const demandsExtension = concept({
   en: /\b(?:end(?:s|ing)? (?:with|in)|extension:?) ['"`]?((?:\.[a-z\d]{1,10}){1,2})\b/i,
   zh: /(?:以|(?:后缀|扩展名)[为是须必：: ]*) ?['"`“]?((?:\.[a-z\d]{1,10}){1,2})\b/,
 })
+/** Matches the extension in "a notebook (.ipynb)" and "an .ipynb file". */
+export const mentionsExtension = concept({
+  en: /(?<=[\s(])\.[a-z][a-z\d]{1,7}(?=\)| (?:file|document))/u,
+  zh: /(?<=[\s（\p{sc=Han}])\.[a-z][a-z\d]{1,7}(?=）| ?(?:文[件档]|格式))/u,
+})
 export const anExtension =
   /(?<![a-z])(json|csv|md|ya?ml|xml|html|pdf|png|jpg|xlsx|docx|pptx|zip|sqlite|db)(?![a-z])/
 export const kindsOfFile = {

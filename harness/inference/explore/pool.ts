@@ -2,6 +2,7 @@ import type { EarlierCall } from '../../core/finding.ts'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
+import { groupBy } from '../../evidence/groups.ts'
 import { namesRecord } from '../../lexicon/fields.ts'
 import { looksDestructive, looksReadOnly, creates } from '../effects.ts'
 import { affinity, isPath, named, nounsFor, strongMatch } from '../affinity.ts'
@@ -46,6 +47,13 @@ function isFilledFor({ name }: Field, { key, head, from, madeBy, skill }: KnownV
 }
 
 const sourceOf = ({ skill, key, from }: KnownValue): string => `${skill.name} ${key} ${from}`
+
+/** A long listing must not crowd out the one value that a creating skill gave, so the commonest source gives way. */
+function withRoom(values: KnownValue[]): KnownValue[] {
+  if (values.length < keptPerWord) return values
+  const [commonest] = [...groupBy(values, sourceOf).values()].sort((a, b) => b.length - a.length)
+  return values.filter((value) => value !== commonest![0])
+}
 
 /** The ids that follow this one, where records are numbered. */
 function neighboursOf(id: unknown): string[] {
@@ -98,10 +106,15 @@ export class Pool {
         value,
         path: valueAt(result, path) === value ? path : undefined,
       }))
+    const movedOn = writes ? sent.filter((extracted) => isMovedOn(skill, extracted, before)) : []
+    // The folder in which a thing was moved on is where it still is.
     const given = sent
       .filter(
-        (extracted) =>
-          author === 'user' || (writes && (creates(skill) || isMovedOn(skill, extracted, before))),
+        (each) =>
+          author === 'user' ||
+          (writes && creates(skill)) ||
+          movedOn.includes(each) ||
+          (movedOn.length > 0 && isPath(each)),
       )
       .map((extracted) => describe(extracted, 'arguments', true))
     return [...returned, ...given]
@@ -133,7 +146,7 @@ export class Pool {
         const kept = (this.#byWord.get(word) ?? []).filter(
           (other) => other.value !== known.value || other.key !== known.key || other.ours,
         )
-        this.#byWord.set(word, [...kept, known].slice(-keptPerWord))
+        this.#byWord.set(word, [...withRoom(kept), known])
       }
     }
   }

@@ -122,6 +122,7 @@ function withSmallNumbers(inputs: SkillInputs, last: Attempt, refusal: string): 
   )
 }
 
+const loneExtension = /(?<=^|[\s'"(*\p{Lo}])\.[a-z][a-z\d]{1,7}\b/gu
 const quotedValue = /(?<!\w)['"`]([^'"`]{1,80})['"`](?!\w|:)/g
 
 function valuesOfferedIn(refusal: string): string[] {
@@ -133,7 +134,8 @@ function valuesOfferedIn(refusal: string): string[] {
     .split(listSeparator)
     .map((item) => item.trim().replace(/^['`]|['`]?\.?$/g, ''))
     .filter((item) => /^\S{1,80}$/.test(item))
-  return [...new Set([...quoted.slice(0, 2), ...listed])].slice(0, maxOffers)
+  const extensions = refusal.match(loneExtension) ?? []
+  return [...new Set([...extensions, ...quoted.slice(0, 2), ...listed])].slice(0, maxOffers)
 }
 
 /** The last attempt with the values that its refusal offers. */
@@ -143,7 +145,7 @@ export function* offeredAttempts(inputs: SkillInputs, last: Attempt, refusal: st
   const withOffer = (attempt: Attempt, field: Field, offer: string | undefined): Attempt => {
     if (offer === undefined) return attempt
     const { path, role } = field
-    const isExtension = role === 'path' && /^\*?\.?[a-z\d]{1,5}$/.test(offer)
+    const isExtension = role === 'path' && /^\*?\.?[a-z\d]{1,8}$/.test(offer)
     const value = isExtension ? sentIn(field).replace(/(?:\.\w+)?$/, offer.replace(/^\W*/, '.')) : offer
     return { ...attempt, args: withScalar(inputs, attempt.args, path, value) ?? attempt.args }
   }

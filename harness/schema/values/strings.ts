@@ -1,5 +1,11 @@
 import { join } from 'node:path'
-import { anExtension, aWordDocument, demandsExtension, kindsOfFile } from '../../lexicon/meanings.ts'
+import {
+  mentionsExtension,
+  anExtension,
+  aWordDocument,
+  demandsExtension,
+  kindsOfFile,
+} from '../../lexicon/meanings.ts'
 import { numberOf, textOf } from '../reading/keywords.ts'
 import { matches } from '../reading/patterns.ts'
 import type { SchemaNode } from '../schema-node.ts'
@@ -32,7 +38,8 @@ export function extensionOf(node: SchemaNode): string {
       anExtension.exec(said)?.[1] ?? Object.entries(kindsOfFile).find(([, sign]) => sign.test(said))?.[0]
     if (found) return `.${found}`
   }
-  return aWordDocument.test(node.topic.description) ? '.docx' : '.txt'
+  if (aWordDocument.test(node.topic.description)) return '.docx'
+  return mentionsExtension.exec(`${node.description} ${node.topic.description}`)?.[0] ?? '.txt'
 }
 
 /** What must stand around free text for it to be a safe path, URL, host or address. */
