@@ -29,12 +29,13 @@ it('finds each planted defect once, and blames the skill at fault', async () => 
     'read_document text-garbled',
     'rename_post text-garbled',
     'save_draft fails-under-concurrency',
+    'update_plan lost-write',
   ])
   expect(codesOf(report, 'warning')).toEqual(['create_post text-cut'])
   expect(exitCode).toBe(1)
   const lost = report.findings.find(({ skill }) => skill === 'add_todo')
   expect(lost.message).toContain('list_todos')
-  expect(lost.reproduction.together).toHaveLength(3)
+  expect(lost.reproduction.together).toHaveLength(2)
   expect(report.findings.find(({ skill }) => skill === 'edit_document').diff[0].text).toBe('$$5 $& $1')
 })
 
@@ -57,6 +58,7 @@ it('finds writes that do less or more than they acknowledge', async () => {
     'create_deal write-not-kept',
     'create_page collateral-loss',
     'create_stock write-not-kept',
+    'delete_clip deleted-still-shown',
     'delete_lead write-not-kept',
     'delete_visit collateral-loss',
     'fill_basket not-idempotent',
@@ -70,7 +72,14 @@ it('finds writes that do less or more than they acknowledge', async () => {
     'update_goal write-not-kept',
     'update_shelf write-not-kept',
   ])
-  expect(codesOf(report, 'warning')).toEqual(['update_chore collateral-loss', 'update_wish collateral-loss'])
+  expect(codesOf(report, 'warning')).toEqual([
+    'add_rumour write-not-kept',
+    'update_chore collateral-loss',
+    'update_wish collateral-loss',
+  ])
+  // Of the three records among which it was found, the one that is deleted is enough.
+  const { reproduction } = report.findings.find(({ skill }) => skill === 'delete_lead')
+  expect(reproduction.before).toMatchObject([{ skill: 'create_lead', yields: [{ key: 'id' }] }])
 })
 
 it('raises no error on stores with rules of their own', async () => {

@@ -40,6 +40,8 @@ export interface SequenceStep extends Call {
   references?: Reference[]
   /** Sent at once with the step before it. */
   parallel?: true
+  /** Tells the step from the others once some have been dropped. */
+  label?: number
 }
 
 /** Calls to make, in order, on a fresh state. It is plain JSON. */

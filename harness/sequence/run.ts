@@ -42,7 +42,8 @@ export async function runSequence(transport: Transport, sequence: Sequence): Pro
   return results
 }
 
-export type Runner = (sequence: Sequence) => Promise<StepResult[]>
+/** Makes the calls. One that also judges them may give its verdict in place of their results. */
+export type Runner<Results = StepResult[]> = (sequence: Sequence) => Promise<Results>
 
 /**
  * Runs each sequence on a fresh state. A reset costs a restart, so none is made after a sequence of read-only

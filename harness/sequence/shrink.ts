@@ -4,26 +4,26 @@ import { withArguments } from './references.ts'
 import type { Runner } from './run.ts'
 
 /** Whether a run shows the failure that is being looked for. */
-export type Fails = (results: StepResult[], sequence: Sequence) => boolean | Promise<boolean>
+export type Fails<Results = StepResult[]> = (
+  results: Results,
+  sequence: Sequence,
+) => boolean | Promise<boolean>
 
-export interface Counterexample {
+export interface Counterexample<Results = StepResult[]> {
   sequence: Sequence
-  results: StepResult[]
+  results: Results
 }
 
 /** The last of `times` runs, if every one of them fails. */
-export async function confirmSequence(
-  run: Runner,
+export async function confirmSequence<Results = StepResult[]>(
+  run: Runner<Results>,
   sequence: Sequence,
-  fails: Fails,
+  fails: Fails<Results>,
   times = 2,
-): Promise<Counterexample | undefined> {
-  let results: StepResult[] = []
-  for (let round = 0; round < times; round++) {
-    results = await run(sequence)
-    if (!(await fails(results, sequence))) return undefined
-  }
-  return { sequence, results }
+): Promise<Counterexample<Results> | undefined> {
+  const results = await run(sequence)
+  if (!(await fails(results, sequence))) return undefined
+  return times > 1 ? confirmSequence(run, sequence, fails, times - 1) : { sequence, results }
 }
 
 export interface ShrinkOptions {
@@ -34,12 +34,12 @@ export interface ShrinkOptions {
 }
 
 /** The smallest sequence found that still fails. Its last step stays, as that is the one that is judged. */
-export async function shrinkSequence(
-  run: Runner,
-  start: Counterexample,
-  fails: Fails,
+export async function shrinkSequence<Results = StepResult[]>(
+  run: Runner<Results>,
+  start: Counterexample<Results>,
+  fails: Fails<Results>,
   { simpler, maxRuns = 40 }: ShrinkOptions = {},
-): Promise<Counterexample> {
+): Promise<Counterexample<Results>> {
   let best = start
   let runs = 0
   const improves = async (sequence: Sequence): Promise<boolean> => {

@@ -1,42 +1,60 @@
-import type { Exchange, Outcome } from '../../harness/core/call.ts'
-import type { FindingDraft } from '../../harness/core/finding.ts'
-import { callFor, readAll, type Survey, writeOne } from '../../harness/inference/read-backs/index.ts'
+import type { Exchange } from '../../harness/core/call.ts'
+import { type Survey, writeOne } from '../../harness/inference/read-backs/index.ts'
 import { isBusy, isMalfunction } from '../../harness/oracle/classifier.ts'
-import { eventually } from './eventually.ts'
-import type { StateContext } from './context.ts'
+import type { Failure, StateContext } from './context.ts'
+import { read, templatesOf } from './readings.ts'
+import type { TestCase } from './test-case.ts'
 
-/** A read that worked and now fails even for a new, plain record. One that merely lost an old record does not count. */
-export async function findBreakage(context: StateContext, writer: Survey): Promise<Exchange | undefined> {
-  const look = async (): Promise<Exchange | undefined> => {
-    const write = await writeOne(context, writer)
-    const templates = [...writer.views, ...(context.gauges.get(writer.skill.name) ?? [])].filter(
-      ({ skill }) => skill !== writer.skill,
-    )
-    const calls = templates.map((template) => callFor(context, template, write ?? writer.first))
-    const outcomes = await readAll(context, calls)
-    for (const [at, call] of calls.entries()) {
-      const outcome = outcomes[at] as Outcome
-      const mustSucceed = templates[at]?.bindings.length === 0 && outcome.kind !== 'ok' && !isBusy(outcome)
-      if (call && (mustSucceed || isMalfunction(outcome))) return { call, outcome }
-    }
-    return undefined
+/** A file that is still being written can be read again within this time. */
+const patienceMs = 300
+
+/** Ends a check, since nothing more can be learnt from the store. */
+export class BrokenStore extends Error {
+  readonly writer: Survey
+  readonly failure: Failure
+
+  constructor(writer: Survey, failure: Failure) {
+    super(failure.message)
+    this.writer = writer
+    this.failure = failure
   }
-  return eventually(look, (broken) => (broken ? 1 : 0))
 }
 
-/** Reports the breakage, then gives later checks a working store if it can. */
-export async function reportBreakage(
-  context: StateContext,
+/** A read that worked and now fails even for a new, plain record. One that merely lost an old record does not count. */
+function findBreakage(context: StateContext, writer: Survey): Promise<Exchange | undefined> {
+  const templates = templatesOf(context, writer).filter(({ skill }) => skill !== writer.skill)
+  const look = async (): Promise<Exchange | undefined> => {
+    const readings = await read(context, templates, [(await writeOne(context, writer)) ?? writer.first])
+    const broken = readings.find(
+      ({ view, answer }) =>
+        isMalfunction(answer) || (view.bindings.length === 0 && answer.kind !== 'ok' && !isBusy(answer)),
+    )
+    return broken && { call: broken.call, outcome: broken.answer }
+  }
+  return context.scheduler.eventually(look, (broken) => (broken ? 1 : 0), patienceMs)
+}
+
+/** For when a read has failed after the test's last step. `known` is a read that is broken in any case. */
+export async function throwIfBroken(
+  test: TestCase,
   writer: Survey,
-  broken: Exchange,
-  { cause, ...finding }: Omit<FindingDraft, 'code' | 'message'> & { cause: string },
+  cause: string,
+  { known, place }: { known?: Exchange; place?: string } = {},
 ): Promise<void> {
-  context.report({
-    code: 'store-broken',
-    ...finding,
-    message: `After ${cause}, ${broken.call.skill} fails, though it worked before.`,
-    observed: broken.outcome.text,
-  })
+  const broken = (await findBreakage(test.context, writer)) ?? known
+  if (!broken) return
+  const message = `After ${cause}, ${broken.call.skill} fails, though it worked before.`
+  throw new BrokenStore(
+    writer,
+    test.withEvidence({ code: 'store-broken', place, message, observed: broken.outcome.text }),
+  )
+}
+
+/** Reports a store that has broken, and gives later checks a working one if it can. Any other error is thrown on. */
+export async function recover(context: StateContext, error: unknown): Promise<void> {
+  if (!(error instanceof BrokenStore)) throw error
+  const { writer, failure } = error
+  context.report(failure)
   await context.reset()
   if (!(await findBreakage(context, writer))) return
   context.notChecked({
@@ -44,9 +62,8 @@ export async function reportBreakage(
     reason: 'its store stays broken, so its later checks were left out',
   })
   const unreadable = new Set(writer.views.map(({ skill }) => skill))
-  for (const other of context.writers.filter(
-    (other) => other === writer || other.views.some(({ skill }) => unreadable.has(skill)),
-  )) {
+  for (const other of context.writers) {
+    if (other !== writer && !other.views.some(({ skill }) => unreadable.has(skill))) continue
     other.views = []
     context.gauges.delete(other.skill.name)
   }

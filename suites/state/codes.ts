@@ -50,6 +50,12 @@ export const codes = {
       'The write was kept, but this read goes on showing the old value, or does not find the very text that was stored.',
     fix: 'Update or drop caches and indexes on every write.',
   },
+  'deleted-still-shown': {
+    severity: 'error',
+    title: 'A deleted record is still shown',
+    meaning: 'One read says that the record is gone, and another shows it as it was.',
+    fix: 'Remove the record from every index and cache, or have each read leave out what is marked as deleted.',
+  },
   'text-garbled': {
     severity: 'error',
     title: 'Text does not read back as it was written',

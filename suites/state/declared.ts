@@ -1,6 +1,5 @@
-import { callFor, type Survey } from '../../harness/inference/read-backs/index.ts'
-import { viewsOf } from '../../harness/inference/read-backs/views.ts'
-import { eventually } from './eventually.ts'
+import { callFor, type Survey, viewsOf } from '../../harness/inference/read-backs/index.ts'
+
 import type { StateContext } from './context.ts'
 
 /** A pair that the user declares must hold, where one that is not found is only a gap. */
@@ -10,7 +9,7 @@ export async function checkDeclared(context: StateContext, writer: Survey): Prom
     context.count(1, skill.name)
     if (writer.views.some((view) => view.skill === reader)) continue
     const templates = writer.tried.filter((template) => template.skill === reader)
-    const late = await eventually(
+    const late = await context.scheduler.eventually(
       () => viewsOf(context, writer, first, templates),
       (views) => (views.length === 0 ? 1 : 0),
     )

@@ -1,133 +1,139 @@
-import type { Exchange, Outcome } from '../../harness/core/call.ts'
+import type { Call, Outcome } from '../../harness/core/call.ts'
 import { placeOf } from '../../harness/core/json.ts'
-import { isKey } from '../../harness/inference/read-backs/fields.ts'
-import {
-  historyOf,
-  readAll,
-  send,
-  type Survey,
-  type Write,
-} from '../../harness/inference/read-backs/index.ts'
-import { marked } from '../../harness/inference/read-backs/writes.ts'
+import { type Draft, isKey, marked, readAll, type Survey } from '../../harness/inference/read-backs/index.ts'
 import { admitsPart } from '../../harness/lexicon/answers.ts'
 import { missingRecordError } from '../../harness/lexicon/runtimes.ts'
-import { wasRefused, succeeded, isMalfunction } from '../../harness/oracle/classifier.ts'
-import { findBreakage, reportBreakage } from './breakage.ts'
-import { severityOf } from './counters.ts'
-import { setUpFixture, type Fixture } from './fixture.ts'
-import type { StateContext } from './context.ts'
+import { isMalfunction, succeeded, wasRefused } from '../../harness/oracle/classifier.ts'
+import { BrokenStore, throwIfBroken } from './breakage.ts'
+import { describeChange, watch } from './changes.ts'
+import type { Failure, StateContext } from './context.ts'
+import { type Fixture, setUpFixture } from './fixture.ts'
+import { TestCase } from './test-case.ts'
 import { type Variant, variantsOf } from './variants.ts'
-import { type Change, confirmedByWatching, type Pace, watch } from './watch.ts'
+import { type Property, verify } from './verify.ts'
 
 const isRefused = (outcome: Outcome): boolean => wasRefused(outcome) && !admitsPart.test(outcome.text)
 
+const spoilt = ({ draft }: Fixture, { spoil }: Variant): Draft => ({
+  ...draft,
+  call: { ...draft.call, args: spoil(draft.call.args) },
+})
+
 /** A refused write must leave no trace, and no write, however invalid, may break later reads. */
 export async function checkRefusedWrites(context: StateContext, writer: Survey): Promise<void> {
-  let fixture = await setUpFixture(context, writer)
+  const fixture = await setUpFixture(new TestCase(context), writer)
   if (!fixture?.reads(writer.first).length) return
-  let changed = await watch(context, fixture.reads(), 'quick')
-  let traced = false
-  for (const variant of variantsOf(context, writer.skill, fixture.draft)) {
-    const write = await sendSpoilt(context, fixture, variant)
-    context.count(1, writer.skill.name)
-    const change = isRefused(write.outcome) ? await changed() : undefined
-    if (isRefused(write.outcome) && !change) continue
-    if (await breaksReads(context, writer, fixture, write, variant)) return
-    if (isRefused(write.outcome) && !traced)
-      traced = reportTrace(
-        context,
-        variant.purpose,
-        await confirmedByWatching((pace) => spoilAgain(context, writer, variant, pace)),
-      )
-    fixture = await setUpFixture(context, writer)
-    if (!fixture) return
-    changed = await watch(context, fixture.reads(), 'quick')
-  }
-  if (!traced)
-    reportTrace(
-      context,
-      'a repeat with other content',
-      await confirmedByWatching((pace) => repeatKey(context, writer, pace)),
-    )
+  const refused = await sendVariants(context, writer, variantsOf(context, writer.skill, fixture.draft), false)
+  // Most libraries refuse before they write, which one look after all the refusals can show.
+  const suspects = (await leavesNoTrace(writer, refused)(new TestCase(context))) ? refused : []
+  for (const property of [
+    ...suspects.map((variant) => leavesNoTrace(writer, [variant])),
+    takenKeyStays(writer),
+  ])
+    if ((await verify(context, property)).length > 0) return
 }
 
-function sendSpoilt(context: StateContext, { draft }: Fixture, { spoil }: Variant): Promise<Write> {
-  return send(context, { ...draft, call: { ...draft.call, args: spoil(draft.call.args) } })
-}
-
-interface Trace {
-  write: Write
-  change: Change
-}
-
-async function spoilAgain(
+/** Gives the variants that are refused. The reads are tried after the others, or with `readsAfterEach` after all. */
+async function sendVariants(
   context: StateContext,
   writer: Survey,
-  variant: Variant,
-  pace: Pace,
-): Promise<Trace | undefined> {
-  const fixture = await setUpFixture(context, writer)
-  if (!fixture) return undefined
-  const changed = await watch(context, fixture.reads(), pace)
-  const write = await sendSpoilt(context, fixture, variant)
-  const change = isRefused(write.outcome) ? await changed() : undefined
-  return change && { write, change }
+  variants: readonly Variant[],
+  readsAfterEach: boolean,
+): Promise<Variant[]> {
+  const refused: Variant[] = []
+  let fixture: Fixture | undefined
+  for (const [at, variant] of variants.entries()) {
+    const test = new TestCase(context)
+    const followsRefusal = fixture !== undefined
+    fixture ??= await setUpFixture(new TestCase(context), writer)
+    const write = fixture && (await test.send(spoilt(fixture, variant)))
+    if (!fixture || !write) break
+    context.count(1, writer.skill.name)
+    if (isRefused(write.outcome)) refused.push(variant)
+    if (
+      isRefused(write.outcome) &&
+      !isMalfunction(write.outcome) &&
+      !readsAfterEach &&
+      at < variants.length - 1
+    )
+      continue
+    try {
+      await checkReads(test, writer, fixture, variant)
+    } catch (error) {
+      // A refused write before this one may have done it.
+      if (error instanceof BrokenStore && followsRefusal && !readsAfterEach)
+        await context.reset().then(() => sendVariants(context, writer, variants.slice(0, at + 1), true))
+      throw error
+    }
+    fixture = undefined
+  }
+  return refused
+}
+
+/** Throws if the test's write has made the whole store, or its own record, unreadable. */
+async function checkReads(
+  test: TestCase,
+  writer: Survey,
+  fixture: Fixture,
+  { path, purpose }: Variant,
+): Promise<void> {
+  const calls = fixture.reads(test.writes[0])
+  const outcomes = await readAll(test.context, calls)
+  if (outcomes.every(({ kind }) => kind === 'ok')) return
+  // A record that the write removed or never made is missing, which some libraries say with a raw error.
+  const known = outcomes
+    .map((outcome, at) => ({ call: calls[at]!, outcome }))
+    .find(({ outcome }) => isMalfunction(outcome) && !missingRecordError.test(outcome.text))
+  const pair = writer.views.length > 0 ? writer : (test.context.targets.get(writer.skill)?.pair ?? writer)
+  await throwIfBroken(test, pair, `this write (${placeOf(path)}: ${purpose})`, { known })
+}
+
+async function traceOf(
+  test: TestCase,
+  reads: Call[],
+  drafts: Draft[],
+  purpose?: string,
+): Promise<Failure | undefined> {
+  const changed = await watch(test, reads)
+  for (const draft of drafts) await test.send(draft)
+  const { call, outcome } = test.writes.at(-1)!
+  const change = drafts.length > 1 || isRefused(outcome) ? await changed() : undefined
+  return (
+    change && {
+      code: 'refused-write-kept',
+      ...describeChange(change, call),
+      message: `It ${outcome.kind === 'threw' ? 'threw on' : 'refused'} a write (${purpose}), yet what ${change.reader} shows has changed.`,
+      observed: outcome.text,
+    }
+  )
+}
+
+function leavesNoTrace(writer: Survey, variants: readonly Variant[]): Property {
+  return async (test) => {
+    const fixture = variants.length > 0 ? await setUpFixture(test, writer) : undefined
+    return (
+      fixture &&
+      traceOf(
+        test,
+        fixture.reads(),
+        variants.map((variant) => spoilt(fixture, variant)),
+        variants[0]?.purpose,
+      )
+    )
+  }
 }
 
 /** "That name is taken" must not replace what the name holds. */
-async function repeatKey(context: StateContext, writer: Survey, pace: Pace): Promise<Trace | undefined> {
-  const fixture = await setUpFixture(context, writer)
-  const first = fixture && (await send(context, fixture.draft))
-  if (!fixture || !first || !succeeded(first.outcome)) return undefined
-  const changed = await watch(context, fixture.reads(first), pace)
-  const repeat = marked(
-    context,
-    { ...first, before: historyOf(first) },
-    writer.fields.filter((field) => !isKey(field)),
-  )
-  const write = await send(context, repeat)
-  const change = isRefused(write.outcome) ? await changed() : undefined
-  return change && { write, change }
-}
-
-function reportTrace(context: StateContext, purpose: string, trace: Trace | undefined): boolean {
-  if (!trace) return false
-  const { write, change } = trace
-  context.report({
-    code: 'refused-write-kept',
-    severity: severityOf(change, write.call),
-    skill: write.call.skill,
-    message: `It ${write.outcome.kind === 'threw' ? 'threw on' : 'refused'} a write (${purpose}), yet what ${change.reader} shows has changed.`,
-    input: write.call.args,
-    observed: write.outcome.text,
-    diff: change.diff,
-    reproduction: { before: write.before },
-  })
-  return true
-}
-
-/** Whether the write made the whole store, or its own record, unreadable. If so, that is reported. */
-async function breaksReads(
-  context: StateContext,
-  writer: Survey,
-  fixture: Fixture,
-  write: Write,
-  variant: Variant,
-): Promise<boolean> {
-  const calls = fixture.reads(write)
-  const outcomes = await readAll(context, calls)
-  // A record that the write removed or never made is missing, which some libraries say with a raw error.
-  const at = outcomes.findIndex((outcome) => isMalfunction(outcome) && !missingRecordError.test(outcome.text))
-  const own = at < 0 ? undefined : ({ call: calls[at], outcome: outcomes[at] } as Exchange)
-  const anyFails = outcomes.some(({ kind }) => kind !== 'ok')
-  const pair = writer.views.length > 0 ? writer : (context.targets.get(writer.skill)?.pair ?? writer)
-  const broken = (anyFails ? await findBreakage(context, pair) : undefined) ?? own
-  if (!broken) return false
-  await reportBreakage(context, pair, broken, {
-    skill: writer.skill.name,
-    cause: `this write (${placeOf(variant.path)}: ${variant.purpose})`,
-    input: write.call.args,
-    reproduction: { before: write.before },
-  })
-  return true
+function takenKeyStays(writer: Survey): Property {
+  return async (test) => {
+    const fixture = await setUpFixture(test, writer)
+    const first = await test.send(fixture?.draft)
+    if (!fixture || !first || !succeeded(first.outcome)) return undefined
+    const repeat = marked(
+      test.context,
+      first,
+      writer.fields.filter((field) => !isKey(field)),
+    )
+    return traceOf(test, fixture.reads(first), [repeat], 'a repeat with other content')
+  }
 }

@@ -1,24 +1,24 @@
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { roleOf } from '../../harness/inference/effects.ts'
-import { findPairs, type Survey } from '../../harness/inference/read-backs/index.ts'
-import { relatedAmong } from '../../harness/inference/read-backs/related.ts'
+import { findPairs, relatedAmong, type Survey } from '../../harness/inference/read-backs/index.ts'
+import { recover } from './breakage.ts'
 import { Budget } from './budget.ts'
-import { checkChanges } from './changes/index.ts'
 import { checkConfirmation } from './claims/confirmation.ts'
 import { checkFilesOfReads } from './claims/files.ts'
 import { checkIdempotent } from './claims/idempotent.ts'
-import { checkReadOnly } from './claims/read-only.ts'
-import { checkSideEffects } from './claims/side-effects.ts'
+import { checkReadsAmongThemselves, checkReadsBesideRecords } from './claims/read-only.ts'
 import type { Code } from './codes.ts'
+import type { StateContext } from './context.ts'
 import { checkDeclared } from './declared.ts'
+import { checkDurability } from './durability.ts'
 import { checkOverlappingReads } from './overlapping-reads.ts'
 import { checkRaces } from './races/index.ts'
+import { templatesOf } from './readings.ts'
+import { checkRecords } from './records/index.ts'
 import { checkRefusedWrites } from './refused-writes.ts'
-import type { StateContext } from './context.ts'
-import { checkDurability } from './durability.ts'
-import { checkEditing } from './text/editing.ts'
-import { checkText } from './text/round-trip.ts'
+import { Scheduler } from './scheduler.ts'
+import { checkEditing, checkText } from './text/index.ts'
 
 const nearestWriters = 12
 
@@ -41,8 +41,8 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
     ...found,
     writers: [],
     budget,
+    scheduler: new Scheduler(),
     gauges: new Map(),
-    unsteady: new Set(),
     neighbours: (skill) => related(skill, nearestWriters).flatMap((writer) => surveys.get(writer) ?? []),
     count(cases, skill) {
       checked.add(skill)
@@ -51,7 +51,19 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   }
   const checkWriter = async (writer: Survey, what: string, checks: Check[]): Promise<void> => {
     context.progress(`${what}: ${writer.skill.name}`)
-    for (const check of checks) await budget.spend(writer.skill.name, what, () => check(context, writer))
+    for (const check of checks)
+      await budget.spend(writer.skill.name, what, () =>
+        check(context, writer).catch((error) => recover(context, error)),
+      )
+  }
+  // While one store is given time to catch up, the next is checked. A writer with no known store might touch any.
+  const byStore = async (writers: Survey[], check: (writer: Survey) => Promise<void>): Promise<void> => {
+    const inTurn = (some: Survey[]) => async (): Promise<void> => {
+      for (const writer of some) await check(writer)
+    }
+    const stores = storesOf(context, writers)
+    await context.scheduler.runAll(stores.map(inTurn))
+    await inTurn(writers.filter((writer) => !stores.flat().includes(writer)))()
   }
   const forEachWriter = async (what: string, ...checks: Check[]): Promise<void> => {
     for (const writer of context.writers) await checkWriter(writer, what, checks)
@@ -61,14 +73,15 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   for (const skill of others.filter((one) => roleOf(one) === 'reads'))
     await budget.spend(skill.name, 'reads at once', () => checkOverlappingReads(suite, skill))
   // Races tell the most, so they come first. What may spoil the store or bloat its listings comes last.
-  for (const writer of found.writers) {
-    if (!suite.claim(writer.skill)) continue
+  await byStore(found.writers, async (writer) => {
+    if (!suite.claim(writer.skill)) return
     context.writers.push(writer)
     await checkWriter(writer, 'writes at once', [checkDeclared, checkRaces])
-  }
-  await forEachWriter('changes to records', checkChanges)
-  await checkReadOnly(context)
-  await budget.spend(undefined, 'side effects of reads', () => checkSideEffects(context))
+  })
+  context.writers = found.writers.filter((writer) => context.writers.includes(writer))
+  await byStore(context.writers, (writer) => checkWriter(writer, 'changes to records', [checkRecords]))
+  await checkReadsBesideRecords(context)
+  await budget.spend(undefined, 'side effects of reads', () => checkReadsAmongThemselves(context))
   await forEachWriter('claims', checkIdempotent, checkConfirmation)
   await budget.spend(undefined, 'writes across a restart', () => checkDurability(context))
   await forEachWriter('refused writes', checkRefusedWrites)
@@ -91,11 +104,6 @@ function reportGaps(
   const late = context.budget.gaps()
   const explained = new Set([...checked, ...readers, ...late.map(({ skill }) => skill)])
   for (const gap of late) context.notChecked(gap)
-  for (const skill of context.unsteady)
-    context.notChecked({
-      skill,
-      reason: 'its answer changes by itself, so it was not watched for side effects',
-    })
   // A replay asks about one skill, and must not call a finding gone that it had no time to look for.
   if (late.length > 0 && context.skills.length === 1)
     context.inconclusive('time ran out; raise "state.timeLimit" or --time-limit')
@@ -119,8 +127,26 @@ function reportGaps(
   )
 }
 
-function readersOf({ gauges }: StateContext, { skill, views }: Survey): string[] {
-  return [...new Set([...views, ...(gauges.get(skill.name) ?? [])].map((template) => template.skill.name))]
+function readersOf(context: StateContext, writer: Survey): string[] {
+  return [...new Set(templatesOf(context, writer).map(({ skill }) => skill.name))]
+}
+
+/** The writers in groups that share no reader. Those that have none are left out. */
+function storesOf(context: StateContext, writers: readonly Survey[]): Survey[][] {
+  let stores: { readers: string[]; members: Survey[] }[] = []
+  for (const writer of writers) {
+    const readers = [writer, context.targets.get(writer.skill)?.pair ?? writer].flatMap((one) =>
+      readersOf(context, one),
+    )
+    if (readers.length === 0) continue
+    const shared = stores.filter((store) => store.readers.some((reader) => readers.includes(reader)))
+    const joined = {
+      readers: [...new Set([...readers, ...shared.flatMap((store) => store.readers)])],
+      members: [...shared.flatMap(({ members }) => members), writer],
+    }
+    stores = [...stores.filter((store) => !shared.includes(store)), joined]
+  }
+  return stores.map(({ members }) => members)
 }
 
 function showPairs(context: StateContext): void {

@@ -2,8 +2,7 @@ import type { Field } from '../../harness/core/inputs.ts'
 import { type JsonObject, type Path, placeOf, valueAt, withValueAt } from '../../harness/core/json.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
-import type { Draft } from '../../harness/inference/read-backs/index.ts'
-import { producerOf } from '../../harness/inference/read-backs/writes.ts'
+import { type Draft, producerOf } from '../../harness/inference/read-backs/index.ts'
 import type { StateContext } from './context.ts'
 
 /** One way to spoil a write that would succeed. */
@@ -13,9 +12,9 @@ export interface Variant {
   spoil(args: JsonObject): JsonObject
 }
 
-const maxInvalid = 20
-const maxExtreme = 8
-const maxBatches = 6
+const invalidSample = 24
+const extremeSample = 8
+const batchSample = 6
 const longestValue = 5000
 
 function setting(purpose: string, path: Path, value: unknown): Variant {
@@ -39,13 +38,13 @@ function repeatedItems(fields: readonly Field[], args: JsonObject): Variant[] {
     .flatMap(({ path }) => afterSoundItem({ purpose: 'the same item again', path, spoil: (sound) => sound }))
 }
 
-/** Takes one from each place in turn, so that no field uses up the budget. */
+/** About so many, taken from each place in turn. Every place gets one, however many there are. */
 function spread(variants: Variant[], count: number): Variant[] {
   const groups = [...groupBy(variants, ({ path }) => placeOf(path)).values()]
   const ranked = groups.flatMap((group) => group.map((variant, rank) => ({ variant, rank })))
   return ranked
     .toSorted((a, b) => a.rank - b.rank)
-    .slice(0, count)
+    .slice(0, Math.max(count, groups.length))
     .map(({ variant }) => variant)
 }
 
@@ -77,11 +76,11 @@ export function variantsOf(context: StateContext, skill: Skill, { call: { args }
     const value = valueAt(spoil(args), path)
     return typeof value === 'number' || (typeof value === 'string' && (value === '' || value.length > 200))
   })
-  const valid = [...dangling(context, skill, args), ...spread(extreme, maxExtreme)]
-  const forbidden = spread(invalid, maxInvalid)
+  const valid = [...dangling(context, skill, args), ...spread(extreme, extremeSample)]
+  const forbidden = spread(invalid, invalidSample)
   // Input validation turns an invalid batch away whole, so valid items get a share of their own.
   const batches = [valid, forbidden].flatMap((variants) =>
-    variants.flatMap(afterSoundItem).slice(0, maxBatches),
+    variants.flatMap(afterSoundItem).slice(0, batchSample),
   )
   return [...valid, ...forbidden, ...batches, ...repeatedItems(inputs.fields, args)]
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../../harness/core/call.ts'
 import { mapStrings } from '../../../harness/core/json.ts'
 import type { PlayedStep } from '../../../harness/core/knowledge.ts'
+import { lostObject } from '../../../harness/lexicon/runtimes.ts'
 import { Variation, type Difference } from '../../../harness/oracle/comparer/index.ts'
 import type { Driver } from '../../../harness/platforms/driver.ts'
 import type { Context } from '../codes.ts'
@@ -19,9 +20,6 @@ function endsAlike(direct: Outcome, there: Outcome): boolean {
 }
 
 const withoutSpaces = (text: string): string => text.replace(/\s+/g, '')
-
-/** What a template literal and console.log make of data. */
-const lostObject = /\[object Object\]|: \[(?:Object|Array)\]|\.\.\. \d+ more items?/
 
 /** Text that is the result with a part lost, and no way of wording it. */
 function isMaimed(there: Outcome, direct: Outcome): boolean {

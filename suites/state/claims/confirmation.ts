@@ -1,20 +1,17 @@
-import { type Call } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { creates } from '../../../harness/inference/effects.ts'
 import { watchDataFiles } from '../../../harness/inference/files.ts'
-import { spelt } from '../../../harness/inference/read-backs/fields.ts'
-import { type Survey, draft, type Draft } from '../../../harness/inference/read-backs/index.ts'
-import { amended } from '../../../harness/inference/read-backs/writes.ts'
-import { neededOnlySometimes, demandsConfirmation } from '../../../harness/lexicon/descriptions.ts'
+import { amended, spelt, type Survey } from '../../../harness/inference/read-backs/index.ts'
+import { demandsConfirmation, neededOnlySometimes } from '../../../harness/lexicon/descriptions.ts'
 import { namesConfirmation } from '../../../harness/lexicon/fields.ts'
 import { isDatabase } from '../../../harness/lexicon/files.ts'
 import { isTerse } from '../../../harness/lexicon/language.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
-import { severityOf } from '../counters.ts'
-import { setUpFixture } from '../fixture.ts'
+import { describeChange, watch } from '../changes.ts'
 import type { StateContext } from '../context.ts'
-import { confirmedByWatching, watch, confirmed } from '../watch.ts'
+import { setUpFixture } from '../fixture.ts'
+import { type Property, verify } from '../verify.ts'
 
 /** The values of a switch that must leave everything as it is. `undefined` leaves the switch out. */
 function harmlessValues(skill: Skill, field: Field): (boolean | undefined)[] {
@@ -39,77 +36,48 @@ function mayBeOptional({ name, schema: { description } }: Field): boolean {
   )
 }
 
-/** Where no read shows the effect, the files and the requests of the call still do. */
-async function traceOf(context: StateContext, call: Call): Promise<string | undefined> {
-  const { instruments, library } = context
-  const {
-    result: { result: outcome, files },
-    requests,
-  } = await instruments.upstreams.record(() => watchDataFiles(context, () => library.call(call)))
-  if (!succeeded(outcome)) return undefined
-  const request = requests.find(({ method }) => /^(?:PUT|PATCH|DELETE)$/.test(method))
-  const file = files.find(({ path, change }) => change === 'deleted' && !isDatabase(path))
-  return request ? `sends ${request.method} ${request.url}` : file && `deletes ${file.path}`
-}
-
-async function checkUnseen(
+function changesNothing(
   context: StateContext,
   writer: Survey,
   field: Field,
-  value: unknown,
-): Promise<void> {
-  const attempt = async (given: unknown): Promise<(Draft & { trace: string }) | undefined> => {
-    const plain = await draft(context, writer)
-    const write = plain && amended(plain, field, given)
-    const trace = write && (await traceOf(context, write.call))
-    return write && trace ? { ...write, trace } : undefined
-  }
-  const found = await confirmed(() => attempt(value))
-  context.count(1, writer.skill.name)
-  if (!found) return
-  context.report({
-    code: 'unconfirmed-change',
-    severity: mayBeOptional(field) ? 'warning' : 'error',
-    skill: writer.skill.name,
-    place: field.name,
-    message: `${withSwitch(field, value)}, it still ${found.trace}.`,
-    input: found.call.args,
-    reproduction: { before: found.before },
-  })
-}
-
-const withSwitch = ({ name }: Field, value: unknown): string =>
-  value === undefined ? `Without ${name}` : `With ${name}: ${value}`
-
-export async function checkConfirmation(context: StateContext, writer: Survey): Promise<void> {
-  const { skill } = writer
-  for (const field of context.inputs(skill).fields) {
-    for (const value of harmlessValues(skill, field)) {
-      const found = await confirmedByWatching(async (pace) => {
-        const fixture = await setUpFixture(context, writer, true)
-        if (!fixture?.reads().length) return undefined
-        const write = amended(fixture.draft, field, value)
-        const changed = await watch(context, fixture.reads(), pace)
-        const outcome = await context.library.call(write.call)
-        context.count(1, skill.name)
-        const change =
-          outcome.kind === 'crashed' || outcome.kind === 'timed-out' ? undefined : await changed()
-        return change && { change, draft: write, outcome }
-      })
-      if (!found) await checkUnseen(context, writer, field, value)
-      if (!found) continue
-      context.report({
-        code: 'unconfirmed-change',
-        severity: mayBeOptional(field) ? 'warning' : severityOf(found.change, found.draft.call),
-        skill: skill.name,
-        place: field.name,
-        message: `${withSwitch(field, value)}, it still changes what ${found.change.reader} shows.`,
-        input: found.draft.call.args,
-        observed: found.outcome.text,
-        diff: found.change.diff,
-        reproduction: { before: found.draft.before },
-      })
-      break
+  value: boolean | undefined,
+): Property {
+  const beside =
+    writer.views.length > 0
+      ? undefined
+      : context.neighbours(writer.skill).find(({ views }) => views.length > 0)
+  return async (test) => {
+    const fixture = await setUpFixture(test, writer, beside)
+    if (!fixture) return undefined
+    const changed = await watch(test, fixture.reads())
+    const {
+      result: { result: write, files },
+      requests,
+    } = await context.instruments.upstreams.record(() =>
+      watchDataFiles(context, () => test.send(amended(fixture.draft, field, value))),
+    )
+    context.count(1, writer.skill.name)
+    if (!write || write.outcome.kind === 'crashed' || write.outcome.kind === 'timed-out') return undefined
+    const change = await changed()
+    // Where no read shows the effect, the files and the requests of the call still do.
+    const request = requests.find(({ method }) => /^(?:PUT|PATCH|DELETE)$/.test(method))
+    const file = files.find(({ path, change }) => change === 'deleted' && !isDatabase(path))
+    const trace = request ? `sends ${request.method} ${request.url}` : file && `deletes ${file.path}`
+    const effect = change ? `changes what ${change.reader} shows` : succeeded(write.outcome) && trace
+    if (!effect) return undefined
+    return {
+      code: 'unconfirmed-change',
+      ...(change && describeChange(change, write.call)),
+      ...(mayBeOptional(field) && { severity: 'warning' }),
+      place: field.name,
+      message: `${value === undefined ? `Without ${field.name}` : `With ${field.name}: ${value}`}, it still ${effect}.`,
+      observed: write.outcome.text,
     }
   }
+}
+
+export async function checkConfirmation(context: StateContext, writer: Survey): Promise<void> {
+  for (const field of context.inputs(writer.skill).fields)
+    for (const value of harmlessValues(writer.skill, field))
+      if ((await verify(context, changesNothing(context, writer, field, value))).length > 0) break
 }

@@ -6,10 +6,9 @@ import { parseJson } from '../../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { watchDataFiles } from '../../../harness/inference/files.ts'
 import { isDatabase } from '../../../harness/lexicon/files.ts'
-import type { StateContext } from '../context.ts'
-import { risesBetween } from '../counters.ts'
-import { factsOf, surplus } from '../facts.ts'
 import { readCountsToo } from '../../../harness/lexicon/ignore-rules.ts'
+import { changeBetween, risesIn } from '../changes.ts'
+import type { StateContext } from '../context.ts'
 
 interface Touch {
   call: Call
@@ -46,12 +45,10 @@ function severityOf({ call, file, contents: [before, after] }: Touch): Severity 
   const isNamed = JSON.stringify(call.args).includes(`${basename(file.path)}"`)
   if (file.change === 'deleted') return 'error'
   if (!before || !after) return isNamed ? 'error' : after && after.length > 2 ? 'warning' : undefined
-  const [then = [], now = []] = [before, after].map((content) =>
-    factsOf(parseJson(String(content)) ?? String(content), readCountsToo),
-  )
-  const [went, came] = [surplus(then, now), surplus(now, then)]
-  if (went.length + came.length === 0 || risesBetween(went, came).length > 0) return undefined
-  return isNamed || (went.length > 0 && came.length === 0) ? 'error' : 'warning'
+  const [then, now] = [before, after].map((content) => parseJson(String(content)) ?? String(content))
+  const change = changeBetween(then, now, readCountsToo)
+  if (!change || risesIn(change).length > 0) return undefined
+  return isNamed || change.came.length === 0 ? 'error' : 'warning'
 }
 
 /** A read-only skill may write logs and caches, and no other file. */

@@ -1,64 +1,33 @@
 import { valueAt } from '../../../harness/core/json.ts'
-import {
-  type Draft,
-  historyOf,
-  send,
-  type Survey,
-  type Write,
-} from '../../../harness/inference/read-backs/index.ts'
-import { amended } from '../../../harness/inference/read-backs/writes.ts'
-import { severityOf } from '../counters.ts'
+import { amended, type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { historyToo } from '../../../harness/lexicon/ignore-rules.ts'
-import { setUpFixture } from '../fixture.ts'
+import { describeChange, watch } from '../changes.ts'
 import type { StateContext } from '../context.ts'
-import { type Change, confirmedByWatching, type Pace, watch } from '../watch.ts'
-
-interface Evidence {
-  change: Change
-  write: Write
-}
+import { setUpFixture } from '../fixture.ts'
+import { verify } from '../verify.ts'
 
 export async function checkIdempotent(context: StateContext, writer: Survey): Promise<void> {
-  const { name, annotations } = writer.skill
-  if (annotations.idempotentHint !== true) return
-  const first = await confirmedByWatching((pace) => sendTwice(context, writer, pace, (draft) => draft))
-  if (!first) return
-  // A number that rose by 1 counts calls, unless it rises by 2 when the call says 2.
-  const withTwos = first.change.rises.includes(1)
-    ? await sendTwice(context, writer, 'quick', (draft) => twosForOnes(context, writer, draft))
-    : undefined
-  const { change, write } = withTwos?.change.rises.includes(2) ? withTwos : first
-  context.report({
-    code: 'not-idempotent',
-    severity: severityOf(change, write.call),
-    skill: name,
-    message: `It claims idempotentHint, but the same call a second time changes what ${change.reader} shows.`,
-    input: write.call.args,
-    diff: change.diff,
-    reproduction: { before: historyOf(write) },
+  if (writer.skill.annotations.idempotentHint !== true) return
+  await verify(context, async (test) => {
+    const fixture = await setUpFixture(test, writer)
+    if (!fixture) return undefined
+    // A number that rises by 1 may count calls. One that rises by 2, when the call says 2, does not.
+    const withTwos = context
+      .inputs(writer.skill)
+      .fields.filter(({ role, path }) => role !== 'id' && valueAt(fixture.draft.call.args, path) === 1)
+      .reduce((draft, field) => amended(draft, field, 2), fixture.draft)
+    const write = (await test.write(writer, withTwos)) ?? (await test.write(writer, fixture.draft))
+    const reads = write ? fixture.reads(write) : []
+    if (!write || reads.length === 0) return undefined
+    const changed = await watch(test, reads, historyToo)
+    const kind = (await test.send(write))?.outcome.kind
+    const change = kind === 'ok' || kind === 'refused' ? await changed() : undefined
+    return (
+      change && {
+        code: 'not-idempotent',
+        ...describeChange(change, write.call),
+        message: `It claims idempotentHint, but the same call a second time changes what ${change.reader} shows.`,
+      }
+    )
   })
-}
-
-function twosForOnes(context: StateContext, { skill }: Survey, draft: Draft): Draft {
-  return context
-    .inputs(skill)
-    .fields.filter(({ role, path }) => role !== 'id' && valueAt(draft.call.args, path) === 1)
-    .reduce((changed, field) => amended(changed, field, 2), draft)
-}
-
-async function sendTwice(
-  context: StateContext,
-  writer: Survey,
-  pace: Pace,
-  adjust: (draft: Draft) => Draft,
-): Promise<Evidence | undefined> {
-  const fixture = await setUpFixture(context, writer)
-  const write = fixture && (await send(context, adjust(fixture.draft)))
-  const reads = write?.outcome.kind === 'ok' ? fixture?.reads(write) : undefined
-  if (!write || !reads?.length) return undefined
-  const changed = await watch(context, reads, pace, historyToo)
-  const { kind } = await context.library.call(write.call)
-  context.count(1, writer.skill.name)
-  const change = kind === 'ok' || kind === 'refused' ? await changed() : undefined
-  return change && { change, write }
 }

@@ -1,92 +1,161 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Survey, Write } from '../../../harness/inference/read-backs/index.ts'
-import { findBreakage, reportBreakage } from '../breakage.ts'
-import type { StateContext } from '../context.ts'
-import { evidenceOf, failureFinding, lossFinding } from './findings.ts'
-import { type Experiment, failedInternally, type Played, playRound } from './rounds.ts'
+import type { Call, Outcome } from '../../../harness/core/call.ts'
+import { sumOf } from '../../../harness/evidence/groups.ts'
+import { preview } from '../../../harness/evidence/text.ts'
+import { watchDataFiles } from '../../../harness/inference/files.ts'
+import {
+  type Draft,
+  markersIn,
+  send,
+  type Survey,
+  type Write,
+} from '../../../harness/inference/read-backs/index.ts'
+import { fileError } from '../../../harness/lexicon/runtimes.ts'
+import { acknowledges, isBusy, isMalfunction } from '../../../harness/oracle/classifier.ts'
+import { throwIfBroken } from '../breakage.ts'
+import type { Failure, StateContext } from '../context.ts'
+import type { TestCase } from '../test-case.ts'
+import { verify } from '../verify.ts'
 
-/** `unfit`: even one after another the writes do not all show, as with a setter, so a race proves nothing. */
-export type Result = 'held' | 'unfit' | 'reported'
-
-/** The small burst fits a short list and makes a short reproduction. The large one catches rarer races. */
-const burstSizes = [3, 16]
-const attempts = 4
-
-interface Race {
-  context: StateContext
-  writer: Survey
-  play(size: number, how: 'in-turn' | 'at-once', awaited?: string[]): Promise<Played>
+/** A read that falls short, and the number of writes that its skill misses. */
+export interface Loss {
+  call: Call
+  answer: Outcome
+  missing: number
+  /** It is the same call for every write. */
+  isListing: boolean
 }
 
-/** The readers that showed every write of a round that had enough of them. */
-function keepers(readers: readonly string[], { acknowledged, losses }: Played): string[] {
-  return acknowledged.length < 2 ? [] : readers.filter((reader) => !losses.has(reader))
+/** Some writes, and how to tell which of those that are acknowledged had no effect. */
+export interface Round {
+  drafts: Draft[]
+  losses(acknowledged: Write[]): Promise<Loss[]>
 }
 
-export async function race(context: StateContext, writer: Survey, experiment: Experiment): Promise<Result> {
-  const play: Race['play'] = (size, how, awaited = []) =>
-    playRound(context, writer, experiment.prepare(size), how, awaited)
-  const fit = experiment.readers.length > 0 ? keepers(experiment.readers, await play(2, 'in-turn')) : []
-  if (fit.length === 0) return 'unfit'
-  let result: Result = 'unfit'
-  for (const size of burstSizes) {
-    const burst = await play(size, 'at-once')
-    const suspects = fit.filter((reader) => burst.losses.has(reader))
-    const isClean = suspects.length === 0 && !burst.writes.some(failedInternally)
-    const outcome = isClean ? 'held' : await investigate({ context, writer, play }, burst, suspects)
-    if (outcome === 'unfit' && suspects.length === fit.length) return result
-    context.count(burst.writes.length, writer.skill.name)
-    if (outcome === 'reported') return outcome
-    result = 'held'
+/** One way for writes to get in each other's way. */
+export interface Race {
+  readers: string[]
+  /** A small burst fits a short list. A large one catches rarer races. */
+  sizes?: number[]
+  prepare(size: number): Promise<Round>
+}
+
+const tries = 4
+/** Writes in turn are this far apart, so that ids made from the clock differ. */
+const paceMs = 2
+/** A library that has saved its files before it answers has no more than a queue to work off. */
+const patienceOnDiskMs = 75
+
+function failedInternally({ outcome }: Write): boolean {
+  const isFileError = outcome.kind !== 'ok' && !isBusy(outcome) && fileError.test(outcome.text)
+  return outcome.kind === 'timed-out' || isMalfunction(outcome) || isFileError
+}
+
+export const acknowledgedAmong = (writes: readonly Write[], { first }: Survey): Write[] =>
+  writes.filter(({ outcome }) => acknowledges(outcome, first.outcome))
+
+/** `count` of something, less those that could not be made. */
+export async function several<Item>(count: number, make: () => Promise<Item | undefined>): Promise<Item[]> {
+  const items: (Item | undefined)[] = []
+  while (items.length < count) items.push(await make())
+  return items.filter((item) => item !== undefined)
+}
+
+export async function sendInTurn(context: StateContext, drafts: readonly Draft[]): Promise<Write[]> {
+  const writes: Write[] = []
+  for (const draft of drafts) {
+    if (writes.length > 0) await sleep(paceMs)
+    writes.push(await send(context, draft))
   }
-  return result
+  return writes
 }
 
 /**
- * A loss counts only if it happens again between two rounds in which as many writes, sent in turn, all survive.
- * A list that is capped, paged or full fails one of those.
+ * Writes that all survive in turn must all survive at once. `unfit`: even in turn they do not all show, as with a
+ * setter or a short list, so a race proves nothing.
  */
-async function investigate(
-  { context, writer, play }: Race,
-  first: Played,
-  readers: string[],
-): Promise<Result> {
-  const size = first.writes.length
-  if (await brokeStore(context, writer, first)) return 'reported'
-  const started = performance.now()
-  const control = await play(size, 'in-turn')
-  // A queue of slow writes may pass the deadline with nothing wrong.
-  const isQuick = performance.now() - started < context.library.deadlineMs(writer.skill) / 4
-  const failsUnfairly = (write: Write): boolean =>
-    control.acknowledged.length === size &&
-    failedInternally(write) &&
-    (isQuick || write.outcome.kind !== 'timed-out')
-  const suspects = keepers(readers, control)
-  if (suspects.length === 0 && !first.writes.some(failsUnfairly)) return 'unfit'
+export async function checkRace(
+  context: StateContext,
+  writer: Survey,
+  { readers, sizes = [3, 16], prepare }: Race,
+): Promise<'held' | 'unfit' | 'failed'> {
+  const fit = new Set(readers)
+  let mayHideLateWrites = false
 
-  for (let attempt = 0; attempt < attempts; attempt++) {
-    // A capped list that is sorted by whole seconds hides what is written late in a busy one.
-    if (suspects.length > 0) await sleep(1000 - (Date.now() % 1000))
-    const burst = await play(size, 'at-once', suspects)
-    const losers = suspects.filter((reader) => burst.losses.has(reader))
-    const failure = burst.writes.find(failsUnfairly)
-    if (losers.length === 0 && !failure) continue
-    if (await brokeStore(context, writer, burst)) return 'reported'
-    const again = await play(size, 'in-turn')
-    const [reader] = keepers(losers, again)
-    if (reader !== undefined) context.report(lossFinding(burst, reader))
-    else if (failure && again.acknowledged.length === size) context.report(failureFinding(burst, failure))
-    else return 'unfit'
-    return 'reported'
+  /** Sends as many writes in turn, and drops the readers that miss some even so. */
+  async function control(
+    size: number,
+    order = (drafts: Draft[]): Draft[] => drafts,
+  ): Promise<{ allSucceed: boolean; isQuick: boolean }> {
+    const { drafts, losses } = await prepare(size)
+    const started = performance.now()
+    const acknowledged = acknowledgedAmong(await sendInTurn(context, order(drafts)), writer)
+    // A queue of slow writes may pass the deadline with nothing wrong.
+    const isQuick = performance.now() - started < context.library.deadlineMs(writer.skill) / 4
+    if (acknowledged.length < 2) fit.clear()
+    for (const { call } of await losses(acknowledged)) fit.delete(call.skill)
+    return { allSucceed: acknowledged.length === size, isQuick }
+  }
+
+  async function burst(test: TestCase, size: number): Promise<Failure | undefined> {
+    // A full list that is sorted by whole seconds hides what is written late in a busy one.
+    if (test.isPatient && mayHideLateWrites) await context.scheduler.pause(1000 - (Date.now() % 1000))
+    const round = await prepare(size)
+    const { result: writes, files } = await watchDataFiles(context, () => test.sendAtOnce(round.drafts))
+    if (writes.length < 2) return undefined
+    const acknowledged = acknowledgedAmong(writes, writer)
+    // After a restart, a store in memory is empty through no fault of these writes.
+    const restarted = writes.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
+    const losses = await context.scheduler.eventually(
+      async () =>
+        (restarted ? [] : await round.losses(acknowledged)).filter(({ call }) => fit.has(call.skill)),
+      (seen) => (test.isPatient ? sumOf(seen, ({ missing }) => missing) : 0),
+      files.length > 0 ? patienceOnDiskMs : undefined,
+    )
+    const failures = writes.filter(failedInternally)
+    if (losses.some(({ answer }) => answer.kind !== 'ok'))
+      await throwIfBroken(test, writer, `${writes.length} writes sent at once`, { place: 'at once' })
+    const inTurn = losses.length + failures.length > 0 ? await control(writes.length) : undefined
+    if (fit.size > 0) context.count(writes.length, writer.skill.name)
+
+    const lasting = losses.filter(({ call }) => fit.has(call.skill))
+    const loss = lasting.find(({ isListing }) => !isListing) ?? lasting[0]
+    if (loss) {
+      const shown = markersIn(loss.answer).size
+      mayHideLateWrites =
+        loss.isListing && shown > 0 && markersIn(await context.library.call(loss.call)).size <= shown
+      return lossOf(loss, acknowledged.length)
+    }
+    const failure = failures.find(({ outcome }) => inTurn?.isQuick || outcome.kind !== 'timed-out')
+    if (!failure || !inTurn?.allSucceed) return undefined
+    const { kind, text } = failure.outcome
+    const how =
+      kind === 'timed-out'
+        ? 'got no answer'
+        : kind === 'crashed'
+          ? 'ended in a crash'
+          : 'hit an internal error'
+    return {
+      code: 'fails-under-concurrency',
+      message: `Of ${writes.length} writes sent at once, ${failures.length} ${how}. Sent one after another, all succeed.`,
+      observed: text,
+    }
+  }
+
+  // Writes at once may land in any order, so this control goes backwards.
+  if (fit.size > 0) await control(2, (drafts) => drafts.toReversed())
+  for (const size of sizes) {
+    if (fit.size > 0 && (await verify(context, (test) => burst(test, size), tries)).length > 0)
+      return 'failed'
+    if (fit.size === 0) return size === sizes[0] ? 'unfit' : 'held'
   }
   return 'held'
 }
 
-async function brokeStore(context: StateContext, writer: Survey, burst: Played): Promise<boolean> {
-  const anyFailed = [...burst.losses.values()].some(({ answer }) => answer.kind !== 'ok')
-  const broken = anyFailed ? await findBreakage(context, writer) : undefined
-  if (!broken) return false
-  const cause = `${burst.writes.length} writes sent at once`
-  await reportBreakage(context, writer, broken, { ...evidenceOf(burst), place: 'at once', cause })
-  return true
+function lossOf({ call, answer, missing }: Loss, count: number): Failure {
+  return {
+    code: 'lost-write',
+    message: `It acknowledged ${count} writes sent at once, but ${call.skill} shows the effect of only ${count - missing}. Sent one after another, all survive.`,
+    observed: `${call.skill} ${preview(call.args, 200)}, which should show a write that is gone, answered: ${answer.text}`,
+  }
 }

@@ -1,146 +1,171 @@
-import type { Call, Outcome } from '../../../harness/core/call.ts'
+// Races that are judged by counters, balances and the lengths of lists: n writes must move them by n steps.
+import type { Outcome } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
+import { isObject } from '../../../harness/core/json.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { roleOf } from '../../../harness/inference/effects.ts'
-import { isKey } from '../../../harness/inference/read-backs/fields.ts'
 import {
   type CallTemplate,
-  callFor,
   draft,
   type Draft,
-  readAll,
+  isKey,
+  marked,
   send,
   type Survey,
+  type Write,
+  writeOne,
 } from '../../../harness/inference/read-backs/index.ts'
-import { marked } from '../../../harness/inference/read-backs/writes.ts'
+import { bookkeeping } from '../../../harness/lexicon/ignore-rules.ts'
 import { isBusy } from '../../../harness/oracle/classifier.ts'
-import { numbersIn } from '../facts.ts'
+import { dataOf } from '../../../harness/oracle/data.ts'
 import type { StateContext } from '../context.ts'
-import { type Experiment, type Loss, several } from './rounds.ts'
+import { read, type Reading } from '../readings.ts'
+import { type Loss, type Race, several } from './race.ts'
 
 /** A number in a read's answer that each write moves by the same step. */
 interface Gauge {
   template: CallTemplate
-  call: Call
   place: string
   step: number
 }
 
+type Numbers = Map<CallTemplate, Reading<CallTemplate> & { numbers: Map<string, number> }>
+
 const templatesPerReader = 3
 const maxReaders = 3
-const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= Math.abs(b) * 1e-6
+const longestTallied = 50_000
 
-/** Counters, balances and the lengths of lists: n writes must move them by n steps. */
-export function tallies(context: StateContext, writer: Survey): Promise<Experiment | undefined> {
-  return talliesVarying(
-    context,
-    writer,
-    writer.fields.filter((field) => !isKey(field)),
+/** The answer's quantities by place. The place of a length or of a figure in text holds `#`. */
+function numbersIn(outcome: Outcome): Map<string, number> {
+  const numbers = new Map<string, number>()
+  const visit = (value: unknown, place: string): void => {
+    if (typeof value === 'number' && Math.abs(value) < 1e9) numbers.set(place, value)
+    else if (typeof value === 'string') {
+      if (value.includes('\n')) numbers.set(`${place}#lines`, value.split('\n').length)
+      const figures =
+        bookkeeping.from(value).match(/(?:(?<![\w#.])-?|(?<=\bx))\d+(?:,\d{3})*(?:\.\d+)?(?!\w)/g) ?? []
+      figures
+        .slice(0, 20)
+        .forEach((figure, at) => numbers.set(`${place}#${at}`, Number(figure.replaceAll(',', ''))))
+    } else if (Array.isArray(value)) {
+      numbers.set(`${place}#length`, value.length)
+      value.forEach((item, index) => visit(item, `${place}[${index}]`))
+    } else if (isObject(value)) {
+      for (const key of Object.keys(value))
+        if (!bookkeeping.covers(key) && !/(?:^|_)id$|Id$/.test(key)) visit(value[key], `${place}.${key}`)
+    }
+  }
+  if (outcome.text.length <= longestTallied) visit(dataOf(outcome), '')
+  return numbers
+}
+
+async function readNumbers(
+  context: StateContext,
+  gauges: readonly Pick<Gauge, 'template'>[],
+  write: Write,
+): Promise<Numbers> {
+  const readings = await read(context, [...new Set(gauges.map(({ template }) => template))], [write])
+  return new Map(
+    readings.map((reading) => [reading.view, { ...reading, numbers: numbersIn(reading.answer) }]),
   )
 }
 
-/** A field that a reader takes under the same name may be a key too, as `player` is to a score. */
-export async function keyedTallies(context: StateContext, writer: Survey): Promise<Experiment | undefined> {
-  const isLookedUp = (field: Field): boolean =>
-    writer.tried.some(({ bindings }) =>
-      bindings.some(
-        ({ path, source }) => source.from === 'arguments' && !source.part && path.at(-1) === field.name,
-      ),
+function riseOf({ template, place }: Omit<Gauge, 'step'>, before: Numbers, after: Numbers): number {
+  return Number(after.get(template)?.numbers.get(place)) - Number(before.get(template)?.numbers.get(place))
+}
+
+/** The numbers that two writes move alike, and that stand still between them. */
+async function findGauges(
+  context: StateContext,
+  { tried }: Survey,
+  first: Write,
+  [one, two]: Draft[],
+): Promise<Gauge[]> {
+  if (!one || !two) return []
+  // A skill whose name says neither "read" nor "write" may itself move the numbers.
+  const plain = tried.filter(({ skill }) => roleOf(skill) === 'reads')
+  const candidates = [...groupBy(plain.length > 0 ? plain : tried, ({ skill }) => skill).values()]
+    .flatMap((templates) => templates.slice(0, templatesPerReader))
+    .map((template) => ({ template }))
+  const start = await readNumbers(context, candidates, first)
+  await send(context, one)
+  const middle = await readNumbers(context, candidates, first)
+  const moved = [...middle]
+    .flatMap(([template, { numbers }]) =>
+      [...numbers.keys()].map((place) => ({
+        template,
+        place,
+        step: riseOf({ template, place }, start, middle),
+      })),
     )
-  const contents = writer.fields.filter((field) => !isKey(field))
-  const varying = contents.filter((field) => !isLookedUp(field))
-  return varying.length < contents.length ? talliesVarying(context, writer, varying) : undefined
+    .filter(({ step }) => Math.abs(step) > 0)
+  if (moved.length === 0) return []
+  const idle = await readNumbers(context, moved, first)
+  await send(context, two)
+  const end = await readNumbers(context, moved, first)
+  return moved.filter(
+    (gauge) =>
+      riseOf(gauge, middle, idle) === 0 && Math.abs(riseOf(gauge, idle, end) / gauge.step - 1) <= 1e-6,
+  )
 }
 
 async function talliesVarying(
   context: StateContext,
   writer: Survey,
   contents: readonly Field[],
-): Promise<Experiment | undefined> {
-  const shared = await draft(context, writer)
-  const first = shared && (await send(context, shared))
-  if (first?.outcome.kind !== 'ok') return undefined
+): Promise<Race | undefined> {
+  const first = await writeOne(context, writer)
+  if (!first) return undefined
   const repeat = async (): Promise<Draft> => marked(context, first, contents)
-  const isRepeatable = (await send(context, await repeat())).outcome.kind === 'ok'
-  const next = isRepeatable ? repeat : () => draft(context, writer)
-
-  // A skill whose name says neither "read" nor "write" may itself move the numbers.
-  const plain = writer.tried.filter(({ skill }) => roleOf(skill) === 'reads')
-  const reads = [...groupBy(plain.length > 0 ? plain : writer.tried, ({ skill }) => skill).values()]
-    .flatMap((templates) => templates.slice(0, templatesPerReader))
-    .flatMap((template) =>
-      [callFor(context, template, first) ?? []].flat().map((call) => ({ template, call })),
-    )
-  const moving = await findGauges(context, reads, await several(2, next))
-  const readers = [...new Set(moving.map(({ call }) => call.skill))].slice(0, maxReaders)
-  const gauges = moving.filter(({ call }) => readers.includes(call.skill))
+  const next =
+    (await send(context, await repeat())).outcome.kind === 'ok' ? repeat : () => draft(context, writer)
+  const moving = await findGauges(context, writer, first, await several(2, next))
+  const readers = [...new Set(moving.map(({ template }) => template.skill))]
+  const gauges = moving.filter(({ template }) => readers.indexOf(template.skill) < maxReaders)
   if (gauges.length === 0) return undefined
   const known = context.gauges.get(writer.skill.name) ?? []
   context.gauges.set(writer.skill.name, [...new Set([...known, ...gauges.map(({ template }) => template)])])
 
   // A reader that shows markers has been raced already, unless it also keeps a total.
-  const shown = new Set(writer.views.map(({ skill }) => skill))
-  const untried = gauges.filter(({ template, place }) => !shown.has(template.skill) || !/[#[]/.test(place))
-  const read = (): Promise<Outcome[]> =>
-    readAll(
-      context,
-      untried.map(({ call }) => call),
-    )
+  const isUntried = ({ template, place }: Gauge): boolean =>
+    !writer.views.some(({ skill }) => skill === template.skill) || !/[#[]/.test(place)
+  const untried = gauges.filter(isUntried)
+  for (const { template } of moving.filter((gauge) => isUntried(gauge) && !gauges.includes(gauge)))
+    context.notChecked({
+      skill: writer.skill.name,
+      reason: `its writes at once were counted in ${maxReaders} reads, and not in ${template.skill.name}`,
+    })
   return {
-    readers: [...new Set(untried.map(({ call }) => call.skill))],
+    readers: untried.map(({ template }) => template.skill.name),
     async prepare(size) {
       const drafts = await several(size, next)
-      const before = await read()
-      return { drafts, losses: async (writes) => shortfalls(untried, before, await read(), writes.length) }
+      const before = await readNumbers(context, untried, first)
+      const losses = async ({ length }: Write[]): Promise<Loss[]> => {
+        const after = await readNumbers(context, untried, first)
+        return untried.flatMap((gauge) => {
+          const reading = after.get(gauge.template)
+          const missing = length - (Math.max(0, Math.round(riseOf(gauge, before, after) / gauge.step)) || 0)
+          return reading && missing > 0 && !isBusy(reading.answer)
+            ? { ...reading, missing, isListing: false }
+            : []
+        })
+      }
+      return { drafts, losses }
     },
   }
 }
 
-async function findGauges(
-  context: StateContext,
-  reads: readonly Pick<Gauge, 'template' | 'call'>[],
-  drafts: Draft[],
-): Promise<Gauge[]> {
-  const read = async (some: readonly { call: Call }[]): Promise<ReadonlyMap<string, number>[]> =>
-    (
-      await readAll(
-        context,
-        some.map(({ call }) => call),
-      )
-    ).map(numbersIn)
-  const [one, two] = drafts
-  if (!one || !two) return []
-  const start = await read(reads)
-  await send(context, one)
-  const moved = (await read(reads)).flatMap((numbers, at) =>
-    [...numbers].flatMap(([place, value]) => {
-      const step = value - (start[at]?.get(place) ?? value)
-      return step === 0 ? [] : [{ ...(reads[at] as Gauge), place, step, value }]
-    }),
-  )
-  if (moved.length === 0) return []
-  const idle = await read(moved)
-  await send(context, two)
-  const end = await read(moved)
-  return moved.filter(
-    ({ place, step, value }, at) =>
-      idle[at]?.get(place) === value && isClose((end[at]?.get(place) ?? value) - value, step),
-  )
+const contentsOf = ({ fields }: Survey): Field[] => fields.filter((field) => !isKey(field))
+
+export function tallies(context: StateContext, writer: Survey): Promise<Race | undefined> {
+  return talliesVarying(context, writer, contentsOf(writer))
 }
 
-function shortfalls(
-  gauges: readonly Gauge[],
-  before: Outcome[],
-  after: Outcome[],
-  writes: number,
-): Map<string, Loss> {
-  const losses = new Map<string, Loss>()
-  for (const [at, { call, place, step }] of gauges.entries()) {
-    const answer = after[at] as Outcome
-    const steps =
-      ((numbersIn(answer).get(place) ?? NaN) - (numbersIn(before[at] as Outcome).get(place) ?? NaN)) / step
-    const missing = writes - (Math.max(0, Math.round(steps)) || 0)
-    if (missing > 0 && !isBusy(answer)) losses.set(call.skill, { missing, call, answer })
-  }
-  return losses
+/** A field that a reader takes under the same name may be a key too, as `player` is to a score. */
+export async function keyedTallies(context: StateContext, writer: Survey): Promise<Race | undefined> {
+  const keys = writer.tried
+    .flatMap(({ bindings }) => bindings)
+    .flatMap(({ path, source }) => (source.from === 'arguments' && !source.part ? path.slice(-1) : []))
+  const varying = contentsOf(writer).filter(({ name }) => !keys.includes(name))
+  return varying.length < contentsOf(writer).length ? talliesVarying(context, writer, varying) : undefined
 }

@@ -10,7 +10,7 @@ export interface Framed {
   end: string
 }
 
-export type Reading =
+export type Copy =
   | { kind: 'intact' | 'absent' }
   | { kind: 'changed'; shown: string }
   /** The answer has its start but not its end. */
@@ -84,10 +84,10 @@ function textsOf(outcome: Outcome): string[] {
 }
 
 /** How an answer shows the text. One faithful copy is enough, since a preview may stand beside it. */
-export function readBack(outcome: Outcome, { start, text, end }: Framed): Reading {
+export function readBack(outcome: Outcome, { start, text, end }: Framed): Copy {
   const wanted = folded(text)
   const isFaithful = (shown: string): boolean => decoders.some((decode) => folded(decode(shown)) === wanted)
-  let reading: Reading = { kind: 'absent' }
+  let reading: Copy = { kind: 'absent' }
   for (const whole of textsOf(outcome)) {
     for (const { index } of whole.matchAll(new RegExp(start, 'gi'))) {
       const rest = whole.slice(index + start.length, index + start.length + 12 * text.length + 200)
@@ -109,6 +109,6 @@ export function readBack(outcome: Outcome, { start, text, end }: Framed): Readin
 }
 
 /** Whether characters were decoded wrongly, which no preview or format explains. One at the very end is a cut. */
-export function isMisdecoded(reading: Reading): boolean {
+export function isMisdecoded(reading: Copy): boolean {
   return 'shown' in reading && /\ufffd[^\ufffd.…"]|Ã©|æ¼¢/.test(reading.shown)
 }

@@ -1,84 +1,60 @@
-import type { Outcome } from '../../../harness/core/call.ts'
 import type { Side } from '../../../harness/core/finding.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { clip } from '../../../harness/evidence/text.ts'
-import {
-  callFor,
-  draft,
-  readAll,
-  send,
-  type Survey,
-  type Write,
-} from '../../../harness/inference/read-backs/index.ts'
-import { amended } from '../../../harness/inference/read-backs/writes.ts'
-import { acknowledges } from '../../../harness/oracle/classifier.ts'
+import { amended, draft, type Survey, type Write } from '../../../harness/inference/read-backs/index.ts'
 import type { StateContext } from '../context.ts'
-import { type Framed, readBack, type Reading, written } from './compare.ts'
-import type { Lens } from './options.ts'
+import { read, type Reading, type ViewWithOption } from '../readings.ts'
+import type { TestCase } from '../test-case.ts'
+import { type Copy, type Framed, readBack, written } from './compare.ts'
 
-export interface Framing {
-  write: Write
-  framed: Framed
-}
+export type FramedWrite = Write & { framed: Framed }
 
-export interface Sight extends Lens {
-  answer: Outcome
-  reading: Reading
-}
+/** A reading, and how it shows the text. */
+export type TextReading = Reading<ViewWithOption> & { copy: Copy }
 
-export const isIntact = ({ reading }: Sight): boolean => reading.kind === 'intact'
+export const isIntact = ({ copy }: TextReading): boolean => copy.kind === 'intact'
 
 /** Two markers and their spaces. */
-const frameLength = 20
+export const frameLength = 20
 
 /** The longest text that the field takes inside its frame. */
-export function roomIn({ schema }: Field): number {
-  return (typeof schema.maxLength === 'number' ? schema.maxLength : Infinity) - frameLength
-}
+export const roomIn = ({ schema }: Field): number => Number(schema.maxLength ?? Infinity) - frameLength
 
 /** Writes the text into one field of a new record, if the schema and the library take it. */
 export async function writeFramed(
-  context: StateContext,
+  test: TestCase,
   writer: Survey,
   field: Field,
   text: string,
-): Promise<Framing | undefined> {
-  const plain = text.length <= roomIn(field) ? await draft(context, writer) : undefined
+): Promise<FramedWrite | undefined> {
+  const plain = text.length <= roomIn(field) ? await draft(test.context, writer) : undefined
   const start = plain?.marks.get(field)
   if (!plain || !start) return undefined
-  const framed = { start, text, end: context.markers.next() }
-  const awkward = amended(plain, field, written(framed))
-  if (!context.inputs(writer.skill).isValid(awkward.call.args)) return undefined
-  const write = await send(context, awkward)
-  return acknowledges(write.outcome, writer.first.outcome) ? { write, framed } : undefined
+  const framed = { start, text, end: test.context.markers.next() }
+  const write = await test.write(writer, amended(plain, field, written(framed)))
+  return write && { ...write, framed }
 }
 
-export async function look(
+export async function readText(
   context: StateContext,
-  lenses: readonly Lens[],
-  { write, framed }: Framing,
-): Promise<Sight[]> {
-  const answers = await readAll(
-    context,
-    lenses.map(({ view }) => callFor(context, view, write)),
-  )
-  return lenses.map((lens, at) => ({
-    ...lens,
-    answer: answers[at] as Outcome,
-    reading: readBack(answers[at] as Outcome, framed),
+  views: readonly ViewWithOption[],
+  write: FramedWrite,
+): Promise<TextReading[]> {
+  return (await read(context, views, [write])).map((reading) => ({
+    ...reading,
+    copy: readBack(reading.answer, write.framed),
   }))
 }
 
 /** The two texts around their first difference. */
-export function diffOf({ text }: Framed, { view, reading }: Sight): [Side, Side] {
-  const shown = 'shown' in reading ? reading.shown : ''
+export function diffOf({ text }: Framed, { call, copy }: TextReading): [Side, Side] {
+  const shown = 'shown' in copy ? copy.shown : ''
   let same = 0
   while (same < text.length && text[same] === shown[same]) same++
-  const from = same > 40 ? same - 10 : 0
   const excerpt = (whole: string): string =>
-    (from > 0 ? '…' : '') + clip(whole.slice(from), from > 0 ? 20 : 120)
+    same > 40 ? `…${clip(whole.slice(same - 10), 20)}` : clip(whole, 120)
   return [
     { label: 'written', text: excerpt(text) },
-    { label: `read by ${view.skill.name}`, text: excerpt(shown) },
+    { label: `read by ${call.skill}`, text: excerpt(shown) },
   ]
 }

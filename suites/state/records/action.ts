@@ -4,18 +4,16 @@ import type { Skill } from '../../../harness/core/skill.ts'
 import { wordsFor } from '../../../harness/inference/effects.ts'
 import { nounsOf, parseKey } from '../../../harness/inference/names.ts'
 import {
+  actOn,
   type Draft,
-  historyOf,
-  send,
+  observeEffect,
   type Survey,
+  type Target,
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
-import { observeEffect } from '../../../harness/inference/read-backs/observed-effects.ts'
-import { actOn, type Target } from '../../../harness/inference/read-backs/targets.ts'
 import { verbs } from '../../../harness/lexicon/verbs.ts'
-import { acknowledges } from '../../../harness/oracle/classifier.ts'
 import type { StateContext } from '../context.ts'
-import { mentions } from './evidence.ts'
+import { mentions } from '../readings.ts'
 
 type Verb = 'update' | 'append' | 'delete' | 'finish' | 'overwrite'
 
@@ -77,8 +75,13 @@ export async function actionOf(context: StateContext, writer: Survey): Promise<A
   if (!target) {
     const pointers = keysOf(context, writer)
     if (verb === 'delete' || verb === 'finish' || pointers.length === 0) return undefined
-    const on = async (record: Write): Promise<Draft> => ({ ...record, before: historyOf(record) })
-    return { verb: verb === 'append' ? verb : 'overwrite', writer, pair: writer, pointers, on }
+    return {
+      verb: verb === 'append' ? verb : 'overwrite',
+      writer,
+      pair: writer,
+      pointers,
+      on: async (record) => record,
+    }
   }
 
   const { fields } = context.inputs(skill)
@@ -107,16 +110,4 @@ export async function actionOf(context: StateContext, writer: Survey): Promise<A
       return base && !namesAnother ? { ...base, marks: new Map() } : undefined
     },
   }
-}
-
-/** Sends the write if it is valid, and gives it back if a model would take its answer for a success. */
-export async function acknowledged(
-  context: StateContext,
-  writer: Survey,
-  draft: Draft,
-): Promise<Write | undefined> {
-  if (!context.inputs(writer.skill).isValid(draft.call.args)) return undefined
-  const write = await send(context, draft)
-  context.count(1, writer.skill.name)
-  return acknowledges(write.outcome, writer.first.outcome, draft.call.args) ? write : undefined
 }
