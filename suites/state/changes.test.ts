@@ -21,7 +21,9 @@ it.each([
   ['a new item', { tags: ['a'] }, { tags: ['b', 'a'] }, { went: [], came: ['tags[]: b'] }],
   ['a line of prose', '标题\n状态：未读', '标题\n状态：已读', { went: ['状态：未读'], came: ['状态：已读'] }],
   ['a line that is a name of JavaScript', 'a', 'a\nconstructor', { went: [], came: ['constructor'] }],
-])('reads %s', (_, before, after, change) => expect(changeBetween(before, after, bookkeeping)).toEqual(change))
+])('reads %s', (_, before, after, change) =>
+  expect(changeBetween(before, after, bookkeeping)).toEqual(change),
+)
 
 it.each([
   [

@@ -59,7 +59,9 @@ export function changeBetween(
 ): Change | undefined {
   const [then, now] = [factsOf(before, rule), factsOf(after, rule)]
   const places = [...new Set(variation.between(then, now).map(({ path }) => String(path[0])))]
-  const [was = [], is = []] = [then, now].map((facts) => places.flatMap((place) => (valueAt(facts, [place]) ?? []) as string[]))
+  const [was = [], is = []] = [then, now].map((facts) =>
+    places.flatMap((place) => (valueAt(facts, [place]) ?? []) as string[]),
+  )
   const [went, came] = [surplus(was, is), surplus(is, was)]
   return went.length + came.length > 0 ? { went, came } : undefined
 }

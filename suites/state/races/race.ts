@@ -29,7 +29,7 @@ export interface Loss {
 /** Some writes, and how to tell which of those that are acknowledged had no effect. */
 export interface Round {
   drafts: Draft[]
-  losses(acknowledged: Write[]): Promise<Loss[]>
+  losses(acknowledged: Write[], readers: ReadonlySet<string>): Promise<Loss[]>
 }
 
 /** One way for writes to get in each other's way. */
@@ -79,7 +79,7 @@ export async function checkRace(
   writer: Survey,
   { readers, sizes = [3, 16], prepare }: Race,
 ): Promise<'held' | 'unfit' | 'failed'> {
-  const fit = new Set(readers)
+  let fit = new Set(readers)
   let mayHideLateWrites = false
 
   /** Sends as many writes in turn, and drops the readers that miss some even so. */
@@ -93,7 +93,7 @@ export async function checkRace(
     // A queue of slow writes may pass the deadline with nothing wrong.
     const isQuick = performance.now() - started < context.library.deadlineMs(writer.skill) / 4
     if (acknowledged.length < 2) fit.clear()
-    for (const { call } of await losses(acknowledged)) fit.delete(call.skill)
+    for (const { call } of await losses(acknowledged, fit)) fit.delete(call.skill)
     return { allSucceed: acknowledged.length === size, isQuick }
   }
 
@@ -107,8 +107,7 @@ export async function checkRace(
     // After a restart, a store in memory is empty through no fault of these writes.
     const restarted = writes.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
     const losses = await context.scheduler.eventually(
-      async () =>
-        (restarted ? [] : await round.losses(acknowledged)).filter(({ call }) => fit.has(call.skill)),
+      async () => (restarted ? [] : round.losses(acknowledged, fit)),
       (seen) => (test.isPatient ? sumOf(seen, ({ missing }) => missing) : 0),
       files.length > 0 ? patienceOnDiskMs : undefined,
     )
@@ -121,9 +120,11 @@ export async function checkRace(
     const lasting = losses.filter(({ call }) => fit.has(call.skill))
     const loss = lasting.find(({ isListing }) => !isListing) ?? lasting[0]
     if (loss) {
-      const shown = markersIn(loss.answer).size
-      mayHideLateWrites =
-        loss.isListing && shown > 0 && markersIn(await context.library.call(loss.call)).size <= shown
+      // Later bursts need only this reader.
+      fit = new Set([loss.call.skill])
+      const now = markersIn(await context.library.call(loss.call))
+      const then = [...markersIn(loss.answer).keys()]
+      mayHideLateWrites = loss.isListing && then.some((marker) => !now.has(marker))
       return lossOf(loss, acknowledged.length)
     }
     const failure = failures.find(({ outcome }) => inTurn?.isQuick || outcome.kind !== 'timed-out')

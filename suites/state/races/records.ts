@@ -23,6 +23,9 @@ const largeBurst = 8
 
 const namesOf = (views: readonly View[]): string[] => views.map(({ skill }) => skill.name)
 
+const among = (views: readonly View[], readers: ReadonlySet<string>): View[] =>
+  views.filter(({ skill }) => readers.has(skill.name))
+
 function lossesIn(readings: readonly Reading[], isKept: (reading: Reading) => boolean): Loss[] {
   return [...new Set(readings.map(({ view }) => view))].flatMap((view) => {
     const lacking = readings.filter(
@@ -42,12 +45,12 @@ function showingMarkers(
   const listing = views
     .filter(({ bindings, echoes }) => bindings.length === 0 && echoes.size === views[0]?.echoes.size)
     .slice(0, 1)
-  const losses = async (writes: Write[]): Promise<Loss[]> => {
+  const losses = async (writes: Write[], readers: ReadonlySet<string>): Promise<Loss[]> => {
     // One look at a listing that shows them all spares a read for each.
-    const listed = writes.length > largeBurst ? await read(context, listing, writes) : []
+    const listed = writes.length > largeBurst ? await read(context, among(listing, readers), writes) : []
     return listed.length > 0 && listed.every(isKept)
       ? []
-      : lossesIn(await read(context, views, writes), isKept)
+      : lossesIn(await read(context, among(views, readers), writes), isKept)
   }
   return { readers: namesOf(views), prepare: async (size) => ({ drafts: await draftsFor(size), losses }) }
 }
@@ -112,11 +115,11 @@ export function changedRecords(context: StateContext, { skill, views: ownViews }
         )
       return {
         drafts: acts.map((act) => act.draft),
-        async losses(writes) {
+        async losses(writes, readers) {
           const records = acts
             .filter((act) => writes.some(({ call }) => call === act.draft.call))
             .map(({ record }) => record)
-          return lossesIn(await read(context, views, records), isChanged)
+          return lossesIn(await read(context, among(views, readers), records), isChanged)
         },
       }
     },

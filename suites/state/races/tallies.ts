@@ -140,8 +140,12 @@ async function talliesVarying(
     async prepare(size) {
       const drafts = await several(size, next)
       const before = await readNumbers(context, untried, first)
-      const losses = async ({ length }: Write[]): Promise<Loss[]> => {
-        const after = await readNumbers(context, untried, first)
+      const losses = async ({ length }: Write[], fit: ReadonlySet<string>): Promise<Loss[]> => {
+        const after = await readNumbers(
+          context,
+          untried.filter(({ template }) => fit.has(template.skill.name)),
+          first,
+        )
         return untried.flatMap((gauge) => {
           const reading = after.get(gauge.template)
           const missing = length - (Math.max(0, Math.round(riseOf(gauge, before, after) / gauge.step)) || 0)
