@@ -1,11 +1,12 @@
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { roleOf } from '../../harness/inference/effects.ts'
+import { watchDataFiles } from '../../harness/inference/files.ts'
 import { findPairs, relatedAmong, type Survey } from '../../harness/inference/read-backs/index.ts'
 import { recover } from './breakage.ts'
 import { Budget } from './budget.ts'
 import { checkConfirmation } from './claims/confirmation.ts'
-import { checkFilesOfReads } from './claims/files.ts'
+import { areAllWrites, checkFilesOfReads } from './claims/files.ts'
 import { checkIdempotent } from './claims/idempotent.ts'
 import { checkReadsAmongThemselves, checkReadsBesideRecords } from './claims/read-only.ts'
 import type { Code } from './codes.ts'
@@ -27,7 +28,11 @@ type Check = (context: StateContext, writer: Survey) => Promise<void>
 export async function run(suite: SuiteContext<Code>): Promise<void> {
   suite.progress('finding which reads show which writes')
   const budget = new Budget(Math.min(suite.settings.state.timeLimit, suite.timeLeftMs()))
-  const found = await findPairs(suite, (skill) => budget.mayDiscover(skill))
+  const { result: found, files } = await watchDataFiles(suite, () =>
+    findPairs(suite, (skill) => budget.mayDiscover(skill)),
+  )
+  // With no writer, an earlier suite may have handed its session on.
+  const readsMayHaveWritten = found.writers.length === 0 || !areAllWrites(suite, files)
   // What an imitation of a service keeps says nothing about the library.
   const imitated = found.writers.filter(({ skill }) => suite.instruments.upstreams.isImitated(skill.name))
   for (const { skill } of imitated)
@@ -86,7 +91,9 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   await budget.spend(undefined, 'writes across a restart', () => checkDurability(context))
   await forEachWriter('refused writes', checkRefusedWrites)
   await forEachWriter('awkward text', checkEditing, checkText)
-  await budget.spend(undefined, 'files that reads change', () => checkFilesOfReads(context, others))
+  await budget.spend(undefined, 'files that reads change', () =>
+    checkFilesOfReads(context, others, readsMayHaveWritten),
+  )
 
   const readers = new Set(found.writers.flatMap((writer) => readersOf(context, writer)))
   reportGaps(context, others, checked, readers)

@@ -17,7 +17,6 @@ interface Touch {
   contents: (Buffer | undefined)[]
 }
 
-/** On a fresh state, so that a change which is made only once shows too. */
 async function touchesOf(
   context: StateContext,
   skills: readonly Skill[],
@@ -25,7 +24,6 @@ async function touchesOf(
 ): Promise<Touch[]> {
   const { effects, knowledge, library } = context
   const touches: Touch[] = []
-  await context.reset()
   for (const skill of skills) {
     const args = await knowledge.fresh(skill)
     if (!args) continue
@@ -51,19 +49,33 @@ function severityOf({ call, file, contents: [before, after] }: Touch): Severity 
   return isNamed || change.came.length === 0 ? 'error' : 'warning'
 }
 
-/** A read-only skill may write logs and caches, and no other file. */
-export async function checkFilesOfReads(context: StateContext, skills: readonly Skill[]): Promise<void> {
+/** Whether a writer's markers account for the changes, so that none can be what a read does only the first time. */
+export function areAllWrites(
+  { effects }: Pick<StateContext, 'effects'>,
+  files: readonly FileChange[],
+): boolean {
+  return files.every(({ path }) => isDatabase(path) || /zq[a-z]{7}/.test(String(effects.read(path))))
+}
+
+/** A read-only skill may write logs and caches, and no other file. A change that is made only once needs a fresh state to show. */
+export async function checkFilesOfReads(
+  context: StateContext,
+  skills: readonly Skill[],
+  needsFreshState: boolean,
+): Promise<void> {
   const readers = skills.filter((skill) => !mayWrite(skill))
   if (readers.length === 0 || context.library.info.remote) return
+  if (needsFreshState) await context.reset()
   const first = await touchesOf(context, readers, [])
   if (first.length === 0) return
   const known = first.map(({ file }) => file.path)
+  await context.reset()
   const again = await touchesOf(context, readers, known)
   // What the first call of any kind sets up is no act of this skill's.
   const [opener] = again
   const others = readers.filter(({ name }) => name !== opener?.call.skill)
-  const setUp =
-    opener?.file.change === 'created' && others.length > 0 ? await touchesOf(context, others, []) : []
+  const mayBeSetUp = opener?.file.change === 'created' && others.length > 0
+  const setUp = mayBeSetUp ? await context.reset().then(() => touchesOf(context, others, [])) : []
   for (const touch of again) {
     const { call, file } = touch
     const isSetUp =

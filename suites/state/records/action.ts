@@ -1,6 +1,8 @@
+import type { Outcome } from '../../../harness/core/call.ts'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { valueAt } from '../../../harness/core/json.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
+import { wordsOf } from '../../../harness/evidence/text.ts'
 import { wordsFor } from '../../../harness/inference/effects.ts'
 import { nounsOf, parseKey } from '../../../harness/inference/names.ts'
 import {
@@ -11,6 +13,7 @@ import {
   type Target,
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
+import { saysDone } from '../../../harness/lexicon/answers.ts'
 import { verbs } from '../../../harness/lexicon/verbs.ts'
 import type { StateContext } from '../context.ts'
 import { mentions } from '../readings.ts'
@@ -110,4 +113,13 @@ export async function actionOf(context: StateContext, writer: Survey): Promise<A
       return base && !namesAnother ? { ...base, marks: new Map() } : undefined
     },
   }
+}
+
+/** Whether the answer says that the deed is done. `resolve_link` and `complete_address` may only look something up. */
+export function claimsDeed(skill: Skill, { text }: Outcome): boolean {
+  const stems = wordsFor(skill).map((word) => word.replace(/e$/, ''))
+  const words = wordsOf(text.replace(/"\w+": ?false/g, ''))
+  const isClaim = (word: string): boolean =>
+    saysDone.test(word) || (word.endsWith('ed') && stems.some((stem) => word.startsWith(stem)))
+  return words.length === 0 || words.some(isClaim)
 }

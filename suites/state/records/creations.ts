@@ -31,7 +31,7 @@ import type { Failure, StateContext } from '../context.ts'
 import { blaming, isShown, objectsOf, ownIdOf, read, readRecords, shownOf, withOptions } from '../readings.ts'
 import type { TestCase } from '../test-case.ts'
 import type { Property } from '../verify.ts'
-import { keysOf } from './action.ts'
+import { claimsDeed, keysOf } from './action.ts'
 
 /** For a writer whose text no read shows: the reads that are named after its records must at least know of them. */
 export function creationShows(context: StateContext, writer: Survey): Property[] {
@@ -52,7 +52,8 @@ export function creationShows(context: StateContext, writer: Survey): Property[]
   if (getter && /^id$|_id$|Id$/.test(key)) return [(test) => idIsKnown(test, writer, getter)]
   const listings = namesakes.filter(({ bindings }) => bindings.length === 0)
   const isListed = listings.length > 0 && first.marks.size > 0 && !context.gauges.has(skill.name)
-  return isListed ? [(test) => leavesATrace(test, writer, listings)] : []
+  const isClaimed = claimsDeed(skill, first.outcome) || ownIdOf(first) !== undefined
+  return isListed && isClaimed ? [(test) => leavesATrace(test, writer, listings)] : []
 }
 
 async function idIsKnown(test: TestCase, writer: Survey, getter: CallTemplate): Promise<Failure | undefined> {

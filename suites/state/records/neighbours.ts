@@ -7,7 +7,7 @@ import { wordsOf } from '../../../harness/evidence/text.ts'
 import { announces, mayAnnounce, severityFor } from '../../../harness/inference/announcements.ts'
 import { wordsFor } from '../../../harness/inference/effects.ts'
 import { marked, type Write } from '../../../harness/inference/read-backs/index.ts'
-import { openOrActiveStatus, openStatus, saysDone, saysNotYet } from '../../../harness/lexicon/answers.ts'
+import { openOrActiveStatus, openStatus, saysNotYet } from '../../../harness/lexicon/answers.ts'
 import {
   admitsDelay,
   describesLookup,
@@ -31,7 +31,7 @@ import {
 } from '../readings.ts'
 import type { TestCase } from '../test-case.ts'
 import type { Property } from '../verify.ts'
-import type { Action } from './action.ts'
+import { type Action, claimsDeed } from './action.ts'
 
 interface ThreeRecords {
   /** Shrinking may have left either neighbour out. */
@@ -141,15 +141,6 @@ export function deletedIdIsFree(_: StateContext, action: Action): Property[] {
     }
   })
   return ownIdOf(action.pair.first) ? [property] : []
-}
-
-/** Whether the answer says that the deed is done. `resolve_link` and `complete_address` may only look something up. */
-function claimsDeed(skill: Skill, { text }: Outcome): boolean {
-  const stems = wordsFor(skill).map((word) => word.replace(/e$/, ''))
-  const words = wordsOf(text.replace(/"\w+": ?false/g, ''))
-  const isClaim = (word: string): boolean =>
-    saysDone.test(word) || (word.endsWith('ed') && stems.some((stem) => word.startsWith(stem)))
-  return words.length === 0 || words.some(isClaim)
 }
 
 /** Whether the record has a status or a flag that the skill, such as `close_ticket`, should change. */
