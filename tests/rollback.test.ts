@@ -8,6 +8,7 @@ import { notesLibrary, webApp } from './support/releases.ts'
 
 const sh = (script: string) => ['sh', '-c', script]
 const [oldVersion, newVersion] = [notesLibrary(), notesLibrary({ greeting: 'Hi' })]
+const appFiles = { 'web.mjs': webApp, 'web-lib.mjs': oldVersion }
 const commands = {
   deploy: sh('cp new.mjs lib.mjs'),
   revert: sh('cp old.mjs lib.mjs; touch reverted marks/reverted'),
@@ -220,32 +221,38 @@ describe('a rollback that fails has its cause named', () => {
 
   test('it misses a platform', async () => {
     const platforms = { web: { start: ['node', 'web.mjs', 'web-lib.mjs'] } }
-    const files = { 'web.mjs': webApp, 'web-lib.mjs': oldVersion }
     const { report, notes } = await drill(
-      release({ deploy: sh('cp new.mjs lib.mjs; cp new.mjs web-lib.mjs') }, files, { platforms }),
+      release({ deploy: sh('cp new.mjs lib.mjs; cp new.mjs web-lib.mjs') }, appFiles, { platforms }),
     )
     expect(report.findings).toMatchObject([{ code: 'revert-missed-platform', place: 'web' }])
     expect(notes).toContain('The new version was left running on web, and the old one elsewhere.')
   })
 })
 
+const servedApp = {
+  services: {
+    app: {
+      command: ['node', 'web.mjs', 'web-lib.mjs'],
+      env: { PORT: '{port:app}', WATCH: '1' },
+      ready: { url: 'http://127.0.0.1:{port:app}/get_status' },
+    },
+  },
+  platforms: { web: { url: 'http://127.0.0.1:{port:app}/{skill}' } },
+}
+
+test('a deploy behind a URL is reverted though no answer shows it', async () => {
+  const { exitCode, reverted, suite } = await drill(
+    release({ deploy: ['true'], recoverWithin: '2s' }, appFiles, servedApp),
+  )
+  expect(suite.reason).toContain('the revert was run, but nothing shows which version came back')
+  expect([exitCode, reverted]).toEqual([2, true])
+})
+
 test('an app that skillgate does not start is waited for', async () => {
   const later = (from: string) =>
     sh(`cp ${from} lib.mjs; (sleep 1; cp ${from} next.mjs; mv next.mjs web-lib.mjs) >/dev/null 2>&1 &`)
-  const config = {
-    services: {
-      app: {
-        command: ['node', 'web.mjs', 'web-lib.mjs'],
-        env: { PORT: '{port:app}', WATCH: '1' },
-        ready: { url: 'http://127.0.0.1:{port:app}/get_status' },
-      },
-    },
-    platforms: { web: { url: 'http://127.0.0.1:{port:app}/{skill}' } },
-  }
   const rollback = { deploy: sh('cp new.mjs lib.mjs; cp new.mjs web-lib.mjs'), revert: later('old.mjs') }
-  const { report, notes } = await drill(
-    release({ ...rollback, successRate: 0.8 }, { 'web.mjs': webApp, 'web-lib.mjs': oldVersion }, config),
-  )
+  const { report, notes } = await drill(release({ ...rollback, successRate: 0.8 }, appFiles, servedApp))
   expect(report.findings).toEqual([])
   expect(Number(/was back ([\d.]+) s/.exec(notes)?.[1])).toBeGreaterThan(0.5)
 })

@@ -2,7 +2,7 @@ import type { Call, Exchange } from './call.ts'
 import type { Path } from './json.ts'
 
 /** Where a value stands in a text: behind the `nth` occurrence of `after`, from 0, and up to `until` or the end. */
-export interface Span {
+export interface TextSpan {
   after: string
   nth: number
   until: string
@@ -11,7 +11,7 @@ export interface Span {
 /** Where a value stands in an answer or a refusal. JSON that sits in a string is entered like any other. */
 export interface Locator {
   path: Path
-  span?: Span
+  span?: TextSpan
 }
 
 /** An argument that comes from an earlier answer, so that it follows when ids come out otherwise. */

@@ -35,11 +35,6 @@ export function concatSequences(first: Sequence, second: Sequence): Sequence {
   return [...first, ...shifted]
 }
 
-/** The sequence with `step` before `index`. The step's own references count from the start, as all do. */
-export function insertStep(sequence: Sequence, index: number, step: Sequence[number]): Sequence {
-  return pickSteps([...sequence, step], [...sequence.keys()].toSpliced(index, 0, sequence.length))
-}
-
 /** The indexes of a step and of all that it refers to, however indirectly, in order. */
 export function stepsNeededBy(sequence: Sequence, index: number): number[] {
   const needed = new Set([index])

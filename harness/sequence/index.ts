@@ -1,4 +1,4 @@
-export { concatSequences, insertStep, pickSteps, stepsNeededBy } from './edit.ts'
+export { concatSequences, pickSteps, stepsNeededBy } from './edit.ts'
 export {
   contentOf,
   locate,
@@ -10,5 +10,5 @@ export {
   withReferences,
 } from './references.ts'
 export { freshRunner, placeFiles, runSequence, type Runner, type Transport } from './run.ts'
-export { confirmSequence, shrinkSequence, type Counterexample, type Fails } from './shrink.ts'
+export { confirmSequence, shrinkCall, shrinkSequence, type Counterexample, type Fails } from './shrink.ts'
 export { evidenceOf } from './store.ts'

@@ -1,6 +1,6 @@
 import type { Exchange, Outcome } from '../core/call.ts'
 import { forEachLeaf, mapStrings, parseJson, valueAt, withValueAt, type Path } from '../core/json.ts'
-import type { Locator, Reference, Sequence, SequenceStep, Span, StepResult } from '../core/sequence.ts'
+import type { Locator, Reference, Sequence, SequenceStep, TextSpan, StepResult } from '../core/sequence.ts'
 
 type Scalar = string | number
 
@@ -18,7 +18,7 @@ export function contentOf(outcome: Outcome): unknown {
   return unpacked.get(outcome)
 }
 
-function readSpan(text: string, { after, nth, until }: Span): string | undefined {
+function readSpan(text: string, { after, nth, until }: TextSpan): string | undefined {
   let start = 0
   for (let seen = 0; seen <= nth; seen++) {
     const found = text.indexOf(after, start)
@@ -36,7 +36,7 @@ function indexOfWord(text: string, word: string): number {
   return -1
 }
 
-function spanOf(text: string, word: string): Span | undefined {
+function spanOf(text: string, word: string): TextSpan | undefined {
   const at = indexOfWord(text, word)
   if (at < 0) return undefined
   // The label before it, short of any word with a digit, which may be another id.

@@ -53,8 +53,8 @@ describe('a sequence', () => {
 
   it('keeps its references when steps come and go', async () => {
     const sequence = await linked()
-    const longer = sequences.insertStep(sequences.concatSequences(calls, sequence), 0, calls[0]!)
-    expect(sequences.stepsNeededBy(longer, 8)).toEqual([6, 8])
+    const longer = sequences.concatSequences(calls, sequence)
+    expect(sequences.stepsNeededBy(longer, 7)).toEqual([5, 7])
     expect(sequences.pickSteps(sequence, [0, 3])[1]).toEqual(calls[3])
   })
 

@@ -1,3 +1,5 @@
+import type { Call } from '../core/call.ts'
+import type { SkillInputs } from '../core/inputs.ts'
 import type { Sequence, StepResult } from '../core/sequence.ts'
 import { pickSteps } from './edit.ts'
 import { withArguments } from './references.ts'
@@ -66,4 +68,22 @@ export async function shrinkSequence<Results = StepResult[]>(
   }
   for (let index = best.sequence.length - 1; index >= 0; index--) while (await simplify(index));
   return best
+}
+
+/** The verdict of `retry` on the simplest valid arguments for which it still gives one. */
+export async function shrinkCall<Found>(
+  call: Call,
+  found: Found,
+  retry: (args: unknown) => Promise<Found | undefined>,
+  { inputs, maxRuns }: { inputs: SkillInputs; maxRuns: number },
+): Promise<Found> {
+  function* simpler(_skill: string, args: unknown): Iterable<unknown> {
+    for (const candidate of inputs.simpler(args)) if (inputs.isValid(candidate)) yield candidate
+  }
+  const start = { sequence: [call], results: found }
+  const { results } = await shrinkSequence(([step]) => retry(step?.args), start, Boolean, {
+    simpler,
+    maxRuns,
+  })
+  return results ?? found
 }

@@ -6,10 +6,10 @@ import { silenced } from './echoes.ts'
 import type { Deployed } from './forward.ts'
 import type { Attempt } from '../../harness/releases/attempt.ts'
 import { merged, type Snapshot } from './snapshot.ts'
-import { describeStanding, standingOf } from './standing.ts'
+import { describeVersion, versionOf } from './version.ts'
 import { startTraffic, type TrafficCount } from './traffic.ts'
 import { reportAlteredValues } from './values.ts'
-import { reportAttempt, reportStanding } from './verdict.ts'
+import { reportAttempt, reportVersion } from './verdict.ts'
 import { checkWriting } from './writing.ts'
 
 interface Recovery {
@@ -22,10 +22,9 @@ interface Recovery {
 const seconds = (ms: number): string => `${Number((ms / 1000).toFixed(1))} s`
 
 async function recover(drill: Drill, deployed: Deployed | undefined): Promise<Recovery> {
-  const { release, settings, stage, timeline, baseline } = drill
-  const isOld = (snapshot: Snapshot): boolean =>
-    standingOf(drill, deployed?.snapshot, snapshot).kind === 'old'
-  const stopTraffic = startTraffic(stage, baseline.snapshot, deployed?.snapshot)
+  const { release, settings, deployment, timeline, baseline } = drill
+  const isOld = (snapshot: Snapshot): boolean => versionOf(drill, deployed?.snapshot, snapshot).kind === 'old'
+  const stopTraffic = startTraffic(deployment, baseline.snapshot, deployed?.snapshot)
   const start = performance.now()
   try {
     const attempt = await timeline.step('revert', release.revert, ({ kind }) => kind === 'done')
@@ -43,9 +42,9 @@ async function recover(drill: Drill, deployed: Deployed | undefined): Promise<Re
 
 /** Whether any data is lost. It runs before the probes that write, which could push a record out of a short list. */
 async function checkData(drill: Drill, deployed: Deployed | undefined, reads: Snapshot): Promise<boolean> {
-  const { context, stage, baseline } = drill
-  const before = await readRecords(stage, deployed?.oldRecords ?? baseline.records)
-  const after = await readRecords(stage, deployed?.newRecords ?? [])
+  const { context, deployment, baseline } = drill
+  const before = await readRecords(deployment, deployed?.oldRecords ?? baseline.records)
+  const after = await readRecords(deployment, deployed?.newRecords ?? [])
   for (const { write } of [before, after].flatMap(({ shown, lost }) => [...shown, ...lost]))
     context.count(1, write.call.skill)
   before.lost.push(...silenced(deployed?.echoes ?? baseline.echoes, reads))
@@ -77,7 +76,7 @@ export async function goBack(drill: Drill, deployed: Deployed | undefined): Prom
   const recovery = await recover(drill, deployed)
   const { attempt, reads } = recovery
   const lostData =
-    ['old', 'mixed'].includes(standingOf(drill, deployed?.snapshot, reads).kind) &&
+    ['old', 'mixed'].includes(versionOf(drill, deployed?.snapshot, reads).kind) &&
     (await timeline.step(
       'read the data',
       () => checkData(drill, deployed, reads),
@@ -86,16 +85,16 @@ export async function goBack(drill: Drill, deployed: Deployed | undefined): Prom
   const now = await timeline.step(
     'replay on the old version',
     async () => merged(reads, await look(drill, 'writes')),
-    (all) => standingOf(drill, deployed?.snapshot, all).kind === 'old',
+    (all) => versionOf(drill, deployed?.snapshot, all).kind === 'old',
   )
   for (const fact of now.facts.values()) {
     if (fact.kind !== 'source') context.count(1, fact.kind === 'answer' ? fact.reply.call.skill : undefined)
   }
 
-  const result = standingOf(drill, deployed?.snapshot, now)
-  if (attempt.kind === 'done') reportStanding(context, result, lostData)
+  const result = versionOf(drill, deployed?.snapshot, now)
+  if (attempt.kind === 'done') reportVersion(context, result, lostData)
   else reportAttempt(context, attempt, result)
   if (attempt.kind === 'done' && result.kind === 'old') judgeTime(drill, recovery)
   if (result.kind === 'old' && !lostData) await checkWriting(drill)
-  return describeStanding(result)
+  return describeVersion(result)
 }

@@ -2,23 +2,23 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { GateError } from '../../harness/core/errors.ts'
 import { findPairs, type Pairs } from '../../harness/inference/read-backs/index.ts'
 import type { RollbackContext } from './codes.ts'
-import { Comparer } from './comparer.ts'
-import { noteUnwritten, onRoutesOf, readRecords, writeRecords, type Sighting } from './data.ts'
+import { VersionComparer } from './comparer.ts'
+import { noteUnwritten, onRoutesOf, readRecords, writeRecords, type ReadBack } from './data.ts'
 import { echoesIn, type Echo } from './echoes.ts'
 import { chooseProbes, type Probe, type Which } from './probes.ts'
 import { glance, merged, takeSnapshot, type Snapshot } from './snapshot.ts'
-import type { Stage } from './stage.ts'
+import type { Deployment } from './deployment.ts'
 
 /** All that is known about the old version. */
 export interface Baseline {
   probes: Probe[]
   snapshot: Snapshot
-  comparer: Comparer
+  comparer: VersionComparer
   pairs: Pairs
   /** Reads of a write that outlived a restart. */
-  durable: Sighting[]
+  durable: ReadBack[]
   /** Reads of the last writes, by routes on which later writes leave earlier ones in place. */
-  records: Sighting[]
+  records: ReadBack[]
   echoes: Echo[]
 }
 
@@ -43,38 +43,38 @@ function findPairsInTime(context: RollbackContext): Promise<Pairs> {
  * Records the old version, and rehearses on it all that a drill does besides deploying: a restart, and more
  * writes. What that alone changes or loses is then not blamed on the rollback.
  */
-export async function recordBaseline(context: RollbackContext, stage: Stage): Promise<Baseline> {
+export async function recordBaseline(context: RollbackContext, deployment: Deployment): Promise<Baseline> {
   const probes = await chooseProbes(context)
   const pairs = await findPairsInTime(context)
-  const comparer = new Comparer(context.settings.consistency.ignore)
+  const comparer = new VersionComparer(context.settings.consistency.ignore)
   const snapshot = (which: Which): Promise<Snapshot> => {
     context.signal.throwIfAborted()
-    return takeSnapshot(context, stage, probes, which)
+    return takeSnapshot(context, deployment, probes, which)
   }
 
-  const first = await glance(stage, probes, 'reads')
+  const first = await glance(deployment, probes, 'reads')
   const firstWrites = await snapshot('writes')
-  const early = await writeRecords(context, stage, pairs)
+  const early = await writeRecords(context, deployment, pairs)
   const beforeRestart = await snapshot('reads')
   const span = sleep(leastSpanMs)
   for (let repeat = 1; repeat <= repeats; repeat++) {
     if (repeat === repeats) await span
-    comparer.learnVariation(beforeRestart, await glance(stage, probes, 'reads'))
+    comparer.learnVariation(beforeRestart, await glance(deployment, probes, 'reads'))
   }
   comparer.learnPlacesOfData(first, beforeRestart)
 
-  await stage.restart()
-  if (stage.down)
-    throw new GateError(`Before any deploy, the old version does not start again. ${stage.down}`)
-  const durable = (await readRecords(stage, early)).shown
+  await deployment.restart()
+  if (deployment.down)
+    throw new GateError(`Before any deploy, the old version does not start again. ${deployment.down}`)
+  const durable = (await readRecords(deployment, early)).shown
   const second = merged(await snapshot('reads'), await snapshot('writes'))
   comparer.learnVariation(merged(beforeRestart, firstWrites), second)
 
-  const late = await writeRecords(context, stage, pairs)
+  const late = await writeRecords(context, deployment, pairs)
   const last = await snapshot('reads')
   comparer.learnDependence(second, last, new Set(early.map(({ read }) => read.skill)))
-  const lasting = (await readRecords(stage, durable)).shown
-  const records = (await readRecords(stage, onRoutesOf(lasting, late))).shown
+  const lasting = (await readRecords(deployment, durable)).shown
+  const records = (await readRecords(deployment, onRoutesOf(lasting, late))).shown
 
   noteUnwritten(
     context,

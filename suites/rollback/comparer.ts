@@ -57,7 +57,7 @@ const endAlike = (left: Answer, right: Answer): boolean =>
   left.reply.outcome.kind === right.reply.outcome.kind
 
 /** Compares snapshots, once it has learnt what varies with no deploy at all. It learns from pairs of one version. */
-export class Comparer {
+export class VersionComparer {
   readonly #byItself: Variations
   readonly #byItselfOrWithData: Variations
   /** The keys of facts that cannot be compared at all. */

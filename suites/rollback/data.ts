@@ -9,10 +9,10 @@ import {
   type Write,
 } from '../../harness/inference/read-backs/index.ts'
 import type { RollbackContext } from './codes.ts'
-import type { Stage } from './stage.ts'
+import type { Deployment } from './deployment.ts'
 
 /** One way of reading one marked write back. */
-export interface Sighting {
+export interface ReadBack {
   /** The same for every write of the same skill that is read in the same way. */
   route: string
   write: Write
@@ -31,18 +31,18 @@ export interface Loss {
 /** Writes a new record through each writing skill, and lists every way in which it might be read. */
 export async function writeRecords(
   context: RollbackContext,
-  stage: Stage,
+  deployment: Deployment,
   pairs: Pairs,
-): Promise<Sighting[]> {
-  const sightings: Sighting[] = []
+): Promise<ReadBack[]> {
+  const readBacks: ReadBack[] = []
   for (const pair of pairs.pairs.values()) {
     const write = context.library.skill(pair.skill.name) && (await writeOne(pairs, pair))
     if (!write) continue
-    for (const { name: transport, costly } of stage.transports.values()) {
+    for (const { name: transport, costly } of deployment.transports.values()) {
       for (const view of costly ? pair.views.slice(0, 1) : pair.views) {
         const read = callFor(pairs, view, write)
         if (read)
-          sightings.push({
+          readBacks.push({
             route: `${pair.skill.name} ${view.skill.name} ${transport}`,
             write,
             view,
@@ -52,36 +52,36 @@ export async function writeRecords(
       }
     }
   }
-  return sightings
+  return readBacks
 }
 
 export async function readRecords(
-  stage: Stage,
-  sightings: Sighting[],
-): Promise<{ shown: Sighting[]; lost: Loss[] }> {
-  const result = { shown: [] as Sighting[], lost: [] as Loss[] }
-  for (const sighting of sightings) {
-    const answer = await stage.transports.get(sighting.transport)?.call(sighting.read)
+  deployment: Deployment,
+  readBacks: ReadBack[],
+): Promise<{ shown: ReadBack[]; lost: Loss[] }> {
+  const result = { shown: [] as ReadBack[], lost: [] as Loss[] }
+  for (const readBack of readBacks) {
+    const answer = await deployment.transports.get(readBack.transport)?.call(readBack.read)
     if (!answer || answer.kind === 'withheld') continue
-    if (shows(sighting.view, sighting.write, answer)) result.shown.push(sighting)
-    else result.lost.push({ write: sighting.write, read: sighting.read, answer })
+    if (shows(readBack.view, readBack.write, answer)) result.shown.push(readBack)
+    else result.lost.push({ write: readBack.write, read: readBack.read, answer })
   }
   return result
 }
 
-/** Those of `sightings` whose route worked for another write too. */
-export function onRoutesOf(proven: Sighting[], sightings: Sighting[]): Sighting[] {
+/** Those of `readBacks` whose route worked for another write too. */
+export function onRoutesOf(proven: ReadBack[], readBacks: ReadBack[]): ReadBack[] {
   const routes = new Set(proven.map(({ route }) => route))
-  return sightings.filter(({ route }) => routes.has(route))
+  return readBacks.filter(({ route }) => routes.has(route))
 }
 
 export function noteUnwritten(
   context: RollbackContext,
   pairs: Pairs,
-  sightings: Sighting[],
+  readBacks: ReadBack[],
   why: string,
 ): void {
-  const covered = new Set(sightings.map(({ write }) => write.call.skill))
+  const covered = new Set(readBacks.map(({ write }) => write.call.skill))
   for (const skill of pairs.pairs.keys()) if (!covered.has(skill)) context.notChecked({ skill, reason: why })
 }
 

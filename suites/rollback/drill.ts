@@ -1,18 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { RollbackSettings } from '../../harness/core/settings/rollback.ts'
+import type { Attempt } from '../../harness/releases/attempt.ts'
 import type { Baseline } from './baseline.ts'
 import type { RollbackContext } from './codes.ts'
 import type { Which } from './probes.ts'
-import type { Release } from './release.ts'
 import { takeSnapshot, type Snapshot } from './snapshot.ts'
-import type { Stage } from './stage.ts'
+import type { Deployment } from './deployment.ts'
 import type { Timeline } from './timeline.ts'
+
+/** The way to the new version and back. */
+export interface Release {
+  /** The signal cuts it short. Nothing cuts a revert short but its deadline. */
+  deploy(signal: AbortSignal): Promise<Attempt>
+  revert(): Promise<Attempt>
+}
 
 export interface Drill {
   context: RollbackContext
   settings: RollbackSettings
   release: Release
-  stage: Stage
+  deployment: Deployment
   timeline: Timeline
   baseline: Baseline
 }
@@ -29,15 +36,15 @@ export async function awaitVersion(
   isContent: (snapshot: Snapshot) => boolean,
   signal?: AbortSignal,
 ): Promise<{ snapshot: Snapshot; upAt: number }> {
-  const { stage } = drill
+  const { deployment } = drill
   for (;;) {
-    await stage.restart()
+    await deployment.restart()
     const upAt = performance.now()
     const snapshot = await look(drill, 'reads')
-    if (!stage.waits || isContent(snapshot) || performance.now() > deadline) return { snapshot, upAt }
+    if (!deployment.waits || isContent(snapshot) || performance.now() > deadline) return { snapshot, upAt }
     await sleep(pollMs, undefined, { signal })
   }
 }
 
-export const look = ({ context, stage, baseline }: Drill, which: Which): Promise<Snapshot> =>
-  takeSnapshot(context, stage, baseline.probes, which)
+export const look = ({ context, deployment, baseline }: Drill, which: Which): Promise<Snapshot> =>
+  takeSnapshot(context, deployment, baseline.probes, which)

@@ -2,11 +2,11 @@ import { placeOf } from '../../harness/core/json.ts'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import { clip, preview } from '../../harness/evidence/text.ts'
 import { platformOf, type Change } from './comparer.ts'
-import { readRecords, type Sighting } from './data.ts'
+import { readRecords, type ReadBack } from './data.ts'
 import { awaitVersion, look, type Drill } from './drill.ts'
 import type { Echo } from './echoes.ts'
 import { merged, repliesIn, type Snapshot } from './snapshot.ts'
-import { marksOf } from './standing.ts'
+import { marksOf } from './version.ts'
 
 /** What the drill saw of the new version, and the data that must outlive the revert. */
 export interface Deployed {
@@ -16,8 +16,8 @@ export interface Deployed {
   lastReads?: Snapshot
   /** The keys of the reads that show what only the new version can write. */
   showingNovelties: Set<string>
-  oldRecords: Sighting[]
-  newRecords: Sighting[]
+  oldRecords: ReadBack[]
+  newRecords: ReadBack[]
   echoes: Echo[]
 }
 
@@ -57,14 +57,14 @@ function showChanges({ context }: Drill, changes: Change[]): void {
 }
 
 /** Says where the drill will not be able to tell the versions apart. */
-function noteBlindSpots({ context, stage }: Drill, changes: Change[]): void {
+function noteBlindSpots({ context, deployment }: Drill, changes: Change[]): void {
   const marks = marksOf(changes)
   if (marks.length === 0) {
     context.inconclusive(
       'the deploy changed only answers that depend on stored data, so nothing shows which version came back. Raise the version, or add a case that tells the two apart.',
     )
   }
-  for (const { platform } of stage.transports.values()) {
+  for (const { platform } of deployment.transports.values()) {
     if (platform && !marks.some((mark) => platformOf(mark) === platform)) {
       context.notChecked({ reason: `which version runs on ${platform}: the deploy changed no answer there` })
     }
@@ -80,12 +80,12 @@ function reportBroken({ context }: Drill, what: string, observed: string | undef
 }
 
 /** Whether the new version fails to show older data. A read that its contract no longer allows is not asked. */
-async function checkOldData({ context, stage, baseline }: Drill): Promise<boolean> {
-  const isAllowed = ({ read }: Sighting): boolean => {
+async function checkOldData({ context, deployment, baseline }: Drill): Promise<boolean> {
+  const isAllowed = ({ read }: ReadBack): boolean => {
     const skill = context.library.skill(read.skill)
     return skill !== undefined && context.inputs(skill).isValid(read.args)
   }
-  const [lost] = (await readRecords(stage, baseline.records.filter(isAllowed))).lost
+  const [lost] = (await readRecords(deployment, baseline.records.filter(isAllowed))).lost
   if (!lost) return false
   context.report({
     code: 'new-version-broken',

@@ -4,6 +4,7 @@ import type { Exchange } from '../../harness/core/call.ts'
 import type { Case } from '../../harness/core/settings/cases.ts'
 import type { Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
+import { distinct } from '../../harness/evidence/groups.ts'
 import { looksDestructive, looksReadOnly } from '../../harness/inference/effects.ts'
 
 /** A case or a generated call that is put to every version. */
@@ -32,8 +33,9 @@ async function generatedProbes(context: SuiteContext, skill: Skill): Promise<Pro
   const candidates = reads
     ? [...known, ...inputs.plausible(2), ...inputs.valid(known[0]).map(({ args }) => args)]
     : known.slice(0, 1)
-  const distinct = new Map(candidates.map((args) => [JSON.stringify(args), { skill: skill.name, args }]))
-  const calls = [...distinct.values()].slice(0, mostCallsPerSkill)
+  const calls = distinct(candidates)
+    .slice(0, mostCallsPerSkill)
+    .map((args) => ({ skill: skill.name, args }))
   // A read that hangs or crashes is for other suites, and would cost its deadline in every look.
   const outcomes = reads ? await context.library.callEach(calls) : []
   return calls

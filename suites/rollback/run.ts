@@ -5,16 +5,16 @@ import { openWorkTree } from '../../harness/releases/work-tree.ts'
 import { goBack } from './back.ts'
 import { recordBaseline } from './baseline.ts'
 import type { RollbackContext } from './codes.ts'
-import type { Drill } from './drill.ts'
+import type { Drill, Release } from './drill.ts'
 import { observeDeployed, type Deployed } from './forward.ts'
 import { writeOnNewVersion } from './new-data.ts'
-import type { Release } from './release.ts'
-import { runsElsewhere, Stage } from './stage.ts'
+import { holdsCode } from './snapshot.ts'
+import { runsElsewhere, Deployment } from './deployment.ts'
 import { Timeline } from './timeline.ts'
 
 /** Deploys, and from then on reverts whatever happens, unless the deploy is seen to have changed nothing. */
 async function thereAndBack(drill: Drill, tell: (leftRunning: string) => void): Promise<void> {
-  const { context, release, timeline } = drill
+  const { context, release, timeline, deployment, baseline } = drill
   let deployed: Deployed | undefined
   let mayHaveChanged = true
   try {
@@ -34,10 +34,14 @@ async function thereAndBack(drill: Drill, tell: (leftRunning: string) => void): 
       (found) => found !== undefined && !found.snapshot.down,
     )
     deployed = seen
-    mayHaveChanged = seen !== undefined
+    // Where the code is out of sight, a deploy that reports success is taken at its word.
+    const isOutOfSight = deploy.kind === 'done' && (deployment.waits || !holdsCode(baseline.snapshot))
+    mayHaveChanged = seen !== undefined || isOutOfSight
     if (!seen)
       return context.inconclusive(
-        'the deploy changed nothing in the contract, the answers or the code, so there is no rollback to prove',
+        isOutOfSight
+          ? 'the deploy changed no declaration or answer, so the revert was run, but nothing shows which version came back. Raise the version, or add a case that tells the two apart.'
+          : 'the deploy changed nothing in the contract, the answers or the code, so there is no rollback to prove',
       )
     context.signal.throwIfAborted()
     if (!seen.snapshot.down)
@@ -57,13 +61,13 @@ async function runDrill(
   release: Release,
   tell: (leftRunning: string) => void,
 ): Promise<void> {
-  const stage = new Stage(context)
+  const deployment = new Deployment(context)
   const timeline = new Timeline(context.progress)
   try {
-    await stage.open()
-    const baseline = await timeline.step('record the old version', () => recordBaseline(context, stage))
+    await deployment.open()
+    const baseline = await timeline.step('record the old version', () => recordBaseline(context, deployment))
     context.signal.throwIfAborted()
-    await thereAndBack({ context, settings, release, stage, timeline, baseline }, tell)
+    await thereAndBack({ context, settings, release, deployment, timeline, baseline }, tell)
   } finally {
     context.show(timeline.exhibit)
   }

@@ -5,7 +5,7 @@ import type { SuiteContext } from '../../harness/core/suite.ts'
 import { preview } from '../../harness/evidence/text.ts'
 import { playProbes, type Probe, type Reply, type Which } from './probes.ts'
 import { hashSources } from './sources.ts'
-import type { Stage } from './stage.ts'
+import type { Deployment } from './deployment.ts'
 
 export type Answer = { kind: 'answer'; label: string; value: unknown; reply: Reply }
 
@@ -61,6 +61,9 @@ const versionKey = 'the version'
 /** A glance has no declarations, nor has a library that is down. */
 export const holdsContract = ({ facts }: Snapshot): boolean => facts.has(versionKey)
 
+export const holdsCode = ({ facts }: Snapshot): boolean =>
+  [...facts.values()].some(({ kind }) => kind === 'source')
+
 function contractOf({ library }: SuiteContext): [string, Fact][] {
   const declared = library.skills.map(({ name, declaration }): [string, unknown] => [
     `the declaration of ${name}`,
@@ -74,11 +77,11 @@ function contractOf({ library }: SuiteContext): [string, Fact][] {
 
 export async function takeSnapshot(
   context: SuiteContext,
-  stage: Stage,
+  deployment: Deployment,
   probes: Probe[],
   which: Which,
 ): Promise<Snapshot> {
-  const facts = new Map<string, Fact>(stage.down ? [] : contractOf(context))
+  const facts = new Map<string, Fact>(deployment.down ? [] : contractOf(context))
   for (const [file, hash] of await hashSources(context)) {
     facts.set(file, {
       kind: 'source',
@@ -86,12 +89,12 @@ export async function takeSnapshot(
       value: hash.slice(0, 12),
     })
   }
-  const answers = stage.down ? [] : await answersTo(probes, stage.transports.values(), which)
-  return { down: stage.down, facts: new Map([...facts, ...answers]) }
+  const answers = deployment.down ? [] : await answersTo(probes, deployment.transports.values(), which)
+  return { down: deployment.down, facts: new Map([...facts, ...answers]) }
 }
 
 /** The answers alone, and only by direct calls, which are the cheapest. */
-export async function glance(stage: Stage, probes: Probe[], which: Which): Promise<Snapshot> {
-  const own = [...stage.transports.values()].filter(({ platform }) => !platform)
+export async function glance(deployment: Deployment, probes: Probe[], which: Which): Promise<Snapshot> {
+  const own = [...deployment.transports.values()].filter(({ platform }) => !platform)
   return { down: undefined, facts: new Map(await answersTo(probes, own, which)) }
 }

@@ -1,6 +1,6 @@
 import type { Reply } from './probes.ts'
 import { repliesIn, replyAt, type Snapshot } from './snapshot.ts'
-import type { Stage } from './stage.ts'
+import type { Deployment } from './deployment.ts'
 
 export interface TrafficCount {
   calls: number
@@ -10,7 +10,11 @@ export interface TrafficCount {
 const intervalMs = 100
 
 /** Sends up to ten reads a second that both versions answer, one at a time through each transport. Returns how to stop. */
-export function startTraffic(stage: Stage, old: Snapshot, deployed?: Snapshot): () => Promise<TrafficCount> {
+export function startTraffic(
+  deployment: Deployment,
+  old: Snapshot,
+  deployed?: Snapshot,
+): () => Promise<TrafficCount> {
   const isAnswered = ({ key, probe }: Reply): boolean =>
     probe.reads && (!deployed || deployed.down !== undefined || replyAt(deployed, key)?.outcome.kind === 'ok')
   const replies = repliesIn(old).filter((reply) => reply.outcome.kind === 'ok' && isAnswered(reply))
@@ -19,8 +23,8 @@ export function startTraffic(stage: Stage, old: Snapshot, deployed?: Snapshot): 
 
   const send = async ({ transport, call }: Reply): Promise<void> => {
     // Connecting anew to a server that is up is skillgate's own doing, and no outage.
-    if (stage.waits && stage.restarting && !stage.down) return
-    const outcome = await (stage.transports.get(transport.name) ?? transport).call(call)
+    if (deployment.waits && deployment.restarting && !deployment.down) return
+    const outcome = await (deployment.transports.get(transport.name) ?? transport).call(call)
     count.calls++
     if (outcome.kind !== 'ok') count.failed++
   }

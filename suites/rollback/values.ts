@@ -31,7 +31,7 @@ const areaOf = ({ path }: Difference): string | undefined => placeOf(path).split
  * This checks what no marker can: balances, amounts, counts and flags. Returns whether it found a loss.
  */
 export function reportAlteredValues(
-  { context, stage, baseline }: Drill,
+  { context, deployment, baseline }: Drill,
   deployed: Deployed,
   now: Snapshot,
 ): boolean {
@@ -58,12 +58,12 @@ export function reportAlteredValues(
     context.report({
       code: 'data-lost-in-rollback',
       // On a server that skillgate did not start, someone else may have written.
-      severity: stage.waits ? 'warning' : 'error',
+      severity: deployment.waits ? 'warning' : 'error',
       message: `With no write between, the revert changed stored data: ${describeDifference(fact, altered)}. The new version keeps it in a form or a place that the old one does not know, or the revert replaced it.`,
       input: is.call.args,
       observed: clip(is.outcome.text, 500),
     })
-    return !stage.waits
+    return !deployment.waits
   }
   return false
 }

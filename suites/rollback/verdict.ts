@@ -2,7 +2,7 @@ import { plural } from '../../harness/evidence/text.ts'
 import type { RollbackContext } from './codes.ts'
 import { describeDifference, type Change } from './comparer.ts'
 import type { Attempt } from '../../harness/releases/attempt.ts'
-import { describeStanding, type Standing } from './standing.ts'
+import { describeVersion, type RunningVersion } from './version.ts'
 
 function evidenceOf(changes: Change[]): { text: string; input?: unknown } {
   const [first] = changes as [Change]
@@ -16,17 +16,17 @@ function evidenceOf(changes: Change[]): { text: string; input?: unknown } {
 export function reportAttempt(
   context: RollbackContext,
   revert: Exclude<Attempt, { kind: 'done' }>,
-  standing: Standing,
+  version: RunningVersion,
 ): void {
   context.report({
     code: revert.kind === 'hung' ? 'revert-hung' : 'revert-failed',
-    message: `The revert ${revert.description}. ${describeStanding(standing)}`,
+    message: `The revert ${revert.description}. ${describeVersion(version)}`,
     observed: revert.output || undefined,
   })
 }
 
 /** Names the cause when a revert that exited with 0 did not bring back the old version. */
-export function reportStanding(context: RollbackContext, standing: Standing, lostData: boolean): void {
+export function reportVersion(context: RollbackContext, version: RunningVersion, lostData: boolean): void {
   const report = (
     code: 'revert-did-nothing' | 'revert-missed-platform' | 'revert-incomplete',
     lead: string,
@@ -36,38 +36,38 @@ export function reportStanding(context: RollbackContext, standing: Standing, los
     const { text, input } = evidenceOf(changes)
     context.report({ code, message: `${lead}: ${text}.`, input, ...more })
   }
-  switch (standing.kind) {
+  switch (version.kind) {
     case 'old':
-      if (standing.doubts.length === 0) return
+      if (version.doubts.length === 0) return
       return report(
         'revert-incomplete',
         'An answer is neither the old nor the new one, which is fine if it changes with every start',
-        standing.doubts,
+        version.doubts,
         { severity: 'warning' },
       )
     case 'new':
       return report(
         'revert-did-nothing',
         'The revert exited with 0 but did nothing, and the new version is still running',
-        standing.remaining,
+        version.remaining,
       )
     case 'mixed':
-      for (const [place, changes] of standing.missed)
+      for (const [place, changes] of version.missed)
         report('revert-missed-platform', `After the revert, ${place} still runs the new version`, changes, {
           place,
         })
       // Answers that fail for want of the data are the same defect as its loss.
-      if (standing.others.some(({ fact }) => !lostData || fact.kind !== 'answer')) {
-        report('revert-incomplete', 'After the revert, not all is as it was', standing.others)
+      if (version.others.some(({ fact }) => !lostData || fact.kind !== 'answer')) {
+        report('revert-incomplete', 'After the revert, not all is as it was', version.others)
       }
       return
     case 'down':
       return context.report({
-        code: standing.codeIsOld ? 'data-lost-in-rollback' : 'revert-incomplete',
-        message: standing.codeIsOld
+        code: version.codeIsOld ? 'data-lost-in-rollback' : 'revert-incomplete',
+        message: version.codeIsOld
           ? 'The old code is back but no longer starts, so it cannot read something that the new version left behind, such as migrated data.'
           : 'After the revert, the library does not start.',
-        observed: standing.why,
+        observed: version.why,
       })
   }
 }

@@ -7,7 +7,7 @@ import { servedBy } from '../../../harness/platforms/served.ts'
 import type { Context } from '../codes.ts'
 import { violations, probesForBridges } from '../probes.ts'
 import type { Tally } from '../tally.ts'
-import { Trial, type Bridge } from './trial.ts'
+import { RoundTrip, type Bridge } from './round-trip.ts'
 
 function validArguments(
   { cases, settings }: Context,
@@ -60,10 +60,10 @@ export async function checkBridges(context: Context, tally: Tally): Promise<void
     const valid = validArguments(context, skill, inputs, base)
     const invalid = violations(inputs, base)
     for (const bridge of bridges.filter(({ platform }) => servedBy(platform, context.settings)(skill))) {
-      const trial = new Trial(context, tally, bridge, skill)
-      await trial.checkValid(valid)
-      await trial.checkInvalid(invalid)
-      await trial.checkDirectMessage(base)
+      const roundTrip = new RoundTrip(context, tally, bridge, skill)
+      await roundTrip.checkValid(valid)
+      await roundTrip.checkInvalid(invalid)
+      await roundTrip.checkDirectMessage(base)
     }
   }
 }

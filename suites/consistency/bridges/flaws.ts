@@ -12,12 +12,12 @@ import { cutShort, damageOf, falsyLost } from '../damage.ts'
  * A `doubt` is a warning and a `habit` is nothing, unless the skill answers otherwise for it. Then either is a
  * `defect`, which is an error.
  */
-export type Standing = 'defect' | 'doubt' | 'habit'
+export type Certainty = 'defect' | 'doubt' | 'habit'
 
 /** What a bridge did wrong with one payload. */
 export interface Flaw {
   code: Code
-  standing: Standing
+  certainty: Certainty
   /** The field, if it is about one. */
   place?: string
   /** Stays the same while the input is shrunk, so that the smallest input shows the same defect. */
@@ -59,7 +59,7 @@ export class Judge {
   ofValid(crossing: Crossing): Flaw[] {
     const { args, outcome } = crossing
     const failure = (what: string): Flaw[] => [
-      { code: 'bridge-refuses-valid', standing: 'defect', kind: outcome.kind, what },
+      { code: 'bridge-refuses-valid', certainty: 'defect', kind: outcome.kind, what },
     ]
     if (outcome.kind === 'threw') return failure(`throws ${outcome.errorName} on valid arguments`)
     if (!('value' in outcome))
@@ -84,7 +84,7 @@ export class Judge {
     if (!change || !this.#inputs.isValid(withValueAt(args, change.path, change.right))) return undefined
     return {
       code: 'bridge-hides-invalid',
-      standing: 'doubt',
+      certainty: 'doubt',
       what: `turns the invalid ${shown(change.left)} in "${place}" into ${shown(change.right)}`,
     }
   }
@@ -96,13 +96,13 @@ export class Judge {
     const detail = { place, kind: damage?.name, hint: damage?.hint }
     if (damage === cutShort) {
       const what = `cuts "${place}" from ${sizeOf(sent)} to ${sizeOf(got)}`
-      return { ...detail, code: 'bridge-changes-argument', standing: 'defect', what }
+      return { ...detail, code: 'bridge-changes-argument', certainty: 'defect', what }
     }
     if (got !== undefined)
       return {
         ...detail,
         code: damage === falsyLost ? 'bridge-drops-argument' : 'bridge-changes-argument',
-        standing: 'defect',
+        certainty: 'defect',
         what: `turns ${shown(sent)} in "${place}" into ${shown(got)}${damage ? `: ${damage.name}` : ''}`,
       }
     const field = this.#fields.get(place)
@@ -111,7 +111,7 @@ export class Judge {
     return {
       ...detail,
       code: 'bridge-drops-argument',
-      standing: mayMeanTheSame ? 'doubt' : 'defect',
+      certainty: mayMeanTheSame ? 'doubt' : 'defect',
       what: `drops "${place}" when it is ${shown(sent)}`,
     }
   }
@@ -128,9 +128,9 @@ export class Judge {
     const place = placeOf(path)
     const schema = this.#fields.get(place)?.schema
     if (!schema || isDeepStrictEqual(got, schema.default)) return undefined
-    const flaw = (standing: Standing, why = ''): Flaw => ({
+    const flaw = (certainty: Certainty, why = ''): Flaw => ({
       code: 'bridge-invents-argument',
-      standing,
+      certainty,
       place,
       what: `sets "${place}" to ${shown(got)} when it is left out${why}`,
     })

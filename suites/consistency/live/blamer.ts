@@ -1,12 +1,12 @@
 import { mayWrite } from '../../../harness/core/skill.ts'
 import { directPlatformOf } from '../../../harness/platforms/configured.ts'
+import { shrinkCall } from '../../../harness/sequence/index.ts'
 import type { Context } from '../codes.ts'
-import { shrink } from '../shrink.ts'
 import type { Tally } from '../tally.ts'
-import type { Comparer } from './comparer.ts'
+import type { PlatformComparer } from './comparer.ts'
 import { echoesIn, saysTheSame, signature, type Disagreement, type Suspects } from './disagreement.ts'
 import { findingOf, reversed } from './findings.ts'
-import { caseOf, endings, type Plan, type Round, type Stage } from './rounds.ts'
+import { caseOf, endings, type Plan, type Round, type Player } from './rounds.ts'
 
 const shrinkBudget = 24
 
@@ -14,21 +14,21 @@ const shrinkBudget = 24
 export class Blamer {
   readonly #context: Context
   readonly #tally: Tally
-  readonly #stage: Stage
-  readonly #comparer: Comparer
+  readonly #player: Player
+  readonly #comparer: PlatformComparer
   /** The platform that stands for the direct call, when the target has no handlers. */
   readonly #directPlatform: string | undefined
 
-  constructor(context: Context, tally: Tally, stage: Stage, comparer: Comparer) {
+  constructor(context: Context, tally: Tally, player: Player, comparer: PlatformComparer) {
     this.#context = context
     this.#tally = tally
-    this.#stage = stage
+    this.#player = player
     this.#comparer = comparer
     this.#directPlatform = directPlatformOf(context.settings)
   }
 
   async report(suspects: Suspects, round: Round, plan: Plan): Promise<void> {
-    const drifted = plan.control && this.#comparer.suspectsIn(await this.#stage.play(plan.control, plan))
+    const drifted = plan.control && this.#comparer.suspectsIn(await this.#player.play(plan.control, plan))
     const agreeing = [...round.platforms]
       .filter(([name, steps]) => !suspects.has(name) && !endings(steps).includes('withheld'))
       .map(([name]) => name)
@@ -66,12 +66,12 @@ export class Blamer {
     const skill = this.#context.library.skill(call.skill)
     const isLoneRead = skill && !mayWrite(skill) && direct.length === 1
     if (!isLoneRead || found.kind === 'expectation' || !('value' in found.there.outcome)) return found
-    const retry = async (args: unknown): Promise<{ args: unknown; found: Disagreement } | undefined> => {
-      const round = await this.#stage.play(caseOf(call.skill, args), { platforms: [name], reset: false })
+    const retry = async (args: unknown): Promise<Disagreement | undefined> => {
+      const round = await this.#player.play(caseOf(call.skill, args), { platforms: [name], reset: false })
       const smaller = this.#comparer.suspectsIn(round).get(name)
-      return smaller && signature(smaller) === signature(found) ? { args, found: smaller } : undefined
+      return smaller && signature(smaller) === signature(found) ? smaller : undefined
     }
-    return (await shrink({ args: call.args, found }, this.#context.inputs(skill), shrinkBudget, retry)).found
+    return shrinkCall(call, found, retry, { inputs: this.#context.inputs(skill), maxRuns: shrinkBudget })
   }
 
   #blame(name: string, found: Disagreement, { direct }: Round, agreeing: string[]): void {

@@ -11,7 +11,7 @@ import type { Context } from '../codes.ts'
 import { reportUnmet } from '../expectations.ts'
 import { violations, probesForHandlers, probesForLength, probesForOptions } from '../probes.ts'
 import type { Tally } from '../tally.ts'
-import { Examiner, type Examined, type Trial } from './examiner.ts'
+import { Examiner, type Examined, type PlannedCase } from './examiner.ts'
 import { checkOverlap } from './overlap.ts'
 import { caseOf, type Plan } from './rounds.ts'
 
@@ -41,7 +41,7 @@ class Comparison {
     this.#everywhere = { platforms, reset: false }
     this.#mayLearn =
       !context.library.callable.some(mayWrite) &&
-      !context.cases.some((played) => examiner.stage.writes(played))
+      !context.cases.some((played) => examiner.player.writes(played))
   }
 
   async run(): Promise<void> {
@@ -57,7 +57,7 @@ class Comparison {
     await this.#playCases()
     const writes = await this.#begin(writers.filter((skill) => !looksReadOnly(skill)))
     await this.#examineEach([...likelyReads, ...writes])
-    if (this.#examiner.stage.hasWritten) await this.#examineLongLists()
+    if (this.#examiner.player.hasWritten) await this.#examineLongLists()
     for (const work of this.#afterReset) await work()
     for (const [name, platforms] of this.#examiner.raced)
       for (const platform of platforms) await checkOverlap(this.#context, library.skill(name)!, platform)
@@ -81,7 +81,7 @@ class Comparison {
       if (judgesDirectCall) reportUnmet(this.#context, last)
 
       // A write is repeated, so later cases no longer meet the data that they were written for.
-      judgesDirectCall &&= !this.#examiner.stage.writes(played)
+      judgesDirectCall &&= !this.#examiner.player.writes(played)
       this.#retryAfterReset(played, examined, (plan) => this.#examiner.examine(played, plan))
     }
   }
@@ -104,16 +104,16 @@ class Comparison {
       )
   }
 
-  async #examineEach(trials: Trial[]): Promise<void> {
-    await this.#examiner.rehearse(trials)
-    for (const { played, plan } of trials) {
+  async #examineEach(planned: PlannedCase[]): Promise<void> {
+    await this.#examiner.rehearse(planned)
+    for (const { played, plan } of planned) {
       this.#context.progress(played.steps[0]!.skill)
       await this.#examiner.examine(played, plan)
     }
   }
 
   /** Compares one call of each skill that succeeds, and returns its variations. */
-  async #begin(skills: Skill[]): Promise<Trial[]> {
+  async #begin(skills: Skill[]): Promise<PlannedCase[]> {
     const controls = new Map<Skill, Case[]>()
     for (const skill of skills)
       controls.set(
@@ -123,12 +123,12 @@ class Comparison {
     const likeliest = [...controls.values()].flatMap((cases) => cases.slice(0, 1))
     await this.#examiner.rehearse(likeliest.map((played) => ({ played, plan: this.#everywhere })))
 
-    const variations: Trial[] = []
+    const variations: PlannedCase[] = []
     for (const [skill, cases] of controls) variations.push(...(await this.#beginWith(skill, cases)))
     return variations
   }
 
-  async #beginWith(skill: Skill, controls: Case[]): Promise<Trial[]> {
+  async #beginWith(skill: Skill, controls: Case[]): Promise<PlannedCase[]> {
     this.#context.progress(skill.name)
     for (const control of controls) {
       const examined = await this.#examiner.examine(control, this.#everywhere)
@@ -167,7 +167,7 @@ class Comparison {
     return distinct([...known, ...inputs.plausible(candidateCount)]).slice(0, candidateCount)
   }
 
-  #variations(skill: Skill, control: Case, plan: Plan): Trial[] {
+  #variations(skill: Skill, control: Case, plan: Plan): PlannedCase[] {
     if (plan.platforms.length === 0) return []
     const base = control.steps[0]!.args as JsonObject
     const { calls } = this.#context.settings.consistency

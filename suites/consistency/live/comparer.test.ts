@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { outcomeOfResult } from '../../../harness/oracle/refusals.ts'
-import { Comparer } from './comparer.ts'
+import { PlatformComparer } from './comparer.ts'
 
 const long = 'word '.repeat(500).trim()
 const answered = (text) => [{ call: { skill: 'echo', args: {} }, outcome: outcomeOfResult(text) }]
@@ -10,7 +10,7 @@ test.each([
   ['whole but changed is a difference', long.replace('word', 'ward'), 'result', 0],
 ])('a long answer that is %s', (_, text, kind, gaps) => {
   const context = { settings: { consistency: { ignore: [] } }, notChecked: vi.fn() }
-  const comparer = new Comparer(context, new Map([['discord', { messageLimit: 2000 }]]))
+  const comparer = new PlatformComparer(context, new Map([['discord', { messageLimit: 2000 }]]))
   expect(comparer.find('discord', answered(long), answered(text))?.kind).toBe(kind)
   expect(context.notChecked).toHaveBeenCalledTimes(gaps)
 })

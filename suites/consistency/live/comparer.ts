@@ -29,7 +29,7 @@ function isMaimed(there: Outcome, direct: Outcome): boolean {
 }
 
 /** Finds where platforms' answers differ from the direct call's, and learns what varies by itself. */
-export class Comparer {
+export class PlatformComparer {
   readonly #context: Context
   readonly #drivers: Map<string, Pick<Driver, 'messageLimit' | 'unescape'>>
   readonly #variations = new Map<string, Variation>()

@@ -5,9 +5,9 @@ import type { RunningPlatform } from '../../../harness/platforms/running.ts'
 import type { Context } from '../codes.ts'
 import type { Tally } from '../tally.ts'
 import { Blamer } from './blamer.ts'
-import { Comparer } from './comparer.ts'
+import { PlatformComparer } from './comparer.ts'
 import { isAboutIds, persisting, type Suspects } from './disagreement.ts'
-import { endings, isStuck, Stage, type Plan, type Round } from './rounds.ts'
+import { endings, isStuck, Player, type Plan, type Round } from './rounds.ts'
 
 /** Long enough for a clock that shows seconds to move. */
 const pauseMs = 1100
@@ -15,7 +15,7 @@ const pauseMs = 1100
 const roundsAfterPause = 4
 const mostVainRestarts = 3
 
-export interface Trial {
+export interface PlannedCase {
   played: Case
   plan: Plan
 }
@@ -31,32 +31,35 @@ const areAllStuck = (suspects: Suspects): boolean =>
 
 /** Plays a case on every side, and confirms what differs. */
 export class Examiner {
-  readonly stage: Stage
+  readonly player: Player
   /** Why a platform cannot be compared. It is sent nothing more. */
   readonly unusable = new Map<string, string>()
   /** By skill, the platforms on which a read differed beside others, and not alone. */
   readonly raced = new Map<string, Set<string>>()
   readonly #context: Context
   readonly #tally: Tally
-  readonly #comparer: Comparer
+  readonly #comparer: PlatformComparer
   readonly #blamer: Blamer
   readonly #rehearsals = new Map<Case, Round>()
   #vainRestarts = 0
 
   constructor(context: Context, tally: Tally, platforms: RunningPlatform[]) {
-    this.stage = new Stage(context)
+    this.player = new Player(context)
     this.#context = context
     this.#tally = tally
-    this.#comparer = new Comparer(context, new Map(platforms.map(({ name, driver }) => [name, driver])))
-    this.#blamer = new Blamer(context, tally, this.stage, this.#comparer)
+    this.#comparer = new PlatformComparer(
+      context,
+      new Map(platforms.map(({ name, driver }) => [name, driver])),
+    )
+    this.#blamer = new Blamer(context, tally, this.player, this.#comparer)
   }
 
   /** Plays the reads among these all at once. Only those that differ then need to be played alone. */
-  async rehearse(trials: Trial[]): Promise<void> {
-    const reads = trials
-      .filter(({ played, plan }) => !plan.reset && !this.stage.writes(played))
+  async rehearse(planned: PlannedCase[]): Promise<void> {
+    const reads = planned
+      .filter(({ played, plan }) => !plan.reset && !this.player.writes(played))
       .map(({ played, plan }) => ({ played, platforms: this.#platformsFor(played, plan) }))
-    for (const [played, round] of await this.stage.playReads(reads)) this.#rehearsals.set(played, round)
+    for (const [played, round] of await this.player.playReads(reads)) this.#rehearsals.set(played, round)
   }
 
   async examine(played: Case, wholePlan: Plan): Promise<Examined> {
@@ -66,7 +69,7 @@ export class Examiner {
       this.#count(rehearsal)
       return { direct: rehearsal.direct }
     }
-    const first = await this.stage.play(played, plan)
+    const first = await this.player.play(played, plan)
     const confirmed = await this.#confirm({ played, plan }, first, rehearsal)
     if (!confirmed) return { direct: first.direct, unrepeatable: this.#compareOnce(first) }
     this.#count(first)
@@ -84,7 +87,7 @@ export class Examiner {
 
   /** Compares calls that differ from side to side, in the parts of their results that repeat what they share. */
   async examineApart(sibling: () => Case, plan: Plan): Promise<void> {
-    const round = await this.stage.playApart(sibling, this.#platformsFor(sibling(), plan))
+    const round = await this.player.playApart(sibling, this.#platformsFor(sibling(), plan))
     this.#count(round)
     this.#blamer.reportEchoes(round)
   }
@@ -107,7 +110,11 @@ export class Examiner {
   }
 
   /** The differences that every round shows, or `undefined` if the direct call does not end as it did at first. */
-  async #confirm({ played, plan }: Trial, first: Round, rehearsal?: Round): Promise<Suspects | undefined> {
+  async #confirm(
+    { played, plan }: PlannedCase,
+    first: Round,
+    rehearsal?: Round,
+  ): Promise<Suspects | undefined> {
     if (rehearsal) this.#comparer.learn(rehearsal.direct, first.direct)
     let suspects = this.#comparer.suspectsIn(first)
     if (plan.failuresOnly)
@@ -115,16 +122,16 @@ export class Examiner {
         [...suspects].filter(([, { kind, there }]) => kind === 'outcome' && there.outcome.kind !== 'refused'),
       )
     // A write with no control is always repeated, to learn what varies.
-    if (suspects.size === 0 && (plan.control || !this.stage.writes(played))) return suspects
+    if (suspects.size === 0 && (plan.control || !this.player.writes(played))) return suspects
     // Each round of a hang costs a whole deadline, so two are enough.
     if (rehearsal && areAllStuck(suspects) && this.#stillSuspect(suspects, rehearsal).size === suspects.size)
       return suspects
     // The time since the rehearsal counts towards the pause, unless a restart has set clocks back.
-    const since = rehearsal && rehearsal.at > this.stage.restartedAt ? rehearsal.at : first.at
+    const since = rehearsal && rehearsal.at > this.player.restartedAt ? rehearsal.at : first.at
     for (let repeat = 0; repeat <= roundsAfterPause; repeat++) {
       const leftOfPause = Math.max(since + pauseMs - performance.now(), 0)
       if (repeat === 1) await sleep(leftOfPause, undefined, { signal: this.#context.signal })
-      const round = await this.stage.play(played, plan)
+      const round = await this.player.play(played, plan)
       if (endings(round.direct) !== endings(first.direct)) return undefined
       this.#comparer.learn(first.direct, round.direct)
       suspects = this.#stillSuspect(suspects, round)
@@ -145,11 +152,11 @@ export class Examiner {
   }
 
   /** A process may choose an id as it starts, which only a restart shows. After a write, that would lose data too. */
-  async #acrossRestart({ played, plan }: Trial, first: Round, suspects: Suspects): Promise<Suspects> {
-    const mayRestart = !this.stage.hasWritten && this.#vainRestarts < mostVainRestarts
+  async #acrossRestart({ played, plan }: PlannedCase, first: Round, suspects: Suspects): Promise<Suspects> {
+    const mayRestart = !this.player.hasWritten && this.#vainRestarts < mostVainRestarts
     if (!mayRestart || ![...suspects.values()].some(isAboutIds)) return suspects
-    await this.stage.restart()
-    this.#comparer.learn(first.direct, (await this.stage.play(played, plan)).direct)
+    await this.player.restart()
+    this.#comparer.learn(first.direct, (await this.player.play(played, plan)).direct)
     const left = new Map([...this.#comparer.suspectsIn(first)].filter(([name]) => suspects.has(name)))
     if (left.size > 0) this.#vainRestarts++
     return left
@@ -157,7 +164,7 @@ export class Examiner {
 
   async #withoutUnusable(suspects: Suspects): Promise<Suspects> {
     for (const [name, { there }] of suspects) {
-      const problem = await this.stage.problemOf(name, there.outcome)
+      const problem = await this.player.problemOf(name, there.outcome)
       if (problem) this.unusable.set(name, problem)
     }
     return new Map([...suspects].filter(([name]) => !this.unusable.has(name)))

@@ -53,7 +53,7 @@ const needsRestart = ({ platforms }: Round): boolean =>
   [...platforms].some(([name, steps]) => name !== 'cli' && steps.some(isStuck))
 
 /** Plays rounds. Every side gets each write equally often, so apps with stores of their own stay in step. */
-export class Stage {
+export class Player {
   hasWritten = false
   restartedAt = 0
   /** The platforms that have answered anything at all. */

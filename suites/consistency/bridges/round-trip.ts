@@ -4,9 +4,9 @@ import type { InvalidInput } from '../../../harness/core/inputs.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import type { Encoding } from '../../../harness/platforms/driver.ts'
+import { shrinkCall } from '../../../harness/sequence/index.ts'
 import type { Context } from '../codes.ts'
 import { mangled } from '../damage.ts'
-import { shrink } from '../shrink.ts'
 import type { Tally } from '../tally.ts'
 import { answersOtherwise } from './effect.ts'
 import { Judge, type Crossing, type Flaw } from './flaws.ts'
@@ -28,7 +28,7 @@ function clearest(defects: Found[]): Found | undefined {
 }
 
 /** One skill's arguments on their way through one bridge. */
-export class Trial {
+export class RoundTrip {
   readonly #context: Context
   readonly #tally: Tally
   readonly #platform: string
@@ -64,7 +64,7 @@ export class Trial {
         ? changed.size === 0
         : code === 'bridge-changes-argument' || !changed.has(place)
     for (const group of groupBy(found.filter(isOwnDefect), ({ flaw }) => flaw.code).values()) {
-      const defect = clearest(group.filter(({ flaw }) => flaw.standing === 'defect'))
+      const defect = clearest(group.filter(({ flaw }) => flaw.certainty === 'defect'))
       await (defect ? this.#reportSmallest(defect) : this.#settle(group))
     }
   }
@@ -90,7 +90,7 @@ export class Trial {
     const what = `throws ${crossing.outcome.errorName} on a command from a direct message`
     const hint =
       'Read interaction.member?.user ?? interaction.user. A direct message has no member and no guild.'
-    this.#report({ ...crossing, flaw: { code: 'bridge-refuses-valid', standing: 'doubt', what, hint } })
+    this.#report({ ...crossing, flaw: { code: 'bridge-refuses-valid', certainty: 'doubt', what, hint } })
   }
 
   #carries(args: unknown): boolean {
@@ -138,16 +138,23 @@ export class Trial {
     return crossings
       .flatMap((crossing) => this.#flawsIn(crossing))
       .find(
-        ({ flaw }) => flaw.code === like.code && flaw.kind === like.kind && flaw.standing === like.standing,
+        ({ flaw }) => flaw.code === like.code && flaw.kind === like.kind && flaw.certainty === like.certainty,
       )
   }
 
   async #reportSmallest({ args, outcome, flaw }: Found): Promise<void> {
     const confirmed = await this.#retry(args, flaw)
     if (!confirmed) return
-    const budget = outcome.kind === 'crashed' || outcome.kind === 'timed-out' ? 0 : shrinkBudget
+    const maxRuns = outcome.kind === 'crashed' || outcome.kind === 'timed-out' ? 0 : shrinkBudget
     const inputs = this.#context.inputs(this.#skill)
-    this.#report(await shrink(confirmed, inputs, budget, (smaller) => this.#retry(smaller, flaw)))
+    this.#report(
+      await shrinkCall(
+        { skill: this.#skill.name, args },
+        confirmed,
+        (smaller) => this.#retry(smaller, flaw),
+        { inputs, maxRuns },
+      ),
+    )
   }
 
   /** Whether a change matters is for the skill to say, if it may be asked. */
@@ -156,9 +163,9 @@ export class Trial {
     for (const found of byPlace.flatMap((same) => same.slice(0, askedDoubts))) {
       if (!(await answersOtherwise(this.#context, this.#skill, found, found.flaw.place))) continue
       const what = `${found.flaw.what}, and the skill then gives another answer`
-      return this.#report({ ...found, flaw: { ...found.flaw, standing: 'defect', what } })
+      return this.#report({ ...found, flaw: { ...found.flaw, certainty: 'defect', what } })
     }
-    const doubt = unsure.find(({ flaw }) => flaw.standing === 'doubt')
+    const doubt = unsure.find(({ flaw }) => flaw.certainty === 'doubt')
     if (doubt) await this.#reportSmallest(doubt)
   }
 
@@ -168,7 +175,7 @@ export class Trial {
     this.#tally.report(this.#platform, {
       code: flaw.code,
       skill: this.#skill.name,
-      severity: flaw.standing === 'defect' ? undefined : 'warning',
+      severity: flaw.certainty === 'defect' ? undefined : 'warning',
       message: `The ${label} ${flaw.what}.`,
       hint: flaw.hint,
       input: args,

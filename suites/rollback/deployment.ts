@@ -35,7 +35,7 @@ export function runsElsewhere(context: SuiteContext): boolean {
 }
 
 /** Whichever version is in place, and the transports to it. */
-export class Stage {
+export class Deployment {
   /** Some part is not skillgate's to restart, so a change may show only after a while. */
   readonly waits: boolean
   /** By name. Those of a version that is down stay, and fail. */

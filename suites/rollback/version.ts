@@ -1,10 +1,10 @@
 import { groupBy } from '../../harness/evidence/groups.ts'
 import { platformOf, type Change } from './comparer.ts'
 import type { Drill } from './drill.ts'
-import type { Snapshot } from './snapshot.ts'
+import { holdsCode, type Snapshot } from './snapshot.ts'
 
 /** Which version a snapshot shows. `remaining` is how it differs from the old one. */
-export type Standing =
+export type RunningVersion =
   /** `doubts` are answers that each of the three starts gave differently. */
   | { kind: 'old'; doubts: Change[] }
   | { kind: 'new'; remaining: Change[] }
@@ -21,17 +21,20 @@ export function marksOf(changes: Change[]): Change[] {
 }
 
 /** `deployed` is missing if the drill was cut short before it saw the new version. */
-export function standingOf(
-  { baseline: { comparer, snapshot: old }, stage: { waits } }: Drill,
+export function versionOf(
+  { baseline: { comparer, snapshot: old }, deployment: { waits } }: Drill,
   deployed: Snapshot | undefined,
   now: Snapshot,
-): Standing {
+): RunningVersion {
   const sinceOld = comparer.changes(old, now)
   const marks = deployed ? marksOf(comparer.changes(old, deployed)) : []
   const marked = new Set(marks.map(({ key }) => key))
   if (now.down) {
-    const hasCode = [...old.facts.values()].some(({ kind }) => kind === 'source')
-    return { kind: 'down', why: now.down, codeIsOld: hasCode && sinceOld.length === 0 && !deployed?.down }
+    return {
+      kind: 'down',
+      why: now.down,
+      codeIsOld: holdsCode(old) && sinceOld.length === 0 && !deployed?.down,
+    }
   }
 
   const notNew = deployed ? comparer.changes(deployed, now).filter(({ dependsOnData }) => !dependsOnData) : []
@@ -57,9 +60,9 @@ export function standingOf(
   return { kind: 'mixed', missed, others }
 }
 
-export function describeStanding(standing: Standing): string {
-  if (standing.kind === 'down') return 'No version was left running: the library does not start.'
-  if (standing.kind !== 'mixed') return `The ${standing.kind} version was left running.`
-  if (standing.others.length > 0) return 'What was left running is neither the old version nor the new one.'
-  return `The new version was left running on ${[...standing.missed.keys()].join(' and ')}, and the old one elsewhere.`
+export function describeVersion(version: RunningVersion): string {
+  if (version.kind === 'down') return 'No version was left running: the library does not start.'
+  if (version.kind !== 'mixed') return `The ${version.kind} version was left running.`
+  if (version.others.length > 0) return 'What was left running is neither the old version nor the new one.'
+  return `The new version was left running on ${[...version.missed.keys()].join(' and ')}, and the old one elsewhere.`
 }
