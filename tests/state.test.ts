@@ -93,7 +93,7 @@ it('raises no error on stores with rules of their own', async () => {
   expect(exitCode).toBe(0)
 })
 
-it('resets a store that a write has broken, and goes on', async () => {
+it('resets a store that a write has broken, goes on, and names what it could not read back', async () => {
   const cwd = project({
     'skillgate.config.json': { env: { FILE: '{scratch}/lines.json' } },
     'lines.mjs': inline(`
@@ -101,10 +101,14 @@ it('resets a store that a write has broken, and goes on', async () => {
       const load = () => JSON.parse('[0' + (existsSync(process.env.FILE) ? readFileSync(process.env.FILE, 'utf8') : '') + ']')
       skill('add_line', { line: text }, ({ line }) => (appendFileSync(process.env.FILE, ',"' + line + '"'), 'Added.'))
       skill('save_line', { line: text }, ({ line }) => (appendFileSync(process.env.FILE, ',' + JSON.stringify(line.replaceAll('$', ''))), 'Saved.'))
+      skill('celsius', { degrees: { type: 'number' } }, ({ degrees }) => degrees - 273)
+      skill('memo', { degrees: { type: 'number' } }, ({ degrees }) => (appendFileSync(process.env.FILE + '.memo', ' ' + degrees), 'Noted.'))
       skill('list_lines', {}, load, reads)`),
   })
   const { report } = await run('lines.mjs', cwd)
   expect(codesOf(report)).toEqual(['add_line store-broken', 'save_line text-garbled'])
+  // Of two skills that no read shows, only the one that changes a file is a gap.
+  expect(suiteOf(report).gaps.map(({ skill }) => skill)).toEqual(['memo'])
 })
 
 it('checks read-only claims on existing data, with no --allow', async () => {

@@ -1,14 +1,16 @@
 // Whether a call has changed what reads show.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Call, Outcome } from '../../harness/core/call.ts'
+import type { FileChange } from '../../harness/core/effects.ts'
 import type { Side } from '../../harness/core/finding.ts'
 import { forEachLeaf, placeOf, valueAt } from '../../harness/core/json.ts'
+import { watchDataFiles } from '../../harness/inference/files.ts'
 import { readAll } from '../../harness/inference/read-backs/index.ts'
 import { bookkeeping, type IgnoreRule } from '../../harness/lexicon/ignore-rules.ts'
 import { isBusy } from '../../harness/oracle/classifier.ts'
 import { Variation } from '../../harness/oracle/comparer/index.ts'
 import { dataOf } from '../../harness/oracle/data.ts'
-import type { Failure } from './context.ts'
+import type { Failure, StateContext } from './context.ts'
 import type { TestCase } from './test-case.ts'
 
 /** The facts, each `place: value`, that went and those that came. */
@@ -147,4 +149,13 @@ export async function watch(
     }
     return changes.find((change) => risesIn(change).length === 0) ?? changes[0]
   }
+}
+
+/** What the work leaves behind, whether or not a read shows it. */
+export async function withEffects<Result>(
+  context: StateContext,
+  work: () => Promise<Result>,
+): Promise<{ result: Result; files: FileChange[]; requests: { method: string; url: string }[] }> {
+  const { result, requests } = await context.instruments.upstreams.record(() => watchDataFiles(context, work))
+  return { ...result, requests }
 }

@@ -2,9 +2,10 @@ import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { roleOf } from '../../harness/inference/effects.ts'
 import { watchDataFiles } from '../../harness/inference/files.ts'
-import { findPairs, relatedAmong, type Survey } from '../../harness/inference/read-backs/index.ts'
+import { findPairs, relatedAmong, type Survey, writeOne } from '../../harness/inference/read-backs/index.ts'
 import { recover } from './breakage.ts'
 import { Budget } from './budget.ts'
+import { withEffects } from './changes.ts'
 import { checkConfirmation } from './claims/confirmation.ts'
 import { areAllWrites, checkFilesOfReads } from './claims/files.ts'
 import { checkIdempotent } from './claims/idempotent.ts'
@@ -96,27 +97,29 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   )
 
   const readers = new Set(found.writers.flatMap((writer) => readersOf(context, writer)))
-  reportGaps(context, others, checked, readers)
+  await reportGaps(context, others, checked, readers)
   showPairs(context)
 }
 
 /** `others` are this worker's skills that were not surveyed as writers. */
-function reportGaps(
+async function reportGaps(
   context: StateContext,
   others: readonly Skill[],
   checked: ReadonlySet<string | undefined>,
   readers: ReadonlySet<string>,
-): void {
-  const succeeded = new Set(context.writers.map(({ skill }) => skill))
+): Promise<void> {
+  const succeeded = new Map(context.writers.map((writer) => [writer.skill, writer]))
   const late = context.budget.gaps()
   const explained = new Set([...checked, ...readers, ...late.map(({ skill }) => skill)])
   for (const gap of late) context.notChecked(gap)
   // A replay asks about one skill, and must not call a finding gone that it had no time to look for.
   if (late.length > 0 && context.skills.length === 1)
     context.inconclusive('time ran out; raise "state.timeLimit" or --time-limit')
-  for (const skill of [...succeeded, ...others]) {
+  for (const skill of [...succeeded.keys(), ...others]) {
     if (roleOf(skill) === 'reads' || explained.has(skill.name)) continue
-    const reason = succeeded.has(skill)
+    const writer = succeeded.get(skill)
+    if (writer && (await seemsPure(context, writer))) continue
+    const reason = writer
       ? 'no read was found that shows what it writes; allow one, or declare it in "state.pairs"'
       : 'no call to it succeeded; give it a case'
     context.notChecked({ skill: skill.name, reason })
@@ -132,6 +135,13 @@ function reportGaps(
       ? 'no write could be read back'
       : 'no skill that writes may be called; name one, and one that reads it back, with --allow',
   )
+}
+
+/** Nothing says that the skill writes, and it is seen to change no file and to make no request. */
+async function seemsPure(context: StateContext, writer: Survey): Promise<boolean> {
+  if (roleOf(writer.skill) === 'writes' || context.library.info.remote) return false
+  const { result, files, requests } = await withEffects(context, () => writeOne(context, writer))
+  return result !== undefined && files.length + requests.length === 0
 }
 
 function readersOf(context: StateContext, writer: Survey): string[] {

@@ -1,14 +1,13 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { creates } from '../../../harness/inference/effects.ts'
-import { watchDataFiles } from '../../../harness/inference/files.ts'
 import { amended, spelt, type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { demandsConfirmation, neededOnlySometimes } from '../../../harness/lexicon/descriptions.ts'
 import { namesConfirmation } from '../../../harness/lexicon/fields.ts'
 import { isDatabase } from '../../../harness/lexicon/files.ts'
 import { isTerse } from '../../../harness/lexicon/language.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
-import { describeChange, watch } from '../changes.ts'
+import { describeChange, watch, withEffects } from '../changes.ts'
 import type { StateContext } from '../context.ts'
 import { setUpFixture } from '../fixture.ts'
 import { type Property, verify } from '../verify.ts'
@@ -51,11 +50,10 @@ function changesNothing(
     if (!fixture) return undefined
     const changed = await watch(test, fixture.reads())
     const {
-      result: { result: write, files },
+      result: write,
+      files,
       requests,
-    } = await context.instruments.upstreams.record(() =>
-      watchDataFiles(context, () => test.send(amended(fixture.draft, field, value))),
-    )
+    } = await withEffects(context, () => test.send(amended(fixture.draft, field, value)))
     context.count(1, writer.skill.name)
     if (!write || write.outcome.kind === 'crashed' || write.outcome.kind === 'timed-out') return undefined
     const change = await changed()

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Field } from '../../../harness/core/inputs.ts'
 import { announces, nameOf, severityFor } from '../../../harness/inference/announcements.ts'
 import { creates } from '../../../harness/inference/effects.ts'
-import { watchDataFiles } from '../../../harness/inference/files.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
 import {
   amended,
@@ -27,6 +26,7 @@ import { notFound } from '../../../harness/lexicon/failures.ts'
 import { namesKind, namesProse } from '../../../harness/lexicon/fields.ts'
 import { isBusy, isMalfunction, succeeded, wasRefused } from '../../../harness/oracle/classifier.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
+import { withEffects } from '../changes.ts'
 import type { Failure, StateContext } from '../context.ts'
 import { blaming, isShown, objectsOf, ownIdOf, read, readRecords, shownOf, withOptions } from '../readings.ts'
 import type { TestCase } from '../test-case.ts'
@@ -51,7 +51,11 @@ export function creationShows(context: StateContext, writer: Survey): Property[]
   )
   if (getter && /^id$|_id$|Id$/.test(key)) return [(test) => idIsKnown(test, writer, getter)]
   const listings = namesakes.filter(({ bindings }) => bindings.length === 0)
-  const isListed = listings.length > 0 && first.marks.size > 0 && !context.gauges.has(skill.name)
+  const isListed =
+    listings.length > 0 &&
+    first.marks.size > 0 &&
+    !context.gauges.has(skill.name) &&
+    !context.library.info.remote
   const isClaimed = claimsDeed(skill, first.outcome) || ownIdOf(first) !== undefined
   return isListed && isClaimed ? [(test) => leavesATrace(test, writer, listings)] : []
 }
@@ -78,17 +82,9 @@ async function leavesATrace(
   const { context } = test
   const drafted = await draft(context, writer)
   const before = await read(context, listings, [writer.first])
-  const { result, requests } = await context.instruments.upstreams.record(() =>
-    watchDataFiles(context, () => test.send(drafted)),
-  )
-  const outcome = result.result?.outcome
-  if (
-    !outcome ||
-    !succeeded(outcome) ||
-    result.files.length + requests.length > 0 ||
-    context.library.info.remote
-  )
-    return undefined
+  const { result: write, files, requests } = await withEffects(context, () => test.send(drafted))
+  const outcome = write?.outcome
+  if (!outcome || !succeeded(outcome) || files.length + requests.length > 0) return undefined
   if (saysNotYet.test(outcome.text.replace(/"\w+":/g, '')) || !before.some(({ answer }) => succeeded(answer)))
     return undefined
   return test.lasting(async () => {
