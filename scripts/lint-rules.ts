@@ -31,7 +31,7 @@ export function matchesProse({ pattern, flags }: NonNullable<Literal['regex']>):
     .replace(/\\[pP]\{[^}]*\}|\(\?<\w+>|\\u\{?[\da-f]+\}?|\\.|\[[^\]]*\]/gi, '~')
   if (/[a-z]{3} [a-z]{2}|[a-z]{2} [a-z]{3}/i.test(words)) return true
   // A sentence may open in either case, and an identifier in one.
-  const isKey = pattern.startsWith('^') && (pattern.endsWith('$') || !flags.includes('i'))
+  const isKey = pattern.startsWith('^') && (/\$\)?$/.test(pattern) || !flags.includes('i'))
   return !isKey && (words.match(/(?<=^|[|:(])[a-z]{3,}(?=\||\)|$)/g) ?? []).length >= 3
 }
 

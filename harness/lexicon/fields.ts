@@ -1,4 +1,4 @@
-// What a field or a skill is for, going by its name as lower-case words.
+// What a field or a skill is for, going by its name as lower-case words. A pattern with no Chinese gets them `glossed`.
 import { anyOf, concept } from './concept.ts'
 
 export const namesOutage = concept({
@@ -13,10 +13,7 @@ export const namesPageSize = concept({
 
 export const mayNamePageSize = anyOf(namesPageSize, /^(?:(?:max|num|top)(?: \w+)?|count|size|first|n|k)$/)
 
-export const namesSearchTerm = concept({
-  en: /\b(query|q|search|keywords?|terms?|text|contains|filter|pattern)$/,
-  zh: /关键[词字]|搜索词|查询/,
-})
+export const namesSearchTerm = /\b(query|q|search|keywords?|terms?|text|contains|filter|pattern)$/
 
 export const namesConfirmation = concept({
   en: /^((user |is )?confirm(ed|ation)?|que ?ren|confirm (?!e ?mail|by|via)\w+|are you sure|i am sure)$/,
@@ -24,47 +21,29 @@ export const namesConfirmation = concept({
 })
 
 /** Such a field is commonly reduced to a safe form, on purpose. */
-export const namesLabel = concept({
-  en: /\b(key|slug|tag|label|user(name)?|category|type|kind|status|namespace|code)s?$/,
-  zh: /(?:键|标签|用户名?|分类|类[型别]|状态|代码)$/,
-})
+export const namesLabel = /\b(key|slug|tag|label|user(name)?|category|type|kind|status|namespace|code)s?$/
 
-export const namesOneLine = concept({
-  en: /\b(name|title|subject|author|owner|assignee)s?$/,
-  zh: /(?:名称|姓名|标题|主题|作者)$/,
-})
+export const namesOneLine = /\b(name|title|subject|author|owner|assignee)s?$/
 
-export const namesProse = concept({
-  en: /\b(text|content|body|note|message|description|comment|value|data|entry|fact|memory|observation|summary|details?|string|str)s?$/,
-  zh: /(?:内容|正文|文本|备注|消息|描述|评论|摘要)$/,
-})
+export const namesProse =
+  /\b(text|content|body|note|message|description|comment|value|data|entry|fact|memory|observation|summary|details?|string|str)s?$/
 
-export const namesOtherForm = concept({
-  en: /\b(xml|html|markup|markdown|rtf|latex|ical|ics|vcard|convert|formatted)\b/,
-  zh: /转换|格式化/,
-})
+export const namesOtherForm = /\b(xml|html|markup|markdown|rtf|latex|ical|ics|vcard|convert|formatted)\b/
 
-export const namesKey = concept({
-  en: /\b(name|key|title|slug|id|list|user(name)?|owner|account|room|channel|topic|category|namespace|project)s?$/,
-  zh: /(?:名称?|标题|编号|用户|账号|分类|项目)$/,
-})
+export const namesKey =
+  /\b(name|key|title|slug|id|list|user(name)?|owner|account|room|channel|topic|category|namespace|project)s?$/
 
 export const namesHistory = concept({
   en: /^(audit|history|logs?|stats|statistics|metrics|usage|quota|limits?|cache|activity|recent|last|popular|trending|versions|revisions|changes|health)$/,
   zh: /审计|历史|日志|统计|用量|最近/,
 })
 
-export const namesIdentity = concept({ en: /name|title|key|slug|label/i, zh: /名|标题|键/ })
+export const namesIdentity = /name|title|key|slug|label|名/
 
-export const namesOldText = concept({
-  en: /^((old|original)( (text|str|string|content|value))?|(search|find|match|target)( (text|str|string|for))?|pattern)$/,
-  zh: /^(?:原文|旧[文内][本容]|查找)$/,
-})
+export const namesOldText =
+  /^((old|original)( (text|str|string|content|value))?|(search|find|match|target)( (text|str|string|for))?|pattern)$/
 
-export const namesNewText = concept({
-  en: /^(new( (text|str|string|content|value))?|replace(ment)?( \w+)?|with)$/,
-  zh: /^(?:新[文内][本容]|替换为?)$/,
-})
+export const namesNewText = /^(new( (text|str|string|content|value))?|replace(ment)?( \w+)?|with)$/
 
 export const namesOwner = concept({
   en: /user|owner|account|customer|org|team|tenant|request/i,
@@ -74,8 +53,6 @@ export const namesOwner = concept({
 export const namesSortKey = concept({ en: /^(sort( by| field| key)?|order by)$/, zh: /^排序(?:字段|依据)?$/ })
 
 export const namesCacheSwitch = concept({ en: /cache|refresh|force/i, zh: /缓存|刷新|强制/ })
-
-export const namesPage = concept({ en: /^page( number| num| no)?$/, zh: /^页[码号]$/ })
 
 export const namesThrottling = concept({ en: /\b429|too many/, zh: /限流/ })
 
@@ -91,12 +68,9 @@ export const namesSideChannel = concept({
   zh: /搜索|查询|日志|通知/,
 })
 
-export const namesKind = concept({ en: /\b(type|kind|mode)$/, zh: /(?:类型|模式)$/ })
+export const namesKind = /\b(type|kind|mode)$/
 
-export const namesPosition = concept({
-  en: /\b(version|revision|rev|index|position)$/,
-  zh: /(?:版本|序号|位置)$/,
-})
+export const namesPosition = /\b(version|revision|rev|index|position)$/
 
 export const namesListing = concept({
   en: /search|find|list|query|preview|summar|render|export/i,
@@ -118,3 +92,5 @@ export const namesPointer = /^(?:from|to|source|target|parent|query|q|search|key
 
 /** One word. */
 export const namesContent = /^(?:content|text|body)$/
+
+export const namesPage = concept({ en: /^page( number| num| no)?$/, zh: /^页[码号]$/ })

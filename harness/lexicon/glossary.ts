@@ -23,43 +23,45 @@ const verbs = glossaryOf(`
 
 /** No noun is glossed by a word that is also a verb, such as "record", since Chinese may put it first in a name. */
 const nouns = glossaryOf(`
-  id: 编号 单号 工号 学号 标识 标识符 bianhao, order id: 订单号 dingdanhao, ticket id: 工单号, key: 键 键名,
-  name: 名称 名字 姓名 mingcheng xingming, title: 标题 biaoti, subject: 主题, content: 内容 neirong, body: 正文,
+  id: 号 编号 单号 工号 学号 标识 标识符 bianhao, key: 键,
+  name: 名 名称 名字 姓名 mingcheng xingming, title: 标题 biaoti, subject: 主题, content: 内容 neirong, body: 正文,
   text: 文本, message: 消息, description: 描述, note: 笔记 备注 beizhu, comment: 评论, summary: 摘要, reason: 原因 理由,
   label: 标签, keyword: 关键词 关键字 搜索词 guanjianci, template: 模板, format: 格式, version: 版本 版本号,
-  user: 用户 yonghu, user name: 用户名, account: 账号 账户, order: 订单 dingdan, ticket: 工单, task: 任务 renwu,
+  user: 用户 yonghu, account: 账号 账户, order: 订单 dingdan, order id: dingdanhao, ticket: 工单, task: 任务 renwu,
   project: 项目, product: 商品 产品, customer: 客户, session: 会话, parent: 父级 上级,
-  file: 文件 wenjian, file name: 文件名, path: 路径 lujing, folder: 目录 文件夹 mulu, image: 图片 图像 截图,
+  file: 文件 wenjian, path: 路径 lujing, folder: 目录 文件夹 mulu, image: 图片 图像 截图,
   sheet: 工作表, workbook: 工作簿, cell: 单元格, table name: 表名, column name: 列名,
-  url: 网址 链接 链接地址 网页地址 接口地址 回调地址 wangzhi lianjie, host: 主机 主机名 主机地址 域名, port: 端口 端口号,
+  url: 网址 链接 链接地址 网页地址 接口地址 回调地址 wangzhi lianjie, host: 主机 主机地址 域名, port: 端口 端口号,
   email: 邮箱 电子邮件 邮件地址 youxiang, phone: 电话 电话号码 手机 手机号 手机号码 dianhua shouji shoujihao,
-  city: 城市 城市名 chengshi, location: 地点, address: 地址 住址 dizhi, zip: 邮编 邮政编码, country: 国家,
+  city: 城市 chengshi, location: 地点, address: 地址 住址 dizhi, zip: 邮编 邮政编码, country: 国家,
   latitude: 纬度, longitude: 经度, language: 语言 语种, currency: 货币 币种, colour: 颜色, encoding: 字符集 文件编码,
   date: 日期 riqi, time: 时间 shijian, timestamp: 时间戳, time zone: 时区, birthday: 生日, year: 年份, age: 年龄,
   duration: 时长, interval: 间隔, timeout: 超时 超时时间, wait: 等待, delay: 延迟 延时, sleep: 休眠,
   seconds: 秒 秒数, ms: 毫秒 毫秒数, minutes: 分钟 分钟数,
   start: 开始 起始 kaishi, end: 结束 截止 终止 jieshu, source: 源 来源, target: 目标, destination: 目的地, output: 输出,
-  new name: 新名称 新名字, new title: 新标题, new path: 新路径, new content: 新内容,
+  new: 新, old: 旧 原, old text: 原文, replacement: 替换为, category: 分类 类别, type: 类型, mode: 模式, status: 状态,
+  author: 作者, position: 位置 序号, page size: 每页条数 每页数量, formatted: 格式化, convert: 转换,
   max: 最大 最多, min: 最小, limit: 条数 上限, page: 页码, offset: 偏移 偏移量, index: 索引 下标, cursor: 游标, line: 行号,
   size: 大小, length: 长度, times: 次数, rows: 行数, width: 宽度, height: 高度, amount: 金额 jine, price: 价格 单价,
   ratio: 比例, threshold: 阈值, probability: 概率, expression: 表达式 算式, formula: 公式, regex: 正则 正则表达式,
   command: 命令, code: 代码, script: 脚本, confirm: 确认 queren, agree: 同意`)
 
-/** Captures the longest word that has characters, but not 文件名 in 文件名称. */
+/** Captures the longest word. One of a single character counts only where it is left over, as in 文件名. */
 function patternOf(words: Iterable<string>): RegExp {
-  const written = [...words].filter((word) => /\P{ASCII}/u.test(word))
-  return new RegExp(`(${written.sort((a, b) => b.length - a.length).join('|')})(?<!名(?=[称字]))`)
+  const written = [...words].filter((word) => /\P{ASCII}{2}/u.test(word))
+  return new RegExp(`(${written.sort((a, b) => b.length - a.length).join('|')})`)
 }
 
 const glossary = new Map([...verbs, ...nouns])
-const knownWord = patternOf([...glossary.keys(), '的'])
+const knownWord = patternOf(glossary.keys())
 export const chineseVerb = patternOf(verbs.keys())
 
 /** The lower-case words of a name, with the Chinese that we know in English: 订单的编号 gives order and id. */
 export function wordsOfName(name: string): string[] {
   return wordsOf(name)
     .flatMap((word) => word.split(knownWord))
-    .flatMap((word) => glossary.get(word) ?? (word === '' || word === '的' ? [] : word))
+    .map((word) => word.replace(/^的|的$/g, ''))
+    .flatMap((word) => glossary.get(word) ?? (word || []))
 }
 
 /** `wordsOfName` with spaces between them, as the patterns in `meanings.ts` take it. */

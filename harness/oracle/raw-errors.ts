@@ -1,4 +1,4 @@
-import { isObject } from '../core/json.ts'
+import { forEachLeaf } from '../core/json.ts'
 import {
   complaints,
   leadsToReason,
@@ -7,6 +7,7 @@ import {
   stackTrace,
   wrapping,
 } from '../lexicon/machine/raw-errors.ts'
+import { glossed } from '../lexicon/glossary.ts'
 
 /** Wording that only a runtime, a database or a shell uses, so that it is known however it was wrapped. */
 export interface RawError {
@@ -45,10 +46,16 @@ export function findRawError(text: string): RawError | undefined {
 }
 
 /** "No such table: x" is a clear refusal, whoever worded it, when the caller chose the table. */
-export function isAboutChosenName({ excerpt }: RawError, args: unknown): boolean {
-  const kind = missingInDatabase.exec(excerpt)?.[1]
-  const keys = isObject(args) ? Object.keys(args) : []
-  return kind !== undefined && keys.some((key) => key.toLowerCase().includes(kind))
+export function isAboutChosenName({ excerpt }: RawError, text: string, args: unknown): boolean {
+  const [, column, name] = missingInDatabase.exec(text.slice(text.indexOf(excerpt))) ?? []
+  if (name === undefined) return false
+  let isChosen = false
+  // A value that is pasted into a query is taken for a column too, so there only the field's name tells.
+  forEachLeaf(args, (leaf, path) => {
+    const isNamedSo = path.some((step) => glossed({ name: String(step) }).includes(column ?? 'table'))
+    isChosen ||= isNamedSo || (!column && (name === leaf || name.endsWith(`.${leaf}`)))
+  })
+  return isChosen
 }
 
 /** The first frame of a stack trace in the text. */

@@ -1,6 +1,7 @@
 import type { Field, SkillInputs } from '../core/inputs.ts'
 import { valueAt, type JsonObject } from '../core/json.ts'
 import { namesIdentity } from '../lexicon/fields.ts'
+import { glossed } from '../lexicon/glossary.ts'
 import { isStockValue } from './values/stock.ts'
 
 const dayMs = 86_400_000
@@ -55,7 +56,7 @@ export function variableFields(fields: readonly Field[], args: JsonObject): Fiel
   })
   const names = free.filter(
     ({ role, name }) =>
-      ['id', 'path', 'email'].includes(role) || (role === 'text' && namesIdentity.test(name)),
+      ['id', 'path', 'email'].includes(role) || (role === 'text' && namesIdentity.test(glossed({ name }))),
   )
   const times = free.filter(({ role }) => role === 'time')
   const texts = free.filter((field) => field.role === 'text' && !names.includes(field))

@@ -1,11 +1,8 @@
 import type { Field } from '../../core/inputs.ts'
-import { wordsOf } from '../../evidence/text.ts'
 import { namesKey, namesOldText, namesNewText } from '../../lexicon/fields.ts'
+import { glossed as spelt } from '../../lexicon/glossary.ts'
 
-/** A field's name as lower-case words with spaces between them. */
-export function spelt({ name }: Pick<Field, 'name'>): string {
-  return wordsOf(name).join(' ')
-}
+export { spelt }
 
 /** Whether it says which record is meant, more than what the record holds. */
 export function isKey(field: Field): boolean {

@@ -114,8 +114,8 @@ export const stackTrace = anyOf(
   /goroutine \d+ \[running\]|\bat [\w$.]{1,200}\(\w+\.(?:java|kt|scala):\d+\)|\.cs:line \d+|\.rb:\d+:in /,
 )
 
-/** Captures what is missing. */
-export const missingInDatabase = /^no such (table|column)/
+/** Captures `column` if it is one, and the name. */
+export const missingInDatabase = /^(?:no such (?:table|(column)): |relation \\?")([^\s"\\]*)/
 
 /** The author's words before a reason, unless they say that the value could not be read. */
 export const leadsToReason =

@@ -129,7 +129,8 @@ function explainsJson(found: RawError, outcome: Outcome, testCase: TestCase, sub
 
 export const rawErrors: Check = (testCase, outcome, subject) => {
   const found = rawErrorIn(outcome, subject)
-  if (!found || subject.wasSent(found.excerpt) || isAboutChosenName(found, testCase.args)) return undefined
+  if (!found || subject.wasSent(found.excerpt) || isAboutChosenName(found, outcome.text, testCase.args))
+    return undefined
   if (explainsJson(found, outcome, testCase, subject)) return undefined
   const { origin, excerpt } = found
   const failure: Failure = {

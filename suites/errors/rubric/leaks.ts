@@ -54,7 +54,7 @@ export function leaks(failure: Failure): Remark {
   if (stack && !isKnown?.(stack)) return sure(code, 1, 'holds a stack trace')
   const raw = findRawError(text)
   const internal = findInternal(failure)
-  if (raw && !isKnown?.(raw.excerpt) && !isAboutChosenName(raw, failure.args)) {
+  if (raw && !isKnown?.(raw.excerpt) && !isAboutChosenName(raw, text, failure.args)) {
     const detail = `holds a raw ${raw.origin} error (${preview(raw.excerpt)})`
     return !internal && isReasonForField(failure, raw) ? doubt(code, 3, detail) : sure(code, 1, detail)
   }
