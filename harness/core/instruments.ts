@@ -60,6 +60,8 @@ export interface FaultOptions {
 export interface Upstreams {
   /** Whether a skill has made an HTTP request, or tried to reach an outside host. */
   wereCalled(): boolean
+  /** Whether a fault is on. */
+  areFailing(): boolean
   /** How many answers stand-ins have given in this session. */
   guesses(): number
   /** The HTTP requests that the library makes while `work` runs. */

@@ -167,6 +167,7 @@ export async function openInstruments(
       record: recorder.record,
       withFault: recorder.withFault,
       wereCalled: () => (journal.drain(), requested),
+      areFailing: () => recorder.watch()?.fault !== undefined,
       guesses: () => gateway.guesses,
       isImitated: (skill) => mocks.imitated.has(skill),
     },

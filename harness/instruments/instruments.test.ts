@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { http, HttpResponse } from 'msw'
 import { describe, expect, it, onTestFinished } from 'vitest'
@@ -173,3 +174,17 @@ it('cuts a connection to an outside host that was opened before the guard came o
   expect(instruments.takeConnections()).toEqual([{ host: 'kept.invalid', allowed: false }])
   expect(seen).toHaveLength(1)
 })
+
+it.each([
+  [[], 'off', true],
+  [[], 'loopback', false],
+  [['open.invalid'], 'loopback', true],
+])(
+  "with allowHosts %j and the guard at %s, trusts the machine's authorities: %s",
+  async (allowHosts, mode, trusts) => {
+    const { instruments } = await startProbe('node', { allowHosts })
+    instruments.guard(mode)
+    const bundle = readFileSync(instruments.environment({}).SSL_CERT_FILE, 'utf8')
+    expect(bundle.match(/BEGIN CERTIFICATE/g).length > 1).toBe(trusts)
+  },
+)

@@ -2,6 +2,11 @@ import { z } from 'zod'
 import { GateError } from '../core/errors.ts'
 import { readData } from '../system/files.ts'
 
+/** Some proxies write null for what is absent. */
+const text = z
+  .string()
+  .nullish()
+  .transform((given) => given ?? '')
 const headerList = z.array(z.object({ name: z.string(), value: z.string() })).default([])
 
 /** What a replay needs of HAR 1.2. */
@@ -13,15 +18,16 @@ const archive = z.object({
           method: z.string(),
           url: z.string(),
           headers: headerList,
-          postData: z.object({ mimeType: z.string().default(''), text: z.string().default('') }).optional(),
+          postData: z.object({ mimeType: text, text }).nullish(),
         }),
         response: z.object({
           status: z.number(),
           headers: headerList,
           content: z.object({
-            mimeType: z.string().optional(),
-            text: z.string().default(''),
-            encoding: z.string().optional(),
+            mimeType: text,
+            text,
+            encoding: z.string().nullish(),
+            size: z.number().nullish(),
           }),
         }),
       }),
@@ -34,7 +40,7 @@ export type Entry = z.output<typeof archive>['log']['entries'][number]
 /** What stands for a secret in a recording, and so matches any value. */
 export const maskInTraffic = 'SKILLGATE-MASKED'
 
-/** A browser also lists data: URLs, requests that failed, and answers that told it to use its cache. */
+/** A browser also lists data: URLs, requests that failed, answers from its cache, and bodies that it did not keep. */
 export async function readArchive(file: string): Promise<Entry[]> {
   const parsed = archive.safeParse(await readData(file))
   if (!parsed.success) {
@@ -43,7 +49,10 @@ export async function readArchive(file: string): Promise<Entry[]> {
   }
   return parsed.data.log.entries.filter(
     ({ request, response }) =>
-      /^https?:/i.test(request.url) && response.status >= 200 && response.status !== 304,
+      /^https?:/i.test(request.url) &&
+      response.status >= 200 &&
+      response.status !== 304 &&
+      !(response.content.size && !response.content.text),
   )
 }
 
@@ -62,7 +71,6 @@ export function archiveText(entries: readonly Entry[], version: string): string 
         statusText: '',
         redirectURL: '',
         content: {
-          mimeType: '',
           ...content,
           size: Buffer.byteLength(content.text, content.encoding ? 'base64' : 'utf8'),
         },

@@ -1,6 +1,7 @@
 // Changes one argument at a time, to learn where each one goes.
 import type { Field } from '../../harness/core/inputs.ts'
 import { type JsonObject, valueAt } from '../../harness/core/json.ts'
+import { distinct } from '../../harness/evidence/groups.ts'
 import { holdsValue } from '../../harness/http/requests.ts'
 import { succeeded } from '../../harness/oracle/classifier.ts'
 import { isMarker, type Prober, type Variation } from './prober.ts'
@@ -110,9 +111,7 @@ function settingsFor({ prober, flows, samples }: Analysis, own: Flow): JsonObjec
     name === own.field.path[0] ? [] : [lean, full].map((args) => prober.argumentsWithout(args, name)),
   )
   const settings = [full, ...samples.slice(1, 5), ...fewer, ...switched].filter((args) => args !== undefined)
-  return [...new Map(settings.map((args) => [JSON.stringify(args), args])).values()].filter(
-    (args) => args !== lean,
-  )
+  return distinct(settings).filter((args) => args !== lean)
 }
 
 async function confirmIdle(analysis: Analysis, flow: Flow, starts: Map<string, Capture>): Promise<void> {

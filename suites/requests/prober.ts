@@ -2,6 +2,7 @@ import type { Field, SkillInputs } from '../../harness/core/inputs.ts'
 import { type StandIns, standInShapes } from '../../harness/core/instruments.ts'
 import { forEachLeaf, type JsonObject, valueAt, withValueAt } from '../../harness/core/json.ts'
 import type { Skill } from '../../harness/core/skill.ts'
+import { distinct } from '../../harness/evidence/groups.ts'
 import { isTokenEndpoint, isWrite, leavesOf } from '../../harness/http/requests.ts'
 import { succeeded } from '../../harness/oracle/classifier.ts'
 import { tokensOf } from '../../harness/oracle/comparer/index.ts'
@@ -133,10 +134,9 @@ export class Prober {
     const { context, skill, inputs } = this
     const known = await context.knowledge.fresh(skill)
     const offers = [known, inputs.minimal(), ...inputs.plausible(4)]
-    const distinct = new Map(offers.flatMap((args) => (args ? [[JSON.stringify(args), args] as const] : [])))
     let fallback: Capture | undefined
     let quietSuccesses = 0
-    for (const offer of distinct.values()) {
+    for (const offer of distinct(offers.filter((args) => args !== undefined))) {
       if (this.isSpent || quietSuccesses > 2) break
       const capture = await this.send(confirmed(inputs, offer))
       if (capture.requests.length === 0) {

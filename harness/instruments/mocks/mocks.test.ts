@@ -129,6 +129,14 @@ it('links the records of an OpenAPI file, remembers what was created, and refuse
   expect(await listed()).toEqual(seeded)
 })
 
+it('names a broken reference in the schema of an answer', async () => {
+  const root = project({
+    'a.yaml': spec.replace("parent: { $ref: '#/components/schemas/Pet'", "parent: { $ref: '#/pet'"),
+  })
+  const { ask } = await mocksOf(['a.yaml'], root)
+  await expect(ask('GET', 'https://eu.pets.invalid/v1/pets/7')).rejects.toThrow('refers to #/pet,')
+})
+
 it('replays the closest entry of a HAR file, and equal ones in turn', async () => {
   const entries = [
     ['/a?q=1', 1],
@@ -139,6 +147,8 @@ it('replays the closest entry of a HAR file, and equal ones in turn', async () =
     request: { method: 'GET', url: `https://h.invalid${path}` },
     response: { status: 200, content: { text: String(answer) } },
   }))
+  const request = { method: 'GET', url: 'https://h.invalid/c', postData: null }
+  entries.push({ request, response: { status: 200, content: { size: 90, text: null } } })
   const { ask } = await mocksOf(['a.HAR'], project({ 'a.HAR': { log: { entries } } }))
   const answers = []
   for (const path of ['/a?q=2&t=9', '/a?q=2', '/a?q=2', '/a?q=1', '/token/b', '/c'])

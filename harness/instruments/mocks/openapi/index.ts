@@ -3,6 +3,7 @@ import { distance } from 'fastest-levenshtein'
 import { GateError } from '../../../core/errors.ts'
 import type { OutboundRequest } from '../../../core/instruments.ts'
 import { isObject } from '../../../core/json.ts'
+import { distinct } from '../../../evidence/groups.ts'
 import { bodyOf } from '../../../http/requests.ts'
 import { follower } from '../../../schema/openapi.ts'
 import { readData } from '../../../system/files.ts'
@@ -38,7 +39,7 @@ export async function openApiMock(file: string, url: string | undefined, seed: n
     throw new GateError(`${file} is not an OpenAPI document: it has no "paths".`)
   const follow = follower(document, file)
   const operations = operationsOf(document, follow, file, url)
-  const bases = [...new Map(operations.flatMap((one) => one.bases).map((base) => [base.href, base])).values()]
+  const bases = distinct(operations.flatMap((one) => one.bases))
   const idNames = new Map(
     operations.flatMap(({ template }) => {
       const name = lastParameter.exec(template)?.[1]

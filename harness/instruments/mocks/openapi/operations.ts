@@ -1,8 +1,9 @@
 import { GateError } from '../../../core/errors.ts'
 import { isObject, type JsonObject } from '../../../core/json.ts'
+import { distinct } from '../../../evidence/groups.ts'
 import { escapeRegExp } from '../../../evidence/text.ts'
 import { baseUrls, type Follow, methods } from '../../../schema/openapi.ts'
-import { listOf, objectOf, textOf } from '../../../schema/reading/keywords.ts'
+import { listOf, objectOf } from '../../../schema/reading/keywords.ts'
 
 export interface Operation {
   method: string
@@ -40,9 +41,7 @@ export function operationsOf(document: JsonObject, follow: Follow, file: string,
         bases: bases.map((base) => new URL(base)),
         pattern: new RegExp(`^${literals.map(escapeRegExp).join('([^/]+)')}/?$`),
         pathNames: [...template.matchAll(/\{([^}]*)\}/g)].map(([, name]) => name!),
-        parameters: [
-          ...new Map(listed.map((one) => [`${textOf(one.in)} ${textOf(one.name)}`, one])).values(),
-        ],
+        parameters: distinct(listed, (one) => [one.in, one.name]),
         definition,
       }
     })

@@ -1,6 +1,7 @@
 import { generateSync, type JsonSchema } from 'json-schema-faker'
 import { isObject, type JsonObject, valueAt } from '../../../core/json.ts'
 import type { Follow } from '../../../schema/openapi.ts'
+import { forEachSubschema } from '../../../schema/reading/walk.ts'
 import { mediaIn, type Operation } from './operations.ts'
 
 /** An operation's first successful response. */
@@ -42,6 +43,9 @@ function swaggerContent({ schema, examples }: JsonObject): JsonObject {
 }
 
 function fake(schema: JsonObject, follow: Follow, seed: number): unknown {
+  // The faker puts null for a reference that it cannot follow, and the library would get the blame.
+  const parts = new Set([schema])
+  for (const part of parts) forEachSubschema(part, (inner) => void (inner.$ref && parts.add(follow(inner))))
   return generateSync(schema as JsonSchema, {
     seed,
     refResolver: ($ref) => follow({ $ref }) as JsonSchema,
