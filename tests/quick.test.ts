@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -31,6 +32,41 @@ describe('--workers', () => {
     expect(suiteOf(three.report).skills).toEqual(suiteOf(one.report).skills)
     expect(suiteOf(three.report).exhibits).toMatchObject([{ rows: { length: 6 } }])
     expect(mostAtOnce(three)).toBeGreaterThan(mostAtOnce(one))
+  })
+
+  test.for([
+    ['gives it to that suite', ''],
+    [
+      'replaces it if it has ended',
+      'process.kill(spare, "SIGKILL"); await until(() => named().length === 1)',
+    ],
+  ])('starts the next instance of a slow library ahead of its suite, and %s', async ([, meanwhile]) => {
+    const title = `spare-${randomUUID().slice(0, 8)}`
+    const config = `import fs from 'node:fs'
+      const titleOf = (pid) => { try { return fs.readFileSync('/proc/' + pid + '/comm', 'utf8').trim() } catch {} }
+      const named = () => fs.readdirSync('/proc').filter((pid) => titleOf(pid) === '${title}').map(Number)
+      const until = async (holds) => { while (!holds()) await new Promise((done) => setTimeout(done, 20)) }
+      const work = async ({ library, count }) => (count(1), (await library.call({ skill: 'work', args: { n: 1 } })).value)
+      let spare
+      export default { allow: ['work'], customSuites: [
+        { name: 'one', codes: {}, async run(context) {
+          const { pid } = await work(context)
+          await until(() => named().length === 2)
+          spare = named().find((other) => other !== pid)
+          ${meanwhile}
+        } },
+        { name: 'two', codes: {}, async run(context) {
+          const { pid, calls } = await work(context)
+          context.notChecked({ reason: JSON.stringify({ isSpare: pid === spare, calls }) })
+        } },
+      ] }`
+    const work = { body: 'return { pid: process.pid, calls: ++calls }', annotations: {} }
+    const library = moduleOf({ work }, `let calls = 0; ${pause(450)} process.title = '${title}'`)
+    const { report, exitCode } = await gateModule(library, ['--suite', 'one,two', '--workers', '2'], {
+      'skillgate.config.mjs': config,
+    })
+    expect([exitCode, report.findings]).toEqual([0, []])
+    expect(JSON.parse(suiteOf(report, 'two').gaps[0].reason)).toEqual({ isSpare: !meanwhile, calls: 1 })
   })
 })
 

@@ -13,14 +13,15 @@ import {
   unmatched,
   type Acceptance,
 } from './accepted.ts'
-import { containmentNotes, idleGlobNotes } from './advice.ts'
+import { idleGlobNotes } from './advice.ts'
 import { untouchedSkills } from './changed/index.ts'
 import { situationOf } from './context.ts'
 import { coverageProblems } from './coverage.ts'
+import { Instances } from './instances.ts'
 import { excuse, isNamed, knownSuites, outOfTime, preload } from './plan.ts'
 import { fixedAmong } from './recheck.ts'
 import type { RunState } from './run-state.ts'
-import { Session } from './session.ts'
+import type { Session } from './session.ts'
 import { reportSkills } from './skill-reports.ts'
 import { interrupted, runSuite, unlessInterrupted } from './suite-run.ts'
 import type { Trace } from './trace.ts'
@@ -32,21 +33,19 @@ export class Gate {
   readonly #run: RunState
   readonly #report: Report
   readonly #endAt: number
+  readonly #instances: Instances
   #untouched: Promise<ReadonlySet<string>> | undefined
-  #session: Session | undefined
-  #spoilt = false
   /** The library as it first started. */
   #library: Library | undefined
   #isIsolated = false
   #suiteName = ''
-  /** How long the last instance took to start. */
-  #startMs = 0
 
   /** The limit on time counts from `startedAt`. */
   constructor(run: RunState, report: Report, startedAt: number) {
     this.#endAt = endOfWork(startedAt, run.settings.timeLimit)
     this.#run = run
     this.#report = report
+    this.#instances = new Instances(run, this.#endAt)
   }
 
   async runSuites(trace: Trace | undefined): Promise<void> {
@@ -55,7 +54,8 @@ export class Gate {
     const accepted = await readAccepted(resolve(settings.root, settings.accepted))
     callLog.trace = trace && ((call) => trace.write({ suite: this.#suiteName, ...call }))
     try {
-      const first = await this.#freshSession(() => preload(suites, settings))
+      const first = await this.#instances.fresh(() => preload(suites, settings))
+      this.#library = first.library
       this.#isIsolated = first.isIsolated
       const { name, version } = first.library.info
       this.#report.library = { name, version }
@@ -71,7 +71,7 @@ export class Gate {
       for (const suite of suites.slice(this.#report.suites.length))
         this.#report.suites.push(excuse(suite, settings, undefined)!)
     } finally {
-      await this.#closeSession()
+      await this.#instances.close()
       callLog.trace = undefined
       this.#report.problems.push(...(trace?.flush() ?? []))
     }
@@ -95,17 +95,19 @@ export class Gate {
     run.emit({ kind: 'suite-started', suite: suite.name })
     const named = isNamed(suite, run.settings)
     const leftOut = suite.bySkill ? await (this.#untouched ??= this.#findUntouched()) : undefined
-    const session = await this.#freshSession()
-    const share = shareOf(suite, later, this.#endAt, this.#startMs)
+    const session = await this.#instances.fresh()
+    // A suite that runs only when named measures time, or changes what a start would meet.
+    if (later.length > 0 && !suite.onlyWhenNamed) this.#instances.startSpare()
+    const share = shareOf(suite, later, this.#endAt, this.#instances.startMs)
     const { report, findings } = await runSuite(run, session, { suite, named, share, leftOut })
     // A library with a defect may have been changed by calls that claim to change nothing.
-    this.#spoilt =
+    this.#instances.isSpoilt =
       session.isSpoilt || (session.library.wasCalled && findings.some(({ severity }) => severity === 'error'))
     // An entry that there is no time to try stays.
     const missing = performance.now() < share.dueAt ? unmatched(findings, accepted) : []
     const fixed = await fixedAmong(missing, report, { suite, named, share }, run, async () => {
-      this.#spoilt = true
-      return this.#freshSession().finally(() => (this.#spoilt = true))
+      this.#instances.isSpoilt = true
+      return this.#instances.fresh().finally(() => (this.#instances.isSpoilt = true))
     }).catch((error) => (error instanceof TimeRanOut ? [] : Promise.reject(error)))
     return { report: fixed.length > 0 ? { ...report, fixed } : report, findings }
   }
@@ -113,10 +115,10 @@ export class Gate {
   async #findUntouched(): Promise<ReadonlySet<string>> {
     const { changed } = this.#run.settings
     if (changed === undefined) return new Set()
-    const session = await this.#freshSession()
+    const session = await this.#instances.fresh()
     const finding = until(this.#endAt, untouchedSkills(this.#run, session, changed))
     return unlessInterrupted(this.#run.signal, finding).finally(
-      () => (this.#spoilt = session.library.wasCalled),
+      () => (this.#instances.isSpoilt = session.library.wasCalled),
     )
   }
 
@@ -128,7 +130,7 @@ export class Gate {
   ): Promise<void> {
     const { settings, emit } = this.#run
     const excused = this.#excuse(suite, first)
-    const later = after.filter((next) => settings.timeLimit && !this.#excuse(next, first))
+    const later = after.filter((next) => !excused && !this.#excuse(next, first))
     let { report, findings } = excused
       ? { report: excused, findings: [] as Finding[] }
       : await this.#check(suite, later, accepted).catch((error) =>
@@ -147,29 +149,6 @@ export class Gate {
     this.#report.findings = this.#report.findings.concat(findings)
     this.#report.suites.push(report)
     emit({ kind: 'suite-finished', report })
-  }
-
-  async #freshSession(meanwhile?: () => Promise<unknown>): Promise<Session> {
-    if (this.#session && !this.#spoilt) return this.#session
-    await this.#closeSession()
-    this.#spoilt = true
-    const began = performance.now()
-    const session = (this.#session = await Session.create(this.#run))
-    await unlessInterrupted(
-      this.#run.signal,
-      until(this.#endAt, Promise.all([session.start(), meanwhile?.()])),
-    )
-    this.#startMs = performance.now() - began
-    this.#spoilt = false
-    this.#library ??= session.library
-    return session
-  }
-
-  async #closeSession(): Promise<void> {
-    const session = this.#session
-    for (const note of session ? containmentNotes(this.#run, session) : []) this.#run.notes.add(note)
-    if (performance.now() >= this.#endAt) session?.supervisor.retire()
-    await session?.close()
   }
 
   #sumUp(accepted: readonly Acceptance[]): void {

@@ -170,6 +170,17 @@ export class Session {
     return isOurs && !lack && !boundary.hasReachedOutside && disposable.length + allowHosts.length === 0
   }
 
+  /** Whether it is isolated, and was seen to want no port that another instance could take. */
+  get standsAlone(): boolean {
+    const { services, platforms } = this.#run.settings
+    const hasOthers = Object.keys({ ...services, ...platforms }).length > 0
+    return this.isIsolated && !hasOthers && this.sandbox.hasListened() === false
+  }
+
+  get isRunning(): boolean {
+    return this.library.pids().every((pid) => existsSync(`/proc/${pid}`))
+  }
+
   /** Whether the next suite could tell this instance from a new one. If not, it is spared a start. */
   get isSpoilt(): boolean {
     const { supervisor, library } = this

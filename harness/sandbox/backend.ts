@@ -15,6 +15,8 @@ export interface Backend {
   files?: FileWatch
   /** Whether what listens on this port is contained. */
   owns(port: number): boolean
+  /** Whether a contained process has listened on a socket, where that can be seen. */
+  hasListened?(): boolean
   /** A way out that is open and cannot be closed. */
   heldSocket?(): string | undefined
   /** Set where a process keeps the rules that it was started with, and its refusals show only in what it says. */

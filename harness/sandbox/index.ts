@@ -88,6 +88,7 @@ export class Sandbox {
   outward = (text: string): string => this.#backend?.mirror?.outward(text) ?? text
   refusalIn = (text: string): Refusal | undefined => this.#backend?.refusalIn?.(text)
   heldSocket = (): string | undefined => this.#backend?.heldSocket?.()
+  hasListened = (): boolean | undefined => this.#backend?.hasListened?.()
   settle = async (): Promise<void> => this.#backend?.settle?.()
 
   /** The variables of a contained process. The config's own come after them. */

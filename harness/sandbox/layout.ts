@@ -3,6 +3,7 @@ import { homedir, tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { forEachLeaf } from '../core/json.ts'
 import type { Settings } from '../core/settings/index.ts'
+import { repositoryOf } from '../system/project-files.ts'
 import type { Disposables } from './disposables.ts'
 
 /** Which folders are thrown away and which are real, for one session. */
@@ -51,11 +52,6 @@ const adoptedByRun = new WeakMap<Settings, Set<string>>()
 
 const real = (path: string): string | undefined => (existsSync(path) ? realpathSync(path) : undefined)
 
-function repositoryOf(folder: string, home: string | undefined): string | undefined {
-  if (folder === home || folder === dirname(folder)) return undefined
-  return existsSync(join(folder, '.git')) ? folder : repositoryOf(dirname(folder), home)
-}
-
 function made(folder: string): string | undefined {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
@@ -88,6 +84,7 @@ export function layoutOf(
   const paths = texts.flatMap((text) => /(?:^|[=:])\/*(\/[^:?]+)/.exec(text)?.[1] ?? [])
   mkdirSync(`${base}.sandbox`, { mode: 0o700 })
   return {
+    // A repository of dotfiles is no project.
     project: repositoryOf(root, home) ?? root,
     home,
     temporary: realpathSync(tmpdir()),

@@ -39,9 +39,10 @@ export function sourceText(file: string, maxBytes: number): string {
   }
 }
 
-export function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder))
+/** Neither `ceiling` nor what lies above it counts, and nor does the root. */
+export function repositoryOf(folder: string, ceiling?: string): string | undefined {
+  if (folder === ceiling || folder === dirname(folder)) return undefined
+  return existsSync(join(folder, '.git')) ? folder : repositoryOf(dirname(folder), ceiling)
 }
 
 /** The folder's path from the top of its repository. */

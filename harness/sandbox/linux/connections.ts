@@ -95,6 +95,10 @@ export class Connections {
     return inodes.length > 0 && inodes.every((inode) => this.#listening.has(inode))
   }
 
+  get hasListened(): boolean {
+    return this.#listening.size > 0
+  }
+
   /** A socket outside that a contained process is still connected to. */
   heldSocket(): string | undefined {
     this.#held = this.#held.filter(isOpen)

@@ -108,6 +108,7 @@ export async function openLinux(layout: Layout, boundary: Boundary): Promise<Bac
       return keeper.spawn(program, args, options)
     },
     owns: (port) => connections.owns(port),
+    hasListened: () => connections.hasListened,
     heldSocket: () => connections.heldSocket(),
     settle: view.settle,
     async renew() {
