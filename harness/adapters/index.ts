@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import { isUrl, splitExport } from '../system/target.ts'
-import type { Connector } from '../core/connection.ts'
+import type { Connection, Connector } from '../core/connection.ts'
 import { GateError } from '../core/errors.ts'
 import { openDeclarationsFile } from './declarations-file.ts'
 import { connectModule } from './hosted.ts'
@@ -20,16 +20,18 @@ export const connect: Connector = async (launcher, settings) => {
   const { target, headers, auth } = settings
   if (target === undefined)
     throw new GateError('No target. Name one, as in "skillgate run ./tools.ts", or run "skillgate init".')
-  if (typeof target !== 'string')
-    return connectBothEras(settings, (asked) => connectMcpStdio(launcher, target, asked))
-  if (isUrl(target)) {
-    if (!URL.canParse(launcher.expand(target)))
-      throw new GateError(`The target ${target} is not a valid URL.`)
+  async function connectAt(url: string): Promise<Connection> {
+    if (!URL.canParse(launcher.expand(url))) throw new GateError(`The target ${url} is not a valid URL.`)
     const { connectMcpHttp } = await import('./mcp/http.ts')
-    return connectBothEras(settings, (asked) =>
-      connectMcpHttp(launcher, { url: target, headers, auth }, asked),
-    )
+    return connectBothEras(settings, (asked) => connectMcpHttp(launcher, { url, headers, auth }, asked))
   }
+  if (typeof target !== 'string') {
+    const { url } = target
+    if (!url) return connectBothEras(settings, (asked) => connectMcpStdio(launcher, target, asked))
+    const { withHttpProcess } = await import('./mcp/http-process.ts')
+    return withHttpProcess(launcher, { ...target, url }, settings.startTimeout, () => connectAt(url))
+  }
+  if (isUrl(target)) return connectAt(target)
 
   const { path, exportName } = splitExport(target)
   const file = resolve(launcher.root, path)

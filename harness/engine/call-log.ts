@@ -51,7 +51,13 @@ export class CallLog {
   }
 
   /** Returns the outcome with its secrets masked. */
-  observe({ skill, args }: Call, received: Outcome, durationMs: number, declared?: Skill): Outcome {
+  observe(
+    { skill, args }: Call,
+    received: Outcome,
+    durationMs: number,
+    declared?: Skill,
+    isUnderFault = false,
+  ): Outcome {
     if (this.isDeaf) return { kind: 'withheld', text: timeRanOut }
     const tally = this.#tallyOf(skill)
     if (received.kind === 'withheld') {
@@ -69,8 +75,9 @@ export class CallLog {
     this.malformed.note({ skill, args }, outcome)
     tally.calls++
     if (outcome.kind === 'threw' && turnsAway(outcome.rpcCode)) this.turnedAway = outcome.text
-    if (succeeded(outcome)) noteSuccess(tally, args, durationMs)
-    else noteFailure(tally, { skill, args }, outcome, durationMs)
+    if (!succeeded(outcome)) noteFailure(tally, { skill, args }, outcome, durationMs)
+    // Behind a stand-in, a skill that hides an outage would otherwise count as one that works.
+    else if (!isUnderFault) noteSuccess(tally, args, durationMs)
     this.watch?.({ call: { skill, args }, outcome }, declared)
     this.trace?.({ skill, args, outcome: outcome.kind, text: outcome.text, durationMs })
     return outcome

@@ -44,7 +44,7 @@ export class GuardedLibrary implements Library {
   /** Takes on the declarations of a library that has just started. */
   adopt(connection: Connection, hasHandlers: boolean, cases: readonly Case[]): void {
     const { mcp } = connection.info
-    const url = mcp?.transport === 'http' ? mcp.url : undefined
+    const url = mcp?.transport === 'http' && connection.pids.length === 0 ? mcp.url : undefined
     this.#policy = new Policy(connection, hasHandlers, this.#run.settings, cases, (skill) =>
       this.#guard.objection(skill, url),
     )
@@ -257,6 +257,12 @@ export class GuardedLibrary implements Library {
 
   #observe(request: Request, outcome: Outcome, durationMs: number): Outcome {
     if (request.kind !== 'call') return outcome
-    return this.#run.callLog.observe(request, outcome, durationMs, this.skill(request.skill))
+    return this.#run.callLog.observe(
+      request,
+      outcome,
+      durationMs,
+      this.skill(request.skill),
+      this.#network.isFaulted,
+    )
   }
 }

@@ -47,6 +47,10 @@ export class NetworkGate {
     }
   }
 
+  get isFaulted(): boolean {
+    return this.#instruments.upstreams.areFailing()
+  }
+
   isNetworked(skill: string): boolean {
     return this.#networked.has(skill)
   }

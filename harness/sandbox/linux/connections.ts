@@ -61,6 +61,7 @@ export class Connections {
   /** Contained processes listen on these, by inode. */
   readonly #listening = new Map<number, OpenSocket>()
   readonly #listenersByPort = new Map<number, number[]>()
+  readonly #onceOwned = new Set<number>()
   /** Connections to Unix sockets outside. They cannot be relayed, since the far end may ask who is calling. */
   #held: (OpenSocket & { path: string })[] = []
 
@@ -85,14 +86,18 @@ export class Connections {
   /** Whether what listens on this port of the machine is contained, or is a server of skillgate's. */
   owns(port: number): boolean {
     if (servedPorts().has(port)) return true
-    if (this.#listening.size === 0) return false
+    if (this.#listening.size + this.#onceOwned.size === 0) return false
     const known = this.#listenersByPort.get(port)
     const isCurrent = known?.every(
       (inode) => !this.#listening.has(inode) || isOpen(this.#listening.get(inode)!),
     )
     const inodes = known?.length && isCurrent ? known : listenersOn(port)
     this.#listenersByPort.set(port, inodes)
-    return inodes.length > 0 && inodes.every((inode) => this.#listening.has(inode))
+    // A server of ours that has crashed has not thereby become someone else's.
+    if (inodes.length === 0) return this.#onceOwned.has(port)
+    const isOurs = inodes.every((inode) => this.#listening.has(inode))
+    if (isOurs) this.#onceOwned.add(port)
+    return isOurs
   }
 
   get hasListened(): boolean {
