@@ -88,6 +88,28 @@ test(
   },
 )
 
+test('a start, a damaged store, a resource and the layout of JSON are compared', async () => {
+  const cwd = project({
+    'memo.mjs': sourceOf('memo.mjs'),
+    'skillgate.config.json': {
+      target: { command: ['node', 'memo.mjs'] },
+      allow: '*',
+      env: { DATA: '{scratch}' },
+    },
+  })
+  await skillgate(['snapshot'], { cwd })
+  const messagesWith = async (changes: string) =>
+    (await regression(cwd, ['--env', `CHANGES=${changes}`])).report.findings
+      .map(({ message }) => message)
+      .join('\n')
+  // Its raw errors are in the snapshot, so they are no change.
+  expect(await messagesWith('')).toBe('')
+  expect(await messagesWith('load')).toMatch(/in resources\(\) after a restart the answer was "Notes:\\n\w/)
+  expect(await messagesWith('damage')).toContain('on a damaged store it ended as refused and now ends as ok')
+  expect(await messagesWith('resource')).toContain('in resources() ')
+  expect(await messagesWith('layout')).toContain('was "indent 2" and is now "indent 4"')
+})
+
 test("Python's clock is held still, so a date that is worked out from today is compared", async () => {
   const cwd = project({
     'diary.py': sourceOf('diary.py'),

@@ -12,8 +12,8 @@ export interface Library {
   /** What follows `node` or `python`. */
   args: string[]
   env?: Config['env']
-  /** The folder of its own tests in its source distribution. No package on npm here ships its tests. */
-  tests?: string
+  /** Its own tests: folders of its source distribution, or paths in its npm package. */
+  tests?: string[]
 }
 
 const official = '2026.8.31'
@@ -21,6 +21,9 @@ const python = (module: string, entry: string, ...args: string[]): Pick<Library,
   module,
   args: ['-c', `import ${module}; ${module}.${entry}()`, ...args],
 })
+
+const whole = (...files: string[]): Library['handlers'] =>
+  Object.fromEntries(files.map((file) => [file, [[1, Infinity]]]))
 
 export const libraries: Library[] = [
   {
@@ -53,7 +56,7 @@ export const libraries: Library[] = [
   {
     name: '@kazuph/mcp-taskmanager',
     version: '1.1.1',
-    isSetAside: true,
+    isSetAside: false,
     handlers: {
       'dist/index.js': [
         [220, 564],
@@ -66,14 +69,14 @@ export const libraries: Library[] = [
   {
     name: '@modelcontextprotocol/server-sequential-thinking',
     version: official,
-    isSetAside: true,
+    isSetAside: false,
     handlers: { 'dist/lib.js': [[1, 78]] },
     args: ['dist/index.js'],
   },
   {
     name: 'mcp-server-time',
     version: '2025.9.25',
-    isSetAside: true,
+    isSetAside: false,
     handlers: {
       'mcp_server_time/server.py': [
         [53, 121],
@@ -81,12 +84,12 @@ export const libraries: Library[] = [
       ],
     },
     ...python('mcp_server_time', 'main'),
-    tests: 'test',
+    tests: ['test'],
   },
   {
     name: 'mcp-text-editor',
     version: '1.0.2',
-    isSetAside: true,
+    isSetAside: false,
     handlers: {
       'mcp_text_editor/server.py': [
         [82, 106],
@@ -95,6 +98,59 @@ export const libraries: Library[] = [
       'mcp_text_editor/text_editor.py': [[1, 447]],
     },
     ...python('mcp_text_editor', 'run'),
-    tests: 'tests',
+    tests: ['tests'],
+  },
+  {
+    name: 'todo-txt-mcp',
+    version: '1.0.2',
+    isSetAside: true,
+    handlers: whole(
+      ...[
+        'services/todo_service',
+        'services/file_service',
+        'models/todo',
+        'tools/crud_tools',
+        'tools/list_tools',
+      ].map((name) => `todo_txt_mcp/${name}.py`),
+    ),
+    module: 'todo_txt_mcp',
+    args: ['-c', 'from todo_txt_mcp.server import main; main()'],
+    env: { TODO_MCP_TODO_FILE_PATH: '{scratch}/todo.txt' },
+    tests: ['tests'],
+  },
+  {
+    name: 'gnomon-mcp',
+    version: '0.1.2',
+    isSetAside: true,
+    handlers: whole('gnomon_mcp/tools/calc_tools.py', 'gnomon_mcp/tools/calendar_tools.py'),
+    module: 'gnomon_mcp',
+    args: ['-m', 'gnomon_mcp'],
+    tests: ['tests'],
+  },
+  {
+    name: 'mcp-units',
+    version: '0.3.3',
+    isSetAside: true,
+    handlers: whole(
+      ...['converters/temperature', 'converters/volume', 'converters/weight', 'utils/validation'].map(
+        (name) => `mcp_units/${name}.py`,
+      ),
+    ),
+    module: 'mcp_units',
+    args: ['-m', 'mcp_units.server'],
+  },
+  {
+    name: '@zeeg/dex',
+    version: '0.16.0',
+    isSetAside: true,
+    handlers: whole(
+      ...['create-task', 'list-tasks', 'update-task', 'response'].map((name) => `dist/mcp/tools/${name}.js`),
+      ...['task-service', 'task-relationships', 'storage/jsonl-storage'].map(
+        (name) => `dist/core/${name}.js`,
+      ),
+    ),
+    args: ['dist/index.js', 'mcp'],
+    env: { DEX_STORAGE_PATH: '{scratch}/tasks', DEX_HOME: '{scratch}/home' },
+    tests: ['dist/mcp/', 'dist/core/task-', 'dist/core/storage/jsonl-', 'dist/core/storage.test'],
   },
 ]

@@ -1,4 +1,4 @@
-"""Prints cosmic-ray's mutants of a file as JSON: mutants.py FILE lists them, mutants.py FILE OPERATOR N applies one."""
+"""Prints cosmic-ray's mutants of a file as JSON. With OPERATOR:N after the file, it prints those mutants' sources."""
 
 import json
 import sys
@@ -24,8 +24,10 @@ def list_mutants(source: str) -> list[dict[str, object]]:
     return mutants
 
 
+def apply(source: str, mutant: str) -> object:
+    name, nth = mutant.split(":")
+    return mutate_code(source, plugins.get_operator(name)(), int(nth))
+
+
 text = Path(sys.argv[1]).read_text(encoding="utf-8")
-if len(sys.argv) > 2:
-    print(json.dumps(mutate_code(text, plugins.get_operator(sys.argv[2])(), int(sys.argv[3]))))
-else:
-    print(json.dumps(list_mutants(text)))
+print(json.dumps([apply(text, mutant) for mutant in sys.argv[2:]] or list_mutants(text)))

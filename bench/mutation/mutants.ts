@@ -1,19 +1,27 @@
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { diffLines } from 'diff'
 import { groupBy } from '../../harness/evidence/groups.ts'
 import { packageFile } from '../../harness/system/files.ts'
 import type { Library } from './libraries.ts'
 import { home, python } from './project.ts'
 
-export interface Mutant {
+interface Place {
   /** The same for as long as the library's version and the tool's are. */
   id: string
   file: string
   line: number
   column: number
-  source(): string
+  /** From Stryker, the mutated source. From cosmic-ray, the name by which to ask for it. */
+  recipe: string
+}
+
+export interface Mutant extends Place {
+  change: string
+  /** Puts the mutant in the library's place for the time of `work`. */
+  during<Result>(work: () => Result | Promise<Result>): Promise<Result>
 }
 
 interface StrykerMutant {
@@ -23,7 +31,7 @@ interface StrykerMutant {
   location: Record<'start' | 'end', { line: number; column: number }>
 }
 
-async function strykerMutants(folder: string, file: string): Promise<Mutant[]> {
+async function strykerMutants(folder: string, file: string): Promise<Place[]> {
   const { Instrumenter } = await import(
     join(home, 'node_modules/@stryker-mutator/instrumenter/dist/src/index.js')
   )
@@ -45,27 +53,42 @@ async function strykerMutants(folder: string, file: string): Promise<Mutant[]> {
       file,
       line: start.line + 1,
       column: start.column,
-      source: () => content.slice(0, offsetOf(start)) + text + content.slice(offsetOf(end)),
+      recipe: content.slice(0, offsetOf(start)) + text + content.slice(offsetOf(end)),
     }
   })
 }
 
-function cosmicRayMutants(folder: string, file: string): Mutant[] {
-  const ask = <Answer>(...args: string[]): Answer =>
-    JSON.parse(
-      execFileSync(python(), [packageFile('bench/mutation/mutants.py'), join(folder, file), ...args], {
-        encoding: 'utf8',
-      }),
-    )
-  return ask<{ operator: string; nth: number; line: number; column: number }[]>().map(
+function askCosmicRay<Answer>(path: string, ...recipes: string[]): Answer {
+  const args = [packageFile('bench/mutation/mutants.py'), path, ...recipes]
+  return JSON.parse(execFileSync(python(), args, { encoding: 'utf8', maxBuffer: 1 << 26 }))
+}
+
+const cosmicRayMutants = (folder: string, file: string): Place[] =>
+  askCosmicRay<{ operator: string; nth: number; line: number; column: number }[]>(join(folder, file)).map(
     ({ operator, nth, line, column }) => ({
       id: `${file}:${line} ${operator.replace('core/', '')} ${nth}`,
       file,
       line,
       column,
-      source: () => ask<string>(operator, String(nth)),
+      recipe: `${operator}:${nth}`,
     }),
   )
+
+function mutantOf(place: Place, path: string, mutated: string): Mutant {
+  const original = readFileSync(path, 'utf8')
+  const change = diffLines(original, mutated)
+    .filter(({ added, removed }) => added || removed)
+    .map(({ added, value }) => `${added ? '+' : '-'} ${value.trim().replace(/\s+/g, ' ').slice(0, 160)}`)
+    .join('  ')
+  async function during<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    writeFileSync(path, mutated)
+    try {
+      return await work()
+    } finally {
+      writeFileSync(path, original)
+    }
+  }
+  return { ...place, change, during }
 }
 
 /**
@@ -78,7 +101,7 @@ export async function sampleMutants(
   seed: number,
   count: number,
 ): Promise<Mutant[]> {
-  const all: Mutant[] = []
+  const all: Place[] = []
   for (const [file, ranges] of Object.entries(library.handlers)) {
     const mutants = library.module ? cosmicRayMutants(folder, file) : await strykerMutants(folder, file)
     all.push(...mutants.filter(({ line }) => ranges.some(([first, last]) => line >= first && line <= last)))
@@ -88,8 +111,13 @@ export async function sampleMutants(
     all.sort((a, b) => rankOf(a.id).localeCompare(rankOf(b.id))),
     ({ file, line, column }) => `${file}:${line}:${column}`,
   )
-  return [...byPlace]
+  const drawn = [...byPlace]
     .sort(([a], [b]) => rankOf(a).localeCompare(rankOf(b)))
     .slice(0, count)
-    .map(([, [mutant]]) => mutant!)
+    .map(([, [place]]) => place!)
+  return [...groupBy(drawn, ({ file }) => join(folder, file))].flatMap(([path, places]) => {
+    const recipes = places.map(({ recipe }) => recipe)
+    const sources = library.module ? askCosmicRay<string[]>(path, ...recipes) : recipes
+    return places.map((place, at) => mutantOf(place, path, sources[at]!))
+  })
 }

@@ -16,57 +16,52 @@ export const python = (): string =>
     'bin/python',
   )
 
-export function installFromNpm(): void {
-  if (existsSync(join(home, 'node_modules'))) return
-  const pins = libraries.flatMap(({ name, version, module }) => (module ? [] : `${name}@${version}`))
-  mkdirSync(home, { recursive: true })
-  outputOf(
-    'npm',
-    'install',
-    '--prefix',
-    home,
-    '--ignore-scripts',
-    '@stryker-mutator/instrumenter@9.6.1',
-    ...pins,
-  )
+function copyFromNpm({ name, tests }: Library, folder: string): void {
+  if (!existsSync(join(home, 'node_modules', name))) {
+    const pins = libraries.flatMap((one) => (one.module ? [] : `${one.name}@${one.version}`))
+    mkdirSync(home, { recursive: true })
+    const options = ['--prefix', home, '--ignore-scripts']
+    outputOf('npm', 'install', ...options, '@stryker-mutator/instrumenter@9.6.1', ...pins)
+  }
+  cpSync(join(home, 'node_modules', name), folder, { recursive: true })
+  if (!existsSync(join(folder, 'node_modules')))
+    symlinkSync(join(home, 'node_modules'), join(folder, 'node_modules'))
+  if (tests) writeFileSync(join(folder, 'vitest.config.mjs'), 'export default {}')
 }
 
-function copyTests({ name, version, tests = '' }: Library, folder: string): void {
-  const sources = join(home, 'sources', name)
-  if (!existsSync(sources)) {
+function copyFromPypi({ name, version, tests }: Library, module: string, folder: string): void {
+  const installed = join(home, 'packages', name)
+  // The libraries pin different SDKs, so all share the packages of requirements.txt.
+  if (!existsSync(installed))
     outputOf(
       python(),
       '-m',
       'pip',
-      'download',
+      'install',
+      '-q',
       '--no-deps',
-      '--no-binary',
-      name,
-      '--dest',
-      sources,
+      '--no-compile',
+      '--target',
+      installed,
       `${name}==${version}`,
     )
+  cpSync(join(installed, module), join(folder, module), { recursive: true })
+  if (!tests) return
+  const sources = join(home, 'sources', name)
+  if (!existsSync(sources)) {
+    const options = ['--no-deps', '--no-binary', name, '--dest', sources]
+    outputOf(python(), '-m', 'pip', 'download', ...options, `${name}==${version}`)
     extract({ file: join(sources, readdirSync(sources)[0]!), cwd: sources, strip: 1, sync: true })
   }
-  for (const part of [tests, 'pyproject.toml'])
+  for (const part of [...tests, 'pyproject.toml'])
     cpSync(join(sources, part), join(folder, part), { recursive: true })
 }
 
 /** Puts a copy of the library in `folder`, with a config that allows every skill and gives no case. */
 export function createProject(library: Library, folder: string): void {
-  const { name, module, args, env, tests } = library
-  if (module) {
-    const packages = outputOf(python(), '-c', 'import sysconfig; print(sysconfig.get_path("purelib"))')
-    cpSync(join(packages, module), join(folder, module), {
-      recursive: true,
-      filter: (path) => !path.endsWith('__pycache__'),
-    })
-  } else {
-    cpSync(join(home, 'node_modules', name), folder, { recursive: true })
-    if (!existsSync(join(folder, 'node_modules')))
-      symlinkSync(join(home, 'node_modules'), join(folder, 'node_modules'))
-  }
-  if (tests) copyTests(library, folder)
+  const { module, args, env } = library
+  if (module) copyFromPypi(library, module, folder)
+  else copyFromNpm(library, folder)
   const target = { command: [module ? python() : 'node', ...args] }
   writeFileSync(join(folder, 'skillgate.config.json'), JSON.stringify({ target, env, allow: ['*'] }))
 }

@@ -4,6 +4,8 @@ const { openSync, readSync }: typeof import('node:fs') = require('node:fs')
 
 /** Real time counts in steps of this length, so that a wait for the clock ends and a quick call sees none. */
 const grainMs = 500
+/** A call that is only slow, as on a busy machine, reads the clock less often than this, and ends sooner. */
+const [pollReadings, patienceMs] = [16, 3000]
 
 function hold(file: number): void {
   const stopwatch = performance.now.bind(performance)
@@ -22,7 +24,8 @@ function hold(file: number): void {
 
   function now(): number {
     refresh()
-    const waited = stopwatch() - began
+    const elapsed = stopwatch() - began
+    const waited = readings > pollReadings || elapsed > patienceMs ? elapsed : 0
     return time + waited - (waited % grainMs) + Math.min(++readings * tick, grainMs - 1)
   }
 
@@ -93,6 +96,7 @@ function hold(file: number): void {
     return [Number(elapsed / 1_000_000_000n), Number(elapsed % 1_000_000_000n)]
   })
 
+  if (require('node:worker_threads').isMainThread) process.umask(0o022)
   Math.random = random
   replace(crypto, 'randomBytes', (bytes: Buffer) => fill(bytes))
   replace(crypto, 'randomFillSync', (view: Buffer, _, offset?: number, size?: number) =>

@@ -16,6 +16,8 @@ from typing import Any
 
 # Real time counts in steps of this length, so that a wait for the clock ends and a quick call sees none.
 GRAIN_MS = 500
+# A call that is only slow, as on a busy machine, reads the clock less often than this, and ends sooner.
+POLL_READINGS, PATIENCE_MS = 16, 3000
 
 
 class Moment:
@@ -42,7 +44,8 @@ class Moment:
     def now_ms(self) -> int:
         self.refresh()
         self.readings += 1
-        waited = int((monotonic() - self.began) * 1000)
+        elapsed = int((monotonic() - self.began) * 1000)
+        waited = elapsed if self.readings > POLL_READINGS or elapsed > PATIENCE_MS else 0
         return self.time + waited - waited % GRAIN_MS + min(self.readings * self.tick, GRAIN_MS - 1)
 
     def lag(self) -> float:
@@ -144,4 +147,5 @@ def hold_folder_order() -> None:
 MOMENT = Moment(os.environ["SKILLGATE_STILL"])
 hold_clock(MOMENT)
 hold_random(MOMENT)
+os.umask(0o022)
 hold_folder_order()

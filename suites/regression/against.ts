@@ -7,11 +7,12 @@ import { attempt, describeAttempt } from '../../harness/releases/attempt.ts'
 import { openWorkTree } from '../../harness/releases/work-tree.ts'
 import { checkAgainst, keepingSteps } from './check.ts'
 import type { Context } from './codes.ts'
-import { digest, parserOf, sequencesOf, stepsOf, type RecordedSequence, type Snapshot } from './format.ts'
+import { digest, isSkill, sequencesOf, stepsOf, type RecordedSequence, type Snapshot } from './format.ts'
 import { joined, planCases, planSequences } from './plan/index.ts'
 import type { ParserRequests } from './plan/parsers.ts'
 import { Player } from './player.ts'
 import { playOtherwise, recordAll } from './record.ts'
+import { playAll } from './replay.ts'
 import { digestsOf, uncoveredLines } from './uncovered.ts'
 
 const effort = 1
@@ -89,7 +90,7 @@ export async function runAgainst(
   const inputsThen = new Map(skills.map((skill) => [skill.name, context.inputs(skill)]))
   const isKnown = ({ skill, args }: SequenceStep): boolean => {
     const [was, is] = [inputsThen.get(skill), inputsNow.get(skill)]
-    if (!was || !is) return was !== undefined || parserOf(skill) !== undefined
+    if (!was || !is) return was !== undefined || !isSkill(skill)
     const [then, now] = [was, is].map(({ fields }) => new Set(fields.map(({ path }) => placeOf(path))))
     let isNew = is.isValid(args) && !was.isValid(args)
     forEachLeaf(args, (_, path) => {
@@ -114,9 +115,9 @@ export async function runAgainst(
   const planned = joined([...ofOld, ...ofNew])
   await old.reset()
   old.covered.clear()
-  const run = await old.playAll(sequencesOf(planned))
+  const run = await playAll(old, sequencesOf(planned))
   const uncovered = digestsOf(uncoveredLines(old))
-  const snapshots = recordAll(old, planned, [run, ...(await playOtherwise(old, sequencesOf(planned)))])
+  const snapshots = recordAll(old, planned, [run, ...(await playOtherwise(old, run))])
 
   await current.reset()
   current.covered.clear()

@@ -11,7 +11,12 @@ function codeOf(result, behaviour) {
     outcome: { kind, text, value: behaviour.answer },
     behaviour,
   }
-  return changesIn(player, { steps: [{ skill: 'get', args: {}, result }] }, [played])[0]?.code
+  const steps = [result, refused('The order is paid.')].map((one) => ({
+    skill: 'get',
+    args: {},
+    result: one,
+  }))
+  return changesIn(player, { steps }, [played])[0]?.code
 }
 
 const ok = (answer, more = {}) => ({ outcome: 'ok', answer, ...more })
@@ -48,6 +53,14 @@ it.each([
     refused('No such order.'),
     refused("Cannot read properties of undefined (reading 'id')"),
   ],
+  ['behaviour-changed', refused('It has 3 lines.'), refused('It has 4 lines.')],
+  ['refusal-reworded', refused('See https://a.example/2.9/x'), refused('See https://a.example/2.10/x')],
+  ['behaviour-changed', refused('Error in get: no order'), refused('Error in get: ')],
+  ['behaviour-changed', refused('No such order.'), refused('The order is paid.')],
+  ['behaviour-changed', refused('Invalid time value'), refused('Maximum call stack size exceeded')],
+  ['refusal-reworded', refused('float division by zero'), refused('division by zero')],
+  ['behaviour-changed', ok(1, { layout: 'one line' }), ok(1, { layout: 'indent 2' })],
+  [undefined, ok(1), ok(1, { layout: 'indent 2' })],
   ['stopped-succeeding', ok(1), { outcome: 'timed-out', answer: 'No answer.' }],
 ])('%s: %j, then %j', (code, result, behaviour) => {
   expect(codeOf(result, behaviour)).toBe(code)

@@ -1,5 +1,5 @@
 import { forEachLeaf, isObject } from '../../harness/core/json.ts'
-import { isMalfunction } from '../../harness/oracle/classifier.ts'
+import { templateOf } from '../../harness/evidence/text.ts'
 import { compare, holdsMask, type Bindings, type Difference } from '../../harness/oracle/comparer/index.ts'
 import { findRawError } from '../../harness/oracle/raw-errors.ts'
 import { codes, type Code } from './codes.ts'
@@ -7,6 +7,7 @@ import { stepsOf, type Behaviour, type RecordedSequence } from './format.ts'
 import { isMarkedByMcp } from './observe/behaviour.ts'
 import { textIn } from './observe/shape.ts'
 import type { Played, Player } from './player.ts'
+import type { Fits } from './replay.ts'
 
 /** How one step departs from its record. */
 export interface Change {
@@ -56,6 +57,22 @@ function isWording(difference: Difference): boolean {
   return proseIn(right) !== '' || (wasProse && /\p{L}/u.test(textIn(right) ?? ''))
 }
 
+const wordsIn = (text: string): string[] => text.match(/\p{L}{4,}/gu) ?? []
+
+/** Whether a refusal's other text has another meaning. `recorded` are the texts of the refusals beside it. */
+function isOtherReason(was: string, is: string, recorded: string[]): boolean {
+  const [rawThen, rawNow] = [was, is].map((text) => findRawError(text)?.excerpt)
+  // Each version of a runtime words its errors a little differently.
+  if (rawNow) return !rawThen || !(rawThen === rawNow || wordsIn(rawNow).some((word) => was.includes(word)))
+  const [then, now] = [was, is].map((text) => text.replace(/\S*[/\\]\S*/g, '')) as [string, string]
+  const isCutOff = (text: string): boolean => /[:：]\s*$/.test(text)
+  return (
+    (isCutOff(is) && !isCutOff(was)) ||
+    (then !== now && then.replace(/\d+/g, '0') === now.replace(/\d+/g, '0')) ||
+    (templateOf(was) !== templateOf(is) && recorded.includes(is))
+  )
+}
+
 /** Whether an answer counts as a refusal is learnt in each run, so only a mark of the library's own can differ. */
 function endsAlike(expected: Behaviour, { behaviour, outcome }: Played): boolean {
   const pair = [expected.outcome, behaviour.outcome]
@@ -63,17 +80,25 @@ function endsAlike(expected: Behaviour, { behaviour, outcome }: Played): boolean
   return pair[0] === pair[1] || pair.every((ending) => unmarked.includes(ending))
 }
 
-function judge(expected: Behaviour, played: Played, differences: Difference[]): [Code, Difference[]] {
+function judge(
+  sequence: RecordedSequence,
+  expected: Behaviour,
+  played: Played,
+  differences: Difference[],
+): [Code, Difference[]] {
   const { behaviour } = played
   const ending = { path: ['outcome'], left: expected.outcome, right: behaviour.outcome }
   const didFail = isRefusal(behaviour) || ['crashed', 'timed-out'].includes(behaviour.outcome)
   if (expected.outcome === 'ok' && didFail) return ['stopped-succeeding', [ending]]
   const others = differences.filter((difference) => !isNewField(difference))
   if (isRefusal(expected) && isRefusal(behaviour)) {
-    const isNewlyRaw = isMalfunction(played.outcome) && !findRawError(proseIn(expected.answer))
     const isWorseMarked = expected.outcome === 'refused' && behaviour.outcome !== 'refused'
     if (isWorseMarked) return ['behaviour-changed', [ending, ...others]]
-    const grave = others.filter((difference) => isNewlyRaw || !isWording(difference))
+    const recorded = stepsOf(sequence).flatMap(({ result }) =>
+      result && isRefusal(result) ? proseIn(result.answer) : [],
+    )
+    const isOther = isOtherReason(proseIn(expected.answer), proseIn(behaviour.answer), recorded)
+    const grave = others.filter((difference) => isOther || !isWording(difference))
     if (grave.length > 0) return ['behaviour-changed', grave]
     if (others.length > 0 || differences.length === 0)
       return ['refusal-reworded', others.length > 0 ? others : [ending]]
@@ -103,10 +128,18 @@ export function changesIn(
     if (!result && ['ok', 'unanswered'].includes(played.behaviour.outcome)) return []
     const expected = result ? ignore(result) : { outcome: 'ok' as const }
     const [left, right] = [expected, played.behaviour].map((side) => partsOf(side, sequence.unsteadyFiles))
-    const found = compare(left, right, bindings).filter((difference) => !isIgnoredUnderMask(difference))
+    const all = compare(left, right, bindings).filter((difference) => !isIgnoredUnderMask(difference))
+    // Other content may call for another layout.
+    const content = all.filter(({ path }) => path[0] !== 'layout')
+    const found = content.length > 0 || !expected.layout ? content : all
     if (found.length === 0 && endsAlike(expected, played)) return []
     if (showsOurFiles(played.behaviour)) return []
-    const [code, differences] = judge(expected, played, found)
+    const [code, differences] = judge(sequence, expected, played, found)
     return [{ index, code, expected, played, differences: differences as Change['differences'] }]
   })
 }
+
+export const fitsOf =
+  (player: Player): Fits =>
+  (sequence, results) =>
+    changesIn(player, sequence, results).length === 0

@@ -4,11 +4,14 @@ import { clip, plural, preview } from '../../harness/evidence/text.ts'
 import { looksReadOnly } from '../../harness/inference/effects.ts'
 import type { Difference } from '../../harness/oracle/comparer/index.ts'
 import { evidenceOf, pickSteps } from '../../harness/sequence/index.ts'
-import { changesIn, isError } from './changes.ts'
+import { fitsOf, isError } from './changes.ts'
 import type { Code, Context } from './codes.ts'
 import { confirmChanges, shorten, type Regression } from './confirm.ts'
 import {
+  isSkill,
   parserOf,
+  resources,
+  restart,
   sequencesOf,
   stepsOf,
   type RecordedSequence,
@@ -16,7 +19,8 @@ import {
   type Snapshot,
 } from './format.ts'
 import { textIn } from './observe/shape.ts'
-import type { Player, Run } from './player.ts'
+import type { Player } from './player.ts'
+import { playAll, type Run } from './replay.ts'
 import { printJson } from './store.ts'
 import { newAmong, uncoveredLines } from './uncovered.ts'
 
@@ -40,7 +44,8 @@ const mostLinesListed = 20
 
 export function isThere({ context: { library } }: Player, name: string): boolean {
   const parser = parserOf(name)
-  return parser ? library.abilities[parser] : library.skill(name)?.disabled === false
+  if (isSkill(name)) return library.skill(name)?.disabled === false
+  return parser ? library.abilities[parser] : name !== resources || library.info.mcp !== undefined
 }
 
 /** A case is played from the config, so its record means nothing once it has been changed or taken out there. */
@@ -65,7 +70,7 @@ export function keepingSteps(
 }
 
 const placeFor = ({ version }: Reference, skill: string): string | undefined =>
-  [parserOf(skill) && skill, version && `since ${version}`].filter(Boolean).join(' ') || undefined
+  [!isSkill(skill) && skill, version && `since ${version}`].filter(Boolean).join(' ') || undefined
 
 function describe({ path, left, right }: Difference): string {
   const [part, ...inner] = path
@@ -74,6 +79,7 @@ function describe({ path, left, right }: Difference): string {
   const subjects: Record<string, string> = {
     answer: 'the answer',
     text: 'the text',
+    layout: 'the layout of its JSON',
     requests: 'the upstream request',
   }
   const subject = subjects[String(part)] ?? `the change to ${inner.splice(0, 2)[0] ?? 'files'}`
@@ -87,11 +93,13 @@ function report(context: Context, reference: Reference, regression: Regression):
   const { code, expected, played, differences, steps, results } = regression
   const [first] = differences
   const evidence = evidenceOf(steps, results)
-  const parser = parserOf(evidence.skill)
+  const isOfSkill = isSkill(evidence.skill)
   const write =
     regression.index < regression.sequence.steps.length &&
     steps.map(({ skill }) => context.library.skill(skill)).findLast((skill) => skill && !looksReadOnly(skill))
-  const after = write && write.name !== evidence.skill ? `after ${write.name} ` : ''
+  const start = steps.slice(0, -1).findLast(({ skill }) => skill === restart)
+  const afterWrite = write && write.name !== evidence.skill ? `after ${write.name} ` : ''
+  const after = start ? (start.files ? 'on a damaged store ' : 'after a restart ') : afterWrite
   // Masks that still fit are shown on both sides, so that the diff holds the change alone.
   const now =
     first.path[0] === 'outcome'
@@ -103,9 +111,10 @@ function report(context: Context, reference: Reference, regression: Regression):
       : ''
   context.report({
     code,
-    ...(parser ? { input: evidence.input } : evidence),
+    ...evidence,
+    skill: isOfSkill ? evidence.skill : undefined,
     place: placeFor(reference, evidence.skill),
-    message: `Compared with ${reference.name}, ${parser ? `in ${evidence.skill} ` : after}${describe(first)}${more}.`,
+    message: `Compared with ${reference.name}, ${isOfSkill ? '' : `in ${evidence.skill} `}${after}${describe(first)}${more}.`,
     observed: first.path[0] === 'outcome' ? played.outcome.text : undefined,
     diff: [
       { label: reference.name, text: clip(printJson(expected), 6000) },
@@ -126,7 +135,7 @@ function countSteps(context: Context, run: Run): void {
     for (const [at, { skill, result }] of stepsOf(sequence).entries()) {
       const ending = results[at]?.behaviour.outcome ?? 'withheld'
       if (result && result.outcome !== 'varies' && ending !== 'withheld')
-        context.count(1, parserOf(skill) ? undefined : skill)
+        context.count(1, isSkill(skill) ? skill : undefined)
     }
   }
 }
@@ -136,7 +145,7 @@ function compareSkills(context: Context, player: Player, reference: Reference): 
   const draft = (code: Code, name: string, message: string): void =>
     context.report({
       code,
-      skill: parserOf(name) ? undefined : name,
+      skill: isSkill(name) ? name : undefined,
       place: placeFor(reference, name),
       message,
       hint: reference.hint(code),
@@ -178,10 +187,7 @@ export async function checkAgainst(context: Context, player: Player, reference: 
   const newCases = [...player.cases.keys()].filter((key) => !recordedCases.has(key)).length
   if (newCases > 0)
     context.notChecked({ reason: `${reference.name} has no record of ${plural(newCases, 'case')}` })
-  const run = await player.replayAll(
-    sequences,
-    (sequence, played) => changesIn(player, sequence, played).length === 0,
-  )
+  const run = await playAll(player, sequences, fitsOf(player))
   countSteps(context, run)
   const regressions = await confirmChanges(player, run, (skill) =>
     context.notChecked({ skill, reason: 'a call differed once, and went as recorded when it was repeated' }),

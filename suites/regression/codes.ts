@@ -8,7 +8,7 @@ export const codes = {
     severity: 'error',
     title: 'A call no longer does what it did',
     meaning:
-      'The same calls on a fresh state gave another answer, sent another upstream request or left other files than in the snapshot, or on the git ref, and did so again when they were repeated.',
+      'Its answer, its upstream requests or the files that it left differ from the record, repeatedly.',
     fix: `${approve} If the part varies by itself, name it in regression.ignore.`,
   },
   'stopped-succeeding': {

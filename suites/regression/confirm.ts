@@ -4,8 +4,9 @@ import type { Sequence } from '../../harness/core/sequence.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
 import { pickSteps, stepsNeededBy } from '../../harness/sequence/index.ts'
 import { changesIn, isError, partsOf, type Change } from './changes.ts'
-import { stepsOf, type RecordedSequence } from './format.ts'
-import { usual, type Played, type Player, type Run } from './player.ts'
+import { restart, stepsOf, type RecordedSequence } from './format.ts'
+import { usual, type Played, type Player } from './player.ts'
+import { playAll, type Run } from './replay.ts'
 
 export interface Regression extends Change {
   sequence: RecordedSequence
@@ -15,8 +16,9 @@ export interface Regression extends Change {
 }
 
 const settleMs = 50
-/** Enough for a coin that the recording never saw turn to show its other side. */
-const repeatsOfRead = 8
+/** Where chance is not held, as in the order of a Go map: enough for a coin to show the side that was recorded. */
+const repeatsByChance = 10
+const repeatsMs = 10_000
 
 /** After a step that went wrong, the later ones show its consequences. Reads do not depend on each other. */
 function causesAmong(sequence: RecordedSequence, changes: Change[]): Change[] {
@@ -28,17 +30,6 @@ function regressionOf(sequence: RecordedSequence, change: Change, run: Run): Reg
   const indexes = [...[...sequence.steps.keys()].filter((at) => at < change.index), change.index]
   const results = indexes.map((at) => run.get(sequence)![at]!)
   return { ...change, sequence, steps: pickSteps(stepsOf(sequence), indexes), results }
-}
-
-async function everFits(player: Player, { sequence, steps, index }: Regression): Promise<boolean> {
-  const reads = Array.from({ length: repeatsOfRead }, () => ({
-    ...steps.at(-1)!,
-    result: stepsOf(sequence)[index]!.result,
-  }))
-  const repeated = { ...sequence, reads }
-  const played = (await player.playAll([repeated])).get(repeated)!
-  const misses = changesIn(player, repeated, played).filter((change) => change.index >= sequence.steps.length)
-  return misses.length < played.length - sequence.steps.length
 }
 
 /**
@@ -64,33 +55,37 @@ export async function confirmChanges(
   for (;;) {
     const next = shortestFirst().find((suspect) => !confirmed.has(keyOf(suspect)))
     if (!next) return [...confirmed.values()]
-    const { sequence, index, played, differences } = next
-    if (replayed.has(sequence)) {
-      const isTossed = !player.isClockHeld && index >= sequence.steps.length && 'value' in played.outcome
-      if (!isTossed || !(await everFits(player, next))) confirmed.set(keyOf(next), next)
-      else {
-        isFlaky(played.call.skill)
-        suspects.set(
-          sequence,
-          suspects.get(sequence)!.filter((change) => change.index !== index),
-        )
-      }
+    if (replayed.has(next.sequence)) {
+      confirmed.set(keyOf(next), next)
       continue
     }
     // A write that is left for after the answer may have been missed on a busy machine.
-    const mayBeLate = differences.every(({ path }) => path[0] === 'files' || path[0] === 'requests')
-    const group = [...first.keys()].filter((other) => player.stateOf(other) === player.stateOf(sequence))
-    const again = await player.playAll(group, mayBeLate ? { ...usual, settleMs } : usual)
-    for (const other of group) {
-      const run = again.get(other) ?? []
-      const still = new Set(changesIn(player, other, run).map((change) => change.index))
-      // A skill that has hung too often is not called again.
-      const holds = (change: Change): boolean =>
-        still.has(change.index) || (run[change.index]?.behaviour.outcome ?? 'withheld') === 'withheld'
-      for (const change of causesAmong(other, suspects.get(other)!))
-        if (!holds(change)) isFlaky(change.played.call.skill)
-      suspects.set(other, suspects.get(other)!.filter(holds))
-      replayed.add(other)
+    const mayBeLate =
+      next.steps.some(({ skill }) => skill === restart) ||
+      next.differences.every(({ path }) => path[0] === 'files' || path[0] === 'requests')
+    const group = [...first.keys()].filter((other) => player.stateOf(other) === player.stateOf(next.sequence))
+    const deadline = performance.now() + repeatsMs
+    for (
+      let left = player.isClockHeld ? 1 : repeatsByChance;
+      left > 0 && performance.now() < deadline;
+      left--
+    ) {
+      for (const [sequence, run] of await playAll(
+        player,
+        group,
+        undefined,
+        mayBeLate ? { ...usual, settleMs } : usual,
+      )) {
+        const still = new Set(changesIn(player, sequence, run).map(({ index }) => index))
+        // A skill that has hung too often is not called again.
+        const holds = ({ index }: Change): boolean =>
+          still.has(index) || (run[index]?.behaviour.outcome ?? 'withheld') === 'withheld'
+        for (const change of causesAmong(sequence, suspects.get(sequence)!))
+          if (!holds(change)) isFlaky(change.played.call.skill)
+        suspects.set(sequence, suspects.get(sequence)!.filter(holds))
+        replayed.add(sequence)
+      }
+      if (group.every((sequence) => suspects.get(sequence)!.length === 0)) break
     }
   }
 }
@@ -108,7 +103,9 @@ function textsIn(value: unknown): string[] {
 export async function shorten(player: Player, regression: Regression): Promise<Regression> {
   const { steps, results, expected, differences, sequence } = regression
   const last = steps.length - 1
-  if (last === 0 || sequence.case || results[last]!.outcome.kind === 'timed-out') return regression
+  const hasRestart = steps.some(({ skill }) => skill === restart)
+  if (last === 0 || sequence.case || hasRestart || results[last]!.outcome.kind === 'timed-out')
+    return regression
   const writes = (at: number): boolean => {
     const skill = player.context.library.skill(steps[at]!.skill)
     return skill !== undefined && mayWrite(skill) && results[at]!.behaviour.outcome === 'ok'
@@ -135,8 +132,12 @@ export async function shorten(player: Player, regression: Regression): Promise<R
     if (indexes.length === steps.length || indexes.length === tried) continue
     tried = indexes.length
     const shorter = pickSteps(steps, indexes)
-    const played = await player.playAt(shorter, indexes)
-    if (isDeepStrictEqual(placesIn(played.at(-1)!), placesIn(results[last]!)))
+    await player.reset()
+    const played = await player.playSteps(shorter, indexes)
+    if (
+      played.length === shorter.length &&
+      isDeepStrictEqual(placesIn(played.at(-1)!), placesIn(results[last]!))
+    )
       return { ...regression, steps: shorter, results: played }
   }
   return regression

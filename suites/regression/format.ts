@@ -19,6 +19,8 @@ export interface Behaviour {
   answer?: unknown
   /** What a model reads, where that is not just the answer. */
   text?: unknown
+  /** How JSON is written, since a model reads it as text. A sequence notes it once for each kind of answer. */
+  layout?: unknown
   requests?: unknown
   /** By path, what changed in each file. */
   files?: unknown
@@ -68,6 +70,12 @@ export function withSteps(sequence: RecordedSequence, all: RecordedStep[]): Reco
 
 /** A parser stands in a snapshot as a skill of this name, whose arguments are those of its request. */
 export const parserNames = { 'parse()': 'parse', 'parseArguments()': 'parseArguments' } as const
+/** Reads the MCP resource at `uri`, or lists them all. */
+export const resources = 'resources()'
+/** Starts the library again, with the files that it wrote. */
+export const restart = 'restart()'
+
+export const isSkill = (name: string): boolean => !name.endsWith('()')
 
 export const parserOf = (name: string): 'parse' | 'parseArguments' | undefined =>
-  Object.hasOwn(parserNames, name) ? parserNames[name as keyof typeof parserNames] : undefined
+  isSkill(name) ? undefined : parserNames[name as keyof typeof parserNames]

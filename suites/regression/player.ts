@@ -1,27 +1,28 @@
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { basename, dirname, relative, resolve } from 'node:path'
+import { basename, relative, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { playCase } from '../../harness/cases/index.ts'
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import type { CodePoint } from '../../harness/core/coverage.ts'
+import { messageOf } from '../../harness/core/errors.ts'
 import type { SequenceStep, StepResult } from '../../harness/core/sequence.ts'
 import type { Case } from '../../harness/core/settings/cases.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
-import { groupBy } from '../../harness/evidence/groups.ts'
 import { placeFiles, resolveStep } from '../../harness/sequence/index.ts'
 import { holdStill, type Stillness } from '../../harness/still/index.ts'
 import { folderBeside } from '../../harness/system/reaper.ts'
-import { liesInScratch } from '../../harness/system/scratch.ts'
-import { digest, parserOf, stepsOf, type Behaviour, type RecordedSequence } from './format.ts'
+import { digest, parserOf, resources, restart, type Behaviour, type RecordedSequence } from './format.ts'
 import { behaviourOf } from './observe/behaviour.ts'
 import { FileChanges } from './observe/file-changes.ts'
 import { ignorer } from './observe/ignored.ts'
 import { portabilityOf, type Portability } from './observe/portable.ts'
 import { readable } from './observe/shape.ts'
+import { restorerOf, rewinderOf, setUsualMode } from './scratch.ts'
 
 export interface Played extends StepResult {
   behaviour: Behaviour
+  /** Every file that it changed, whether or not that is compared. */
+  paths: string[]
 }
 
 /** What may differ between two runs of the same sequences. */
@@ -43,27 +44,15 @@ const epoch = Date.UTC(2025, 4, 14, 10, 20, 30)
 const stepMs = 1000
 const sameEverywhere = { TZ: 'UTC', LC_ALL: 'C.UTF-8' }
 
-/** For each sequence, how its steps and then its reads went. It has gaps where they were not made. */
-export type Run = Map<RecordedSequence, Results>
+/** How the steps and then the reads of a sequence went. It has gaps where they were not made. */
 export type Results = (Played | undefined)[]
 
-const endsRun = ({ behaviour: { outcome } }: Played): boolean =>
+export const brokeDown = ({ behaviour: { outcome } }: Played): boolean =>
   outcome === 'crashed' || outcome === 'timed-out'
 
-/** What comes after a step that was not made would meet another state than was recorded. */
-const endsSteps = (played: Played): boolean => endsRun(played) || played.behaviour.outcome === 'withheld'
-
-/** Returns how to put back what is at the path now, which may be nothing. */
-function restorerOf(path: string): () => void {
-  if (!liesInScratch(path)) return () => {}
-  if (!existsSync(path)) {
-    let top = path
-    while (!existsSync(dirname(top))) top = dirname(top)
-    return () => void (liesInScratch(top) && existsSync(top) && rmSync(top, { recursive: true }))
-  }
-  const content = statSync(path).isFile() && readFileSync(path)
-  return () => void (content && liesInScratch(path) && writeFileSync(path, content))
-}
+/** No release can be held to any other step, and what comes after one would meet another state than was recorded. */
+export const wasAnswered = (played: Played | undefined): played is Played =>
+  played !== undefined && !brokeDown(played) && played.behaviour.outcome !== 'withheld'
 
 /** Plays steps in their portable form, with the clock held still, and observes what each does. */
 export class Player {
@@ -72,11 +61,16 @@ export class Player {
   readonly ignore: (behaviour: Behaviour) => Behaviour
   /** The ids of the code points that have run. */
   readonly covered = new Set<string>()
+  /** The skills that have been seen to change a file. */
+  readonly fileWriters = new Set<string>()
   readonly cases: Map<string, Case>
+  conditions = usual
+  /** Whether the library was seen to keep all of its state in `{scratch}`. */
+  livesInScratch = false
   readonly #root: string
   readonly #env: Record<string, string>
   readonly #still: Stillness | undefined
-  #conditions = usual
+  #rewind = (): boolean => false
   #files!: FileChanges
 
   constructor(context: SuiteContext, root = context.settings.root, env: Record<string, string> = {}) {
@@ -112,7 +106,7 @@ export class Player {
     const locale = Object.entries(sameEverywhere).filter(
       ([name]) => !(name in own || (name !== 'TZ' && 'LANG' in own)),
     )
-    this.#conditions = conditions
+    this.conditions = conditions
     this.#setMoment(-1)
     await context.reset({
       root: this.#root,
@@ -123,6 +117,13 @@ export class Player {
       },
     })
     this.#files = new FileChanges(context.effects, this.portable.contract, this.isClockHeld)
+    if (!context.settings.workspace) this.#rewind = rewinderOf(context.launcher.scratch)
+  }
+
+  /** Puts the files of `{scratch}` back as they were after the last reset, with no new start. Says whether it could. */
+  rewind(): boolean {
+    this.#files = new FileChanges(this.context.effects, this.portable.contract, this.isClockHeld)
+    return this.#rewind()
   }
 
   async takeCoverage(): Promise<CodePoint[]> {
@@ -136,7 +137,10 @@ export class Player {
     const { skill, args, references, files } = step
     const real = { skill, ...this.portable.expand({ args, references, files }) }
     placeFiles(real)
-    for (const { path } of real.files ?? []) this.#files.see(path)
+    for (const { path } of real.files ?? []) {
+      setUsualMode(path)
+      this.#files.see(path)
+    }
     return this.#observe(resolveStep(real, earlier).call, position)
   }
 
@@ -150,75 +154,6 @@ export class Player {
     return played
   }
 
-  /** From a fresh state, each step with the time and the random numbers of its position in a longer sequence. */
-  async playAt(steps: readonly SequenceStep[], positions: readonly number[]): Promise<Played[]> {
-    await this.reset()
-    const played: Played[] = []
-    for (const [at, step] of steps.entries()) played.push(await this.play(step, played, positions[at]))
-    return played
-  }
-
-  async playCase(written: Case): Promise<Played[]> {
-    const played: Played[] = []
-    await playCase(written, async (call) => {
-      played.push(await this.#observe(call, played.length))
-      return played.at(-1)!.outcome
-    })
-    return played
-  }
-
-  /**
-   * Plays each sequence from a fresh state. A reset costs a restart, so sequences that read after the same steps
-   * share one, and so do those that change nothing.
-   */
-  async playAll(sequences: readonly RecordedSequence[], conditions = usual): Promise<Run> {
-    const run: Run = new Map()
-    const groups = [...groupBy(sequences, (sequence) => this.stateOf(sequence)).values()]
-    for (const [at, group] of groups.entries()) {
-      this.context.signal.throwIfAborted()
-      this.context.progress(`sequences on state ${at + 1} of ${groups.length}`)
-      // What a library works out from a date that it was sent is meant to depend on the day.
-      const isDated = /\d{4}-\d\d-\d\d/.test(JSON.stringify(group.flatMap(stepsOf).map(({ args }) => args)))
-      await this.reset(isDated ? { ...conditions, later: 0 } : conditions)
-      await this.#playGroup(conditions.reversed ? group.toReversed() : group, run)
-      await this.takeCoverage()
-    }
-    return run
-  }
-
-  /**
-   * As `playAll`, with fewer restarts: sequences that have no skill in common follow each other on one instance. One
-   * that does not go as recorded there, by `fits`, is played again from a fresh state.
-   */
-  async replayAll(
-    sequences: readonly RecordedSequence[],
-    fits: (sequence: RecordedSequence, played: Results) => boolean,
-  ): Promise<Run> {
-    const run: Run = new Map()
-    const byState = groupBy(sequences, (sequence) => this.stateOf(sequence))
-    const inert = byState.get('')
-    const waiting = new Set([...(inert ? [inert] : []), ...byState.values()])
-    const needsFreshState = new Set<RecordedSequence[]>()
-    while (waiting.size > 0) {
-      this.context.signal.throwIfAborted()
-      this.context.progress(`${run.size} of ${sequences.length} sequences`)
-      await this.reset()
-      const used = new Set<string>()
-      let isFresh = true
-      for (const group of waiting) {
-        const skills = group.flatMap(stepsOf).map(({ skill }) => skill)
-        if (!isFresh && (needsFreshState.has(group) || skills.some((skill) => used.has(skill)))) continue
-        await this.#playGroup(group, run)
-        if (isFresh || group.every((sequence) => fits(sequence, run.get(sequence)!))) waiting.delete(group)
-        else needsFreshState.add(group)
-        if (group !== inert) for (const skill of skills) used.add(skill)
-        isFresh = false
-      }
-      await this.takeCoverage()
-    }
-    return run
-  }
-
   /** Equal for sequences that can be played on one instance of the library. */
   stateOf(sequence: RecordedSequence): unknown {
     const { steps } = sequence
@@ -227,35 +162,49 @@ export class Player {
     return sequence.case ? sequence : JSON.stringify(steps)
   }
 
-  async #playGroup(group: RecordedSequence[], run: Run): Promise<void> {
+  /** Plays sequences of one `stateOf` on the instance as it is. */
+  async playGroup(group: readonly RecordedSequence[]): Promise<Map<RecordedSequence, Results>> {
+    const inOrder = <Item>(items: readonly Item[]): readonly Item[] =>
+      this.conditions.reversed ? items.toReversed() : items
+    const run = new Map<RecordedSequence, Results>()
     let shared: Played[] | undefined
-    for (const sequence of group) {
+    for (const sequence of inOrder(group)) {
       const { steps, reads = [] } = sequence
-      const before = shared ?? (await this.#playSteps(sequence))
+      const written = this.cases.get(sequence.case ?? '')
+      const before = shared ?? (await (written ? this.#playCase(written) : this.playSteps(steps)))
       if (this.stateOf(sequence) !== '') shared = before
-      const played: (Played | undefined)[] = [...before]
-      run.set(sequence, played)
-      if (before.length < steps.length || before.some(endsSteps)) continue
-      for (const at of this.#conditions.reversed ? [...reads.keys()].reverse() : reads.keys()) {
+      const results: Results = [...before]
+      run.set(sequence, results)
+      if (before.length < steps.length || !before.every(wasAnswered)) continue
+      for (const at of inOrder([...reads.keys()])) {
         const read = await this.read(reads[at]!, before)
-        played[steps.length + at] = read
-        if (!endsRun(read)) continue
-        await this.reset(this.#conditions)
+        results[steps.length + at] = read
+        if (!brokeDown(read)) continue
+        await this.reset(this.conditions)
         shared = undefined
         break
       }
     }
+    await this.takeCoverage()
+    return run
   }
 
-  async #playSteps({ steps, case: key = '' }: RecordedSequence): Promise<Played[]> {
-    const written = this.cases.get(key)
-    if (written) return this.playCase(written)
+  /** With `positions`, each step has the time and the random numbers of its place in a longer sequence. */
+  async playSteps(steps: readonly SequenceStep[], positions: readonly number[] = []): Promise<Played[]> {
     const played: Played[] = []
-    for (const step of steps) {
-      const last = await this.play(step, played)
-      played.push(last)
-      if (endsSteps(last)) break
+    for (const [at, step] of steps.entries()) {
+      played.push(await this.play(step, played, positions[at]))
+      if (!wasAnswered(played[at])) break
     }
+    return played
+  }
+
+  async #playCase(written: Case): Promise<Played[]> {
+    const played: Played[] = []
+    await playCase(written, async (call) => {
+      played.push(await this.#observe(call, played.length))
+      return played.at(-1)!.outcome
+    })
     return played
   }
 
@@ -265,32 +214,44 @@ export class Player {
   }
 
   #setMoment(position: number): void {
-    const { seed, tick, drag, later = 0 } = this.#conditions
+    const { seed, tick, drag, later = 0 } = this.conditions
     this.#still?.set({ time: epoch + later + position * stepMs, tick, drag, seed: seed * 100_003 + position })
   }
 
   #send(call: Call): Promise<Outcome> {
     const { library } = this.context
-    const kind = parserOf(call.skill)
+    const kind = call.skill === resources ? 'resources' : parserOf(call.skill)
     return kind
       ? library.send({ ...(call.args as { text: string; skill: string }), kind })
       : library.call(call)
   }
 
+  /** What a library writes as it stops depends on the time that it is given, so only the start is compared. */
+  async #restart(call: Call): Promise<Played> {
+    const outcome = await this.context.restart().then(
+      (): Outcome => ({ kind: 'ok', text: '', value: null }),
+      (error: unknown): Outcome => ({ kind: 'refused', text: messageOf(error), value: null }),
+    )
+    return { call, outcome, behaviour: { outcome: outcome.kind }, paths: [] }
+  }
+
   async #observe(call: Call, position: number): Promise<Played> {
     const { effects, instruments } = this.context
-    const settleMs = this.#mayWrite(call.skill) ? this.#conditions.settleMs : undefined
+    const settleMs = this.#mayWrite(call.skill) ? this.conditions.settleMs : undefined
     const send = async (): Promise<Outcome> => {
       const outcome = await this.#send(call)
       if (settleMs && outcome.kind === 'ok') await sleep(settleMs)
       return outcome
     }
+    this.context.signal.throwIfAborted()
     this.#setMoment(position)
+    if (call.skill === restart) return this.#restart(call)
     const { result, files } = await effects.watch(() =>
       instruments.upstreams.record(send, { standIns: true }),
     )
+    if (files.length > 0) this.fileWriters.add(call.skill)
     const seen = behaviourOf(result.result, result.requests, this.#files.describe(files))
     const behaviour = this.ignore(readable(this.portable.contract(seen)) as Behaviour)
-    return { call, outcome: result.result, behaviour }
+    return { call, outcome: result.result, behaviour, paths: files.map(({ path }) => path) }
   }
 }

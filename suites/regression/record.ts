@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../harness/core/json.ts'
-import { PatternLearner, todayMasker } from '../../harness/oracle/comparer/index.ts'
+import { PatternLearner, todayMasker, withoutStamps } from '../../harness/oracle/comparer/index.ts'
 import { pickSteps } from '../../harness/sequence/index.ts'
 import { changesIn, partsOf } from './changes.ts'
 import {
@@ -10,8 +10,9 @@ import {
   type RecordedStep,
   type Snapshot,
 } from './format.ts'
-import { mapTexts, withoutMachine } from './observe/portable.ts'
-import type { Conditions, Played, Player, Results, Run } from './player.ts'
+import { mapTexts, withoutFolderSize, withoutMachine } from './observe/portable.ts'
+import { wasAnswered, type Conditions, type Played, type Player, type Results } from './player.ts'
+import { playAll, type Fits, type Run } from './replay.ts'
 
 /** After a run under the usual conditions, these show what varies by itself. Only the last is on another day. */
 const otherConditions: Conditions[] = [
@@ -19,14 +20,15 @@ const otherConditions: Conditions[] = [
   { seed: 3, tick: 3, drag: 1100, later: 430 * 86_400_000 + 5.3 * 3_600_000 },
 ]
 
-export async function playOtherwise(player: Player, sequences: readonly RecordedSequence[]): Promise<Run[]> {
+export async function playOtherwise(player: Player, first: Run): Promise<Run[]> {
+  const outline = (results: Results = []): string =>
+    withoutStamps(JSON.stringify(results.map((played) => played?.behaviour)))
+  const fits: Fits = (sequence, results) => outline(results) === outline(first.get(sequence))
   const runs: Run[] = []
-  for (const conditions of otherConditions) runs.push(await player.playAll(sequences, conditions))
+  for (const conditions of otherConditions)
+    runs.push(await playAll(player, [...first.keys()], fits, conditions))
   return runs
 }
-
-const isRecordable = (played: Played | undefined): played is Played =>
-  played !== undefined && !['withheld', 'crashed', 'timed-out'].includes(played.behaviour.outcome)
 
 const pathsIn = (played: Played | undefined): string[] => Object.keys(played?.behaviour.files ?? {})
 
@@ -53,14 +55,24 @@ function learnResults(
   const learner = new PatternLearner(runs.length - 1)
   const maskToday = todayMasker(!player.isClockHeld)
   const sent = JSON.stringify(steps.map(({ args, files }) => [args, files]))
-  return steps.map(({ result }, at) => {
+  const laidOut = new Set<string>()
+  return steps.map(({ skill, args, result }, at) => {
     const behaviours = runs.map((run) => run[at]?.behaviour)
     const outcome = behaviours[0]?.outcome
     if (!outcome || behaviours.some((other) => other?.outcome !== outcome)) return { outcome: 'varies' }
     if (!result && (outcome === 'ok' || outcome === 'unanswered')) return undefined
     const learnt = learner.learn(behaviours.map((behaviour) => partsOf(behaviour!, sequence.unsteadyFiles)))
     if (!isObject(learnt) || '$varies' in learnt) return { outcome: 'varies' }
-    const { requests, files, ...answers } = withoutMachine(maskToday(learnt, sent) as JsonObject)
+    const portable = JSON.stringify(args)?.includes('{scratch}') ? withoutFolderSize(learnt) : learnt
+    const { requests, files, ...answers } = withoutMachine(maskToday(portable, sent) as JsonObject)
+    const kind = [
+      skill,
+      outcome,
+      answers.layout,
+      isObject(answers.answer) && Object.keys(answers.answer).length,
+    ].join()
+    if (laidOut.has(kind)) delete answers.layout
+    laidOut.add(kind)
     const unlessEmpty = (part: unknown): unknown =>
       Object.keys(part as object).length > 0 ? part : undefined
     return JSON.parse(
@@ -72,7 +84,7 @@ function learnResults(
 /** Without the steps that a release could not be held to: those that crashed or hung, and all after them. */
 function recordablePart(sequence: RecordedSequence, first: Results): RecordedSequence | undefined {
   const { steps, reads } = sequence
-  const end = steps.findIndex((_, at) => !isRecordable(first[at]))
+  const end = steps.findIndex((_, at) => !wasAnswered(first[at]))
   const kept =
     end >= 0
       ? {
@@ -80,7 +92,7 @@ function recordablePart(sequence: RecordedSequence, first: Results): RecordedSeq
           steps: pickSteps(steps, [...steps.keys()].slice(0, end)) as RecordedStep[],
           reads: undefined,
         }
-      : { ...sequence, reads: reads?.filter((_, at) => isRecordable(first[steps.length + at])) }
+      : { ...sequence, reads: reads?.filter((_, at) => wasAnswered(first[steps.length + at])) }
   return stepsOf(kept).some(({ result }) => result) ? kept : undefined
 }
 

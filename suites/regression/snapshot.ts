@@ -5,10 +5,11 @@ import type { SuiteContext } from '../../harness/core/suite.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import { changesIn } from './changes.ts'
 import { isCaseKept, isThere, playablePart } from './check.ts'
-import { parserNames, schemaDigest, sequencesOf, stepsOf, type Snapshot } from './format.ts'
+import { isSkill, parserNames, schemaDigest, sequencesOf, stepsOf, type Snapshot } from './format.ts'
 import { joined, planCases, planSequences } from './plan/index.ts'
 import type { ParserRequests } from './plan/parsers.ts'
-import { Player, type Run } from './player.ts'
+import { Player } from './player.ts'
+import { playAll } from './replay.ts'
 import { playOtherwise, recordAll } from './record.ts'
 import { readSnapshots, writeSnapshots, type Stored, type Written } from './store.ts'
 import { digestsOf, newAmong, uncoveredLines } from './uncovered.ts'
@@ -30,22 +31,19 @@ function stillThere(player: Player, stored: Stored): Snapshot[] {
     }))
 }
 
-/** Unchanged code is not searched again, as a search may find more by chance, and the files would never rest. */
-function hasNews(player: Player, old: Snapshot[], { uncovered }: Stored): boolean {
-  const { library } = player.context
-  const isSearched = (name: string, schema: string): boolean =>
-    old.some(
-      (snapshot) =>
-        snapshot.skill === name &&
-        snapshot.schema === schema &&
-        snapshot.sequences.some((sequence) => !sequence.case),
-    )
-  return (
-    library.callable.some((skill) => !isSearched(skill.name, schemaDigest(skill))) ||
-    Object.entries(parserNames).some(
-      ([name, member]) => library.abilities[member] && !isSearched(name, ''),
-    ) ||
-    newAmong(uncoveredLines(player), uncovered).length > 0
+/** The skills and parsers for which no calls were chosen with their present schemas. */
+function unsearchedAmong({ context: { library } }: Player, old: Snapshot[]): string[] {
+  const parsers = Object.entries(parserNames).flatMap(([name, member]) =>
+    library.abilities[member] ? name : [],
+  )
+  return [...library.callable.map(({ name }) => name), ...parsers].filter(
+    (name) =>
+      !old.some(
+        ({ skill, schema, sequences }) =>
+          skill === name &&
+          schema === schemaDigest(library.skill(name)) &&
+          sequences.some((one) => !one.case),
+      ),
   )
 }
 
@@ -94,34 +92,40 @@ export async function takeSnapshots(
   const first = await open(async (context) => {
     const player = new Player(context)
     const old = stillThere(player, stored)
-    let run: Run = await player.playAll(sequencesOf(old))
+    let run = await playAll(player, sequencesOf(old))
     const added = planCases(player, new Set(sequencesOf(old).map((sequence) => sequence.case)))
-    if (hasNews(player, old, stored))
-      added.push(...(await planSequences(player, { effort, parserRequests, old, covered: player.covered })))
+    // Unchanged code gets no more calls, as a search may find more by chance, and the files would never rest.
+    const unsearched = unsearchedAmong(player, old)
+    const hasNewCode = old.length === 0 || newAmong(uncoveredLines(player), stored.uncovered).length > 0
+    if (hasNewCode || unsearched.length > 0) {
+      const planned = await planSequences(player, { effort, parserRequests, old, covered: player.covered })
+      added.push(
+        ...planned.filter(({ skill }) => hasNewCode || unsearched.includes(skill) || !isSkill(skill)),
+      )
+    }
     const snapshots = joined([...old, ...added])
     const hasMore = sequencesOf(added).length > 0
-    if (hasMore || added.length > 0) {
+    if (hasMore) {
       player.covered.clear()
-      run = await player.playAll(sequencesOf(snapshots))
+      run = await playAll(player, sequencesOf(snapshots))
     }
     const isStale =
       hasMore || [...run].some(([sequence, played]) => changesIn(player, sequence, played).length > 0)
-    return {
-      player,
-      old: new Set(sequencesOf(old)),
-      snapshots,
-      run,
-      isStale,
-      uncovered: digestsOf(uncoveredLines(player)),
-    }
+    const uncovered = uncoveredLines(player)
+    return { player, old: new Set(sequencesOf(old)), snapshots, run, isStale, uncovered }
   })
 
-  const { player, old, run, uncovered } = first
+  const { player, old, run } = first
+  const runs = [run]
   // In another folder, so that nothing that follows from a path is taken to be fixed.
-  const others = first.isStale
-    ? await open((context) => playOtherwise(new Player(context), [...run.keys()]))
-    : []
-  const snapshots = recordAll(player, first.snapshots, [run, ...others], old)
+  if (first.isStale)
+    await open(async (context) => {
+      const other = new Player(context)
+      runs.push(...(await playOtherwise(other, run)))
+      first.uncovered.push(...uncoveredLines(other))
+    })
+  const snapshots = recordAll(player, first.snapshots, runs, old)
+  const uncovered = digestsOf(first.uncovered)
   const gaps = gapsOf(player, snapshots)
   if (snapshots.length === 0)
     throw new GateError(['No call could be recorded, so nothing was written.', ...gaps].join('\n'))

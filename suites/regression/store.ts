@@ -9,7 +9,7 @@ import { digest, type Snapshot } from './format.ts'
 
 const formatVersion = 1
 const uncoveredFile = '.uncovered.json'
-const lineWidth = 120
+const lineWidth = 160
 
 const path = z.array(z.union([z.string(), z.int()]))
 const step = z.strictObject({
@@ -107,16 +107,18 @@ function inline(value: unknown): string {
 const entriesOf = (object: object): [string, unknown][] =>
   Object.entries(object).filter(([, item]) => item !== undefined)
 
-/** JSON in which whatever fits on a line stands on one, so that a step reads at a glance and a diff is short. */
+/** JSON in which whatever fits on a line stands on one, as does what never changes in a diff: setup and references. */
 export function printJson(value: unknown, indent = '', taken = 0): string {
   const line = inline(value)
-  if (typeof value !== 'object' || value === null || indent.length + taken + line.length <= lineWidth)
+  const isSetup = isObject(value) && 'skill' in value && 'args' in value && !value.result
+  if (typeof value !== 'object' || !value || isSetup || indent.length + taken + line.length <= lineWidth)
     return line
   const inner = `${indent}  `
   const members = Array.isArray(value)
     ? value.map((item) => printJson(item, inner))
     : entriesOf(value).map(
-        ([key, item]) => `${JSON.stringify(key)}: ${printJson(item, inner, key.length + 4)}`,
+        ([key, item]) =>
+          `${JSON.stringify(key)}: ${key === 'references' ? inline(item) : printJson(item, inner, key.length + 4)}`,
       )
   return `${line[0]}\n${inner}${members.join(`,\n${inner}`)}\n${indent}${line.at(-1)}`
 }

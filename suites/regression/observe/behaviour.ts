@@ -29,6 +29,13 @@ function extraContent(outcome: Outcome): unknown {
   return isShown || isWrapped ? undefined : shown
 }
 
+function layoutOf({ text }: Outcome): string | undefined {
+  if (!/^[[{]\s*[^\s\]}]/.test(text) || parseJson(text) === undefined) return undefined
+  const indent = /^.\r?\n([ \t]*)/.exec(text)?.[1]
+  const escapes = /(?<!\\)\\u(?!00|202|d)/i.test(text) ? ', \\u escapes' : ''
+  return (indent === undefined ? 'one line' : `indent ${indent.length}`) + escapes
+}
+
 /** Requests that are sent at once arrive in any order, and those to one address keep theirs. */
 function describeRequests(requests: readonly OutboundRequest[]): unknown[] {
   const described = requests.map(describeRequest)
@@ -44,10 +51,12 @@ export function behaviourOf(
   // What follows a made-up answer may be made up too, but it is the same each time.
   const isAnswered = outcome.kind !== 'withheld'
   const text = extraContent(outcome)
+  const layout = layoutOf(outcome)
   return {
     outcome: ending,
     ...(isAnswered && { answer: contentOf(outcome) }),
     ...(text !== undefined && { text }),
+    ...(layout && { layout }),
     ...(requests.length > 0 && { requests: describeRequests(requests) }),
     ...(Object.keys(files).length > 0 && { files }),
   }

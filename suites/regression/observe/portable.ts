@@ -73,10 +73,20 @@ export function portabilityOf(context: SuiteContext, root: string): Portability 
   }
 }
 
-/** For a pattern: masks the machine's name and its version of Node. A short name may be an ordinary word. */
+/** For a pattern: masks the names of the machine and the user, and Node's version. A short name may be any word. */
 export function withoutMachine<Value>(pattern: Value): Value {
-  const name = hostname()
-  const names = [process.versions.node, ...(name.length < 6 || name === 'localhost' ? [] : [name])]
+  const own = [hostname(), process.env.USER ?? basename(homedir())]
+  const names = [process.versions.node, ...own.filter((name) => name.length > 5 && name !== 'localhost')]
   const whole = new RegExp(`(?<![\\w-])v?(?:${names.map(escapeRegExp).join('|')})(?![\\w-])`, 'g')
-  return mapStrings(pattern, (text) => (text === name ? '{word}' : text.replace(whole, '{word}')))
+  return mapStrings(pattern, (text) =>
+    text && own.includes(text) ? '{word}' : text.replace(whole, '{word}'),
+  )
+}
+
+/** For the answer about a path: masks the size that a folder has on most of Linux's file systems, but not on all. */
+export function withoutFolderSize(pattern: unknown): unknown {
+  return JSON.parse(JSON.stringify(pattern), (_, value: unknown) => {
+    if (typeof value === 'string') return value.replace(/\b4096\b/g, '{number}')
+    return value === 4096 ? { $varies: 'number' } : value
+  })
 }

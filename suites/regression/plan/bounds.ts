@@ -33,20 +33,23 @@ function magnitudeOf({ types, role, schema }: Field, present: unknown): Magnitud
 
 /**
  * The inputs on either side of each size at which the code takes another way, found by bisection, and those at the
- * numbers that the code names, as a clamp has no branch. `wayOf` makes a call and says which way it took.
+ * numbers that the code names, as a clamp has no branch. `wayOf` makes a call and says which way it took. With
+ * no `constants`, only the numbers of `base` are tried, a step or two away.
  */
 export async function boundsOf(
   inputs: SkillInputs,
   base: JsonObject,
-  constants: readonly Constant[],
+  constants: readonly Constant[] | undefined,
   wayOf: (args: JsonObject) => Promise<string>,
 ): Promise<Neighbour[]> {
   const found: Neighbour[] = []
-  const named = [...new Set(constants.filter((constant) => typeof constant === 'number'))].slice(0, 6)
+  const named = [...new Set(constants?.filter((constant) => typeof constant === 'number'))].slice(0, 6)
   for (const field of inputs.fields) {
-    const magnitude = magnitudeOf(field, valueAt(base, field.path))
-    if (!magnitude) continue
-    const { ladder, valueOf } = magnitude
+    const present = valueAt(base, field.path)
+    const magnitude = magnitudeOf(field, present)
+    if (!magnitude || !(constants || typeof present === 'number')) continue
+    const { valueOf } = magnitude
+    const ladder = constants ? magnitude.ladder : [-2, -1, 0, 1, 2, 20].map((step) => Number(present) + step)
     const isNumber = typeof valueOf(1) === 'number'
     const argsAt = (size: number): JsonObject | undefined => inputs.withField(base, field.path, valueOf(size))
     const keep = (size: number, isEdge: boolean): void => {
@@ -75,7 +78,7 @@ export async function boundsOf(
       keep(high, true)
     }
     for (const size of near.slice(0, isNumber ? 4 : 2)) keep(size + 1, size > 2)
-    if (isNumber) for (const size of [0, 1, 2]) keep(size, true)
+    if (isNumber) for (const size of constants ? [0, 1, 2] : [ladder[3]!]) keep(size, true)
     else keep(3, false)
   }
   return found

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
 import type { CodePoint } from '../../../harness/core/coverage.ts'
 import { forEachLeaf } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
-import { withReferences } from '../../../harness/sequence/index.ts'
+import { pickSteps, withReferences } from '../../../harness/sequence/index.ts'
 import type { RecordedStep } from '../format.ts'
-import type { Played, Player } from '../player.ts'
+import { wasAnswered, type Played, type Player } from '../player.ts'
 
 /** A step that was tried, with the code that it ran. */
 export interface Tried extends Played {
@@ -17,8 +18,7 @@ export interface Tried extends Played {
 export const worked = ({ behaviour: { outcome } }: Played): boolean =>
   outcome === 'ok' || outcome === 'unanswered'
 
-export const brokeDown = ({ behaviour: { outcome } }: Played): boolean =>
-  outcome === 'crashed' || outcome === 'timed-out'
+export const isRecordable = (tried: Tried): boolean => !tried.isLocal && wasAnswered(tried)
 
 export const keyOf = ({ skill, args, files }: SequenceStep): string => JSON.stringify([skill, args, files])
 
@@ -54,12 +54,16 @@ export class Chain {
   /** Where each call last worked. */
   readonly #places = new Map<string, number>()
 
+  /** The steps that are to be recorded, and the setup of the call that was prepared last. */
+  readonly #kept = new Set<number>()
+  #prepared: number[] = []
+
   private constructor(player: Player) {
     this.#player = player
   }
 
   static async start(player: Player): Promise<Chain> {
-    await player.reset()
+    if (!player.livesInScratch || !player.rewind()) await player.reset()
     await player.takeCoverage()
     return new Chain(player)
   }
@@ -67,17 +71,32 @@ export class Chain {
   /** Makes the call without adding it. A read leaves no sample files behind. */
   async attempt(step: SequenceStep, as: 'read' | 'write', position?: number): Promise<Tried> {
     this.calls++
-    this.#player.context.signal.throwIfAborted()
     const played = await this.#player[as === 'read' ? 'read' : 'play'](step, this.tried, position)
     const isLocal = this.#player.portable.isLocal(step.args) || (worked(played) && reachesMachine(step.args))
     return { ...played, step, isLocal, points: await this.#player.takeCoverage() }
   }
 
+  /** A call that changes no file has done nothing, if other calls of its skill do change one. */
+  hadEffect(played: Played): boolean {
+    return worked(played) && (played.paths.length > 0 || !this.#player.fileWriters.has(played.call.skill))
+  }
+
   /** Returns its index. */
   add(tried: Tried, role: 'setup' | 'checked'): number {
     if (worked(tried)) this.#places.set(keyOf(tried.step), this.tried.length)
+    if (role === 'checked') for (const at of [...this.#prepared, this.tried.length]) this.#kept.add(at)
     this.tried.push(tried)
     return this.steps.push(role === 'setup' ? tried.step : asRecorded(tried)) - 1
+  }
+
+  /** Without the setup of calls that were only tried. */
+  kept(): RecordedStep[] {
+    return [
+      ...pickSteps(
+        this.steps,
+        [...this.steps.keys()].filter((at) => this.#kept.has(at)),
+      ),
+    ]
   }
 
   /** The calls of this sequence count as not made yet. */
@@ -101,18 +120,22 @@ export class Chain {
     const places: number[] = []
     const used = new Set<number>()
     const callsBefore = this.calls
-    for (const step of sequence.slice(0, -1)) {
+    const referred = new Set(sequence.flatMap(({ references = [] }) => references.map(({ step }) => step)))
+    for (const [at, step] of sequence.slice(0, -1).entries()) {
       let place = this.#indexOf(step)
       // A sequence that makes a call twice means to.
       if (!reuse || place < 0 || used.has(place)) {
         const setup = moved(step, places)
         const tried = { ...(await this.#player.play(setup, this.tried)), step: setup, points: [] }
         this.calls++
-        if (worked(tried) && !this.#player.portable.isLocal(step.args)) place = this.add(tried, 'setup')
+        const isNeeded = referred.has(at) || step.files || this.hadEffect(tried)
+        if (worked(tried) && isNeeded && !this.#player.portable.isLocal(step.args))
+          place = this.add(tried, 'setup')
       }
       places.push(place)
       used.add(place)
     }
+    this.#prepared = places
     if (this.calls > callsBefore) await this.#player.takeCoverage()
     return moved(sequence.at(-1)!, places)
   }
@@ -128,6 +151,14 @@ export class Chain {
   /** Plays a whole sequence as setup. */
   async setUp(sequence: Sequence): Promise<void> {
     await this.prepare([...sequence, { skill: '', args: {} }], true)
+    for (const at of this.#prepared) this.#kept.add(at)
+  }
+
+  /** Whether the steps go the same way once more when only the files are put back. It ends the chain. */
+  async repeatsAfterRewind(): Promise<boolean> {
+    const behavioursIn = (played: Played[]): unknown => played.map(({ behaviour }) => behaviour)
+    const again = this.#player.rewind() ? await this.#player.playSteps(this.steps) : []
+    return isDeepStrictEqual(behavioursIn(again), behavioursIn(this.tried))
   }
 
   #indexOf(step: SequenceStep): number {

@@ -1,9 +1,12 @@
-import { forEachLeaf, mapStrings, placeOf } from '../../../harness/core/json.ts'
+import { forEachLeaf, mapStrings, placeOf, valueAt, withValueAt } from '../../../harness/core/json.ts'
 import type { Sequence } from '../../../harness/core/sequence.ts'
+import { concatSequences, pickSteps, withReferences } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 
-/** Not in alphabetical order, so that records made in turn show how they are sorted. */
-const endings = 'mcxfqaukdzhrbvjoeswgnytilp'
+/** In mixed case and not in alphabetical order, so that records show how they are matched and sorted. */
+const endings = 'McxfQaukdzhrbvjoeswgnytilp'
+
+const mostOthers = 3
 
 /** The free texts and names of a sequence, which a second record should not share with the first. */
 export function namesIn({ context }: Player, sequence: Sequence): Set<string> {
@@ -37,4 +40,42 @@ export function renamed(sequence: Sequence, names: ReadonlySet<string>, copy: nu
     args: mapStrings(step.args, change),
     ...(step.files && { files: step.files.map((file) => ({ ...file, path: inFolder(file.path) })) }),
   }))
+}
+
+/** One call about the records of both sequences, if it takes them as a list. `other` is a renamed copy. */
+export function merged(one: Sequence, other: Sequence): Sequence | undefined {
+  const both = concatSequences(one, other)
+  const steps = pickSteps(
+    both,
+    [...both.keys()].toSpliced(one.length - 1, 1).toSpliced(-1, 0, one.length - 1),
+  )
+  const [first, second] = [steps.at(-2)!, steps.at(-1)!]
+  const list = Object.keys(first.args as object).find((key) => Array.isArray(valueAt(first.args, [key])))
+  if (!list || one.length === 1) return undefined
+  const [items, more] = [first, second].map(({ args }) => valueAt(args, [list]) as unknown[])
+  const moved = (second.references ?? []).flatMap(({ at: [key, index, ...rest], ...reference }) =>
+    key === list ? { ...reference, at: [key, Number(index) + items!.length, ...rest] } : [],
+  )
+  const args = withValueAt(first.args, [list], [...items!, ...more!])
+  return [...steps.slice(0, -2), withReferences({ ...first, args }, [...(first.references ?? []), ...moved])]
+}
+
+/** The last call of `base`, about each record that `world` has made in the way that `base` made its own. */
+export function aboutOthers(base: Sequence, world: Sequence): Sequence[] {
+  const { references = [], ...step } = base.at(-1)!
+  const source = base[references[0]?.step ?? 0]!
+  const makers = [...world.keys()].filter((at) => base.length > 1 && world[at]!.skill === source.skill)
+  return makers.slice(0, mostOthers).map((at) => {
+    const theirs = new Map<unknown, unknown>()
+    forEachLeaf(source.args, (leaf, path) => theirs.set(leaf, valueAt(world[at]!.args, path)))
+    const args = mapStrings(step.args, (text) => theirs.get(text) ?? text)
+    const own = references.filter((reference) => base[reference.step] === source)
+    return [
+      ...world,
+      withReferences(
+        { ...step, args },
+        own.map((reference) => ({ ...reference, step: at })),
+      ),
+    ]
+  })
 }

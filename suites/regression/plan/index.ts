@@ -1,21 +1,17 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isObject, placeOf, valueAt } from '../../../harness/core/json.ts'
-import type { Reference, Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
-import type { SuiteContext } from '../../../harness/core/suite.ts'
 import { roleOf } from '../../../harness/inference/effects.ts'
-import { searchLibrary } from '../../../harness/search/index.ts'
-import { pickSteps, withReferences } from '../../../harness/sequence/index.ts'
-import { schemaDigest, type RecordedSequence, type Snapshot } from '../format.ts'
+import { resources, restart, schemaDigest, type RecordedSequence, type Snapshot } from '../format.ts'
 import type { Player } from '../player.ts'
 import { Chain } from './chain.ts'
 import { planParsers, type ParserRequests } from './parsers.ts'
 import { viewsOf } from './read-backs.ts'
-import { readEmptyState, readFurtherStates, readWorld, type Reader } from './reads.ts'
+import { readEmptyState, readFurtherStates, readResources, readWorld, type Reader } from './reads.ts'
+import { planRestart } from './restart.ts'
 import { Selection } from './selection.ts'
-import { lastOf, subjectOf, type Found, type Subject } from './subject.ts'
+import { basesOf, lastOf, search, type Found, type Subject } from './subject.ts'
 import { buildWorld } from './world.ts'
-import { chainWrites, chooseTrials, type Writer } from './writes.ts'
+import { planWrites } from './writes.ts'
 
 export interface PlanOptions {
   /** As the search takes it. */
@@ -27,64 +23,13 @@ export interface PlanOptions {
   covered?: Iterable<string>
 }
 
-const mostCallsOnOneState = 150
-
-/** The search notes where it saw a value. If no reference follows from that, the call that showed it can go. */
-function withoutIdleReads({ library }: SuiteContext, sequence: Sequence): Sequence {
-  const referred = new Set(sequence.flatMap(({ references = [] }) => references.map(({ step }) => step)))
-  const isIdle = ({ skill, files }: SequenceStep, at: number): boolean =>
-    at < sequence.length - 1 &&
-    !files &&
-    !referred.has(at) &&
-    library.skills.some((one) => one.name === skill && roleOf(one) === 'reads')
-  return pickSteps(
-    sequence,
-    sequence.flatMap((step, at) => (isIdle(step, at) ? [] : at)),
-  )
-}
-
-/** A digit that an answer happened to show, as in a date, is just a text where it is sent as one. */
-function withoutChanceLinks({ library, inputs }: SuiteContext, step: SequenceStep): SequenceStep {
-  const skill = library.skill(step.skill)
-  const isChance = ({ at, span }: Reference): boolean =>
-    span !== undefined &&
-    String(valueAt(step.args, at)).length <= 2 &&
-    skill !== undefined &&
-    inputs(skill).fields.some(({ path, role }) => role === 'text' && placeOf(path) === placeOf(at))
-  return withReferences(
-    step,
-    (step.references ?? []).filter((reference) => !isChance(reference)),
-  )
-}
-
-async function search(player: Player, effort: number): Promise<Found[]> {
-  const { context, portable } = player
-  context.progress('searching')
-  await player.reset()
-  const still: SuiteContext = { ...context, skills: context.library.callable, reset: () => player.reset() }
-  const { sequences } = await searchLibrary(still, { effort })
-  // Calls that are sent at once may end in any order.
-  return sequences
-    .filter(({ sequence }) => sequence.every(({ parallel, args }) => !parallel && isObject(args)))
-    .map(({ sequence, covers, succeeded }) => ({
-      sequence: portable.contract(
-        withoutIdleReads(
-          context,
-          sequence.map((step) => withoutChanceLinks(context, step)),
-        ),
-      ),
-      covers: covers.filter((id) => !id.startsWith('shape:')),
-      succeeded,
-    }))
-}
-
 /**
  * Whether a skill's calls can share a state. A wrong yes costs only precision, as recording masks what depends on
  * their order; a wrong no costs a restart in each replay.
  */
 async function onlyReads(
   chain: Chain,
-  { skill, bases, found }: Subject,
+  { skill, bases, found }: Pick<Subject, 'skill' | 'bases' | 'found'>,
   all: readonly Found[],
 ): Promise<boolean> {
   if (!mayWrite(skill)) return true
@@ -103,129 +48,90 @@ async function onlyReads(
   return true
 }
 
+const snapshotOf = ({ context }: Player, skill: string, sequences: RecordedSequence[]): Snapshot => ({
+  skill,
+  schema: schemaDigest(context.library.skill(skill)),
+  sequences,
+})
+
 /** The user's cases, each under the skill of its last step. */
 export function planCases(player: Player, known: ReadonlySet<string | undefined>): Snapshot[] {
-  const { context, portable } = player
-  const sequences = [...player.cases].flatMap(([key, { steps }]): RecordedSequence[] =>
-    known.has(key) || !steps.every(({ skill }) => context.library.skill(skill))
-      ? []
-      : [
-          {
-            case: key,
-            steps: steps.map(({ skill, args }) => ({
-              skill,
-              args: portable.contract(args),
-              result: { outcome: 'varies' },
-            })),
-          },
-        ],
-  )
-  return sequences.map((sequence) => {
-    const { skill } = lastOf(sequence.steps)
-    return { skill, schema: schemaDigest(context.library.skill(skill)), sequences: [sequence] }
+  return [...player.cases].flatMap(([key, written]) => {
+    if (known.has(key) || !written.steps.every(({ skill }) => player.context.library.skill(skill))) return []
+    const steps = written.steps.map(({ skill, args }) => ({
+      skill,
+      args: player.portable.contract(args),
+      result: { outcome: 'varies' as const },
+    }))
+    return snapshotOf(player, lastOf(steps).skill, [{ case: key, steps }])
   })
 }
 
 /** Searches the library, and chooses the sequences to record. Their results are those of a single run. */
 export async function planSequences(player: Player, options: PlanOptions): Promise<Snapshot[]> {
-  const { context } = player
+  const { library, progress } = player.context
   const { old = [], effort, parserRequests } = options
   const covered = new Set(options.covered)
   const parsers = await planParsers(player, parserRequests, old, covered)
-  if (context.library.callable.length === 0) return parsers
+  if (library.callable.length === 0) return parsers
+  const oldOf = (name: string): Snapshot | undefined =>
+    old.find(({ skill, sequences }) => skill === name && sequences.some((sequence) => !sequence.case))
 
-  const found = await search(player, effort)
+  const all = await search(player, effort)
   const probe = await Chain.start(player)
   const subjects: Subject[] = []
-  for (const skill of context.library.callable)
-    subjects.push(
-      await subjectOf(
-        player,
-        probe,
-        skill,
-        found.filter(({ sequence }) => lastOf(sequence).skill === skill.name),
-      ),
-    )
-  const oldOf = ({ skill }: Subject): Snapshot | undefined =>
-    old.find(
-      (snapshot) => snapshot.skill === skill.name && snapshot.sequences.some((sequence) => !sequence.case),
-    )
-  // What a writer is seen to cover on a state that is thrown away counts only once its own sequence covers it.
-  const [byReads, byTrials] = [covered, new Set(covered)]
-  const selectionFor = (
-    subject: Subject,
-    points: Set<string>,
-    total: number,
-    perPlace: number,
-  ): Selection => {
-    const snapshot = oldOf(subject)
+  for (const skill of library.callable) {
+    const found = all.filter(({ sequence }) => lastOf(sequence).skill === skill.name)
+    const bases = await basesOf(player, probe, skill, found)
+    const isRead = await onlyReads(probe, { skill, found, bases }, all)
+    const total = isRead ? 60 : 36
     // A skill with few fields can afford more values for each.
-    const fields = Math.max(1, context.inputs(subject.skill).fields.length)
-    const allowance = {
-      total: total / Math.sqrt(Math.max(1, subject.bases.length)),
-      perPlace: Math.max(perPlace, total / 4 / fields),
-    }
-    return new Selection(
-      points,
-      allowance,
-      snapshot && { snapshot, hasNewSchema: snapshot.schema !== schemaDigest(subject.skill) },
-    )
+    const perPlace = Math.max(total / 18, total / 4 / (player.context.inputs(skill).fields.length || 1))
+    const allowance = { total: total / Math.sqrt(bases.length || 1), perPlace }
+    const selection = new Selection(covered, allowance, oldOf(skill.name), schemaDigest(skill))
+    subjects.push({ skill, found, bases, onlyReads: isRead, selection, centres: 0 })
   }
-  const readers: Reader[] = []
-  const writers: Writer[] = []
-  for (const subject of subjects) {
-    if (await onlyReads(probe, subject, found))
-      readers.push({
-        ...subject,
-        selection: selectionFor(subject, byReads, 60, 4),
-        sequences: [],
-        pending: subject.found,
-        views: [],
-      })
-    else writers.push({ ...subject, selection: selectionFor(subject, byTrials, 28, 2), trials: [] })
-  }
+  const writers = subjects.filter((subject) => !subject.onlyReads)
+  const readers = subjects.flatMap((subject): Reader[] =>
+    subject.onlyReads ? [{ ...subject, sequences: [], pending: subject.found, views: [] }] : [],
+  )
 
-  const world = await Chain.start(player)
-  await buildWorld(player, world, readers, writers)
-  const worldSteps = [...world.steps]
+  const chain = await Chain.start(player)
+  const ofResources = await readResources(player, chain)
+  await buildWorld(player, chain, readers, writers)
+  const world = [...chain.steps]
+  const keepsFiles = chain.tried.some(({ paths }) => paths.length > 0)
+  if (world.length > 0) ofResources.push(...(await readResources(player, chain)))
   for (const reader of readers) {
-    context.progress(`choosing calls to ${reader.skill.name}`)
-    await readWorld(player, world, reader, covered)
+    progress(`choosing calls to ${reader.skill.name}`)
+    await readWorld(player, chain, reader, covered)
   }
-  let trials = world
-  world.calls = 0
-  for (const writer of writers) {
-    context.progress(`choosing calls to ${writer.skill.name}`)
-    // A library slows down as its store grows, and so does telling what changed in it.
-    if (trials.calls > mostCallsOnOneState) await (trials = await Chain.start(player)).setUp(worldSteps)
-    await chooseTrials(player, trials, writer)
-  }
-  if (worldSteps.length > 0) {
+  player.livesInScratch = keepsFiles && (await chain.repeatsAfterRewind())
+  if (world.length > 0) {
     const empty = await Chain.start(player)
-    for (const reader of readers) await readEmptyState(empty, reader, covered)
+    for (const reader of readers) await readEmptyState(player, empty, reader, covered)
   }
   await readFurtherStates(player, readers, covered)
 
-  const planned = new Map<Subject, RecordedSequence[]>(
-    readers.map((reader) => [reader, reader.sequences.concat(reader.inOrder ?? [])]),
-  )
-  const views = viewsOf(
-    readers.flatMap((reader) => reader.views.slice(0, 2)),
-    worldSteps,
-  )
-  for (const writer of writers)
-    planned.set(
-      writer,
-      await chainWrites(player, writer, { world: worldSteps, views, covered, isNew: !oldOf(writer) }),
-    )
-  return [
-    ...parsers,
-    ...[...planned].map(([{ skill }, sequences]) => ({
-      skill: skill.name,
-      schema: schemaDigest(skill),
-      sequences,
-    })),
+  const reads = [
+    ...readers.flatMap((reader) => reader.views.slice(0, 2)),
+    ...(ofResources.at(-1)?.reads ?? []).map(({ skill, args }) => ({ skill, args })),
   ]
+  const views = viewsOf(reads, world)
+  const planned = [
+    ...parsers,
+    ...readers.map(({ skill, sequences, inOrder }) =>
+      snapshotOf(player, skill.name, sequences.concat(inOrder ?? [])),
+    ),
+  ]
+  for (const writer of writers) {
+    progress(`choosing calls to ${writer.skill.name}`)
+    planned.push(snapshotOf(player, writer.skill.name, await planWrites(player, writer, world, views)))
+  }
+  if (ofResources.length > 0 && !oldOf(resources)) planned.push(snapshotOf(player, resources, ofResources))
+  if (keepsFiles && !oldOf(restart))
+    planned.push(snapshotOf(player, restart, await planRestart(player, world, reads)))
+  return planned
 }
 
 /** One snapshot for each skill, with the sequences of all in their order. The last schema counts. */

@@ -10,6 +10,7 @@ import {
   type JsonObject,
   type Path,
 } from '../../../harness/core/json.ts'
+import type { Sequence } from '../../../harness/core/sequence.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 
 /** Arguments that differ from a call that works, mostly in one place. */
@@ -26,6 +27,46 @@ export interface Surroundings {
   sent: [name: string, value: Constant][]
   /** The literals of the code that the call ran, nearest first. */
   constants: Constant[]
+}
+
+export function sentIn(steps: Sequence): Surroundings['sent'] {
+  const sent: Surroundings['sent'] = []
+  for (const { args } of steps)
+    forEachLeaf(args, (leaf, path) => {
+      if (typeof leaf === 'number' || (typeof leaf === 'string' && leaf.length < 200))
+        sent.push([String(path.findLast((key) => typeof key === 'string')), leaf])
+    })
+  return sent
+}
+
+/** For each text of a call, what earlier calls sent under its name, and under each other, as a search may look in any. */
+export function heldValues(
+  args: JsonObject,
+  fixed: readonly Path[],
+  sent: Surroundings['sent'],
+): [Path, Constant][] {
+  const texts = sent.filter(([, value]) => typeof value === 'string')
+  const ofEachField = [...groupBy(texts, ([field]) => field).values()].map((own) => own[0]!)
+  const paths: Path[] = []
+  forEachLeaf(args, (leaf, path) => {
+    if (typeof leaf === 'string' && !fixed.some((at) => at.join() === path.join())) paths.push(path)
+  })
+  return paths.slice(0, 4).flatMap((path) =>
+    ofEachField
+      .toSorted(([a], [b]) => Number(path.includes(b)) - Number(path.includes(a)))
+      .slice(0, 8 / paths.length + 1)
+      .map(([, value]): [Path, Constant] => [path, value]),
+  )
+}
+
+/** The item with its numbers moved on, as for a second range. */
+function shifted(item: unknown, by: number): unknown {
+  let moved = item
+  forEachLeaf(
+    item,
+    (leaf, path) => void (typeof leaf === 'number' && (moved = withValueAt(moved, path, leaf + by))),
+  )
+  return moved
 }
 
 const primes = [7, 3, 11, 5, 13, 2, 17]
@@ -52,20 +93,17 @@ export function telling(
   return args
 }
 
-/** Of a path, only the last name changes. */
+/** Of a path, only the last name changes. The first three show whether a text is folded, trimmed or matched in part. */
 function nearMisses(text: string): string[] {
   const [, folder = '', name = ''] = /^(\/.*\/)?(.*)$/s.exec(text)!
-  const words = name.split(/\s+/)
-  const misses = [
-    name.toUpperCase(),
-    name.slice(1, -1),
-    `  ${name} `,
-    `${name}\n  Second Line\n`,
-    name.toLowerCase(),
-  ]
-  return [...misses, words.at(-1)!, words[0]!, `${name}x`]
-    .map((miss) => folder + miss)
-    .concat('', ' ', '**/*', `*${name.slice(1)}`)
+  const otherCase = name.replace(/\p{L}/gu, (one) =>
+    /\p{Ll}/u.test(one) ? one.toUpperCase() : one.toLowerCase(),
+  )
+  const misses = [otherCase, `  ${name} `, name.slice(1, -1), `${name}\n  Second Line\n`, `${name}x`]
+  const patterns = ['**/*', '', ' ', `*${name.slice(1)}`]
+  return [...misses.slice(0, 3), ...interleaved(patterns, [...misses.slice(3), ...name.split(/\s+/, 2)])].map(
+    (miss) => (patterns.includes(miss) ? miss : folder + miss),
+  )
 }
 
 const timeZones = new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])
@@ -86,26 +124,36 @@ function otherValues(value: unknown, name: string, { sent, constants }: Surround
     const known = sent.flatMap(([, item]) =>
       typeof item === typeof first && item !== first ? [[first, item]] : [],
     )
-    return [...known.slice(0, 3), [first, other], [other, first], [first, first], value.toReversed(), []]
+    const ranges = [
+      [first, shifted(first, 5)],
+      [shifted(first, 1), first],
+    ]
+    return [
+      ...ranges,
+      ...known.slice(0, 3),
+      [first, other],
+      [other, first],
+      [first, first],
+      value.toReversed(),
+      [],
+    ]
   }
   const alike = sent.filter(([, item]) => typeof item === typeof value)
-  // One from each field first, as a search may look in any of them.
-  const ofEachField = [...groupBy(alike, ([field]) => field).values()].map((own) => own.at(-1)!)
-  const known = [...alike.filter(([field]) => field === name).slice(0, 2), ...ofEachField, ...alike]
-  const held = [...new Set(known.map(([, item]) => item))].slice(0, 12)
+  const known = [...alike.filter(([field]) => field === name).slice(0, 2), ...alike]
+  const held = [...new Set(known.map(([, item]) => item))].slice(0, 6)
   if (typeof value === 'number')
     return [2.5, 12.345, -4, ...held.slice(0, 4).flatMap((item) => [item, +item + 1, +item - 1])]
   if (typeof value !== 'string') return []
   const literals = constants.filter((item) => typeof item === 'string' && item.length < 30).slice(0, 8)
   return [
     ...calendarEdges(value),
-    ...interleaved(nearMisses(value), held),
-    ...held.slice(0, 6).flatMap((item) => nearMisses(String(item)).slice(0, 2)),
+    ...interleaved<Constant>(nearMisses(value), held),
+    ...held.slice(0, 3).map((item) => String(item).toUpperCase()),
     ...literals,
   ]
 }
 
-const interleaved = (one: unknown[], other: unknown[]): unknown[] =>
+const interleaved = <Item>(one: Item[], other: Item[]): Item[] =>
   [...one, ...other].flatMap((_, at) => [one[at], other[at]]).filter((item) => item !== undefined)
 
 /** For a skill that makes requests: in each text, what means something in a URL. */
@@ -124,32 +172,39 @@ function inTurns(neighbours: Neighbour[]): Neighbour[] {
     .map(({ neighbour }) => neighbour)
 }
 
-export function neighboursOf(inputs: SkillInputs, base: JsonObject, around: Surroundings): Neighbour[] {
+export function neighboursOf(
+  inputs: SkillInputs,
+  base: JsonObject,
+  around: Surroundings,
+  isWide: boolean,
+): Neighbour[] {
   const choices: Neighbour[] = []
   const others: Neighbour[] = []
   const valid = inputs.valid(base)
+  let texts = 0
   for (const { path, name, schema } of inputs.fields) {
     const place = placeOf(path)
     const present = valueAt(base, path)
     if (path.length === 0 || 'enum' in schema) continue
     const example =
       present ?? valid.map(({ args }) => valueAt(args, path)).find((value) => value !== undefined)
+    const edges = isWide && typeof present === 'string' && texts++ < 3 ? nearMisses(present).slice(0, 3) : []
     for (const value of otherValues(example, name, around)) {
       const args = inputs.withField(base, path, value)
-      if (args) others.push({ args, place })
+      const isEdge = edges.includes(value as string)
+      if (args) (isEdge ? choices : others).push({ args, place, isEdge })
     }
     const without = withValueAt(base, path, undefined)
     if (present !== undefined && isObject(without) && inputs.isValid(without))
-      choices.push({ args: without, place, isEdge: true })
+      choices.push({ args: without, place, isEdge: isWide })
   }
   for (const { args, path = [], purpose } of valid) {
     const value = valueAt(args, path)
     const schema = inputs.fields.find((field) => placeOf(field.path) === placeOf(path))?.schema ?? {}
     const isEdge = typeof value === 'boolean' || 'enum' in schema || /\bbound\b/.test(purpose)
-    ;(isEdge ? choices : others).push({ args, place: placeOf(path), isEdge })
+    ;(isEdge ? choices : others).push({ args, place: placeOf(path), isEdge: isEdge && isWide })
   }
-  const invalid = inputs
-    .invalid(base)
+  const invalid = (isWide ? inputs.invalid(base) : [])
     .filter(({ args }) => isObject(args))
     .map(({ args, violation: { path, keyword } }) => ({ args, place: `${placeOf(path)} ${keyword}` }))
   const firstInvalid = [...groupBy(invalid, ({ place }) => place).values()].flatMap((own) =>

@@ -1,6 +1,6 @@
 import type { Request } from '../../../harness/core/call.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
-import { parserNames, type Snapshot } from '../format.ts'
+import { parserNames, schemaDigest, type Snapshot } from '../format.ts'
 import type { Player } from '../player.ts'
 import { asRecorded, Chain } from './chain.ts'
 import { Selection } from './selection.ts'
@@ -23,18 +23,18 @@ export async function planParsers(
   const snapshots: Snapshot[] = []
   for (const [skill, member] of members) {
     const snapshot = old.find((one) => one.skill === skill)
-    const selection = new Selection(
-      covered,
-      { total: 500, perPlace: 1 },
-      snapshot && { snapshot, hasNewSchema: false },
-    )
+    const selection = new Selection(covered, { total: 500, perPlace: 1 }, snapshot, snapshot?.schema)
     const reads = []
     for (const { kind, request } of requests.filter((one) => one.request.kind === member)) {
       const { kind: _member, ...args } = request
       const tried = await chain.attempt({ skill, args: player.portable.contract(args) }, 'read')
       if (selection.keeps(tried, kind)) reads.push(asRecorded(tried))
     }
-    snapshots.push({ skill, schema: '', sequences: reads.length > 0 ? [{ steps: [], reads }] : [] })
+    snapshots.push({
+      skill,
+      schema: schemaDigest(undefined),
+      sequences: reads.length > 0 ? [{ steps: [], reads }] : [],
+    })
   }
   return snapshots
 }

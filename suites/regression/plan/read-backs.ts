@@ -1,7 +1,7 @@
 import { forEachLeaf, valueAt, type Path } from '../../../harness/core/json.ts'
 import type { SequenceStep } from '../../../harness/core/sequence.ts'
 import { stepsNeededBy, valueIn, withArgument, withReferences } from '../../../harness/sequence/index.ts'
-import { keyOf, worked, type Chain, type Tried } from './chain.ts'
+import { isRecordable, keyOf, worked, type Chain, type Tried } from './chain.ts'
 
 /** An argument of a read that names a record, and the step of the world that it came from. */
 interface Key {
@@ -140,8 +140,11 @@ export class ReadBacks {
     for (const read of reads.slice(0, mostViews)) {
       // At one moment, so that a clock in the answer is no change.
       const tried = await this.#chain.attempt(read, 'read', 0)
-      const isAnswered = ['ok', 'refused', 'failed', 'threw'].includes(tried.behaviour.outcome)
-      if (isAnswered && this.#answers.get(keyOf(tried.call)) !== JSON.stringify(tried.behaviour))
+      if (
+        isRecordable(tried) &&
+        tried.behaviour.outcome !== 'unanswered' &&
+        this.#answers.get(keyOf(tried.call)) !== JSON.stringify(tried.behaviour)
+      )
         changed.push(tried)
     }
     return changed

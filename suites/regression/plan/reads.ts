@@ -2,16 +2,16 @@ import { isDeepStrictEqual } from 'node:util'
 import { valueAt } from '../../../harness/core/json.ts'
 import type { SequenceStep } from '../../../harness/core/sequence.ts'
 import { compare } from '../../../harness/oracle/comparer/index.ts'
-import { withArguments, withReferences } from '../../../harness/sequence/index.ts'
-import type { RecordedSequence } from '../format.ts'
+import { withReferences } from '../../../harness/sequence/index.ts'
+import { resources, type RecordedSequence } from '../format.ts'
 import type { Player } from '../player.ts'
-import { asRecorded, Chain, worked, type Tried } from './chain.ts'
-import type { Selection } from './selection.ts'
-import { explore, type Found, type Subject } from './subject.ts'
+import { asRecorded, Chain, isRecordable, worked, type Tried } from './chain.ts'
+import { aboutOthers } from './copies.ts'
+import { explore, type Site } from './explore.ts'
+import type { Found, Subject } from './subject.ts'
 import { mostSetupSteps } from './world.ts'
 
 export interface Reader extends Subject {
-  selection: Selection
   sequences: RecordedSequence[]
   inOrder?: RecordedSequence
   /** What the search found that no state so far has shown again. */
@@ -22,16 +22,31 @@ export interface Reader extends Subject {
 
 const mostFurtherStates = 4
 const mostInOrder = 20
+const mostResources = 8
+
+const siteOf = (chain: Chain, kept: Tried[]): Site => ({
+  before: chain.steps,
+  attempt: (step) => chain.attempt(step, 'read'),
+  keep: (tried) => kept.push(tried),
+})
 
 const isSetUp = (chain: Chain, { sequence }: Pick<Found, 'sequence'>): boolean =>
   sequence.slice(0, -1).every((step) => chain.has(step))
 
-async function tryPending(chain: Chain, reader: Reader, covered: ReadonlySet<string>): Promise<Tried[]> {
+async function tryPending(
+  player: Player,
+  chain: Chain,
+  reader: Reader,
+  covered: ReadonlySet<string>,
+): Promise<Tried[]> {
   const kept: Tried[] = []
   const pending: Found[] = []
+  reader.selection.makeRoom('wide')
   for (const found of reader.pending) {
     const tried = isSetUp(chain, found) && (await chain.attempt(chain.linked(found.sequence), 'read'))
+    const isCentre = tried && worked(tried) && reader.selection.isNewCode(tried)
     if (tried && reader.selection.keeps(tried, '', true)) kept.push(tried)
+    if (isCentre) await explore(player, reader, siteOf(chain, kept), tried.step, 'close')
     if (found.covers.length > 0 ? found.covers.some((id) => !covered.has(id)) : !tried) pending.push(found)
   }
   reader.pending = pending
@@ -40,17 +55,6 @@ async function tryPending(chain: Chain, reader: Reader, covered: ReadonlySet<str
 
 function keepReads(chain: Chain, reader: Reader, reads: Tried[]): void {
   if (reads.length > 0) reader.sequences.push({ steps: [...chain.steps], reads: reads.map(asRecorded) })
-}
-
-/** The same call about each other record that the same skill made. */
-function aboutOthers(chain: Chain, step: SequenceStep): SequenceStep[] {
-  const [reference, ...others] = step.references ?? []
-  const source = reference && chain.steps[reference.step]!.skill
-  return chain.steps.flatMap(({ skill }, at) =>
-    reference && skill === source && at !== reference.step
-      ? withReferences(step, [{ ...reference, step: at }, ...others])
-      : [],
-  )
 }
 
 /** Whether a figure in the answer moves on by the same step with each call, though the skill claims only to read. */
@@ -72,24 +76,16 @@ export async function readWorld(
   const { selection } = reader
   const kept: Tried[] = []
   for (const sequence of reader.bases) {
-    const base = world.linked(sequence)
-    const attempt = (args: unknown): Promise<Tried> => world.attempt(withArguments(base, args), 'read')
-    const first = await attempt(base.args)
-    if (worked(first)) reader.views.push(base)
-    kept.push(...(await explore(player, reader, base, { chain: world, selection, attempt })))
-    for (const step of aboutOthers(world, base).slice(0, 3)) {
-      const tried = await world.attempt(step, 'read')
-      if (
-        selection.keeps(
-          { ...tried, step: { ...step, args: player.portable.contract(tried.call.args) } },
-          '',
-          true,
-        )
-      )
-        kept.push(tried)
+    const centre = await explore(player, reader, siteOf(world, kept), world.linked(sequence), 'wide')
+    if (worked(await world.attempt(centre, 'read'))) reader.views.push(centre)
+    selection.makeRoom('close')
+    for (const other of aboutOthers(sequence, world.steps)) {
+      const tried = await world.attempt(other.at(-1)!, 'read')
+      tried.step = { ...tried.step, args: player.portable.contract(tried.call.args) }
+      if (selection.keeps(tried, '', true)) kept.push(tried)
     }
   }
-  keepReads(world, reader, [...kept, ...(await tryPending(world, reader, covered))])
+  keepReads(world, reader, [...kept, ...(await tryPending(player, world, reader, covered))])
   // Among reads, what depends on their order is masked. In a sequence of its own it is compared.
   if (!kept[0] || !(await counts(world, kept[0].step))) return
   reader.inOrder = { steps: [...world.steps, ...kept.slice(0, mostInOrder).map(asRecorded)] }
@@ -98,7 +94,12 @@ export async function readWorld(
 }
 
 /** A skill to which the world makes no difference needs none. Any other is also asked before anything is stored. */
-export async function readEmptyState(empty: Chain, reader: Reader, covered: Set<string>): Promise<void> {
+export async function readEmptyState(
+  player: Player,
+  empty: Chain,
+  reader: Reader,
+  covered: Set<string>,
+): Promise<void> {
   const [inWorld] = reader.sequences
   const again: Tried[] = []
   let isStateless = inWorld !== undefined
@@ -111,7 +112,7 @@ export async function readEmptyState(empty: Chain, reader: Reader, covered: Set<
   if (isStateless) [reader.sequences, reader.views] = [[], []]
   const kept = isStateless ? again : again.slice(-1)
   for (const { id } of kept.flatMap(({ points }) => points)) covered.add(id)
-  keepReads(empty, reader, [...kept, ...(await tryPending(empty, reader, covered))])
+  keepReads(empty, reader, [...kept, ...(await tryPending(player, empty, reader, covered))])
   reader.sequences.reverse()
 }
 
@@ -138,8 +139,19 @@ export async function readFurtherStates(
         await chain.setUp(sequence.slice(0, -1))
     }
     for (const reader of readers) {
-      keepReads(chain, reader, await tryPending(chain, reader, covered))
+      keepReads(chain, reader, await tryPending(player, chain, reader, covered))
       reader.pending = reader.pending.filter((found) => found !== first)
     }
   }
+}
+
+/** An MCP server's resources, on the chain's state. */
+export async function readResources({ context }: Player, chain: Chain): Promise<RecordedSequence[]> {
+  const list = context.library.info.mcp && (await chain.attempt({ skill: resources, args: {} }, 'read'))
+  const uris = list && worked(list) ? Object.keys(list.behaviour.answer ?? {}) : []
+  if (!list || uris.length === 0) return []
+  const reads = [list]
+  for (const uri of uris.slice(0, mostResources))
+    reads.push(await chain.attempt({ skill: resources, args: { uri } }, 'read'))
+  return [{ steps: [...chain.steps], reads: reads.filter(isRecordable).map(asRecorded) }]
 }

@@ -1,7 +1,7 @@
 import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
 import { templateOf } from '../../../harness/evidence/text.ts'
 import { stepsOf, type Snapshot } from '../format.ts'
-import { brokeDown, keyOf, worked, type Tried } from './chain.ts'
+import { isRecordable, keyOf, worked, type Tried } from './chain.ts'
 
 export interface Allowance {
   /** Calls that are kept for what they are answered, and not for code that they alone run. */
@@ -14,9 +14,9 @@ const longestArguments = 700
 const longestBehaviour = 6000
 
 /** Which way a call took through the code. Without coverage, the form of its answer must tell. */
-export function wayOf({ behaviour, points, outcome }: Tried): string {
+export function wayOf({ behaviour, points, outcome, paths }: Tried): string {
   const branches = points.flatMap(({ id, decision }) => (decision ? id : [])).sort()
-  return `${behaviour.outcome} ${points.length > 0 ? branches.join() : templateOf(outcome.text.replace(/"[^"]*"/g, '""')).slice(0, 60)}`
+  return `${behaviour.outcome} ${paths.length > 0} ${points.length > 0 ? branches.join() : templateOf(outcome.text.replace(/"[^"]*"/g, '""')).slice(0, 60)}`
 }
 
 function placesIn(args: unknown): string[] {
@@ -29,53 +29,53 @@ function placesIn(args: unknown): string[] {
 export class Selection {
   readonly #covered: Set<string>
   readonly #allowance: Allowance
-  /** The fields that an earlier snapshot sends. With one, only new code and new fields get new calls. */
-  readonly #oldPlaces: Set<string> | undefined
-  readonly #hasNewSchema: boolean
+  /** What an earlier snapshot sends and covers. With one, only new code and new fields get new calls. */
+  readonly #old: { places: Set<string> | undefined; covered: Set<string> } | undefined
   readonly #calls = new Set<string>()
   readonly #seen = new Set<string>()
   readonly #counts = new Map<string, number>()
-  #total = 0
-  #room: number
+  #left: Allowance
 
-  /** `covered` is shared between the skills, and grows. */
-  constructor(
-    covered: Set<string>,
-    allowance: Allowance,
-    old?: { snapshot: Snapshot; hasNewSchema: boolean },
-  ) {
+  /** `covered` is shared between the skills, and grows. `schema` is the digest of the skill's own as it is now. */
+  constructor(covered: Set<string>, allowance: Allowance, old?: Snapshot, schema = '') {
     this.#covered = covered
     this.#allowance = allowance
-    this.#room = allowance.total
-    const own = old?.snapshot.sequences.flatMap(stepsOf).filter(({ skill }) => skill === old.snapshot.skill)
-    this.#oldPlaces = own && new Set(own.flatMap(({ args }) => placesIn(args)))
-    this.#hasNewSchema = old?.hasNewSchema ?? false
+    this.#left = { ...allowance }
+    const own = old?.sequences.flatMap(stepsOf).filter(({ skill }) => skill === old.skill) ?? []
+    const places = old?.schema === schema ? undefined : new Set(own.flatMap(({ args }) => placesIn(args)))
+    this.#old = old && { places, covered: new Set(covered) }
   }
 
-  /** Each of a skill's bases brings room of its own, so that the first cannot take it all. */
-  makeRoom(): void {
-    this.#room = this.#total + this.#allowance.total
+  /** Each call that is explored around brings room of its own, so that the first cannot take it all. */
+  makeRoom(range: 'wide' | 'close'): void {
+    const { total, perPlace } = this.#allowance
+    this.#left = range === 'wide' ? { total, perPlace } : { total: total / 4, perPlace: 1 }
+    this.#counts.clear()
   }
 
   get isFull(): boolean {
-    return this.#total >= this.#room
+    return this.#left.total <= 0
   }
+
+  lacks = (ids: readonly string[]): boolean => ids.some((id) => !this.#covered.has(id))
+  isNewCode = ({ points }: Tried): boolean => this.lacks(points.map(({ id }) => id))
 
   keeps(tried: Tried, place: string, isEdge = false): boolean {
     const key = keyOf(tried.step)
-    if (
-      tried.isLocal ||
-      brokeDown(tried) ||
-      tried.behaviour.outcome === 'withheld' ||
-      key.length > 20 * longestArguments
-    )
+    if (!isRecordable(tried) || key.length > 20 * longestArguments) return false
+    if (!this.isNewCode(tried) && (this.#calls.has(key) || !this.#tellsMore(tried, place, isEdge)))
       return false
-    const isNewCode = tried.points.some(({ id }) => !this.#covered.has(id))
-    if (!isNewCode && (this.#calls.has(key) || !this.#tellsMore(tried, place, isEdge))) return false
     for (const { id } of tried.points) this.#covered.add(id)
     this.#calls.add(key)
     for (const mark of this.#marksOf(tried, place)) this.#seen.add(mark)
     return true
+  }
+
+  #isCoveredByOld(tried: Tried): boolean {
+    if (!this.#old) return false
+    const { places, covered } = this.#old
+    const hasNewField = places && worked(tried) && placesIn(tried.step.args).some((one) => !places.has(one))
+    return !hasNewField && tried.points.every(({ id }) => covered.has(id))
   }
 
   #marksOf(tried: Tried, place: string): [way: string, answer: string] {
@@ -84,21 +84,17 @@ export class Selection {
   }
 
   #tellsMore(tried: Tried, place: string, isEdge: boolean): boolean {
-    const { args } = tried.step
-    const old = this.#oldPlaces
-    if (old && !(this.#hasNewSchema && worked(tried) && placesIn(args).some((one) => !old.has(one))))
-      return false
     const isLarge =
-      (JSON.stringify(args) ?? '').length > longestArguments ||
+      (JSON.stringify(tried.step.args) ?? '').length > longestArguments ||
       JSON.stringify(tried.behaviour).length > longestBehaviour
-    if (this.isFull || (isLarge && !isEdge)) return false
+    if (this.isFull || (isLarge && !isEdge) || this.#isCoveredByOld(tried)) return false
     const [way, answer] = this.#marksOf(tried, place)
     const count = this.#counts.get(place) ?? 0
     const isPlain = !isEdge && this.#seen.has(way)
-    if (isPlain && (this.#seen.has(answer) || count >= (worked(tried) ? this.#allowance.perPlace : 1)))
+    if (isPlain && (this.#seen.has(answer) || count >= (worked(tried) ? this.#left.perPlace : 1)))
       return false
     if (isPlain) this.#counts.set(place, count + 1)
-    this.#total++
+    this.#left.total--
     return true
   }
 }

@@ -1,15 +1,19 @@
 import { isObject, valueAt, withValueAt } from '../../../harness/core/json.ts'
 import type { Sequence } from '../../../harness/core/sequence.ts'
 import { looksDestructive } from '../../../harness/inference/effects.ts'
+import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import type { Chain } from './chain.ts'
 import { namesIn, renamed } from './copies.ts'
 import { telling } from './neighbours.ts'
-import { endingIn, lastOf, type Subject } from './subject.ts'
+import { lastOf, type Subject } from './subject.ts'
 
 export const mostSetupSteps = 16
 
-export const destroys = ({ context }: Player, sequence: Sequence): boolean =>
+const endingIn = (sequence: Sequence, args: unknown): Sequence =>
+  sequence.with(-1, withArguments(lastOf(sequence), args))
+
+const destroys = ({ context }: Player, sequence: Sequence): boolean =>
   sequence.some(({ skill }) => {
     const declared = context.library.skill(skill)
     // Many a library calls every write destructive, and one that needs no earlier call has nothing to destroy.

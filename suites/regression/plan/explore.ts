@@ -1,0 +1,104 @@
+import type { Constant } from '../../../harness/core/coverage.ts'
+import { isObject } from '../../../harness/core/json.ts'
+import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
+import { withArguments } from '../../../harness/sequence/index.ts'
+import type { Player } from '../player.ts'
+import { boundsOf } from './bounds.ts'
+import type { Tried } from './chain.ts'
+import { heldValues, needingEscapes, neighboursOf, sentIn, telling } from './neighbours.ts'
+import { withOtherFiles, withTree } from './sample-files.ts'
+import { wayOf } from './selection.ts'
+import { substanceOf, type Subject } from './subject.ts'
+
+/** Where a skill's calls are tried. */
+export interface Site {
+  /** The calls whose values the library holds, those of the call's own records first. */
+  before: Sequence
+  attempt(step: SequenceStep): Promise<Tried>
+  /** Takes the call that was attempted last. */
+  keep(tried: Tried): unknown
+}
+
+const mostNeighbours = { wide: 70, close: 12 }
+/** For each skill, the calls beyond its bases around which it is explored. */
+export const mostCentres = 6
+
+/** A limit is often named at the top of its file, far from the line that uses it. */
+function constantsOf({ context }: Player, { points }: Tried): Constant[] {
+  const ran = new Set(points)
+  const files = context.coverage.files().filter(({ lines }) => lines.some((line) => ran.has(line)))
+  const inFiles = files.flatMap(({ lines }) => lines.flatMap(({ constants = [] }) => constants))
+  return [
+    ...points.flatMap(({ decision }) => decision?.clues.constants ?? []),
+    ...points.flatMap(({ constants = [] }) => constants),
+    ...inFiles.filter((constant) => typeof constant === 'number' && constant > 2),
+  ]
+}
+
+/**
+ * Tries the calls near `given`, and returns the one that it found to do most. Running a line does not check it, so a
+ * call that works and runs new code has its own close neighbours tried in turn.
+ */
+export async function explore(
+  player: Player,
+  subject: Subject,
+  site: Site,
+  given: SequenceStep,
+  range: 'wide' | 'close',
+): Promise<SequenceStep> {
+  if (range === 'close' && subject.centres++ >= mostCentres) return given
+  const { portable, context } = player
+  const { selection } = subject
+  const inputs = context.inputs(subject.skill)
+  const isWide = range === 'wide'
+  const base = isWide && subject.onlyReads ? withTree(player, given) : given
+  const centres: [SequenceStep, substance: number][] = []
+  const stepFor = (args: unknown): SequenceStep => withArguments(base, portable.contract(args))
+  const offer = async (step: SequenceStep, place: string, isEdge?: boolean): Promise<Tried> => {
+    const tried = await site.attempt(step)
+    if (place && selection.isNewCode(tried)) centres.push([step, substanceOf(tried)])
+    // As it was asked for, so that a call about a copy of the record counts as the same call.
+    if (selection.keeps({ ...tried, step }, place, isEdge)) await site.keep(tried)
+    return tried
+  }
+
+  selection.makeRoom(range)
+  let first = await offer(base, '', true)
+  if (!isObject(base.args)) return base
+  let centre = portable.expand(base.args)
+  // A library may hold data of its own, which only its answers show.
+  const shown = sentIn([{ skill: '', args: first.behaviour.answer }]).slice(0, 8)
+  const sent = portable.expand([...sentIn(site.before.slice(0, 30)), ...shown])
+  if (isWide) {
+    const fixed = (base.references ?? []).map(({ at }) => at)
+    for (const [path, value] of heldValues(centre, fixed, sent)) {
+      const args = inputs.withField(centre, path, value)
+      const tried = args && (await offer(stepFor(args), '', subject.onlyReads))
+      if (tried && substanceOf(tried) > substanceOf(first) + 1) [centre, first] = [args, tried]
+    }
+    const plain = telling(inputs, centre, fixed, false)
+    const distinct = await offer(stepFor(plain), '', true)
+    if (substanceOf(distinct) >= substanceOf(first) - 1) [centre, first] = [plain, distinct]
+    await offer(stepFor(telling(inputs, centre, fixed, true)), 'all', true)
+    for (const args of inputs.plausible(2)) await offer(stepFor(args), '')
+    for (const step of withOtherFiles(stepFor(centre))) await offer(step, '', true)
+  }
+
+  const constants = constantsOf(player, first)
+  const bounds = await boundsOf(inputs, centre, isWide ? constants : undefined, async (args) =>
+    wayOf(await site.attempt(stepFor(args))),
+  )
+  const all = [
+    ...(isWide && first.behaviour.requests ? needingEscapes(inputs, centre) : []),
+    ...bounds,
+    ...neighboursOf(inputs, centre, { sent, constants }, isWide).slice(0, mostNeighbours[range]),
+  ].sort((a, b) => Number(b.isEdge ?? false) - Number(a.isEdge ?? false))
+  for (const { args, place, isEdge } of all)
+    if (!selection.isFull && (JSON.stringify(args) ?? '').length < 3000)
+      await offer(stepFor(args), place, isEdge)
+  const deep = centres
+    .filter(([, substance]) => substance > substanceOf(first) - 5)
+    .sort((a, b) => b[1] - a[1])
+  for (const [step] of deep.slice(0, isWide ? 3 : 1)) await explore(player, subject, site, step, 'close')
+  return withArguments(given, portable.contract(centre))
+}
