@@ -74,7 +74,9 @@ const placeFor = ({ version }: Reference, skill: string): string | undefined =>
 
 function describe({ path, left, right }: Difference): string {
   const [part, ...inner] = path
-  const [was, is] = [left, right].map((side) => preview(textIn(side) ?? side, 120))
+  const shown = (side: unknown): unknown =>
+    textIn(inner.at(-1) === '$lines' ? { $lines: side } : side) ?? side
+  const [was, is] = [left, right].map((side) => preview(shown(side), 120))
   if (part === 'outcome') return `it ended as ${String(left)} and now ends as ${String(right)}`
   const subjects: Record<string, string> = {
     answer: 'the answer',

@@ -73,7 +73,8 @@ export class Chain {
     this.calls++
     const played = await this.#player[as === 'read' ? 'read' : 'play'](step, this.tried, position)
     const isLocal = this.#player.portable.isLocal(step.args) || (worked(played) && reachesMachine(step.args))
-    return { ...played, step, isLocal, points: await this.#player.takeCoverage() }
+    const args = step.references ? this.contract(played.call.args) : step.args
+    return { ...played, step: { ...step, args }, isLocal, points: await this.#player.takeCoverage() }
   }
 
   /** A call that changes no file has done nothing, if other calls of its skill do change one. */
@@ -154,11 +155,15 @@ export class Chain {
     for (const at of this.#prepared) this.#kept.add(at)
   }
 
-  /** Whether the steps go the same way once more when only the files are put back. It ends the chain. */
-  async repeatsAfterRewind(): Promise<boolean> {
-    const behavioursIn = (played: Played[]): unknown => played.map(({ behaviour }) => behaviour)
-    const again = this.#player.rewind() ? await this.#player.playSteps(this.steps) : []
-    return isDeepStrictEqual(behavioursIn(again), behavioursIn(this.tried))
+  /** Whether putting the files back is all that it takes to undo `writes`, as far as `reads` show. It ends the chain. */
+  async isUndoneByRewind(writes: Sequence, reads: Sequence): Promise<boolean> {
+    const read = async (): Promise<unknown> => {
+      const steps = reads.map((step) => withReferences(step, []))
+      return (await this.#player.playSteps(steps)).map(({ behaviour }) => behaviour)
+    }
+    const before = await read()
+    await this.#player.playSteps(writes)
+    return this.#player.rewind() && isDeepStrictEqual(await read(), before)
   }
 
   #indexOf(step: SequenceStep): number {

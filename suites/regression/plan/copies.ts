@@ -4,7 +4,7 @@ import { concatSequences, pickSteps, withReferences } from '../../../harness/seq
 import type { Player } from '../player.ts'
 
 /** In mixed case and not in alphabetical order, so that records show how they are matched and sorted. */
-const endings = 'McxfQaukdzhrbvjoeswgnytilp'
+const endings = 'MCxfQaukdzhrbvjoeswgnytilp'
 
 const mostOthers = 3
 

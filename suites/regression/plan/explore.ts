@@ -5,7 +5,7 @@ import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import { boundsOf } from './bounds.ts'
 import type { Tried } from './chain.ts'
-import { heldValues, needingEscapes, neighboursOf, sentIn, telling } from './neighbours.ts'
+import { heldValues, needingEscapes, neighboursOf, sentIn, telling, withOptional } from './neighbours.ts'
 import { withOtherFiles, withTree } from './sample-files.ts'
 import { wayOf } from './selection.ts'
 import { substanceOf, type Subject } from './subject.ts'
@@ -76,10 +76,11 @@ export async function explore(
       const tried = args && (await offer(stepFor(args), '', subject.onlyReads))
       if (tried && substanceOf(tried) > substanceOf(first) + 1) [centre, first] = [args, tried]
     }
-    const plain = telling(inputs, centre, fixed, false)
+    const plain = telling(inputs, centre, fixed)
     const distinct = await offer(stepFor(plain), '', true)
     if (substanceOf(distinct) >= substanceOf(first) - 1) [centre, first] = [plain, distinct]
-    await offer(stepFor(telling(inputs, centre, fixed, true)), 'all', true)
+    for (const variant of [0, 1])
+      await offer(stepFor(telling(inputs, withOptional(inputs, centre), fixed, variant)), 'all', true)
     for (const args of inputs.plausible(2)) await offer(stepFor(args), '')
     for (const step of withOtherFiles(stepFor(centre))) await offer(step, '', true)
   }

@@ -6,12 +6,12 @@ import type { Player } from '../player.ts'
 import { Chain } from './chain.ts'
 import { planParsers, type ParserRequests } from './parsers.ts'
 import { viewsOf } from './read-backs.ts'
-import { readEmptyState, readFurtherStates, readResources, readWorld, type Reader } from './reads.ts'
+import { readEmptyState, readResources, readWorld, type Reader } from './reads.ts'
 import { planRestart } from './restart.ts'
 import { Selection } from './selection.ts'
 import { basesOf, lastOf, search, type Found, type Subject } from './subject.ts'
 import { buildWorld } from './world.ts'
-import { planWrites } from './writes.ts'
+import { planRest, planWrites } from './writes.ts'
 
 export interface PlanOptions {
   /** As the search takes it. */
@@ -93,7 +93,7 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
   }
   const writers = subjects.filter((subject) => !subject.onlyReads)
   const readers = subjects.flatMap((subject): Reader[] =>
-    subject.onlyReads ? [{ ...subject, sequences: [], pending: subject.found, views: [] }] : [],
+    subject.onlyReads ? [{ ...subject, sequences: [], views: [] }] : [],
   )
 
   const chain = await Chain.start(player)
@@ -104,30 +104,26 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
   if (world.length > 0) ofResources.push(...(await readResources(player, chain)))
   for (const reader of readers) {
     progress(`choosing calls to ${reader.skill.name}`)
-    await readWorld(player, chain, reader, covered)
+    await readWorld(player, chain, reader)
   }
-  player.livesInScratch = keepsFiles && (await chain.repeatsAfterRewind())
-  if (world.length > 0) {
-    const empty = await Chain.start(player)
-    for (const reader of readers) await readEmptyState(player, empty, reader, covered)
-  }
-  await readFurtherStates(player, readers, covered)
-
+  const empty = world.length > 0 && (await Chain.start(player))
+  if (empty) for (const reader of readers) await readEmptyState(empty, reader)
   const reads = [
     ...readers.flatMap((reader) => reader.views.slice(0, 2)),
-    ...(ofResources.at(-1)?.reads ?? []).map(({ skill, args }) => ({ skill, args })),
+    ...(ofResources.at(-1)?.reads ?? []).slice(1).map(({ skill, args }) => ({ skill, args })),
   ]
+  player.livesInScratch = empty && keepsFiles && (await empty.isUndoneByRewind(world, reads))
   const views = viewsOf(reads, world)
   const planned = [
     ...parsers,
-    ...readers.map(({ skill, sequences, inOrder }) =>
-      snapshotOf(player, skill.name, sequences.concat(inOrder ?? [])),
-    ),
+    ...readers.map(({ skill, sequences }) => snapshotOf(player, skill.name, sequences)),
   ]
   for (const writer of writers) {
     progress(`choosing calls to ${writer.skill.name}`)
     planned.push(snapshotOf(player, writer.skill.name, await planWrites(player, writer, world, views)))
   }
+  for (const subject of [...readers, ...writers])
+    planned.push(snapshotOf(player, subject.skill.name, await planRest(player, subject, views)))
   if (ofResources.length > 0 && !oldOf(resources)) planned.push(snapshotOf(player, resources, ofResources))
   if (keepsFiles && !oldOf(restart))
     planned.push(snapshotOf(player, restart, await planRestart(player, world, reads)))

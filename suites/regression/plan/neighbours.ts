@@ -69,26 +69,40 @@ function shifted(item: unknown, by: number): unknown {
   return moved
 }
 
-const primes = [7, 3, 11, 5, 13, 2, 17]
+const primes = [3, 7, 2, 11, 5, 13, 17]
 
-/** Every optional field is set, and no two numbers are equal or neutral, so that a swap or a wrong operator shows. */
+/** With every optional field. */
+export function withOptional(inputs: SkillInputs, base: JsonObject): JsonObject {
+  return inputs.valid(base).reduce((args, { path, args: other }) => {
+    const isLacking = path !== undefined && valueAt(args, path) === undefined
+    return (isLacking && inputs.withField(args, path, valueAt(other, path))) || args
+  }, base)
+}
+
+/**
+ * No two numbers are equal or neutral, so that a swap or a wrong operator shows. Each further `variant` has other
+ * numbers, choices and dates, so that records differ in whatever they are filtered or sorted by.
+ */
 export function telling(
   inputs: SkillInputs,
   base: JsonObject,
   fixed: readonly Path[],
-  withOptional: boolean,
+  variant = 0,
 ): JsonObject {
   let args = base
-  const isFixed = (path: Path): boolean => fixed.some((at) => at.join() === path.join())
-  const lacking = ({ path }: { path?: Path }): boolean =>
-    path !== undefined && valueAt(args, path) === undefined
-  for (const input of withOptional ? inputs.valid(base) : [])
-    if (lacking(input)) args = inputs.withField(args, input.path!, valueAt(input.args, input.path!)) ?? args
-  let turn = 0
-  forEachLeaf(args, (leaf, path) => {
-    if (typeof leaf !== 'number' || isFixed(path)) return
-    const prime = primes[turn++ % primes.length]!
-    args = inputs.withField(args, path, prime) ?? args
+  let turn = variant
+  const pick = (values: unknown[]): unknown => values[(values.length - variant) % values.length]
+  forEachLeaf(base, (leaf, path) => {
+    const choices = inputs.fields.find((field) => placeOf(field.path) === placeOf(path))?.schema.enum
+    const others = Array.isArray(choices)
+      ? choices
+      : typeof leaf === 'boolean'
+        ? [false, true]
+        : calendarEdges(String(leaf))
+    const value =
+      typeof leaf === 'number' ? primes[turn++ % primes.length] : variant > 0 ? pick(others) : undefined
+    if (value !== undefined && !fixed.some((at) => at.join() === path.join()))
+      args = inputs.withField(args, path, value) ?? args
   })
   return args
 }

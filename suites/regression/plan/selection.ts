@@ -51,6 +51,7 @@ export class Selection {
     const { total, perPlace } = this.#allowance
     this.#left = range === 'wide' ? { total, perPlace } : { total: total / 4, perPlace: 1 }
     this.#counts.clear()
+    if (range === 'wide') this.#calls.clear()
   }
 
   get isFull(): boolean {

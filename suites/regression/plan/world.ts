@@ -1,17 +1,14 @@
-import { isObject, valueAt, withValueAt } from '../../../harness/core/json.ts'
+import { isObject } from '../../../harness/core/json.ts'
 import type { Sequence } from '../../../harness/core/sequence.ts'
 import { looksDestructive } from '../../../harness/inference/effects.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import type { Chain } from './chain.ts'
 import { namesIn, renamed } from './copies.ts'
-import { telling } from './neighbours.ts'
+import { telling, withOptional } from './neighbours.ts'
 import { lastOf, type Subject } from './subject.ts'
 
-export const mostSetupSteps = 16
-
-const endingIn = (sequence: Sequence, args: unknown): Sequence =>
-  sequence.with(-1, withArguments(lastOf(sequence), args))
+const mostSetupSteps = 16
 
 const destroys = ({ context }: Player, sequence: Sequence): boolean =>
   sequence.some(({ skill }) => {
@@ -28,14 +25,11 @@ function siblingsOf(player: Player, { skill }: Subject, base: Sequence): Sequenc
   const given = portable.expand(args)
   if (!isObject(given)) return []
   const fixed = references.map(({ at }) => at)
-  const linked = (other: unknown): unknown =>
-    fixed.reduce((all, at) => withValueAt(all, at, valueAt(given, at)), other)
-  const full = endingIn(base, portable.contract(telling(inputs, given, fixed, true)))
-  const others = inputs
-    .plausible(3)
-    .slice(1)
-    .map((other) => endingIn(base, portable.contract(linked(other))))
-  return [renamed(full, namesIn(player, base), 0), ...(base.length > 1 ? [] : others)]
+  const names = namesIn(player, base)
+  return [0, 1, 2].slice(0, base.length > 1 ? 1 : 3).map((variant) => {
+    const other = telling(inputs, withOptional(inputs, given), fixed, variant)
+    return renamed(base.with(-1, withArguments(lastOf(base), portable.contract(other))), names, 30 + variant)
+  })
 }
 
 /** Fills a fresh state with a few records of each kind, which differ in every field, for filters to tell apart. */

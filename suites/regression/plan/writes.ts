@@ -6,7 +6,7 @@ import { Chain, worked, type Tried } from './chain.ts'
 import { aboutOthers, merged, namesIn, renamed } from './copies.ts'
 import { explore, mostCentres, type Site } from './explore.ts'
 import { ReadBacks, type View } from './read-backs.ts'
-import { lastOf, type Subject } from './subject.ts'
+import { lastOf, type Found, type Subject } from './subject.ts'
 
 /** Calls from the search that ran no new code, but were answered in a new way. */
 const mostShapes = 4
@@ -112,7 +112,7 @@ class Script {
   }
 }
 
-/** A sequence among the records of `world`, which a write must leave as they are, and one for what needs none. */
+/** A sequence among the records of `world`, which a write must leave as they are. */
 export async function planWrites(
   player: Player,
   subject: Subject,
@@ -133,11 +133,15 @@ export async function planWrites(
     if (selection.lacks(covers) && sequence.length > 1) hadEffect = await script.offer(sequence, false, false)
     if (isNew && hadEffect && subject.centres < mostCentres) await script.exploreAround(sequence, 'close')
   }
-  const sequences = await script.end()
-  if (!found.some(({ covers }) => selection.lacks(covers))) return sequences
+  return script.end()
+}
 
-  const alone = new Script(player, subject, await Chain.start(player), views)
-  for (const { sequence, covers } of found)
-    if (selection.lacks(covers)) await alone.offer(sequence, false, false)
-  return [...sequences, ...(await alone.end())]
+/** A sequence for the code that the search reached, and that no call among the world's records has. */
+export async function planRest(player: Player, subject: Subject, views: View[]): Promise<RecordedSequence[]> {
+  const isWanted = ({ covers }: Found): boolean => subject.selection.lacks(covers)
+  if (!subject.found.some(isWanted)) return []
+  const script = new Script(player, subject, await Chain.start(player), subject.onlyReads ? [] : views)
+  subject.selection.makeRoom('close')
+  for (const found of subject.found) if (isWanted(found)) await script.offer(found.sequence, true, false)
+  return script.end()
 }
