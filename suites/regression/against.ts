@@ -15,7 +15,7 @@ import { playOtherwise, recordAll } from './record.ts'
 import { playAll } from './replay.ts'
 import { digestsOf, uncoveredLines } from './uncovered.ts'
 
-const effort = 1
+const effort = 2
 
 interface OldVersion {
   player: Player

@@ -17,7 +17,7 @@ import { digestsOf, newAmong, uncoveredLines } from './uncovered.ts'
 /** Starts the library in a new `{scratch}` for the time of `work`. */
 export type OpenSession = <Result>(work: (context: SuiteContext) => Promise<Result>) => Promise<Result>
 
-const effort = 2
+const effort = 3
 
 /** The old snapshots, less what the library and the config no longer have. */
 function stillThere(player: Player, stored: Stored): Snapshot[] {

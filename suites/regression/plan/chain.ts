@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import { isDeepStrictEqual } from 'node:util'
 import type { CodePoint } from '../../../harness/core/coverage.ts'
 import { forEachLeaf } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
@@ -153,17 +152,6 @@ export class Chain {
   async setUp(sequence: Sequence): Promise<void> {
     await this.prepare([...sequence, { skill: '', args: {} }], true)
     for (const at of this.#prepared) this.#kept.add(at)
-  }
-
-  /** Whether putting the files back is all that it takes to undo `writes`, as far as `reads` show. It ends the chain. */
-  async isUndoneByRewind(writes: Sequence, reads: Sequence): Promise<boolean> {
-    const read = async (): Promise<unknown> => {
-      const steps = reads.map((step) => withReferences(step, []))
-      return (await this.#player.playSteps(steps)).map(({ behaviour }) => behaviour)
-    }
-    const before = await read()
-    await this.#player.playSteps(writes)
-    return this.#player.rewind() && isDeepStrictEqual(await read(), before)
   }
 
   #indexOf(step: SequenceStep): number {

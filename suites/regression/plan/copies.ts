@@ -38,6 +38,7 @@ export function renamed(sequence: Sequence, names: ReadonlySet<string>, copy: nu
   return sequence.map((step) => ({
     ...step,
     args: mapStrings(step.args, change),
+    references: step.references?.map((one) => ({ ...one, path: mapStrings(one.path, change) })),
     ...(step.files && { files: step.files.map((file) => ({ ...file, path: inFolder(file.path) })) }),
   }))
 }

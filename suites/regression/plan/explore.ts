@@ -6,7 +6,7 @@ import type { Player } from '../player.ts'
 import { boundsOf } from './bounds.ts'
 import type { Tried } from './chain.ts'
 import { heldValues, needingEscapes, neighboursOf, sentIn, telling, withOptional } from './neighbours.ts'
-import { withOtherFiles, withTree } from './sample-files.ts'
+import { inOtherFolder, withTree } from './sample-files.ts'
 import { wayOf } from './selection.ts'
 import { substanceOf, type Subject } from './subject.ts'
 
@@ -82,7 +82,7 @@ export async function explore(
     for (const variant of [0, 1])
       await offer(stepFor(telling(inputs, withOptional(inputs, centre), fixed, variant)), 'all', true)
     for (const args of inputs.plausible(2)) await offer(stepFor(args), '')
-    for (const step of withOtherFiles(stepFor(centre))) await offer(step, '', true)
+    for (const step of inOtherFolder(stepFor(centre))) await offer(step, '', true)
   }
 
   const constants = constantsOf(player, first)

@@ -6,7 +6,7 @@ import type { Player } from '../player.ts'
 import { Chain } from './chain.ts'
 import { planParsers, type ParserRequests } from './parsers.ts'
 import { viewsOf } from './read-backs.ts'
-import { readEmptyState, readResources, readWorld, type Reader } from './reads.ts'
+import { readEmptyState, readResources, readsThatShow, readWorld, type Reader } from './reads.ts'
 import { planRestart } from './restart.ts'
 import { Selection } from './selection.ts'
 import { basesOf, lastOf, search, type Found, type Subject } from './subject.ts'
@@ -108,11 +108,10 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
   }
   const empty = world.length > 0 && (await Chain.start(player))
   if (empty) for (const reader of readers) await readEmptyState(empty, reader)
-  const reads = [
-    ...readers.flatMap((reader) => reader.views.slice(0, 2)),
-    ...(ofResources.at(-1)?.reads ?? []).slice(1).map(({ skill, args }) => ({ skill, args })),
-  ]
-  player.livesInScratch = empty && keepsFiles && (await empty.isUndoneByRewind(world, reads))
+  const reads = await readsThatShow(player, world, [
+    ...readers.flatMap((reader) => (empty ? reader.views.slice(0, 2) : [])),
+    ...(ofResources[1]?.reads ?? []).map(({ skill, args }) => ({ skill, args })),
+  ])
   const views = viewsOf(reads, world)
   const planned = [
     ...parsers,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { valueAt } from '../../../harness/core/json.ts'
-import type { SequenceStep } from '../../../harness/core/sequence.ts'
+import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { compare } from '../../../harness/oracle/comparer/index.ts'
 import { withReferences } from '../../../harness/sequence/index.ts'
 import { resources, type RecordedSequence } from '../format.ts'
@@ -76,6 +76,25 @@ export async function readEmptyState(empty: Chain, reader: Reader): Promise<void
   }
   if (inWorld) reader.sequences[0] = { steps: [], reads: again.map(asRecorded) }
   reader.views = []
+}
+
+/**
+ * On an empty state, which of `reads` show what `world` writes. It also learns whether putting the files back is all
+ * that it takes to undo that.
+ */
+export async function readsThatShow(
+  player: Player,
+  world: Sequence,
+  reads: Sequence,
+): Promise<SequenceStep[]> {
+  const steps = reads.map((step) => withReferences(step, []))
+  const read = async (): Promise<unknown[]> =>
+    (await player.playSteps(steps)).map(({ behaviour }) => behaviour)
+  const before = await read()
+  const keepsFiles = (await player.playSteps(world)).some(({ paths }) => paths.length > 0)
+  const after = await read()
+  player.livesInScratch = keepsFiles && player.rewind() && isDeepStrictEqual(await read(), before)
+  return reads.filter(({ references }, at) => references || !isDeepStrictEqual(before[at], after[at]))
 }
 
 /** An MCP server's resources, on the chain's state. */

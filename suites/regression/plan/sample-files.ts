@@ -22,27 +22,10 @@ export function withTree({ portable }: Player, step: SequenceStep): SequenceStep
   }
 }
 
-/** The call about a path in another folder, and on files that readers stumble on: empty, cut short, large, no text. */
-export function withOtherFiles(step: SequenceStep): SequenceStep[] {
-  const { files = [] } = step
+/** The call about the same name in another folder, which is missing, and which is there. */
+export function inOtherFolder(step: SequenceStep): SequenceStep[] {
   const path = pathIn(step)
-  const moved = withArguments(
-    step,
-    mapStrings(step.args, (text) => (text === path ? text.replace('}', '}/other') : text)),
-  )
-  const elsewhere = path ? [moved, { ...moved, files: [...files, { path: '{scratch}/other' }] }] : []
-  const sample = files.findLast(({ text }) => text)
-  const text = sample?.text
-  if (!text) return elsewhere
-  const texts = [
-    '',
-    text.slice(0, text.length / 2),
-    text.trimEnd().replaceAll('\n', '\r\n'),
-    text.padEnd(1500, text),
-  ]
-  const others = [...texts.map((other) => ({ text: other })), { base64: '//4AgA==' }].map((content) => ({
-    ...step,
-    files: files.map((file) => (file === sample ? { path: file.path, ...content } : file)),
-  }))
-  return [...elsewhere, ...others]
+  const args = mapStrings(step.args, (text) => (text === path ? text.replace('}', '}/other') : text))
+  const moved = withArguments(step, args)
+  return path ? [moved, { ...moved, files: [...(step.files ?? []), { path: '{scratch}/other' }] }] : []
 }
