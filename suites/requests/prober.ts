@@ -31,6 +31,8 @@ export class Prober {
   /** Every call so far whose arguments were ordinary. */
   readonly captures: Capture[] = []
   base!: Capture
+  /** How many calls made a request. */
+  requestCalls = 0
   readonly #rng: RandomSource
   /** Where the same call sends something else each time, such as a nonce. */
   readonly #noisy = new Set<string>()
@@ -85,7 +87,7 @@ export class Prober {
     const leaves = requests.flatMap((request, at) => leavesOf(request).map((leaf) => ({ ...leaf, at })))
     const isMadeUp = requests.some(({ answeredBy }) => answeredBy === 'stand-in')
     const capture = { skill, args, outcome, requests, leaves, isMadeUp }
-    if (requests.length > 0) context.count(1, skill.name)
+    if (requests.length > 0) this.requestCalls++
     if (isOrdinary) this.captures.push(capture)
     return capture
   }

@@ -1,3 +1,4 @@
+import { timeRanOut } from '../../harness/core/reasons.ts'
 import type { Exhibit } from '../../harness/core/report.ts'
 import { preview } from '../../harness/evidence/text.ts'
 import { checkCases } from './checks/cases.ts'
@@ -30,7 +31,13 @@ export async function runRequests(context: Context): Promise<void> {
   for (const skill of skills) await context.knowledge.successes(skill)
 
   const analyses: Analysis[] = []
+  // The checks compare skills, so they come last, and need about a third of the time.
+  const reservedMs = context.timeLeftMs() / 3
   for (const skill of skills) {
+    if (context.timeLeftMs() < reservedMs) {
+      context.notChecked({ skill: skill.name, reason: `${timeRanOut} before its turn` })
+      continue
+    }
     context.progress(skill.name)
     const prober = new Prober(context, skill)
     if (await prober.settle()) analyses.push(await analyse(prober))
@@ -38,6 +45,7 @@ export async function runRequests(context: Context): Promise<void> {
   if (analyses.length === 0 && !hadCases)
     return context.inconclusive('no skill was seen to make an HTTP request')
 
+  await checkCredentials(context, analyses)
   for (const analysis of analyses) {
     await checkDropped(analysis, analyses)
     await checkEscaping(analysis)
@@ -45,8 +53,10 @@ export async function runRequests(context: Context): Promise<void> {
     checkValues(analysis)
     checkPlaces(analysis, analyses)
     checkOpenApi(analysis)
+    // Only now, so that a skill that a time limit cuts off does not pass for checked.
+    const { skill, requestCalls } = analysis.prober
+    context.count(requestCalls, skill.name)
   }
-  await checkCredentials(context, analyses)
   if (analyses.length > 0) context.show(tableOf(analyses))
   // The library may have kept what a stand-in told it.
   if (analyses.some(({ prober }) => prober.captures.some(({ isMadeUp }) => isMadeUp))) await context.reset()

@@ -139,7 +139,7 @@ export class Gateway {
     const line = `${request.method} ${new URL(request.url).pathname}`
     // A stand-in's reason names no request, so that all its skills share one line of the report.
     let unmocked = isStandIn
-      ? `which ${onlyStandIn}, proves nothing; give "upstreams" an OpenAPI file or a recording`
+      ? `which ${onlyStandIn}, shows what it sends but not what it answers`
       : `${line} matches no handler in "upstreams"`
     try {
       const response = await mocks.answer(request, bytes)
