@@ -50,9 +50,11 @@ function nothingCallable(
   if (settings.suites || !abilities.call) return undefined
   if (library.skills.some((skill) => !skill.disabled && library.access(skill).level !== 'none'))
     return undefined
+  const first = library.skills[0]!
+  const access = library.access(first)
   const reason = skills.some(({ needsAllow }) => needsAllow)
     ? 'Name the skills that are safe to call with --allow'
-    : `For ${skills[0]?.name}, ${skills[0]?.notCalled}. Change that`
+    : `For ${first.name}, ${access.level === 'none' ? access.reason : 'it is disabled'}. Change that`
   return `No skill may be called, so no handler was checked. ${reason}, or check the declarations alone with --suite contract.`
 }
 
