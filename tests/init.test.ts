@@ -67,6 +67,7 @@ describe('what init would start', () => {
 
   test('a Python module that no manifest names, over the transport that it serves', () => {
     const cwd = project({
+      'src/__init__.py': '',
       'src/shop/__init__.py': '',
       'src/shop/main.py': 'from shop import tools\nif __name__ == "__main__":\n  tools.serve()',
       'src/shop/tools.py':
@@ -76,9 +77,8 @@ describe('what init would start', () => {
     expect(findCandidates(cwd)).toMatchObject([
       { target: 'src/shop/tools.py' },
       {
-        target: { command: ['python3', '-m', 'shop.main'] },
+        target: { command: ['python3', '-m', 'shop.main'], url: 'http://localhost:8123/v1/mcp' },
         env: { PYTHONPATH: 'src' },
-        url: 'http://localhost:8123/v1/mcp',
       },
     ])
   })
@@ -140,7 +140,7 @@ test('init ends with a config that runs a server which wants arguments and varia
   expect([exitCode, report.skills[0].succeeded > 0]).toEqual([0, true])
 })
 
-test('init starts a server that serves only HTTP as a service, so that its writers can be called', async () => {
+test('a server that serves only HTTP is started, and started again after a crash', async () => {
   const cwd = project({
     'package.json': { type: 'module', scripts: { start: 'node main.js' } },
     'main.js': `${sdk}
@@ -150,14 +150,16 @@ test('init starts a server that serves only HTTP as a service, so that its write
         if (request.url !== '/shop/mcp') return response.writeHead(404).end()
         const server = new McpServer({ name: 'shop', version: '1.0.0' })
         server.registerTool('add_visit', { description: 'Counts a visit' }, () => ({ content: [{ type: 'text', text: 'Counted' }] }))
+        server.registerTool('fall', { description: 'Falls over' }, () => new Promise(() => setTimeout(() => null.x)))
         const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined })
         await server.connect(transport)
         await transport.handleRequest(request, response)
       }).listen(process.env.PORT, '127.0.0.1')`,
   })
-  expect((await skillgate(['init'], { cwd })).stdout).toContain('Found node main.js, with 1 skill.')
-  const { exitCode, report } = await skillgate(['run', '--suite', 'arguments', '--runs', '1'], { cwd })
-  expect([exitCode, report.skills[0].succeeded > 0]).toEqual([0, true])
+  expect((await skillgate(['init'], { cwd })).stdout).toContain('Found node main.js, with 2 skills.')
+  const { report } = await skillgate(['run', '--suite', 'arguments', '--runs', '1'], { cwd })
+  expect([report.problems, report.skills[0].succeeded > 0]).toEqual([[], true])
+  expect(report.findings).toMatchObject([{ code: 'crash', location: { file: 'main.js', line: 8 } }])
 })
 
 test('init says what to do for a server that cannot start yet', async () => {

@@ -7,6 +7,15 @@ export function inline(text: string): string {
   return printable(text).replaceAll('\n', ' ')
 }
 
+/** Of a program's last words: how it ended, and its last complaint. */
+export function gistOf(lastWords: string): string {
+  const [first = '', ...rest] = lastWords.split('\n').map((line) => line.trim())
+  const complaint =
+    rest.findLast((line) => /^(?:[\w.]*(?:Error|Exception)\b.*|panic):/.test(line)) ??
+    (first.endsWith(':') && rest.findLast((line) => line !== '' && !line.startsWith('exit status')))
+  return [first, complaint].filter(Boolean).join('\n')
+}
+
 export function seconds(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`
 }

@@ -15,11 +15,12 @@ export interface Candidate {
   folder?: string
   /** The arguments that choose its transport or port. */
   words?: string[]
-  /** Where the command serves HTTP. It is then started as a service, and this is the config's target. */
-  url?: string
   /** What the user can do if it does not start. */
   advice?: string
 }
+
+export const urlOf = ({ target }: Candidate): string | undefined =>
+  typeof target === 'string' ? undefined : target.url
 
 const maxBytes = 512 * 1024
 

@@ -3,14 +3,14 @@ import { join } from 'node:path'
 import { loadSettings } from '../../config/index.ts'
 import { configNames, type SettingsSource } from '../../config/read.ts'
 import { GateError } from '../../core/errors.ts'
-import { mapStrings, type JsonObject } from '../../core/json.ts'
+import { mapStrings } from '../../core/json.ts'
 import { RunState, type RunHooks } from '../../engine/run-state.ts'
 import { Session } from '../../engine/session.ts'
 import { withSession } from '../../engine/with-session.ts'
 import { plural, shellWord } from '../../evidence/text.ts'
 import { writeText } from '../../system/files.ts'
 import { repositoryOf } from '../../system/project-files.ts'
-import type { Candidate, Target } from './candidate.ts'
+import { urlOf, type Candidate, type Target } from './candidate.ts'
 import { findCandidates, firstThatStarts } from './search.ts'
 import { allowedAtFirst, casesFile, casesText, configText } from './starter-files.ts'
 import { draftWorkflows } from './workflows.ts'
@@ -28,20 +28,13 @@ interface Survey {
   allowStep?: string
 }
 
-function settingsOf({ target, url, settings }: Candidate): JsonObject {
-  if (!url) return { ...settings, target }
-  const port = /:(\d+|\{.*\})\//.exec(url)![1]!
-  const server = { ...(target as object), ready: { port: Number(port) || port } }
-  return { ...settings, target: url, services: { server } }
-}
-
 /** Starts a candidate, calling no skill, and drafts the files that fit it. */
 async function survey(
   source: SettingsSource,
   candidate: Candidate,
   hooks: RunHooks & { isGuess?: boolean },
 ): Promise<Survey> {
-  const own = settingsOf(candidate)
+  const own = { ...candidate.settings, target: candidate.target }
   const given = Array.isArray(source.overrides.env) ? source.overrides.env.map(String) : []
   const isGiven = (name: string): boolean => given.some((entry) => entry.split('=')[0] === name)
   const variables = Object.entries(candidate.env ?? {}).filter(([name]) => !isGiven(name))
@@ -55,7 +48,7 @@ async function survey(
       if (skills.length === 0 && !info.packages?.length) throw new GateError('It declares no skills.')
       const allowed = allowedAtFirst(context)
       return {
-        summary: `Found ${wordsOf(mapStrings(candidate.url ? candidate.target : (settings.target as Target), context.secrets.mask))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
+        summary: `Found ${wordsOf(mapStrings(settings.target as Target, context.secrets.mask))}, with ${plural(skills.length || (info.packages?.length ?? 0), 'skill')}.`,
         files: {
           'skillgate.config.ts': configText(source.overrides, { ...own, env: entries }, context),
           ...(abilities.call ? { [casesFile]: casesText(context) } : {}),
@@ -88,8 +81,9 @@ async function findLibrary(source: SettingsSource, hooks: RunHooks): Promise<Sur
   const lack = candidates.length > 0 && (await lackOfContainment(source))
   if (lack) {
     const commands = candidates
+      .filter((candidate) => !urlOf(candidate))
       .slice(0, mostSuggested)
-      .map(({ target, url }) => `\n  ${initCommandFor(url ? 'URL' : target)}`)
+      .map(({ target }) => `\n  ${initCommandFor(target)}`)
     throw new GateError(
       `init starts nothing that you have not named, since ${lack}. Name the library, with one of these if it fits:${commands.join('')}`,
     )

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from 'node:path'
 import { findPython } from '../../adapters/python/interpreter.ts'
 import { isObject } from '../../core/json.ts'
 import { objectIn, textOf, type Candidate } from './candidate.ts'
-import { waysToServe } from './transports.ts'
+import { waysToServe, type Program } from './transports.ts'
 
 const maxFollowed = 200
 /** A project's other programs may do anything, so only one that shows this is started. */
@@ -74,7 +74,7 @@ function nodePrograms(root: string, folder: string): Candidate[] {
 }
 
 /** It runs from the source tree at `top`, so that the project need not be installed. */
-function pythonProgram(root: string, folder: string, top: string, words: string[]): Candidate {
+function pythonProgram(root: string, folder: string, top: string, words: string[]): Program {
   const python = findPython(undefined, root, folder)
   return {
     // A project's own environment is named from its root, so that the config holds on another machine.
@@ -133,15 +133,17 @@ const topOf = (folder: string): string =>
 export function findPythonMains(root: string, files: readonly string[]): Candidate[] {
   const mains = files.filter((file) => /\/(?:__main__|main|app|\w*server|\w*mcp)\.py$/.test(file))
   return mains.flatMap((file) => {
-    const top = topOf(dirname(file))
-    const code = codeFrom([file], (importer, text) => pythonImports(top, importer, text))
-    const isServer = /\b(?:FastMCP|MCPServer)\b|\bmcp\.server\b/.test(code)
-    if (!isServer || !`${file}\n${textOf(file)}`.includes('__main__')) return []
+    if (!`${file}\n${textOf(file)}`.includes('__main__')) return []
+    const codeUnder = (top: string): string => codeFrom([file], (one, text) => pythonImports(top, one, text))
+    const top = [topOf(dirname(file)), join(root, 'src')].find(
+      (path) => file.startsWith(`${path}/`) && /\b(?:FastMCP|MCPServer|mcp\.server)\b/.test(codeUnder(path)),
+    )
+    if (!top) return []
     const module = relative(top, file)
       .replace(/(?:\/__main__)?\.py$/, '')
       .replaceAll('/', '.')
     const words = top === dirname(file) ? [relative(root, file)] : ['-m', module]
-    return waysToServe(pythonProgram(root, root, top, words), code)
+    return waysToServe(pythonProgram(root, root, top, words), codeUnder(top))
   })
 }
 

@@ -2,9 +2,10 @@ import { GateError, messageOf } from '../../core/errors.ts'
 import { groupBy } from '../../evidence/groups.ts'
 import { clip } from '../../evidence/text.ts'
 import { notInstalled } from '../../lexicon/runtimes.ts'
+import { gistOf } from '../../reporters/format.ts'
 import { projectFiles } from '../../system/project-files.ts'
 import { describeTarget } from '../../system/target.ts'
-import type { Candidate } from './candidate.ts'
+import { urlOf, type Candidate } from './candidate.ts'
 import { findModules } from './modules.ts'
 import { findPrograms, findPythonMains } from './programs.ts'
 import { standInFor, variablesAskedFor } from './stand-ins.ts'
@@ -19,17 +20,15 @@ const maxRetries = 4
 export function findCandidates(root: string): Candidate[] {
   const files = [...projectFiles(root)]
   const modules = findModules(root, files).map((target) => ({ target, folder: root }))
-  const programs = findPrograms(root, files)
   const all: Candidate[] = [
     ...findConfiguredServers(root),
-    ...programs.filter(({ url }) => !url),
+    ...findPrograms(root, files),
     ...modules.slice(0, maxModules),
-    ...programs.filter(({ url }) => url),
     ...findPythonMains(root, files),
     ...modules.slice(maxModules),
     ...findLocalAddresses(root),
   ]
-  return firstOfEach(all, ({ target, url }) => [target, url])
+  return firstOfEach(all, ({ target }) => target)
 }
 
 const firstOfEach = <Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] =>
@@ -46,7 +45,8 @@ function withUsage(candidate: Candidate, { args, env }: Usage): Candidate {
 
 /** As the project documents it, then bare. */
 function variantsOf(candidate: Candidate): Candidate[] {
-  const { folder, url, words = [] } = candidate
+  const { folder, words = [] } = candidate
+  const url = urlOf(candidate)
   const isChosen = (word: string): boolean => word === words[0] || /stdio|^--transport/.test(word)
   const withWords = ({ args, env }: Usage): Usage => ({
     args: url ? words : args.some(isChosen) ? args : [...words, ...args],
@@ -69,23 +69,12 @@ function amended(candidate: Candidate, failure: string): Candidate | undefined {
       args: [],
       env: Object.fromEntries(missing.map((name) => [name, standInFor(name)])),
     })
-  const { target, url } = candidate
-  if (typeof target === 'string' || url || /stdio/.test(describeTarget(target))) return undefined
+  const { target } = candidate
+  if (typeof target === 'string' || target.url || /stdio/.test(describeTarget(target))) return undefined
   const words = /--transport\b.*\bstdio\b/.test(failure)
     ? ['--transport', 'stdio']
     : (/--stdio\b|(?<=^[\s│|]+)stdio(?= {2})/m.exec(failure) ?? [])
   return words.length > 0 ? withUsage(candidate, { args: [...words], env: {} }) : undefined
-}
-
-/** The gist of why a program did not start: how it ended, and its last complaint. */
-function gistOf(failure: string): string {
-  const [first = '', ...rest] = failure.split('\n').map((line) => line.trim())
-  const complaint =
-    rest.findLast((line) => /^\w*(?:Error|Exception)\b.*:/.test(line)) ??
-    (first.endsWith(':')
-      ? rest.findLast((line) => line !== '' && !line.startsWith('exit status'))
-      : undefined)
-  return clip([first, complaint].filter(Boolean).join(' '), 400)
 }
 
 /** What `start` gives for the first candidate that starts. It is told why the likelier ones did not. */
@@ -112,7 +101,11 @@ export async function firstThatStarts<Result>(
       if (notInstalled.test(failure) || failure.includes('"startTimeout"')) break
     }
     const fitsAdvice = notInstalled.test(failure) || typeof candidate.target === 'string'
-    const lines = [describeTarget(candidate.target), gistOf(failure), fitsAdvice && candidate.advice]
+    const lines = [
+      describeTarget(candidate.target),
+      clip(gistOf(failure).replace('\n', ' '), 400),
+      fitsAdvice && candidate.advice,
+    ]
     failures.push(`\n  ${lines.filter(Boolean).join('\n    ')}`)
   }
   const naming = 'Name it: "skillgate init ./tools.ts", or "skillgate init -- node server.js".'

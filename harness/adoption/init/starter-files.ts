@@ -43,8 +43,7 @@ function sourceOf(value: unknown, { secrets }: SuiteContext): string {
  * the skills that do not look destructive are allowed for the user.
  */
 export function allowedAtFirst({ library, containment, settings }: SuiteContext): Skill[] {
-  const isOurs = library.pids().length > 0 || 'server' in settings.services
-  const isHeld = !containment.lack && isOurs && settings.disposable.length === 0
+  const isHeld = !containment.lack && library.pids().length > 0 && settings.disposable.length === 0
   if (!isHeld || !library.abilities.call || library.callable.length > 0) return []
   return library.skills.filter((skill) => !skill.disabled && !looksDestructive(skill))
 }
@@ -85,7 +84,7 @@ export function configText(
     "import type { Config } from 'skillgate'",
     '',
     'export default {',
-    `  target: ${typeof target === 'string' ? sourceOf(target, context) : `{ command: ${sourceOf(target.command, context)}${cwd && `, cwd: ${literal(cwd)}`} }`},`,
+    `  target: ${typeof target === 'string' ? sourceOf(target, context) : `{ command: ${sourceOf(target.command, context)}${cwd && `, cwd: ${literal(cwd)}`}${target.url ? `, url: ${literal(target.url)}` : ''} }`},`,
     ...Object.entries({ ...upstreams, ...own, ...given }).flatMap(([key, value]) =>
       notCarried.has(key) ? [] : `  ${key}: ${sourceOf(value, context)},`,
     ),

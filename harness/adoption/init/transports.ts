@@ -1,6 +1,8 @@
 // How a program's code says that it serves MCP.
 import type { Candidate } from './candidate.ts'
 
+export type Program = Omit<Candidate, 'target'> & { target: { command: string[] } }
+
 const freePort = '{port:server}'
 const servesHttp = /streamable[-_]?http|httpStream|transport *= *["']http["']|\bhttp_app\(|createMcpHandler/i
 /** Python's servers use stdio unless they are told otherwise. */
@@ -25,18 +27,19 @@ function stdioWordsIn(code: string): string[] {
 }
 
 /** On a free port if it takes one, else on the one in its code, else on that of the Python SDK. */
-function overHttp(program: Candidate, code: string): Candidate {
+function overHttp(program: Program, code: string): Candidate {
   const env = variables(code, /^(?:(?:\w*MCP|SERVER|HTTP|APP)_)?PORT$/, freePort)
   const flag = /["']--port\b=?/.exec(code)?.[0].slice(1)
   const words = flag?.endsWith('=') ? [flag + freePort] : flag ? [flag, freePort] : []
   const fixed = /(?:\bport\b[^\n\d]{0,20}|listen\(|["'][\w.]*:)(\d{4,5})\b/i.exec(code)?.[1] ?? '8000'
   const port = words.length + Object.keys(env).length > 0 ? freePort : fixed
   const path = /["'`]((?:\/[\w-]+)*\/mcp\/?)["'`]/.exec(code)?.[1] ?? '/mcp'
-  return { ...program, env: { ...program.env, ...env }, words, url: `http://localhost:${port}${path}` }
+  const target = { ...program.target, url: `http://localhost:${port}${path}` }
+  return { ...program, target, env: { ...program.env, ...env }, words }
 }
 
 /** The program over stdio, and over Streamable HTTP, as far as it serves them. */
-export function waysToServe(program: Candidate, code: string): Candidate[] {
+export function waysToServe(program: Program, code: string): Candidate[] {
   const env = { ...program.env, ...variables(code, /TRANSPORT(?:_TYPE|_MODE)?$/, 'stdio') }
   const overStdio = { ...program, env, words: stdioWordsIn(code) }
   if (!servesHttp.test(code)) return [overStdio]

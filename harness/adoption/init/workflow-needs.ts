@@ -46,8 +46,7 @@ function variablesOf(source: string, env: unknown): string[] {
 /** A config that cannot be read needs nothing that we know of. */
 export async function needsOf(root: string, repository: string): Promise<Needs> {
   const config: Partial<WrittenConfig> = await readConfig({ root, overrides: {} }).catch(() => ({}))
-  const { env, regression, services, target: named } = config.merged ?? {}
-  const target = (typeof named === 'string' && isUrl(named) && valueAt(services, ['server'])) || named
+  const { target, env, regression } = config.merged ?? {}
   const source = config.configFile ? textOf(config.configFile).replace(/^\s*(?:\/\/|#).*/gm, '') : ''
   const words =
     typeof target === 'string'
@@ -63,7 +62,7 @@ export async function needsOf(root: string, repository: string): Promise<Needs> 
     words,
     cwd,
     folders: [...new Set([...folders.toSorted((one, other) => other.length - one.length), repository])],
-    isUrl: typeof named === 'string' && isUrl(named),
+    isUrl: typeof target === 'string' && isUrl(target),
     build: Array.isArray(build) ? build.map(String) : undefined,
     variables: variablesOf(source, env),
     usesJudge: /\bjudge["']?:/.test(source),

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Finding, Side } from '../../core/finding.ts'
 import { clip, plural } from '../../evidence/text.ts'
 import { handleOf, type Cause } from '../causes.ts'
-import { fileAndLine, inline, namesWithin } from '../format.ts'
+import { fileAndLine, gistOf, inline, namesWithin } from '../format.ts'
 import { evidenceOf } from '../summary.ts'
 import { cut, hanging, padded, paint, screenWidth, widthOf } from './style.ts'
 
@@ -85,9 +85,10 @@ export function renderCause(cause: Cause): string {
   const also = skills.filter((skill) => skill !== lead.skill)
   const all = `${plural(findings.length, 'finding')} with cause ${id}`
   const same = also.length > 0 ? `${namesWithin(also, 80)} (${all})` : all
+  const observed = lead.code === 'crash' && lead.observed ? gistOf(lead.observed) : lead.observed
   return [
     heading(lead, inline(lead.skill ?? ''), lead.id),
-    ...body(lead, sizes.short, findings.length > 1 ? [['also', same]] : []),
+    ...body({ ...lead, observed }, sizes.short, findings.length > 1 ? [['also', same]] : []),
   ].join('\n')
 }
 
