@@ -12,7 +12,14 @@ export interface TimeShare {
 export const unlimited: TimeShare = { dueAt: Infinity, stopAt: Infinity }
 
 /** By how much each usually finds. Any other suite counts 1. */
-const weights: Record<string, number> = { arguments: 8, regression: 4, state: 3, search: 2, contract: 0.5 }
+const weights: Record<string, number> = {
+  arguments: 8,
+  requests: 8,
+  regression: 4,
+  state: 3,
+  search: 2,
+  contract: 0.5,
+}
 /** For ending the library and writing the reports. */
 const mostReservedMs = 2000
 
