@@ -1,17 +1,12 @@
 import { GateError } from '../core/errors.ts'
 import type { Exhibit, Report, SkillReport, SuiteReport } from '../core/report.ts'
-import { groupBy } from '../evidence/groups.ts'
+import { distinct, groupBy, sumOf } from '../evidence/groups.ts'
 import { calledByNoSuite, inAnotherShard, nothingToCheck, notNamed } from '../core/reasons.ts'
 import { noCallMade, tooFewSucceeded } from './coverage.ts'
 import { tellsOf } from './incidents.ts'
 import { verdictOf } from './verdict.ts'
 
 const gravity: SuiteReport['status'][] = ['failed', 'errored', 'passed', 'skipped']
-
-const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
-const distinct = <Item>(items: Item[]): Item[] => [
-  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
-]
 
 type Parts<Item> = [Item, ...Item[]]
 
@@ -33,7 +28,7 @@ function mergeSuite(parts: SuiteReport[]): SuiteReport {
   const rank = ({ status, reason }: SuiteReport): number =>
     gravity.indexOf(status) + Number(reason === inAnotherShard)
   const [gravest] = parts.toSorted((a, b) => rank(a) - rank(b)) as [SuiteReport]
-  const cases = sum(parts.map((part) => part.cases))
+  const cases = sumOf(parts, (part) => part.cases)
   const exhibits = parts.flatMap((part) => part.exhibits)
   const counts = groupBy(
     parts.flatMap(({ skills }) => Object.entries(skills)),
@@ -43,9 +38,9 @@ function mergeSuite(parts: SuiteReport[]): SuiteReport {
     ...gravest,
     ...(gravest.status === 'passed' && cases === 0 ? { status: 'skipped', reason: nothingToCheck } : {}),
     cases,
-    durationMs: sum(parts.map((part) => part.durationMs)),
+    durationMs: sumOf(parts, (part) => part.durationMs),
     skills: Object.fromEntries(
-      [...counts].map(([skill, entries]) => [skill, sum(entries.map(([, count]) => count))]),
+      [...counts].map(([skill, entries]) => [skill, sumOf(entries, ([, count]) => count)]),
     ),
     fixed: parts.some(({ fixed }) => fixed) ? distinct(parts.flatMap(({ fixed = [] }) => fixed)) : undefined,
     gaps: distinct(parts.flatMap((part) => part.gaps)),
@@ -57,8 +52,8 @@ function mergeSkill(parts: SkillReport[]): SkillReport {
   const [best] = parts.toSorted((a, b) => b.succeeded - a.succeeded || b.calls - a.calls) as [SkillReport]
   return {
     ...best,
-    calls: sum(parts.map((part) => part.calls)),
-    succeeded: sum(parts.map((part) => part.succeeded)),
+    calls: sumOf(parts, (part) => part.calls),
+    succeeded: sumOf(parts, (part) => part.succeeded),
   }
 }
 

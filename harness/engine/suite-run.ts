@@ -141,7 +141,7 @@ class SuiteRun {
         instruments.upstreams.wereCalled(),
       )
       await this.#reportWhatWasSeen()
-      if (performance.now() < share.stopAt) await this.#locateFindings()
+      await this.#followUpFindings(share.stopAt)
     } finally {
       await this.#halt(() => this.#workers.dismiss())
     }
@@ -239,12 +239,14 @@ class SuiteRun {
     if (!this.#isDisruptive) noteWithheldCalls(this.#run, context, recorder)
   }
 
-  async #locateFindings(): Promise<void> {
+  async #followUpFindings(stopAt: number): Promise<void> {
     const { incidents } = this.#run.callLog
-    if (this.#failure !== undefined || this.#stop.signal.aborted || !incidents.isWatching()) return
+    if (this.#failure !== undefined || !incidents.isWatching()) return
     // The calls that it repeats show nothing new.
     incidents.isWatching = () => false
-    await weighAgainstUpstreams(this.#context, this.#recorder.findings)
+    const timeLeftMs = (): number => (this.#stop.signal.aborted ? 0 : Math.max(0, stopAt - performance.now()))
+    await weighAgainstUpstreams({ ...this.#context, timeLeftMs }, this.#recorder.findings)
+    if (timeLeftMs() === 0) return
     const instances = this.#workers.sessions
       .filter(({ supervisor }) => supervisor.isUsable || supervisor === this.#session.supervisor)
       .map((session) => ({ context: this.#contextOn(session), expand: session.placeholders.expand }))

@@ -2,6 +2,7 @@ import type { Call } from '../core/call.ts'
 import { isObject, valueAt, type JsonObject } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
 import type { SuiteContext } from '../core/suite.ts'
+import { distinct } from '../evidence/groups.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { vary } from '../schema/vary.ts'
 import type { Transport } from '../sequence/index.ts'
@@ -41,10 +42,10 @@ export async function argumentsToOverlap(context: SuiteContext, skill: Skill): P
 
 /** Makes the calls one at a time, until a few have succeeded with different answers. */
 export async function readAlone(transport: Transport, calls: readonly Call[]): Promise<AloneRead[]> {
-  const distinct = [...new Map(calls.map((call) => [JSON.stringify(call.args), call])).values()]
+  const different = distinct(calls, ({ args }) => args)
   const started = performance.now()
   const reads: AloneRead[] = []
-  for (const call of distinct.length > 1 ? distinct.slice(0, mostTries) : []) {
+  for (const call of different.length > 1 ? different.slice(0, mostTries) : []) {
     const outcome = await transport.call(call)
     if (outcome.kind === 'timed-out' || outcome.kind === 'crashed') break
     if (succeeded(outcome) && !reads.some(({ first }) => first.text === outcome.text))

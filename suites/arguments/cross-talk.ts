@@ -1,6 +1,7 @@
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { isObject } from '../../harness/core/json.ts'
+import { distinct } from '../../harness/evidence/groups.ts'
 import { looksReadOnly } from '../../harness/inference/effects.ts'
 import type { Code } from './codes.ts'
 import type { Investigation } from './investigate.ts'
@@ -65,10 +66,7 @@ async function byMarkers(investigation: Investigation): Promise<FindingDraft<Cod
 /** For a skill that does not repeat its input: a call gets the very answer that another gets alone. */
 async function byAnswers(investigation: Investigation): Promise<FindingDraft<Code> | undefined> {
   const { context, subject } = investigation
-  const pool = [...new Map(subject.successes.map(({ args }) => [JSON.stringify(args), args])).values()].slice(
-    0,
-    2 * callers,
-  )
+  const pool = distinct(subject.successes.map(({ args }) => args)).slice(0, 2 * callers)
   const group = pool.map((args) => ({ call: { skill: subject.skill.name, args } }))
   // A write that reads its record back rightly shows the one that came last.
   if (group.length < 2 || !looksReadOnly(subject.skill)) return undefined

@@ -88,7 +88,20 @@ async function shrink(investigation: Investigation, found: Occurrence): Promise<
   const start = { sequence: [call], results: [{ call, outcome: found.outcome }] }
   const fails = (results: StepResult[]): boolean => occurrenceIn(results) !== undefined
   const { results } = await shrinkSequence(run, start, fails, { simpler, maxRuns: maxShrinkCalls })
-  return occurrenceIn(results) ?? found
+  const smallest = occurrenceIn(results) ?? found
+  const { args } = smallest.testCase
+  return holdsWhatWasTried(args, found.testCase)
+    ? smallest
+    : { ...smallest, testCase: { args, purpose: 'this input' } }
+}
+
+/** If not, the words for what was tried would point at the wrong thing. */
+function holdsWhatWasTried(args: unknown, { args: tried, path }: TestCase): boolean {
+  if (!path) return true
+  const [left, whole] = [valueAt(args, path), valueAt(tried, path)]
+  if (typeof left !== 'string' || typeof whole !== 'string')
+    return (left === undefined) === (whole === undefined)
+  return left === whole || (left !== '' && whole.includes(left))
 }
 
 /** The occurrence as it shows a second time; `withheld` when the library will take no more calls. */
