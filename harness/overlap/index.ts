@@ -15,18 +15,18 @@ const upstreamDelayMs = 25
 const copies = 2
 const confirmingRounds = 4
 
-export interface Sighting {
+export interface OverlappedAnswer {
   read: AloneRead
   outcome: Outcome
 }
 
 /** An answer that is not the one which its read gets alone. With an `owner`, it holds that read's data. */
-export interface WrongAnswer extends Sighting {
+export interface WrongAnswer extends OverlappedAnswer {
   owner?: AloneRead
 }
 
 export function crossedAmong(
-  sightings: readonly Sighting[],
+  sightings: readonly OverlappedAnswer[],
   reads: readonly AloneRead[],
 ): WrongAnswer | undefined {
   return sightings
@@ -34,7 +34,7 @@ export function crossedAmong(
     .find(({ owner }) => owner)
 }
 
-const changedAmong = (sightings: readonly Sighting[]): Sighting | undefined =>
+const changedAmong = (sightings: readonly OverlappedAnswer[]): OverlappedAnswer | undefined =>
   sightings.find(({ read, outcome }) => read.differencesIn(outcome).length > 0)
 
 /** Sends reads that have different answers at once, and holds each to its answer alone. */
@@ -45,7 +45,7 @@ export async function overlapReads(
 ): Promise<WrongAnswer | undefined> {
   const group = Array.from({ length: copies }, () => reads).flat()
   const sequence = group.map(({ call }) => ({ ...call, parallel: true as const }))
-  const round = async (): Promise<Sighting[]> => {
+  const round = async (): Promise<OverlappedAnswer[]> => {
     const { result } = await instruments.upstreams.record(() => runSequence(transport, sequence), {
       delayMs: upstreamDelayMs,
     })
@@ -61,7 +61,7 @@ export async function overlapReads(
   if (!crossedAmong(first, reads) && !changedAmong(first)) return undefined
   const rounds = [first]
   const repeated = (
-    find: (seen: Sighting[]) => WrongAnswer | undefined,
+    find: (seen: OverlappedAnswer[]) => WrongAnswer | undefined,
     times = 2,
   ): WrongAnswer | undefined => rounds.flatMap((seen) => find(seen) ?? [])[times - 1]
   const crossed = (): WrongAnswer | undefined => repeated((seen) => crossedAmong(seen, reads))

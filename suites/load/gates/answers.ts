@@ -9,7 +9,7 @@ import {
   readAlone,
   repeatAlone,
   type AloneRead,
-  type Sighting,
+  type OverlappedAnswer,
 } from '../../../harness/overlap/index.ts'
 import type { LoadContext } from '../codes.ts'
 import { sendTimed, type Sample, type Task } from '../mix/task.ts'
@@ -23,7 +23,7 @@ interface CheckedSkill {
   transport: Transport
   reads: AloneRead[]
   turns: number
-  suspects: Sighting[]
+  suspects: OverlappedAnswer[]
 }
 
 /** Holds a share of the answers under load to what the same calls answer alone. */
