@@ -5,42 +5,41 @@ export const codes = {
     severity: 'error',
     title: 'Writes that overlap are acknowledged and lost',
     meaning:
-      'Writes that all survive one after another do not all survive when they are sent at once, though each was acknowledged. Models make calls in parallel, so the user is told "saved" about data that is gone.',
+      'Writes that all survive one after another do not when they are sent at once, as models send them, though each was acknowledged.',
     fix: 'Make reading, changing and saving one step: use a lock or a queue around it, a transaction, or an atomic update. Take ids from something that cannot repeat.',
   },
   'duplicate-under-concurrency': {
     severity: 'error',
     title: 'Writes that overlap get past a rule of uniqueness',
     meaning:
-      'One after another, a repeated write is refused and each record gets an id of its own. Sent at once, one slot is booked twice, or two records get one id.',
+      'One slot is booked twice, or two records get one id, which does not happen when the writes take turns.',
     fix: 'Make the check and the write one step: use a lock, a transaction or a unique index.',
   },
   'fails-under-concurrency': {
     severity: 'error',
     title: 'Writes that overlap crash, hang or hit an internal error',
     meaning:
-      'Writes that succeed one after another crash the library, never answer or end in a runtime error when they are sent at once. A plain refusal such as "busy, try again" is not reported.',
+      'Writes that succeed one after another crash, hang or end in a runtime error when they are sent at once.',
     fix: 'Put a lock or a queue around the shared file or connection, and give each temporary file a name of its own.',
   },
   'crossed-answer': {
     severity: 'error',
     title: "Reads that overlap get each other's data",
     meaning:
-      "Each read is right alone. Sent at once, one answers with what belongs to another, which in production is another user's data. An answer that differs in any other way is a warning.",
+      "A read that is right alone answers with another's data when they overlap, which in production is another user's.",
     fix: 'Keep what belongs to one call in local variables: not in a module variable, on a shared object or under a cache key that lacks an argument.',
   },
   'write-not-kept': {
     severity: 'error',
     title: 'An acknowledged write has no effect',
-    meaning:
-      'A new value, a field of a new record or a deletion was acknowledged, and reads show that it was not applied. Or a read that the config declares does not show the write. The user is told "done" about something that was not.',
+    meaning: 'A value, a record or a deletion was acknowledged, and reads show that it was not applied.',
     fix: 'Apply and save the change before acknowledging it. For a declared pair, check "state.pairs" too.',
   },
   'collateral-loss': {
     severity: 'error',
     title: 'A write destroys data that it was not given',
     meaning:
-      'A change to one field empties another, an append replaces what was there, or a write to one record hits another. Nobody is told.',
+      'A change to one field empties another, an append replaces what was there, or a write to one record hits another.',
     fix: 'Merge the given fields into the stored record, and select that record by a key which no other has.',
   },
   'read-misses-write': {
@@ -60,7 +59,7 @@ export const codes = {
     severity: 'error',
     title: 'Text does not read back as it was written',
     meaning:
-      'Plain text reads back whole, but text with quotes, dollar signs, line breaks or multi-byte characters comes back changed. Trimming, case folding and escaping for HTML or JSON are not reported.',
+      'Plain text reads back whole, but text with quotes, dollar signs, line breaks or multi-byte characters comes back changed.',
     fix: 'Store and return the text as it is given.',
   },
   'text-cut': {
@@ -74,7 +73,7 @@ export const codes = {
     severity: 'error',
     title: 'A refused write changes the data',
     meaning:
-      'The call was refused or threw, yet a read shows a change. The model believes that nothing happened, and tries again.',
+      'The call was refused or threw, yet a read shows a change, so the model tries again what has happened.',
     fix: 'Check everything before the first change, or undo the changes on failure.',
   },
   'store-broken': {
@@ -88,14 +87,14 @@ export const codes = {
     severity: 'error',
     title: 'A read-only skill changes the data',
     meaning:
-      'Clients run a skill with readOnlyHint without asking the user. This one changes what reads show. Counts of reads and timestamps are not reported.',
+      'Clients run a skill with readOnlyHint without asking the user, and this one changes what reads show or files hold.',
     fix: 'Move the change to a skill of its own, or take readOnlyHint away.',
   },
   'not-idempotent': {
     severity: 'error',
     title: 'An idempotent skill has a second effect',
     meaning:
-      'Clients repeat a call with idempotentHint when its answer is lost. Repeating this one changes the data again.',
+      'Clients repeat a call with idempotentHint when its answer is lost, and repeating this one changes the data again.',
     fix: 'Make a repeat change nothing, or take idempotentHint away.',
   },
   'unconfirmed-change': {

@@ -99,7 +99,7 @@ export async function checkRace(
 
   async function burst(test: TestCase, size: number): Promise<Failure | undefined> {
     // A full list that is sorted by whole seconds hides what is written late in a busy one.
-    if (test.isPatient && mayHideLateWrites) await context.scheduler.pause(1000 - (Date.now() % 1000))
+    if (test.isPatient && mayHideLateWrites) await context.scheduler.pause(1005 - (Date.now() % 1000))
     const round = await prepare(size)
     const { result: writes, files } = await watchDataFiles(context, () => test.sendAtOnce(round.drafts))
     if (writes.length < 2) return undefined
