@@ -86,7 +86,7 @@ export function readsOf(context: StateContext, writer: Survey, write: Draft | Wr
 /** The view with one of its reader's options set, which may read by other code. */
 export type ViewWithOption = View & { option?: Field }
 
-const maxOptions = 16
+const maxOptions = 24
 const generous = 1000
 
 function optionValuesOf({ types, schema }: Field): unknown[] {

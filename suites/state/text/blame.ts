@@ -30,7 +30,7 @@ export interface RoundTrip {
 }
 
 /** A list may show less than it has. A read of one record, by its id or path, has no such excuse. */
-const showsOneRecord = ({ view }: TextReading): boolean =>
+export const showsOneRecord = ({ view }: TextReading): boolean =>
   view.bindings.length > 0 && !namesListing.test(wordsFor(view.skill).join(' '))
 
 /** No sample holds a tag, so one inside the text is the reader's own way to show it. */

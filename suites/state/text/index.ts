@@ -6,11 +6,12 @@ import { announcesCleaning } from '../../../harness/lexicon/descriptions.ts'
 import { namesFlagChange, namesLabel, namesOneLine } from '../../../harness/lexicon/fields.ts'
 import { throwIfBroken } from '../breakage.ts'
 import type { StateContext } from '../context.ts'
-import { withOptions } from '../readings.ts'
+import { type ViewWithOption, withOptions } from '../readings.ts'
 import { TestCase } from '../test-case.ts'
 import { type Property, verify, verifyUntilError } from '../verify.ts'
-import { judge, type RoundTrip } from './blame.ts'
-import { diffOf, frameLength, isIntact, readText, roomIn, writeFramed } from './framing.ts'
+import { judge, type RoundTrip, showsOneRecord } from './blame.ts'
+import { isMisdecoded } from './compare.ts'
+import { diffOf, frameLength, isIntact, readText, roomIn, type TextReading, writeFramed } from './framing.ts'
 import { longSample, type Sample, samples } from './samples.ts'
 
 /** Long records would make every later listing slow. */
@@ -39,46 +40,61 @@ async function roundTrip(
   test: TestCase,
   writer: Survey,
   field: Field,
+  views: readonly ViewWithOption[],
   { name, text }: Pick<Sample, 'name' | 'text'>,
 ): Promise<Omit<RoundTrip, 'sample'> | undefined> {
   const write = await writeFramed(test, writer, field, text)
   if (!write) return undefined
-  const views = withOptions(
-    test.context,
-    writer.views.filter(({ echoes }) => echoes.has(field)),
-  )
   const readings = await readText(test.context, views, write)
   if (readings.some(({ view, answer }) => !view.option && answer.kind !== 'ok'))
     await throwIfBroken(test, writer, `a write with ${name} in ${placeOf(field.path)}`)
   return { writer, field, write, readings }
 }
 
+function longSamples(
+  context: StateContext,
+  { skill }: Survey,
+  field: Field,
+  readings: readonly TextReading[],
+): Sample[] {
+  const [small, large] = [longSample(1, roomIn(field)), longSample(64, roomIn(field))]
+  if (Buffer.byteLength(large.text) <= 65_536) return [small]
+  if (readings.every(({ answer }) => answer.text.length < longestListing)) return [small, large]
+  context.notChecked({
+    skill: skill.name,
+    reason: 'not tried with text past 64 KiB: its listing is very long already',
+  })
+  return [small]
+}
+
 /** Awkward text must read back as it was written, through every option of each reader. */
 export async function checkText(context: StateContext, writer: Survey): Promise<void> {
   const fields = proseFields(writer)
+  const roomiest = fields.find((field) => !isOneLine(field)) ?? fields[0]
   for (const field of fields) {
+    const all = withOptions(
+      context,
+      writer.views.filter(({ echoes }) => echoes.has(field)),
+    )
     // Most libraries keep everything, which one write can show.
     const together = { name: 'awkward text', text: allSamplesFor(field) }
-    const { readings = [] } = (await roundTrip(new TestCase(context), writer, field, together)) ?? {}
-    const allKept =
-      readings.some(isIntact) &&
-      readings.every(
-        (reading) => isIntact(reading) || (reading.view.option && reading.copy.kind === 'absent'),
-      )
-    const pending = allKept ? [] : samplesFor(field)
-    if (field === (fields.find((other) => !isOneLine(other)) ?? fields[0])) {
-      const [small, large] = [longSample(1, roomIn(field)), longSample(64, roomIn(field))]
-      pending.push(small)
-      if (readings.some(({ answer }) => answer.text.length >= longestListing))
-        context.notChecked({
-          skill: writer.skill.name,
-          reason: 'not tried with text past 64 KiB: its listing is very long already',
-        })
-      else if (Buffer.byteLength(large.text) > 65_536) pending.push(large)
-    }
-    for (const sample of pending) {
+    const { readings = [] } = (await roundTrip(new TestCase(context), writer, field, all, together)) ?? {}
+    const isKept = readings.some(isIntact)
+    // Once the text is known to be stored, a list may show it as it likes.
+    const doubted = readings.filter(
+      (one) => !isIntact(one) && (showsOneRecord(one) || isMisdecoded(one.copy)),
+    )
+    const cleared = readings.filter(
+      (one) => one.view.option && (one.copy.kind === 'absent' || !doubted.includes(one)),
+    )
+    const few = all.filter((view) => !cleared.some((one) => one.view === view))
+    const short = isKept && doubted.every((one) => cleared.includes(one)) ? [] : samplesFor(field)
+    for (const sample of [
+      ...short,
+      ...(field === roomiest ? longSamples(context, writer, field, readings) : []),
+    ]) {
       const failures = await verify(context, async (test) => {
-        const trip = await roundTrip(test, writer, field, sample)
+        const trip = await roundTrip(test, writer, field, short.includes(sample) ? few : all, sample)
         return trip && !trip.readings.every(isIntact) ? judge(context, { ...trip, sample }) : undefined
       })
       if (
