@@ -1,4 +1,5 @@
 // Races that are judged by the markers of their records.
+import { creates } from '../../../harness/inference/effects.ts'
 import {
   actOn,
   amended,
@@ -75,7 +76,7 @@ export function oneRecord(context: StateContext, writer: Survey): Race | undefin
 export function fieldsOfOneRecord(context: StateContext, writer: Survey): Race | undefined {
   const optional = writer.fields.filter(({ required, path }) => !required && path.length === 1)
   const shown = optional.filter((field) => writer.views.some(({ echoes }) => echoes.has(field))).slice(0, 2)
-  if (shown.length < 2 || !context.targets.has(writer.skill)) return undefined
+  if (shown.length < 2 || creates(writer.skill)) return undefined
   const race = showingMarkers(context, writer, async () => {
     const full = await draft(context, writer)
     const bare = full && optional.reduce((rest, field) => amended(rest, field, undefined), full)
