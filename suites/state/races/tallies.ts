@@ -120,33 +120,33 @@ async function talliesVarying(
   const next =
     (await send(context, await repeat())).outcome.kind === 'ok' ? repeat : () => draft(context, writer)
   const moving = await findGauges(context, writer, first, await several(2, next))
-  const readers = [...new Set(moving.map(({ template }) => template.skill))]
-  const gauges = moving.filter(({ template }) => readers.indexOf(template.skill) < maxReaders)
+  // A reader that shows markers is raced and watched already, unless it also keeps a total.
+  const news = moving.filter(
+    ({ template, place }) =>
+      !writer.views.some(({ skill }) => skill === template.skill) || !/[#[]/.test(place),
+  )
+  const readers = [...new Set(news.map(({ template }) => template.skill.name))]
+  const gauges = news.filter(({ template }) => readers.indexOf(template.skill.name) < maxReaders)
   if (gauges.length === 0) return undefined
-  const known = context.gauges.get(writer.skill.name) ?? []
-  context.gauges.set(writer.skill.name, [...new Set([...known, ...gauges.map(({ template }) => template)])])
-
-  // A reader that shows markers has been raced already, unless it also keeps a total.
-  const isUntried = ({ template, place }: Gauge): boolean =>
-    !writer.views.some(({ skill }) => skill === template.skill) || !/[#[]/.test(place)
-  const untried = gauges.filter(isUntried)
-  for (const { template } of moving.filter((gauge) => isUntried(gauge) && !gauges.includes(gauge)))
+  if (readers.length > maxReaders)
     context.notChecked({
       skill: writer.skill.name,
-      reason: `its writes at once were counted in ${maxReaders} reads, and not in ${template.skill.name}`,
+      reason: `its writes at once were not counted in ${readers.slice(maxReaders).join(', ')}, but in ${maxReaders} other reads`,
     })
+  const known = context.gauges.get(writer.skill.name) ?? []
+  context.gauges.set(writer.skill.name, [...new Set([...known, ...gauges.map(({ template }) => template)])])
   return {
-    readers: untried.map(({ template }) => template.skill.name),
+    readers: readers.slice(0, maxReaders),
     async prepare(size) {
       const drafts = await several(size, next)
-      const before = await readNumbers(context, untried, first)
+      const before = await readNumbers(context, gauges, first)
       const losses = async ({ length }: Write[], fit: ReadonlySet<string>): Promise<Loss[]> => {
         const after = await readNumbers(
           context,
-          untried.filter(({ template }) => fit.has(template.skill.name)),
+          gauges.filter(({ template }) => fit.has(template.skill.name)),
           first,
         )
-        return untried.flatMap((gauge) => {
+        return gauges.flatMap((gauge) => {
           const reading = after.get(gauge.template)
           const missing = length - (Math.max(0, Math.round(riseOf(gauge, before, after) / gauge.step)) || 0)
           return reading && missing > 0 && !isBusy(reading.answer)
