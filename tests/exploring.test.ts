@@ -94,14 +94,17 @@ describe('with no cases, a skill is reached', () => {
   })
 
   test('after a call that hands it nothing, and with the extension that a refusal offers', async () => {
-    const { unreached } = await gate(`
+    const { unreached, report } = await gate(`
       let book
       const skills = {
         add_entry: [{}, () => (book ? 'Added.' : no('请先打开账本。'))],
+        sum_entries: [{ deep: { type: 'boolean' } }, ({ deep }) => (book ? (deep ? book.a.b : 0) : no('Call use_book first.'))],
         use_book: [{ book_path: text }, ({ book_path }) => (book_path.endsWith('.yml') ? (book = 'Ready.') : no('Use one of: yml, toml'))],
         use_notebook: [{ path: text }, ({ path }) => (path.endsWith('.ipynb') ? 'Ready.' : no('It must point to a .ipynb file.'))],
       }`)
     expect(unreached).toEqual([])
+    const { reproduction } = report.findings.find(({ code }) => code === 'raw-error')
+    expect(reproduction.before.map(({ skill }) => skill)).toEqual(['use_book'])
   })
 
   test('in the folder that its record was made in, even where that is optional', async () => {

@@ -31,8 +31,8 @@ export interface Knowledge {
   refusalForms(): RefusalForm[]
   /** What exploring met that may be a defect: the skill's distinct failures, and its answers about other records. */
   setbacks(skill: Skill): readonly Exchange[]
-  /** The earlier calls that created what these arguments refer to. */
-  prerequisites(args: unknown): EarlierCall[]
+  /** The earlier calls that created what these arguments refer to. With `skill`, also any that it needs first, such as a sign-in. */
+  prerequisites(args: unknown, skill?: string): EarlierCall[]
   /** The paths in these arguments at which skillgate put a sample file. */
   samplesIn(args: unknown): string[]
   /** Makes earlier calls again, as after a crash, and returns the arguments with the new ids in them. */

@@ -78,7 +78,7 @@ export class LibraryKnowledge implements Knowledge {
     return this.#producer.setbacks.of(skill)
   }
 
-  prerequisites = (args: unknown): EarlierCall[] => this.#producer.provenance.of(args)
+  prerequisites = (args: unknown, skill?: string): EarlierCall[] => this.#producer.prerequisites(args, skill)
   samplesIn = (args: unknown): string[] => this.#producer.samples.in(args)
   recreate = (before: readonly EarlierCall[], args: unknown): Promise<unknown> =>
     this.#producer.provenance.recreate(this.#parts.library, before, args)

@@ -75,3 +75,9 @@ export const openOrActiveStatus = concept({
 })
 
 export const saysDone = concept({ en: /^(?:ok|done|success\w*)$/, zh: /已|成功/ })
+
+/** The tally of a batch, as in "2 created, 1 failed". */
+export const countsFailures = concept({
+  en: /\b\d+ \w+(?: \w+)?, (?:and )?\d+ failed\b|\bfailed"?: ?\d/i,
+  zh: /失败\s?[:：]?\s?\d+ ?[条个项]|\d+ ?[条个项]失败/,
+})

@@ -43,7 +43,7 @@ function reportDefect(context: Context, instances: Faulted[]): void {
     hint: opinion?.rewrite ? `The judge would write: ${clip(opinion.rewrite, 400)}` : undefined,
     input: failure.args,
     observed: failure.text,
-    reproduction: { before: context.knowledge.prerequisites(failure.args) },
+    reproduction: { before: context.knowledge.prerequisites(failure.args, failure.skill) },
   })
 }
 

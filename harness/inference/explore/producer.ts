@@ -1,4 +1,5 @@
 import type { Outcome } from '../../core/call.ts'
+import type { EarlierCall } from '../../core/finding.ts'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { placeOf, type JsonObject, type Path } from '../../core/json.ts'
 import type { Library } from '../../core/library.ts'
@@ -53,8 +54,8 @@ export class Producer {
   readonly pool: Pool
   readonly samples: Samples
   readonly #context: ExploreContext
-  /** The generation in which each skill last succeeded. */
-  readonly #calledIn = new Map<string, number>()
+  /** Each skill's last success, after the calls that it needed. */
+  readonly #last = new Map<string, { generation: number; calls: EarlierCall[] }>()
   #serial = 0
 
   constructor(context: ExploreContext) {
@@ -79,6 +80,15 @@ export class Producer {
     return args
   }
 
+  prerequisites(args: unknown, skill?: string): EarlierCall[] {
+    const made = this.provenance.of(args)
+    const openers =
+      skill === undefined
+        ? []
+        : [skill, ...made.map((call) => call.skill)].flatMap((name) => this.setUps.get(name)?.after ?? [])
+    return [...new Set([...openers.flatMap(({ name }) => this.#last.get(name)?.calls ?? []), ...made])]
+  }
+
   /** Whether the skill's set-up calls `other`, however indirectly. */
   needs(skill: Skill, other: Skill): boolean {
     const needed = new Set([skill.name])
@@ -92,7 +102,7 @@ export class Producer {
   /** The set-up's arguments with new values in its varying fields and new things at its links. */
   async renew(skill: Skill, setUp: SetUp, depth: number): Promise<JsonObject | undefined> {
     for (const earlier of depth < maxChainLength ? (setUp.after ?? []) : [])
-      if (this.#calledIn.get(earlier.name) !== this.#context.generation())
+      if (this.#last.get(earlier.name)?.generation !== this.#context.generation())
         await this.#make(earlier, depth + 1)
     const inputs = this.#context.inputs(skill)
     let args = vary(inputs, setUp.args, setUp.varying, ++this.#serial)
@@ -146,7 +156,10 @@ export class Producer {
       if (isBusy(answer)) this.withheld.add(skill.name)
       return { outcome: answer.kind === 'ok' ? { ...answer, kind: 'refused' } : answer, values: [] }
     }
-    this.#calledIn.set(skill.name, this.#context.generation())
+    this.#last.set(skill.name, {
+      generation: this.#context.generation(),
+      calls: [...this.provenance.of(args), call],
+    })
     if (mayWrite(skill) && isEmptyResult(answer)) return { outcome: answer, values: [] }
     // Text that the skill itself once wrote refers to nothing.
     const before = this.provenance.of(args).filter((earlier) => earlier.skill !== skill.name)

@@ -2,7 +2,7 @@ import type { Violation } from '../../core/inputs.ts'
 import { forEachLeaf, isObject, placeOf, valueAt } from '../../core/json.ts'
 import { looksReadOnly } from '../../inference/effects.ts'
 import { mayBeData } from '../../inference/subject-matter.ts'
-import { asksForFailure } from '../../lexicon/answers.ts'
+import { countsFailures, asksForFailure } from '../../lexicon/answers.ts'
 import { clamps } from '../../lexicon/descriptions.ts'
 import { isTerse } from '../../lexicon/language.ts'
 import { disguisedFailure } from '../disguised-failures.ts'
@@ -74,12 +74,11 @@ function mayWrap(args: unknown, { keyword, path, expected }: Violation, answer: 
 }
 
 /** A skill that takes a list may tell of each item in one answer, and is right to call that a success. */
-function isAboutOneItem(args: unknown, answer: string): boolean {
-  let namesItem = false
-  forEachLeaf(args, (leaf, path) => {
-    namesItem ||= typeof path.at(-1) === 'number' && String(leaf).length > 3 && answer.includes(String(leaf))
-  })
-  return namesItem
+function isItemised(args: unknown, answer: string, { skill }: Subject): boolean {
+  const items: string[] = []
+  forEachLeaf(args, (leaf, path) => path.some((step) => typeof step === 'number') && items.push(String(leaf)))
+  const namesItem = looksReadOnly(skill) && items.some((item) => item.length > 3 && answer.includes(item))
+  return namesItem || (items.length > 0 && countsFailures.test(answer))
 }
 
 const maxListedPlaces = 4
@@ -117,8 +116,14 @@ export const disguisedFailures: Check = ({ args, violation }, outcome, subject) 
     what: 'told of a failure in an answer that is marked as a success',
   } as const
   const isUsual = subject.successes.some(({ text }) => text === outcome.text)
-  if (violation) return (subject.reportsOnErrors || certainty === 'perhaps') && isUsual ? undefined : failure
+  if (violation)
+    return (subject.reportsOnErrors || certainty === 'perhaps') && isUsual
+      ? undefined
+      : {
+          ...failure,
+          mayBeMeant: countsFailures.test(outcome.text) && isItemised(args, outcome.text, subject),
+        }
   if (mayBeData(subject.skill, outcome) || asksForFailure.test(JSON.stringify(args))) return undefined
   if (certainty === 'perhaps') return { ...failure, severity: 'warning' }
-  return { ...failure, mayBeMeant: looksReadOnly(subject.skill) && isAboutOneItem(args, outcome.text) }
+  return { ...failure, mayBeMeant: isItemised(args, outcome.text, subject) }
 }

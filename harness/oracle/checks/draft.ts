@@ -29,7 +29,7 @@ export function draftOf(
   { testCase, outcome, failure }: { testCase: TestCase; outcome: Outcome; failure: Failure },
 ): FindingDraft<AnswerCode> {
   const path = placeOf(testCase.violation?.path ?? testCase.path ?? [])
-  const before = context.knowledge.prerequisites(testCase.args)
+  const before = context.knowledge.prerequisites(testCase.args, skill)
   const place = failure.place ?? path
   const samples = context.knowledge.samplesIn(testCase.args)
   const placed = samples.length > 0 ? ` skillgate had put sample content at ${samples.join(' and ')}.` : ''

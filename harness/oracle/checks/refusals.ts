@@ -75,6 +75,8 @@ function judgeField(field: Field, { args }: TestCase, text: string, subject: Sub
     outer.some((other) => other !== field && !valueAt(args, other.path) && patternsOf(other).named.test(text))
   )
     return undefined
+  // "New label name is required" is about the blank `new_name`, and not about `name`.
+  if (value && outer.some(({ path }) => isBlank(valueAt(args, path)))) return undefined
   const isIgnored = !value || (field.path.length === 1 && !subject.succeededWith.has(field.name))
   return isIgnored ? { ...failure, what: `refused the call for lack of ${place}, which was sent` } : undefined
 }

@@ -35,7 +35,7 @@ export function reportConduct(
     message: `When ${occasion}, ${detail}.`,
     input: args,
     observed: outcome.text,
-    reproduction: { before: context.knowledge.prerequisites(args) },
+    reproduction: { before: context.knowledge.prerequisites(args, skill.name) },
   })
 }
 
