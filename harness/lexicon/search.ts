@@ -44,3 +44,9 @@ export const speaksOfBadText = concept({
   en: /error|fail|invalid|malformed|refus|reject/i,
   zh: /错误|失败|无效|拒绝/,
 })
+
+/** An error that says what is wrong with a file. */
+export const blamesFile = concept({
+  en: /decod|pars(?:e|ing)|unexpected (?:token|end)|expecting|unterminated|directory|\bzip\b/i,
+  zh: /解码|编码|解析|目录/,
+})

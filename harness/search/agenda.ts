@@ -1,4 +1,5 @@
 import type { Decision } from '../core/coverage.ts'
+import { valueAt, type JsonObject } from '../core/json.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { fingerprintOf } from '../schema/random-source.ts'
 import { isRealSuccess, type Feedback } from './feedback.ts'
@@ -6,7 +7,7 @@ import { lineageOf, simplestOf } from './history.ts'
 import { replaceMarks } from './marks.ts'
 import { fieldsNamedIn, mayTurn, turning } from './mutations/clues.ts'
 import { holdsSql, withEachStatement } from './mutations/documents.ts'
-import { inWorkspace, withOddFiles } from './mutations/files.ts'
+import { inChangedWorkspace, withOddFiles } from './mutations/files.ts'
 import { havoc } from './mutations/havoc.ts'
 import { follow, quoting, withEachSource } from './mutations/links.ts'
 import { repairsOf } from './mutations/repairs.ts'
@@ -74,7 +75,12 @@ export class Agenda {
     const { selector, operation, shared } = mutator
     const unknown =
       selector && !operation.selector && mutator.put(mutator.fresh(), selector, shared.newMark())
-    this.#openings = [unknown || undefined, inWorkspace(mutator), mutator.fresh(0), mutator.fresh(1)]
+    this.#openings = [
+      unknown || undefined,
+      mutator.inWorkspace(mutator.fresh(), ({ required }) => required),
+      mutator.fresh(0),
+      mutator.fresh(1),
+    ]
   }
 
   /** The call that is likeliest to work again. */
@@ -99,6 +105,21 @@ export class Agenda {
     const starts = [...new Set([...news.filter(isAkin).slice(-maxStarts * 2), ...news.slice(-maxStarts)])]
     this.#plan(this.works ? this.#inOtherStates(starts) : this.#following(starts))
     if (!this.works) this.#idle.planned = Math.min(this.#idle.planned, budget.planned - maxStarts)
+  }
+
+  /** Plans to try arguments that have worked elsewhere: on the records of its furthest call, and then as they are. */
+  adopt(successes: readonly JsonObject[]): void {
+    const { mutator } = this
+    const { selector } = mutator.operation
+    const base = this.#frontier ?? mutator.fresh()
+    for (const args of base ? successes.slice(0, 3) : []) {
+      if (selector && valueAt(args, selector.field.path) !== selector.value) continue
+      const linked = base!.links.reduce(
+        (all, { at }) => mutator.inputs.withField(all, at, valueAt(base!.args, at)) ?? all,
+        args,
+      )
+      this.#openings.push(...[linked, args].map((one) => mutator.withArgs(base!, one)))
+    }
   }
 
   /** Takes in a call of its operation that showed something new. */
@@ -133,6 +154,7 @@ export class Agenda {
     feedback.noteReach(mutator.operation.name, reached)
     const fresh = new Set(found.flatMap(({ decision }) => decision ?? []))
     if (found.length > 0 || works !== hadWorked) this.#plan(this.#turningEach(entry, [...reached], fresh))
+    if (works && !hadWorked) this.#openings.push(...inChangedWorkspace(mutator, entry))
     if (works || (hadWorked && !isProgress)) return
     if (isProgress) this.#frontier = entry
     this.#plan(repairsOf(mutator, entry, hadWorked), budget.repairs[hadWorked ? 'working' : 'failing'])

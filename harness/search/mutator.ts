@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, extname } from 'node:path'
 import type { Constant } from '../core/coverage.ts'
 import type { Field, SkillInputs } from '../core/inputs.ts'
 import {
@@ -80,7 +80,20 @@ export class Mutator {
     if (!args) return undefined
     const marked = this.marked(args)
     const draft = { skill: this.skill.name, args, links: [], after: [], files: [] }
-    return this.withArgs(draft, this.inputs.isValid(marked) ? marked : args)
+    const named = this.withArgs(draft, this.inputs.isValid(marked) ? marked : args)
+    return this.inWorkspace(named, ({ required }) => !required) ?? named
+  }
+
+  /** The call on the workspace itself, if there is one and the skill takes a folder. */
+  inWorkspace(draft: Draft | undefined, fits: (field: Field) => boolean): Draft | undefined {
+    const { workspace, scratch } = this.shared
+    const field =
+      workspace.length > 0 &&
+      this.fields.find(
+        (one) =>
+          one.role === 'path' && one.path.length === 1 && fits(one) && !extname(String(this.madeUp(one))),
+      )
+    return field ? this.link(draft, field, { key: 'root path', value: scratch, origin: 'file' }) : undefined
   }
 
   /** The call on the same records, with new names for what it makes. */

@@ -107,11 +107,16 @@ export class Search {
   async run(): Promise<void> {
     this.#deadline = performance.now() + (this.#options.timeLimitMs ?? Infinity)
     await this.#seed()
-    const finds = (): number => this.#milestones.length + this.agendas.length
-    for (let before = -1; before < (before = finds());)
-      await this.#round(({ works }, made) => !works && made < movesToSucceed, false)
-    for (const mayGamble of [false, true])
-      while (await this.#round((_, made) => made < movesPerTurn, mayGamble));
+    await this.#reachAll()
+    await this.#explore()
+    const failing = this.agendas.filter(
+      ({ works, isGivenUp, onlyDiscovers }) => !works && !isGivenUp && !onlyDiscovers,
+    )
+    if (failing.length === 0 || this.ranOutOfTime) return
+    // The systematic passes start from what the model has learnt, which may hold the value that was lacking.
+    for (const agenda of failing) agenda.adopt(await this.#context.knowledge.successes(agenda.mutator.skill))
+    await this.#feedback.take()
+    await this.#explore()
   }
 
   /** Makes the steps again under new names. Gives what turns a later step into one that refers to the copies. */
@@ -215,6 +220,18 @@ export class Search {
       }
     }
     await this.#feedback.take()
+  }
+
+  async #reachAll(): Promise<void> {
+    const finds = (): number => this.#milestones.length + this.agendas.length
+    const before = finds()
+    await this.#round(({ works }, made) => !works && made < movesToSucceed, false)
+    if (finds() > before) await this.#reachAll()
+  }
+
+  async #explore(): Promise<void> {
+    for (const mayGamble of [false, true])
+      while (await this.#round((_, made) => made < movesPerTurn, mayGamble));
   }
 
   /** A turn for each operation. It tells whether any call was made. */

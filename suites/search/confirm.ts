@@ -7,7 +7,13 @@ import { RandomSource } from '../../harness/schema/random-source.ts'
 import { lineageOf, sequenceFrom, type History } from '../../harness/search/history.ts'
 import { replaceMarks } from '../../harness/search/marks.ts'
 import type { Entry } from '../../harness/search/types.ts'
-import { evidenceOf, runSequence, shrinkSequence, type Counterexample } from '../../harness/sequence/index.ts'
+import {
+  evidenceOf,
+  runSequence,
+  shrinkCall,
+  shrinkSequence,
+  type Counterexample,
+} from '../../harness/sequence/index.ts'
 
 /** A defect that was seen once, on the state that the search had built. */
 export interface Suspect {
@@ -21,8 +27,8 @@ export interface Suspect {
 }
 
 /** Each try on a fresh state costs a restart, so they are shared out. */
-const maxResets = 16
-const resetsPerSuspect = 8
+const maxResets = 12
+const resetsPerSuspect = 5
 const mostChanges = 30
 const maxArgumentTries = 30
 
@@ -131,26 +137,18 @@ export class Confirmer {
   /** The last call with simpler arguments, tried on the state that its forerunners left. */
   async #simplified(suspect: Suspect, found: Counterexample): Promise<Counterexample> {
     const { library, inputs } = this.#context
-    let last = found.results.at(-1)!
-    if (suspect.last.length > 1 || last.outcome.kind === 'crashed' || last.outcome.kind === 'timed-out')
+    const last = found.results.at(-1)!
+    const { skill } = last.call
+    if (suspect.last.length > 1 || ['crash', 'hang', 'undeclared-constraint'].includes(suspect.draft.code))
       return found
-    if (suspect.draft.code === 'undeclared-constraint') return found
-    const { isValid, simpler } = inputs(library.skill(last.call.skill)!)
-    const keys = (args: unknown): number => Object.keys(args ?? {}).length
-    let tries = 0
-    for (let improved = true; improved;) {
-      improved = false
-      for (const args of simpler(last.call.args)) {
-        if (keys(args) >= keys(last.call.args) || !isValid(args) || tries++ >= maxArgumentTries) continue
-        const call = { skill: last.call.skill, args }
-        const result = { call, outcome: await library.call(call) }
-        improved = suspect.shows([result]) !== undefined
-        if (!improved) continue
-        last = result
-        break
-      }
+    const retry = async (args: unknown): Promise<StepResult | undefined> => {
+      // Only whole fields are dropped, since the values of the others tie it to its forerunners.
+      if (Object.keys(args ?? {}).length >= Object.keys(last.call.args ?? {}).length) return undefined
+      const result = { call: { skill, args }, outcome: await library.call({ skill, args }) }
+      return suspect.shows([result]) && result
     }
-    return { sequence: found.sequence, results: found.results.with(-1, last) }
+    const options = { inputs: inputs(library.skill(skill)!), maxRuns: maxArgumentTries }
+    return { ...found, results: found.results.with(-1, await shrinkCall(last.call, last, retry, options)) }
   }
 
   #report(suspect: Suspect, { sequence, results }: Counterexample): void {

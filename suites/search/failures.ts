@@ -2,10 +2,15 @@ import type { Exchange } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
 import { placeOf } from '../../harness/core/json.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
+import { namesNewText } from '../../harness/lexicon/fields.ts'
+import { glossed } from '../../harness/lexicon/glossary.ts'
+import { blamesFile } from '../../harness/lexicon/search.ts'
 import { diagnose } from '../../harness/oracle/checks/index.ts'
 import { noteAnswer, subjectOf } from '../../harness/oracle/checks/subject.ts'
 import type { Failure, Subject } from '../../harness/oracle/checks/types.ts'
 import type { Entry } from '../../harness/search/types.ts'
+import { isOdd } from '../../harness/search/values/documents.ts'
+import { isStatement } from '../../harness/search/values/sql.ts'
 import type { Suspect } from './confirm.ts'
 
 /** What no state and no choice of valid arguments could make right. The rest needs the systematic passes. */
@@ -41,12 +46,21 @@ export class Failures {
       diagnose({ args: exchange.call.args, purpose: '' }, exchange.outcome, subject)
     const failure = failureOf({ call: entry, outcome })
     if (!failure || !judged.has(failure.code)) return
-    const { code, signature, severity, what, hint } = failure
+    const { code, signature, what, hint } = failure
+    // To whoever wrote the SQL, the database's own complaint is the right answer.
+    if (signature === 'database' && Object.values(subject.inputs.minimal() ?? {}).some(isStatement)) return
+    // A library may well pass on what is wrong with a file that is damaged.
+    const isApt = code === 'raw-error' && entry.files.some(isOdd) && blamesFile.test(outcome.text)
+    const severity = isApt ? 'warning' : failure.severity
     // In an edit, an empty text is how to delete.
     const isEdit = entry.links.some(
       ({ at, token }) => token.key === 'excerpt' && placeOf(at) !== failure.place,
     )
-    if (code === 'undeclared-constraint' && !(isEdit && /new|replace/i.test(failure.place ?? ''))) return
+    if (
+      code === 'undeclared-constraint' &&
+      !(isEdit && namesNewText.test(glossed({ name: failure.place?.split('.').at(-1) ?? '' })))
+    )
+      return
     const place = `${failure.place ?? signature}${severity ? '?' : ''}`
     const key = `${skill} ${code} ${place}`
     if (this.#suspects.has(key) || this.#isKnown(skill, failure, subject)) return

@@ -3,6 +3,7 @@ import { basename, extname, isAbsolute, join, relative } from 'node:path'
 import type { Field } from '../../core/inputs.ts'
 import { forEachLeaf, valueAt, type Path } from '../../core/json.ts'
 import { liesInScratch } from '../../system/scratch.ts'
+import { linkAt } from '../fields.ts'
 import type { Mutator } from '../mutator.ts'
 import type { Draft } from '../types.ts'
 import { oddities, sampleFileAt } from '../values/documents.ts'
@@ -48,15 +49,14 @@ export function withSampleFolder(mutator: Mutator, draft: Draft, field: Field): 
   return mutator.withFiles(mutator.put(draft, field, join(scratch, mark)), files)
 }
 
-/** A call on the workspace itself, if there is one and the skill takes a folder. */
-export function inWorkspace(mutator: Mutator): Draft | undefined {
-  const { workspace, scratch } = mutator.shared
-  const field = mutator.fields.find(
-    (one) => one.role === 'path' && one.path.length === 1 && !extname(String(mutator.madeUp(one))),
-  )
-  return field && workspace.length > 0
-    ? mutator.link(mutator.fresh(), field, { key: 'root path', value: scratch, origin: 'file' })
-    : undefined
+/** The first text of the workspace that is still there. Data files are left alone, as they may be the library's store. */
+function textInWorkspace({ shared: { workspace, scratch } }: Mutator): string | undefined {
+  return workspace.find((path) => {
+    const isText =
+      /^(?:\/[^./]+)+\.(?:txt|md|py|[jt]s)$/.test(path.slice(scratch.length)) && liesInScratch(path)
+    const stats = isText ? statSync(path, { throwIfNoEntry: false }) : undefined
+    return stats?.isFile() && stats.size < maxChangedBytes
+  })
 }
 
 /** What a path may need to be: a file of each likely format, a folder, or a name from where the library keeps its files. */
@@ -65,6 +65,8 @@ export function* withEachFile(mutator: Mutator, draft: Draft, field: Field): Dra
   const present = String(valueAt(draft.args, field.path) ?? mutator.madeUp(field))
   const named = formatsFor(mutator, field).map((format) => `.${format}`)
   const endings = [...new Set([extname(present), ...named, '.md'].filter(Boolean))]
+  const own = extname(present) && textInWorkspace(mutator)
+  if (own) yield mutator.link(draft, field, { key: 'file path', value: own, origin: 'file' })
   if (!extname(present)) yield withSampleFolder(mutator, draft, field)
   for (const ending of endings) yield withSampleFile(mutator, draft, field, ending)
   if (isAbsolute(present)) yield mutator.put(draft, field, relative(scratch, present) || '.')
@@ -74,14 +76,9 @@ export function* withEachFile(mutator: Mutator, draft: Draft, field: Field): Dra
 
 /** The call, after the user has added a line to a text of the workspace, and saved a new one beside it. */
 export function withChangedWorkspace(mutator: Mutator, draft: Draft): Draft | undefined {
-  const { workspace, scratch, newMark } = mutator.shared
-  // Data files are left alone, as they may be the library's store.
-  const path = workspace.find(
-    (one) => /^(?:\/[^./]+)+\.(?:txt|md|py|[jt]s)$/.test(one.slice(scratch.length)) && liesInScratch(one),
-  )
-  const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined
-  const mark = newMark()
-  if (!path || !stats?.isFile() || stats.size > maxChangedBytes) return undefined
+  const { scratch, newMark } = mutator.shared
+  const [path, mark] = [textInWorkspace(mutator), newMark()]
+  if (!path) return undefined
   const changed = {
     path,
     text: `${readFileSync(path, 'utf8')}\n${/\.[jt]s$/.test(path) ? '//' : '#'} ${mark}\n`,
@@ -89,10 +86,22 @@ export function withChangedWorkspace(mutator: Mutator, draft: Draft): Draft | un
   return { ...draft, files: [...draft.files, changed, sampleFileAt(join(scratch, `${mark}.txt`), mark)] }
 }
 
+/** A call that works, on a changed workspace, and there with the names that the workspace knows, such as its branches. */
+export function* inChangedWorkspace(mutator: Mutator, draft: Draft): Drafts {
+  yield withChangedWorkspace(mutator, draft)
+  const names = mutator.shared.dictionary.sources.flatMap(({ tokens }) =>
+    tokens.filter(({ key }) => key === 'branch name'),
+  )
+  for (const field of mutator.fields.filter((one) => one.role !== 'path' && linkAt(draft, one)).slice(0, 1))
+    for (const name of names.filter(({ entry }) => !entry).slice(-2)) {
+      const named = mutator.link(draft, field, name)
+      yield named && withChangedWorkspace(mutator, named)
+    }
+}
+
 /** A call that works, on what else a path may lead to: nothing, the other kind of thing, or a file that is odd. */
 export function* withOddFiles(mutator: Mutator, draft: Draft): Drafts {
   const { scratch, newMark } = mutator.shared
-  yield withChangedWorkspace(mutator, draft)
   const fields = mutator.fields.filter(({ role, path }) => role === 'path' && valueAt(draft.args, path))
   for (const field of fields.slice(0, maxOddFields)) {
     const present = String(valueAt(draft.args, field.path))

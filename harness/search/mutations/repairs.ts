@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import type { Field } from '../../core/inputs.ts'
 import { forEachLeaf, isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
@@ -55,9 +56,13 @@ export function* repairsOf(
     said.includes(` ${wordsOf(name).join(' ')} `) || (/\p{Lo}/u.test(name) && text.includes(name))
   const isRepeated = (field: Field): boolean => {
     const sent = sentIn(field)
-    return typeof sent !== 'object' && String(sent).length > 2 && text.includes(String(sent).slice(-24))
+    return (
+      typeof sent !== 'object' && String(sent).length > 2 && text.includes(basename(String(sent)).slice(-24))
+    )
   }
-  const present = fields.filter((field) => sentIn(field) !== undefined)
+  const present = fields.filter(
+    (field) => sentIn(field) !== undefined && sentIn(field) !== mutator.shared.scratch,
+  )
   const missing = fields.filter((field) => sentIn(field) === undefined && field.path.length === 1)
   const suspects = [...new Set([...present.filter(isRepeated), ...present.filter(isNamed)])]
   const blamed = (suspects.length > 0 ? suspects : present).slice(0, 4)

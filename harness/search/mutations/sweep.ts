@@ -35,7 +35,9 @@ function descriptionOf({ skill: { description } }: Mutator, { name, schema }: Fi
 /** The schema's choices, or for free text the words that its description lists. */
 function offeredFor(mutator: Mutator, field: Field): unknown[] {
   if (!takesText(field)) return choicesOf(field)
-  const listed = field.role === 'text' ? choicesIn(descriptionOf(mutator, field)) : []
+  // Most fields of a skill with several operations are meant for the others.
+  const listed =
+    field.role === 'text' && !mutator.operation.selector ? choicesIn(descriptionOf(mutator, field)) : []
   return listed.filter((word) => !/\p{Lo}{7}/u.test(word)).slice(0, 12)
 }
 

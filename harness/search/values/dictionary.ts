@@ -85,11 +85,9 @@ export class Dictionary {
     if (typeof offered.value === 'number' && !identifies(offered) && field.role !== 'id') return 1
     const { nouns } = parseKey(field.name)
     const isOtherKind = isIdentifier(offered.head) && nouns.length > 0 && !overlap(nouns, offered.nouns)
-    const least = !identifies(offered)
-      ? 0.3
-      : takesExcerpt(field) && !isIdentifier(offered.head)
-        ? likely
-        : 2.5
+    // Any field may take a name, above all one from the workspace, and a search looks for one.
+    const asName = takesExcerpt(field) && !isIdentifier(offered.head) ? likely : offered.skill.name ? 2.5 : 3
+    const least = identifies(offered) ? asName : 0.3
     return Math.max(least, 2 * (affinity(skill, field, offered) - Number(isOtherKind)))
   }
 

@@ -115,12 +115,18 @@ export function sampleFileAt(path: string, mark: string): SampleFile {
     : { path, text: documentOf(formatNamed(ending) ?? 'txt', mark) }
 }
 
+/** Whether it is a folder, or anything but a whole text. */
+export const isOdd = ({ text }: SampleFile): boolean => !text?.endsWith('\n')
+
 /** The file as people and programs also leave it: empty, from Windows, cut off, long, and not as UTF-8. */
 export function oddities({ path, text = '' }: SampleFile): SampleFile[] {
   const texts = [
     '',
     `\ufeff${text.trimEnd().replaceAll('\n', '\r\n')}`,
-    text.slice(0, text.length / 3).toWellFormed(),
+    text
+      .slice(0, text.length / 3)
+      .toWellFormed()
+      .trimEnd(),
     text.repeat(30),
   ]
   const bytes = Buffer.from('caf\xe9\0\xff\n', 'latin1')

@@ -132,6 +132,7 @@ export function tokensOfPath(path: string, scratch: string, isFolder: boolean, e
     { key: `${kind} name`, value: basename(path) },
     { key: `${holder.includes('zq') ? kind : holder} name`, value: basename(path, extname(path)) },
   ]
+  if (inside.startsWith('.git') && (holder !== 'branch' || isFolder)) return []
   const isHidden = /(?:^|\/)\./.test(inside)
   return distinct(isHidden ? found.slice(-1) : found, { origin: 'file', entry }).filter(
     ({ value }) => value !== '',

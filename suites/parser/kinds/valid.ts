@@ -98,7 +98,6 @@ export const valid: Kind[] = [
     '\\u0041',
     'one\r\ntwo',
     'e\u0301 👩\u200d💻',
-    '\\\\server\\\\share',
   ]),
   {
     id: 'K11',
@@ -109,4 +108,5 @@ export const valid: Kind[] = [
         text.includes('\\') ? text : text.replace(/[aeiou]|[^ -~]/g, escapeUnit),
       ),
   },
+  trap('K12', 'Backslashes in a row', ['\\\\server\\\\share', 'a \\\\\\ b']),
 ]
