@@ -17,6 +17,16 @@ const maxFiles = 1000
 const purposeOf = ({ suite }: Finding): Purpose =>
   suite === 'contract' || suite === 'drift' || suite === 'selection' ? 'declaration' : 'handler'
 
+/** The skill, or the function that the parser suite called. */
+const subjectOf = ({ skill, suite, message }: Finding): string | undefined =>
+  skill ?? (suite === 'parser' ? /(\w+)\(\)/.exec(message)?.[1] : undefined)
+
+/** A library may put it before all its names as it registers them. */
+function commonPrefix(names: readonly string[]): string | undefined {
+  const prefix = /^[^_.-]+[_.-]/.exec(names[1] ?? '')?.[0]
+  return prefix && names.every((name) => name.startsWith(prefix)) ? prefix : undefined
+}
+
 /** The defect is in what was said, or in the check beside it. */
 const isAboutMessage = ({ suite, code }: Finding): boolean =>
   suite === 'errors' || ['stdout-noise', 'failure-as-success', 'undeclared-constraint'].includes(code)
@@ -56,23 +66,17 @@ export function attribute(findings: Finding[], settings: Settings, coverage: Run
     (finding) => !finding.location && finding.observed && isAboutMessage(finding),
   )
 
-  const locateIn = (
-    index: () => SourceIndex,
-    anyMention: boolean,
-    nameOf = (skill: string) => skill,
-  ): void => {
-    const open = findings.filter(({ location, skill }) => !location && skill !== undefined)
+  const locateIn = (index: () => SourceIndex, anyMention: boolean, prefix = ''): void => {
+    const open = findings.filter((finding) => !finding.location && subjectOf(finding))
+    const nameOf = (finding: Finding): string => subjectOf(finding)!.slice(prefix.length)
     for (const [purpose, own] of groupBy(open, purposeOf)) {
-      const found = index().find(new Set(own.map(({ skill }) => nameOf(skill!))), purpose, anyMention)
-      for (const finding of own) finding.location = found.get(nameOf(finding.skill!))
+      const found = index().find(new Set(own.map(nameOf)), purpose, anyMention)
+      for (const finding of own) finding.location = found.get(nameOf(finding))
     }
   }
   locateIn(loaded, false)
-  // A library may put one prefix before all its names as it registers them.
-  const [first, ...others] = coverage?.skills.keys() ?? []
-  const prefix = /^[^_.-]+[_.-]/.exec(first ?? '')?.[0]
-  if (prefix && others.length > 0 && others.every((name) => name.startsWith(prefix)))
-    locateIn(loaded, false, (skill) => skill.slice(prefix.length))
+  const prefix = commonPrefix([...(coverage?.skills.keys() ?? [])])
+  if (prefix) locateIn(loaded, false, prefix)
   for (const finding of findings) finding.location ??= coverage?.skills.get(finding.skill ?? '')?.location
   locateIn(loaded, true)
   locateIn(written, false)

@@ -16,12 +16,17 @@ export interface Cause {
 const worstFirst = (one: Finding, other: Finding): number =>
   Number(other.severity === 'error') - Number(one.severity === 'error') || harmRankOf(one) - harmRankOf(other)
 
+/** A finding with a long input or set-up would make its cause look far-fetched. */
+const isLong = ({ input, reproduction }: Finding): number =>
+  Number(JSON.stringify([input, reproduction]).length > 120)
+
 /** In a report of the first release, each finding is a cause of its own. */
 export const causeIdOf = ({ cause, id }: Finding): string => cause ?? id
 
 /** The worst first, and among equals the one that touches most skills. */
 export function causesOf(all: readonly Finding[]): Cause[] {
-  return Array.from(groupBy(all.toSorted(worstFirst), causeIdOf), ([id, findings]) => ({
+  const sorted = all.toSorted((one, other) => worstFirst(one, other) || isLong(one) - isLong(other))
+  return Array.from(groupBy(sorted, causeIdOf), ([id, findings]) => ({
     id,
     lead: findings[0]!,
     findings,

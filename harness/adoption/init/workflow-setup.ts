@@ -37,91 +37,85 @@ const installSkillgate = {
 
 const manifestIn = (folder: string): unknown => objectIn(textOf(join(folder, 'package.json')))
 
-class Project {
-  readonly #root: string
-  readonly #repository: string
-  readonly #needs: Needs
+interface Project {
+  root: string
+  repository: string
+  needs: Needs
+}
 
-  constructor(root: string, repository: string, needs: Needs) {
-    this.#root = root
-    this.#repository = repository
-    this.#needs = needs
-  }
+/** The first of these files that there is, in the folder nearest to the library. */
+function find({ needs }: Project, ...names: string[]): string | undefined {
+  return names.flatMap((name) => needs.folders.map((folder) => join(folder, name))).find(existsSync)
+}
 
-  /** The first of these files that there is, in the folder nearest to the library. */
-  #find(...names: string[]): string | undefined {
-    return names.flatMap((name) => this.#needs.folders.map((folder) => join(folder, name))).find(existsSync)
+function runIn({ root, repository }: Project, folder: string, run: string): Step {
+  return {
+    run,
+    ...(folder !== root && { 'working-directory': relative(repository, folder) || '.' }),
   }
+}
 
-  #run(folder: string, run: string): Step {
-    return {
-      run,
-      ...(folder !== this.#root && { 'working-directory': relative(this.#repository, folder) || '.' }),
-    }
-  }
+function nodeSteps(project: Project): Step[] {
+  const [lock, manifest] = [find(project, ...Object.keys(nodeInstalls)), find(project, 'package.json')]
+  if (!lock || !manifest) return []
+  const install = runIn(project, dirname(lock), nodeInstalls[basename(lock)]!)
+  const canBuild = !project.needs.build && valueAt(manifestIn(dirname(manifest)), ['scripts', 'build'])
+  return canBuild ? [install, runIn(project, dirname(manifest), 'npm run build')] : [install]
+}
 
-  node(): Step[] {
-    const [lock, manifest] = [this.#find(...Object.keys(nodeInstalls)), this.#find('package.json')]
-    if (!lock || !manifest) return []
-    const install = this.#run(dirname(lock), nodeInstalls[basename(lock)]!)
-    const canBuild = !this.#needs.build && valueAt(manifestIn(dirname(manifest)), ['scripts', 'build'])
-    return canBuild ? [install, this.#run(dirname(manifest), 'npm run build')] : [install]
+function pythonSteps(project: Project): Step[] {
+  const file = find(project, 'uv.lock', 'poetry.lock', 'requirements.txt', 'pyproject.toml')
+  if (!file) return []
+  const folder = dirname(file)
+  // The config may name the interpreter by this folder.
+  const home = ['venv', 'env'].find((name) => existsSync(join(folder, name, 'pyvenv.cfg'))) ?? '.venv'
+  const pip = `python -m venv ${home} && ${home}/bin/pip install`
+  const installs: Record<string, string> = {
+    'uv.lock': `pipx install uv\nUV_PROJECT_ENVIRONMENT=${home} uv sync --frozen --all-packages`,
+    'poetry.lock': `pipx install poetry\npython -m venv ${home} && VIRTUAL_ENV="$PWD/${home}" poetry install --no-root`,
+    'requirements.txt': `${pip} -r requirements.txt`,
+    'pyproject.toml': `${pip} --editable .`,
   }
+  const pinned = find(project, '.python-version')
+  const version = pinned
+    ? { 'python-version-file': relative(project.repository, pinned) }
+    : { 'python-version': '3.x' }
+  return [
+    { uses: 'actions/setup-python@v6', with: version },
+    runIn(project, folder, `${installs[basename(file)]}\necho "$PWD/${home}/bin" >> "$GITHUB_PATH"`),
+  ]
+}
 
-  python(): Step[] {
-    const file = this.#find('uv.lock', 'poetry.lock', 'requirements.txt', 'pyproject.toml')
-    if (!file) return []
-    const folder = dirname(file)
-    // The config may name the interpreter by this folder.
-    const home = ['venv', 'env'].find((name) => existsSync(join(folder, name, 'pyvenv.cfg'))) ?? '.venv'
-    const pip = `python -m venv ${home} && ${home}/bin/pip install`
-    const installs: Record<string, string> = {
-      'uv.lock': `pipx install uv\nUV_PROJECT_ENVIRONMENT=${home} uv sync --frozen --all-packages`,
-      'poetry.lock': `pipx install poetry\npython -m venv ${home} && VIRTUAL_ENV="$PWD/${home}" poetry install --no-root`,
-      'requirements.txt': `${pip} -r requirements.txt`,
-      'pyproject.toml': `${pip} --editable .`,
-    }
-    const pinned = this.#find('.python-version')
-    const version = pinned
-      ? { 'python-version-file': relative(this.#repository, pinned) }
-      : { 'python-version': '3.x' }
-    return [
-      { uses: 'actions/setup-python@v6', with: version },
-      this.#run(folder, `${installs[basename(file)]}\necho "$PWD/${home}/bin" >> "$GITHUB_PATH"`),
-    ]
-  }
+/** The file that a Go project's command starts, where that is neither Go itself nor a script. */
+function goProgramOf(project: Project): string | undefined {
+  const [program = ''] = project.needs.words
+  const path = resolve(project.needs.cwd, program)
+  const isOwn = program.includes('/') && path.startsWith(`${project.repository}/`)
+  const isBinary = !/\.\w+$|\/python[\d.]*$/.test(path) && !textOf(path).startsWith('#!')
+  return isOwn && isBinary && find(project, 'go.mod') ? path : undefined
+}
 
-  /** The file that a Go project's command starts, where that is neither Go itself nor a script. */
-  get goProgram(): string | undefined {
-    const [program = ''] = this.#needs.words
-    const path = resolve(this.#needs.cwd, program)
-    const isOwn = program.includes('/') && path.startsWith(`${this.#repository}/`)
-    const isBinary = !/\.\w+$|\/python[\d.]*$/.test(path) && !textOf(path).startsWith('#!')
-    return isOwn && isBinary && this.#find('go.mod') ? path : undefined
-  }
+function goSteps(project: Project): Step[] {
+  const file = find(project, 'go.mod')
+  if (!file) return []
+  const [folder, program] = [dirname(file), goProgramOf(project)]
+  const build =
+    program && !project.needs.build
+      ? `go build -o ${shellWord(relative(folder, program))} ${shellWord(mainPackage(folder, basename(program)))}`
+      : 'go build ./...'
+  return [
+    { uses: 'actions/setup-go@v6', with: { 'go-version-file': relative(project.repository, file) } },
+    runIn(project, folder, build),
+  ]
+}
 
-  go(): Step[] {
-    const file = this.#find('go.mod')
-    if (!file) return []
-    const [folder, program] = [dirname(file), this.goProgram]
-    const build =
-      program && !this.#needs.build
-        ? `go build -o ${shellWord(relative(folder, program))} ${shellWord(mainPackage(folder, basename(program)))}`
-        : 'go build ./...'
-    return [
-      { uses: 'actions/setup-go@v6', with: { 'go-version-file': relative(this.#repository, file) } },
-      this.#run(folder, build),
-    ]
-  }
-
-  get dependsOnSkillgate(): boolean {
-    const own = this.#needs.folders.filter((folder) => `${this.#root}/`.startsWith(`${folder}/`))
-    return own.some((folder) =>
-      ['dependencies', 'devDependencies'].some(
-        (list) => valueAt(manifestIn(folder), [list, 'skillgate']) !== undefined,
-      ),
-    )
-  }
+function dependsOnSkillgate(project: Project): boolean {
+  const own = project.needs.folders.filter((folder) => `${project.root}/`.startsWith(`${folder}/`))
+  return own.some((folder) =>
+    ['dependencies', 'devDependencies'].some(
+      (list) => valueAt(manifestIn(folder), [list, 'skillgate']) !== undefined,
+    ),
+  )
 }
 
 /** The main package that is named like the program, or else the topmost. */
@@ -135,22 +129,20 @@ function mainPackage(folder: string, program: string): string {
 }
 
 export function setUpOf(root: string, repository: string, needs: Needs): SetUp {
-  const project = new Project(root, repository, needs)
+  const project = { root, repository, needs }
   const isBuilt =
-    project.goProgram !== undefined ||
+    goProgramOf(project) !== undefined ||
     needs.words.some((word) => /(?:^|\/)(?:dist|build|out|target)\//.test(word))
   const steps = [
     // With its cache on, it fails in a pnpm project, as pnpm is not installed yet.
     { uses: 'actions/setup-node@v5', with: { 'node-version': 24, 'package-manager-cache': false } },
-    ...project.node(),
-    ...project.python(),
-    ...project.go(),
+    ...[nodeSteps, pythonSteps, goSteps].flatMap((stepsOf) => stepsOf(project)),
     ...(needs.build ? [{ run: needs.build.map(shellWord).join(' ') }] : []),
-    ...(project.dependsOnSkillgate ? [] : [installSkillgate]),
+    ...(dependsOnSkillgate(project) ? [] : [installSkillgate]),
   ]
   return {
     steps,
-    program: project.dependsOnSkillgate ? 'npx --no-install skillgate' : 'skillgate',
+    program: dependsOnSkillgate(project) ? 'npx --no-install skillgate' : 'skillgate',
     canRunOlder: !isBuilt || needs.build !== undefined,
   }
 }

@@ -69,14 +69,16 @@ export function omissionsSection(report: Report): Markup | undefined {
     report.suites.filter(({ status }) => status === 'skipped'),
     ({ reason }) => reason,
   )
-  const items = [
-    ...Array.from(skipped, ([reason, suites]): Omission => {
-      return { suite: suites.map(({ name }) => name).join(', '), reason: `skipped: ${reason}`, skills: [] }
+  const suites = Array.from(skipped, ([reason, alike]) =>
+    omissionItem({
+      suite: alike.map(({ name }) => name).join(', '),
+      reason: `skipped: ${reason}`,
+      skills: [],
     }),
-    ...omissionsOf(report),
-  ].map(omissionItem)
-  if (items.length === 0) return undefined
-  const rest = items.slice(omissionsShown)
-  return markup`<ul class="omissions">${items.slice(0, omissionsShown)}</ul>
+  )
+  const gaps = omissionsOf(report).map(omissionItem)
+  if (gaps.length + suites.length === 0) return undefined
+  const rest = gaps.slice(omissionsShown)
+  return markup`<ul class="omissions">${gaps.slice(0, omissionsShown)}${suites}</ul>
 ${rest.length > 0 && markup`<details><summary>${rest.length} more</summary><ul class="omissions">${rest}</ul></details>`}`
 }

@@ -51,3 +51,11 @@ test('tables wait for --verbose', () => {
   expect(renderTerminal(releaseReport(), '.')).not.toContain('GET /v1/orders')
   expect(renderTerminal(releaseReport(), '.', true)).toContain('GET /v1/orders')
 })
+
+test('a cause is shown by a finding with a short input, and a crash by its complaint', () => {
+  const observed = 'The library exited with code 1:\nTraceback:\n  File "a.py"\n    go()\nKeyError: 7'
+  const findings = ['x'.repeat(200), 'short'].map((text, at) =>
+    finding({ id: `id${at}`, code: 'crash', cause: 'one', input: { text }, observed }),
+  )
+  expect(renderTerminal(report({ findings }), 'reports')).toMatch(/"short"}\n.*code 1:\n +KeyError: 7\n/)
+})
