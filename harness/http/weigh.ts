@@ -52,14 +52,23 @@ export async function weighAgainstUpstreams(
     const { skill } = finding
     const isError = finding.severity === 'error'
     if (!skill || !isAboutAnswer(finding) || !(isError || upstreams.guesses() > 0)) continue
+    const lower = (doubt: string): void =>
+      void findings.set(id, { ...finding, severity: 'warning', message: `${finding.message} ${doubt}` })
+    const mayRemember = upstreams.guesses() > guessesAtReset
+    let again = await replay(context, skill, finding)
     // A library may keep what a stand-in told it, and answer from that in a call that sends nothing.
-    if (upstreams.guesses() > guessesAtReset) await context.reset()
-    guessesAtReset = upstreams.guesses()
-    const again = await replay(context, skill, finding)
+    if (mayRemember && again.requests.length === 0) {
+      if (context.timeLeftMs() === 0) {
+        lower("The time limit ran out before it was tried whether a stand-in's answer is to blame.")
+        continue
+      }
+      await context.reset()
+      guessesAtReset = upstreams.guesses()
+      again = await replay(context, skill, finding)
+    }
     const doubt = isError && doubtAbout(finding, again)
     const needsUpstream = again.outcome.kind === 'withheld' && again.outcome.unproven !== undefined
-    if (needsUpstream && guessesAtReset > 0) findings.delete(id)
-    else if (doubt)
-      findings.set(id, { ...finding, severity: 'warning', message: `${finding.message} ${doubt}` })
+    if (needsUpstream && upstreams.guesses() > 0) findings.delete(id)
+    else if (doubt) lower(doubt)
   }
 }
