@@ -21,6 +21,7 @@ it('names each planted wrong request, with no mock given', async () => {
   expect(codesOf(report)).toEqual([
     'add_note unescaped-in-request',
     'add_tags argument-not-sent',
+    'close_tickets argument-not-sent',
     'create_ticket argument-not-sent',
     'get_agent unescaped-in-request',
     'get_attachment credential-to-other-host',
@@ -40,6 +41,8 @@ it('names each planted wrong request, with no mock given', async () => {
     'delete_ticket write-sends-only-reads',
     'find_tickets read-sends-write',
     'get_account credential-not-sent',
+    'nearby_offices argument-not-sent',
+    'update_contact argument-not-sent',
     'update_ticket argument-not-sent',
   ])
   expect(exitCode).toBe(1)

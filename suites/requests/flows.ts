@@ -1,9 +1,10 @@
 // Changes one argument at a time, to learn where each one goes.
 import type { Field } from '../../harness/core/inputs.ts'
-import { type JsonObject, valueAt } from '../../harness/core/json.ts'
+import { isObject, type JsonObject, valueAt } from '../../harness/core/json.ts'
 import { distinct } from '../../harness/evidence/groups.ts'
 import { holdsValue } from '../../harness/http/requests.ts'
 import { succeeded } from '../../harness/oracle/classifier.ts'
+import { objectOf } from '../../harness/schema/reading/keywords.ts'
 import { isMarker, type Prober, type Variation } from './prober.ts'
 import type { SentLeaf, Capture } from './capture.ts'
 
@@ -33,8 +34,13 @@ export function choicesOf({ schema, types }: Field): unknown[] {
   return types.includes('boolean') ? [true, false] : []
 }
 
-const isScalar = ({ types, schema }: Field): boolean =>
-  schema.const === undefined && !types.some((type) => type === 'object' || type === 'array')
+/** It takes any keys, as a Python `dict` does. */
+const isOpenObject = ({ types, schema }: Field): boolean =>
+  types.join().replace(/,?null,?/, '') === 'object' && Object.keys(objectOf(schema.properties)).length === 0
+
+const holdsNoFields = (field: Field): boolean =>
+  field.schema.const === undefined &&
+  (isOpenObject(field) || !field.types.some((type) => type === 'object' || type === 'array'))
 
 /** A value of the same form, as PROJ-124 is for PROJ-123. */
 const neighbourOf = (text: string): string =>
@@ -45,6 +51,7 @@ function valuesFor(prober: Prober, field: Field, samples: JsonObject[]): unknown
   if (choices.length > 0) return choices.slice(0, mostChoices)
   const usual = samples.map((args) => valueAt(args, field.path)).filter((value) => value != null)
   const [marker, digits] = [prober.marker(), prober.digits()]
+  if (isOpenObject(field)) return [{ [marker]: marker }, ...usual]
   if (!field.types.includes('string')) {
     const { minimum, maximum } = field.schema
     return [...(field.role === 'id' ? [+digits] : []), 7, 1, 2, ...usual, minimum, maximum]
@@ -80,7 +87,9 @@ async function tryValues(prober: Prober, start: Capture, field: Field, values: u
     const variation = await prober.vary(from, field, value)
     if (!variation) continue
     flow.variations.push(variation)
-    const leaves = variation.changed.filter((leaf) => holdsValue(leaf, value))
+    const leaves = variation.changed.filter((leaf) =>
+      holdsValue(leaf, isObject(value) ? Object.values(value)[0] : value),
+    )
     if (leaves.length > 0) flow.sink ??= { variation, leaves }
     // Made-up text may be refused for its form, whereas a choice that is refused has had an effect.
     if (isChoice || variation.requests.length > 0 || succeeded(variation.outcome)) accepted.push(variation)
@@ -139,7 +148,7 @@ async function confirmIdle(analysis: Analysis, flow: Flow, starts: Map<string, C
 export async function analyse(prober: Prober): Promise<Analysis> {
   const { inputs, base, context, skill } = prober
   const samples = [base.args, ...inputs.plausible(6)]
-  const fields = inputs.fields.filter(isScalar).toSorted((a, b) => a.path.length - b.path.length)
+  const fields = inputs.fields.filter(holdsNoFields).toSorted((a, b) => a.path.length - b.path.length)
   const analysis: Analysis = { prober, flows: [], samples }
   for (const field of fields.slice(0, mostFields))
     analysis.flows.push(await tryValues(prober, base, field, valuesFor(prober, field, samples)))

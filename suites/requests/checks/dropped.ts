@@ -1,5 +1,5 @@
 import type { Field } from '../../../harness/core/inputs.ts'
-import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
+import { forEachLeaf, isObject, placeOf, valueAt, withValueAt } from '../../../harness/core/json.ts'
 import { mayWrite } from '../../../harness/core/skill.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { holdsValue, isWrite } from '../../../harness/http/requests.ts'
@@ -15,7 +15,7 @@ import { describesExclusion, describesFilter, namesPage } from '../../../harness
 import { isVerb, wordsOfName } from '../../../harness/lexicon/verbs.ts'
 import { isEmptyResult, succeeded } from '../../../harness/oracle/classifier.ts'
 import { dataOf } from '../../../harness/oracle/data.ts'
-import { plainName, wordsIn } from '../names.ts'
+import { isPlaceOf, plainName, wordsIn } from '../names.ts'
 import { isMarker, type Variation } from '../prober.ts'
 import { choicesOf, type Flow, type Analysis } from '../flows.ts'
 import { report, type SentLeaf, shortLine, slotOf } from '../capture.ts'
@@ -160,8 +160,14 @@ function reasonFor(flow: Flow, idle: Variation, analysis: Analysis, all: Analysi
       other.variations.length > 0 &&
       !other.variations.some(({ outcome }) => succeeded(outcome)),
   )
-  // After a failure, the skill may not have come to the place where it uses the argument.
-  return reason && { ...reason, isSure: reason.isSure && succeeded(idle.outcome) && !hasModes }
+  // After a failure, the skill may not have come to the place where it uses the argument. Of an open object, it may
+  // take only the keys that it knows.
+  return (
+    reason && {
+      ...reason,
+      isSure: reason.isSure && succeeded(idle.outcome) && !hasModes && !isObject(idle.value),
+    }
+  )
 }
 
 /** Whether the skill may use the argument on an answer that it has not had, as one that does its own filtering would. */
@@ -197,8 +203,11 @@ async function reportIdle(flow: Flow, idle: Variation, analysis: Analysis, all: 
   const { field } = flow
   const reason = reasonFor(flow, idle, analysis, all)
   const place = placeOf(field.path)
+  // A value under the argument's own name shows that the upstream is meant to get it.
+  const fixed = idle.leaves.find((leaf) => leaf.part !== 'path' && isPlaceOf(field, leaf, idle))
   if (
     !reason?.isSure &&
+    !fixed &&
     (mayServeRealAnswers(flow, idle, analysis, reason) || endsEarly(idle, analysis, all))
   )
     return prober.context.notChecked({
@@ -211,34 +220,41 @@ async function reportIdle(flow: Flow, idle: Variation, analysis: Analysis, all: 
     if (files.length > 0) return
   }
   const request = idle.from.requests.find(isWrite) ?? idle.from.requests[0]!
-  const doubt = reason ? `: ${reason.text}` : '. It may be only for display'
+  const why = fixed ? `${fixed.place} stays ${preview(fixed.value)}` : reason?.text
   report(prober.context, idle, {
     code: field.role === 'id' && field.required ? 'id-not-sent' : 'argument-not-sent',
     place,
     isSure: reason?.isSure ?? false,
-    message: `Whatever ${place} is, it sends the same ${shortLine(request)} and gives the same answer${doubt}.`,
+    message: `Whatever ${place} is, it sends the same ${shortLine(request)} and gives the same answer${why ? `: ${why}` : '. It may be only for display'}.`,
   })
 }
 
 /** A list of which only one item leaves. */
-async function checkItems({ prober }: Analysis, { field, sink }: Flow): Promise<void> {
-  if (typeof field.path.at(-1) !== 'number' || !sink || !field.types.includes('string')) return
+async function checkItems({ prober, flows }: Analysis, { field, sink }: Flow): Promise<void> {
+  const index = field.path.findLastIndex((step) => typeof step === 'number')
+  if (index < 0 || !sink || !field.types.includes('string')) return
+  const [path, within] = [field.path.slice(0, index), field.path.slice(index + 1)]
+  const place = placeOf([...path, 0])
+  // Records that agree in their key may be merged on purpose, and the key most often comes first.
+  if (flows.find((one) => placeOf(one.field.path).startsWith(place))?.field !== field) return
   const { variation } = sink
   const other = choicesOf(field).find((choice) => choice !== variation.value) ?? prober.marker()
-  const items = [variation.value, other]
-  const both = await prober.vary(variation.from, { ...field, path: field.path.slice(0, -1) }, items)
-  const lost = items.filter((item) => !both?.leaves.some((leaf) => holdsValue(leaf, item)))
+  const values = [variation.value, other]
+  const items = values.map((value) => withValueAt(valueAt(variation.args, [...path, 0]), within, value))
+  const both = await prober.vary(variation.from, { ...field, path }, items)
+  const lost = values.filter((value) => !both?.leaves.some((leaf) => holdsValue(leaf, value)))
   if (!both || lost.length !== 1 || !succeeded(both.outcome) || both.outcome.text.includes(String(lost[0])))
     return
   report(prober.context, both, {
     code: 'argument-not-sent',
-    place: placeOf(field.path),
+    place,
     // A read may stop at the first item that serves.
     isSure:
+      (within.length === 0 || field.role === 'id') &&
       both.requests.some(isWrite) &&
       (!both.isMadeUp || both.requests.length === 1) &&
       !isEmptyResult(both.outcome),
-    message: `Of two items in ${field.name}, ${preview(lost[0])} is in no request.`,
+    message: `Of two items in ${placeOf(path)}, ${preview(lost[0])} is in no request.`,
   })
 }
 

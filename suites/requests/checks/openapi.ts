@@ -54,6 +54,7 @@ function checkNames({ prober, flows }: Analysis): void {
   for (const { field, sink } of flows) {
     const [leaf, ...more] = sink?.leaves ?? []
     const operation = leaf && sink!.variation.requests[leaf.at]!.operation
+    if (field.types.includes('object')) continue
     if (!leaf || more.length > 0 || !operation?.name || !/^(?:query|body)\./.test(leaf.place)) continue
     const sent = leaf.place.slice(leaf.part.length + 1)
     const isTaken = operation.takes.some(
