@@ -23,8 +23,8 @@ const pathInProse = /(?<![\w.:/-])(?:\/[\p{L}\d_.@-]+){2,}\.[a-z\d]{1,5}(?![\w/-
 
 function readProse(text: string, path: Path, found: ExtractedValue[]): void {
   const start = text.slice(0, 2000)
-  // The first group of a UUID is no id of its own.
-  let rest = start
+  // A folder on the way to a file is no id, and nor is the first group of a UUID.
+  let rest = start.replace(/(?<![\w.:/-])(?:\/[\w.@-]+){2,}\//g, '/')
   for (const pattern of idsInProse) {
     for (const { groups } of [...rest.matchAll(pattern)].slice(0, maxItems)) {
       const value = groups?.value ?? ''

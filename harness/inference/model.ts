@@ -9,9 +9,7 @@ import { dataOf } from '../oracle/data.ts'
 import { claimedEffect, type Fact, type FactSource } from './effects.ts'
 import { watchDataFiles } from './files.ts'
 import { nounsOf } from './names.ts'
-import { findPairs, type Pairs, type Survey } from './read-backs/index.ts'
-import { observeEffect } from './read-backs/observed-effects.ts'
-import { idsIn } from './read-backs/templates.ts'
+import { findPairs, idsIn, observeEffect, type Pairs, type Survey } from './read-backs/index.ts'
 
 type Sourced<Body> = Body & { source: FactSource }
 

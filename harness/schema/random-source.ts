@@ -50,6 +50,11 @@ export class RandomSource {
     return items[this.between(0, items.length - 1)]
   }
 
+  /** A word that no library holds by itself, so that it can be found in any answer. */
+  marker(letters: number): string {
+    return `zq${this.text(letters)}`
+  }
+
   text(length: number, alphabet = 'bcdfghjkmnpqrstvwxz'): string {
     let text = ''
     while (text.length < length) text += alphabet[this.between(0, alphabet.length - 1)]

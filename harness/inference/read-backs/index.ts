@@ -12,12 +12,11 @@ import { learntBase } from './writes.ts'
 
 export { isKey, isSoughtText, spelt } from './fields.ts'
 export { markersIn } from './markers.ts'
-export { observeEffect } from './observed-effects.ts'
 export { relatedAmong } from './related.ts'
-export { actOn, type Target } from './targets.ts'
+export { actOn, observeEffect, type Target } from './targets.ts'
 export { viewsOf } from './views.ts'
 export { callFor, historyOf, idsIn, readAll, shows } from './templates.ts'
-export type { CallTemplate, Draft, ReadBackContext, Pair, Survey, View, Write, Writer } from './types.ts'
+export type { CallTemplate, Draft, Survey, View, Write } from './types.ts'
 export { amended, draft, marked, producerOf, send, writeOne } from './writes.ts'
 
 const readersPerWriter = 12

@@ -16,11 +16,11 @@ export class Markers {
   /** `existing` is what the library shows already, which may come from an earlier run with the same seed. */
   constructor(seed: number, existing: readonly Outcome[]) {
     const taken = new Set(
-      existing.flatMap((outcome) => [...markersIn(outcome).keys()].map((marker) => marker.slice(2, 4))),
+      existing.flatMap((outcome) => [...markersIn(outcome).keys()].map((marker) => marker.slice(0, 4))),
     )
     const rng = new RandomSource(seed)
-    const choices = Array.from({ length: 100 }, () => rng.text(2, letters))
-    this.#prefix = `zq${choices.find((choice) => !taken.has(choice)) ?? 'aa'}`
+    const choices = Array.from({ length: 100 }, () => rng.marker(2))
+    this.#prefix = choices.find((choice) => !taken.has(choice)) ?? 'zqaa'
   }
 
   next(): string {

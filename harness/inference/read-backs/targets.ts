@@ -1,13 +1,15 @@
+import type { Outcome } from '../../core/call.ts'
 import { valueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import { succeeded } from '../../oracle/classifier.ts'
 import { confirmed } from '../../schema/fields.ts'
 import { creates } from '../effects.ts'
-import { callFor, historyOf, idsIn } from './templates.ts'
+import { callFor, historyOf, idsIn, readAll } from './templates.ts'
 import { bindingsByName } from './bindings.ts'
 import { isKey, isSoughtText } from './fields.ts'
+import { markersIn } from './markers.ts'
 import type { Base, Binding, ReadBackContext, Survey, Write, Writer } from './types.ts'
-import { producersOf, writeOne } from './writes.ts'
+import { marked, producersOf, send, writeOne } from './writes.ts'
 
 /** A skill that acts on the records of a pair, as `delete_note` does on those of `add_note`. */
 export interface Target {
@@ -118,4 +120,30 @@ export function targetedBase(context: ReadBackContext, skill: Skill, target: Tar
     const record = await writeOne(context, target.pair)
     return record && actOn(context, skill, target, record)
   }
+}
+
+/** What the skill is seen to do to a new record of its target, whatever it is called. */
+export async function observeEffect(
+  context: ReadBackContext,
+  { skill, fields }: Survey,
+  target: Target,
+): Promise<'deletes' | 'updates' | undefined> {
+  const record = await writeOne(context, target.pair)
+  const base = record && (await actOn(context, skill, target, record))
+  if (!record || !base) return undefined
+  const read = (): Promise<Outcome[]> =>
+    readAll(
+      context,
+      target.pair.views.map((view) => callFor(context, view, record)),
+    )
+  const shown = (answers: Outcome[], { marks }: Write): number =>
+    [...marks.values()].filter((marker) =>
+      answers.some((answer) => succeeded(answer) && markersIn(answer).has(marker)),
+    ).length
+  const before = await read()
+  const write = await send(context, marked(context, base, fields))
+  const after = await read()
+  if (!succeeded(write.outcome) || shown(after, record) >= shown(before, record)) return undefined
+  if (shown(after, write) > 0) return 'updates'
+  return fields.length === 0 && shown(after, record) === 0 ? 'deletes' : undefined
 }

@@ -15,3 +15,7 @@ test('a folder in a path that the answer repeats is no id', () => {
 test("a record's own id is preferred to one inside it", () => {
   expect(idsOf({}, { author: { id: 'kim' }, id: 'n1' })).toEqual(['n1'])
 })
+
+test('nor is a folder in a path that the library chose', () => {
+  expect(idsOf({ title: 'Plan' }, 'File: /tmp/skillgate-l3Pwx2/tasks/task-7 - Plan.md')).toEqual(['task-7'])
+})

@@ -58,13 +58,10 @@ export interface Writer {
   base(): Promise<Base | undefined>
 }
 
-/** A writing skill and the reads that show what it wrote. */
-export interface Pair extends Writer {
-  views: View[]
-}
-
 /** What is known about one writing skill. It has a pair if `views` is not empty. */
-export interface Survey extends Pair {
+export interface Survey extends Writer {
+  /** The reads that show what it wrote. */
+  views: View[]
   /** Its first marked write, and the reads that were tried on it. */
   first: Write
   tried: CallTemplate[]
