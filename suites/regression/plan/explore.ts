@@ -1,11 +1,20 @@
-import type { Constant } from '../../../harness/core/coverage.ts'
 import { isObject } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
+import { distinct } from '../../../harness/evidence/groups.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import { boundsOf } from './bounds.ts'
 import type { Tried } from './chain.ts'
-import { heldValues, needingEscapes, neighboursOf, sentIn, telling, withOptional } from './neighbours.ts'
+import {
+  heldValues,
+  inputsAround,
+  type Surroundings,
+  needingEscapes,
+  neighboursOf,
+  sentIn,
+  telling,
+  withOptional,
+} from './neighbours.ts'
 import { inOtherFolder, withTree } from './sample-files.ts'
 import { wayOf } from './selection.ts'
 import { substanceOf, type Subject } from './subject.ts'
@@ -20,19 +29,20 @@ export interface Site {
 }
 
 const mostNeighbours = { wide: 70, close: 12 }
-/** For each skill, the calls beyond its bases around which it is explored. */
-export const mostCentres = 6
 
-/** A limit is often named at the top of its file, far from the line that uses it. */
-function constantsOf({ context }: Player, { points }: Tried): Constant[] {
+/** A limit is often named at the top of its file, far from the line that uses it, and so is a table. */
+function codeAround({ context }: Player, { points }: Tried): Omit<Surroundings, 'sent'> {
   const ran = new Set(points)
   const files = context.coverage.files().filter(({ lines }) => lines.some((line) => ran.has(line)))
   const inFiles = files.flatMap(({ lines }) => lines.flatMap(({ constants = [] }) => constants))
-  return [
-    ...points.flatMap(({ decision }) => decision?.clues.constants ?? []),
-    ...points.flatMap(({ constants = [] }) => constants),
-    ...inFiles.filter((constant) => typeof constant === 'number' && constant > 2),
-  ]
+  return {
+    constants: [
+      ...points.flatMap(({ decision }) => decision?.clues.constants ?? []),
+      ...points.flatMap(({ constants = [] }) => constants),
+      ...inFiles.filter((constant) => typeof constant === 'number' && constant > 2),
+    ],
+    literals: distinct(inFiles.flatMap((text) => (typeof text === 'string' && text.length < 30 ? text : []))),
+  }
 }
 
 /**
@@ -46,10 +56,10 @@ export async function explore(
   given: SequenceStep,
   range: 'wide' | 'close',
 ): Promise<SequenceStep> {
-  if (range === 'close' && subject.centres++ >= mostCentres) return given
+  if (range === 'close' && subject.centres-- <= 0) return given
   const { portable, context } = player
   const { selection } = subject
-  const inputs = context.inputs(subject.skill)
+  const inputs = inputsAround(context.inputs(subject.skill), given.args)
   const isWide = range === 'wide'
   const base = isWide && subject.onlyReads ? withTree(player, given) : given
   const centres: [SequenceStep, substance: number][] = []
@@ -77,22 +87,25 @@ export async function explore(
       if (tried && substanceOf(tried) > substanceOf(first) + 1) [centre, first] = [args, tried]
     }
     const plain = telling(inputs, centre, fixed)
-    const distinct = await offer(stepFor(plain), '', true)
-    if (substanceOf(distinct) >= substanceOf(first) - 1) [centre, first] = [plain, distinct]
+    const told = await offer(stepFor(plain), '', true)
+    if (substanceOf(told) >= substanceOf(first) - 1) [centre, first] = [plain, told]
     for (const variant of [0, 1])
       await offer(stepFor(telling(inputs, withOptional(inputs, centre), fixed, variant)), 'all', true)
     for (const args of inputs.plausible(2)) await offer(stepFor(args), '')
     for (const step of inOtherFolder(stepFor(centre))) await offer(step, '', true)
   }
 
-  const constants = constantsOf(player, first)
-  const bounds = await boundsOf(inputs, centre, isWide ? constants : undefined, async (args) =>
+  const code = codeAround(player, first)
+  const bounds = await boundsOf(inputs, centre, isWide ? code.constants : undefined, async (args) =>
     wayOf(await site.attempt(stepFor(args))),
   )
   const all = [
     ...(isWide && first.behaviour.requests ? needingEscapes(inputs, centre) : []),
     ...bounds,
-    ...neighboursOf(inputs, centre, { sent, constants }, isWide).slice(0, mostNeighbours[range]),
+    ...neighboursOf(inputs, centre, { sent, ...code }, isWide).slice(
+      0,
+      mostNeighbours[range] * (subject.onlyReads ? 1.5 : 1),
+    ),
   ].sort((a, b) => Number(b.isEdge ?? false) - Number(a.isEdge ?? false))
   for (const { args, place, isEdge } of all)
     if (!selection.isFull && (JSON.stringify(args) ?? '').length < 3000)

@@ -1,5 +1,5 @@
 import type { Constant } from '../../../harness/core/coverage.ts'
-import type { SkillInputs } from '../../../harness/core/inputs.ts'
+import type { Field, SkillInputs } from '../../../harness/core/inputs.ts'
 import {
   forEachLeaf,
   isObject,
@@ -11,7 +11,8 @@ import {
   type Path,
 } from '../../../harness/core/json.ts'
 import type { Sequence } from '../../../harness/core/sequence.ts'
-import { groupBy } from '../../../harness/evidence/groups.ts'
+import { distinct, groupBy } from '../../../harness/evidence/groups.ts'
+import { nearMisses } from '../../../harness/search/mutations/links.ts'
 
 /** Arguments that differ from a call that works, mostly in one place. */
 export interface Neighbour {
@@ -27,6 +28,8 @@ export interface Surroundings {
   sent: [name: string, value: Constant][]
   /** The literals of the code that the call ran, nearest first. */
   constants: Constant[]
+  /** The short texts of the files that it ran, in their order. */
+  literals: string[]
 }
 
 export function sentIn(steps: Sequence): Surroundings['sent'] {
@@ -53,6 +56,7 @@ export function heldValues(
   })
   return paths.slice(0, 4).flatMap((path) =>
     ofEachField
+      .filter(([, value]) => isPath(value) === isPath(valueAt(args, path)))
       .toSorted(([a], [b]) => Number(path.includes(b)) - Number(path.includes(a)))
       .slice(0, 8 / paths.length + 1)
       .map(([, value]): [Path, Constant] => [path, value]),
@@ -69,7 +73,33 @@ function shifted(item: unknown, by: number): unknown {
   return moved
 }
 
+const isPath = (value: unknown): boolean => String(value).startsWith('/')
+
 const primes = [3, 7, 2, 11, 5, 13, 17]
+
+/** Knows the places of `args` that the schema leaves open too, and lets no value past the safe defaults. */
+export function inputsAround(inputs: SkillInputs, args: unknown): SkillInputs {
+  const places = new Set(inputs.fields.map(({ path }) => placeOf(path)))
+  const open: Field[] = []
+  forEachLeaf(args, (leaf, path) => {
+    if (!places.has(placeOf(path)))
+      open.push({
+        path,
+        name: String(path.at(-1)),
+        schema: {},
+        types: [typeof leaf],
+        required: false,
+        role: 'other',
+      })
+  })
+  const withField: SkillInputs['withField'] = (base, path, value) => {
+    if (!inputs.isSafe(path, value)) return undefined
+    if (places.has(placeOf(path))) return inputs.withField(base, path, value)
+    const changed = withValueAt(base, path, value) as JsonObject
+    return inputs.isValid(changed) ? changed : undefined
+  }
+  return { ...inputs, fields: [...inputs.fields, ...open.slice(0, 8)], withField }
+}
 
 /** With every optional field. */
 export function withOptional(inputs: SkillInputs, base: JsonObject): JsonObject {
@@ -107,68 +137,49 @@ export function telling(
   return args
 }
 
-/** Of a path, only the last name changes. The first three show whether a text is folded, trimmed or matched in part. */
-function nearMisses(text: string): string[] {
-  const [, folder = '', name = ''] = /^(\/.*\/)?(.*)$/s.exec(text)!
-  const otherCase = name.replace(/\p{L}/gu, (one) =>
-    /\p{Ll}/u.test(one) ? one.toUpperCase() : one.toLowerCase(),
-  )
-  const misses = [otherCase, `  ${name} `, name.slice(1, -1), `${name}\n  Second Line\n`, `${name}x`]
-  const patterns = ['**/*', '', ' ', `*${name.slice(1)}`]
-  return [...misses.slice(0, 3), ...interleaved(patterns, [...misses.slice(3), ...name.split(/\s+/, 2)])].map(
-    (miss) => (patterns.includes(miss) ? miss : folder + miss),
-  )
-}
-
 const timeZones = new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])
 
 /** Where reckoning with time goes wrong: the ends of a day, a month and a year, and offsets that are no whole hours. */
 function calendarEdges(text: string): string[] {
   if (timeZones.has(text)) return ['Asia/Kathmandu', 'America/St_Johns', 'Pacific/Auckland']
   if (/^\d\d:\d\d/.test(text)) return ['00:00', '23:59'].map((time) => time + text.slice(5))
-  const days = ['2024-02-29', '2025-12-31', '2025-05-13', '2025-05-14', '2025-05-17']
+  const days = ['2024-02-29', '2025-12-31', '2025-05-13', '2025-05-14', '2025-05-17', '2025-05-18']
   return /^\d{4}-\d\d-\d\d/.test(text) ? days.map((day) => day + text.slice(10)) : []
 }
 
-function otherValues(value: unknown, name: string, { sent, constants }: Surroundings): unknown[] {
-  if (Array.isArray(value)) {
+/** The values to try in the place of one: first those that are worth keeping whatever they are answered. */
+function otherValues(
+  value: unknown,
+  name: string,
+  around: Surroundings,
+): [edges: unknown[], others: unknown[]] {
+  const { sent, constants, literals } = around
+  const alike = sent.filter(([, item]) => typeof item === typeof [value].flat()[0])
+  const held = distinct(
+    [...alike.filter(([field]) => field === name).slice(0, 2), ...alike].map(([, item]) => item),
+  )
+  if (Array.isArray(value) && value.length > 0) {
     const [first] = value
-    if (first === undefined) return []
     const other = mapStrings(first, (text) => `${text}x`)
-    const known = sent.flatMap(([, item]) =>
-      typeof item === typeof first && item !== first ? [[first, item]] : [],
-    )
-    const ranges = [
-      [first, shifted(first, 5)],
-      [shifted(first, 1), first],
-    ]
-    return [
-      ...ranges,
-      ...known.slice(0, 3),
-      [first, other],
-      [other, first],
-      [first, first],
-      value.toReversed(),
-      [],
-    ]
+    const pairs = [shifted(first, 5), other, ...held.slice(0, 2)].map((second) => [first, second])
+    return [[], [...pairs, [shifted(first, 1), first], [other, first], value.toReversed(), []]]
   }
-  const alike = sent.filter(([, item]) => typeof item === typeof value)
-  const known = [...alike.filter(([field]) => field === name).slice(0, 2), ...alike]
-  const held = [...new Set(known.map(([, item]) => item))].slice(0, 6)
-  if (typeof value === 'number')
-    return [2.5, 12.345, -4, ...held.slice(0, 4).flatMap((item) => [item, +item + 1, +item - 1])]
-  if (typeof value !== 'string') return []
-  const literals = constants.filter((item) => typeof item === 'string' && item.length < 30).slice(0, 8)
-  return [
-    ...calendarEdges(value),
-    ...interleaved<Constant>(nearMisses(value), held),
-    ...held.slice(0, 3).map((item) => String(item).toUpperCase()),
-    ...literals,
-  ]
+  if (typeof value === 'number') return [[1234.56789], [-4, 2.5, ...held.slice(0, 3).flatMap(nearMisses)]]
+  if (typeof value !== 'string') return [[], []]
+  const calendar = calendarEdges(value)
+  const misses = nearMisses(value)
+  const named = constants.filter((item) => typeof item === 'string' && item.length < 30).slice(0, 6)
+  // One key of a table suggests that the literals beside it are keys too.
+  const at = literals.indexOf(value)
+  const keys = at < 0 ? [] : literals.slice(Math.max(0, at - 12), at + 20)
+  const patterns = ['**/*', '', `${value}\n  Second Line\n`, ...value.split(/\s+/, 2)]
+  return calendar.length > 0
+    ? [calendar, misses]
+    : [
+        [misses[0], ...misses.slice(-3, -1)],
+        [...keys, ...patterns, ...misses.slice(1), ...held.slice(0, 4), ...named],
+      ]
 }
-
-const interleaved = <Item>(one: Item[], other: Item[]): Item[] =>
-  [...one, ...other].flatMap((_, at) => [one[at], other[at]]).filter((item) => item !== undefined)
 
 /** For a skill that makes requests: in each text, what means something in a URL. */
 export function needingEscapes(inputs: SkillInputs, base: JsonObject): Neighbour[] {
@@ -195,17 +206,15 @@ export function neighboursOf(
   const choices: Neighbour[] = []
   const others: Neighbour[] = []
   const valid = inputs.valid(base)
-  let texts = 0
   for (const { path, name, schema } of inputs.fields) {
     const place = placeOf(path)
     const present = valueAt(base, path)
-    if (path.length === 0 || 'enum' in schema) continue
     const example =
       present ?? valid.map(({ args }) => valueAt(args, path)).find((value) => value !== undefined)
-    const edges = isWide && typeof present === 'string' && texts++ < 3 ? nearMisses(present).slice(0, 3) : []
-    for (const value of otherValues(example, name, around)) {
-      const args = inputs.withField(base, path, value)
-      const isEdge = edges.includes(value as string)
+    const [edges, plain] = 'enum' in schema ? [[], []] : otherValues(example, name, around)
+    for (const value of distinct([...edges, ...plain])) {
+      const args = value !== example && inputs.withField(base, path, value)
+      const isEdge = isWide && present !== undefined && edges.includes(value)
       if (args) (isEdge ? choices : others).push({ args, place, isEdge })
     }
     const without = withValueAt(base, path, undefined)

@@ -23,7 +23,7 @@ export async function planParsers(
   const snapshots: Snapshot[] = []
   for (const [skill, member] of members) {
     const snapshot = old.find((one) => one.skill === skill)
-    const selection = new Selection(covered, { total: 500, perPlace: 1 }, snapshot, snapshot?.schema)
+    const selection = new Selection(covered, { total: 500, perPlace: 0.25 }, snapshot, snapshot?.schema)
     const reads = []
     for (const { kind, request } of requests.filter((one) => one.request.kind === member)) {
       const { kind: _member, ...args } = request

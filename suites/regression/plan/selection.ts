@@ -6,12 +6,12 @@ import { isRecordable, keyOf, worked, type Tried } from './chain.ts'
 export interface Allowance {
   /** Calls that are kept for what they are answered, and not for code that they alone run. */
   total: number
-  /** Of those, the plain successes for each field. */
+  /** Of those, the plain ones for each field. */
   perPlace: number
 }
 
-const longestArguments = 700
-const longestBehaviour = 6000
+const usualCall = 500
+const longestCall = 5000
 
 /** Which way a call took through the code. Without coverage, the form of its answer must tell. */
 export function wayOf({ behaviour, points, outcome, paths }: Tried): string {
@@ -63,7 +63,7 @@ export class Selection {
 
   keeps(tried: Tried, place: string, isEdge = false): boolean {
     const key = keyOf(tried.step)
-    if (!isRecordable(tried) || key.length > 20 * longestArguments) return false
+    if (!isRecordable(tried) || key.length > 3 * longestCall) return false
     if (!this.isNewCode(tried) && (this.#calls.has(key) || !this.#tellsMore(tried, place, isEdge)))
       return false
     for (const { id } of tried.points) this.#covered.add(id)
@@ -85,17 +85,18 @@ export class Selection {
   }
 
   #tellsMore(tried: Tried, place: string, isEdge: boolean): boolean {
-    const isLarge =
-      (JSON.stringify(tried.step.args) ?? '').length > longestArguments ||
-      JSON.stringify(tried.behaviour).length > longestBehaviour
-    if (this.isFull || (isLarge && !isEdge) || this.#isCoveredByOld(tried)) return false
+    const size = JSON.stringify([tried.step.args, tried.behaviour]).length
+    if (this.isFull || (size > longestCall && !isEdge) || this.#isCoveredByOld(tried)) return false
+    // Room is in calls of a usual size, so that a table of small answers can be recorded whole.
+    const cost = Math.min(Math.max(size / usualCall, 0.25), 1.5)
     const [way, answer] = this.#marksOf(tried, place)
-    const count = this.#counts.get(place) ?? 0
+    const kind = `${place} ${worked(tried)}`
+    const count = this.#counts.get(kind) ?? 0
     const isPlain = !isEdge && this.#seen.has(way)
-    if (isPlain && (this.#seen.has(answer) || count >= (worked(tried) ? this.#left.perPlace : 1)))
+    if (isPlain && (this.#seen.has(answer) || count >= (worked(tried) ? this.#left.perPlace : 0.25)))
       return false
-    if (isPlain) this.#counts.set(place, count + 1)
-    this.#left.total--
+    if (isPlain) this.#counts.set(kind, count + cost)
+    this.#left.total -= cost
     return true
   }
 }

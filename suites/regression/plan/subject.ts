@@ -3,6 +3,7 @@ import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
 import { roleOf } from '../../../harness/inference/effects.ts'
+import { namesOperation } from '../../../harness/lexicon/search.ts'
 import { isEmptyResult } from '../../../harness/oracle/classifier.ts'
 import { searchLibrary } from '../../../harness/search/index.ts'
 import { pickSteps, stepsNeededBy } from '../../../harness/sequence/index.ts'
@@ -28,11 +29,11 @@ export interface Subject {
   bases: Sequence[]
   onlyReads: boolean
   selection: Selection
-  /** How many further calls it has been explored around. */
+  /** Around how many further calls it may still be explored. */
   centres: number
 }
 
-const mostBases = 8
+const mostBases = 14
 const mostCandidates = 20
 
 export const lastOf = (sequence: Sequence): SequenceStep => sequence.at(-1)!
@@ -111,6 +112,9 @@ export async function basesOf(
   const choice = inputs.fields.find(
     ({ schema, required, path }) => 'enum' in schema && required && path.length === 1,
   )
+  const operationOf = (sequence: Sequence): unknown =>
+    sentIn(sequence.slice(-1)).find(([name]) => namesOperation.test(name))?.[1] ??
+    (choice && valueAt(lastOf(sequence).args, choice.path))
   const guesses = inputs
     .plausible(1)
     .map((args): Sequence => [{ skill: skill.name, args: portable.contract(args) }])
@@ -123,10 +127,7 @@ export async function basesOf(
     })
     .filter((sequence) => JSON.stringify(sequence).length < 5000)
   const bases: Sequence[] = []
-  for (const own of groupBy(
-    [...guesses, ...candidates],
-    (one) => choice && valueAt(lastOf(one).args, choice.path),
-  ).values()) {
+  for (const own of groupBy([...guesses, ...candidates], operationOf).values()) {
     let best: { sequence: Sequence; depth: number } | undefined
     for (const sequence of own.slice(0, mostCandidates)) {
       // A copy first, as another candidate may have taken or used up its records.

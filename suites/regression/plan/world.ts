@@ -28,7 +28,7 @@ function siblingsOf(player: Player, { skill }: Subject, base: Sequence): Sequenc
   const names = namesIn(player, base)
   return [0, 1, 2].slice(0, base.length > 1 ? 1 : 3).map((variant) => {
     const other = telling(inputs, withOptional(inputs, given), fixed, variant)
-    return renamed(base.with(-1, withArguments(lastOf(base), portable.contract(other))), names, 30 + variant)
+    return renamed(base.with(-1, withArguments(lastOf(base), portable.contract(other))), names, variant)
   })
 }
 

@@ -4,7 +4,7 @@ import type { RecordedSequence } from '../format.ts'
 import type { Player } from '../player.ts'
 import { Chain, worked, type Tried } from './chain.ts'
 import { aboutOthers, merged, namesIn, renamed } from './copies.ts'
-import { explore, mostCentres, type Site } from './explore.ts'
+import { explore, type Site } from './explore.ts'
 import { ReadBacks, type View } from './read-backs.ts'
 import { lastOf, type Found, type Subject } from './subject.ts'
 
@@ -19,7 +19,8 @@ class Script {
   readonly #readBacks: ReadBacks
   /** Calls about the world's records, on which others depend. They come last, as they may use them up. */
   readonly #aimed: Sequence[] = []
-  #copies = 1
+  /** The first few are the world's. */
+  #copies = 3
 
   constructor(player: Player, subject: Subject, chain: Chain, views: View[]) {
     this.#player = player
@@ -131,7 +132,7 @@ export async function planWrites(
     selection.makeRoom('close')
     let hadEffect = await script.offer(sequence, true, false)
     if (selection.lacks(covers) && sequence.length > 1) hadEffect = await script.offer(sequence, false, false)
-    if (isNew && hadEffect && subject.centres < mostCentres) await script.exploreAround(sequence, 'close')
+    if (isNew && hadEffect && subject.centres > 0) await script.exploreAround(sequence, 'close')
   }
   return script.end()
 }
