@@ -36,7 +36,9 @@ async function startOld(context: Context, ref: string): Promise<OldVersion> {
     const player = new Player(context, tree.root, env)
     await player.reset().catch((error: unknown) => {
       const advice = build ? '' : ' If it must be built first, give the command as regression.build.'
-      throw new GateError(`The version at ${ref} does not start.${advice}\n${messageOf(error)}`)
+      throw new GateError(
+        `The version at ${ref} does not start.${advice}\n${messageOf(error).replaceAll(tree.root, ref)}`,
+      )
     })
     const ran = new Set(await player.takeCoverage())
     const loaded = context.coverage.files().filter(({ lines }) => lines.some((line) => ran.has(line)))

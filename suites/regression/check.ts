@@ -159,7 +159,7 @@ function compareSkills(context: Context, player: Player, reference: Reference): 
         name,
         `${name} is in ${reference.name}, but the library no longer offers it.`,
       )
-  for (const { name } of context.library.callable)
+  for (const { name } of player.subjects)
     if (!recorded.has(name)) draft('skill-not-recorded', name, `${name} is not in ${reference.name}.`)
 }
 

@@ -6,8 +6,10 @@ import type { CodePoint } from '../../harness/core/coverage.ts'
 import { messageOf } from '../../harness/core/errors.ts'
 import type { SequenceStep, StepResult } from '../../harness/core/sequence.ts'
 import type { Case } from '../../harness/core/settings/cases.ts'
-import { mayWrite } from '../../harness/core/skill.ts'
+import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
+import { roleOf } from '../../harness/inference/effects.ts'
+import { succeeded } from '../../harness/oracle/classifier.ts'
 import { placeFiles, resolveStep } from '../../harness/sequence/index.ts'
 import { holdStill, type Stillness } from '../../harness/still/index.ts'
 import { folderBeside } from '../../harness/system/reaper.ts'
@@ -61,8 +63,6 @@ export class Player {
   readonly ignore: (behaviour: Behaviour) => Behaviour
   /** The ids of the code points that have run. */
   readonly covered = new Set<string>()
-  /** The skills that have been seen to change a file. */
-  readonly fileWriters = new Set<string>()
   readonly cases: Map<string, Case>
   conditions = usual
   /** Whether the library was seen to keep all of its state in `{scratch}`. */
@@ -70,6 +70,8 @@ export class Player {
   readonly #root: string
   readonly #env: Record<string, string>
   readonly #still: Stillness | undefined
+  /** By skill, four for each success that changed a file, less one for each that did not. */
+  readonly #fileScores = new Map<string, number>()
   #rewind = (): boolean => false
   #files!: FileChanges
 
@@ -91,6 +93,17 @@ export class Player {
   get isClockHeld(): boolean {
     return this.#still !== undefined && this.context.instruments.attached()
   }
+
+  /** The skills whose calls are chosen. A write to a server that cannot be reset would meet other data each time. */
+  get subjects(): readonly Skill[] {
+    const { library, settings } = this.context
+    const isStarted = Object.keys(settings.services).length > 0
+    const isReset = library.info.mcp?.transport !== 'http' || library.pids().length > 0 || isStarted
+    return library.callable.filter((skill) => isReset || roleOf(skill) !== 'writes')
+  }
+
+  /** A store that is saved on a timer changes during a few calls of any skill, which does not count. */
+  writesFiles = (skill: string): boolean => (this.#fileScores.get(skill) ?? 0) > 0
 
   /** A skill that lists or searches the project meets the snapshots and the reports, which come and go. */
   showsOurFiles = ({ answer }: Behaviour): boolean => {
@@ -249,7 +262,8 @@ export class Player {
     const { result, files } = await effects.watch(() =>
       instruments.upstreams.record(send, { standIns: true }),
     )
-    if (files.length > 0) this.fileWriters.add(call.skill)
+    const score = files.length > 0 ? 4 : -Number(succeeded(result.result))
+    this.#fileScores.set(call.skill, (this.#fileScores.get(call.skill) ?? 0) + score)
     const seen = behaviourOf(result.result, result.requests, this.#files.describe(files))
     const behaviour = this.ignore(readable(this.portable.contract(seen)) as Behaviour)
     return { call, outcome: result.result, behaviour, paths: files.map(({ path }) => path) }

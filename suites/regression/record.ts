@@ -23,7 +23,9 @@ const otherConditions: Conditions[] = [
 export async function playOtherwise(player: Player, first: Run): Promise<Run[]> {
   const outline = (results: Results = []): string =>
     withoutStamps(JSON.stringify(results.map((played) => played?.behaviour)))
-  const fits: Fits = (sequence, results) => outline(results) === outline(first.get(sequence))
+  const isAlike: Fits = (sequence, results) => outline(results) === outline(first.get(sequence))
+  // Where chance is not held, a second try would hide what the first has shown to vary.
+  const fits = player.isClockHeld ? isAlike : undefined
   const runs: Run[] = []
   for (const conditions of otherConditions)
     runs.push(await playAll(player, [...first.keys()], fits, conditions))

@@ -32,11 +32,11 @@ function stillThere(player: Player, stored: Stored): Snapshot[] {
 }
 
 /** The skills and parsers for which no calls were chosen with their present schemas. */
-function unsearchedAmong({ context: { library } }: Player, old: Snapshot[]): string[] {
+function unsearchedAmong({ context: { library }, subjects }: Player, old: Snapshot[]): string[] {
   const parsers = Object.entries(parserNames).flatMap(([name, member]) =>
     library.abilities[member] ? name : [],
   )
-  return [...library.callable.map(({ name }) => name), ...parsers].filter(
+  return [...subjects.map(({ name }) => name), ...parsers].filter(
     (name) =>
       !old.some(
         ({ skill, schema, sequences }) =>
@@ -64,7 +64,7 @@ function summarise(folder: string, written: Written[], snapshots: Snapshot[], no
   ]
 }
 
-function gapsOf({ context: { library } }: Player, snapshots: Snapshot[]): string[] {
+function gapsOf({ context: { library }, subjects }: Player, snapshots: Snapshot[]): string[] {
   const steps = sequencesOf(snapshots).flatMap(stepsOf)
   const byReason = new Map<string, string[]>()
   for (const skill of library.skills) {
@@ -74,7 +74,11 @@ function gapsOf({ context: { library } }: Player, snapshots: Snapshot[]): string
     )
     if (skill.disabled || endings.includes('ok') || endings.includes('unanswered')) continue
     const reason =
-      endings.length > 0 || access.level === 'generated' ? 'no call succeeded; give it a case' : access.reason
+      endings.length > 0 || subjects.some(({ name }) => name === skill.name)
+        ? 'no call succeeded; give it a case'
+        : 'reason' in access
+          ? access.reason
+          : 'it writes to a server that cannot be reset; let skillgate start it, by its command or under "services"'
     byReason.set(reason, [...(byReason.get(reason) ?? []), skill.name])
   }
   return [...byReason].map(([reason, names]) => `No success is recorded for ${names.join(', ')}: ${reason}.`)

@@ -65,13 +65,13 @@ export interface Stored {
 async function readVersioned<Content>(file: string, schema: z.ZodType): Promise<Content> {
   const data = await readData(file)
   const { formatVersion: version, ...content } = isObject(data) ? data : {}
-  if (typeof version !== 'number')
+  if (version === undefined)
     throw new GateError(
       `${file} is no snapshot, as it has no formatVersion. Give snapshots a folder of their own.`,
     )
   if (version !== formatVersion)
     throw new GateError(
-      `${file} has formatVersion ${version}, and this skillgate reads ${formatVersion}. Upgrade it.`,
+      `${file} has formatVersion ${JSON.stringify(version)}, and this skillgate reads ${formatVersion}. Upgrade it.`,
     )
   checked(schema, content, () => file)
   // As it was written, since checking reorders keys.

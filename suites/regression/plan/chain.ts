@@ -78,7 +78,7 @@ export class Chain {
 
   /** A call that changes no file has done nothing, if other calls of its skill do change one. */
   hadEffect(played: Played): boolean {
-    return worked(played) && (played.paths.length > 0 || !this.#player.fileWriters.has(played.call.skill))
+    return worked(played) && (played.paths.length > 0 || !this.#player.writesFiles(played.call.skill))
   }
 
   /** Returns its index. */

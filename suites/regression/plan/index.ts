@@ -69,18 +69,18 @@ export function planCases(player: Player, known: ReadonlySet<string | undefined>
 
 /** Searches the library, and chooses the sequences to record. Their results are those of a single run. */
 export async function planSequences(player: Player, options: PlanOptions): Promise<Snapshot[]> {
-  const { library, progress } = player.context
+  const { progress } = player.context
   const { old = [], effort, parserRequests } = options
   const covered = new Set(options.covered)
   const parsers = await planParsers(player, parserRequests, old, covered)
-  if (library.callable.length === 0) return parsers
+  if (player.subjects.length === 0) return parsers
   const oldOf = (name: string): Snapshot | undefined =>
     old.find(({ skill, sequences }) => skill === name && sequences.some((sequence) => !sequence.case))
 
   const all = await search(player, effort)
   const probe = await Chain.start(player)
   const subjects: Subject[] = []
-  for (const skill of library.callable) {
+  for (const skill of player.subjects) {
     const found = all.filter(({ sequence }) => lastOf(sequence).skill === skill.name)
     const bases = await basesOf(player, probe, skill, found)
     const isRead = await onlyReads(probe, { skill, found, bases }, all)
@@ -100,7 +100,7 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
   const ofResources = await readResources(player, chain)
   await buildWorld(player, chain, readers, writers)
   const world = [...chain.steps]
-  const keepsFiles = chain.tried.some(({ paths }) => paths.length > 0)
+  const keepsFiles = world.some(({ skill }) => player.writesFiles(skill))
   if (world.length > 0) ofResources.push(...(await readResources(player, chain)))
   for (const reader of readers) {
     progress(`choosing calls to ${reader.skill.name}`)

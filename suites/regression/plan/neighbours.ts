@@ -148,16 +148,10 @@ function calendarEdges(text: string): string[] {
 }
 
 /** The values to try in the place of one: first those that are worth keeping whatever they are answered. */
-function otherValues(
-  value: unknown,
-  name: string,
-  around: Surroundings,
-): [edges: unknown[], others: unknown[]] {
+function otherValues(value: unknown, around: Surroundings): [edges: unknown[], others: unknown[]] {
   const { sent, constants, literals } = around
   const alike = sent.filter(([, item]) => typeof item === typeof [value].flat()[0])
-  const held = distinct(
-    [...alike.filter(([field]) => field === name).slice(0, 2), ...alike].map(([, item]) => item),
-  )
+  const held = distinct(alike.map(([, item]) => item))
   if (Array.isArray(value) && value.length > 0) {
     const [first] = value
     const other = mapStrings(first, (text) => `${text}x`)
@@ -211,10 +205,16 @@ export function neighboursOf(
     const present = valueAt(base, path)
     const example =
       present ?? valid.map(({ args }) => valueAt(args, path)).find((value) => value !== undefined)
-    const [edges, plain] = 'enum' in schema ? [[], []] : otherValues(example, name, around)
-    for (const value of distinct([...edges, ...plain])) {
+    const [edges, plain] = 'enum' in schema ? [[], []] : otherValues(example, around)
+    // What was stored under a field's name is what a filter of that name finds.
+    const stored = around.sent.filter(
+      ([field]) => isWide && (field.startsWith(name) || name.startsWith(field)),
+    )
+    const namesakes = distinct(stored.map(([, item]) => (Array.isArray(example) ? [item] : item))).slice(0, 3)
+    for (const value of [...namesakes, ...edges, ...plain]) {
       const args = value !== example && inputs.withField(base, path, value)
-      const isEdge = isWide && present !== undefined && edges.includes(value)
+      const isEdge =
+        present === undefined ? namesakes.includes(value as Constant) : isWide && edges.includes(value)
       if (args) (isEdge ? choices : others).push({ args, place, isEdge })
     }
     const without = withValueAt(base, path, undefined)

@@ -88,7 +88,7 @@ export class Selection {
     const size = JSON.stringify([tried.step.args, tried.behaviour]).length
     if (this.isFull || (size > longestCall && !isEdge) || this.#isCoveredByOld(tried)) return false
     // Room is in calls of a usual size, so that a table of small answers can be recorded whole.
-    const cost = Math.min(Math.max(size / usualCall, 0.25), 1.5)
+    const cost = Math.min(Math.max(size / usualCall, 0.25), 2.5)
     const [way, answer] = this.#marksOf(tried, place)
     const kind = `${place} ${worked(tried)}`
     const count = this.#counts.get(kind) ?? 0

@@ -53,10 +53,10 @@ export async function search(player: Player, effort: number): Promise<Found[]> {
   const { library } = context
   context.progress('searching')
   await player.reset()
-  const { sequences } = await searchLibrary(
-    { ...context, skills: library.callable, reset: () => player.reset() },
-    { effort },
-  )
+  const skills = player.subjects
+  const others = new Set(library.callable.flatMap((skill) => (skills.includes(skill) ? [] : skill.name)))
+  const still = { ...context, skills, reset: () => player.reset() }
+  const { sequences } = await searchLibrary(still, { effort, without: others })
   const isRead = ({ skill, files }: SequenceStep): boolean =>
     !files && library.skills.some((one) => one.name === skill && roleOf(one) === 'reads')
   // Calls that are sent at once may end in any order.
