@@ -65,7 +65,7 @@ export class FollowUps {
 
   /** Text that no call has had. */
   newWord(): string {
-    return `zq${this.#rng.text(8, 'bcdfghjkmnpqrstvwxz')}`
+    return this.#rng.marker(8)
   }
 
   /** `undefined` leaves a field out. No call is made if the schema forbids it, and none counts that has a defect of its own. */
