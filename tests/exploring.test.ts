@@ -179,10 +179,10 @@ test('a reproduction lists only the calls that made what its input refers to', a
   expect(reproduction.before.length).toBeLessThan(4)
 })
 
-test('a bare file name is tried when a path is refused', async () => {
+test('a bare file name is tried when a path is refused, in whatever words', async () => {
   const skills = `const skills = {
     ping: [{}, () => 'pong'],
-    save_page: [{ fileName: text }, ({ fileName }) => (/^[\\w.-]+$/.test(fileName) ? 'saved' : no('Give a name with no folder.'))],
+    save_page: [{ fileName: text }, ({ fileName }) => (/^[\\w.-]+$/.test(fileName) ? 'saved' : no('Ei kelpaa.'))],
   }`
   expect((await gate(skills)).unreached).toEqual([])
 })

@@ -136,11 +136,6 @@ export const wantsSmallerNumber = concept({
   zh: /越界|超出|超过|索引|小于/,
 })
 
-export const refusesDomain = concept({
-  en: /special-use|reserved|deliverab|(?:not an?|invalid)[^.]{0,20}(?:address|e-?mail)/i,
-  zh: /保留域名|邮箱[^。]{0,6}(?:无效|不正确|不合法)/,
-})
-
 /** Captures the values that a refusal offers. */
 export const offersValues = concept({
   en: /(?:one of|available|valid|known|supported|allowed|e\.g\.|example|such as|like|try|did you mean)[^:'"`\n]{0,30}?[:, ] ?(.{1,300})/i,
@@ -155,11 +150,6 @@ export const saysOnlyNotFound = concept({
 /** Captures an amount and whether it is in milliseconds, or else the seconds of a Retry-After. */
 export const statedWait =
   /(?<!(?:per|every|每) ?\d*)(\d+(?:\.\d+)?) ?(?:(ms\b|毫秒)|s\b|sec|秒)|retry.?after\W{1,3}(\d+)/i
-
-export const refusesPath = concept({
-  en: /absolute|relative|\b(?:escapes|outside)\b[^.]{0,30}(?:director|folder|root)|path segment|separator|slash|traversal|no (?:folder|director)|(?:invalid|bad|plain|only)[^.]{0,20}\bfile ?name|file ?name (?:must|may|can)/i,
-  zh: /目录之?外|绝对路径|相对路径|分隔符|斜杠|文件名(?:必须|只能|不能|无效)/,
-})
 
 /** Matches the noun in "it has no paragraphs". */
 export const saysLacking = concept({

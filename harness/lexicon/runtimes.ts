@@ -23,7 +23,7 @@ export const parserComplaints: [complaint: RegExp, meant: RegExp][] = [
   [regexComplaint, fieldLanguages.regex],
   [jsonComplaint, fieldLanguages.json],
   [
-    /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|null character|one statement|quoted (?:string|identifier)/i,
+    /syntax error|unrecognized token|no such (?:table|column)|SQL|sqlite3|null character|one statement|constraint|already exists|datatype mismatch|quoted (?:string|identifier)/i,
     fieldLanguages.sql,
   ],
   [/by zero|math (?:domain|range)|name '\w+' is not defined/i, fieldLanguages.formula],

@@ -151,8 +151,7 @@ export class Explorer {
     if (round === 0) yield* placedAttempts(inputs, base)
     else for (const args of withEachOptionalField(inputs, base)) yield* this.#linker(skill, args).likeliest()
     yield* this.#mendedAttempts(skill)
-    const refusals = this.#producer.setbacks.of(skill).map(({ outcome }) => outcome.text)
-    for (const args of lastResorts(inputs, base, refusals.join('\n')))
+    for (const args of lastResorts(inputs, base))
       yield* [plain(args), ...this.#linker(skill, args).likeliest()]
   }
 

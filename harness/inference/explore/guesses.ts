@@ -3,7 +3,6 @@ import { basename, extname } from 'node:path'
 import type { Field, SkillInputs } from '../../core/inputs.ts'
 import { isObject, valueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
-import { refusesDomain, refusesPath } from '../../lexicon/failures.ts'
 import { confirmed } from '../../schema/fields.ts'
 import { plain, type Attempt } from './attempt.ts'
 
@@ -50,12 +49,10 @@ function respelt(
   }, args)
 }
 
-/** Other spellings, for a skill whose `refusals` object to our usual ones. */
-export function lastResorts(inputs: SkillInputs, base: JsonObject, refusals: string): JsonObject[] {
+/** Other spellings, for a skill that has refused our usual ones. */
+export function lastResorts(inputs: SkillInputs, base: JsonObject): JsonObject[] {
   // Some validators refuse `.invalid`. `.example` is reserved too, and never resolves.
-  const addressed = refusesDomain.test(refusals)
-    ? respelt(inputs, base, 'email', (text) => text.replace(/\.invalid$/, '.example'))
-    : base
+  const addressed = respelt(inputs, base, 'email', (text) => text.replace(/\.invalid$/, '.example'))
   const named = respelt(
     inputs,
     addressed,
@@ -65,5 +62,5 @@ export function lastResorts(inputs: SkillInputs, base: JsonObject, refusals: str
   const numeric = respelt(inputs, addressed, 'text', (text) =>
     text.startsWith('sample') ? '987654321' : text,
   )
-  return [addressed, ...(refusesPath.test(refusals) ? [named] : []), numeric].filter((args) => args !== base)
+  return [addressed, named, numeric].filter((args) => args !== base)
 }
