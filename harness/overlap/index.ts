@@ -26,16 +26,16 @@ export interface WrongAnswer extends OverlappedAnswer {
 }
 
 export function crossedAmong(
-  sightings: readonly OverlappedAnswer[],
+  answers: readonly OverlappedAnswer[],
   reads: readonly AloneRead[],
 ): WrongAnswer | undefined {
-  return sightings
+  return answers
     .map((seen) => ({ ...seen, owner: seen.read.ownerOfDataIn(seen.outcome, reads) }))
     .find(({ owner }) => owner)
 }
 
-const changedAmong = (sightings: readonly OverlappedAnswer[]): OverlappedAnswer | undefined =>
-  sightings.find(({ read, outcome }) => read.differencesIn(outcome).length > 0)
+const changedAmong = (answers: readonly OverlappedAnswer[]): OverlappedAnswer | undefined =>
+  answers.find(({ read, outcome }) => read.differencesIn(outcome).length > 0)
 
 /** Sends reads that have different answers at once, and holds each to its answer alone. */
 export async function overlapReads(
