@@ -54,7 +54,7 @@ export class Prober {
   }
 
   /** Text that no call has had. */
-  marker = (): string => `zq${this.#rng.text(6)}`
+  marker = (): string => this.#rng.marker(6)
   digits = (): string => `4${this.#rng.text(6, '123456789')}`
 
   /** Finds the base, and learns what varies by itself. False if no call makes a request. */
