@@ -103,8 +103,12 @@ export class Agenda {
     const isAkin = (one: Milestone): boolean =>
       one.mutator.operation.nouns.some((noun) => mutator.operation.nouns.includes(noun))
     const starts = [...new Set([...news.filter(isAkin).slice(-maxStarts * 2), ...news.slice(-maxStarts)])]
-    this.#plan(this.works ? this.#inOtherStates(starts) : this.#following(starts))
-    if (!this.works) this.#idle.planned = Math.min(this.#idle.planned, budget.planned - maxStarts)
+    // Once a call has found its record, what it lacks is likelier to lie in its other fields.
+    const isLastResort = this.works || this.#frontier?.links.some((link) => mutator.suits(link))
+    const patience = isLastResort && !this.works ? budget.guesses : budget.sweep
+    const moves = this.works ? this.#inOtherStates(starts) : this.#following(starts)
+    this.#plans[isLastResort ? 'unshift' : 'push']({ moves, patience, idle: 0 })
+    this.#idle.planned = Math.min(this.#idle.planned, budget.planned - budget.guesses)
   }
 
   /** Plans to try arguments that have worked elsewhere: on the records of its furthest call, and then as they are. */
@@ -145,19 +149,19 @@ export class Agenda {
       if (found.length > 3 || !feedback.isMeasured)
         this.#plan(around(mutator, entry, added), budget.guesses * 1.5)
     }
-    if (works ? !hadWorked : this.corpus.length === 1) {
-      this.#plan(withRealContent(mutator, entry))
-      this.#plan(withEachChoice(mutator, entry))
-    }
+    const isFirst = works ? !hadWorked : this.corpus.length === 1
+    if (isFirst) this.#plan(withRealContent(mutator, entry))
     const reached = new Set((entry.points ?? []).flatMap(({ decision }) => decision ?? []))
     for (const decision of reached) this.#reached.add(decision)
     feedback.noteReach(mutator.operation.name, reached)
     const fresh = new Set(found.flatMap(({ decision }) => decision ?? []))
     if (found.length > 0 || works !== hadWorked) this.#plan(this.#turningEach(entry, [...reached], fresh))
     if (works && !hadWorked) this.#openings.push(...inChangedWorkspace(mutator, entry))
-    if (works || (hadWorked && !isProgress)) return
-    if (isProgress) this.#frontier = entry
-    this.#plan(repairsOf(mutator, entry, hadWorked), budget.repairs[hadWorked ? 'working' : 'failing'])
+    if (!works && isProgress) this.#frontier = entry
+    if (!works && (isProgress || !hadWorked))
+      this.#plan(repairsOf(mutator, entry, hadWorked), budget.repairs[hadWorked ? 'working' : 'failing'])
+    // What the description offers is likelier than what a refusal hints at.
+    if (isFirst) this.#plan(withEachChoice(mutator, entry, works))
   }
 
   /** A planned move, or with `mayGamble` a random one. `undefined` once the operation has stopped getting further. */

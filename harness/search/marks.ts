@@ -20,7 +20,7 @@ export function markSource(rng: RandomSource): () => string {
   const used = new Set<string>()
   return () => {
     let made: string
-    do made = `zq${rng.text(4)}`
+    do made = rng.marker(4)
     while (used.has(made))
     used.add(made)
     return made

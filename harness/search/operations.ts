@@ -17,10 +17,11 @@ export interface Operation {
 }
 
 export function selectorOf({ fields }: SkillInputs): Field | undefined {
-  return fields.find(
-    ({ name, path, types }) =>
-      path.length === 1 && types.includes('string') && namesOperation.test(glossed({ name })),
-  )
+  return fields.find(({ name, path, types, schema, required }) => {
+    // A free `method` mostly picks a way to compute.
+    const picks = schema.enum || (required && name !== 'method')
+    return path.length === 1 && types.includes('string') && picks && namesOperation.test(glossed({ name }))
+  })
 }
 
 export const mayNameOperation = (value: unknown): value is string =>

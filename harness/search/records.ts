@@ -4,6 +4,9 @@ import type { Operation } from './operations.ts'
 import { shapesOf } from './shapes.ts'
 import type { Draft, Entry } from './types.ts'
 
+/** So many failures of one kind in a row cast doubt on the records. It grows while new ones do not help. */
+const firstPatience = 2
+
 const failureOf = (entry: Entry): string => (isRealSuccess(entry) ? '' : shapesOf(entry).join())
 
 /**
@@ -16,7 +19,7 @@ export class Records {
   areSpent: boolean
   readonly #newMark: () => string
   #areShared: boolean
-  #streak = { failure: '', length: 0, patience: 3 }
+  #streak = { failure: '', length: 0, patience: firstPatience }
 
   constructor({ effect }: Operation, newMark: () => string) {
     this.#newMark = newMark
@@ -33,16 +36,15 @@ export class Records {
   }
 
   /** Records also go by themselves, or by another's call: a session expires, a store is cleared. */
-  note(entry: Entry, hasWorked: boolean): void {
+  note(entry: Entry): void {
+    if (entry.links.length === 0 && !this.areSpent) return
     const [streak, failure] = [this.#streak, failureOf(entry)]
+    const wasRenewed = streak.failure !== '' && streak.length === streak.patience
+    if (wasRenewed) streak.patience = failure === '' ? firstPatience : streak.patience * 3
     streak.length = failure === streak.failure ? streak.length + 1 : 1
     streak.failure = failure
-    const mayBeGone =
-      hasWorked && failure !== '' && entry.links.length > 0 && streak.length >= streak.patience
-    if (mayBeGone) {
-      streak.patience *= 3
-      this.#areShared = false
-    }
+    const mayBeGone = failure !== '' && streak.length === streak.patience
+    if (mayBeGone) this.#areShared = false
     if (mayBeGone || (this.areSpent && failure === '')) this.copy = new Copy(this.#newMark)
   }
 }

@@ -283,7 +283,7 @@ export class Search {
 
   async #flush(lane: Lane, waiting: Draft[]): Promise<void> {
     const { agenda, records } = lane
-    const { works, mutator } = agenda
+    const { mutator } = agenda
     for (const entry of await this.#measure(lane, waiting.splice(0))) {
       records.copy.note(entry, entry)
       if (
@@ -297,7 +297,7 @@ export class Search {
         const mayBeSpent = entry.links.length > 0 && mutator.operation.effect !== 'creates'
         records.areSpent ||= mayBeSpent && !isDeepStrictEqual(shapesOf(entry), shapesOf(again!))
       }
-      records.note(entry, works)
+      records.note(entry)
     }
   }
 

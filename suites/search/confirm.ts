@@ -171,6 +171,6 @@ export class Confirmer {
 
 /** The same calls under names that no other `serial` gives. */
 function renamed(sequence: Sequence, serial: number): Sequence {
-  const shifted = (mark: string): string => `zq${new RandomSource(mark, serial).text(4)}`
+  const shifted = (mark: string): string => new RandomSource(mark, serial).marker(4)
   return JSON.parse(replaceMarks(JSON.stringify(sequence), shifted))
 }

@@ -10,7 +10,6 @@ import { noteAnswer, subjectOf } from '../../harness/oracle/checks/subject.ts'
 import type { Failure, Subject } from '../../harness/oracle/checks/types.ts'
 import type { Entry } from '../../harness/search/types.ts'
 import { isOdd } from '../../harness/search/values/documents.ts'
-import { isStatement } from '../../harness/search/values/sql.ts'
 import type { Suspect } from './confirm.ts'
 
 /** What no state and no choice of valid arguments could make right. The rest needs the systematic passes. */
@@ -47,8 +46,6 @@ export class Failures {
     const failure = failureOf({ call: entry, outcome })
     if (!failure || !judged.has(failure.code)) return
     const { code, signature, what, hint } = failure
-    // To whoever wrote the SQL, the database's own complaint is the right answer.
-    if (signature === 'database' && Object.values(subject.inputs.minimal() ?? {}).some(isStatement)) return
     // A library may well pass on what is wrong with a file that is damaged.
     const isApt = code === 'raw-error' && entry.files.some(isOdd) && blamesFile.test(outcome.text)
     const severity = isApt ? 'warning' : failure.severity

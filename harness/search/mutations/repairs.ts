@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import type { Field } from '../../core/inputs.ts'
 import { forEachLeaf, isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
+import { namesRecord } from '../../lexicon/fields.ts'
 import { contentOf } from '../../sequence/index.ts'
 import { choicesOf, isOpenObject, takesExcerpt, takesNumber, takesText } from '../fields.ts'
 import type { Mutator } from '../mutator.ts'
@@ -35,6 +36,27 @@ function* withoutNamedKeys(
     const rest = withValueAt(record, [key], undefined)
     yield mutator.put(draft, field, JSON.stringify(Array.isArray(held) ? [rest] : rest))
   }
+}
+
+/** Where the refusal repeats a value or a key, known values of the kind that it speaks of: "No column x" gets columns. */
+function* withKindsNamed(
+  mutator: Mutator,
+  draft: Draft,
+  field: Field,
+  said: string,
+): Generator<Draft | undefined> {
+  const sent = valueAt(draft.args, field.path)
+  const [key, held] = (isOpenObject(field) && Object.entries(sent ?? {})[0]) || [sent]
+  if (typeof key !== 'string' || field.role === 'path' || !said.includes(` ${wordsOf(key).join(' ')} `))
+    return
+  const kinds = mutator.shared.dictionary.sources.filter(({ naming: { head, nouns }, tokens }) => {
+    const kind = namesRecord.test(head) ? nouns.at(-1) : head
+    return tokens[0]!.origin !== 'refusal' && (said.includes(` ${kind} `) || said.includes(` ${kind}s `))
+  })
+  for (const token of kinds.slice(0, 2).flatMap(({ tokens }) => tokens.slice(-2)))
+    yield held === undefined
+      ? mutator.link(draft, field, token)
+      : mutator.put(draft, field, { [token.value]: held })
 }
 
 /** Calls that do what a refusal suggests: it names a field, repeats a value or lists those that would do. */
@@ -77,6 +99,8 @@ export function* repairsOf(
 
   const file = present.find(({ role }) => role === 'path')
   if (file && !hasWorked && present.some(takesExcerpt)) yield withSampleFile(mutator, refused, file, '.md')
+
+  for (const field of hasWorked ? [] : present) yield* withKindsNamed(mutator, refused, field, said)
 
   const sent = present.map((field) => String(sentIn(field)))
   const offered = choicesIn(text).filter(

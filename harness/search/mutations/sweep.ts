@@ -38,14 +38,19 @@ function offeredFor(mutator: Mutator, field: Field): unknown[] {
   // Most fields of a skill with several operations are meant for the others.
   const listed =
     field.role === 'text' && !mutator.operation.selector ? choicesIn(descriptionOf(mutator, field)) : []
-  return listed.filter((word) => !/\p{Lo}{7}/u.test(word)).slice(0, 12)
+  return listed.filter((word) => !/\p{Lo}{7}|^e\.g$/u.test(word)).slice(0, 12)
 }
 
-/** Each choice of each field, since one of them often picks the operation. */
-export function* withEachChoice(mutator: Mutator, draft: Draft): Generator<Draft | undefined> {
-  for (const field of mutator.fields.slice(0, maxFields))
-    for (const value of offeredFor(mutator, field).slice(0, maxChoices))
-      yield mutator.put(draft, field, value)
+/** Each choice of each field. Until a call works, only a few for each field that it has. */
+export function* withEachChoice(
+  mutator: Mutator,
+  draft: Draft,
+  works: boolean,
+): Generator<Draft | undefined> {
+  for (const field of mutator.fields.slice(0, maxFields)) {
+    const most = works ? maxChoices : valueAt(draft.args, field.path) === undefined ? 0 : 3
+    for (const value of offeredFor(mutator, field).slice(0, most)) yield mutator.put(draft, field, value)
+  }
 }
 
 /** Where the schema leaves the shape open, as in a free-form object or JSON in a string, a text may show it. */
