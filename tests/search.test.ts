@@ -9,6 +9,7 @@ const search = (file, ...args) =>
 test('finds what lies deep in the code, and answers that contradict each other', async () => {
   const { report } = await search('library.ts', '--env', 'PLANTED=1')
   expect(codesOf(report)).toEqual([
+    'answer_interview raw-error',
     'clips listings-disagree',
     'get_lines raw-error',
     'get_outline raw-error',

@@ -100,8 +100,7 @@ export class Agenda {
     this.#followed = milestones.length
     this.#plan(this.#querying())
     if (news.length === 0 || this.onlyDiscovers) return
-    const isAkin = (one: Milestone): boolean =>
-      one.mutator.operation.nouns.some((noun) => mutator.operation.nouns.includes(noun))
+    const isAkin = (one: Milestone): boolean => this.#nounsSharedWith(one) > 0
     const starts = [...new Set([...news.filter(isAkin).slice(-maxStarts * 2), ...news.slice(-maxStarts)])]
     // Once a call has found its record, what it lacks is likelier to lie in its other fields.
     const isLastResort = this.works || this.#frontier?.links.some((link) => mutator.suits(link))
@@ -203,6 +202,10 @@ export class Agenda {
     return !this.#around.feedback.isMeasured || this.#open.length > 0
   }
 
+  #nounsSharedWith({ mutator }: Milestone): number {
+    return mutator.operation.nouns.filter((noun) => this.mutator.operation.nouns.includes(noun)).length
+  }
+
   #isFirstTry(key: string): boolean {
     return this.#tried.size < this.#tried.add(key).size
   }
@@ -238,11 +241,17 @@ export class Agenda {
   /** Until it works: with what each of the others has made, the best suited first, and of those the shortest. */
   *#following(starts: readonly Milestone[]): Moves {
     const { mutator } = this
+    // A record that is found may have to hold several of something first.
+    const adder = starts.find(
+      (one) =>
+        one.mutator.operation.effect === 'creates' && one.entry.links[0] && this.#nounsSharedWith(one) > 1,
+    )
+    const onFull = adder && this.#isFirstTry('several') && follow(mutator, mutator.fresh(), adder.entry)
     const drafts = starts.flatMap(({ entry }) => follow(mutator, mutator.fresh(), entry) ?? [])
     const merit = (draft: Draft): number =>
       draft.links.filter((link) => mutator.suits(link)).length * 100 - lineageOf(draft).length
     const ranked = drafts.sort((one, other) => merit(other) - merit(one))
-    yield* ranked.slice(0, 3)
+    yield* [ranked[0], onFull ? afterRepeats(onFull, several) : undefined, ...ranked.slice(1, 3)]
     // An operation with no field to link may have lacked only what has happened since.
     const base = this.best ?? this.#frontier ?? mutator.fresh()
     const write = starts.findLast((one) => one.mutator.operation.effect !== 'reads')
@@ -250,14 +259,6 @@ export class Agenda {
       yield { ...base, after: [write.entry] }
     if (base) yield* withEachSource(mutator, base, mutator.fields, this.#tried)
     yield* ranked.slice(3, maxStarts / 2)
-    // A record may have to hold several of something first.
-    const nouns = ({ mutator: other }: Milestone): number =>
-      other.operation.nouns.filter((noun) => mutator.operation.nouns.includes(noun)).length
-    const [adder] = starts.filter(
-      (one) => one.mutator.operation.effect === 'creates' && one.entry.links.length > 0 && nouns(one) > 1,
-    )
-    const onFull = adder && this.#isFirstTry('several') && follow(mutator, mutator.fresh(), adder.entry)
-    if (onFull) yield afterRepeats(onFull, several)
     for (const { entry } of starts.slice(-3)) {
       yield quoting(mutator, entry)
       const again = follow(mutator, this.#frontier, entry, 0.4)
@@ -276,12 +277,14 @@ export class Agenda {
       const quote = effect === 'reads' && mutator.operation.effect !== 'reads' && quoting(mutator, entry)
       if (quote && this.#hasCodeLeft && this.#isFirstTry(`${name} ${entry.changed}`)) yield quote
       if (effect === 'reads') continue
-      const isHinted = this.#open.some(
-        (one) => mayTurn(entry, one.clues) && this.#isFirstTry(`${name} ${one.file}:${one.line}`),
-      )
       const followed = follow(mutator, best, entry)
       const isLinked = followed?.links.some((link) => mutator.suits(link))
       const draft = isLinked ? followed : best.links.length === 0 && { ...best, after: [entry] }
+      const isHinted =
+        draft &&
+        this.#open.some(
+          (one) => mayTurn(entry, one.clues) && this.#isFirstTry(`${name} ${one.file}:${one.line}`),
+        )
       if (!draft || !(isHinted || (mayGuess() && this.#isFirstTry(name)))) continue
       this.#idle.guesses += Number(!isHinted)
       yield draft

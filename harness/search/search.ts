@@ -49,7 +49,7 @@ const movesToSucceed = 5
 /** Asking what ran costs as much as a call or more, so it is asked less often while nothing is new. */
 const longestStride = 6
 const maxCrashes = 3
-const maxRepeats = 6
+const maxRepeats = 10
 const maxOperations = 40
 /** What the files of the workspace count as coming from. */
 const noSkill = { name: '', description: '' } as Skill
@@ -282,23 +282,20 @@ export class Search {
   }
 
   async #flush(lane: Lane, waiting: Draft[]): Promise<void> {
-    const { agenda, records } = lane
-    const { mutator } = agenda
     for (const entry of await this.#measure(lane, waiting.splice(0))) {
-      records.copy.note(entry, entry)
-      if (
-        !entry.isRead &&
-        isRealSuccess(entry) &&
-        this.#feedback.isProgress(entry) &&
-        lane.repeats++ < maxRepeats
-      ) {
-        // The very same write once more finds its work done, and shows whether it uses its records up.
-        const [again] = await this.#measure(lane, [{ ...entry, files: [], after: [entry] }])
-        const mayBeSpent = entry.links.length > 0 && mutator.operation.effect !== 'creates'
-        records.areSpent ||= mayBeSpent && !isDeepStrictEqual(shapesOf(entry), shapesOf(again!))
-      }
-      records.note(entry)
+      lane.records.copy.note(entry, entry)
+      if (this.#feedback.isProgress(entry)) await this.#repeat(lane, entry)
+      lane.records.note(entry)
     }
+  }
+
+  /** The very same write once more finds its work done, or takes a dialogue on for as long as the answers change. */
+  async #repeat(lane: Lane, entry: Entry): Promise<void> {
+    if (entry.isRead || !isRealSuccess(entry) || lane.repeats++ >= maxRepeats) return
+    const [again] = await this.#measure(lane, [{ ...entry, files: [], after: [entry] }])
+    if (lane.agenda.mutator.operation.effect === 'creates') return
+    lane.records.areSpent ||= entry.links.length > 0 && !isDeepStrictEqual(shapesOf(entry), shapesOf(again!))
+    if (again!.covers.length > 0) await this.#repeat(lane, again!)
   }
 
   /** Sends calls of one operation, and finds out which of them showed something new. */
@@ -362,8 +359,8 @@ export class Search {
           tokensOfFile(path, shared, this.#context.effects, entry),
         ),
       ]
-      // What is built on a repeated write would make its record twice.
-      if (entry.after.some(({ args }) => args === entry.args)) continue
+      // What is built on a repeated maker would make its record twice.
+      if (effect === 'creates' && entry.after.some(({ args }) => args === entry.args)) continue
       if (effect !== 'deletes') for (const token of entry.tokens) shared.dictionary.add(token)
       if (works) noteTablesIn(entry, shared)
       if (works && agenda && feedback.isProgress(entry))

@@ -2,7 +2,6 @@ import type { FindingDraft } from '../../harness/core/finding.ts'
 import type { Sequence, StepResult } from '../../harness/core/sequence.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { plural } from '../../harness/evidence/text.ts'
-import { nounsOf } from '../../harness/inference/names.ts'
 import { RandomSource } from '../../harness/schema/random-source.ts'
 import { lineageOf, sequenceFrom, type History } from '../../harness/search/history.ts'
 import { replaceMarks } from '../../harness/search/marks.ts'
@@ -76,7 +75,7 @@ export class Confirmer {
     for (const suspect of doubtful) await this.#retry(suspect)
   }
 
-  /** With the writes that touched the same records, then those of the same kind, and then with every write before it. */
+  /** With the writes that touched the same records, and then with every write before it. */
   async #retry(suspect: Suspect): Promise<void> {
     const { last } = suspect
     if (last.length > 1) {
@@ -89,13 +88,7 @@ export class Confirmer {
     const whole = this.#history
       .tourOf(last)
       .filter((entry) => !last.includes(entry) && entry.index < last[0]!.index)
-    const nouns = [...near, ...last].flatMap(({ skill }) => nounsOf({ name: skill }))
-    const akin = whole.filter(({ skill }) => nounsOf({ name: skill }).some((noun) => nouns.includes(noun)))
-    for (const before of [
-      near.sort((one, other) => one.index - other.index),
-      ...(akin.length < whole.length ? [akin] : []),
-      whole,
-    ]) {
+    for (const before of [near.sort((one, other) => one.index - other.index), whole]) {
       if (this.#resets >= maxResets) break
       const found = await this.#try(suspect, sequenceFrom([...before, ...last]), true)
       if (found) return this.#report(suspect, await this.#shortened(suspect, found))

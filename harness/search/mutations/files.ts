@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
-import { basename, extname, isAbsolute, join, relative } from 'node:path'
+import { basename, dirname, extname, isAbsolute, join, relative } from 'node:path'
 import type { Field } from '../../core/inputs.ts'
 import { forEachLeaf, valueAt, type Path } from '../../core/json.ts'
 import { liesInScratch } from '../../system/scratch.ts'
@@ -112,6 +112,8 @@ export function* withOddFiles(mutator: Mutator, draft: Draft): Drafts {
     const sample = sampleFileAt(path, mark)
     const files = [{ path }, sample, ...(ending ? oddities(sample) : [])]
     for (const file of files) yield mutator.renamed(mutator.withFiles(naming(path), [file]))
+    const roundabout = `${dirname(present)}/./${mark}/../${basename(present)}`
+    yield mutator.put(draft, field, roundabout, linkAt(draft, field)?.token)
     yield mutator.renamed(naming(join(path, 'deep', basename(path))))
     yield mutator.renamed(mutator.withFiles(naming(join(path, basename(path))), [sample]))
   }

@@ -1,13 +1,13 @@
 import type { Field } from '../../core/inputs.ts'
 import { isObject, valueAt } from '../../core/json.ts'
-import { choicesOf, linkAt, takesNumber } from '../fields.ts'
+import { choicesOf, takesNumber } from '../fields.ts'
 import type { Mutator } from '../mutator.ts'
 import type { Draft } from '../types.ts'
 import { withConstant } from './clues.ts'
 import { documentOf, formats } from '../values/documents.ts'
 import { excerptsFor, holdsSql, withEachStatement, withExcerpt } from './documents.ts'
 import { withChangedWorkspace, withSampleFile, withSampleFolder } from './files.ts'
-import { nearMisses, pickToken, takesToken } from './links.ts'
+import { pickToken, takesToken } from './links.ts'
 import { supply } from './repairs.ts'
 
 type Change = (mutator: Mutator, draft: Draft, field: Field) => Draft | undefined
@@ -29,13 +29,6 @@ const constant: Change = (mutator, draft, field) => {
   return value === undefined ? undefined : rng.pick([...withConstant(mutator, draft, field, value)])
 }
 
-const nearMiss: Change = (mutator, draft, field) => {
-  const present = valueAt(draft.args, field.path)
-  if (typeof present !== 'string' && typeof present !== 'number') return undefined
-  const token = linkAt(draft, field)?.token
-  return mutator.put(draft, field, mutator.shared.rng.pick(nearMisses(present)), token)
-}
-
 const choice: Change = (mutator, draft, field) =>
   mutator.put(
     draft,
@@ -49,15 +42,6 @@ const presence: Change = (mutator, draft, field) =>
   valueAt(draft.args, field.path) === undefined
     ? supply(mutator, draft, field)
     : (mutator.remove(draft, field) ?? mutator.fill(draft, field))
-
-const anotherItem: Change = (mutator, draft, field) => {
-  const present = valueAt(draft.args, field.path)
-  if (!Array.isArray(present)) return undefined
-  const item = mutator.shared.rng.chance(0.3)
-    ? present[0]
-    : mutator.madeUp({ ...field, path: [...field.path, 0] })
-  return mutator.put(draft, { path: [...field.path, present.length] }, item)
-}
 
 const sameAsAnother: Change = (mutator, draft, field) => {
   const link = mutator.shared.rng.pick(draft.links)
@@ -87,12 +71,10 @@ const changes: Change[] = [
   anyValueSeen,
   constant,
   constant,
-  nearMiss,
   choice,
   choice,
   presence,
   presence,
-  anotherItem,
   sameAsAnother,
   document,
   generated,

@@ -33,7 +33,7 @@ export function choicesIn(text: string): string[] {
     )
   const inQuotes = [...start.matchAll(quoted)].map((match) => match.slice(1).find(Boolean)!)
   const bullets = [...start.matchAll(listItem)].map(([, word]) => word!)
-  return [...new Set([...listed, ...inQuotes, ...bullets])]
+  return [...new Set([...inQuotes, ...listed, ...bullets])]
     .filter((word) => word !== '' && word.split(' ').length <= 3)
     .slice(0, maxTokens)
 }
