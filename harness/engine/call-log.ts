@@ -12,7 +12,7 @@ import { MalformedMessages } from './malformed-messages.ts'
 import type { SecretStore } from './secrets.ts'
 import { SentTexts } from './sent-texts.ts'
 
-const keptFailuresPerSkill = 12
+const keptFailuresPerSkill = 40
 const keptFailureLength = 4000
 
 export interface Tally {

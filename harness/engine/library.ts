@@ -24,8 +24,6 @@ export class GuardedLibrary implements Library {
   skills: readonly Skill[] = []
   /** Whether anything has been sent that may have changed it. */
   written = false
-  /** The skill that was last sent a call. */
-  calling: string | undefined
   readonly #run: RunState
   readonly #supervisor: Supervisor
   readonly #network: NetworkGate
@@ -33,6 +31,7 @@ export class GuardedLibrary implements Library {
   readonly #pacer = new Pacer()
   #policy!: Policy
   #inFlight = 0
+  #lastCalled: { skill: string; connection: Connection | undefined } | undefined
 
   constructor(run: RunState, supervisor: Supervisor, network: NetworkGate, guard: WriteGuard) {
     this.#run = run
@@ -58,7 +57,13 @@ export class GuardedLibrary implements Library {
   }
 
   get wasCalled(): boolean {
-    return this.calling !== undefined
+    return this.#lastCalled !== undefined
+  }
+
+  /** The skill that was last sent a call. What the library does as it starts again is no skill's doing. */
+  get calling(): string | undefined {
+    const last = this.#lastCalled
+    return last?.connection === this.#supervisor.connection ? last?.skill : undefined
   }
 
   skill = (name: string): Skill | undefined => this.#policy.skill(name)
@@ -207,7 +212,7 @@ export class GuardedLibrary implements Library {
       ((first.kind === 'reset' && this.#guard.objection(subject)) || this.#guard.seal(subject))
     if (unsealed) return withheld(unsealed)
     this.written ||= requests.some((request) => this.#writes(request))
-    if (first.kind === 'call') this.calling = first.skill
+    this.#noteCalled(first)
     this.#inFlight++
     const outcomes = await this.#supervisor.attempt(requests, timeoutMs, { window: Infinity, bundle: 1 })
     if (--this.#inFlight === 0) this.#network.set(false)
@@ -226,7 +231,7 @@ export class GuardedLibrary implements Library {
   async #pipeline(requests: readonly Request[]): Promise<Outcome[]> {
     const first = requests[0]!
     if (!(await this.#prepare(requests, false, 'read'))) return [await this.send(first)]
-    if (first.kind === 'call') this.calling = first.skill
+    this.#noteCalled(first)
     const subjects = subjectsOf(requests)
     const pace = this.#pacer.paceFor(subjects, this.#goesOverHttp(first))
     const started = performance.now()
@@ -253,6 +258,11 @@ export class GuardedLibrary implements Library {
   #goesOverHttp(request: Request): boolean {
     if (this.info.mcp) return this.info.mcp.transport === 'http'
     return request.kind === 'call' && !this.#supervisor.connection?.abilities.call
+  }
+
+  #noteCalled(request: Request): void {
+    if (request.kind === 'call')
+      this.#lastCalled = { skill: request.skill, connection: this.#supervisor.connection }
   }
 
   #observe(request: Request, outcome: Outcome, durationMs: number): Outcome {
