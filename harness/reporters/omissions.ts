@@ -53,10 +53,17 @@ function byReason(gaps: readonly Gap[], suite?: string): Omission[] {
 
 /** What the verdict does not cover, skipped suites aside. */
 export function omissionsOf({ skills, suites, notes }: Report): Omission[] {
+  const ofSuites = groupBy(
+    suites.flatMap(({ name, gaps }) => byReason(gaps, name)),
+    (omission) => JSON.stringify([omission.reason, omission.skills]),
+  )
   return [
     ...notAllowed(skills),
     ...notes.map((reason) => ({ reason, skills: [] })),
     ...byReason(skills.flatMap(unproven)),
-    ...suites.flatMap(({ name, gaps }) => byReason(gaps, name)),
+    ...Array.from(ofSuites.values(), (alike) => ({
+      ...alike[0]!,
+      suite: alike.map(({ suite }) => suite).join(', '),
+    })),
   ]
 }

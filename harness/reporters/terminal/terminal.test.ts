@@ -59,3 +59,11 @@ test('a cause is shown by a finding with a short input, and a crash by its compl
   )
   expect(renderTerminal(report({ findings }), 'reports')).toMatch(/"short"}\n.*code 1:\n +KeyError: 7\n/)
 })
+
+test('a gap that several suites share is told once', () => {
+  const gaps = [{ reason: 'time ran out' }]
+  const suites = ['state', 'search'].map((name) => suite({ name, gaps }))
+  expect(renderTerminal(report({ suites }), 'reports')).toContain(
+    'Not checked\n  state, search: time ran out\n\n',
+  )
+})
