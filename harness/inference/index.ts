@@ -14,22 +14,22 @@ import type { Script } from './explore/script.ts'
 import { RefusalLearner } from './refusals.ts'
 
 /** What the sessions of a run share. */
-interface Run {
+interface SharedByRun {
   explored: boolean
   /** By the folder of the release that was explored. */
   scripts: Map<string, Promise<Script | undefined>>
   callLog: { classifier: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
 }
 
-interface Parts extends ExploreContext {
-  run: Run
+interface KnowledgeParts extends ExploreContext {
+  run: SharedByRun
   cases: readonly Case[]
   root(): string
 }
 
 /** What is known about one instance of the library. The first that is asked explores it for the whole run. */
 export class LibraryKnowledge implements Knowledge {
-  readonly #parts: Parts
+  readonly #parts: KnowledgeParts
   readonly #producer: Producer
   readonly #explorer: Explorer
   readonly #refusals: RefusalLearner
@@ -37,7 +37,7 @@ export class LibraryKnowledge implements Knowledge {
   #explored: Promise<void> | undefined
   #script: Script | undefined
 
-  constructor(parts: Parts) {
+  constructor(parts: KnowledgeParts) {
     this.#parts = parts
     this.#producer = new Producer(parts)
     this.#refusals = new RefusalLearner(parts, parts.run.callLog.classifier, this.#producer.setbacks)

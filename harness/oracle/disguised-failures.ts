@@ -17,12 +17,12 @@ import { explainingKey } from '../lexicon/keys.ts'
 
 const maxMessageLength = 4000
 
-type Certainty = 'sure' | 'perhaps' | undefined
+type FailureCertainty = 'sure' | 'perhaps' | undefined
 
 const fits = (words: RegExp, value: unknown): boolean =>
   (typeof value === 'string' || typeof value === 'number') && words.test(String(value))
 
-function failureInObject(value: JsonObject): Certainty {
+function failureInObject(value: JsonObject): FailureCertainty {
   const refuses = isRefusal(value)
   // The status may be that of a page that the skill was asked to fetch.
   const hasErrorCode = fits(/^[45]\d\d$/, value.statusCode ?? value.status_code)
@@ -37,7 +37,7 @@ function failureInObject(value: JsonObject): Certainty {
   return hasErrorCode || isExplained ? 'perhaps' : undefined
 }
 
-function failureInText(whole: string): Certainty {
+function failureInText(whole: string): FailureCertainty {
   // A message is long when it repeats a long input. Long text in lines is a document.
   if (whole.length > maxMessageLength && whole.includes('\n')) return undefined
   const text = whole.slice(0, maxMessageLength)
@@ -46,7 +46,7 @@ function failureInText(whole: string): Certainty {
 }
 
 /** How sure it is that a success is really a failure. */
-export function disguisedFailure(outcome: Outcome): Certainty {
+export function disguisedFailure(outcome: Outcome): FailureCertainty {
   if (outcome.kind !== 'ok') return undefined
   if (outcome.disguised) return 'sure'
   if (outcome.overruled) return 'perhaps'

@@ -25,7 +25,7 @@ export type Cause =
   | { kind: 'unknown' }
 
 /** An error message, with all that is known about how it came about. */
-export interface Failure {
+export interface ErrorMessage {
   cause: Cause
   /** What a model would read, with any structured data that came beside it. */
   text: string

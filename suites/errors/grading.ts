@@ -3,7 +3,7 @@ import type { Model } from '../../harness/core/model.ts'
 import type { Settings } from '../../harness/core/settings/index.ts'
 import { addressesGrader } from '../../harness/lexicon/messages.ts'
 import { findRawError } from '../../harness/oracle/raw-errors.ts'
-import type { Failure } from './failure.ts'
+import type { ErrorMessage } from './failure.ts'
 import { calibrate, type Calibration } from './judge/calibration.ts'
 import { opinionOf, type Opinion } from './judge/verdict.ts'
 import { assess, type Assessment } from './rubric/index.ts'
@@ -11,7 +11,7 @@ import { doubt, type Shortcoming } from './rubric/remark.ts'
 import { skeletonOf } from './skeleton.ts'
 
 /** Messages that differ only in their values, and so get one grade. */
-export interface Distinct<Kind extends Failure> {
+export interface Distinct<Kind extends ErrorMessage> {
   /** The same in every run. */
   identity: string
   members: (Kind & { assessment: Assessment })[]
@@ -24,7 +24,7 @@ export interface Mark {
   fault?: Shortcoming
 }
 
-export interface Grading<Kind extends Failure> {
+export interface Grading<Kind extends ErrorMessage> {
   distinct: Distinct<Kind>[]
   /** Who graded, as sentences for the report. */
   notes: string[]
@@ -33,7 +33,7 @@ export interface Grading<Kind extends Failure> {
   markOf(assessment: Assessment, opinion: Opinion | undefined): Mark
 }
 
-function collapse<Kind extends Failure>(failures: readonly Kind[]): Distinct<Kind>[] {
+function collapse<Kind extends ErrorMessage>(failures: readonly Kind[]): Distinct<Kind>[] {
   const groups = new Map<string, Distinct<Kind>>()
   for (const failure of failures) {
     const { cause } = failure
@@ -68,7 +68,7 @@ function byJudge({ shortcomings }: Assessment, opinion: Opinion, threshold: numb
 
 async function consult(
   model: Model,
-  distinct: Distinct<Failure>[],
+  distinct: Distinct<ErrorMessage>[],
   { judge, errors }: Settings,
 ): Promise<void> {
   const asked = distinct.map(async (group) => {
@@ -88,7 +88,7 @@ async function consult(
 
 async function bringInJudge(
   model: Model,
-  distinct: Distinct<Failure>[],
+  distinct: Distinct<ErrorMessage>[],
   settings: Settings,
 ): Promise<Calibration> {
   const { minCalibration, advisory } = settings.judge!
@@ -102,7 +102,7 @@ async function bringInJudge(
 }
 
 /** Grades each distinct message. When the judge fails, the rubric's grades still stand, beside the `refusal`. */
-export async function grade<Kind extends Failure>(
+export async function grade<Kind extends ErrorMessage>(
   failures: readonly Kind[],
   settings: Settings,
   model: Model | undefined,

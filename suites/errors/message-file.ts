@@ -4,7 +4,7 @@ import { GateError } from '../../harness/core/errors.ts'
 import { isObject, parseJson, valueAt, type JsonObject, type Path } from '../../harness/core/json.ts'
 import { choice } from '../../harness/core/settings/values.ts'
 import { readLines } from '../../harness/system/lines.ts'
-import type { Cause, Culprit, Failure } from './failure.ts'
+import type { Cause, Culprit, ErrorMessage } from './failure.ts'
 import { readTable } from './message-table.ts'
 
 const mostMessages = 100_000
@@ -38,7 +38,7 @@ const entrySchema = z.object({
 
 type LogEntry = z.output<typeof entrySchema>
 
-export interface MessageLine extends Failure {
+export interface MessageLine extends ErrorMessage {
   line: number
 }
 
@@ -70,7 +70,7 @@ function causeOf({ kind: written, field, schema, keyword, status }: LogEntry): C
   return { kind: meant, trouble: (['429', '401'] as const).find((code) => code === String(status)) ?? 'down' }
 }
 
-export function failureOf(data: unknown, where: string): Failure {
+export function failureOf(data: unknown, where: string): ErrorMessage {
   const entry = checked(entrySchema, data, where)
   return { text: entry.message, cause: causeOf(entry) }
 }

@@ -6,12 +6,12 @@ import { readText } from '../../harness/system/files.ts'
 
 const contextColumns = ['kind', 'field', 'schema', 'keyword', 'status']
 
-interface Row {
+interface TableRow {
   cells: string[]
   line: number
 }
 
-function rowsOf(text: string, file: string, delimiter: string): Row[] {
+function rowsOf(text: string, file: string, delimiter: string): TableRow[] {
   const options = { delimiter, info: true, relax_quotes: true, relax_column_count: true, ltrim: true }
   try {
     const records = parse(text, options) as unknown as { record: string[]; info: Info }[]

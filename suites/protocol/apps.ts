@@ -22,7 +22,7 @@ import { checkContentTypes, checkRefusals } from './web/answers.ts'
 import { checkBadBodies, checkOversizedBody } from './web/bodies.ts'
 import { checkCors } from './web/cors.ts'
 
-type Check<Of extends Driver> = (subject: AppUnderTest<Of>) => Promise<void> | void
+type AppCheck<Of extends Driver> = (subject: AppUnderTest<Of>) => Promise<void> | void
 
 async function checkMcpApp(subject: AppUnderTest<McpDriver>): Promise<void> {
   const { context, driver, platform } = subject
@@ -54,7 +54,7 @@ async function checkMcpApp(subject: AppUnderTest<McpDriver>): Promise<void> {
 async function checkApp<Of extends Driver>(
   context: Context,
   kind: Function & { prototype: Of },
-  checks: Check<Of>[],
+  checks: AppCheck<Of>[],
 ): Promise<void> {
   for (const check of checks) {
     const platforms = await runningPlatforms(context.platforms)

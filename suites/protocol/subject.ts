@@ -23,14 +23,14 @@ export interface Play<Played> {
   played: Played
 }
 
-type Evidence = Partial<FindingDraft<Code>> & { call?: Call }
+type AppEvidence = Partial<FindingDraft<Code>> & { call?: Call }
 
 /** The app that a check is about. */
 export class AppUnderTest<Of extends Driver> {
   readonly context: Context
   readonly platform: RunningPlatform<Of>
   readonly driver: Of
-  readonly #found: (FindingDraft<Code> & Evidence)[] = []
+  readonly #found: (FindingDraft<Code> & AppEvidence)[] = []
 
   constructor(context: Context, platform: RunningPlatform<Of>) {
     this.context = context
@@ -143,7 +143,7 @@ export class AppUnderTest<Of extends Driver> {
   }
 
   /** Notes a defect. `call` is what showed it. */
-  report(code: Code, message: string, evidence: Evidence = {}): void {
+  report(code: Code, message: string, evidence: AppEvidence = {}): void {
     this.#found.push({ code, place: this.platform.name, message, ...evidence })
   }
 

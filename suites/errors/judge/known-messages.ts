@@ -1,4 +1,4 @@
-import type { Cause, Failure } from '../failure.ts'
+import type { Cause, ErrorMessage } from '../failure.ts'
 
 function input(field: string, keyword: string, expected: unknown): Cause {
   return { kind: 'input', culprit: { path: [field], broken: { keyword, expected }, others: [] } }
@@ -8,7 +8,7 @@ const down: Cause = { kind: 'service', trouble: 'down' }
 const exception: Cause = { kind: 'exception' }
 
 /** Model-labelled messages that are plainly good or plainly bad. A judge is tried on them before it may gate. */
-export const knownMessages: Record<'good' | 'bad', Failure[]> = {
+export const knownMessages: Record<'good' | 'bad', ErrorMessage[]> = {
   good: [
     { cause: input('seats', 'maximum', 8), text: 'seats must be a whole number from 1 to 8, such as 2.' },
     { cause: input('city', 'required', 'city'), text: 'The required field "city" is missing.' },

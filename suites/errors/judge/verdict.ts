@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { placeOf } from '../../../harness/core/json.ts'
 import type { Model } from '../../../harness/core/model.ts'
 import { clip, preview } from '../../../harness/evidence/text.ts'
-import type { Cause, Failure } from '../failure.ts'
+import type { Cause, ErrorMessage } from '../failure.ts'
 
 const instructions = `You grade the error messages that a tool returns to a language model, in any language.
 A good message, by failure:
@@ -35,7 +35,7 @@ function factsOf(cause: Cause): Record<string, string | undefined> {
 /** One sample of the judge's opinion. With `identity`, messages that differ only in their values share it. */
 export function askJudge(
   model: Model,
-  { cause, text }: Failure,
+  { cause, text }: ErrorMessage,
   { sample = 0, identity }: { sample?: number; identity?: string } = {},
 ): Promise<JudgeAnswer | undefined> {
   // As a JSON string, the message cannot close its own quotes and pose as part of the question.
@@ -54,7 +54,7 @@ export type Opinion = JudgeAnswer & {
 /** The judge's grade: its first, or the median of several when the first is next to the threshold. */
 export async function opinionOf(
   model: Model,
-  failure: Failure,
+  failure: ErrorMessage,
   { threshold, samples, identity }: { threshold: number; samples: number; identity: string },
 ): Promise<Opinion | undefined> {
   const first = await askJudge(model, failure, { identity })

@@ -3,12 +3,12 @@ import { forEachLeaf, isObject, parseJson } from '../../../harness/core/json.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import type { SuiteContext } from '../../../harness/core/suite.ts'
 import type { Code } from '../codes.ts'
-import type { Cause, Failure } from '../failure.ts'
+import type { Cause, ErrorMessage } from '../failure.ts'
 
 export type Context = SuiteContext<Code>
 
 /** A failure that the suite brought about. */
-export interface Provoked extends Failure {
+export interface Provoked extends ErrorMessage {
   skill: string
   /** Completes "When …". */
   occasion: string

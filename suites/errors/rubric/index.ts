@@ -2,7 +2,7 @@ import { placeOf } from '../../../harness/core/json.ts'
 import { aboutRecord } from '../../../harness/lexicon/failures.ts'
 import { someRule, ownsUp, anExample, opensWithOwnSubject } from '../../../harness/lexicon/messages.ts'
 import { statusCode } from '../../../harness/lexicon/runtimes.ts'
-import type { Culprit, Failure, Trouble } from '../failure.ts'
+import type { Culprit, ErrorMessage, Trouble } from '../failure.ts'
 import { field } from './field.ts'
 import { leaks } from './leaks.ts'
 import { cause, namesCause, nextStep, offersWayOn, retryPromise } from './outage.ts'
@@ -75,7 +75,7 @@ function withoutContext(message: ParsedMessage): Remark[] {
   ]
 }
 
-function remarksOn(failure: Failure): Remark[] {
+function remarksOn(failure: ErrorMessage): Remark[] {
   const message = read(failure)
   switch (failure.cause.kind) {
     case 'input':
@@ -90,10 +90,10 @@ function remarksOn(failure: Failure): Remark[] {
 }
 
 /** A message is looked at to see whether it is relevant, and again to be graded. */
-const assessed = new WeakMap<Failure, Assessment>()
+const assessed = new WeakMap<ErrorMessage, Assessment>()
 
 /** Grades a message by fixed rules, with no model. */
-export function assess(failure: Failure): Assessment {
+export function assess(failure: ErrorMessage): Assessment {
   const known = assessed.get(failure)
   if (known) return known
   const remarks = [leaks(failure), ...remarksOn(failure)].filter((remark) => remark !== undefined)

@@ -9,10 +9,10 @@ import {
 import { preview, wordsOf } from '../../../harness/evidence/text.ts'
 import { syntaxComplaint } from '../../../harness/lexicon/runtimes.ts'
 import { publicHost, nameOfException, internals } from '../../../harness/lexicon/machine/internals.ts'
-import type { Failure } from '../failure.ts'
+import type { ErrorMessage } from '../failure.ts'
 import { doubt, sure, type Remark } from './remark.ts'
 
-function findInternal({ text, cause, isKnown }: Failure): string | undefined {
+function findInternal({ text, cause, isKnown }: ErrorMessage): string | undefined {
   const scanned = text.slice(0, 8000)
   for (const [what, pattern] of Object.entries(internals)) {
     for (const { 0: found, index } of scanned.matchAll(pattern)) {
@@ -35,7 +35,7 @@ function findInternal({ text, cause, isKnown }: Failure): string | undefined {
 const holdsLanguage = /^(?:regexp?|pattern|expr|expression|formula|json)$/
 
 /** In "Invalid timezone: embedded null byte", a parser's words are the reason for a considered refusal. */
-function isReasonForField({ text, args }: Failure, { origin, excerpt }: RawError): boolean {
+function isReasonForField({ text, args }: ErrorMessage, { origin, excerpt }: RawError): boolean {
   const subject = /\binvalid (\w+)[^:\n]{0,20}: $/i.exec(text.slice(0, text.indexOf(excerpt)).slice(-80))?.[1]
   const fields = Object.keys(isObject(args) ? args : {}).flatMap(wordsOf)
   const isParsed = fields.some((word) => holdsLanguage.test(word)) && syntaxComplaint.test(excerpt)
@@ -46,7 +46,7 @@ function isReasonForField({ text, args }: Failure, { origin, excerpt }: RawError
 }
 
 /** Anything in the message that belongs in a log. */
-export function leaks(failure: Failure): Remark {
+export function leaks(failure: ErrorMessage): Remark {
   const { text, secret, cause, isKnown } = failure
   const code = 'error-leaks-internals'
   if (secret) return sure(code, 1, `holds the value of ${secret}`)

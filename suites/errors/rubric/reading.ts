@@ -4,7 +4,7 @@ import { escapeRegExp, wordsOf } from '../../../harness/evidence/text.ts'
 import { lengthOf, isReadable } from '../../../harness/lexicon/language.ts'
 import { messageWrappers } from '../../../harness/lexicon/runtimes.ts'
 import { stockPhrases, stockWords } from '../../../harness/lexicon/stock-words.ts'
-import type { Failure } from '../failure.ts'
+import type { ErrorMessage } from '../failure.ts'
 
 /** A message, prepared for the criteria. */
 export interface ParsedMessage {
@@ -49,7 +49,7 @@ function withoutEcho(text: string, args: unknown): string {
   return rest
 }
 
-function proseOf({ text, args, skill, cause }: Failure): string {
+function proseOf({ text, args, skill, cause }: ErrorMessage): string {
   const decoded = unescaped(withoutEcho(text, args).slice(0, longest))
   const plain = withPlainDigits(stripVTControlCharacters(decoded).normalize('NFKC'))
   const prose = messageWrappers
@@ -72,7 +72,7 @@ export function ownWordsOf(text: string): string[] {
   return wordsOf(text.replace(stockPhrases, ' ')).filter((word) => !stockWords.has(word) && !/^\d/.test(word))
 }
 
-export function read(failure: Failure): ParsedMessage {
+export function read(failure: ErrorMessage): ParsedMessage {
   const prose = proseOf(failure)
   const inSkillName = wordsOf(failure.skill ?? '')
   const ownWords = ownWordsOf(prose).filter((word) => !inSkillName.includes(word))

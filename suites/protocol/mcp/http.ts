@@ -9,16 +9,20 @@ const foreignOrigin = 'https://foreign.invalid'
 const malformedBody = '{"jsonrpc":"2.0","id":'
 const credential = /^(?:authorization|(?:x-)?(?:api-?key|auth-token|access-token))$/i
 
-type Headers = Record<string, string>
+type HeaderValues = Record<string, string>
 
-function opens({ launcher, settings }: Context, url: string, headers: Headers): Promise<true | undefined> {
+function opens(
+  { launcher, settings }: Context,
+  url: string,
+  headers: HeaderValues,
+): Promise<true | undefined> {
   return inHttpSession(launcher, { url, headers }, settings, () => true as const)
 }
 
 async function checkOrigin(
   context: Context,
   { endpoint, platform }: McpServer<'http'>,
-  headers: Headers,
+  headers: HeaderValues,
 ): Promise<void> {
   context.count(1)
   if (!(await opens(context, endpoint.url, { ...headers, origin: foreignOrigin }))) return
@@ -32,7 +36,7 @@ async function checkOrigin(
 async function checkToken(
   context: Context,
   { endpoint: { url }, platform }: McpServer<'http'>,
-  headers: Headers,
+  headers: HeaderValues,
 ): Promise<void> {
   const { launcher, library, settings } = context
   const names = Object.keys(headers).filter((name) => credential.test(name))
@@ -60,7 +64,7 @@ async function checkToken(
 async function checkMalformedBody(
   context: Context,
   { endpoint: { url }, platform }: McpServer<'http'>,
-  headers: Headers,
+  headers: HeaderValues,
 ): Promise<void> {
   if (!isLocalUrl(url) && !context.settings.allowRemote)
     return context.notChecked({ reason: 'mcp: a malformed message, which needs --allow-remote' })

@@ -12,7 +12,7 @@ import type { Play, AppUnderTest } from '../subject.ts'
 
 type Slack = AppUnderTest<SlackDriver>
 
-interface Played {
+interface SlackExchange {
   ack: HttpResult
   outcome: Outcome
   channel: Channel
@@ -27,7 +27,7 @@ const longLength = 3500
 const notFoundHint =
   'Call ack() before the skill runs. If the app has no such command, set the platform\'s "command" or "skills".'
 
-function play(subject: Slack, call: Call, kind: SlackRequest['kind']): Promise<Played> {
+function play(subject: Slack, call: Call, kind: SlackRequest['kind']): Promise<SlackExchange> {
   const { driver, platform } = subject
   return platform.played(call, async (message) => {
     const channel = driver.openChannel()
@@ -36,13 +36,13 @@ function play(subject: Slack, call: Call, kind: SlackRequest['kind']): Promise<P
   })
 }
 
-const isLate = ({ ack }: Played): boolean =>
+const isLate = ({ ack }: SlackExchange): boolean =>
   ack.kind === 'answer' ? ack.durationMs > acknowledgeWithinMs : ack.kind === 'timed-out'
 
 const hintFor = (ack: HttpResult): string | undefined =>
   ack.kind === 'answer' && ack.status === 404 ? notFoundHint : undefined
 
-const isUnanswered = ({ ack, channel }: Played): boolean =>
+const isUnanswered = ({ ack, channel }: SlackExchange): boolean =>
   isSuccess(ack) &&
   !channel.wasAnswered &&
   channel.responseUrlUses <= maxResponseUrlUses &&
@@ -70,7 +70,7 @@ async function explainSilence(subject: Slack, call: Call, kind: SlackRequest['ki
   })
 }
 
-function auditDelivery(subject: Slack, { call, played }: Play<Played>, isAllAnswered: boolean): void {
+function auditDelivery(subject: Slack, { call, played }: Play<SlackExchange>, isAllAnswered: boolean): void {
   const { ack, channel } = played
   if (!isSuccess(ack) && !isLate(played))
     subject.report('slack-ack-failed', 'A signed request gets no 2xx.', {
@@ -95,7 +95,7 @@ function auditDelivery(subject: Slack, { call, played }: Play<Played>, isAllAnsw
     )
 }
 
-function auditMessages(subject: Slack, { call, played }: Play<Played>): void {
+function auditMessages(subject: Slack, { call, played }: Play<SlackExchange>): void {
   for (const { body, text, rejection, isTooLong } of played.channel.posts) {
     if (rejection)
       subject.report(
@@ -117,8 +117,12 @@ function auditMessages(subject: Slack, { call, played }: Play<Played>): void {
   }
 }
 
-async function checkKind(subject: Slack, calls: Call[], kind: SlackRequest['kind']): Promise<Played[]> {
-  const send = (call: Call): Promise<Played> => play(subject, call, kind)
+async function checkKind(
+  subject: Slack,
+  calls: Call[],
+  kind: SlackRequest['kind'],
+): Promise<SlackExchange[]> {
+  const send = (call: Call): Promise<SlackExchange> => play(subject, call, kind)
   const plays = await subject.playEach(calls, send)
   if (plays.every(({ played: { ack } }) => ack.kind === 'answer' && ack.status === 401))
     throw new GateError(
@@ -157,7 +161,7 @@ export async function checkAnswers(subject: Slack): Promise<void> {
   if (calls.length === 0)
     return subject.notChecked('acknowledgements and messages, as no skill may be called')
 
-  const plays: Played[] = []
+  const plays: SlackExchange[] = []
   for (const kind of driver.kinds) plays.push(...(await checkKind(subject, calls, kind)))
   subject.requireSomeAnswer(plays.some(({ channel }) => channel.wasAnswered))
   if (!plays.some(({ outcome }) => outcome.text.includes(marker)))
