@@ -14,6 +14,8 @@ export async function checkOverlappingReads(context: SuiteContext<Code>, skill: 
   const wrong = reads.length > 1 && (await overlapReads(context, context.library, reads))
   if (!wrong) return
   const draft = describeWrongAnswer(wrong, 'When reads overlap')
-  const before = draft.reproduction?.together?.flatMap(({ args }) => context.knowledge.prerequisites(args))
+  const before = draft.reproduction?.together?.flatMap(({ args }) =>
+    context.knowledge.prerequisites(args, skill.name),
+  )
   context.report({ code: 'crossed-answer', ...draft, reproduction: { ...draft.reproduction, before } })
 }

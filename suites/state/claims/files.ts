@@ -89,7 +89,7 @@ export async function checkFilesOfReads(
       skill: call.skill,
       message: `It claims readOnlyHint, but the call has ${file.change} ${file.path}.`,
       input: call.args,
-      reproduction: { before: context.knowledge.prerequisites(call.args) },
+      reproduction: { before: context.knowledge.prerequisites(call.args, call.skill) },
     })
   }
 }

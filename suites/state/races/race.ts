@@ -22,6 +22,8 @@ export interface Loss {
   call: Call
   answer: Outcome
   missing: number
+  /** That of a record which it misses, or misses the change to. */
+  marker?: string
   /** It is the same call for every write. */
   isListing: boolean
 }
@@ -153,10 +155,11 @@ export async function checkRace(
   return 'held'
 }
 
-function lossOf({ call, answer, missing }: Loss, count: number): Failure {
+function lossOf({ call, answer, missing, marker }: Loss, count: number): Failure {
+  const which = marker ? `, and not of that on "${marker}"` : ''
   return {
     code: 'lost-write',
-    message: `It acknowledged ${count} writes sent at once, but ${call.skill} shows the effect of only ${count - missing}. Sent one after another, all survive.`,
-    observed: `${call.skill} ${preview(call.args, 200)}, which should show a write that is gone, answered: ${answer.text}`,
+    message: `It acknowledged ${count} writes sent at once, but ${call.skill} shows the effect of only ${count - missing}${which}. Sent one after another, all survive.`,
+    observed: `${call.skill} ${preview(call.args, 200)} answered: ${answer.text}`,
   }
 }

@@ -27,12 +27,18 @@ const namesOf = (views: readonly View[]): string[] => views.map(({ skill }) => s
 const among = (views: readonly View[], readers: ReadonlySet<string>): View[] =>
   views.filter(({ skill }) => readers.has(skill.name))
 
+const markerOf = ({ view, write }: Reading): string | undefined =>
+  [...write.marks].find(([field]) => view.echoes.has(field))?.[1]
+
 function lossesIn(readings: readonly Reading[], isKept: (reading: Reading) => boolean): Loss[] {
   return [...new Set(readings.map(({ view }) => view))].flatMap((view) => {
     const lacking = readings.filter(
       (reading) => reading.view === view && !isBusy(reading.answer) && !isKept(reading),
     )
-    return lacking[0] ? { ...lacking[0], missing: lacking.length, isListing: view.bindings.length === 0 } : []
+    const [first] = lacking
+    return first
+      ? { ...first, marker: markerOf(first), missing: lacking.length, isListing: view.bindings.length === 0 }
+      : []
   })
 }
 
@@ -41,8 +47,8 @@ function showingMarkers(
   { views }: Survey,
   draftsFor: (size: number) => Promise<Draft[]>,
 ): Race {
-  const isKept = ({ view, write, answer }: Reading): boolean =>
-    shows(view, write, answer) || ![...write.marks.keys()].some((field) => view.echoes.has(field))
+  const isKept = (reading: Reading): boolean =>
+    shows(reading.view, reading.write, reading.answer) || !markerOf(reading)
   const listing = views
     .filter(({ bindings, echoes }) => bindings.length === 0 && echoes.size === views[0]?.echoes.size)
     .slice(0, 1)
@@ -92,8 +98,7 @@ export function changedRecords(context: StateContext, { skill, views: ownViews }
   const target = ownViews.length === 0 ? context.targets.get(skill) : undefined
   if (!target) return undefined
   const { views } = target.pair
-  const entryOf = ({ view, write, answer }: Reading): unknown =>
-    entryIn(answer, [...write.marks].find(([field]) => view.echoes.has(field))?.[1] ?? '')
+  const entryOf = (reading: Reading): unknown => entryIn(reading.answer, markerOf(reading) ?? '')
   return {
     readers: namesOf(views),
     async prepare(size) {
