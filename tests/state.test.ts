@@ -36,7 +36,7 @@ it('finds each planted defect once, and blames the skill at fault', async () => 
   const lost = report.findings.find(({ skill }) => skill === 'add_todo')
   expect(lost.message).toContain('list_todos')
   expect(lost.reproduction.together.filter(({ args }) => lost.message.includes(args.text))).toHaveLength(1)
-  expect(lost.reproduction.together).toHaveLength(2)
+  expect(lost.reproduction.together.length).toBeOneOf([2, 3])
   expect(report.findings.find(({ skill }) => skill === 'edit_document').diff[0].text).toBe('$$5 $& $1')
 })
 

@@ -63,5 +63,4 @@ export const codes = {
   },
 } satisfies Record<string, CodeInfo>
 
-export type RollbackCode = keyof typeof codes
-export type RollbackContext = SuiteContext<RollbackCode>
+export type RollbackContext = SuiteContext<keyof typeof codes>

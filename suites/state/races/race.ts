@@ -42,7 +42,7 @@ export interface Race {
   prepare(size: number): Promise<Round>
 }
 
-const tries = 4
+export const tries = 4
 /** Writes in turn are this far apart, so that ids made from the clock differ. */
 const paceMs = 2
 /** A library that has saved its files before it answers has no more than a queue to work off. */

@@ -9,18 +9,16 @@ import { isBusy, wasRefused } from '../../../harness/oracle/classifier.ts'
 import type { Failure, StateContext } from '../context.ts'
 import { ownIdOf, read, readRecords, storedIdOf } from '../readings.ts'
 import type { TestCase } from '../test-case.ts'
-import { verifyUntilError } from '../verify.ts'
-import { acknowledgedAmong, sendInTurn, several } from './race.ts'
+import { verify } from '../verify.ts'
+import { acknowledgedAmong, sendInTurn, several, tries } from './race.ts'
 
 const burstSize = 3
 const code = 'duplicate-under-concurrency'
 
 /** What is unique when writes take turns must be so when they overlap. */
-export function checkUniqueness(context: StateContext, writer: Survey): Promise<void> {
-  return verifyUntilError(context, [
-    (test) => repeatStaysRefused(test, writer),
-    (test) => idsStayDistinct(test, writer),
-  ])
+export async function checkUniqueness(context: StateContext, writer: Survey): Promise<void> {
+  for (const property of [repeatStaysRefused, idsStayDistinct])
+    if ((await verify(context, (test) => property(test, writer), tries)).length > 0) return
 }
 
 async function repeatStaysRefused(test: TestCase, writer: Survey): Promise<Failure | undefined> {
