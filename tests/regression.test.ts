@@ -106,8 +106,9 @@ test('a start, a damaged store, a resource and the layout of JSON are compared',
   expect(await messagesWith('')).toBe('')
   expect(await messagesWith('load')).toMatch(/in resources\(\) after a restart the answer was "Notes:\\n\w/)
   expect(await messagesWith('damage')).toContain('on a damaged store it ended as refused and now ends as ok')
-  expect(await messagesWith('resource')).toContain('in resources() ')
-  expect(await messagesWith('layout')).toContain('was "indent 2" and is now "indent 4"')
+  const messages = await messagesWith('resource,layout')
+  expect(messages).toContain('in resources() ')
+  expect(messages).toContain('was "indent 2" and is now "indent 4"')
 })
 
 test("Python's clock is held still, so a date that is worked out from today is compared", async () => {

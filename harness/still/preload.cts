@@ -1,6 +1,6 @@
 // Makes the clock and the random numbers of a Node process follow the moment that index.ts has set.
 const crypto: typeof import('node:crypto') = require('node:crypto')
-const { openSync, readSync }: typeof import('node:fs') = require('node:fs')
+const { openSync, readSync, statSync }: typeof import('node:fs') = require('node:fs')
 
 /** Real time counts in steps of this length, so that a wait for the clock ends and a quick call sees none. */
 const grainMs = 500
@@ -96,7 +96,6 @@ function hold(file: number): void {
     return [Number(elapsed / 1_000_000_000n), Number(elapsed % 1_000_000_000n)]
   })
 
-  if (require('node:worker_threads').isMainThread) process.umask(0o022)
   Math.random = random
   replace(crypto, 'randomBytes', (bytes: Buffer) => fill(bytes))
   replace(crypto, 'randomFillSync', (view: Buffer, _, offset?: number, size?: number) =>
@@ -111,4 +110,18 @@ function hold(file: number): void {
   require('node:module').syncBuiltinESMExports()
 }
 
-if (process.env.SKILLGATE_STILL) hold(openSync(process.env.SKILLGATE_STILL, 'r'))
+/** Modes of new files and sizes of folders differ between machines. Node assigns a size after the mode. */
+function holdFiles(): void {
+  if (require('node:worker_threads').isMainThread) process.umask(0o022)
+  Object.defineProperty(Object.getPrototypeOf(statSync('/')), 'size', {
+    set(this: import('node:fs').Stats, size: number) {
+      const value = this.isDirectory() ? 4096 : size
+      Object.defineProperty(this, 'size', { value, writable: true, enumerable: true, configurable: true })
+    },
+  })
+}
+
+if (process.env.SKILLGATE_STILL) {
+  hold(openSync(process.env.SKILLGATE_STILL, 'r'))
+  holdFiles()
+}

@@ -6,6 +6,7 @@ import datetime
 import gc
 import os
 import random
+import stat
 import sys
 import time
 import uuid
@@ -137,8 +138,21 @@ class SortedEntries:
         self.rest = iter(())
 
 
-def hold_folder_order() -> None:
-    """Each file system lists a folder in an order of its own. Node sorts the names by itself."""
+def with_usual_folder_size(real: Callable[..., Any], *args: Any, **options: Any) -> Any:
+    found = real(*args, **options)
+    if found.st_size == 4096 or not stat.S_ISDIR(found.st_mode):
+        return found
+    kind, (fields, named) = found.__reduce__()
+    return kind((*fields[:6], 4096, *fields[7:]), named)
+
+
+def hold_files() -> None:
+    """The modes of new files, and a folder's size and order, differ between machines."""
+    os.umask(0o022)
+    for name in ("stat", "lstat"):
+        replace(os, name, with_usual_folder_size)
+    for supported in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
+        supported.add(os.stat)
     replace(os, "listdir", lambda real, *args, **options: sorted(real(*args, **options)))
     replace(os, "scandir", lambda real, *args, **options: SortedEntries(real(*args, **options)))
     os.supports_fd.update({os.listdir, os.scandir})
@@ -147,5 +161,4 @@ def hold_folder_order() -> None:
 MOMENT = Moment(os.environ["SKILLGATE_STILL"])
 hold_clock(MOMENT)
 hold_random(MOMENT)
-os.umask(0o022)
-hold_folder_order()
+hold_files()

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { forEachLeaf, valueAt } from '../../harness/core/json.ts'
+import { valueAt } from '../../harness/core/json.ts'
 import type { Sequence } from '../../harness/core/sequence.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
 import { pickSteps, stepsNeededBy } from '../../harness/sequence/index.ts'
 import { changesIn, isError, partsOf, type Change } from './changes.ts'
 import { restart, stepsOf, type RecordedSequence } from './format.ts'
+import { sentIn } from './plan/neighbours.ts'
 import { usual, type Played, type Player } from './player.ts'
 import { playAll, type Run } from './replay.ts'
 
@@ -64,18 +65,11 @@ export async function confirmChanges(
       next.steps.some(({ skill }) => skill === restart) ||
       next.differences.every(({ path }) => path[0] === 'files' || path[0] === 'requests')
     const group = [...first.keys()].filter((other) => player.stateOf(other) === player.stateOf(next.sequence))
-    const deadline = performance.now() + repeatsMs
-    for (
-      let left = player.isClockHeld ? 1 : repeatsByChance;
-      left > 0 && performance.now() < deadline;
-      left--
-    ) {
-      for (const [sequence, run] of await playAll(
-        player,
-        group,
-        undefined,
-        mayBeLate ? { ...usual, settleMs } : usual,
-      )) {
+    const conditions = mayBeLate ? { ...usual, settleMs } : usual
+    const deadline = performance.now() + (player.isClockHeld ? 0 : repeatsMs)
+    let left = repeatsByChance
+    do {
+      for (const [sequence, run] of await playAll(player, group, undefined, conditions)) {
         const still = new Set(changesIn(player, sequence, run).map(({ index }) => index))
         // A skill that has hung too often is not called again.
         const holds = ({ index }: Change): boolean =>
@@ -85,15 +79,8 @@ export async function confirmChanges(
         suspects.set(sequence, suspects.get(sequence)!.filter(holds))
         replayed.add(sequence)
       }
-      if (group.every((sequence) => suspects.get(sequence)!.length === 0)) break
-    }
+    } while (--left > 0 && performance.now() < deadline && group.some((one) => suspects.get(one)!.length > 0))
   }
-}
-
-function textsIn(value: unknown): string[] {
-  const texts: string[] = []
-  forEachLeaf(value, (leaf) => void (typeof leaf === 'string' && leaf.length > 2 && texts.push(leaf)))
-  return texts
 }
 
 /**
@@ -116,12 +103,11 @@ export async function shorten(player: Player, regression: Regression): Promise<R
     differences.map(({ left }) => left),
     regression.code === 'stopped-succeeding' ? '' : expected.answer,
   ])
-  const named = earlierWrites.filter((at) => textsIn(steps[at]!.args).some((text) => shown.includes(text)))
+  const isShown = (text: string): boolean => text.length > 2 && shown.includes(text)
+  const named = earlierWrites.filter((at) => sentIn([steps[at]!]).some(([, sent]) => isShown(String(sent))))
   const isRead = !writes(last) && expected.outcome === 'ok' && regression.code !== 'stopped-succeeding'
   const unnamed = isRead && named.length === 0 && stepsNeededBy(steps, last).length === 1 ? earlierWrites : []
-  const withFiles = [...steps.keys()].filter((at) =>
-    steps[at]!.files?.some(({ path }) => shown.includes(path)),
-  )
+  const withFiles = [...steps.keys()].filter((at) => steps[at]!.files?.some(({ path }) => isShown(path)))
   const core = [...named, ...unnamed, ...withFiles, last]
 
   const placesIn = ({ behaviour }: Played): unknown[] =>

@@ -10,7 +10,7 @@ import {
   type RecordedStep,
   type Snapshot,
 } from './format.ts'
-import { mapTexts, withoutFolderSize, withoutMachine } from './observe/portable.ts'
+import { mapTexts, withoutMachine } from './observe/portable.ts'
 import { wasAnswered, type Conditions, type Played, type Player, type Results } from './player.ts'
 import { playAll, type Fits, type Run } from './replay.ts'
 
@@ -58,15 +58,14 @@ function learnResults(
   const maskToday = todayMasker(!player.isClockHeld)
   const sent = JSON.stringify(steps.map(({ args, files }) => [args, files]))
   const laidOut = new Set<string>()
-  return steps.map(({ skill, args, result }, at) => {
+  return steps.map(({ skill, result }, at) => {
     const behaviours = runs.map((run) => run[at]?.behaviour)
     const outcome = behaviours[0]?.outcome
     if (!outcome || behaviours.some((other) => other?.outcome !== outcome)) return { outcome: 'varies' }
     if (!result && (outcome === 'ok' || outcome === 'unanswered')) return undefined
     const learnt = learner.learn(behaviours.map((behaviour) => partsOf(behaviour!, sequence.unsteadyFiles)))
     if (!isObject(learnt) || '$varies' in learnt) return { outcome: 'varies' }
-    const portable = JSON.stringify(args)?.includes('{scratch}') ? withoutFolderSize(learnt) : learnt
-    const { requests, files, ...answers } = withoutMachine(maskToday(portable, sent) as JsonObject)
+    const { requests, files, ...answers } = withoutMachine(maskToday(learnt, sent) as JsonObject)
     const kind = [
       skill,
       outcome,

@@ -62,7 +62,10 @@ function compareInAnyOrder(
 ): Difference[] | undefined {
   const left = [...values]
   const added: Difference[] = []
-  for (const [at, pattern] of patterns.entries()) {
+  // A pattern that is mostly masks goes last, as it might take the partner of another.
+  const fixedLength = (pattern: unknown): number =>
+    String(JSON.stringify(pattern)).replace(/\{[\w:]+\}|\{"\$varies.*?\}/g, '').length
+  for (const [at, pattern] of [...patterns.entries()].sort((a, b) => fixedLength(b[1]) - fixedLength(a[1]))) {
     const takes = (isAllowed: (difference: Difference) => boolean): unknown[] =>
       takeMatch(left, bindings, (value, trial) => compare(pattern, value, trial).every(isAllowed))
     if (takes(() => false).length > 0) continue

@@ -25,6 +25,11 @@ describe('what differs between runs', () => {
       { took: { $varies: 'number' }, n: 1 },
     ],
     [['b', 'a'], ['a', 'b'], { $unordered: ['a', 'b'] }],
+    [
+      ['tea KQXWTZ', 'jam BNRVCD'],
+      ['jam PLMHGF', 'tea SDYUEA'],
+      { $unordered: ['jam {word}', 'tea {word}'] },
+    ],
     [{ [uuid(1)]: 'x' }, { [uuid(2)]: 'x' }, { '{uuid:1}': 'x' }],
   ])('is masked in %j', (first, second, pattern) => {
     expect(learn(first, second)).toEqual(pattern)

@@ -38,8 +38,17 @@ export class PatternLearner {
     if (!allEqual(lists.map(({ length }) => length))) return { $varies: 'list' }
     const items = (rows: readonly unknown[][]): unknown[] =>
       rows[0]!.map((_, at) => this.learn(column(rows, at)))
-    const keyed = lists.map((list) =>
-      list.map((item) => ({ item, key: withoutStamps(JSON.stringify(item) ?? '') })),
+    // An item is known again by the words that every run has. The others are its ids.
+    const worded = lists.map((list) =>
+      list.map((item) => tokensOf(withoutStamps(JSON.stringify(item) ?? ''))),
+    )
+    const vocabularies = worded.map((list) => new Set(list.flat()))
+    const isShared = (token: string): boolean => vocabularies.every((vocabulary) => vocabulary.has(token))
+    const keyed = lists.map((list, run) =>
+      list.map((item, at) => ({
+        item,
+        key: worded[run]![at]!.filter(isShared).join('').replaceAll('#', ''),
+      })),
     )
     const sorted = keyed.map((list) => list.toSorted((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0)))
     const areAlike = (rows: typeof keyed): boolean =>

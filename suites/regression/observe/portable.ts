@@ -82,11 +82,3 @@ export function withoutMachine<Value>(pattern: Value): Value {
     text && own.includes(text) ? '{word}' : text.replace(whole, '{word}'),
   )
 }
-
-/** For the answer about a path: masks the size that a folder has on most of Linux's file systems, but not on all. */
-export function withoutFolderSize(pattern: unknown): unknown {
-  return JSON.parse(JSON.stringify(pattern), (_, value: unknown) => {
-    if (typeof value === 'string') return value.replace(/\b4096\b/g, '{number}')
-    return value === 4096 ? { $varies: 'number' } : value
-  })
-}

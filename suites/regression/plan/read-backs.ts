@@ -65,13 +65,9 @@ function aimed({ step, keys }: View, chain: Chain, write: number): SequenceStep 
     if (given !== undefined)
       read = withArgument(read, at, chain.contract(given), { ...reference!, step: maker! })
     else if (namesake) {
-      const { at: _, ...from } = references?.find((one) => one.at.join() === namesake.join()) ?? {}
-      read = withArgument(
-        read,
-        at,
-        valueAt(args, namesake),
-        'step' in from ? (from as Parameters<typeof withArgument>[3]) : undefined,
-      )
+      const from = references?.find((one) => one.at.join() === namesake.join())
+      const own = withArgument(read, at, valueAt(args, namesake))
+      read = withReferences(own, [...(own.references ?? []), ...(from ? [{ ...from, at }] : [])])
     } else if (maker !== undefined && sentAt && valueAt(chain.steps[maker]!.args, sentAt) !== undefined)
       read = withArgument(read, at, valueAt(chain.steps[maker]!.args, sentAt))
     else continue
@@ -106,25 +102,17 @@ export class ReadBacks {
       (change) => typeof change === 'object',
     )
     if (isShown && !isFirst) return
-    const skills = new Set(this.#chain.steps.map(({ skill }) => skill))
-    const readsOf = (areRelated: boolean): SequenceStep[] =>
-      this.#views
-        .filter(({ keys }) => keys.some(({ source }) => skills.has(source.skill)) === areRelated)
-        .flatMap((view) => aimed(view, this.#chain, write) ?? [])
-    // That a read of another kind of record does not find this one shows nothing.
-    const ofRecord = await this.#changed(readsOf(true))
-    if (!ofRecord.some(worked)) ofRecord.push(...(await this.#changed(readsOf(false))).filter(worked))
-    const best = ofRecord.sort((a, b) => Number(worked(b)) - Number(worked(a)) || sizeOf(b) - sizeOf(a))
-    const kept = best.slice(0, isFirst ? 3 : 1).filter((tried) => isFirst || sizeOf(tried) < 3 * shortAnswer)
-    if (isFirst || !kept.some(worked) || this.#writes % 4 === 0) {
-      const listings = (await this.#changed(this.#listings())).sort((a, b) => sizeOf(b) - sizeOf(a))
-      kept.push(
-        ...listings
-          .filter((tried) => isFirst || this.#writes % 4 === 0 || sizeOf(tried) < shortAnswer)
-          .slice(0, isFirst ? 3 : 1),
-      )
+    const most = isFirst ? 3 : 1
+    const largestFirst = (a: Tried, b: Tried): number =>
+      Number(worked(b)) - Number(worked(a)) || sizeOf(b) - sizeOf(a)
+    const ofRecord = await this.#changed(this.#views.flatMap((view) => aimed(view, this.#chain, write) ?? []))
+    const kept = ofRecord.sort(largestFirst).slice(0, most)
+    const isDue = isFirst || this.#writes % 4 === 0
+    if (isDue || !kept.some(worked)) {
+      const listings = (await this.#changed(this.#listings())).sort(largestFirst)
+      kept.push(...listings.filter((tried) => isDue || sizeOf(tried) < shortAnswer).slice(0, most))
     }
-    kept.forEach((tried) => this.#keep(tried))
+    for (const tried of kept) this.#keep(tried)
   }
 
   async atEnd(): Promise<void> {
@@ -140,12 +128,8 @@ export class ReadBacks {
     for (const read of reads.slice(0, mostViews)) {
       // At one moment, so that a clock in the answer is no change.
       const tried = await this.#chain.attempt(read, 'read', 0)
-      if (
-        isRecordable(tried) &&
-        tried.behaviour.outcome !== 'unanswered' &&
-        this.#answers.get(keyOf(tried.call)) !== JSON.stringify(tried.behaviour)
-      )
-        changed.push(tried)
+      const isNews = this.#answers.get(keyOf(tried.call)) !== JSON.stringify(tried.behaviour)
+      if (isNews && isRecordable(tried) && tried.behaviour.outcome !== 'unanswered') changed.push(tried)
     }
     return changed
   }
