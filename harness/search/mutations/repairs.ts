@@ -104,12 +104,16 @@ export function* repairsOf(
 
   const sent = present.map((field) => String(sentIn(field)))
   const offered = choicesIn(text).filter(
-    (word) => !sent.some((value) => value.includes(word)) && !fields.some(({ name }) => name === word),
+    // A path or a long run of hex is where it failed, and differs from run to run.
+    (word) =>
+      !/\/|[\da-f]{12}/.test(word) &&
+      !sent.some((value) => value.includes(word)) &&
+      !fields.some(({ name }) => name === word),
   )
   for (const field of blamed
     .filter((one) => (takesText(one) && one.role !== 'path') || isOpenObject(one))
     .slice(0, 2)) {
-    for (const value of offered.slice(0, suspects.length > 0 ? maxOffered : 6)) {
+    for (const value of offered.slice(0, suspects.length > 0 ? maxOffered : hasWorked ? 0 : 6)) {
       if (isOpenObject(field)) yield* withConstant(mutator, refused, field, value)
       else yield mutator.put(refused, field, value)
     }
