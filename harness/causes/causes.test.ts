@@ -89,7 +89,7 @@ test('a handler is found by its name, and a message by its words', () => {
   expect([
     lineOf('Error: The id is required.', handler),
     lineOf('Error: The id is required.', undefined),
-    lineOf('找不到编号为 7 的笔记', handler),
+    lineOf('找不到编号为 7 的笔记\nNote 7 has been archived since Monday', handler),
     lineOf('Note 7 has been archived since Monday', handler),
     lineOf('a_long_name_of_a_field: Invalid input', handler),
   ]).toEqual(['a.go:4', '', 'b.py:2', 'b.py:3', ''])

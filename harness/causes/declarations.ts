@@ -66,22 +66,23 @@ export class SourceIndex {
     return found
   }
 
-  /** The line that words a message. Of several alike, it is the next after the skill's `handler`. */
+  /** The places of the longest phrase that the text holds. A word or two may as well be a field's name, or a value. */
+  #placesOf(text: string): Location[] {
+    const phrases = (this.#phrases ??= groupBy(this.#matches(phrase), ([words]) => words.slice(0, keyLength)))
+    const held = Array.from({ length: text.length }, (_, at) =>
+      (phrases.get(text.slice(at, at + keyLength)) ?? []).filter(
+        ([words]) => text.startsWith(words, at) && Buffer.byteLength(words) >= 15 && /[^\w.-]/.test(words),
+      ),
+    ).flat()
+    const longest = Math.max(...held.map(([words]) => words.length))
+    return held.filter(([words]) => words.length === longest).map(([, place]) => place)
+  }
+
+  /** The line that words a message's start, as what follows is often shared. Of several, the next after `handler`. */
   findMessage(message: string, handler: Location | undefined): Location | undefined {
-    this.#phrases ??= groupBy(this.#matches(phrase), ([words]) => words.slice(0, keyLength))
-    const text = message.slice(0, 300)
-    const held = text
-      .split('')
-      .flatMap((_, at) =>
-        (this.#phrases!.get(text.slice(at, at + keyLength)) ?? []).filter(([words]) =>
-          text.startsWith(words, at),
-        ),
-      )
-    const longest = Math.max(0, ...held.map(([words]) => words.length))
-    const places = held.filter(([words]) => words.length === longest)
-    // A word or two may as well be a field's name, or a value.
-    if (Buffer.byteLength(places[0]?.[0] ?? '') < 15 || /^[\w.-]+$/.test(places[0]![0])) return undefined
-    const next = places.find(([, { file, line }]) => file === handler?.file && line >= handler.line)
-    return (next ?? (places.length === 1 ? places[0] : undefined))?.[1]
+    const lines = message.slice(0, 300).split('\n')
+    const places = lines.map((line) => this.#placesOf(line)).find(({ length }) => length > 0) ?? []
+    const next = places.find(({ file, line }) => file === handler?.file && line >= handler.line)
+    return next ?? (places.length === 1 ? places[0] : undefined)
   }
 }
