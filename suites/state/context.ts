@@ -14,6 +14,8 @@ export interface StateContext extends SuiteContext<Code>, Pairs {
   scheduler: Scheduler
   /** By the writer's name: reads with a number that each write moves, such as a count or a balance. */
   gauges: Map<string, CallTemplate[]>
+  /** The slow writers that have had a large burst. */
+  slowlyRaced: Set<string>
   /** The writers whose data the skill is likeliest to touch, in that order. */
   neighbours(skill: Skill): Survey[]
 }

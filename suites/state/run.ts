@@ -49,6 +49,7 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
     budget,
     scheduler: new Scheduler(),
     gauges: new Map(),
+    slowlyRaced: new Set(),
     neighbours: (skill) => related(skill, nearestWriters).flatMap((writer) => surveys.get(writer) ?? []),
     count(cases, skill) {
       checked.add(skill)

@@ -31,17 +31,23 @@ export interface Loss {
 /** Some writes, and how to tell which of those that are acknowledged had no effect. */
 export interface Round {
   drafts: Draft[]
-  losses(acknowledged: Write[], readers: ReadonlySet<string>): Promise<Loss[]>
+  losses(acknowledged: Write[]): Promise<Loss[]>
 }
 
 /** One way for writes to get in each other's way. */
 export interface Race {
   readers: string[]
-  /** A small burst fits a short list. A large one catches rarer races. */
-  sizes?: number[]
-  prepare(size: number): Promise<Round>
+  /** For a race that has only one. */
+  size?: number
+  prepare(size: number, readers: ReadonlySet<string>): Promise<Round>
 }
 
+/** A small burst fits a short list. A large one catches rarer races. */
+export const smallBurst = 3
+const largeBurst = 16
+/** Large bursts are most of the suite's time where writes take this long, so only the first few such writers get them. */
+const slowMs = 10
+const slowWriters = 6
 export const tries = 4
 /** Writes in turn are this far apart, so that ids made from the clock differ. */
 const paceMs = 2
@@ -79,7 +85,7 @@ export async function sendInTurn(context: StateContext, drafts: readonly Draft[]
 export async function checkRace(
   context: StateContext,
   writer: Survey,
-  { readers, sizes = [3, 16], prepare }: Race,
+  { readers, size: onlySize, prepare }: Race,
 ): Promise<'held' | 'unfit' | 'failed'> {
   let fit = new Set(readers)
   let mayHideLateWrites = false
@@ -89,27 +95,27 @@ export async function checkRace(
     size: number,
     order = (drafts: Draft[]): Draft[] => drafts,
   ): Promise<{ allSucceed: boolean; isQuick: boolean }> {
-    const { drafts, losses } = await prepare(size)
+    const { drafts, losses } = await prepare(size, fit)
     const started = performance.now()
     const acknowledged = acknowledgedAmong(await sendInTurn(context, order(drafts)), writer)
     // A queue of slow writes may pass the deadline with nothing wrong.
     const isQuick = performance.now() - started < context.library.deadlineMs(writer.skill) / 4
     if (acknowledged.length < 2) fit.clear()
-    for (const { call } of await losses(acknowledged, fit)) fit.delete(call.skill)
+    for (const { call } of await losses(acknowledged)) fit.delete(call.skill)
     return { allSucceed: acknowledged.length === size, isQuick }
   }
 
   async function burst(test: TestCase, size: number): Promise<Failure | undefined> {
     // A full list that is sorted by whole seconds hides what is written late in a busy one.
     if (test.isPatient && mayHideLateWrites) await context.scheduler.pause(1005 - (Date.now() % 1000))
-    const round = await prepare(size)
+    const round = await prepare(size, fit)
     const { result: writes, files } = await watchDataFiles(context, () => test.sendAtOnce(round.drafts))
     if (writes.length < 2) return undefined
     const acknowledged = acknowledgedAmong(writes, writer)
     // After a restart, a store in memory is empty through no fault of these writes.
     const restarted = writes.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
     const losses = await context.scheduler.eventually(
-      async () => (restarted ? [] : round.losses(acknowledged, fit)),
+      async () => (restarted ? [] : round.losses(acknowledged)),
       (seen) => (test.isPatient ? sumOf(seen, ({ missing }) => missing) : 0),
       files.length > 0 ? patienceOnDiskMs : undefined,
     )
@@ -147,12 +153,25 @@ export async function checkRace(
 
   // Writes at once may land in any order, so this control goes backwards.
   if (fit.size > 0) await control(2, (drafts) => drafts.toReversed())
+  const sizes = onlySize ? [onlySize] : [smallBurst, largeBurst]
   for (const size of sizes) {
+    if (size === largeBurst && !affordsLargeBurst(context, writer)) break
     if (fit.size > 0 && (await verify(context, (test) => burst(test, size), tries)).length > 0)
       return 'failed'
     if (fit.size === 0) return size === sizes[0] ? 'unfit' : 'held'
   }
   return 'held'
+}
+
+function affordsLargeBurst({ library, slowlyRaced, notChecked }: StateContext, { skill }: Survey): boolean {
+  if (library.quickestMs(skill) < slowMs) return true
+  if (slowlyRaced.size < slowWriters) slowlyRaced.add(skill.name)
+  if (slowlyRaced.has(skill.name)) return true
+  notChecked({
+    skill: skill.name,
+    reason: `it is slow, so it got ${smallBurst} writes at once, and not ${largeBurst}`,
+  })
+  return false
 }
 
 function lossOf({ call, answer, missing, marker }: Loss, count: number): Failure {

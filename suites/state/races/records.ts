@@ -18,14 +18,16 @@ import { isBusy } from '../../../harness/oracle/classifier.ts'
 import { changeBetween } from '../changes.ts'
 import type { StateContext } from '../context.ts'
 import { entryIn, read, type Reading } from '../readings.ts'
-import { type Loss, type Race, several } from './race.ts'
-
-const largeBurst = 8
+import { type Loss, type Race, several, smallBurst } from './race.ts'
 
 const namesOf = (views: readonly View[]): string[] => views.map(({ skill }) => skill.name)
 
-const among = (views: readonly View[], readers: ReadonlySet<string>): View[] =>
-  views.filter(({ skill }) => readers.has(skill.name))
+/** One read of each record is enough for a large burst, since the small one has tried every reader. */
+function viewsFor(size: number, views: readonly View[], readers: ReadonlySet<string>): View[] {
+  const fit = views.filter(({ skill }) => readers.has(skill.name))
+  const byRecord = fit.find(({ bindings }) => bindings.length > 0)
+  return size > smallBurst && byRecord ? [byRecord] : fit
+}
 
 const markerOf = ({ view, write }: Reading): string | undefined =>
   [...write.marks].find(([field]) => view.echoes.has(field))?.[1]
@@ -52,14 +54,18 @@ function showingMarkers(
   const listing = views
     .filter(({ bindings, echoes }) => bindings.length === 0 && echoes.size === views[0]?.echoes.size)
     .slice(0, 1)
-  const losses = async (writes: Write[], readers: ReadonlySet<string>): Promise<Loss[]> => {
-    // One look at a listing that shows them all spares a read for each.
-    const listed = writes.length > largeBurst ? await read(context, among(listing, readers), writes) : []
-    return listed.length > 0 && listed.every(isKept)
-      ? []
-      : lossesIn(await read(context, among(views, readers), writes), isKept)
+  return {
+    readers: namesOf(views),
+    prepare: async (size, readers) => ({
+      drafts: await draftsFor(size),
+      async losses(writes) {
+        // One look at a listing that shows them all spares a read for each.
+        const listed = size > smallBurst ? await read(context, viewsFor(size, listing, readers), writes) : []
+        if (listed.length > 0 && listed.every(isKept)) return []
+        return lossesIn(await read(context, viewsFor(size, views, readers), writes), isKept)
+      },
+    }),
   }
-  return { readers: namesOf(views), prepare: async (size) => ({ drafts: await draftsFor(size), losses }) }
 }
 
 /** Each write has a record, key or file to itself, so only a store that they share can lose one. */
@@ -90,18 +96,18 @@ export function fieldsOfOneRecord(context: StateContext, writer: Survey): Race |
       ? shown.map((field) => marked(context, { call: bare.call, before: bare.before }, [field]))
       : []
   })
-  return { ...race, sizes: [2] }
+  return { ...race, size: 2 }
 }
 
 /** A skill that takes no text, such as one that completes or deletes, must change each record that it is given. */
 export function changedRecords(context: StateContext, { skill, views: ownViews }: Survey): Race | undefined {
   const target = ownViews.length === 0 ? context.targets.get(skill) : undefined
   if (!target) return undefined
-  const { views } = target.pair
   const entryOf = (reading: Reading): unknown => entryIn(reading.answer, markerOf(reading) ?? '')
   return {
-    readers: namesOf(views),
-    async prepare(size) {
+    readers: namesOf(target.pair.views),
+    async prepare(size, readers) {
+      const views = viewsFor(size, target.pair.views, readers)
       const acts = await several(size, async () => {
         const record = await writeOne(context, target.pair)
         const act = record && (await actOn(context, skill, target, record))
@@ -121,11 +127,11 @@ export function changedRecords(context: StateContext, { skill, views: ownViews }
         )
       return {
         drafts: acts.map((act) => act.draft),
-        async losses(writes, readers) {
+        async losses(writes) {
           const records = acts
             .filter((act) => writes.some(({ call }) => call === act.draft.call))
             .map(({ record }) => record)
-          return lossesIn(await read(context, among(views, readers), records), isChanged)
+          return lossesIn(await read(context, views, records), isChanged)
         },
       }
     },

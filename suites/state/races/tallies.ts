@@ -89,7 +89,8 @@ async function findGauges(
     .map((template) => ({ template }))
   const start = await readNumbers(context, candidates, first)
   await send(context, one)
-  const middle = await readNumbers(context, candidates, first)
+  const counting = candidates.filter(({ template }) => start.get(template)?.numbers.size)
+  const middle = await readNumbers(context, counting, first)
   const moved = [...middle]
     .flatMap(([template, { numbers }]) =>
       [...numbers.keys()].map((place) => ({
@@ -137,16 +138,13 @@ async function talliesVarying(
   context.gauges.set(writer.skill.name, [...new Set([...known, ...gauges.map(({ template }) => template)])])
   return {
     readers: readers.slice(0, maxReaders),
-    async prepare(size) {
+    async prepare(size, fit) {
+      const watched = gauges.filter(({ template }) => fit.has(template.skill.name))
       const drafts = await several(size, next)
-      const before = await readNumbers(context, gauges, first)
-      const losses = async ({ length }: Write[], fit: ReadonlySet<string>): Promise<Loss[]> => {
-        const after = await readNumbers(
-          context,
-          gauges.filter(({ template }) => fit.has(template.skill.name)),
-          first,
-        )
-        return gauges.flatMap((gauge) => {
+      const before = await readNumbers(context, watched, first)
+      const losses = async ({ length }: Write[]): Promise<Loss[]> => {
+        const after = await readNumbers(context, watched, first)
+        return watched.flatMap((gauge) => {
           const reading = after.get(gauge.template)
           const missing = length - (Math.max(0, Math.round(riseOf(gauge, before, after) / gauge.step)) || 0)
           return reading && missing > 0 && !isBusy(reading.answer)

@@ -10,9 +10,8 @@ import type { Failure, StateContext } from '../context.ts'
 import { ownIdOf, read, readRecords, storedIdOf } from '../readings.ts'
 import type { TestCase } from '../test-case.ts'
 import { verify } from '../verify.ts'
-import { acknowledgedAmong, sendInTurn, several, tries } from './race.ts'
+import { acknowledgedAmong, sendInTurn, several, smallBurst, tries } from './race.ts'
 
-const burstSize = 3
 const code = 'duplicate-under-concurrency'
 
 /** What is unique when writes take turns must be so when they overlap. */
@@ -39,7 +38,7 @@ async function repeatStaysRefused(test: TestCase, writer: Survey): Promise<Failu
   if (!wasRefused(second.outcome) || isBusy(second.outcome)) return undefined
   const usual = await copiesOf(first)
   const [stored, again] = acknowledgedAmong(
-    await test.sendAtOnce(Array(burstSize).fill(await draft(context, writer))),
+    await test.sendAtOnce(Array(smallBurst).fill(await draft(context, writer))),
     writer,
   )
   if (!stored || !again || usual === 0 || (await copiesOf(stored)) <= usual) return undefined
@@ -57,7 +56,7 @@ async function idsStayDistinct(test: TestCase, writer: Survey): Promise<Failure 
     acknowledgedAmong(writes, writer).filter((write, _, all) =>
       all.some((other) => other !== write && ownIdOf(other)?.value === ownIdOf(write)?.value),
     )
-  const drafts = (): Promise<Draft[]> => several(burstSize, () => draft(context, writer))
+  const drafts = (): Promise<Draft[]> => several(smallBurst, () => draft(context, writer))
   const twins = sharingAnId(await test.sendAtOnce(await drafts()))
   if (twins.length === 0 || sharingAnId(await sendInTurn(context, await drafts())).length > 0)
     return undefined
