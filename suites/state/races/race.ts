@@ -163,7 +163,10 @@ export async function checkRace(
   return 'held'
 }
 
-function affordsLargeBurst({ library, slowlyRaced, notChecked }: StateContext, { skill }: Survey): boolean {
+export function affordsLargeBurst(
+  { library, slowlyRaced, notChecked }: StateContext,
+  { skill }: Survey,
+): boolean {
   if (library.quickestMs(skill) < slowMs) return true
   if (slowlyRaced.size < slowWriters) slowlyRaced.add(skill.name)
   if (slowlyRaced.has(skill.name)) return true
