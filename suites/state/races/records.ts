@@ -10,7 +10,6 @@ import {
   shows,
   type Survey,
   type View,
-  type Write,
   writeOne,
 } from '../../../harness/inference/read-backs/index.ts'
 import { readCountsToo } from '../../../harness/lexicon/ignore-rules.ts'
