@@ -158,6 +158,19 @@ test('an update that clears another field is no error, however that is worded', 
   expect(codesOf(report, 'warning').filter((found) => found.startsWith('update_'))).not.toEqual([])
 })
 
+test('a skill whose name tells nothing is a reader, unless it is seen to write', async () => {
+  const { stdout } = await gate(
+    `const titles = []
+    skill('add_note', { title: text }, ({ title }) => (titles.push(title), 'Added.'))
+    skill('overview', {}, () => titles.slice(-40))
+    skill('restyle', {}, () => (fs.appendFileSync('notes.dat', 'x'), titles.slice(-40)))`,
+    '',
+    {},
+    ['inspect', 'lib.mjs', '--json'],
+  )
+  expect(JSON.parse(stdout).skills[0].shownBy.map(({ value }) => value)).toEqual(['overview'])
+})
+
 test('inspect gives each fact its source, and the config corrects one', async () => {
   const { stdout } = await gate(
     `const { records, change } = collections(skill)('note')

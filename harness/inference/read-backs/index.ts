@@ -1,6 +1,7 @@
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import type { SuiteContext } from '../../core/suite.ts'
 import { roleOf } from '../effects.ts'
+import { watchDataFiles } from '../files.ts'
 import { readDeclarations } from './declared.ts'
 import { isSoughtText } from './fields.ts'
 import { Markers } from './markers.ts'
@@ -33,7 +34,21 @@ export interface Pairs extends ReadBackContext {
   targets: Map<Skill, Target>
 }
 
-type Context = Pick<SuiteContext, 'library' | 'knowledge' | 'inputs' | 'seed' | 'settings' | 'launcher'>
+type Context = Pick<
+  SuiteContext,
+  'library' | 'knowledge' | 'inputs' | 'seed' | 'settings' | 'launcher' | 'effects'
+>
+
+/** Those of the skills that change a data file when they succeed. */
+async function seenToWrite(suite: Context, skills: readonly Skill[]): Promise<Set<Skill>> {
+  const writing = new Set<Skill>()
+  for (const skill of skills) {
+    const args = await suite.knowledge.fresh(skill)
+    const seen = args && (await watchDataFiles(suite, () => suite.library.call({ skill: skill.name, args })))
+    if (seen?.files.length) writing.add(skill)
+  }
+  return writing
+}
 
 /** Writes markers through each writing skill and learns which reads show them, for as long as it `hasTime`. */
 export async function findPairs(
@@ -55,7 +70,15 @@ export async function findPairs(
     inputs,
     markers: new Markers(suite.seed, existing),
   }
-  const readersNear = relatedAmong(readers, callable, inputs)
+  const changeFiles = await seenToWrite(
+    suite,
+    readers.filter((skill) => roleOf(skill) === 'unknown'),
+  )
+  const readersNear = relatedAmong(
+    readers.filter((skill) => !changeFiles.has(skill)),
+    callable,
+    inputs,
+  )
   const surveys = new Map<Skill, Survey>()
   const pairs = new Map<string, Survey>()
 

@@ -34,7 +34,7 @@ const python = anyOf(
   /int too (?:large|big) to convert|too large to convert to (?:C|float)|cannot fit 'int' into an index|date value out of range|Numerical result out of range/,
   /can't (?:compare|subtract) offset-naive and offset-aware|expected string or bytes-like object|can't multiply sequence by non-int|argument after \*\* must be a mapping/,
   /(?:unterminated (?:character set|subpattern)|nothing to repeat|unbalanced parenthesis|multiple repeat|bad escape[^\n]{0,30}|bad character range[^\n]{0,30}) at position \d+/,
-  /Expecting (?:value|property name[^:]{0,40}|'.' delimiter): line \d+ column \d+|cannot access local variable|referenced before assignment/,
+  /Expecting (?:value|property name[^:]{0,40}|'.' delimiter): line \d+ column \d+|generator didn't (?:stop|yield)|cannot reuse already awaited coroutine|cannot access local variable|referenced before assignment/,
   /Single '[{}]' encountered in format string|Replacement index \d+ out of range|not (?:all|enough) arguments (?:converted during string formatting|for format string)/,
   /(?:module|type object) '[\w.]+' has no attribute|cannot import name '\w+' from|No module named '/,
   /sequence item \d+: expected str instance|list\.(?:remove|index)\(x\): x not in list|range\(\) arg 3 must not be zero|slice (?:step cannot be zero|indices must be integers)|negative shift count/,

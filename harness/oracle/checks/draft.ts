@@ -33,13 +33,15 @@ export function draftOf(
   const place = failure.place ?? path
   const samples = context.knowledge.samplesIn(testCase.args)
   const placed = samples.length > 0 ? ` skillgate had put sample content at ${samples.join(' and ')}.` : ''
+  // Shrinking may leave nothing of what was tried, and then the input speaks for itself.
+  const found = testCase.purpose === 'this input' ? '' : ` Found by trying ${attemptOf(testCase, path)}.`
   return {
     code: failure.code,
     skill,
     // The mark of a doubt is part of ids that users have stored.
     place: failure.severity ? `${place}?` : place,
     severity: failure.mayBeMeant ? 'warning' : failure.severity,
-    message: `It ${failure.what}. Found by trying ${attemptOf(testCase, path)}.${placed}`,
+    message: `It ${failure.what}.${found}${placed}`,
     hint: failure.code === 'raw-error' ? hintsByOrigin.get(failure.signature) : failure.hint,
     input: testCase.args,
     observed: outcome.text,
