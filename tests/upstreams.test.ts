@@ -147,3 +147,13 @@ it('injects faults behind a stand-in, and blames no skill for what it makes of a
   expect(codesOf(report, 'warning')).toContain('get_url fault-reported-as-success')
   expect(report.problems).toEqual([])
 })
+
+it('only warns of a skill that waits out a hang behind a stand-in', async () => {
+  const library = `export const tools = JSON.parse(${tools}).slice(0, 1)
+    export const execute = () => fetch('https://weather.invalid/now').then(() => ({ error: 'It failed.' }), () => ({ error: 'It failed.' }))`
+  const config = { target: 'tools.mjs', timeout: '2s', upstreams: 'https://weather.invalid' }
+  const cwd = project({ 'tools.mjs': library, 'skillgate.config.json': config })
+  const { report, output } = await skillgate(['run', '--suite', 'errors'], { cwd })
+  expect(codesOf(report, 'warning'), output).toContain('get_weather fault-gets-no-answer')
+  expect(codesOf(report)).not.toContain('get_weather fault-gets-no-answer')
+})

@@ -48,7 +48,7 @@ export interface SuiteContext<Code extends string = string> extends Situation {
   inputs(skill: Skill): SkillInputs
   knowledge: Knowledge
   platforms: Platforms
-  instruments: Pick<Instruments, 'attached' | 'upstreams' | 'retainedMemory'>
+  instruments: Pick<Instruments, 'attached' | 'mocks' | 'upstreams' | 'retainedMemory'>
   effects: Effects
   /** What is in force, or why nothing is. */
   containment: { description?: string; lack?: string }

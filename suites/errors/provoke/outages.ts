@@ -85,6 +85,15 @@ async function argumentsFor(context: Context, dependant: Dependant, fault: Outag
   return [args, ...others.slice(outages.length + outages.indexOf(fault)).slice(0, 1)]
 }
 
+/** API clients often wait 30 or 60 s on purpose. Behind a stand-in no answer is timed, so nobody has fitted the deadline. */
+function judgeFailure(context: Context, fault: Outage, { hasStandIn }: Dependant, trial: Trial): Provoked[] {
+  if (!hasStandIn || trial.outcome.kind !== 'timed-out') return messageUnder(context, fault, trial)
+  const detail = `no answer comes within ${context.library.deadlineMs(trial.skill)} ms, though its client may give up later`
+  context.count(1, trial.skill.name)
+  reportConduct(context, trial, fault, { code: 'fault-gets-no-answer', sure: false, detail })
+  return []
+}
+
 function judgeTrial(
   context: Context,
   fault: Outage,
@@ -95,7 +104,7 @@ function judgeTrial(
   const { skill, outcome } = trial
   const repeated = fault.fate === 'unknown' && doubleWrite(skill, requests, dependant.requests)
   if (repeated) reportConduct(context, trial, fault, repeated)
-  if (outcome.kind !== 'ok') return messageUnder(context, fault, trial)
+  if (outcome.kind !== 'ok') return judgeFailure(context, fault, dependant, trial)
   context.count(1, skill.name)
   const writes =
     mayWrite(skill) && fault.fate !== 'garbled'
@@ -168,7 +177,7 @@ async function tryTogether(context: Context, fault: Outage, dependants: Dependan
     const isAboutFault = hasMessage(trial.outcome) && !aboutRecord.test(trial.outcome.text)
     const isClear = allStuck || (isAboutFault && dependant.unmet.size === 0)
     if (isClear && !(mayRepeat && mayWrite(trial.skill)))
-      messages.push(...messageUnder(context, fault, trial))
+      messages.push(...judgeFailure(context, fault, dependant, trial))
     else if (trial.outcome.kind === 'timed-out' && !allStuck) stuck.push(dependant)
     else messages.push(...(await tryAlone(context, fault, dependant)))
   }
