@@ -49,6 +49,12 @@ function isAboutOurFile(context: Context, skill: Skill, args: unknown, text: str
   return (quotesUs && isFileError) || fields.some(({ role }) => role === 'path')
 }
 
+/** A mock on loopback stands for a public host, which a message may name. */
+function isMockedHost({ instruments }: Context, host: string, text: string): boolean {
+  const ports = text.split(`//${host}:`).slice(1)
+  return ports.length > 0 && ports.every((rest) => instruments.mocks(Number.parseInt(rest)))
+}
+
 export function provoked(
   context: Context,
   skill: Skill,
@@ -58,6 +64,7 @@ export function provoked(
   const isKnown = (detail: string): boolean =>
     inScratch.test(detail) ||
     context.knowledge.wasSent(detail) ||
+    isMockedHost(context, detail, text) ||
     JSON.stringify(skill.declaration).includes(detail) ||
     (detail.startsWith('/') && isAboutOurFile(context, skill, args, text))
   return { skill: skill.name, args, text, cause, occasion, secret: context.secrets.find(text), isKnown }
