@@ -27,6 +27,8 @@ export interface Analysis {
   flows: Flow[]
   /** The base, and what a model might send. */
   samples: JsonObject[]
+  /** The library's other skills, once all are analysed. */
+  others: Analysis[]
 }
 
 export function choicesOf({ schema, types }: Field): unknown[] {
@@ -149,7 +151,7 @@ export async function analyse(prober: Prober): Promise<Analysis> {
   const { inputs, base, context, skill } = prober
   const samples = [base.args, ...inputs.plausible(6)]
   const fields = inputs.fields.filter(holdsNoFields).toSorted((a, b) => a.path.length - b.path.length)
-  const analysis: Analysis = { prober, flows: [], samples }
+  const analysis: Analysis = { prober, flows: [], samples, others: [] }
   for (const field of fields.slice(0, mostFields))
     analysis.flows.push(await tryValues(prober, base, field, valuesFor(prober, field, samples)))
   const starts = new Map<string, Capture>()

@@ -47,7 +47,8 @@ export async function runRequests(context: Context): Promise<void> {
 
   await checkCredentials(context, analyses)
   for (const analysis of analyses) {
-    await checkDropped(analysis, analyses)
+    analysis.others = analyses.filter((other) => other !== analysis)
+    await checkDropped(analysis)
     await checkEscaping(analysis)
     await checkMethods(analysis, analyses)
     checkValues(analysis)

@@ -46,7 +46,7 @@ const nounsOf = ({ prober }: Analysis): string =>
       .join(' '),
   )
 
-function reasonInWrite(flow: Flow, idle: Variation, analysis: Analysis, all: Analysis[]): Reason | undefined {
+function reasonInWrite(flow: Flow, idle: Variation, analysis: Analysis): Reason | undefined {
   const { field } = flow
   const first = idle.requests.findIndex(isWrite)
   if (first < 0 || looksReadOnly(idle.skill) || idle.requests[first]!.method === 'DELETE') return undefined
@@ -54,9 +54,8 @@ function reasonInWrite(flow: Flow, idle: Variation, analysis: Analysis, all: Ana
   const isUnled = first === 0 || !idle.isMadeUp
   const isStored = ({ sink }: Flow): boolean =>
     sink?.leaves.some(({ part, at }) => part === 'body' && isWrite(sink.variation.requests[at]!)) ?? false
-  const sibling = all.find(
+  const sibling = analysis.others.find(
     (other) =>
-      other !== analysis &&
       !looksReadOnly(other.prober.skill) &&
       nounsOf(other) === nounsOf(analysis) &&
       other.flows.some((one) => placeOf(one.field.path) === placeOf(field.path) && isStored(one)),
@@ -116,15 +115,10 @@ function reasonInRequest({ field }: Flow, idle: Variation, { flows }: Analysis):
 }
 
 /** The skill cannot be called without it, and another skill does send it. */
-function reasonToRequire(
-  { field }: Flow,
-  idle: Variation,
-  analysis: Analysis,
-  all: Analysis[],
-): Reason | undefined {
+function reasonToRequire({ field }: Flow, idle: Variation, analysis: Analysis): Reason | undefined {
   if (!field.required || choicesOf(field).length > 0 || idle.from.requests.length > 1) return undefined
-  const sibling = all.find(
-    (other) => other !== analysis && other.flows.some((one) => one.field.name === field.name && one.sink),
+  const sibling = analysis.others.find((other) =>
+    other.flows.some((one) => one.field.name === field.name && one.sink),
   )
   const isRelayed = idle.requests.some(isWrite) || recordsIn(idle, field).count > 0
   // Another id in the request may be all that the upstream needs.
@@ -140,15 +134,15 @@ function reasonForId({ field }: Flow, idle: Variation, { flows }: Analysis): Rea
   return { text: 'it cannot tell the upstream which record is meant', isSure: isSoleId && !idle.isMadeUp }
 }
 
-function reasonFor(flow: Flow, idle: Variation, analysis: Analysis, all: Analysis[]): Reason | undefined {
+function reasonFor(flow: Flow, idle: Variation, analysis: Analysis): Reason | undefined {
   const name = plainName(flow.field.name)
   const taker = idle.requests.find(({ operation }) => operation?.takes.some((one) => plainName(one) === name))
   if (taker) return { text: `${taker.operation!.name} takes it`, isSure: true }
   const inRequest = reasonInRequest(flow, idle, analysis)
   if (inRequest) return { text: inRequest, isSure: true }
   const reason =
-    reasonToRequire(flow, idle, analysis, all) ??
-    reasonInWrite(flow, idle, analysis, all) ??
+    reasonToRequire(flow, idle, analysis) ??
+    reasonInWrite(flow, idle, analysis) ??
     reasonInRead(flow, idle, analysis) ??
     reasonForId(flow, idle, analysis)
   // Text that has an effect and does not leave may choose among modes that were not all tried.
@@ -160,14 +154,9 @@ function reasonFor(flow: Flow, idle: Variation, analysis: Analysis, all: Analysi
       other.variations.length > 0 &&
       !other.variations.some(({ outcome }) => succeeded(outcome)),
   )
-  // After a failure, the skill may not have come to the place where it uses the argument. Of an open object, it may
-  // take only the keys that it knows.
-  return (
-    reason && {
-      ...reason,
-      isSure: reason.isSure && succeeded(idle.outcome) && !hasModes && !isObject(idle.value),
-    }
-  )
+  // A skill that failed may not have come as far as the argument, and of an open object it may take only known keys.
+  const isProven = succeeded(idle.outcome) && !hasModes && !isObject(idle.value)
+  return reason && { ...reason, isSure: reason.isSure && isProven }
 }
 
 /** Whether the skill may use the argument on an answer that it has not had, as one that does its own filtering would. */
@@ -186,30 +175,26 @@ function mayServeRealAnswers(own: Flow, idle: Variation, { flows }: Analysis, re
 }
 
 /** It failed after a request that other skills make too, such as one for settings. */
-function endsEarly({ outcome, from }: Variation, analysis: Analysis, all: Analysis[]): boolean {
+function endsEarly({ outcome, from }: Variation, analysis: Analysis): boolean {
   const last = shortLine(from.requests.at(-1)!)
   const isOwn = ({ at, part }: SentLeaf): boolean => at === from.requests.length - 1 && part !== 'path'
   if (analysis.flows.some(({ sink }) => sink?.leaves.some(isOwn))) return false
   return (
     !succeeded(outcome) &&
-    all.some(
-      (other) => other !== analysis && other.prober.base.requests.some((one) => shortLine(one) === last),
-    )
+    analysis.others.some((other) => other.prober.base.requests.some((one) => shortLine(one) === last))
   )
 }
 
-async function reportIdle(flow: Flow, idle: Variation, analysis: Analysis, all: Analysis[]): Promise<void> {
+async function reportIdle(flow: Flow, idle: Variation, analysis: Analysis): Promise<void> {
   const { prober } = analysis
   const { field } = flow
-  const reason = reasonFor(flow, idle, analysis, all)
+  const reason = reasonFor(flow, idle, analysis)
   const place = placeOf(field.path)
   // A value under the argument's own name shows that the upstream is meant to get it.
   const fixed = idle.leaves.find((leaf) => leaf.part !== 'path' && isPlaceOf(field, leaf, idle))
-  if (
-    !reason?.isSure &&
-    !fixed &&
-    (mayServeRealAnswers(flow, idle, analysis, reason) || endsEarly(idle, analysis, all))
-  )
+  const mayBeUsedLater = (): boolean =>
+    mayServeRealAnswers(flow, idle, analysis, reason) || endsEarly(idle, analysis)
+  if (!reason?.isSure && !fixed && mayBeUsedLater())
     return prober.context.notChecked({
       skill: prober.skill.name,
       reason: `whether ${place} is used: it is in no request, and may need the upstream's real answer`,
@@ -276,12 +261,12 @@ async function checkFalsy({ prober }: Analysis, { field, sink }: Flow): Promise<
   })
 }
 
-export async function checkDropped(analysis: Analysis, all: Analysis[]): Promise<void> {
+export async function checkDropped(analysis: Analysis): Promise<void> {
   const told = new Set<unknown>()
   for (const flow of analysis.flows) {
     const { field, idle } = flow
     // An object that is dropped whole is one defect.
-    if (idle && !told.has(field.path[0])) await reportIdle(flow, idle, analysis, all)
+    if (idle && !told.has(field.path[0])) await reportIdle(flow, idle, analysis)
     if (idle && analysis.flows.every((one) => one.idle || one.field.path[0] !== field.path[0]))
       told.add(field.path[0])
     await checkItems(analysis, flow)
