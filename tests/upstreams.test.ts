@@ -106,9 +106,9 @@ it('sees, mocks and faults the requests of a program in another language, in a p
   ])
 })
 
-const notes = `const api = (path, method) => fetch('https://notes.invalid' + path, { method, signal: AbortSignal.timeout(200) })
+const notes = `const api = (path, method) => fetch(process.env.API + path, { method, signal: AbortSignal.timeout(200) })
 const idOf = (id) => encodeURIComponent(id.toWellFormed())
-const down = { error: 'The notes service is not available. Try again later.' }
+const down = { error: 'The notes service at ' + process.env.API + ' is not available. Try again later.' }
 let labels
 const skills = {
   async get_note({ id }) {
@@ -120,7 +120,10 @@ const skills = {
   get_draft: ({ id }) => skills.get_note({ id: id.match(/\\S+/)[0] }),
   get_url: ({ id }) =>
     api('/' + idOf(id)).then(
-      async (response) => ({ status: response.status, body: await response.text() }),
+      async (response) => {
+        const type = response.headers.get('content-type')
+        return { status: response.status, type, body: await (type.includes('json') ? response.json() : response.text()) }
+      },
       () => (down),
     ),
   async get_label() {
@@ -138,7 +141,8 @@ it('injects faults behind a stand-in, and blames no skill for what it makes of a
   const config = {
     target: 'tools.mjs',
     allow: ['*'],
-    upstreams: 'https://notes.invalid',
+    env: { API: 'http://127.0.0.1:{port:api}' },
+    upstreams: 'http://127.0.0.1:{port:api}',
     errors: { threshold: 3 },
   }
   const cwd = project({ 'tools.mjs': notes, 'skillgate.config.json': config })

@@ -30,12 +30,12 @@ function admitsToFallback(answer: Success, healthy: Success): boolean {
   return isNew(admitsFallback, answer, healthy)
 }
 
-/** A skill that makes a request for its caller may give the upstream's status as its result, whatever that is. */
-function relaysStatus(answer: Success, healthy: Success): boolean {
+/** A skill that makes a request for its caller may give the response as its result, with its status and media type. */
+function relaysResponse(answer: Success, healthy: Success): boolean {
   const keys = isObject(healthy.value) && !isRefusal(answer.value) ? Object.keys(healthy.value) : []
-  return keys.some(
-    (key) => valueAt(healthy.value, [key]) === 200 && Number(valueAt(answer.value, [key])) >= 400,
-  )
+  const status = keys.find((key) => valueAt(healthy.value, [key]) === 200)
+  if (status === undefined) return false
+  return Number(valueAt(answer.value, [status])) >= 400 || answer.text.includes('text/html')
 }
 
 /** What shows, in the answer alone, that a failure was passed off as a success. */
@@ -61,8 +61,12 @@ function isEmptied(answer: Success, healthy: Success): boolean {
 
 /** What is wrong with a success whose requests are known to have failed. `lostWrite` is one that was refused. */
 export function falseSuccess(answer: Success, healthy: Success, lostWrite?: { matters: boolean }): Verdict {
-  if (relaysStatus(answer, healthy))
-    return { code, sure: false, detail: "the answer gives the service's status but is marked as a success" }
+  if (relaysResponse(answer, healthy))
+    return {
+      code,
+      sure: false,
+      detail: "the answer passes the service's response on but is marked as a success",
+    }
   const unmarked = unmarkedFailure(answer, healthy)
   if (unmarked || admitsToFallback(answer, healthy)) return unmarked
   if (lostWrite)
