@@ -11,7 +11,7 @@ import { inChangedWorkspace, withOddFiles } from './mutations/files.ts'
 import { havoc } from './mutations/havoc.ts'
 import { follow, quoting, withEachSource } from './mutations/links.ts'
 import { repairsOf } from './mutations/repairs.ts'
-import { afterRepeats, withOtherSteps } from './mutations/steps.ts'
+import { afterRepeats, inStatesNamed, withOtherSteps } from './mutations/steps.ts'
 import { around, withEachChoice, withItemsOf, withRealContent } from './mutations/sweep.ts'
 import type { Mutator } from './mutator.ts'
 import type { Draft, Entry, Move } from './types.ts'
@@ -105,8 +105,9 @@ export class Agenda {
     // Once a call has found its record, what it lacks is likelier to lie in its other fields.
     const isLastResort = this.works || this.#frontier?.links.some((link) => mutator.suits(link))
     const patience = isLastResort && !this.works ? budget.guesses : budget.sweep
+    if (isLastResort && !this.works) this.#plan(inStatesNamed(this.#frontier!, starts), budget.guesses * 2)
     const moves = this.works ? this.#inOtherStates(starts) : this.#following(starts)
-    this.#plans[isLastResort ? 'unshift' : 'push']({ moves, patience, idle: 0 })
+    this.#plan(moves, patience, isLastResort)
     this.#idle.planned = Math.min(this.#idle.planned, budget.planned - budget.guesses)
   }
 
@@ -156,9 +157,16 @@ export class Agenda {
     const fresh = new Set(found.flatMap(({ decision }) => decision ?? []))
     if (found.length > 0 || works !== hadWorked) this.#plan(this.#turningEach(entry, [...reached], fresh))
     if (works && !hadWorked) this.#openings.push(...inChangedWorkspace(mutator, entry))
-    if (!works && isProgress) this.#frontier = entry
+    // The call with every optional field has more to mend than the plain one, and so waits.
+    const isDeepest =
+      this.corpus.length === 1 || (isProgress && (entry.changed ?? entry.after[0]) !== undefined)
+    if (!works && isDeepest) this.#frontier = entry
     if (!works && (isProgress || !hadWorked))
-      this.#plan(repairsOf(mutator, entry, hadWorked), budget.repairs[hadWorked ? 'working' : 'failing'])
+      this.#plan(
+        repairsOf(mutator, entry, hadWorked),
+        budget.repairs[hadWorked ? 'working' : 'failing'],
+        !isDeepest,
+      )
     // What the description offers is likelier than what a refusal hints at.
     if (isFirst) this.#plan(withEachChoice(mutator, entry, works))
   }
@@ -188,8 +196,8 @@ export class Agenda {
     return undefined
   }
 
-  #plan(moves: Moves, patience = budget.sweep): void {
-    this.#plans.push({ moves, patience, idle: 0 })
+  #plan(moves: Moves, patience = budget.sweep, isLast = false): void {
+    this.#plans[isLast ? 'unshift' : 'push']({ moves, patience, idle: 0 })
   }
 
   /** The conditions of its own code that have a branch which has not run. */

@@ -1,3 +1,4 @@
+import { succeeded } from '../oracle/classifier.ts'
 import { isRealSuccess } from './feedback.ts'
 import { Copy, lineageOf } from './history.ts'
 import type { Operation } from './operations.ts'
@@ -32,7 +33,9 @@ export class Records {
   lacking(draft: Draft): Entry[] {
     const isLinked = draft.links.some(({ token }) => token.entry)
     if (this.#areShared || !(isLinked || this.areSpent)) return []
-    return lineageOf(draft).filter((entry) => !this.copy.has(entry))
+    return lineageOf(draft).filter(
+      (entry) => !this.copy.has(entry) && (succeeded(entry.outcome) || entry.files.length > 0),
+    )
   }
 
   /** Records also go by themselves, or by another's call: a session expires, a store is cleared. */

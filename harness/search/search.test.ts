@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import type { Outcome } from '../core/call.ts'
 import { Copy, sequenceFrom } from './history.ts'
 import type { Entry } from './types.ts'
-import { examplesIn } from './values/examples.ts'
+import { examplesIn } from './values/descriptions.ts'
 import { choicesIn, tokensOf, tokensOfPath } from './values/harvest.ts'
 import { tablesIn } from './values/sql.ts'
 

@@ -1,11 +1,9 @@
 import type { Field } from '../../core/inputs.ts'
 import { valueAt, type Path } from '../../core/json.ts'
-import { escapeRegExp } from '../../evidence/text.ts'
 import { choicesOf, isOpenObject, linkAt, startsWith, takesNumber, takesText } from '../fields.ts'
 import type { Mutator } from '../mutator.ts'
 import type { Draft } from '../types.ts'
-import { examplesIn } from '../values/examples.ts'
-import { choicesIn } from '../values/harvest.ts'
+import { descriptionOf, examplesIn, offeredFor } from '../values/descriptions.ts'
 import {
   excerptsFor,
   holdsDocument,
@@ -21,25 +19,6 @@ import { supply } from './repairs.ts'
 const maxChoices = 60
 const maxFields = 40
 const maxExcerpts = 5
-
-/** The field's own description, or its part of the skill's docstring. */
-function descriptionOf({ skill: { description } }: Mutator, { name, schema }: Field): string {
-  if (typeof schema.description === 'string') return schema.description
-  const entry = new RegExp(
-    `^([ \\t]*)(?:[*-] |:param )?${escapeRegExp(name)}.{0,40}?[:：](.*(?:\\n\\1[ \\t]+.*)*)`,
-    'm',
-  )
-  return entry.exec(description)?.[2] ?? ''
-}
-
-/** The schema's choices, or for free text the words that its description lists. */
-function offeredFor(mutator: Mutator, field: Field): unknown[] {
-  if (!takesText(field)) return choicesOf(field)
-  // Most fields of a skill with several operations are meant for the others.
-  const listed =
-    field.role === 'text' && !mutator.operation.selector ? choicesIn(descriptionOf(mutator, field)) : []
-  return listed.filter((word) => !/\p{Lo}{7}|^e\.g$/u.test(word)).slice(0, 12)
-}
 
 /** Each choice of each field. Until a call works, only a few for each field that it has. */
 export function* withEachChoice(

@@ -1,5 +1,10 @@
 import { parse } from 'yaml'
+import type { Field } from '../../core/inputs.ts'
 import { mapStrings } from '../../core/json.ts'
+import { escapeRegExp } from '../../evidence/text.ts'
+import { choicesOf, takesText } from '../fields.ts'
+import type { Mutator } from '../mutator.ts'
+import { choicesIn } from './harvest.ts'
 
 const maxExamples = 3
 const maxLength = 4000
@@ -28,4 +33,23 @@ export function examplesIn(text: string): object[] {
     }
   }
   return examples
+}
+
+/** The field's own description, or its part of the skill's docstring. */
+export function descriptionOf({ skill: { description } }: Mutator, { name, schema }: Field): string {
+  if (typeof schema.description === 'string') return schema.description
+  const entry = new RegExp(
+    `^([ \\t]*)(?:[*-] |:param )?${escapeRegExp(name)}.{0,40}?[:：](.*(?:\\n\\1[ \\t]+.*)*)`,
+    'm',
+  )
+  return entry.exec(description)?.[2] ?? ''
+}
+
+/** The schema's choices, or for free text the words that its description lists. */
+export function offeredFor(mutator: Mutator, field: Field): unknown[] {
+  if (!takesText(field)) return choicesOf(field)
+  // Most fields of a skill with several operations are meant for the others.
+  const listed =
+    field.role === 'text' && !mutator.operation.selector ? choicesIn(descriptionOf(mutator, field)) : []
+  return listed.filter((word) => !/\p{Lo}{7}|^e\.g$/u.test(word)).slice(0, 12)
 }
