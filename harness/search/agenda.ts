@@ -6,7 +6,7 @@ import { isRealSuccess, type Feedback } from './feedback.ts'
 import { lineageOf, simplestOf } from './history.ts'
 import { replaceMarks } from './marks.ts'
 import { fieldsNamedIn, mayTurn, turning } from './mutations/clues.ts'
-import { holdsSql, withEachStatement } from './mutations/documents.ts'
+import { deleting, holdsSql, withEachStatement } from './mutations/documents.ts'
 import { inChangedWorkspace, withOddFiles } from './mutations/files.ts'
 import { havoc } from './mutations/havoc.ts'
 import { follow, quoting, withEachSource } from './mutations/links.ts'
@@ -99,13 +99,20 @@ export class Agenda {
     const news = milestones.slice(this.#followed).filter((one) => one.mutator !== mutator)
     this.#followed = milestones.length
     this.#plan(this.#querying())
+    if (!this.works && this.#findsRecord(this.#frontier)) {
+      const untried = milestones.filter(
+        (one) =>
+          this.#nounsSharedWith(one) > 0 &&
+          this.#isFirstTry(`${this.#frontier!.index} ${one.mutator.operation.name}`),
+      )
+      this.#plan(inStatesNamed(this.#frontier!, untried), budget.guesses * 2)
+    }
     if (news.length === 0 || this.onlyDiscovers) return
     const isAkin = (one: Milestone): boolean => this.#nounsSharedWith(one) > 0
     const starts = [...new Set([...news.filter(isAkin).slice(-maxStarts * 2), ...news.slice(-maxStarts)])]
     // Once a call has found its record, what it lacks is likelier to lie in its other fields.
-    const isLastResort = this.works || this.#frontier?.links.some((link) => mutator.suits(link))
+    const isLastResort = this.works || this.#findsRecord(this.#frontier)
     const patience = isLastResort && !this.works ? budget.guesses : budget.sweep
-    if (isLastResort && !this.works) this.#plan(inStatesNamed(this.#frontier!, starts), budget.guesses * 2)
     const moves = this.works ? this.#inOtherStates(starts) : this.#following(starts)
     this.#plan(moves, patience, isLastResort)
     this.#idle.planned = Math.min(this.#idle.planned, budget.planned - budget.guesses)
@@ -155,11 +162,16 @@ export class Agenda {
     for (const decision of reached) this.#reached.add(decision)
     feedback.noteReach(mutator.operation.name, reached)
     const fresh = new Set(found.flatMap(({ decision }) => decision ?? []))
-    if (found.length > 0 || works !== hadWorked) this.#plan(this.#turningEach(entry, [...reached], fresh))
-    if (works && !hadWorked) this.#openings.push(...inChangedWorkspace(mutator, entry))
     // The call with every optional field has more to mend than the plain one, and so waits.
+    const findsRecord = this.#findsRecord(entry) && !this.#findsRecord(this.#frontier)
     const isDeepest =
-      this.corpus.length === 1 || (isProgress && (entry.changed ?? entry.after[0]) !== undefined)
+      this.corpus.length === 1 ||
+      findsRecord ||
+      (isProgress && (entry.changed ?? entry.after[0]) !== undefined)
+    if (found.length > 0 || works !== hadWorked)
+      this.#plan(this.#turningEach(entry, [...reached], fresh), budget.sweep, !works && !isDeepest)
+    if (works && !hadWorked)
+      this.#openings.push(...inChangedWorkspace(mutator, entry), ...deleting(mutator, entry))
     if (!works && isDeepest) this.#frontier = entry
     if (!works && (isProgress || !hadWorked))
       this.#plan(
@@ -208,6 +220,10 @@ export class Agenda {
 
   get #hasCodeLeft(): boolean {
     return !this.#around.feedback.isMeasured || this.#open.length > 0
+  }
+
+  #findsRecord(draft: Draft | undefined): boolean {
+    return draft?.links.some((link) => this.mutator.suits(link)) ?? false
   }
 
   #nounsSharedWith({ mutator }: Milestone): number {
@@ -270,7 +286,7 @@ export class Agenda {
     for (const { entry } of starts.slice(-3)) {
       yield quoting(mutator, entry)
       const again = follow(mutator, this.#frontier, entry, 0.4)
-      if (again?.links.some((link) => mutator.suits(link))) yield again
+      if (this.#findsRecord(again)) yield again
     }
   }
 
@@ -286,8 +302,9 @@ export class Agenda {
       if (quote && this.#hasCodeLeft && this.#isFirstTry(`${name} ${entry.changed}`)) yield quote
       if (effect === 'reads') continue
       const followed = follow(mutator, best, entry)
-      const isLinked = followed?.links.some((link) => mutator.suits(link))
-      const draft = isLinked ? followed : best.links.length === 0 && { ...best, after: [entry] }
+      const draft = this.#findsRecord(followed)
+        ? followed
+        : best.links.length === 0 && { ...best, after: [entry] }
       const isHinted =
         draft &&
         this.#open.some(

@@ -1,6 +1,5 @@
 import type { Exchange } from '../../harness/core/call.ts'
 import type { FindingDraft } from '../../harness/core/finding.ts'
-import { placeOf } from '../../harness/core/json.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { namesNewText } from '../../harness/lexicon/fields.ts'
 import { glossed } from '../../harness/lexicon/glossary.ts'
@@ -8,6 +7,7 @@ import { blamesFile } from '../../harness/lexicon/search.ts'
 import { diagnose } from '../../harness/oracle/checks/index.ts'
 import { noteAnswer, subjectOf } from '../../harness/oracle/checks/subject.ts'
 import type { Failure, Subject } from '../../harness/oracle/checks/types.ts'
+import { takesExcerpt } from '../../harness/search/fields.ts'
 import type { Entry } from '../../harness/search/types.ts'
 import { isOdd } from '../../harness/search/values/documents.ts'
 import type { Suspect } from './confirm.ts'
@@ -50,9 +50,7 @@ export class Failures {
     const isApt = code === 'raw-error' && entry.files.some(isOdd) && blamesFile.test(outcome.text)
     const severity = isApt ? 'warning' : failure.severity
     // In an edit, an empty text is how to delete.
-    const isEdit = entry.links.some(
-      ({ at, token }) => token.key === 'excerpt' && placeOf(at) !== failure.place,
-    )
+    const isEdit = subject.inputs.fields.some(takesExcerpt)
     if (
       code === 'undeclared-constraint' &&
       !(isEdit && namesNewText.test(glossed({ name: failure.place?.split('.').at(-1) ?? '' })))

@@ -70,13 +70,12 @@ export function* withConstant(
     }
   } else if (isOpenObject(field)) {
     const value = pickToken(mutator, { ...field, name: constant, types: ['string'], role: 'text' }, 4)
-    if (/^\w+$/.test(constant))
-      yield mutator.put(
-        draft,
-        { path: [...field.path, constant] },
-        value?.value ?? mutator.shared.newMark(),
-        value,
-      )
+    // The generator's own key may be refused as unknown.
+    const { sample: _sample, ...rest } = isObject(present) ? present : {}
+    const key = { path: [...field.path, constant] }
+    const given = value?.value ?? mutator.shared.newMark()
+    const bare = isObject(present) && 'sample' in present ? put(rest) : undefined
+    if (/^\w+$/.test(constant)) yield mutator.put(bare ?? draft, key, given, value)
   } else if (!takesText(field)) {
     if (choicesOf(field).includes(constant)) yield put(constant)
   } else if (field.role === 'path') {

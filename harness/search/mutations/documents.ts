@@ -2,7 +2,7 @@ import type { Field } from '../../core/inputs.ts'
 import { parseJson } from '../../core/json.ts'
 import { mayWrite } from '../../core/skill.ts'
 import { wordsOf } from '../../evidence/text.ts'
-import { namesProse } from '../../lexicon/fields.ts'
+import { namesNewText, namesProse } from '../../lexicon/fields.ts'
 import { glossed } from '../../lexicon/glossary.ts'
 import { namesSource } from '../../lexicon/search.ts'
 import { takesExcerpt, takesText } from '../fields.ts'
@@ -35,6 +35,14 @@ export function withExcerpt(
   const fields = mutator.fields.filter(takesExcerpt)
   if (!excerpt || fields.length === 0) return undefined
   return fields.reduce((current, field) => mutator.link(current, field, excerpt) ?? current, draft)
+}
+
+/** An edit with nothing in place of the text that it quotes. */
+export function deleting(mutator: Mutator, edit: Draft): (Draft | undefined)[] {
+  const fields = mutator.fields.some(takesExcerpt) ? mutator.fields : []
+  return fields
+    .filter((field) => namesNewText.test(glossed(field)))
+    .map((field) => mutator.put(edit, field, ''))
 }
 
 export function holdsDocument(mutator: Mutator, field: Field): boolean {

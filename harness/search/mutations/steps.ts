@@ -22,7 +22,7 @@ export function* inStatesNamed(refused: Entry, others: readonly Milestone[]): Ge
   const said = ` ${wordsOf(refused.outcome.text.slice(0, 300)).join(' ')} `
   const isSaid = (value: unknown): boolean =>
     typeof value === 'string' && said.includes(` ${wordsOf(value).join(' ')} `)
-  for (const { mutator, entry } of new Map(others.toReversed().map((one) => [one.mutator, one])).values()) {
+  for (const { mutator, entry } of others) {
     const onRecord =
       steps[0] && mutator.operation.effect === 'changes' && follow(mutator, entry, steps.at(-1)!)
     for (const field of onRecord ? mutator.fields.filter((one) => !linkAt(onRecord, one)) : [])
