@@ -114,8 +114,7 @@ export const libraries: Library[] = [
       ].map((name) => `todo_txt_mcp/${name}.py`),
     ),
     module: 'todo_txt_mcp',
-    args: ['-c', 'from todo_txt_mcp.server import main; main()'],
-    env: { TODO_MCP_TODO_FILE_PATH: '{scratch}/todo.txt' },
+    args: ['-c', 'from todo_txt_mcp.server import main; main()', '{scratch}/todo.txt'],
     tests: ['tests'],
   },
   {

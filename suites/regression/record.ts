@@ -26,9 +26,16 @@ export async function playOtherwise(player: Player, first: Run): Promise<Run[]> 
   const isAlike: Fits = (sequence, results) => outline(results) === outline(first.get(sequence))
   // Where chance is not held, a second try would hide what the first has shown to vary.
   const fits = player.isClockHeld ? isAlike : undefined
+  // On another day, what mixes the held clock with a file's or a database's own shows. Without those, it is compared.
+  const meetsFiles = [...first].some(
+    ([sequence, results]) =>
+      stepsOf(sequence).some(({ files }) => files) || results.some((played) => played?.paths.length),
+  )
   const runs: Run[] = []
   for (const conditions of otherConditions)
-    runs.push(await playAll(player, [...first.keys()], fits, conditions))
+    runs.push(
+      await playAll(player, [...first.keys()], fits, meetsFiles ? conditions : { ...conditions, later: 0 }),
+    )
   return runs
 }
 
@@ -105,6 +112,7 @@ function recordSequence(
   player: Player,
   planned: RecordedSequence,
   runs: Results[],
+  lazyFiles: string[],
   isOld: boolean,
 ): RecordedSequence | undefined {
   const first = runs[0]!
@@ -113,7 +121,13 @@ function recordSequence(
   const stale = isOld ? misfits(planned) : undefined
   if (stale?.size === 0) return planned
 
-  const unsteadyFiles = [...new Set([...(planned.unsteadyFiles ?? []), ...unsteadyFilesOf(runs)])]
+  const unsteadyFiles = [
+    ...new Set([
+      ...(planned.unsteadyFiles ?? []),
+      ...unsteadyFilesOf(runs),
+      ...(planned.reads ? lazyFiles : []),
+    ]),
+  ]
   const sequence = unsteadyFiles.length > 0 ? { ...planned, unsteadyFiles } : planned
   const steps = stepsOf(sequence)
   const withResults = (results: (Behaviour | undefined)[]): RecordedSequence =>
@@ -143,6 +157,10 @@ export function recordAll(
   runs: readonly Run[],
   old: ReadonlySet<RecordedSequence> = new Set(),
 ): Snapshot[] {
+  // A store that the first read creates belongs to no read in particular.
+  const lazyFiles = [...runs[0]!].flatMap(([{ steps }, results]) =>
+    results.slice(steps.length).flatMap(pathsIn),
+  )
   return snapshots.flatMap((snapshot) => {
     const sequences = snapshot.sequences.flatMap(
       (sequence) =>
@@ -150,6 +168,7 @@ export function recordAll(
           player,
           sequence,
           runs.map((run) => run.get(sequence) ?? []),
+          lazyFiles,
           old.has(sequence),
         ) ?? [],
     )

@@ -5,9 +5,15 @@ import { usual, type Player, type Results } from './player.ts'
 export type Run = Map<RecordedSequence, Results>
 export type Fits = (sequence: RecordedSequence, results: Results) => boolean
 
+const skillOf = (sequence: RecordedSequence): string => stepsOf(sequence).at(-1)?.skill ?? ''
+
 /** A fresh state costs a start, so sequences that read after the same steps share one, and so do all that only read. */
 const groupsOf = (player: Player, sequences: Iterable<RecordedSequence>): RecordedSequence[][] => [
-  ...groupBy(sequences, (sequence) => player.stateOf(sequence)).values(),
+  // In one order however they were listed, as the first call to an instance may be answered otherwise.
+  ...groupBy(
+    [...sequences].sort((a, b) => skillOf(a).localeCompare(skillOf(b), 'en')),
+    (sequence) => player.stateOf(sequence),
+  ).values(),
 ]
 
 const skillsOf = (group: RecordedSequence[]): string[] => group.flatMap(stepsOf).map(({ skill }) => skill)

@@ -4,7 +4,7 @@ import { distinct } from '../../../harness/evidence/groups.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import { boundsOf } from './bounds.ts'
-import type { Tried } from './chain.ts'
+import { worked, type Tried } from './chain.ts'
 import {
   heldValues,
   inputsAround,
@@ -77,7 +77,7 @@ export async function explore(
   if (!isObject(base.args)) return base
   let centre = portable.expand(base.args)
   // A library may hold data of its own, which only its answers show.
-  const shown = sentIn([{ skill: '', args: first.behaviour.answer }]).slice(0, 8)
+  const shown = sentIn([{ skill: '', args: first.behaviour.answer }]).slice(0, worked(first) ? 8 : 0)
   const sent = portable.expand([...sentIn(site.before.slice(0, 30)), ...shown])
   if (isWide) {
     const fixed = (base.references ?? []).map(({ at }) => at)
