@@ -82,7 +82,9 @@ class Host:
 
 
 def _runner_for(adapter: Adapter, send: Send) -> Runner:
-    if adapter.server is None and not (adapter.dispatcher and inspect.iscoroutinefunction(adapter.dispatcher.call)):
+    if adapter.server is None and not (
+        adapter.dispatcher and inspect.iscoroutinefunction(adapter.dispatcher.call)
+    ):
         return ThreadRunner(send)
     from .loop_runner import LoopRunner
 
