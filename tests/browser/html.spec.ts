@@ -30,7 +30,7 @@ test('shows the verdict, the gaps, what is accepted and every kind of exhibit, a
   const { requests, errors } = await open(page, fullReport())
   await expect(page.locator('h1')).toHaveText('Do not ship')
   await expect(page.locator('#not-checked')).toContainText(
-    /drift skipped: there is no lock file[^]*--allow wipe/,
+    /--allow wipe[^]*drift skipped: there is no lock file/,
   )
   await expect(page.locator('#accepted')).toContainText('Known p50 (until 2031-01-01)')
   await expect(page.locator('#findings')).not.toContainText('Known p50')
