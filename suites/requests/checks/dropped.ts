@@ -248,7 +248,11 @@ async function checkFalsy({ prober }: Analysis, { field, sink }: Flow): Promise<
   const leaf = sink?.leaves.find(
     ({ part, at }) => part === 'body' && /^(?:PATCH|PUT)$/.test(sink.variation.requests[at]!.method),
   )
-  const value = field.types.includes('boolean') ? false : field.types.includes('string') ? undefined : 0
+  const value = field.types.includes('boolean')
+    ? false
+    : /string|object/.test(field.types.join())
+      ? undefined
+      : 0
   if (!sink || !leaf || value === undefined || field.role === 'id' || field.schema.default === value) return
   const falsy = await prober.vary(sink.variation, field, value)
   if (!falsy?.requests.some(isWrite) || falsy.leaves.some((one) => slotOf(one) === slotOf(leaf))) return
