@@ -12,7 +12,7 @@ export interface Library {
   /** What follows `node` or `python`. */
   args: string[]
   env?: Config['env']
-  /** Its own tests: folders of its source distribution, or paths in its npm package. */
+  /** The folders of its own tests in its source distribution. */
   tests?: string[]
 }
 
@@ -137,19 +137,5 @@ export const libraries: Library[] = [
     ),
     module: 'mcp_units',
     args: ['-m', 'mcp_units.server'],
-  },
-  {
-    name: '@zeeg/dex',
-    version: '0.16.0',
-    isSetAside: true,
-    handlers: whole(
-      ...['create-task', 'list-tasks', 'update-task', 'response'].map((name) => `dist/mcp/tools/${name}.js`),
-      ...['task-service', 'task-relationships', 'storage/jsonl-storage'].map(
-        (name) => `dist/core/${name}.js`,
-      ),
-    ),
-    args: ['dist/index.js', 'mcp'],
-    env: { DEX_STORAGE_PATH: '{scratch}/tasks', DEX_HOME: '{scratch}/home' },
-    tests: ['dist/mcp/', 'dist/core/task-', 'dist/core/storage/jsonl-', 'dist/core/storage.test'],
   },
 ]

@@ -1,43 +1,29 @@
 import { spawnSync } from 'node:child_process'
-import { packageFile } from '../../harness/system/files.ts'
 import type { Library } from './libraries.ts'
 import { python } from './project.ts'
+
+const options = ['-q', '-rfE', '-p', 'no:cacheprovider', '-o', 'addopts=', '-o', 'pythonpath=.']
 
 /**
  * Returns whether the library's own tests pass as its files are at the time. Those that fail with no mutant, under a
  * newer SDK or as root, are left out.
  */
-export function ownTestsOf({ name, module, tests = [] }: Library, cwd: string): () => boolean {
+export function ownTestsOf({ name, tests = [] }: Library, cwd: string): () => boolean {
+  const program = python()
   const env = { ...process.env, PYTHONDONTWRITEBYTECODE: '1', HOME: `${cwd}.home`, NO_COLOR: '1' }
-  const [program, ...words] = module
-    ? [
-        python(),
-        '-m',
-        'pytest',
-        '-q',
-        '-rfE',
-        '-p',
-        'no:cacheprovider',
-        '-o',
-        'addopts=',
-        '-o',
-        'pythonpath=.',
-      ]
-    : [
-        process.execPath,
-        packageFile('node_modules/vitest/vitest.mjs'),
-        'run',
-        '--no-isolate',
-        '--maxWorkers=1',
-      ]
   const run = (...more: string[]): { status: number | null; stdout: string } =>
-    spawnSync(program!, [...words, ...tests, ...more], { cwd, env, timeout: 30_000, encoding: 'utf8' })
+    spawnSync(program, ['-m', 'pytest', ...options, ...tests, ...more], {
+      cwd,
+      env,
+      timeout: 60_000,
+      encoding: 'utf8',
+    })
   const first = run()
   const failing = [...first.stdout.matchAll(/^(?:FAILED|ERROR) (\S+)/gm)].flatMap(([, id]) => [
     '--deselect',
     id!,
   ])
-  const pass = (): boolean => run(...(module ? ['-x', ...failing] : ['--bail=1'])).status === 0
+  const pass = (): boolean => run('-x', ...failing).status === 0
   if (first.status !== 0 && !pass()) throw new Error(`${name} fails its own tests:\n${first.stdout}`)
   return pass
 }

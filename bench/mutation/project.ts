@@ -16,7 +16,7 @@ export const python = (): string =>
     'bin/python',
   )
 
-function copyFromNpm({ name, tests }: Library, folder: string): void {
+function copyFromNpm({ name }: Library, folder: string): void {
   if (!existsSync(join(home, 'node_modules', name))) {
     const pins = libraries.flatMap((one) => (one.module ? [] : `${one.name}@${one.version}`))
     mkdirSync(home, { recursive: true })
@@ -26,7 +26,6 @@ function copyFromNpm({ name, tests }: Library, folder: string): void {
   cpSync(join(home, 'node_modules', name), folder, { recursive: true })
   if (!existsSync(join(folder, 'node_modules')))
     symlinkSync(join(home, 'node_modules'), join(folder, 'node_modules'))
-  if (tests) writeFileSync(join(folder, 'vitest.config.mjs'), 'export default {}')
 }
 
 function copyFromPypi({ name, version, tests }: Library, module: string, folder: string): void {
@@ -47,6 +46,9 @@ function copyFromPypi({ name, version, tests }: Library, module: string, folder:
     )
   cpSync(join(installed, module), join(folder, module), { recursive: true })
   if (!tests) return
+  // Some tests import the package from where it lies in its repository.
+  mkdirSync(join(folder, 'src'), { recursive: true })
+  if (!existsSync(join(folder, 'src', module))) symlinkSync(join('..', module), join(folder, 'src', module))
   const sources = join(home, 'sources', name)
   if (!existsSync(sources)) {
     const options = ['--no-deps', '--no-binary', name, '--dest', sources]
