@@ -7,7 +7,7 @@ import { lineageOf, simplestOf } from './history.ts'
 import { replaceMarks } from './marks.ts'
 import { fieldsNamedIn, mayTurn, turning } from './mutations/clues.ts'
 import { deleting, holdsSql, withEachStatement } from './mutations/documents.ts'
-import { inChangedWorkspace, withOddFiles } from './mutations/files.ts'
+import { onEachBranch, withChangedWorkspace, withOddFiles } from './mutations/files.ts'
 import { havoc } from './mutations/havoc.ts'
 import { follow, quoting, withEachSource } from './mutations/links.ts'
 import { repairsOf } from './mutations/repairs.ts'
@@ -171,7 +171,8 @@ export class Agenda {
     if (found.length > 0 || works !== hadWorked)
       this.#plan(this.#turningEach(entry, [...reached], fresh), budget.sweep, !works && !isDeepest)
     if (works && !hadWorked)
-      this.#openings.push(...inChangedWorkspace(mutator, entry), ...deleting(mutator, entry))
+      this.#openings.push(withChangedWorkspace(mutator, entry), ...deleting(mutator, entry))
+    if (!works && this.corpus.length === 1) this.#openings.push(...onEachBranch(mutator, entry))
     if (!works && isDeepest) this.#frontier = entry
     if (!works && (isProgress || !hadWorked))
       this.#plan(

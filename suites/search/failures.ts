@@ -7,6 +7,7 @@ import { blamesFile } from '../../harness/lexicon/search.ts'
 import { diagnose } from '../../harness/oracle/checks/index.ts'
 import { noteAnswer, subjectOf } from '../../harness/oracle/checks/subject.ts'
 import type { Failure, Subject } from '../../harness/oracle/checks/types.ts'
+import { succeeded } from '../../harness/oracle/classifier.ts'
 import { takesExcerpt } from '../../harness/search/fields.ts'
 import type { Entry } from '../../harness/search/types.ts'
 import { isOdd } from '../../harness/search/values/documents.ts'
@@ -45,6 +46,8 @@ export class Failures {
       diagnose({ args: exchange.call.args, purpose: '' }, exchange.outcome, subject)
     const failure = failureOf({ call: entry, outcome })
     if (!failure || !judged.has(failure.code)) return
+    // So far into a search, a success may show a log that the library has written.
+    if (failure.code === 'stack-trace' && succeeded(outcome)) return
     const { code, signature, what, hint } = failure
     // A library may well pass on what is wrong with a file that is damaged.
     const isApt = code === 'raw-error' && entry.files.some(isOdd) && blamesFile.test(outcome.text)

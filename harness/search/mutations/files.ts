@@ -3,7 +3,7 @@ import { basename, dirname, extname, isAbsolute, join, relative } from 'node:pat
 import type { Field } from '../../core/inputs.ts'
 import { forEachLeaf, valueAt, type Path } from '../../core/json.ts'
 import { liesInScratch } from '../../system/scratch.ts'
-import { linkAt } from '../fields.ts'
+import { linkAt, takesText } from '../fields.ts'
 import type { Mutator } from '../mutator.ts'
 import type { Draft } from '../types.ts'
 import { oddities, sampleFileAt } from '../values/documents.ts'
@@ -86,17 +86,14 @@ export function withChangedWorkspace(mutator: Mutator, draft: Draft): Draft | un
   return { ...draft, files: [...draft.files, changed, sampleFileAt(join(scratch, `${mark}.txt`), mark)] }
 }
 
-/** A call that works, on a changed workspace, and there with the names that the workspace knows, such as its branches. */
-export function* inChangedWorkspace(mutator: Mutator, draft: Draft): Drafts {
-  yield withChangedWorkspace(mutator, draft)
-  const names = mutator.shared.dictionary.sources.flatMap(({ tokens }) =>
-    tokens.filter(({ key }) => key === 'branch name'),
-  )
-  for (const field of mutator.fields.filter((one) => one.role !== 'path' && linkAt(draft, one)).slice(0, 1))
-    for (const name of names.filter(({ entry }) => !entry).slice(-2)) {
-      const named = mutator.link(draft, field, name)
-      yield named && withChangedWorkspace(mutator, named)
-    }
+/** The call with each of two branches of the workspace in its first required text, and a changed file. */
+export function* onEachBranch(mutator: Mutator, draft: Draft): Drafts {
+  const field = mutator.fields.find((one) => one.required && one.role !== 'path' && takesText(one))
+  const tokens = mutator.shared.dictionary.sources.flatMap((source) => source.tokens)
+  for (const branch of tokens.filter(({ key, entry }) => key === 'branch name' && !entry).slice(-2)) {
+    const named = field && mutator.link(draft, field, branch)
+    yield named && (withChangedWorkspace(mutator, named) ?? named)
+  }
 }
 
 /** A call that works, on what else a path may lead to: nothing, the other kind of thing, or a file that is odd. */
