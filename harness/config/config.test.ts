@@ -16,7 +16,7 @@ test.each([
   [{ alow: [] }, 'Did you mean "allow"?'],
   [{ duration: '1s' }, 'Did you mean "load.duration"?'],
   [{ services: { queue: { command: ['x'], redy: {} } } }, 'Did you mean "ready"?'],
-  [{ target: { command: ['x'], origin: '' } }, 'The keys here are command, cwd.'],
+  [{ target: { command: ['x'], origin: '' } }, 'The keys here are command, cwd, url.'],
   [{ cases: [{ skill: 'work', arguments: {} }] }, /The keys here are .*args/],
 ])('the unknown key in %j gets advice that fits its place', async (overrides, advice) => {
   await expect(loadSettings({ root: project(), overrides })).rejects.toThrow(advice)
