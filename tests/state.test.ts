@@ -112,6 +112,34 @@ it('resets a store that a write has broken, goes on, and names what it could not
   expect(suiteOf(report).gaps.map(({ skill }) => skill)).toEqual(['memo'])
 })
 
+it('opens a document again after its restart, and blames no write for the closed one', async () => {
+  const cwd = project({
+    'editor.mjs': `import fs from 'node:fs'
+let note
+const title = { type: 'object', properties: { title: { type: 'string' } }, required: ['title'] }
+const none = { type: 'object', properties: {} }
+export default {
+  skills: () => [
+    { name: 'open_note', parameters: none },
+    { name: 'set_title', parameters: title },
+    { name: 'get_title', parameters: none, annotations: { readOnlyHint: true } },
+  ],
+  call(name, args) {
+    if (name === 'open_note') return (note ??= { title: '' }) && 'Opened.'
+    if (!note) return { error: 'No note is open.' }
+    if (name === 'get_title') return note
+    if (typeof args?.title !== 'string') return { error: 'title must be text.' }
+    fs.writeFileSync('draft.txt', (note.title = args.title))
+    return 'Set.'
+  },
+}
+`,
+  })
+  const { report } = await run('editor.mjs', cwd)
+  expect(report.findings).toEqual([])
+  expect(JSON.stringify(suiteOf(report).gaps)).not.toContain('later checks')
+})
+
 it('checks read-only claims on existing data, with no --allow', async () => {
   const cwd = project({
     'queue.mjs': inline(`

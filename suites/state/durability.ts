@@ -7,6 +7,7 @@ import { readCountsToo } from '../../harness/lexicon/ignore-rules.ts'
 import { verbs } from '../../harness/lexicon/verbs.ts'
 import { isBusy } from '../../harness/oracle/classifier.ts'
 import { changeBetween } from './changes.ts'
+import { reopen } from './breakage.ts'
 import type { StateContext } from './context.ts'
 import { setUpFixture } from './fixture.ts'
 import { entryIn, read, type Reading } from './readings.ts'
@@ -128,4 +129,5 @@ export async function checkDurability(context: StateContext): Promise<void> {
       }),
     )
   }
+  if (all.length > 0) await reopen(context)
 }
