@@ -77,7 +77,7 @@ export class Incidents {
     const { judgeExchange } = await import('../../harness/oracle/checks/draft.ts')
     const severity = context.library.pids().length > 0 || !context.library.info.mcp ? undefined : 'warning'
     const drafts: FindingDraft[] = [
-      ...met.flatMap((exchange) => judgeExchange(context, exchange, 'these arguments') ?? []),
+      ...met.flatMap((exchange) => judgeExchange(context, exchange) ?? []),
       ...deaths
         .filter((text) => !met.some(({ outcome }) => causeOfCrash(outcome.text) === causeOfCrash(text)))
         .map((observed) => ({ code: 'crash', message: `The library went down during ${suite}.`, observed })),

@@ -58,7 +58,7 @@ export const asksForFailure = concept({
 
 /** As in "Order undefined was not found". After most small words, "undefined" is meant. */
 export const placeholderInMessage =
-  /\[object Object\]|(?<!\b(?:is|are|was|be|an|or|not|of|got|[Rr]eceived|found|returned|type):? ["'\\]*|(?:是|为|收到|返回|得到)：? ?)\bundefined(?=$|[.,!"'\\)。，！）]| ?(?:不存在|未找到|无效)| (?:was|does|not|could|has)\b)/
+  /\[object Object\]|(?<!\b(?:is|are|was|be|an|or|not|of|got|[Rr]eceived|found|returned|type)["\\]*:? ["'\\]*|(?:是|为|收到|返回|得到)：? ?)\bundefined(?=$|[.,!"'\\)。，！）]| ?(?:不存在|未找到|无效)| (?:was|does|not|could|has)\b)/
 
 export const endsInCopula = concept({ en: /\b(?:is|are|was|remains|left)\s$/, zh: /(?:是|为|属于)\s?$/ })
 

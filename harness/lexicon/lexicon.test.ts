@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { placeholderInMessage } from './answers.ts'
 import { notFound } from './failures.ts'
 import { isTerse, says } from './language.ts'
 import { speltNumbers } from './numerals.ts'
@@ -20,6 +21,11 @@ test.each([
   ['A new land blanks the region', false],
   ['月底取消套餐', false],
 ])('"%s" leaves no room for a rule: %s', (text, expected) => expect(isTerse(text)).toBe(expected))
+
+test.each([
+  ['Order undefined was not found', true],
+  ['{ "expected": "array", "received": "undefined" }', false],
+])('"%s" has a placeholder: %s', (text, expected) => expect(placeholderInMessage.test(text)).toBe(expected))
 
 test('numbers are read in words', () => {
   expect(speltNumbers('不得少于十五分钟，最多一百二十')).toEqual([15, 120])

@@ -90,9 +90,7 @@ async function shrink(investigation: Investigation, found: Occurrence): Promise<
   const { results } = await shrinkSequence(run, start, fails, { simpler, maxRuns: maxShrinkCalls })
   const smallest = occurrenceIn(results) ?? found
   const { args } = smallest.testCase
-  return holdsWhatWasTried(args, found.testCase)
-    ? smallest
-    : { ...smallest, testCase: { args, purpose: 'this input' } }
+  return holdsWhatWasTried(args, found.testCase) ? smallest : { ...smallest, testCase: { args, purpose: '' } }
 }
 
 /** If not, the words for what was tried would point at the wrong thing. */

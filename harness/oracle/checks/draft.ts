@@ -34,7 +34,7 @@ export function draftOf(
   const samples = context.knowledge.samplesIn(testCase.args)
   const placed = samples.length > 0 ? ` skillgate had put sample content at ${samples.join(' and ')}.` : ''
   // Shrinking may leave nothing of what was tried, and then the input speaks for itself.
-  const found = testCase.purpose === 'this input' ? '' : ` Found by trying ${attemptOf(testCase, path)}.`
+  const found = testCase.purpose && ` Found by trying ${attemptOf(testCase, path)}.`
   return {
     code: failure.code,
     skill,
@@ -53,7 +53,7 @@ export function draftOf(
 export function judgeExchange(
   context: CheckContext,
   { call, outcome }: Exchange,
-  purpose: string,
+  purpose = '',
 ): FindingDraft | undefined {
   const skill = context.library.skill(call.skill)
   if (!skill) return undefined
