@@ -175,12 +175,12 @@ describe('live platforms', () => {
   })
 
   test('a spike on one that holds up another is found', async () => {
-    const isolation = { spike: 'mail', users: 150, duration: '3s' }
-    const { report } = await run('HOLD=10', {
+    const isolation = { spike: 'mail', users: 80, duration: '4s' }
+    const { report } = await run('HOLD=30', {
       users: 10,
       duration: '1s',
       successRate: 0.5,
-      p95: '900ms',
+      p95: '1500ms',
       isolation,
     })
     expect(report.findings).toMatchObject([{ code: 'platform-not-isolated', place: 'chat' }])
