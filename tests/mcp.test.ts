@@ -29,6 +29,20 @@ const gateBare = (parts, ...more) =>
     cwd: project({ 'server.mjs': bareServer(parts) }),
   })
 
+test('a snapshot of a server that cannot be reset holds its reads, and none of its writes', async () => {
+  const target = await listen('v2')
+  const snapshot = (effect) => {
+    const config = { target, allow: '*', disposable: new URL(target).host, effects: { greet: effect } }
+    return skillgate(['snapshot', '--time-limit', '1s'], {
+      cwd: project({ 'skillgate.config.json': config }),
+    })
+  }
+  const [reading, writing] = [await snapshot('reads'), await snapshot('updates')]
+  expect([reading.exitCode, reading.output]).toEqual([0, expect.stringContaining('added: greet')])
+  expect(reading.output).toContain('A snapshot is recorded whole.')
+  expect([writing.exitCode, writing.output]).toEqual([2, expect.stringContaining('cannot be reset')])
+})
+
 describe.each(eras)('a server on the official SDK, %s', (era) => {
   test('passes on stdio', async () =>
     expectHealthy(await skillgate(['run', ...quick, '--', process.execPath, ...server, era, 'stdio'])))

@@ -13,8 +13,12 @@ import type { GateOptions } from '../index.ts'
 const settingsOf = (written: WrittenConfig): Promise<Settings> =>
   checkConfig({ ...written, merged: { ...written.merged, seed: written.merged.seed ?? 1 } })
 
-const record = (settings: Settings, hooks: RunHooks): Promise<string[]> =>
-  takeSnapshots(settings, (work) => withSession(settings, work, hooks), snapshotRequests)
+function record(settings: Settings, hooks: RunHooks): Promise<string[]> {
+  // An update chooses no more calls for unchanged code, so a snapshot that was cut short would stay weak.
+  if (settings.timeLimit)
+    hooks.onEvent?.({ kind: 'notice', text: 'The time limit is for "run". A snapshot is recorded whole.' })
+  return takeSnapshots(settings, (work) => withSession(settings, work, hooks), snapshotRequests)
+}
 
 /** Records or updates the snapshots, and returns what there is to say about it. */
 export async function executeSnapshot(source: SettingsSource, hooks: RunHooks): Promise<string[]> {
