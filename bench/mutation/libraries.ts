@@ -17,13 +17,15 @@ export interface Library {
 }
 
 const official = '2026.8.31'
-const python = (module: string, entry: string, ...args: string[]): Pick<Library, 'module' | 'args'> => ({
-  module,
-  args: ['-c', `import ${module}; ${module}.${entry}()`, ...args],
-})
+/** `entry` is as in `[project.scripts]`. */
+function python(entry: string, ...args: string[]): Pick<Library, 'module' | 'args'> {
+  const [module, main] = entry.split(':')
+  return { module: module!.split('.')[0], args: ['-c', `from ${module} import ${main}; ${main}()`, ...args] }
+}
 
-const whole = (...files: string[]): Library['handlers'] =>
-  Object.fromEntries(files.map((file) => [file, [[1, Infinity]]]))
+/** Every line of the files in `folder` that `names` lists. */
+const whole = (folder: string, names: string, ending = 'py'): Library['handlers'] =>
+  Object.fromEntries(names.split(' ').map((name) => [`${folder}/${name}.${ending}`, [[1, Infinity]]]))
 
 export const libraries: Library[] = [
   {
@@ -51,7 +53,7 @@ export const libraries: Library[] = [
         [314, 370],
       ],
     },
-    ...python('mcp_server_sqlite', 'main', '--db-path', '{scratch}/db.sqlite'),
+    ...python('mcp_server_sqlite:main', '--db-path', '{scratch}/db.sqlite'),
   },
   {
     name: '@kazuph/mcp-taskmanager',
@@ -83,7 +85,7 @@ export const libraries: Library[] = [
         [174, 204],
       ],
     },
-    ...python('mcp_server_time', 'main'),
+    ...python('mcp_server_time:main'),
     tests: ['test'],
   },
   {
@@ -97,31 +99,25 @@ export const libraries: Library[] = [
       ],
       'mcp_text_editor/text_editor.py': [[1, 447]],
     },
-    ...python('mcp_text_editor', 'run'),
+    ...python('mcp_text_editor:run'),
     tests: ['tests'],
   },
   {
     name: 'todo-txt-mcp',
     version: '1.0.2',
-    isSetAside: true,
+    isSetAside: false,
     handlers: whole(
-      ...[
-        'services/todo_service',
-        'services/file_service',
-        'models/todo',
-        'tools/crud_tools',
-        'tools/list_tools',
-      ].map((name) => `todo_txt_mcp/${name}.py`),
+      'todo_txt_mcp',
+      'services/todo_service services/file_service models/todo tools/crud_tools tools/list_tools',
     ),
-    module: 'todo_txt_mcp',
-    args: ['-c', 'from todo_txt_mcp.server import main; main()', '{scratch}/todo.txt'],
+    ...python('todo_txt_mcp.server:main', '{scratch}/todo.txt'),
     tests: ['tests'],
   },
   {
     name: 'gnomon-mcp',
     version: '0.1.2',
-    isSetAside: true,
-    handlers: whole('gnomon_mcp/tools/calc_tools.py', 'gnomon_mcp/tools/calendar_tools.py'),
+    isSetAside: false,
+    handlers: whole('gnomon_mcp/tools', 'calc_tools calendar_tools'),
     module: 'gnomon_mcp',
     args: ['-m', 'gnomon_mcp'],
     tests: ['tests'],
@@ -129,13 +125,122 @@ export const libraries: Library[] = [
   {
     name: 'mcp-units',
     version: '0.3.3',
-    isSetAside: true,
+    isSetAside: false,
     handlers: whole(
-      ...['converters/temperature', 'converters/volume', 'converters/weight', 'utils/validation'].map(
-        (name) => `mcp_units/${name}.py`,
-      ),
+      'mcp_units',
+      'converters/temperature converters/volume converters/weight utils/validation',
     ),
     module: 'mcp_units',
     args: ['-m', 'mcp_units.server'],
+  },
+  {
+    name: 'exact-calc-mcp',
+    version: '0.1.0',
+    isSetAside: false,
+    handlers: whole('exact_calc_mcp', 'engine_py'),
+    ...python('exact_calc_mcp.server:main'),
+    tests: ['tests'],
+  },
+  {
+    name: 'subnet-calculator-mcp',
+    version: '0.1.2',
+    isSetAside: false,
+    handlers: whole('subnet_calculator_mcp', 'calculators validators'),
+    ...python('subnet_calculator_mcp.server:main'),
+    tests: ['tests'],
+  },
+  {
+    name: 'task-tracker-mcp',
+    version: '0.1.0',
+    isSetAside: false,
+    handlers: whole('track_your_tasks_mcp', 'server'),
+    ...python('track_your_tasks_mcp.__main__:main'),
+    tests: ['tests'],
+  },
+  {
+    name: 'universal-json-agent-mcp',
+    version: '0.2.1',
+    isSetAside: false,
+    handlers: whole(
+      'universal_json_agent_mcp/tools',
+      'stats query export introspect aggregate load explore transform advanced_query',
+    ),
+    ...python('universal_json_agent_mcp.server:main'),
+    tests: ['tests'],
+  },
+  {
+    name: 'clinical-calc-mcp',
+    version: '0.1.0',
+    isSetAside: false,
+    handlers: whole('clinical_calc_mcp', 'server'),
+    ...python('clinical_calc_mcp.server:main'),
+    tests: ['tests'],
+  },
+  {
+    name: 'mcp-datetimeday',
+    version: '0.1.0',
+    isSetAside: false,
+    handlers: whole('mcp_datetimeday', 'server'),
+    ...python('mcp_datetimeday.server:main'),
+  },
+  {
+    name: '@landicefu/divide-and-conquer-mcp-server',
+    version: '1.1.1',
+    isSetAside: false,
+    handlers: { 'build/index.js': [[363, 1085]] },
+    args: ['build/index.js'],
+  },
+  {
+    name: 'dsh-kanban-mcp',
+    version: '0.1.2',
+    isSetAside: true,
+    handlers: whole('kanban_mcp', 'board models'),
+    ...python('kanban_mcp.mcp_server:main'),
+    tests: ['tests'],
+  },
+  {
+    name: 'dag-planner-mcp',
+    version: '1.0.0',
+    isSetAside: true,
+    handlers: whole('dag_planner_mcp/tools', 'query state io subagent scheduling validation planning'),
+    ...python('dag_planner_mcp.server:main'),
+    env: { DATABASE_URL: 'sqlite:///{scratch}/plans.db' },
+    tests: ['tests'],
+  },
+  {
+    name: 'unit-converter-mcp',
+    version: '0.1.2',
+    isSetAside: true,
+    handlers: whole(
+      'unit_converter_mcp/tools',
+      'time energy temperature density speed volume batch computer power length mass pressure force angle area',
+    ),
+    ...python('unit_converter_mcp.server:main'),
+    tests: ['tests'],
+  },
+  {
+    name: 'job-worth-calculator-mcp',
+    version: '1.0.0',
+    isSetAside: true,
+    handlers: whole('job_worth_calculator_mcp', 'main'),
+    ...python('job_worth_calculator_mcp.main:main'),
+  },
+  {
+    name: 'finance-calc-mcp',
+    version: '0.2.0',
+    isSetAside: true,
+    handlers: whole('finance_calc_mcp', 'server'),
+    ...python('finance_calc_mcp.server:main'),
+  },
+  {
+    name: '@nmeierpolys/mcp-structured-memory',
+    version: '0.2.3',
+    isSetAside: true,
+    handlers: whole(
+      'dist/tools',
+      'getMemorySummary moveListItem getFullMemory createMemory summaryHelpers updateListItem addToList addToListHelpers updateSection moveListItemHelpers searchWithinMemory getSection listMemories',
+      'js',
+    ),
+    args: ['dist/index.js'],
   },
 ]

@@ -9,7 +9,19 @@ export interface Clues {
   patterns: string[]
 }
 
-/** A line or a branch of the library's own code. */
+/** A list stands for any collection, and `keys` for a mapping. Moments and spans of time are in seconds. */
+export type Operand = Constant | Constant[] | { keys: Constant[] }
+
+/** A test that the library's own code made, read as "left kind right". */
+export interface Comparison {
+  /** Tells its place in the code from every other. */
+  site: number
+  kind: 'equals' | 'orders' | 'is-in' | 'starts-with' | 'ends-with' | 'splits-at' | 'matches' | 'fits-layout'
+  left: Operand
+  right: Operand
+}
+
+/** A line or a branch of the library's own code, or with an id that starts `edge:`, how two numbers compared. */
 export interface CodePoint {
   /** The same in every run of unchanged code. */
   id: string
@@ -61,8 +73,13 @@ export interface Thrown {
 
 /** Which of the library's own code runs. It is empty for other runtimes than Node and Python. */
 export interface Coverage {
-  /** What has run since this was last asked. Ask while no call is under way. */
-  take(): Promise<CodePoint[]>
+  /**
+   * What has run since this was last asked. Ask while no call is under way. With `watching`, comparisons are noted
+   * until it is asked again.
+   */
+  take(watching?: boolean): Promise<CodePoint[]>
+  /** Those that were noted before the last `take`, in order. Only Python tells them. */
+  comparisons(): Promise<Comparison[]>
   /** The files that the library has loaded, as of the last `take`. */
   files(): CoveredFile[]
   /** Notes that these ran during a call of the skill, which makes their functions part of its handler. */

@@ -5,6 +5,7 @@ import type { z } from 'zod'
 import type { coverageSettings } from '../core/settings/coverage.ts'
 import type {
   CodePoint,
+  Comparison,
   Coverage,
   CoverageTotals,
   CoveredFile,
@@ -125,10 +126,18 @@ export class CoverageMeter implements Coverage {
     }
   }
 
-  take = (): Promise<CodePoint[]> => {
-    const taken = this.#taking.then(() => Promise.all([...this.#lines].map((line) => this.#takeFrom(line))))
+  take = (watching = false): Promise<CodePoint[]> => {
+    const taken = this.#taking.then(() =>
+      Promise.all([...this.#lines].map((line) => this.#takeFrom(line, watching))),
+    )
     this.#taking = taken.catch(() => {})
     return taken.then((points) => points.flat())
+  }
+
+  comparisons = async (): Promise<Comparison[]> => {
+    await this.#taking
+    const told = await Promise.all([...this.#lines].map((line) => line.ask<Comparison[]>('compared')))
+    return told.flatMap((some) => some ?? [])
   }
 
   files = (): CoveredFile[] => this.#map().files()
@@ -157,7 +166,7 @@ export class CoverageMeter implements Coverage {
     for (const line of this.#lines) line.close()
   }
 
-  async #takeFrom(line: PreloadLine): Promise<CodePoint[]> {
+  async #takeFrom(line: PreloadLine, watching: boolean): Promise<CodePoint[]> {
     const { outward } = this.#paths
     const describe = async ({ id }: ScriptHits): Promise<Description | undefined> => {
       const told = await line.ask<Description>(`describe ${id}`)
@@ -165,7 +174,7 @@ export class CoverageMeter implements Coverage {
       return { ...told, map: { json: outward(told.map.json), file: outward(told.map.file) } }
     }
     const points: CodePoint[][] = []
-    for (const hits of (await line.ask<ScriptHits[]>('take')) ?? [])
+    for (const hits of (await line.ask<ScriptHits[]>(watching ? 'take watching' : 'take')) ?? [])
       points.push(await this.#map().record({ ...hits, file: outward(hits.file) }, () => describe(hits)))
     return points.flat()
   }

@@ -79,33 +79,37 @@ export class CoverageMap {
       atPlace.set(`${file}:${line}:${column}`, nth + 1)
       return `${line}:${column}:${nth}`
     })
-    return probes.map(({ file: path = script, line, decision: index, uncounted, constants, ...probe }) => {
-      const file = kept(names, path, () => relative(this.#root, path))
-      const record = kept(this.#files, file, () => ({ lines: new Map(), decisions: new Map() }))
-      const routine = probe.routine === undefined ? undefined : `${file}:${probe.routine}`
-      if (index === undefined) {
-        const point = kept(record.lines, line, (): CodePoint => ({
-          id: `${file}:${line}`,
+    return probes.map(
+      ({ file: path = script, line, decision: index, uncounted, constants, ...probe }, at) => {
+        const file = kept(names, path, () => relative(this.#root, path))
+        const record = kept(this.#files, file, () => ({ lines: new Map(), decisions: new Map() }))
+        const routine = probe.routine === undefined ? undefined : `${file}:${probe.routine}`
+        if (index === undefined && uncounted)
+          return { id: `edge:${file}:${at}`, line, covered: false, routine }
+        if (index === undefined) {
+          const point = kept(record.lines, line, (): CodePoint => ({
+            id: `${file}:${line}`,
+            line,
+            covered: false,
+            routine,
+          }))
+          // A minified file has all its literals on one line.
+          if (constants && (point.constants?.length ?? 0) < 200)
+            point.constants = [...(point.constants ?? []), ...constants]
+          return point
+        }
+        const decision = kept(record.decisions, keys[index]!, () => ({
+          file,
           line,
-          covered: false,
-          routine,
+          branches: [],
+          clues: decisions[index]!,
         }))
-        // A minified file has all its literals on one line.
-        if (constants && (point.constants?.length ?? 0) < 200)
-          point.constants = [...(point.constants ?? []), ...constants]
-        return point
-      }
-      const decision = kept(record.decisions, keys[index]!, () => ({
-        file,
-        line,
-        branches: [],
-        clues: decisions[index]!,
-      }))
-      const arm = armsSeen.get(index) ?? 0
-      armsSeen.set(index, arm + 1)
-      const point = { id: `${file}:${keys[index]}:${arm}`, line, covered: false, routine }
-      return uncounted ? point : (decision.branches[arm] ??= { ...point, decision })
-    })
+        const arm = armsSeen.get(index) ?? 0
+        armsSeen.set(index, arm + 1)
+        const point = { id: `${file}:${keys[index]}:${arm}`, line, covered: false, routine }
+        return uncounted ? point : (decision.branches[arm] ??= { ...point, decision })
+      },
+    )
   }
 }
 

@@ -16,7 +16,14 @@ export interface Setup {
   cache: string
 }
 
-export type Question = 'take' | 'stop' | 'watch' | 'thrown' | `describe ${number}`
+export type Question =
+  | 'take'
+  | 'take watching'
+  | 'compared'
+  | 'stop'
+  | 'watch'
+  | 'thrown'
+  | `describe ${number}`
 
 /** A script that has run since the last `take`. */
 export interface ScriptHits {
@@ -41,7 +48,7 @@ export interface Probe {
   routine?: number
   /** On a branch, the index of its decision. */
   decision?: number
-  /** It guides the search, but no report counts it. */
+  /** It guides the search, but no report counts it. With no decision, it is a way in which two numbers can lie. */
   uncounted?: true
   constants?: Constant[]
 }

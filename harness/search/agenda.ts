@@ -10,9 +10,12 @@ import { deleting, holdsSql, withEachStatement } from './mutations/documents.ts'
 import { onEachBranch, withChangedWorkspace, withOddFiles } from './mutations/files.ts'
 import { havoc } from './mutations/havoc.ts'
 import { follow, quoting, withEachSource } from './mutations/links.ts'
-import { repairsOf } from './mutations/repairs.ts'
+import { otherOutcomes } from './mutations/comparisons.ts'
+import { approaching } from './mutations/distances.ts'
+import { inEveryForm, repairsOf } from './mutations/repairs.ts'
 import { afterRepeats, inStatesNamed, withOtherSteps } from './mutations/steps.ts'
 import { around, withEachChoice, withItemsOf, withRealContent } from './mutations/sweep.ts'
+import { blameOf } from './blame.ts'
 import type { Mutator } from './mutator.ts'
 import type { Draft, Entry, Move } from './types.ts'
 import { likely } from './values/dictionary.ts'
@@ -22,9 +25,10 @@ type Moves = Iterator<Move | Draft | undefined>
 /** Calls of one operation, at an effort of 1. All but the first count from when it last got further. */
 const budget = {
   inAll: 300,
-  planned: 70,
+  planned: { failing: 130, working: 70 },
   /** Of one plan. */
   sweep: 24,
+  forms: 60,
   repairs: { failing: 14, working: 5 },
   guesses: 4,
   random: { failing: 10, working: 4 },
@@ -43,6 +47,10 @@ export interface Surroundings {
   feedback: Feedback
   effort: number
   milestones: readonly Milestone[]
+}
+
+function* mending(mends: Entry, repairs: Iterable<Draft | undefined>): Moves {
+  for (const draft of repairs) yield draft && { draft, mends }
 }
 
 /** What is left to try for one operation: plans that each new find adds to, the latest first, and then chance. */
@@ -92,6 +100,12 @@ export class Agenda {
     return this.successes.some(isRealSuccess)
   }
 
+  /** Whether it keeps being refused in words that point at nothing that was sent. */
+  get isInTheDark(): boolean {
+    const frontier = !this.works && this.calls > 3 && this.#frontier
+    return !!frontier && blameOf(this.mutator, { ...frontier, thrown: [] }).suspects.length === 0
+  }
+
   /** Plans what to do with what other operations have found since this was last asked. */
   catchUp(): void {
     const { mutator } = this
@@ -115,7 +129,7 @@ export class Agenda {
     const patience = isLastResort && !this.works ? budget.guesses : budget.sweep
     const moves = this.works ? this.#inOtherStates(starts) : this.#following(starts)
     this.#plan(moves, patience, isLastResort)
-    this.#idle.planned = Math.min(this.#idle.planned, budget.planned - budget.guesses)
+    this.#idle.planned = Math.min(this.#idle.planned, this.#mostPlanned - budget.guesses)
   }
 
   /** Plans to try arguments that have worked elsewhere: on the records of its furthest call, and then as they are. */
@@ -142,7 +156,9 @@ export class Agenda {
     if (succeeded(entry.outcome)) this.successes.push(entry)
     if (isProgress) this.#idle = { planned: 0, random: 0, guesses: 0 }
     if (isProgress && this.#plans.length > 0) this.#plans.at(-1)!.idle = 0
-    const found = (entry.points ?? []).filter(({ id }) => entry.covers.includes(id))
+    const found = (entry.points ?? []).filter(
+      ({ id }) => entry.covers.includes(id) && !id.startsWith('edge:'),
+    )
     mutator.constants.push(...found.flatMap(({ constants = [] }) => constants).slice(0, 200))
 
     if (works && !hadWorked) {
@@ -170,13 +186,19 @@ export class Agenda {
       (isProgress && (entry.changed ?? entry.after[0]) !== undefined)
     if (found.length > 0 || works !== hadWorked)
       this.#plan(this.#turningEach(entry, [...reached], fresh), budget.sweep, !works && !isDeepest)
+    if (isProgress && entry.comparisons?.length) {
+      this.#plan(approaching(mutator, entry, feedback.maySteer), budget.sweep, !works)
+      this.#plan(otherOutcomes(mutator, entry, this.#isFirstTry), budget.sweep, !works)
+    }
     if (works && !hadWorked)
       this.#openings.push(withChangedWorkspace(mutator, entry), ...deleting(mutator, entry))
     if (!works && this.corpus.length === 1) this.#openings.push(...onEachBranch(mutator, entry))
     if (!works && isDeepest) this.#frontier = entry
+    if (!works && !hadWorked && isDeepest)
+      this.#plan(mending(entry, inEveryForm(mutator, entry, this.#isFirstTry)), budget.forms, true)
     if (!works && (isProgress || !hadWorked))
       this.#plan(
-        repairsOf(mutator, entry, hadWorked),
+        mending(entry, repairsOf(mutator, entry, hadWorked)),
         budget.repairs[hadWorked ? 'working' : 'failing'],
         !isDeepest,
       )
@@ -192,7 +214,7 @@ export class Agenda {
       const move = this.#unlessSent(this.#openings.shift())
       if (move) return move
     }
-    for (let plan; (plan = this.#plans.at(-1)) && this.#idle.planned < budget.planned * effort;) {
+    for (let plan; (plan = this.#plans.at(-1)) && this.#idle.planned < this.#mostPlanned * effort;) {
       const { done, value } = plan.moves.next()
       if (done || plan.idle >= plan.patience * effort) this.#plans.pop()
       const move = this.#unlessSent(value)
@@ -219,6 +241,10 @@ export class Agenda {
     return [...this.#reached].filter((decision) => isOpen(decision) && !isCommon(decision))
   }
 
+  get #mostPlanned(): number {
+    return budget.planned[this.works ? 'working' : 'failing']
+  }
+
   get #hasCodeLeft(): boolean {
     return !this.#around.feedback.isMeasured || this.#open.length > 0
   }
@@ -231,9 +257,7 @@ export class Agenda {
     return mutator.operation.nouns.filter((noun) => this.mutator.operation.nouns.includes(noun)).length
   }
 
-  #isFirstTry(key: string): boolean {
-    return this.#tried.size < this.#tried.add(key).size
-  }
+  #isFirstTry = (key: string): boolean => this.#tried.size < this.#tried.add(key).size
 
   #gamble(): Move | Draft | undefined {
     const { mutator } = this
@@ -253,7 +277,7 @@ export class Agenda {
   #unlessSent(proposal: Move | Draft | undefined): Move | undefined {
     if (!proposal) return undefined
     const move = 'draft' in proposal ? proposal : { draft: proposal }
-    if (move.copy || move.times) return move
+    if (move.copy || move.times || move.onAnswer) return move
     const { args, links, files, after } = move.draft
     const print = fingerprintOf([
       replaceMarks(JSON.stringify([args, files]), () => ''),

@@ -9,6 +9,7 @@ import type { Entry } from './types.ts'
 /** Answers that echo their input in some new form would be new for ever. */
 const maxShapes = { refusal: 24, line: 24, other: 120 }
 const maxOwners = 3
+const maxSteps = 40
 
 export const isRealSuccess = ({ outcome }: Entry): boolean => succeeded(outcome) && !isEmptyResult(outcome)
 
@@ -16,7 +17,7 @@ export const isRealSuccess = ({ outcome }: Entry): boolean => succeeded(outcome)
 export class Feedback {
   readonly #coverage: Coverage
   readonly #seen = new Set<string>()
-  readonly #tries = new Map<Decision, number>()
+  readonly #tries = new Map<Decision | number, number>()
   readonly #reachers = new Map<Decision, Set<string>>()
   readonly #shapeCounts = new Map<string, number>()
   #disregarded: CodePoint[] = []
@@ -29,7 +30,7 @@ export class Feedback {
 
   /** What has run since this was last asked. Code at the top of a module runs at each start, whatever is called. */
   async take(): Promise<CodePoint[]> {
-    const points = (await this.#coverage.take()).filter(({ routine }) => routine)
+    const points = (await this.#coverage.take(true)).filter(({ routine }) => routine)
     const disregarded = new Set(this.#disregarded.splice(0))
     this.isMeasured ||= points.length > 0
     return points.filter((point) => !disregarded.has(point))
@@ -60,6 +61,10 @@ export class Feedback {
     return may
   }
 
+  /** Each place where numbers are compared is steered to its bound by the first few calls to reach it. */
+  maySteer = (site: number): boolean =>
+    this.#tries.set(site, (this.#tries.get(site) ?? 0) + 1).get(site)! <= 2
+
   creditCode(entry: Entry, points: readonly CodePoint[]): void {
     entry.points = points
     this.#coverage.attribute(entry.skill, points)
@@ -72,6 +77,18 @@ export class Feedback {
     const count = this.#shapeCounts.get(`${name} ${kind}`) ?? 0
     if (count < maxShapes[kind] && this.#credit(entry, `shape:${name} ${shape}`))
       this.#shapeCounts.set(`${name} ${kind}`, count + 1)
+  }
+
+  /** A refusal that got further than the one that it was to mend, though maybe through code that has run before. */
+  creditStep(entry: Entry, { operation: { name } }: Mutator): void {
+    for (let step = 0; step < maxSteps && !this.#credit(entry, `step:${name} ${step}`); step++);
+  }
+
+  /** A success with one value of a table. */
+  creditChoice(entry: Entry, { operation: { name } }: Mutator): void {
+    const { changed = [], args } = entry
+    if (isRealSuccess(entry))
+      this.#credit(entry, `choice:${name} ${placeOf(changed)}=${valueAt(args, changed)}`)
   }
 
   /** Its shapes, and which choices and links it was the first to succeed with. */
@@ -94,7 +111,8 @@ export class Feedback {
   /** Whether it got further into the library, which is what earns a skill more calls. */
   isProgress({ covers }: Entry): boolean {
     return covers.some(
-      (feature) => !/^(?:link|choice):/.test(feature) && !(this.isMeasured && feature.startsWith('shape:')),
+      (feature) =>
+        !/^(?:link|choice|edge):/.test(feature) && !(this.isMeasured && feature.startsWith('shape:')),
     )
   }
 

@@ -155,6 +155,16 @@ export class History {
     return entry
   }
 
+  /** The value as a token of the first success that was given it or, failing that, whose answer holds it. */
+  firstShowing(value: string): Token | undefined {
+    const entry = this.entries.find(
+      ({ outcome, args }) =>
+        succeeded(outcome) && value.length > 2 && (outcome.text + JSON.stringify(args)).includes(value),
+    )
+    const origin = JSON.stringify(entry?.args ?? '').includes(value) ? 'argument' : 'answer'
+    return entry && { key: 'id', value, origin, entry }
+  }
+
   /** Whether the state may differ for it. */
   leftTrace({ isRead, outcome, files }: Entry): boolean {
     return files.length > 0 || (succeeded(outcome) && !isRead)

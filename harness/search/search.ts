@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Call } from '../core/call.ts'
+import type { CodePoint } from '../core/coverage.ts'
 import type { FileChange } from '../core/effects.ts'
 import { forEachLeaf, valueAt } from '../core/json.ts'
 import type { Skill } from '../core/skill.ts'
@@ -8,6 +9,7 @@ import { creates } from '../inference/effects.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { RandomSource } from '../schema/random-source.ts'
 import { Agenda, type Milestone } from './agenda.ts'
+import { gotFurther } from './blame.ts'
 import { Feedback, isRealSuccess } from './feedback.ts'
 import { Copy, History } from './history.ts'
 import { markSource, marksIn } from './marks.ts'
@@ -86,6 +88,7 @@ export class Search {
       scratch,
       workspace: pathsIn(scratch),
       newMark: markSource(rng),
+      shown: (value) => this.history.firstShowing(value),
       tables: new Map(),
     }
     for (const skill of context.library.callable) {
@@ -259,10 +262,12 @@ export class Search {
   }
 
   /** Makes the calls that come before a move's own. Where it needs none, it waits to be sent with others. */
-  async #make(lane: Lane, { draft, copy: given, times = 1 }: Move, waiting: Draft[]): Promise<void> {
+  async #make(lane: Lane, move: Move, waiting: Draft[]): Promise<void> {
+    const { draft, copy: given, times = 1 } = move
+    const goesAlone = Boolean(move.mends ?? move.onAnswer ?? move.isChoice)
     const { agenda, records } = lane
     const { mutator } = agenda
-    if (given || times > 1 || records.lacking(draft).length > 0) await this.#flush(lane, waiting)
+    if (goesAlone || given || times > 1 || records.lacking(draft).length > 0) await this.#flush(lane, waiting)
     const steps = given ?? records.lacking(draft)
     const moved = (await this.copy(steps, given ? undefined : records.copy)).of(draft)
     // A writer may refuse a name that is taken.
@@ -277,12 +282,13 @@ export class Search {
     if (given || earlier.length > 0 || known.includes(undefined)) await this.#feedback.take()
     else this.#feedback.disregard(known.flatMap((points) => points!))
     waiting.push({ ...own!, after: [...own!.after, ...earlier] })
-    if (before > 0 || records.areSpent || !agenda.works || waiting.length >= lane.stride)
-      await this.#flush(lane, waiting)
+    if (goesAlone || before > 0 || records.areSpent || !agenda.works || waiting.length >= lane.stride)
+      await this.#flush(lane, waiting, goesAlone ? move : undefined)
   }
 
-  async #flush(lane: Lane, waiting: Draft[]): Promise<void> {
-    for (const entry of await this.#measure(lane, waiting.splice(0))) {
+  async #flush(lane: Lane, waiting: Draft[], move?: Move): Promise<void> {
+    for (const entry of await this.#measure(lane, waiting.splice(0), move)) {
+      move?.onAnswer?.(entry)
       lane.records.copy.note(entry, entry)
       if (this.#feedback.isProgress(entry)) await this.#repeat(lane, entry)
       lane.records.note(entry)
@@ -299,22 +305,23 @@ export class Search {
   }
 
   /** Sends calls of one operation, and finds out which of them showed something new. */
-  async #measure(lane: Lane, drafts: readonly Draft[]): Promise<Entry[]> {
+  async #measure(lane: Lane, drafts: readonly Draft[], move?: Move): Promise<Entry[]> {
     if (drafts.length === 0) return []
     const [feedback, { agenda }] = [this.#feedback, lane]
     agenda.calls += drafts.length
     const isRead = agenda.mutator.operation.effect === 'reads'
+    const send = (): Promise<Entry[]> => (agenda.isInTheDark ? this.#sendWatched(drafts) : this.send(drafts))
     const { result: entries, files } =
       !isRead && agenda.successes.length < (feedback.isMeasured ? 2 : 12)
-        ? await this.#context.effects.watch(() => this.send(drafts))
-        : { result: await this.send(drafts), files: [] }
+        ? await this.#context.effects.watch(send)
+        : { result: await send(), files: [] }
     const points = await feedback.take()
     // What runs as the library starts again belongs to no call.
     const wasRestarted = this.#wentDown
     this.#wentDown = entries.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
     const hasNews = (): boolean => !wasRestarted && points.some(feedback.isNew)
     lane.stride = hasNews() ? 1 : Math.min(longestStride, entries.length * 3)
-    if (entries.length === 1 && !wasRestarted) feedback.creditCode(entries[0]!, points)
+    if (entries.length === 1 && !wasRestarted) await this.#credit(lane, entries[0]!, points, move)
     this.#learn(entries, files)
     // Those with an answer of a new shape are the likeliest to have run the new code.
     for (const entry of entries.toSorted((one, other) => other.covers.length - one.covers.length))
@@ -327,6 +334,23 @@ export class Search {
     feedback.creditCode(last, points)
     agenda.keep(last)
     return entries
+  }
+
+  async #sendWatched(drafts: readonly Draft[]): Promise<Entry[]> {
+    const { result: entries, thrown } = await this.#context.coverage.watchThrows(() => this.send(drafts))
+    entries.at(-1)!.thrown = thrown.slice(-3).map(({ message }) => message)
+    return entries
+  }
+
+  /** For a call that was measured alone. */
+  async #credit({ agenda }: Lane, entry: Entry, points: CodePoint[], move?: Move): Promise<void> {
+    const [feedback, { coverage, secrets }] = [this.#feedback, this.#context]
+    feedback.creditCode(entry, points)
+    if (entry.covers.length > 0 || !agenda.works || move?.mends || move?.onAnswer)
+      entry.comparisons = (await coverage.comparisons()).filter((one) => !secrets.find(JSON.stringify(one)))
+    if (move?.isChoice) feedback.creditChoice(entry, agenda.mutator)
+    if (move?.mends && !succeeded(entry.outcome) && gotFurther(agenda.mutator, entry, move.mends))
+      feedback.creditStep(entry, agenda.mutator)
   }
 
   #learn(entries: readonly Entry[], changes: readonly FileChange[]): void {

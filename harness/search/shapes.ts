@@ -33,14 +33,16 @@ function addParts(value: unknown, place: string, depth: number, parts: Set<strin
 }
 
 /** What an answer looks like, in parts: the places and types of its data, or the wording of its lines. */
-export function shapesOf({ args, outcome }: Entry): string[] {
+export function shapesOf({ args, outcome, thrown = [] }: Entry): string[] {
   const sent: string[] = []
   forEachLeaf(
     args,
     (leaf) => typeof leaf === 'string' && leaf.length > 2 && sent.length < 20 && sent.push(leaf),
   )
   if (!succeeded(outcome))
-    return [`refusal ${skeletonOf(outcome.text.slice(0, 600).replace(/\s+|\\n|"\w+":|[{}"]/g, ' '), sent)}`]
+    return [outcome.text, ...thrown.slice(-1)].map(
+      (text) => `refusal ${skeletonOf(text.slice(0, 600).replace(/\s+|\\n|"\w+":|[{}"]/g, ' '), sent)}`,
+    )
   const content = contentOf(outcome)
   const values = isObject(content) ? Object.values(content) : [content]
   const parts = new Set<string>()

@@ -1,5 +1,5 @@
 import type { Call, Outcome } from '../core/call.ts'
-import type { CodePoint } from '../core/coverage.ts'
+import type { CodePoint, Comparison } from '../core/coverage.ts'
 import type { Path } from '../core/json.ts'
 import type { SampleFile } from '../core/sequence.ts'
 import type { RandomSource } from '../schema/random-source.ts'
@@ -14,6 +14,8 @@ export interface MutationContext {
   /** The files and folders that `{scratch}` held before the first call. */
   workspace: readonly string[]
   newMark(): string
+  /** The value, as the first success that showed it or was given it has it. */
+  shown(value: string): Token | undefined
   tables: Map<string, Table>
 }
 
@@ -54,6 +56,10 @@ export interface Entry extends Draft {
   tokens: Token[]
   /** Its operation is taken to leave the state as it was. */
   isRead?: boolean
+  /** Those that its code made, if it was measured alone and there was reason to ask. */
+  comparisons?: readonly Comparison[]
+  /** The messages of exceptions, where refusals say too little. */
+  thrown?: readonly string[]
   /** What it was the first to show. An entry with any is in the corpus. */
   covers: string[]
 }
@@ -64,4 +70,10 @@ export interface Move {
   copy?: readonly Draft[]
   /** How often to send `draft`, with new names of its own each time. */
   times?: number
+  /** The refused call that it is meant to get further than. */
+  mends?: Entry
+  /** It has one value of a table in the code, so its success is worth keeping. */
+  isChoice?: boolean
+  /** With this, it is measured before any other move is asked for. */
+  onAnswer?(entry: Entry): void
 }

@@ -81,7 +81,8 @@ function serve(setup: Setup): void {
   function answer(question: string): unknown {
     if (question === 'watch') return void (endWatch = watchThrows(session))
     if (question === 'thrown') return endWatch?.()
-    if (question === 'take') return take()
+    if (question.startsWith('take')) return take()
+    if (question === 'compared') return []
     if (question !== 'stop') return describe(Number(question.split(' ')[1]))
     post('Profiler.stopPreciseCoverage')
     return session.disconnect()

@@ -18,9 +18,9 @@ export function momentFor(node: SchemaNode, variant: number): Date {
 
 const strftime: Record<string, string> = { Y: 'yyyy', m: 'mm', d: 'dd', H: 'hh', M: 'mm', S: 'ss' }
 
-/** The moment in the layout that a description spells out, such as `YYYY/MM/DD HH:mm` or `%Y%m%d`. */
-export function inDescribedLayout({ description }: SchemaNode, moment: Date): string[] {
-  const spelt = description.replace(/%([YmdHMS])/g, (_, letter: string) => strftime[letter]!)
+/** The moment in the layout that a text spells out, such as `YYYY/MM/DD HH:mm` or `%Y%m%d`. */
+export function inLayout(text: string, moment: Date): string[] {
+  const spelt = text.replace(/%([YmdHMS])/g, (_, letter: string) => strftime[letter]!)
   const layout = aDateLayout.exec(spelt)?.[0]
   if (!layout) return []
   const [yyyy, month, dd, hh, minute, ss] = moment.toISOString().split(/\D/)

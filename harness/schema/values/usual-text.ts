@@ -3,7 +3,7 @@ import type { RandomSource } from '../random-source.ts'
 import type { SchemaNode } from '../schema-node.ts'
 import { glossed } from '../../lexicon/glossary.ts'
 import { namesFolderWork } from '../../lexicon/meanings.ts'
-import { inDescribedLayout, isLater, momentFor } from './moments.ts'
+import { inLayout, isLater, momentFor } from './moments.ts'
 import type { Policy } from './safety.ts'
 import { chineseStock, stock } from './stock.ts'
 import { extensionOf, sampleHost } from './strings.ts'
@@ -19,7 +19,10 @@ export function usualTextFor(node: SchemaNode, policy: Policy, variant: number, 
     case 'date-time':
     case 'date':
     case 'clock':
-      return [inDescribedLayout, spellings].flatMap((spell) => spell(node, momentFor(node, variant)))
+      return [
+        ...inLayout(node.description, momentFor(node, variant)),
+        ...spellings(node, momentFor(node, variant)),
+      ]
     case 'uuid':
       return [uuid(rng)]
     case 'id':

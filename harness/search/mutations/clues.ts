@@ -6,14 +6,13 @@ import { wordsOf } from '../../evidence/text.ts'
 import { stringsMatching } from '../../schema/values/matching.ts'
 import { choicesOf, isOpenObject, linkAt, takesNumber, takesText } from '../fields.ts'
 import type { Mutator } from '../mutator.ts'
+import { resized } from '../slots.ts'
 import type { Draft, Entry, Move } from '../types.ts'
 import { likely } from '../values/dictionary.ts'
 import { withSampleFile } from './files.ts'
 import { pickToken } from './links.ts'
 import { afterRepeats } from './steps.ts'
 
-const maxLength = 20_000
-const maxItems = 300
 const maxRepeats = 30
 const maxConstants = 16
 const maxGuesses = 2
@@ -57,17 +56,10 @@ export function* withConstant(
   if (typeof constant === 'number') {
     if (takesNumber(field)) yield* [constant + 1, constant, constant - 1].map(put)
     if (!Number.isInteger(constant) || constant < 1) return
-    if (Array.isArray(present) && constant < maxItems) {
-      const item = (): unknown => mutator.madeUp({ ...field, path: [...field.path, 0] })
-      yield* [constant + 1, constant].map((length) =>
-        put(Array.from({ length }, (_, at) => present[at] ?? item())),
-      )
-    }
-    if (takesText(field) && field.role !== 'path' && constant < maxLength) {
-      if (constant > 3)
-        yield put(`${mutator.shared.newMark()} `.padEnd(constant + 1, 'long text ').slice(0, constant + 1))
-      yield put(String(constant + 1))
-    }
+    const slot = { field, value: present, isOpen: false, put }
+    if (Array.isArray(present)) yield* [constant + 1, constant].map((size) => resized(mutator, slot, size))
+    if (takesText(field) && field.role !== 'path')
+      yield* [constant > 3 ? resized(mutator, slot, constant + 1) : undefined, put(String(constant + 1))]
   } else if (isOpenObject(field)) {
     const value = pickToken(mutator, { ...field, name: constant, types: ['string'], role: 'text' }, 4)
     // The generator's own key may be refused as unknown.

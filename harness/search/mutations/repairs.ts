@@ -1,15 +1,17 @@
-import { basename } from 'node:path'
 import type { Field } from '../../core/inputs.ts'
-import { forEachLeaf, isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
+import { isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import { namesRecord } from '../../lexicon/fields.ts'
-import { contentOf } from '../../sequence/index.ts'
+import { blameOf } from '../blame.ts'
 import { choicesOf, isOpenObject, takesExcerpt, takesNumber, takesText } from '../fields.ts'
 import type { Mutator } from '../mutator.ts'
+import { resized } from '../slots.ts'
 import type { Draft, Entry } from '../types.ts'
 import { likely } from '../values/dictionary.ts'
+import { everyForm, everyType } from '../values/forms.ts'
 import { choicesIn } from '../values/harvest.ts'
 import { withConstant } from './clues.ts'
+import { satisfying } from './comparisons.ts'
 import { withEachFile, withSampleFile } from './files.ts'
 import { pickToken, withEachSource } from './links.ts'
 
@@ -59,34 +61,43 @@ function* withKindsNamed(
       : mutator.put(draft, field, { [token.value]: held })
 }
 
+/** The values that a refusal blames, each in every form that it might have to have. */
+export function* inEveryForm(
+  mutator: Mutator,
+  refused: Entry,
+  isFirstTry: (key: string) => boolean,
+): Generator<Draft | undefined> {
+  const described = choicesIn(mutator.skill.description).slice(0, maxOffered)
+  for (const { field, value, put } of blameOf(mutator, refused).suspects.slice(0, 1)) {
+    const isFree = typeof value === 'string' && takesText(field) && !['id', 'path'].includes(field.role)
+    if (isFree && isFirstTry(`${field.path.join()} ${field.name} ${refused.points?.length}`))
+      yield* [...described, ...everyForm].map((text) => put(text))
+  }
+}
+
 /** Calls that do what a refusal suggests: it names a field, repeats a value or lists those that would do. */
 export function* repairsOf(
   mutator: Mutator,
   refused: Entry,
   hasWorked: boolean,
 ): Generator<Draft | undefined> {
-  // The keys of a refusal's own JSON say nothing.
-  const parts: unknown[] = []
-  forEachLeaf(contentOf(refused.outcome), (leaf, path) =>
-    parts.push(typeof path.at(-1) === 'number' ? `'${leaf}'` : leaf),
-  )
-  const text = parts.join('\n').slice(0, 1500)
-  const said = ` ${wordsOf(text).join(' ')} `
+  yield* satisfying(mutator, refused)
+  const { text, said, names: isNamed, suspects: slots } = blameOf(mutator, refused)
+  const stated = (text.match(/(?<![\w.])\d{1,9}(?![\w.])/g) ?? []).slice(0, 2).map(Number)
+  for (const slot of slots.slice(0, 2)) {
+    if (slot.isOpen) yield* everyType.map((value) => slot.put(mutator.marked(value)))
+    else if (!hasWorked && slot.field.role !== 'id')
+      yield* stated.filter((size) => size > 1).map((size) => resized(mutator, slot, size))
+  }
   const fields = mutator.fieldsOf(refused)
   const sentIn = ({ path }: Field): unknown => valueAt(refused.args, path)
-  const isNamed = ({ name }: Field): boolean =>
-    said.includes(` ${wordsOf(name).join(' ')} `) || (/\p{Lo}/u.test(name) && text.includes(name))
-  const isRepeated = (field: Field): boolean => {
-    const sent = sentIn(field)
-    return (
-      typeof sent !== 'object' && String(sent).length > 2 && text.includes(basename(String(sent)).slice(-24))
-    )
-  }
   const present = fields.filter(
     (field) => sentIn(field) !== undefined && sentIn(field) !== mutator.shared.scratch,
   )
   const missing = fields.filter((field) => sentIn(field) === undefined && field.path.length === 1)
-  const suspects = [...new Set([...present.filter(isRepeated), ...present.filter(isNamed)])]
+  const suspects = [
+    ...new Set(slots.flatMap(({ field }) => present.filter(({ path }) => path.join() === field.path.join()))),
+  ]
   const blamed = (suspects.length > 0 ? suspects : present).slice(0, 4)
 
   const asked = missing.filter(isNamed)
@@ -111,7 +122,7 @@ export function* repairsOf(
       !fields.some(({ name }) => name === word),
   )
   for (const field of blamed
-    .filter((one) => (takesText(one) && one.role !== 'path') || isOpenObject(one))
+    .filter((one) => (takesText(one) && (one.role !== 'path' || !hasWorked)) || isOpenObject(one))
     .slice(0, 2)) {
     for (const value of offered.slice(0, suspects.length > 0 ? maxOffered : hasWorked ? 0 : 6)) {
       if (isOpenObject(field)) yield* withConstant(mutator, refused, field, value)
@@ -123,10 +134,8 @@ export function* repairsOf(
   yield* withEachSource(mutator, refused, blamed, new Set(), { least: 2, most: suspects.length > 0 ? 6 : 2 })
   for (const field of blamed) {
     if (field.role === 'path') yield* withEachFile(mutator, refused, field)
-    else if (takesNumber(field)) {
-      const stated = (text.match(/(?<![\w.])\d{1,9}(?![\w.])/g) ?? []).slice(0, 2).map(Number)
-      yield* [1, 0, ...stated].map((value) => mutator.put(refused, field, value))
-    } else
+    else if (takesNumber(field)) yield* [1, 0, ...stated].map((value) => mutator.put(refused, field, value))
+    else
       yield* choicesOf(field)
         .slice(0, 6)
         .map((value) => mutator.put(refused, field, value))

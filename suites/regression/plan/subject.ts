@@ -64,7 +64,7 @@ export async function search(player: Player, effort: number): Promise<Found[]> {
     .filter(({ sequence }) => sequence.every(({ parallel, args }) => !parallel && isObject(args)))
     .map(({ sequence, covers, succeeded }) => ({
       sequence: portable.contract(without(sequence, isRead)),
-      covers: covers.filter((id) => !/^(?:shape|success|link|choice):/.test(id)),
+      covers: covers.filter((id) => !/^(?:shape|success|link|choice|step):/.test(id)),
       succeeded,
     }))
 }

@@ -20,6 +20,7 @@ from importlib.machinery import SourceFileLoader
 from types import CodeType, FrameType
 from typing import Any
 
+from .comparisons import OPERAND_FUNCTION, PASS_THROUGH, ComparisonWatch
 from .own_code import OwnCode
 from .throws import ThrowWatch
 
@@ -29,8 +30,10 @@ PROBE_FUNCTION = "__skillgate_hit__"
 INDEX_BITS = 20
 # Placing probes takes longer than the rest of a start, so the result is kept between sessions and runs.
 CACHE = os.path.join(os.environ.get("SKILLGATE_CACHE", SETUP["cache"]), "probes")
-with open(os.path.join(os.path.dirname(__file__), "probes.py"), "rb") as own_file:
-    PROBES_SOURCE = own_file.read()
+PROBES_SOURCE = b""
+for own_name in ("probes.py", "operands.py"):
+    with open(os.path.join(os.path.dirname(__file__), own_name), "rb") as own_file:
+        PROBES_SOURCE += own_file.read()
 
 hits: set[int] = set()
 scripts: dict[int, tuple[str, object]] = {}
@@ -50,7 +53,9 @@ def instrumented(file: str) -> CodeType | None:
         else:
             from .probes import compile_with_probes
 
-            code, outline = compile_with_probes(source, file, PROBE_FUNCTION, script << INDEX_BITS)
+            code, outline = compile_with_probes(
+                source, file, PROBE_FUNCTION, OPERAND_FUNCTION, script << INDEX_BITS
+            )
             with suppress(OSError):
                 os.makedirs(CACHE, exist_ok=True)
                 with open(f"{cached}.{os.getpid()}", "wb") as draft:
@@ -76,6 +81,8 @@ def take() -> list[object]:
 
 def answer_questions(line: _socket.socket) -> None:
     watch: ThrowWatch | None = None
+    comparing: ComparisonWatch | None = None
+    compared: object = None
     with suppress(OSError):
         while question := line.recv(100).split():
             answer: object = None
@@ -83,8 +90,14 @@ def answer_questions(line: _socket.socket) -> None:
                 watch = ThrowWatch(PROBE_FUNCTION)
             elif question[0] == b"thrown":
                 answer = watch and watch.end()
+            elif question[0] == b"describe":
+                answer = {"outline": scripts[int(question[1])][1]}
+            elif question[0] == b"compared":
+                answer = compared
             else:
-                answer = {"outline": scripts[int(question[1])][1]} if question[0] == b"describe" else take()
+                compared = comparing and comparing.end()
+                answer = take()
+                comparing = ComparisonWatch(hits.add) if question[1:] == [b"watching"] else None
             line.sendall(json.dumps(answer).encode() + b"\n")
 
 
@@ -117,6 +130,7 @@ def install() -> None:
         return (instrumented(loader.path) if own.holds(loader.path) else None) or original(loader, name)
 
     setattr(builtins, PROBE_FUNCTION, hits.add)
+    setattr(builtins, OPERAND_FUNCTION, PASS_THROUGH)
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
     serve()
     if own.script:

@@ -7,6 +7,8 @@ import math
 from types import CodeType
 from typing import Any
 
+from .operands import OperandWrapper
+
 MAX_CLUES = 40
 MAX_CONSTANT_LENGTH = 40
 # Their text may be read at run time, so it must stay as written.
@@ -28,10 +30,11 @@ def must_come_first(node: ast.stmt) -> bool:
 
 
 class Prober:
-    def __init__(self, function: str, first_number: int) -> None:
+    def __init__(self, function: str, operand_function: str, first_number: int) -> None:
         self.probes: list[dict[str, Any]] = []
         self.decisions: list[dict[str, Any]] = []
         self._function = function
+        self._operands = OperandWrapper(operand_function, self._add_site)
         self._first_number = first_number
         self._definitions: dict[str, ast.AST] = {}
         self._routine: dict[str, int] = {}
@@ -56,6 +59,8 @@ class Prober:
                 if isinstance(child, ast.AST):
                     self.visit(child, constants)
         self._routine = outer
+        if outer:
+            self._operands.wrap(node)
         if decision is not None:
             self._add_branches(node, decision)
 
@@ -96,13 +101,21 @@ class Prober:
             ):
                 body.insert(0, self._statement(node, line=node.lineno, decision=decision))
 
+    def _add_site(self, at: Any, kind: str) -> int:
+        """Two numbers can lie in five ways, each with a probe of its own."""
+        first = self._first_number + len(self.probes)
+        probe = {"line": at.lineno, "uncounted": True, **self._routine}
+        self.probes += [probe] * (5 if kind in ("equals", "orders") else 1)
+        return first
+
     def _clues_in(self, tests: list[ast.expr]) -> dict[str, list[object]]:
         """What the tests mention, and what the variables among that were set to, two steps back."""
         names: dict[object, None] = {}
         constants: dict[object, None] = {}
         patterns: dict[object, None] = {}
         pending: list[tuple[ast.AST, int]] = [(test, 2) for test in tests]
-        for node, left in pending:
+        for wrapped, left in pending:
+            node = self._operands.unwrapped(wrapped)
             name = getattr(node, "id", None) or getattr(node, "attr", None)
             if name and name not in names and left and name in self._definitions:
                 pending.append((self._definitions[name], left - 1))
@@ -132,11 +145,11 @@ class Prober:
 
 
 def compile_with_probes(
-    source: bytes, file: str, function: str, first_number: int
+    source: bytes, file: str, function: str, operand_function: str, first_number: int
 ) -> tuple[CodeType, dict[str, Any]]:
     """The code, which calls `function` with the number of each probe that it passes, and its outline."""
     tree = ast.parse(source, file)
-    prober = Prober(function, first_number)
+    prober = Prober(function, operand_function, first_number)
     prober.visit(tree, [])
     code = compile(tree, file, "exec", dont_inherit=True)
     return code, {"probes": prober.probes, "decisions": prober.decisions}
