@@ -150,14 +150,6 @@ export const libraries: Library[] = [
     tests: ['tests'],
   },
   {
-    name: 'task-tracker-mcp',
-    version: '0.1.0',
-    isSetAside: false,
-    handlers: whole('track_your_tasks_mcp', 'server'),
-    ...python('track_your_tasks_mcp.__main__:main'),
-    tests: ['tests'],
-  },
-  {
     name: 'universal-json-agent-mcp',
     version: '0.2.1',
     isSetAside: false,

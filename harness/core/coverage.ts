@@ -12,6 +12,9 @@ export interface Clues {
 /** A list stands for any collection, and `keys` for a mapping. Moments and spans of time are in seconds. */
 export type Operand = Constant | Constant[] | { keys: Constant[] }
 
+export const itemsOf = (operand: Operand): Constant[] =>
+  Array.isArray(operand) ? operand : typeof operand === 'object' ? operand.keys : []
+
 /** A test that the library's own code made, read as "left kind right". */
 export interface Comparison {
   /** Tells its place in the code from every other. */

@@ -162,7 +162,8 @@ export class Agenda {
     mutator.constants.push(...found.flatMap(({ constants = [] }) => constants).slice(0, 200))
 
     if (works && !hadWorked) {
-      this.#plans.length = 0
+      // A success that runs less than a refusal did, as on an empty list, has mended nothing.
+      if ((entry.points?.length ?? 0) >= (this.#frontier?.points?.length ?? 0)) this.#plans.length = 0
       this.#followed = 0
       this.#plan(withOddFiles(mutator, entry))
       this.#plan(around(mutator, entry), budget.sweep / 2)
@@ -196,7 +197,7 @@ export class Agenda {
     if (!works && isDeepest) this.#frontier = entry
     if (!works && !hadWorked && isDeepest)
       this.#plan(mending(entry, inEveryForm(mutator, entry, this.#isFirstTry)), budget.forms, true)
-    if (!works && (isProgress || !hadWorked))
+    if (!works && (isProgress || !hadWorked || entry.isChoice))
       this.#plan(
         mending(entry, repairsOf(mutator, entry, hadWorked)),
         budget.repairs[hadWorked ? 'working' : 'failing'],

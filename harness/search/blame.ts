@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { itemsOf, type Constant } from '../core/coverage.ts'
 import type { Field } from '../core/inputs.ts'
 import { forEachLeaf } from '../core/json.ts'
 import { wordsOf } from '../evidence/text.ts'
@@ -18,6 +19,13 @@ export interface Blame {
   suspects: Slot[]
 }
 
+/** Whether the code looked the value up in a table, and it was there. */
+export const wasFound = ({ comparisons = [] }: Entry, value: unknown): boolean =>
+  comparisons.some(
+    ({ kind, left, right }) =>
+      kind === 'is-in' && left === value && itemsOf(right).includes(left as Constant),
+  )
+
 export function blameOf(mutator: Mutator, refused: Entry): Blame {
   // The keys of a refusal's own JSON say nothing.
   const parts: unknown[] = []
@@ -28,7 +36,9 @@ export function blameOf(mutator: Mutator, refused: Entry): Blame {
   const said = ` ${wordsOf(text).join(' ')} `
   const names = ({ name }: Field): boolean =>
     said.includes(` ${wordsOf(name).join(' ')} `) || (/\p{Lo}/u.test(name) && text.includes(name))
-  const slots = slotsOf(mutator, refused).filter(({ value }) => value !== mutator.shared.scratch)
+  const slots = slotsOf(mutator, refused).filter(
+    ({ value }) => value !== mutator.shared.scratch && !wasFound(refused, value),
+  )
   const repeated = slots.filter(
     ({ value }) =>
       typeof value !== 'object' &&

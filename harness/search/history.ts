@@ -125,9 +125,11 @@ export class Copy {
   }
 }
 
-/** Every call of a search, in order. They all act on one state, as a restart costs as much as hundreds of calls. */
+/** Every call of a search, in order. They act on one state while it lasts, as a restart costs as much as hundreds of calls. */
 export class History {
   readonly entries: Entry[] = []
+  /** The index of the first call on each later state. */
+  readonly resets: number[] = []
   readonly #library: Library
   readonly #marks = new Map<Entry, string[]>()
 
@@ -184,11 +186,12 @@ export class History {
     return [...lineageOf({ ...entry, after }), entry]
   }
 
-  /** The wanted entries with all that they build on, and every call before the last that left a trace. */
+  /** The wanted entries with all that they build on, and every call before the last that left a trace on its state. */
   tourOf(wanted: readonly Entry[]): Entry[] {
     const kept = new Set(wanted)
     const last = wanted.reduce((most, { index }) => Math.max(most, index), -1)
-    for (const entry of this.entries.slice(0, last + 1)) if (this.leftTrace(entry)) kept.add(entry)
+    const first = this.resets.findLast((index) => index <= last)
+    for (const entry of this.entries.slice(first, last + 1)) if (this.leftTrace(entry)) kept.add(entry)
     for (const { links } of kept) for (const { token } of links) if (token.entry) kept.add(token.entry)
     return [...kept].sort((one, other) => one.index - other.index)
   }

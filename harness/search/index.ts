@@ -7,8 +7,6 @@ import { Search, type SearchOptions } from './search.ts'
 export interface Corpus {
   /** Each makes what it refers to, and its last step was the first to show what it `covers`. */
   sequences: { sequence: Sequence; covers: string[]; succeeded: boolean }[]
-  /** One sequence for one fresh state: those last steps, and every call that may have changed the state. */
-  tour: Sequence
 }
 
 /** Finds sequences that run as much as can be of the code of `context.skills`. It leaves the state changed. */
@@ -24,6 +22,5 @@ export async function searchLibrary(context: SuiteContext, options: SearchOption
       covers: entry.covers,
       succeeded: succeeded(entry.outcome),
     })),
-    tour: sequenceFrom(history.tourOf(found)),
   }
 }

@@ -19,14 +19,22 @@ export class Records {
   /** Whether a success leaves them unfit for the same call. */
   areSpent: boolean
   readonly #newMark: () => string
+  readonly #writes: boolean
   #areShared: boolean
-  #streak = { failure: '', length: 0, patience: firstPatience }
+  #streak = { failure: '', entries: [] as Entry[], patience: firstPatience, wasRenewed: false, cures: 0 }
 
   constructor({ effect }: Operation, newMark: () => string) {
     this.#newMark = newMark
     this.copy = new Copy(newMark)
-    this.#areShared = effect === 'reads'
+    this.#writes = effect !== 'reads'
+    this.#areShared = !this.#writes
     this.areSpent = effect === 'deletes'
+  }
+
+  /** The state is gone, and they with it. */
+  lose(): void {
+    this.#areShared = false
+    this.copy = new Copy(this.#newMark)
   }
 
   /** The calls that have to be made again before this one. */
@@ -38,16 +46,21 @@ export class Records {
     )
   }
 
-  /** Records also go by themselves, or by another's call: a session expires, a store is cleared. */
-  note(entry: Entry): void {
-    if (entry.links.length === 0 && !this.areSpent) return
+  /**
+   * Records also go by themselves, or by another's call: a session expires, a store is cleared. It returns the calls
+   * that may have failed for that alone, which are worth making again.
+   */
+  note(entry: Entry): Entry[] {
+    if (entry.links.length === 0 && !this.areSpent) return []
     const [streak, failure] = [this.#streak, failureOf(entry)]
-    const wasRenewed = streak.failure !== '' && streak.length === streak.patience
-    if (wasRenewed) streak.patience = failure === '' ? firstPatience : streak.patience * 3
-    streak.length = failure === streak.failure ? streak.length + 1 : 1
+    if (streak.wasRenewed) {
+      streak.patience = failure === '' ? firstPatience : streak.patience * 3
+      this.areSpent ||= failure === '' && this.#writes && ++streak.cures > 1
+    }
+    streak.entries = failure === streak.failure ? [...streak.entries, entry] : [entry]
     streak.failure = failure
-    const mayBeGone = failure !== '' && streak.length === streak.patience
-    if (mayBeGone) this.#areShared = false
-    if (mayBeGone || (this.areSpent && failure === '')) this.copy = new Copy(this.#newMark)
+    streak.wasRenewed = failure !== '' && streak.entries.length === streak.patience
+    if (streak.wasRenewed || (this.areSpent && failure === '')) this.lose()
+    return streak.wasRenewed ? streak.entries.slice(0, firstPatience) : []
   }
 }

@@ -11,7 +11,7 @@ import { RandomSource } from '../schema/random-source.ts'
 import { Agenda, type Milestone } from './agenda.ts'
 import { gotFurther } from './blame.ts'
 import { Feedback, isRealSuccess } from './feedback.ts'
-import { Copy, History } from './history.ts'
+import { Copy, History, lineageOf } from './history.ts'
 import { markSource, marksIn } from './marks.ts'
 import { Mutator } from './mutator.ts'
 import { mayNameOperation, operationOf, selectorOf, type Operation } from './operations.ts'
@@ -52,6 +52,7 @@ const movesToSucceed = 5
 const longestStride = 6
 const maxCrashes = 3
 const maxRepeats = 10
+const maxResets = 3
 const maxOperations = 40
 /** What the files of the workspace count as coming from. */
 const noSkill = { name: '', description: '' } as Skill
@@ -74,6 +75,8 @@ export class Search {
   readonly #provenance = new Provenance()
   #deadline = Infinity
   #wentDown = false
+  /** In a row, of those that need no other call and have worked. */
+  #failedMakers = 0
 
   constructor(context: SuiteContext, options: SearchOptions) {
     const rng = new RandomSource(context.seed, 'search')
@@ -130,6 +133,8 @@ export class Search {
       if (entry!.tokens.length === 0) entry!.tokens = tokensOf(entry!)
       entry!.points = step.points
       copy.note(step, entry!)
+      const isPlainMaker = step === this.#laneOf(step)?.agenda.best && lineageOf(step).length === 0
+      if (isPlainMaker) this.#failedMakers = succeeded(entry!.outcome) ? 0 : this.#failedMakers + 1
     }
     return copy
   }
@@ -246,6 +251,7 @@ export class Search {
       const { agenda } = lane
       const started = performance.now()
       if (!wants(agenda, 0)) continue
+      await this.#resetIfSpoilt()
       this.#context.progress(agenda.mutator.operation.name)
       agenda.catchUp()
       const waiting: Draft[] = []
@@ -259,6 +265,17 @@ export class Search {
       lane.spentMs += performance.now() - started
     }
     return entries.length > before
+  }
+
+  /** A write may spoil or fill the store, and every later call would be refused for that. */
+  async #resetIfSpoilt(): Promise<void> {
+    const { resets, entries } = this.history
+    if (this.#failedMakers < 3 || resets.length >= maxResets) return
+    this.#failedMakers = 0
+    resets.push(entries.length)
+    await this.#context.reset()
+    await this.#feedback.take()
+    for (const { records } of this.#inTurn()) records.lose()
   }
 
   /** Makes the calls that come before a move's own. Where it needs none, it waits to be sent with others. */
@@ -287,12 +304,14 @@ export class Search {
   }
 
   async #flush(lane: Lane, waiting: Draft[], move?: Move): Promise<void> {
+    const doubted: Entry[] = []
     for (const entry of await this.#measure(lane, waiting.splice(0), move)) {
       move?.onAnswer?.(entry)
       lane.records.copy.note(entry, entry)
       if (this.#feedback.isProgress(entry)) await this.#repeat(lane, entry)
-      lane.records.note(entry)
+      doubted.push(...lane.records.note(entry))
     }
+    for (const draft of doubted) await this.#make(lane, { draft, onAnswer: () => {} }, [])
   }
 
   /** The very same write once more finds its work done, or takes a dialogue on for as long as the answers change. */
@@ -348,7 +367,8 @@ export class Search {
     feedback.creditCode(entry, points)
     if (entry.covers.length > 0 || !agenda.works || move?.mends || move?.onAnswer)
       entry.comparisons = (await coverage.comparisons()).filter((one) => !secrets.find(JSON.stringify(one)))
-    if (move?.isChoice) feedback.creditChoice(entry, agenda.mutator)
+    entry.isChoice = move?.isChoice
+    if (entry.isChoice) feedback.creditChoice(entry, agenda.mutator)
     if (move?.mends && !succeeded(entry.outcome) && gotFurther(agenda.mutator, entry, move.mends))
       feedback.creditStep(entry, agenda.mutator)
   }

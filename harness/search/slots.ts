@@ -3,7 +3,7 @@ import { isObject, placeOf, unpacked, valueAt, withValueAt, type Path } from '..
 import type { Mutator } from './mutator.ts'
 import type { Draft, Token } from './types.ts'
 
-/** A value in a call that can be changed: an argument, a part of one, or a part of the JSON in a text. */
+/** A value in a call that can be changed: an argument, a part of one, or a number or JSON in a text. */
 export interface Slot {
   field: Field
   value: unknown
@@ -33,9 +33,27 @@ const openField = (path: Path, within: Path = path): Field => ({
   role: 'text',
 })
 
-function partsOf({ field, value, put }: Slot): Slot[] {
+/** The numbers in a short text such as `2d6`, `10.0.0.0/24` or `sqrt(2)`. */
+function numbersIn({ field, value, put }: Slot): Slot[] {
+  const isFree = field.role !== 'id' && field.role !== 'path' && !('enum' in field.schema)
+  if (typeof value !== 'string' || !isFree || value.length > 40 || /zq|\d-\d\d-\d/i.test(value)) return []
+  return [...value.matchAll(/\d+(?:\.\d+(?![.\d]))?/g)].slice(-2).map(({ 0: digits, index }) => ({
+    field: { ...openField(field.path), types: [digits.includes('.') ? 'number' : 'integer'], role: 'other' },
+    value: Number(digits),
+    isOpen: false,
+    // It may be an exponent or a count of dice, and a hang would end the skill's search.
+    put: (size) =>
+      Math.abs(Number(size)) > 10_000
+        ? undefined
+        : put(value.slice(0, index) + size + value.slice(index + digits.length)),
+  }))
+}
+
+function partsOf(slot: Slot): Slot[] {
+  const { field, value, put } = slot
   const held = unpacked(value)
-  return [...(held === value ? [] : pathsIn(held))].map((path) => ({
+  if (held === value) return numbersIn(slot)
+  return [...pathsIn(held)].map((path) => ({
     field: openField(field.path, path),
     value: valueAt(held, path),
     isOpen: true,
@@ -59,6 +77,10 @@ export function slotsOf(mutator: Mutator, draft: Draft): Slot[] {
   }
   return slots
 }
+
+/** Whether it holds an object that may have any keys. */
+export const holdsRecord = ({ value, field, isOpen }: Slot): boolean =>
+  isObject(value) && (isOpen || Object.keys(field.schema.properties ?? {}).length === 0)
 
 /** The slot with a text or a list of that length. */
 export function resized(mutator: Mutator, { field, value, put }: Slot, length: number): Draft | undefined {

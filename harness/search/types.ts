@@ -60,6 +60,8 @@ export interface Entry extends Draft {
   comparisons?: readonly Comparison[]
   /** The messages of exceptions, where refusals say too little. */
   thrown?: readonly string[]
+  /** See `Move`. */
+  isChoice?: boolean
   /** What it was the first to show. An entry with any is in the corpus. */
   covers: string[]
 }

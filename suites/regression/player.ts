@@ -67,6 +67,8 @@ export class Player {
   conditions = usual
   /** Whether the library was seen to keep all of its state in `{scratch}`. */
   livesInScratch = false
+  /** For choosing calls: a pair of numbers that lie in a new way then counts as new code. */
+  watchesComparisons = false
   readonly #root: string
   readonly #env: Record<string, string>
   readonly #still: Stillness | undefined
@@ -140,7 +142,7 @@ export class Player {
   }
 
   async takeCoverage(): Promise<CodePoint[]> {
-    const points = await this.context.coverage.take()
+    const points = await this.context.coverage.take(this.watchesComparisons)
     for (const { id } of points) this.covered.add(id)
     return points
   }

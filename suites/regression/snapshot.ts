@@ -96,6 +96,7 @@ export async function takeSnapshots(
   const first = await open(async (context) => {
     const player = new Player(context)
     const old = stillThere(player, stored)
+    player.watchesComparisons = true
     let run = await playAll(player, sequencesOf(old))
     const added = planCases(player, new Set(sequencesOf(old).map((sequence) => sequence.case)))
     // Unchanged code gets no more calls, as a search may find more by chance, and the files would never rest.

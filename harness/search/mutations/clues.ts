@@ -122,7 +122,7 @@ function* valuesFor(
 }
 
 /** Calls like `draft` that might turn a condition which it reached. */
-export function* turning(mutator: Mutator, draft: Draft, clues: Clues): Generator<Move | Draft | undefined> {
+export function* turning(mutator: Mutator, draft: Entry, clues: Clues): Generator<Move | Draft | undefined> {
   const fields = mutator.fieldsOf(draft)
   const named = fieldsNamedIn(clues, fields)
   yield* inEachOrder(mutator, draft, named)
@@ -137,7 +137,8 @@ export function* turning(mutator: Mutator, draft: Draft, clues: Clues): Generato
   const times = Number(count) + 1
   if (count && !named.some(takesNumber))
     yield mutator.operation.effect === 'reads' ? afterRepeats(draft, times) : { draft, times }
-  if (named.length > 0) return
+  // Where its comparisons were seen, there is nothing to guess.
+  if (named.length > 0 || draft.comparisons?.length) return
 
   // A helper has its own names for what it is given.
   const isWord = (constant: Constant): boolean => typeof constant === 'string' || Math.abs(constant) > 1

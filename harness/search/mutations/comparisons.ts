@@ -1,7 +1,7 @@
 // Input-to-state correspondence: where one side of a comparison is a value that was sent, the other says what to send.
-import type { Comparison, Constant, Operand } from '../../core/coverage.ts'
+import { itemsOf, type Comparison, type Constant, type Operand } from '../../core/coverage.ts'
 import type { Field } from '../../core/inputs.ts'
-import { isObject, placeOf, type JsonObject } from '../../core/json.ts'
+import { placeOf, type JsonObject } from '../../core/json.ts'
 import { escapeRegExp } from '../../evidence/text.ts'
 import { glossed } from '../../lexicon/glossary.ts'
 import { credentialWord, keyOfAccess } from '../../lexicon/machine/credentials.ts'
@@ -9,7 +9,7 @@ import { stringsMatching } from '../../schema/values/matching.ts'
 import { inLayout } from '../../schema/values/moments.ts'
 import { marksIn } from '../marks.ts'
 import type { Mutator } from '../mutator.ts'
-import { resized, slotsOf, type Slot } from '../slots.ts'
+import { holdsRecord, resized, slotsOf, type Slot } from '../slots.ts'
 import type { Draft, Entry, Move } from '../types.ts'
 import { likely } from '../values/dictionary.ts'
 import { usualValueFor } from '../values/forms.ts'
@@ -20,8 +20,6 @@ type Drafts = (Draft | undefined)[]
 const sampleMoment = new Date(Date.UTC(2024, 1, 29, 10, 30))
 
 const isScalar = (operand: Operand): operand is Constant => typeof operand !== 'object'
-const itemsOf = (operand: Operand): Constant[] =>
-  Array.isArray(operand) ? operand : isScalar(operand) ? [] : operand.keys
 const isGenerated = (value: Constant): boolean => /\d/.test(String(value)) || marksIn(value).length > 0
 
 /** What such a field is compared with must not get into a trace or a snapshot. */
@@ -51,13 +49,16 @@ function replacing(mutator: Mutator, slot: Slot, seen: Operand, wanted: Constant
 }
 
 /** Whether the operand is the free-form object in the slot. */
-function isRecordIn({ value, field, isOpen }: Slot, operand: Operand): boolean {
-  const isFree = isOpen || Object.keys(field.schema.properties ?? {}).length === 0
-  if (!isFree || !isObject(value) || isScalar(operand) || Array.isArray(operand)) return false
-  return Object.keys(value).sort().join() === operand.keys.toSorted().join()
+function isRecordIn(slot: Slot, operand: Operand): boolean {
+  if (!holdsRecord(slot) || isScalar(operand) || Array.isArray(operand)) return false
+  return (
+    Object.keys(slot.value as JsonObject)
+      .sort()
+      .join() === operand.keys.toSorted().join()
+  )
 }
 
-function withKeys(mutator: Mutator, slot: Slot, keys: readonly string[]): Draft | undefined {
+export function withKeys(mutator: Mutator, slot: Slot, keys: readonly string[]): Draft | undefined {
   // The generator's own key may be refused as unknown.
   const { sample: _sample, ...record } = slot.value as JsonObject
   const added = keys.map((name) => [name, mutator.marked(usualValueFor(name, mutator.shared.scratch))])

@@ -1,17 +1,17 @@
 import type { Field } from '../../core/inputs.ts'
-import { isObject, parseJson, valueAt, withValueAt } from '../../core/json.ts'
+import { isObject, parseJson, valueAt, withValueAt, type JsonObject } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import { namesRecord } from '../../lexicon/fields.ts'
-import { blameOf } from '../blame.ts'
+import { blameOf, wasFound } from '../blame.ts'
 import { choicesOf, isOpenObject, takesExcerpt, takesNumber, takesText } from '../fields.ts'
 import type { Mutator } from '../mutator.ts'
-import { resized } from '../slots.ts'
+import { holdsRecord, resized, slotsOf } from '../slots.ts'
 import type { Draft, Entry } from '../types.ts'
 import { likely } from '../values/dictionary.ts'
 import { everyForm, everyType } from '../values/forms.ts'
 import { choicesIn } from '../values/harvest.ts'
 import { withConstant } from './clues.ts'
-import { satisfying } from './comparisons.ts'
+import { satisfying, withKeys } from './comparisons.ts'
 import { withEachFile, withSampleFile } from './files.ts'
 import { pickToken, withEachSource } from './links.ts'
 
@@ -61,6 +61,24 @@ function* withKindsNamed(
       : mutator.put(draft, field, { [token.value]: held })
 }
 
+/** For free-form objects: the keys that a refusal quotes, and other types for the values that were put in last. */
+function* openRepairs(mutator: Mutator, refused: Entry, text: string): Generator<Draft | undefined> {
+  const quoted = [...text.matchAll(/(?<=['"`“])\w+(?=['"`”])/g)].map(([key]) => key)
+  for (const slot of slotsOf(mutator, refused).filter(holdsRecord).slice(-2)) {
+    const record = slot.value as JsonObject
+    const lacking = quoted.filter((key) => !JSON.stringify(record).includes(key))
+    if (lacking.length > 0 && lacking.length < 8) yield withKeys(mutator, slot, lacking)
+    const doubtful = Object.keys(record).filter((key) => key !== 'sample' && !wasFound(refused, record[key]))
+    const isRepeated = (key: string): boolean => text.includes(String(record[key])) || quoted.includes(key)
+    const groups = [doubtful.filter(isRepeated), doubtful.slice(-1), doubtful].filter(
+      ({ length }) => length > 0,
+    )
+    for (const value of everyType)
+      for (const keys of groups)
+        yield slot.put({ ...record, ...Object.fromEntries(keys.map((key) => [key, mutator.marked(value)])) })
+  }
+}
+
 /** The values that a refusal blames, each in every form that it might have to have. */
 export function* inEveryForm(
   mutator: Mutator,
@@ -84,11 +102,10 @@ export function* repairsOf(
   yield* satisfying(mutator, refused)
   const { text, said, names: isNamed, suspects: slots } = blameOf(mutator, refused)
   const stated = (text.match(/(?<![\w.])\d{1,9}(?![\w.])/g) ?? []).slice(0, 2).map(Number)
-  for (const slot of slots.slice(0, 2)) {
-    if (slot.isOpen) yield* everyType.map((value) => slot.put(mutator.marked(value)))
-    else if (!hasWorked && slot.field.role !== 'id')
+  yield* openRepairs(mutator, refused, text)
+  for (const slot of hasWorked ? [] : slots.slice(0, 2))
+    if (slot.field.role !== 'id')
       yield* stated.filter((size) => size > 1).map((size) => resized(mutator, slot, size))
-  }
   const fields = mutator.fieldsOf(refused)
   const sentIn = ({ path }: Field): unknown => valueAt(refused.args, path)
   const present = fields.filter(

@@ -72,6 +72,7 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
   const { progress } = player.context
   const { old = [], effort, parserRequests } = options
   const covered = new Set(options.covered)
+  player.watchesComparisons = true
   const parsers = await planParsers(player, parserRequests, old, covered)
   if (player.subjects.length === 0) return parsers
   const oldOf = (name: string): Snapshot | undefined =>
