@@ -29,6 +29,8 @@ export interface Knowledge {
   /** The fields that took a value from another skill in the call that succeeded. Known once `successes` is. */
   links(skill: Skill): FieldLink[]
   refusalForms(): RefusalForm[]
+  /** What `learn` gave in the first instance of this release that asked. It is called at once if this is that one. */
+  once<Value>(key: string, learn: () => Promise<Value>): Promise<Value>
   /** What exploring met that may be a defect: the skill's distinct failures, and its answers about other records. */
   setbacks(skill: Skill): readonly Exchange[]
   /** The earlier calls that created what these arguments refer to. With `skill`, also any that it needs first, such as a sign-in. */

@@ -38,6 +38,8 @@ export class RunState {
   explored = false
   /** What exploring taught, by the folder of the release. */
   readonly scripts = new Map<string, Promise<Script | undefined>>()
+  /** What `Knowledge.once` has been asked, by release and key. */
+  readonly learnt = new Map<string, Promise<unknown>>()
   /** Whether the library or an app has exported spans. */
   spansArrived = false
   /** Whether a skill has made an HTTP request, or tried to. */

@@ -18,6 +18,7 @@ interface SharedByRun {
   explored: boolean
   /** By the folder of the release that was explored. */
   scripts: Map<string, Promise<Script | undefined>>
+  learnt: Map<string, Promise<unknown>>
   callLog: { classifier: Classifier; sent: { includes(text: string): boolean }; failures(): Exchange[] }
 }
 
@@ -72,6 +73,15 @@ export class LibraryKnowledge implements Knowledge {
     }))
 
   refusalForms = (): RefusalForm[] => this.#parts.run.callLog.classifier.forms.learnt
+
+  once = <Value>(key: string, learn: () => Promise<Value>): Promise<Value> => {
+    const { run, root } = this.#parts
+    const id = `${root()} ${key}`
+    // The instance that was learning it may be stopped.
+    const learning = (run.learnt.get(id) as Promise<Value> | undefined)?.catch(learn) ?? learn()
+    run.learnt.set(id, learning)
+    return learning
+  }
 
   setbacks = (skill: Skill): Exchange[] => {
     this.#script?.judged.add(skill.name)

@@ -105,8 +105,12 @@ export async function checkDurability(context: StateContext): Promise<void> {
   const hasSave = context.callable.some(
     (skill) => wordsFor(skill).some((word) => verbs.saves.has(word)) && !context.pairs.has(skill.name),
   )
-  // The next write that saves the store saves this one too, so one that is not on disk needs a restart to itself.
-  for (const suspect of all.filter(({ isOnDisk }, at) => losses[at] || (!isOnDisk && at < all.length - 1))) {
+  // The next write that saves its file saves this one too, so one that is not on disk needs a restart to itself.
+  const maySaveLater = (stored: Stored, at: number): boolean => {
+    const own = stored.files.length > 0 ? stored.files : filesOf(stored)
+    return !stored.isOnDisk && all.slice(at + 1).some(({ files }) => files.some((path) => own.includes(path)))
+  }
+  for (const suspect of all.filter((stored, at) => losses[at] || maySaveLater(stored, at))) {
     const stored = await store(context, suspect.writer)
     const [loss] = stored ? await lossesInRestart(context, [stored]) : []
     if (!stored || !loss) continue

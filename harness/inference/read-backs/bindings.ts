@@ -4,12 +4,12 @@ import { valueAt, type JsonObject } from '../../core/json.ts'
 import { mayWrite, type Skill } from '../../core/skill.ts'
 import { distinct } from '../../evidence/groups.ts'
 import { mayNamePageSize, namesSearchTerm } from '../../lexicon/fields.ts'
+import { glossed } from '../../lexicon/glossary.ts'
 import { isScalar } from '../../schema/fields.ts'
 import { affinity, named, type NamedValue, nounsFor, strongMatch } from '../affinity.ts'
 import { valuesInArguments } from '../extraction.ts'
 import { overlap } from '../names.ts'
 import { isNewIn } from '../new-records.ts'
-import { spelt } from './fields.ts'
 import { idsIn } from './templates.ts'
 import type { Binding, CallTemplate, ReadBackContext, Write } from './types.ts'
 
@@ -49,7 +49,7 @@ function bindingsFor(
     const needsDay =
       field.role === 'time' && (holdsDay || !inputs(skill).withField(args, path, offered.value))
     // A search by the first word still finds the record when more text follows the marker.
-    const isSought = isMarker(offered) && namesSearchTerm.test(spelt(field))
+    const isSought = isMarker(offered) && namesSearchTerm.test(glossed(field))
     return {
       from: 'arguments',
       path: offered.path,
@@ -85,7 +85,7 @@ function widened(context: ReadBackContext, skill: Skill, args: JsonObject): Json
   const inputs = context.inputs(skill)
   const field = inputs.fields.find(
     (field) =>
-      field.path.length === 1 && !field.types.includes('string') && mayNamePageSize.test(spelt(field)),
+      field.path.length === 1 && !field.types.includes('string') && mayNamePageSize.test(glossed(field)),
   )
   const most =
     typeof field?.schema.maximum === 'number' ? Math.min(field.schema.maximum, largePage) : largePage
@@ -115,7 +115,9 @@ export function candidateTemplates(
     field.types.includes('string') && !byName.some(({ path }) => path === field.path)
   // One field, such as a search term, is also tried with values whose names say nothing.
   const open = filled.find(isUnbound) ?? filled[0]
-  const guesses = open ? bindingsFor(context, call, open, write).slice(0, 3) : []
+  const offers = open ? bindingsFor(context, call, open, write).slice(0, 3) : []
+  // Where the write had a path, its text names no file.
+  const guesses = offers.filter(({ isAlike }) => isAlike || open?.role !== 'path' || !offers[0]?.isAlike)
   const choices: Binding[][] = [
     byName,
     ...guesses.map(({ binding }) => [...byName.filter(({ path }) => path !== binding.path), binding]),

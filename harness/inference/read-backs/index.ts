@@ -3,15 +3,15 @@ import type { SuiteContext } from '../../core/suite.ts'
 import { roleOf } from '../effects.ts'
 import { watchDataFiles } from '../files.ts'
 import { readDeclarations } from './declared.ts'
-import { isSoughtText } from './fields.ts'
+import { soughtText } from './fields.ts'
 import { Markers } from './markers.ts'
 import { relatedAmong } from './related.ts'
 import { surveyWriter, type Readers } from './survey.ts'
 import { findTarget, type Target, targetedBase } from './targets.ts'
-import type { ReadBackContext, Survey, Writer } from './types.ts'
+import type { ReadBackContext, Survey } from './types.ts'
 import { learntBase } from './writes.ts'
 
-export { isKey, isSoughtText, spelt } from './fields.ts'
+export { isKey, soughtText } from './fields.ts'
 export { markersIn } from './markers.ts'
 export { relatedAmong } from './related.ts'
 export { actOn, observeEffect, type Target } from './targets.ts'
@@ -39,13 +39,13 @@ type Context = Pick<
   'library' | 'knowledge' | 'inputs' | 'seed' | 'settings' | 'launcher' | 'effects'
 >
 
-/** Those of the skills that change a data file when they succeed. */
-async function seenToWrite(suite: Context, skills: readonly Skill[]): Promise<Set<Skill>> {
-  const writing = new Set<Skill>()
+/** The names of those of the skills that change a data file when they succeed. */
+async function seenToWrite(suite: Context, skills: readonly Skill[]): Promise<Set<string>> {
+  const writing = new Set<string>()
   for (const skill of skills) {
     const args = await suite.knowledge.fresh(skill)
     const seen = args && (await watchDataFiles(suite, () => suite.library.call({ skill: skill.name, args })))
-    if (seen?.files.length) writing.add(skill)
+    if (seen?.files.length) writing.add(skill.name)
   }
   return writing
 }
@@ -58,10 +58,12 @@ export async function findPairs(
   const { library, knowledge, inputs } = suite
   const { callable } = library
   const declarations = readDeclarations(suite)
+  // `search_and_replace` is no search.
+  const edits = (skill: Skill): boolean => mayWrite(skill) && soughtText(inputs(skill).fields) !== undefined
   const writers = callable.filter(
-    (skill) => declarations.has(skill) || (mayWrite(skill) && roleOf(skill) !== 'reads'),
+    (skill) => declarations.has(skill) || edits(skill) || (mayWrite(skill) && roleOf(skill) !== 'reads'),
   )
-  const readers = writers.length > 0 ? callable.filter((skill) => roleOf(skill) !== 'writes') : []
+  const readers = writers.length > 0 ? callable.filter((one) => roleOf(one) !== 'writes' && !edits(one)) : []
   const listings = readers.filter((skill) => roleOf(skill) === 'reads' && inputs(skill).isValid({}))
   const existing = await library.callEach(listings.map(({ name }) => ({ skill: name, args: {} })))
   const context: ReadBackContext = {
@@ -70,36 +72,34 @@ export async function findPairs(
     inputs,
     markers: new Markers(suite.seed, existing),
   }
-  const changeFiles = await seenToWrite(
-    suite,
-    readers.filter((skill) => roleOf(skill) === 'unknown'),
-  )
+  const unsure = readers.filter((skill) => roleOf(skill) === 'unknown')
+  const changeFiles = await knowledge.once('unsure readers', () => seenToWrite(suite, unsure))
   const readersNear = relatedAmong(
-    readers.filter((skill) => !changeFiles.has(skill)),
+    readers.filter((skill) => !changeFiles.has(skill.name)),
     callable,
     inputs,
   )
   const surveys = new Map<Skill, Survey>()
   const pairs = new Map<string, Survey>()
 
-  async function survey(skill: Skill, base: Writer['base']): Promise<void> {
+  const keep = (found: Survey): void => {
+    surveys.set(found.skill, found)
+    if (found.views.length > 0) pairs.set(found.skill.name, found)
+  }
+  async function survey(skill: Skill, target?: Target): ReturnType<typeof surveyWriter> {
     const near: Readers['near'] = new Map()
     for (const reader of readersNear(skill, readersPerWriter))
       near.set(reader, (await knowledge.successes(reader))[0])
-    const found = await surveyWriter(context, skill, base, {
-      declarations: declarations.get(skill) ?? [],
-      near,
-    })
-    if (found) surveys.set(skill, found)
-    if (found?.views.length) pairs.set(skill.name, found)
+    const base = target ? targetedBase(context, skill, target) : learntBase(context, skill)
+    const key = `views of ${skill.name} ${target?.pair.skill.name}`
+    return surveyWriter(context, key, { skill, base }, { declarations: declarations.get(skill) ?? [], near })
   }
 
   // An editing skill needs text that is known to be there, so it waits for the skills that write text.
-  const edits = (skill: Skill): boolean =>
-    inputs(skill).fields.some((field, _, all) => isSoughtText(field, all))
+  const begun = []
   for (const skill of writers)
-    if (declarations.has(skill) || (!edits(skill) && hasTime(skill.name)))
-      await survey(skill, learntBase(context, skill))
+    if (declarations.has(skill) || (!edits(skill) && hasTime(skill.name))) begun.push(await survey(skill))
+  for (const finish of begun) if (finish) keep(await finish())
 
   const producersNear = relatedAmong(
     [...pairs.values()].map(({ skill }) => skill),
@@ -112,8 +112,12 @@ export async function findPairs(
     const near = producersNear(skill, producersPerSkill).flatMap(({ name }) => pairs.get(name) ?? [])
     const target = await findTarget(context, skill, pairs, near)
     if (target) targets.set(skill, target)
-    if (target && !pairs.has(skill.name)) await survey(skill, targetedBase(context, skill, target))
-    else if (edits(skill)) await survey(skill, learntBase(context, skill))
+    if (target ? pairs.has(skill.name) : !edits(skill)) continue
+    const earlier = surveys.get(skill)
+    // It has had a record of this kind already, and no read showed its text.
+    if (earlier && target && knowledge.links(skill).some(({ from }) => from === target.pair.skill.name))
+      earlier.base = targetedBase(context, skill, target)
+    else await (await survey(skill, target))?.().then(keep)
   }
   return { ...context, callable, writers: [...surveys.values()], pairs, targets }
 }

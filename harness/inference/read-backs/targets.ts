@@ -6,7 +6,7 @@ import { confirmed } from '../../schema/fields.ts'
 import { creates } from '../effects.ts'
 import { callFor, historyOf, idsIn, readAll } from './templates.ts'
 import { bindingsByName } from './bindings.ts'
-import { isKey, isSoughtText } from './fields.ts'
+import { isKey, soughtText } from './fields.ts'
 import { markersIn } from './markers.ts'
 import type { Base, Binding, ReadBackContext, Survey, Write, Writer } from './types.ts'
 import { marked, producersOf, send, writeOne } from './writes.ts'
@@ -24,12 +24,11 @@ export async function findTarget(
   pairs: ReadonlyMap<string, Survey>,
   near: readonly Survey[],
 ): Promise<Target | undefined> {
-  const args = await argumentsFor(context, skill)
-  if (!args) return undefined
   const traced = linkedTarget(context, skill, pairs)
   if (traced) return withSoughtText(context, skill, traced)
   // A skill that has a pair of its own, or that makes new things, does not take another's name for its own.
-  if (pairs.has(skill.name)) return undefined
+  const args = pairs.has(skill.name) ? undefined : await argumentsFor(context, skill)
+  if (!args) return undefined
   const pointers = context
     .inputs(skill)
     .fields.filter(
@@ -73,8 +72,7 @@ function linkedTarget(
   skill: Skill,
   pairs: ReadonlyMap<string, Survey>,
 ): Target | undefined {
-  const { fields } = inputs(skill)
-  const sought = fields.find((field) => isSoughtText(field, fields))
+  const sought = soughtText(inputs(skill).fields)
   const links = knowledge
     .links(skill)
     .filter(({ from, source, path }) => source && pairs.has(from) && path.join() !== sought?.path.join())
@@ -91,7 +89,7 @@ function linkedTarget(
 
 /** An editing skill is told to replace the marker with which the record's text begins. */
 function withSoughtText(context: ReadBackContext, skill: Skill, { pair, bindings }: Target): Target {
-  const sought = context.inputs(skill).fields.find((field, _, all) => isSoughtText(field, all))
+  const sought = soughtText(context.inputs(skill).fields)
   const content = pair.fields.find((field) => !isKey(field))
   if (!sought || !content) return { pair, bindings }
   const source: Binding['source'] = { from: 'arguments', path: content.path, part: 'first-word' }

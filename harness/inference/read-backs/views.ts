@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../core/call.ts'
 import type { Field } from '../../core/inputs.ts'
+import type { Skill } from '../../core/skill.ts'
 import { groupBy } from '../../evidence/groups.ts'
-import { callFor, readAll, shows } from './templates.ts'
+import { callFor, readAll } from './templates.ts'
 import { markersIn } from './markers.ts'
 import type { CallTemplate, ReadBackContext, View, Write, Writer } from './types.ts'
 import { marked, writeOne } from './writes.ts'
@@ -35,35 +37,39 @@ async function look(
   write: Write,
   templates: readonly CallTemplate[],
 ): Promise<{ views: View[]; vanished: boolean }> {
-  const answers = await readAll(
-    context,
-    templates.map((template) => callFor(context, template, write)),
-  )
-  const holdsMarker = (answer: Outcome): boolean =>
-    [...write.marks.values()].some((marker) => markersIn(answer).has(marker))
-  const promising = templates.filter((_, at) => holdsMarker(answers[at] as Outcome))
-
-  // "Nothing found for X" holds X too, so each is also asked for markers that were never written.
-  const unwritten = { ...marked(context, write, [...write.marks.keys()]), outcome: write.outcome }
-  const echoes = await readAll(
-    context,
-    promising.map((template) => callFor(context, template, unwritten)),
-  )
-  const repeats = await readAll(
-    context,
-    promising.map((template) => callFor(context, template, write)),
-  )
-  const views = new Map<string, View>()
-  for (const [at, template] of promising.entries()) {
-    const answer = repeats[at] as Outcome
-    const echoOf = (field: Field): number =>
-      markersIn(echoes[at] as Outcome).get(unwritten.marks.get(field) ?? '') ?? 0
-    const shown = [...write.marks].filter(
-      ([field, marker]) => (markersIn(answer).get(marker) ?? 0) > echoOf(field),
-    )
-    const view = { ...template, echoes: new Map(shown.map(([field]) => [field, echoOf(field)])) }
-    if (shows(view, write, answer) && view.echoes.size > (views.get(template.skill.name)?.echoes.size ?? 0))
-      views.set(template.skill.name, view)
+  const ask = async (some: readonly CallTemplate[], about: Write): Promise<Map<CallTemplate, Outcome>> => {
+    const calls = some.map((template) => callFor(context, template, about))
+    return new Map((await readAll(context, calls)).map((answer, at) => [some[at]!, answer]))
   }
-  return { views: [...views.values()], vanished: !repeats.every(holdsMarker) }
+  const countIn = (answer: Outcome | undefined, { marks }: Write, field: Field): number =>
+    (answer && markersIn(answer).get(marks.get(field) ?? '')) ?? 0
+  const fields = [...write.marks.keys()]
+  const unwritten = { ...marked(context, write, fields), outcome: write.outcome }
+  const shownIn = (answer: Outcome | undefined, control?: Outcome): Field[] =>
+    fields.filter((field) => countIn(answer, write, field) > countIn(control, unwritten, field))
+
+  const answers = await ask(templates, write)
+  const holding = templates.filter((template) => shownIn(answers.get(template)).length > 0)
+  // "Nothing found for X" holds X too, so one that is given a marker is also asked for one that was never written.
+  const given = holding.filter(
+    (template) =>
+      !isDeepStrictEqual(callFor(context, template, write), callFor(context, template, unwritten)),
+  )
+  const controls = await ask(given, unwritten)
+  const promising = holding.filter((one) => shownIn(answers.get(one), controls.get(one)).length > 0)
+  const repeats = await ask(promising, write)
+  const views = new Map<Skill, View>()
+  for (const [template, answer] of repeats) {
+    // A list of what was asked lately has the unwritten markers by now.
+    const control = controls.get(template) ?? answer
+    const echoes = new Map(
+      shownIn(answer, control).map((field) => [field, countIn(control, unwritten, field)]),
+    )
+    if (echoes.size > (views.get(template.skill)?.echoes.size ?? 0))
+      views.set(template.skill, { ...template, echoes })
+  }
+  return {
+    views: [...views.values()],
+    vanished: [...repeats.values()].some((answer) => shownIn(answer).length === 0),
+  }
 }

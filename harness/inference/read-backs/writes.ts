@@ -3,7 +3,7 @@ import type { Field } from '../../core/inputs.ts'
 import { valueAt, withValueAt, type JsonObject } from '../../core/json.ts'
 import type { Skill } from '../../core/skill.ts'
 import { succeeded } from '../../oracle/classifier.ts'
-import { isSoughtText } from './fields.ts'
+import { soughtText } from './fields.ts'
 import type { Base, Draft, ReadBackContext, Write, Writer } from './types.ts'
 
 /** The draft with new markers in those fields. One that it has already is replaced, and any text around it kept. */
@@ -69,21 +69,21 @@ export function learntBase(context: ReadBackContext, skill: Skill): Writer['base
   }
 }
 
-/** Finds the fields in which the skill takes a marker: all its free text, or else as much of it as it accepts. */
+/** A first write, with markers in all the skill's free text, or else in as much of it as it accepts. */
 export async function learnToMark(
   context: ReadBackContext,
   skill: Skill,
   base: Writer['base'],
-): Promise<Writer | undefined> {
+): Promise<{ writer: Writer; first: Write | undefined } | undefined> {
   const sample = await base()
   if (!sample) return undefined
-  const candidates = [...marked(context, sample, freeText(context, skill, sample.call.args)).marks.keys()]
-  const accepts = async (fields: Field[]): Promise<boolean> =>
-    (await writeOne(context, { skill, fields, base })) !== undefined
-  if (candidates.length === 0 || (await accepts(candidates))) return { skill, fields: candidates, base }
+  const first = await send(context, marked(context, sample, freeText(context, skill, sample.call.args)))
+  const candidates = [...first.marks.keys()]
+  if (succeeded(first.outcome)) return { writer: { skill, fields: candidates, base }, first }
   const fields: Field[] = []
-  for (const field of candidates) if (await accepts([...fields, field])) fields.push(field)
-  return { skill, fields, base }
+  for (const field of candidates)
+    if (await writeOne(context, { skill, fields: [...fields, field], base })) fields.push(field)
+  return { writer: { skill, fields, base }, first: undefined }
 }
 
 /** Text that refers to nothing: the fields that are filled, then optional ones. */
@@ -96,7 +96,8 @@ function freeText(context: ReadBackContext, skill: Skill, args: JsonObject): Fie
   const takesText = ({ role, types, schema }: Field): boolean =>
     role === 'text' || (role === 'other' && types.length > 2 && types.includes('string') && !schema.enum)
   const { fields } = context.inputs(skill)
+  const sought = soughtText(fields)
   return fields
-    .filter((field) => takesText(field) && isFree(field) && !isSoughtText(field, fields))
+    .filter((field) => takesText(field) && isFree(field) && field !== sought)
     .toSorted((a, b) => Number(isFilled(b)) - Number(isFilled(a)))
 }

@@ -1,10 +1,11 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { creates } from '../../../harness/inference/effects.ts'
-import { amended, spelt, type Survey } from '../../../harness/inference/read-backs/index.ts'
+import { amended, type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { demandsConfirmation, neededOnlySometimes } from '../../../harness/lexicon/descriptions.ts'
 import { namesConfirmation } from '../../../harness/lexicon/fields.ts'
 import { isDatabase } from '../../../harness/lexicon/files.ts'
+import { glossed } from '../../../harness/lexicon/glossary.ts'
 import { isTerse } from '../../../harness/lexicon/language.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
 import { describeChange, watch, withEffects } from '../changes.ts'
@@ -15,7 +16,7 @@ import { type Property, verify } from '../verify.ts'
 /** The values of a switch that must leave everything as it is. `undefined` leaves the switch out. */
 function harmlessValues(skill: Skill, field: Field): (boolean | undefined)[] {
   if (field.path.length > 1 || !field.types.includes('boolean')) return []
-  const name = spelt(field)
+  const name = glossed(field)
   if (name === 'dry run') return [true]
   // On a new booking, "confirmed" is something to store.
   const isAttribute = name === 'confirmed' && (creates(skill) || /update|edit/i.test(skill.name))
@@ -31,7 +32,7 @@ function harmlessValues(skill: Skill, field: Field): (boolean | undefined)[] {
 /** A description that does not demand the switch outright may ask for it only in some cases. */
 function mayBeOptional({ name, schema: { description } }: Field): boolean {
   return (
-    spelt({ name }) !== 'dry run' && !isTerse(description) && !demandsConfirmation.test(String(description))
+    glossed({ name }) !== 'dry run' && !isTerse(description) && !demandsConfirmation.test(String(description))
   )
 }
 

@@ -1,5 +1,7 @@
+import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Call, Outcome } from '../../../harness/core/call.ts'
+import type { FileChange } from '../../../harness/core/effects.ts'
 import { sumOf } from '../../../harness/evidence/groups.ts'
 import { preview } from '../../../harness/evidence/text.ts'
 import { watchDataFiles } from '../../../harness/inference/files.ts'
@@ -89,6 +91,8 @@ export async function checkRace(
 ): Promise<'held' | 'unfit' | 'failed'> {
   let fit = new Set(readers)
   let mayHideLateWrites = false
+  let isControlled = false
+  let sharesFiles = true
 
   /** Sends as many writes in turn, and drops the readers that miss some even so. */
   async function control(
@@ -110,7 +114,7 @@ export async function checkRace(
     if (test.isPatient && mayHideLateWrites) await context.scheduler.pause(1005 - (Date.now() % 1000))
     const round = await prepare(size, fit)
     const { result: writes, files } = await watchDataFiles(context, () => test.sendAtOnce(round.drafts))
-    if (writes.length < 2) return undefined
+    if (writes.length < 2) return void (isControlled || fit.clear())
     const acknowledged = acknowledgedAmong(writes, writer)
     // After a restart, a store in memory is empty through no fault of these writes.
     const restarted = writes.some(({ outcome }) => outcome.kind === 'crashed' || outcome.kind === 'timed-out')
@@ -122,6 +126,13 @@ export async function checkRace(
     const failures = writes.filter(failedInternally)
     if (losses.some(({ answer }) => answer.kind !== 'ok'))
       await throwIfBroken(test, writer, `${writes.length} writes sent at once`, { place: 'at once' })
+    if (!isControlled && (losses.length + failures.length > 0 || acknowledged.length < 2)) {
+      isControlled = true
+      // Writes at once may land in any order, so this control goes backwards.
+      await control(2, (drafts) => drafts.toReversed())
+      if (fit.size === 0) return undefined
+    }
+    sharesFiles = !haveOwnFiles(writes, files)
     const inTurn = losses.length + failures.length > 0 ? await control(writes.length) : undefined
     if (fit.size > 0) context.count(writes.length, writer.skill.name)
 
@@ -151,11 +162,9 @@ export async function checkRace(
     }
   }
 
-  // Writes at once may land in any order, so this control goes backwards.
-  if (fit.size > 0) await control(2, (drafts) => drafts.toReversed())
   const sizes = onlySize ? [onlySize] : [smallBurst, largeBurst]
   for (const size of sizes) {
-    if (size === largeBurst && !affordsLargeBurst(context, writer)) break
+    if (size === largeBurst && !(sharesFiles && affordsLargeBurst(context, writer))) break
     if (fit.size > 0 && (await verify(context, (test) => burst(test, size), tries)).length > 0)
       return 'failed'
     if (fit.size === 0) return size === sizes[0] ? 'unfit' : 'held'
@@ -163,10 +172,15 @@ export async function checkRace(
   return 'held'
 }
 
-export function affordsLargeBurst(
-  { library, slowlyRaced, notChecked }: StateContext,
-  { skill }: Survey,
-): boolean {
+/** Whether each file that changed was named by one write alone. Then they have no store to meet in. */
+function haveOwnFiles(writes: readonly Write[], files: readonly FileChange[]): boolean {
+  const sent = writes.map(({ call }) => JSON.stringify(call.args))
+  const isOwn = ({ path }: FileChange): boolean =>
+    sent.filter((args) => args.includes(`${basename(path)}"`)).length === 1
+  return files.length > 0 && files.every(isOwn)
+}
+
+function affordsLargeBurst({ library, slowlyRaced, notChecked }: StateContext, { skill }: Survey): boolean {
   if (library.quickestMs(skill) < slowMs) return true
   if (slowlyRaced.size < slowWriters) slowlyRaced.add(skill.name)
   if (slowlyRaced.has(skill.name)) return true

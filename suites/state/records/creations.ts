@@ -8,7 +8,6 @@ import {
   amended,
   type CallTemplate,
   draft,
-  spelt,
   type Survey,
   type Write,
   writeOne,
@@ -24,6 +23,7 @@ import {
 } from '../../../harness/lexicon/descriptions.ts'
 import { notFound } from '../../../harness/lexicon/failures.ts'
 import { namesKind, namesProse } from '../../../harness/lexicon/fields.ts'
+import { glossed } from '../../../harness/lexicon/glossary.ts'
 import { isBusy, isMalfunction, succeeded, wasRefused } from '../../../harness/oracle/classifier.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import { withEffects } from '../changes.ts'
@@ -114,14 +114,14 @@ function isWithheld({ skill, views }: Survey, field: Field): boolean {
 /** Prose that a new record was given must not come back as an empty property of the same name. */
 export function fieldsAreKept(context: StateContext, writer: Survey): Property[] {
   const { skill, views, fields } = writer
-  const dependsOnKind = context.inputs(skill).fields.some((field) => namesKind.test(spelt(field)))
+  const dependsOnKind = context.inputs(skill).fields.some((field) => namesKind.test(glossed(field)))
   // A listing may leave bodies empty, for a reader that we may not call to fill in.
   const seesAll =
     context.callable.length === context.library.skills.length ||
     views.some(({ bindings }) => bindings.length > 0)
   if (!creates(skill) || dependsOnKind || !seesAll || views.length === 0) return []
   return fields
-    .filter((field) => field.path.length === 1 && namesProse.test(spelt(field)))
+    .filter((field) => field.path.length === 1 && namesProse.test(glossed(field)))
     .filter((field) => !isWithheld(writer, field) && !views.some(({ echoes }) => echoes.has(field)))
     .map((field) => async (test) => {
       // Another optional field might take precedence.
@@ -160,7 +160,7 @@ async function writeWith(
 /** A slug that keeps only ASCII gives all Chinese titles one file. */
 export function keysKeepTheirLetters(context: StateContext, writer: Survey): Property[] {
   return keysOf(context, writer)
-    .filter((key) => writer.fields.includes(key) && /\b(title|name)$/.test(spelt(key)))
+    .filter((key) => writer.fields.includes(key) && /\b(title|name)$/.test(glossed(key)))
     .filter((key) => !announcesCleaning.test(`${key.schema.description} ${writer.skill.description}`))
     .map((key) => async (test) => {
       const stem = context.markers.next()

@@ -10,11 +10,10 @@ import {
   historyOf,
   idsIn,
   isKey,
-  isSoughtText,
+  soughtText,
   marked,
   markersIn,
   readAll,
-  spelt,
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
 import {
@@ -24,6 +23,7 @@ import {
   losesData,
   replacesWhole,
 } from '../../../harness/lexicon/descriptions.ts'
+import { glossed } from '../../../harness/lexicon/glossary.ts'
 import { bookkeeping } from '../../../harness/lexicon/ignore-rules.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import type { Failure, StateContext } from '../context.ts'
@@ -59,15 +59,15 @@ interface Revision extends Counterpart {
 
 function counterpartsOf(context: StateContext, { verb, writer, pair, pointers }: Action): Counterpart[] {
   const { fields } = context.inputs(writer.skill)
-  if (fields.some((field) => isSoughtText(field, fields))) return []
+  if (soughtText(fields)) return []
   const isSingle = ({ path }: Field): boolean => path.every((step) => typeof step === 'string')
   const content = verb === 'append' ? pair.fields.findLast((field) => !isKey(field)) : undefined
   return fields
     .filter((field) => field.role === 'text' && isSingle(field) && !pointers.includes(field))
     .flatMap((field) => {
-      const name = spelt(field).replace(/^(new|updated) /, '')
+      const name = glossed(field).replace(/^(new|updated) /, '')
       const stored =
-        pair.fields.find((other) => isSingle(other) && spelt(other) === name) ??
+        pair.fields.find((other) => isSingle(other) && glossed(other) === name) ??
         (field.required ? content : undefined)
       return stored && (verb === 'update' || !isKey(field)) ? { field, stored } : []
     })

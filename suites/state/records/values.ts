@@ -9,12 +9,12 @@ import {
   draft,
   type Draft,
   marked,
-  spelt,
   type Survey,
   type Write,
 } from '../../../harness/inference/read-backs/index.ts'
 import { replacesWhole } from '../../../harness/lexicon/descriptions.ts'
 import { namesPosition } from '../../../harness/lexicon/fields.ts'
+import { glossed } from '../../../harness/lexicon/glossary.ts'
 import { propertyNamed } from '../../../harness/oracle/data.ts'
 import type { Failure, StateContext } from '../context.ts'
 import { objectsOf, type Reading, readRecords } from '../readings.ts'
@@ -49,7 +49,7 @@ function scalarsOf(context: StateContext, { skill }: Survey): Field[] {
   return context
     .inputs(skill)
     .fields.filter((field) => field.path.length === 1 && field.role !== 'id' && valuesOf(field).length > 0)
-    .filter((field) => !namesPosition.test(spelt(field)))
+    .filter((field) => !namesPosition.test(glossed(field)))
 }
 
 /** What the first read that has such a property shows for it, unless another read disagrees. */

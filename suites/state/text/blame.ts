@@ -3,10 +3,11 @@ import { forEachLeaf, placeOf } from '../../../harness/core/json.ts'
 import { announces, mayAnnounce } from '../../../harness/inference/announcements.ts'
 import { wordsFor } from '../../../harness/inference/effects.ts'
 import { nounsOf } from '../../../harness/inference/names.ts'
-import { spelt, type Survey } from '../../../harness/inference/read-backs/index.ts'
+import { type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { admitsCut } from '../../../harness/lexicon/answers.ts'
 import { changesText } from '../../../harness/lexicon/descriptions.ts'
 import { declaresPaging, namesListing, namesOtherForm, namesProse } from '../../../harness/lexicon/fields.ts'
+import { glossed } from '../../../harness/lexicon/glossary.ts'
 import type { Failure, StateContext } from '../context.ts'
 import { TestCase } from '../test-case.ts'
 import { isMisdecoded, readBack, written } from './compare.ts'
@@ -57,7 +58,7 @@ function isAboutWhiteSpace(reading: TextReading, { field, sample }: RoundTrip): 
   const { copy } = reading
   if (!('shown' in copy) || isMisdecoded(copy)) return false
   if (copy.kind === 'cut') return sample.text.includes('\n') && !showsOneRecord(reading)
-  return copy.shown.replace(/\s/g, '') === sample.text.replace(/\s/g, '') && !namesProse.test(spelt(field))
+  return copy.shown.replace(/\s/g, '') === sample.text.replace(/\s/g, '') && !namesProse.test(glossed(field))
 }
 
 /** Whether the text has only lost characters, by a rule that one of the descriptions may announce. */
@@ -122,7 +123,7 @@ export async function judge(
 
   if (intact || isIntactOnDisk(context, write)) {
     const isOwnForm = ({ view }: TextReading): boolean =>
-      Boolean(view.option?.schema.enum) || namesOtherForm.test(spelt(view.skill))
+      Boolean(view.option?.schema.enum) || namesOtherForm.test(glossed(view.skill))
     return damaged
       .filter((reading) => isMisdecoded(reading.copy) || (showsOneRecord(reading) && !isOwnForm(reading)))
       .map((reading) => {

@@ -1,9 +1,10 @@
 import type { Field } from '../../../harness/core/inputs.ts'
 import { placeOf, valueAt } from '../../../harness/core/json.ts'
 import { looksDestructive } from '../../../harness/inference/effects.ts'
-import { actOn, marked, spelt, type Survey } from '../../../harness/inference/read-backs/index.ts'
+import { actOn, marked, type Survey } from '../../../harness/inference/read-backs/index.ts'
 import { announcesCleaning } from '../../../harness/lexicon/descriptions.ts'
 import { namesFlagChange, namesLabel, namesOneLine } from '../../../harness/lexicon/fields.ts'
+import { glossed } from '../../../harness/lexicon/glossary.ts'
 import { throwIfBroken } from '../breakage.ts'
 import type { StateContext } from '../context.ts'
 import { type ViewWithOption, withOptions } from '../readings.ts'
@@ -22,13 +23,13 @@ function proseFields({ skill, fields, views, first }: Survey): Field[] {
   return fields.filter(
     (field) =>
       valueAt(first.call.args, field.path) === first.marks.get(field) &&
-      !namesLabel.test(spelt(field)) &&
+      !namesLabel.test(glossed(field)) &&
       !announcesCleaning.test(`${field.schema.description} ${skill.description}`) &&
       views.some(({ echoes }) => echoes.has(field)),
   )
 }
 
-const isOneLine = (field: Field): boolean => namesOneLine.test(spelt(field))
+const isOneLine = (field: Field): boolean => namesOneLine.test(glossed(field))
 const samplesFor = (field: Field): Sample[] =>
   samples.filter(({ text }) => !text.includes('\n') || !isOneLine(field))
 const allSamplesFor = (field: Field): string =>
