@@ -140,6 +140,45 @@ export default {
   expect(JSON.stringify(suiteOf(report).gaps)).not.toContain('later checks')
 })
 
+it('finds an import that empties the store, and a new document that is saved without its text', async () => {
+  const cwd = project({
+    'skillgate.config.json': { env: { STORE: '{scratch}/notes.json' } },
+    'files.mjs': inline(String.raw`
+      const fs = await import('node:fs')
+      const { gzipSync } = await import('node:zlib')
+      const parse = (path) => { try { return [...JSON.parse(fs.readFileSync(path, 'utf8'))] } catch {} }
+      const load = () => parse(process.env.STORE) ?? []
+      const save = (notes) => (fs.writeFileSync(process.env.STORE, JSON.stringify(notes)), 'Done.')
+      const file = { file_path: text }
+      skill('add_note', { body: text }, ({ body }) => save([...load(), body].slice(-20)))
+      skill('list_notes', {}, load, reads)
+      skill('export_notes', file, ({ file_path }) => {
+        try { fs.writeFileSync(file_path, JSON.stringify(load())) } catch { return refuse('It cannot be written.') }
+        return 'Done.'
+      })
+      skill('import_notes', file, ({ file_path }) => save(parse(file_path) ?? []))
+      skill('restore_notes', file, ({ file_path }) => (parse(file_path) ? save(parse(file_path)) : refuse('No notes there.')))
+      skill('merge_notes', file, ({ file_path }) => save([...load(), ...(parse(file_path) ?? [])].slice(-20)))
+      const open = new Map()
+      for (const [kind, saves] of [['letter', false], ['memo', true]])
+        skill('create_' + kind, { ...file, body: text }, ({ file_path, body }) => {
+          try { fs.writeFileSync(file_path, gzipSync(kind + ': ' + (saves ? body : ''))) } catch { return refuse('It cannot be written.') }
+          return open.set(file_path, body) && 'Created.'
+        })
+      skill('read_document', file, ({ file_path }) => (open.has(file_path) ? { body: open.get(file_path) } : refuse('It is closed.')), reads)`),
+  })
+  const { report } = await run('files.mjs', cwd)
+  expect(
+    report.findings
+      .map(({ skill, code, place, severity }) => `${severity} ${skill} ${code}, ${place}`)
+      .toSorted(),
+  ).toEqual([
+    'error create_letter write-not-kept, after a restart',
+    'error import_notes collateral-loss, a missing file',
+    'warning import_notes collateral-loss, a foreign file',
+  ])
+})
+
 it('checks read-only claims on existing data, with no --allow', async () => {
   const cwd = project({
     'queue.mjs': inline(`
@@ -167,7 +206,7 @@ it('races a number that is kept for each value of a field', async () => {
   expect(suiteOf(report).skills.add_goals).toBeGreaterThan(0)
 })
 
-it('takes changed line breaks for an error only where they must be kept', async () => {
+it('takes changed text for an error only where no rule of the library could explain it', async () => {
   const cwd = project({
     'breaks.mjs': inline(String.raw`
       const keep = (kind, field, show) => {
@@ -178,6 +217,12 @@ it('takes changed line breaks for an error only where they must be kept', async 
       keep('notes', 'body', (body) => body.replaceAll('\n', ''))
       keep('cells', 'refers_to', (formula) => formula.replaceAll('\n', ''))
       keep('entries', 'body', (body) => body.split('\n')[0])
+      for (const [kind, show] of [['pages', (body) => body.split('<')[0]], ['sheets', (body) => body.replace(/[<>]/g, '')]]) {
+        const all = new Map()
+        const description = 'Keeps text for the web site of the company, tidied as needed.'
+        skill('add_' + kind, { body: text }, ({ body }) => ({ id: all.set(kind + all.size, body) && kind + (all.size - 1) }), { description })
+        skill('get_' + kind, { id: text }, ({ id }) => (all.has(id) ? { body: show(all.get(id)) } : refuse('No such id.')), reads)
+      }
       keep('headings', 'body', (body) => '<t>' + body.replaceAll('\n', '</t><w:br/><t>') + '</t>')`),
   })
   const { report } = await run('breaks.mjs', cwd)
@@ -187,6 +232,8 @@ it('takes changed line breaks for an error only where they must be kept', async 
     'add_cells text-garbled warning',
     'add_entries text-garbled warning',
     'add_notes text-garbled error',
+    'add_pages text-garbled error',
+    'add_sheets text-garbled warning',
   ])
 })
 

@@ -1,4 +1,6 @@
 import { homedir, tmpdir } from 'node:os'
+import { basename } from 'node:path'
+import type { Call } from '../core/call.ts'
 import type { FileChange } from '../core/effects.ts'
 import type { SuiteContext } from '../core/suite.ts'
 import { isDatabase, isIncidental } from '../lexicon/files.ts'
@@ -15,4 +17,9 @@ export async function watchDataFiles<Result>(
     (isDatabase(path) || !isIncidental(path, launcher.scratch, launcher.root, homedir(), tmpdir())) &&
     (change === 'deleted' || effects.read(path) !== undefined)
   return { result, files: files.filter(isData) }
+}
+
+/** Whether one of the call's arguments is the file's path or name. */
+export function names({ args }: Call, { path }: FileChange): boolean {
+  return JSON.stringify(args).includes(`${basename(path)}"`)
 }

@@ -1,5 +1,5 @@
 import type { Exchange } from '../../harness/core/call.ts'
-import { looksDestructive } from '../../harness/inference/effects.ts'
+import { distinct } from '../../harness/evidence/groups.ts'
 import { type Survey, writeOne } from '../../harness/inference/read-backs/index.ts'
 import { isBusy, isMalfunction } from '../../harness/oracle/classifier.ts'
 import type { Failure, StateContext } from './context.ts'
@@ -57,28 +57,24 @@ export async function recover(context: StateContext, error: unknown): Promise<vo
   const { writer, failure } = error
   context.report(failure)
   await context.reset()
-  await leaveIfUnreadable(context, writer, 'its store stays broken')
+  await reopen(context, [writer], 'its store stays broken')
 }
 
-/** A restart may close what reads depend on, such as a document. A writer that no read shows may be what opens it. */
-export async function reopen(context: StateContext): Promise<void> {
-  const openers = context.writers.filter(({ skill, views }) => views.length === 0 && !looksDestructive(skill))
-  for (const writer of context.writers) {
-    if (!writer.views.some(({ bindings }) => bindings.length === 0)) continue
+/**
+ * A restart may close what reads depend on, such as a document, and exploring has learnt which calls open it. No later
+ * write may be blamed for a read that fails even so. Writers with the same reads are tried as one.
+ */
+export async function reopen(context: StateContext, writers: readonly Survey[], why: string): Promise<void> {
+  for (const writer of distinct(writers, ({ views }) => views.map(({ skill }) => skill.name))) {
     if (!(await findBreakage(context, writer))) continue
-    for (const opener of openers.splice(0)) await writeOne(context, opener)
-    await leaveIfUnreadable(context, writer, 'its reads fail after a restart')
-  }
-}
-
-/** No later write may be blamed for a read that fails already. */
-async function leaveIfUnreadable(context: StateContext, writer: Survey, why: string): Promise<void> {
-  if (!(await findBreakage(context, writer))) return
-  context.notChecked({ skill: writer.skill.name, reason: `${why}, so its later checks were left out` })
-  const unreadable = new Set(writer.views.map(({ skill }) => skill))
-  for (const other of context.writers) {
-    if (other !== writer && !other.views.some(({ skill }) => unreadable.has(skill))) continue
-    other.views = []
-    context.gauges.delete(other.skill.name)
+    for (const { skill } of writer.views) await context.knowledge.fresh(skill)
+    if (!(await findBreakage(context, writer))) continue
+    context.notChecked({ skill: writer.skill.name, reason: `${why}, so its later checks were left out` })
+    const unreadable = new Set(writer.views.map(({ skill }) => skill))
+    for (const other of context.writers) {
+      if (other !== writer && !other.views.some(({ skill }) => unreadable.has(skill))) continue
+      other.views = []
+      context.gauges.delete(other.skill.name)
+    }
   }
 }

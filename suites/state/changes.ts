@@ -68,7 +68,10 @@ export function changeBetween(
   return went.length + came.length > 0 ? { went, came } : undefined
 }
 
-const contentOf = (outcome: Outcome): unknown => (outcome.kind === 'ok' ? dataOf(outcome) : '(fails)')
+/** What a read is taken to show when it does not succeed. */
+export const fails = '(fails)'
+
+const contentOf = (outcome: Outcome): unknown => (outcome.kind === 'ok' ? dataOf(outcome) : fails)
 
 export function changeInAnswer(
   before: Outcome,

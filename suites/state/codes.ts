@@ -39,7 +39,7 @@ export const codes = {
     severity: 'error',
     title: 'A write destroys data that it was not given',
     meaning:
-      'A change to one field empties another, an append replaces what was there, or a write to one record hits another.',
+      'A change to one field empties another, an append replaces what was there, a write to one record hits another, or an import of a missing file empties the store.',
     fix: 'Merge the given fields into the stored record, and select that record by a key which no other has.',
   },
   'read-misses-write': {

@@ -1,17 +1,23 @@
 import type { Outcome } from '../../harness/core/call.ts'
+import { sumOf } from '../../harness/evidence/groups.ts'
+import { wordsOf } from '../../harness/evidence/text.ts'
 import { wordsFor } from '../../harness/inference/effects.ts'
-import { watchDataFiles } from '../../harness/inference/files.ts'
-import { markersIn, type Survey } from '../../harness/inference/read-backs/index.ts'
+import { names, watchDataFiles } from '../../harness/inference/files.ts'
+import { amended, draft, markersIn, send, type Survey } from '../../harness/inference/read-backs/index.ts'
 import { isDatabase } from '../../harness/lexicon/files.ts'
 import { readCountsToo } from '../../harness/lexicon/ignore-rules.ts'
 import { verbs } from '../../harness/lexicon/verbs.ts'
-import { isBusy } from '../../harness/oracle/classifier.ts'
+import { isBusy, succeeded } from '../../harness/oracle/classifier.ts'
+import { RandomSource } from '../../harness/schema/random-source.ts'
 import { changeBetween } from './changes.ts'
 import { reopen } from './breakage.ts'
 import type { StateContext } from './context.ts'
 import { setUpFixture } from './fixture.ts'
 import { entryIn, read, type Reading } from './readings.ts'
 import { TestCase } from './test-case.ts'
+import { roomIn } from './text/framing.ts'
+
+const paddingLength = 2000
 
 /** An acknowledged write. */
 interface Stored {
@@ -20,6 +26,8 @@ interface Stored {
   /** The files that it, or the making of its record, changed. */
   files: string[]
   changedFile: boolean
+  /** The file that it named and wrote. */
+  document: string | undefined
   /** Whether its text stood in a file as soon as it was acknowledged. */
   isOnDisk: boolean
   read(): Promise<Reading[]>
@@ -44,6 +52,7 @@ async function store(context: StateContext, writer: Survey): Promise<Stored | un
     test,
     files: [...files, ...made].map(({ path }) => path),
     changedFile: files.length > 0,
+    document: files.find((file) => file.change !== 'deleted' && names(write.call, file))?.path,
     isOnDisk:
       files.length > 0 &&
       [...write.marks.values()].every((marker) => contents.some((content) => content?.includes(marker))),
@@ -84,6 +93,23 @@ async function lossesInRestart(context: StateContext, all: readonly Stored[]): P
   return losses
 }
 
+/** Whether the files that a write leaves grow with its text, which shows even in a zip file. Unknown if it takes no long text. */
+async function filesGrowWithText(context: StateContext, writer: Survey): Promise<boolean | undefined> {
+  const shown = writer.fields.filter((field) => writer.views.some(({ echoes }) => echoes.has(field)))
+  const field = shown.find((one) => roomIn(one) >= paddingLength)
+  const sizes: number[] = []
+  for (const padding of ['', new RandomSource(context.seed).text(paddingLength)]) {
+    const plain = await draft(context, writer)
+    if (!plain || !field) return undefined
+    const padded = amended(plain, field, `${plain.marks.get(field)} ${padding}`)
+    const { result, files } = await watchDataFiles(context, () => send(context, padded))
+    if (!succeeded(result.outcome) || files.some(({ path }) => isDatabase(path))) return undefined
+    sizes.push(sumOf(files, ({ path }) => context.effects.read(path)?.length ?? 0))
+  }
+  // An empty file only reserves its name.
+  return sizes[0] === 0 ? undefined : sizes[1]! - sizes[0]! > paddingLength / 10
+}
+
 /** Where a library keeps its records in files, what it has acknowledged must be there after a restart. */
 export async function checkDurability(context: StateContext): Promise<void> {
   if (context.library.info.remote) return
@@ -105,16 +131,33 @@ export async function checkDurability(context: StateContext): Promise<void> {
   const hasSave = context.callable.some(
     (skill) => wordsFor(skill).some((word) => verbs.saves.has(word)) && !context.pairs.has(skill.name),
   )
+  const tried = new Map<Survey, { stored?: Stored; loss?: Loss }>()
+  const alone = async (writer: Survey): Promise<{ stored?: Stored; loss?: Loss }> => {
+    if (!tried.has(writer)) {
+      const stored = await store(context, writer)
+      tried.set(writer, { stored, loss: stored && (await lossesInRestart(context, [stored]))[0] })
+    }
+    return tried.get(writer)!
+  }
   // The next write that saves its file saves this one too, so one that is not on disk needs a restart to itself.
   const maySaveLater = (stored: Stored, at: number): boolean => {
     const own = stored.files.length > 0 ? stored.files : filesOf(stored)
     return !stored.isOnDisk && all.slice(at + 1).some(({ files }) => files.some((path) => own.includes(path)))
   }
   for (const suspect of all.filter((stored, at) => losses[at] || maySaveLater(stored, at))) {
-    const stored = await store(context, suspect.writer)
-    const [loss] = stored ? await lossesInRestart(context, [stored]) : []
+    const { stored, loss } = await alone(suspect.writer)
     if (!stored || !loss) continue
+    // A record that is lost in any case is its maker's to answer for.
+    const maker = context.pairs.get(loss.before.write.call.skill)
+    if (maker && maker !== suspect.writer && (await alone(maker)).loss) continue
     const [{ before, after, isFlag }, files] = [loss, filesOf(stored)]
+    const { writer, document } = stored
+    const isSaved =
+      document === undefined ? undefined : stored.isOnDisk || (await filesGrowWithText(context, writer))
+    // The restart has only closed the document.
+    if (isSaved && !succeeded(after)) continue
+    const isBlank =
+      isSaved === false && !wordsOf(writer.skill.description).some((word) => verbs.saves.has(word))
     // A file that is never read back may be an export or a log.
     const isStore =
       markersIn(after).size > 0 || files.some((path) => isDatabase(path) || path.endsWith('.json'))
@@ -122,9 +165,11 @@ export async function checkDurability(context: StateContext): Promise<void> {
     context.report(
       stored.test.withEvidence({
         code: 'write-not-kept',
-        severity: isStore && !hasSave && !(isFlag && stored.changedFile) ? 'error' : 'warning',
+        severity: isBlank || (isStore && !hasSave && !(isFlag && stored.changedFile)) ? 'error' : 'warning',
         place: 'after a restart',
-        message: `The library keeps its records in ${files[0]}, but after a restart ${reader} no longer shows what this call acknowledged.`,
+        message: isBlank
+          ? `It writes ${document} without the text that it was given, and after a restart ${reader} no longer shows that.`
+          : `The library keeps its records in ${files[0]}, but after a restart ${reader} no longer shows what this call acknowledged.`,
         hint: 'Save or commit the change before acknowledging it, and load the store when the library starts.',
         diff: [
           { label: `${reader} before the restart`, text: before.answer.text.slice(-400) },
@@ -133,5 +178,6 @@ export async function checkDurability(context: StateContext): Promise<void> {
       }),
     )
   }
-  if (all.length > 0) await reopen(context)
+  const listed = context.writers.filter(({ views }) => views.some(({ bindings }) => bindings.length === 0))
+  if (all.length > 0) await reopen(context, listed, 'its reads fail after a restart')
 }

@@ -1,4 +1,6 @@
 import type { Call } from '../../harness/core/call.ts'
+import type { Field } from '../../harness/core/inputs.ts'
+import { valueAt } from '../../harness/core/json.ts'
 import {
   actOn,
   draft,
@@ -7,7 +9,8 @@ import {
   type Survey,
   type Write,
 } from '../../harness/inference/read-backs/index.ts'
-import { readsOf } from './readings.ts'
+import type { StateContext } from './context.ts'
+import { readsOf, templatesOf } from './readings.ts'
 import type { TestCase } from './test-case.ts'
 
 /** A call that is ready to be sent, among records whose changes would show. */
@@ -38,5 +41,23 @@ export async function setUpFixture(
       record,
       reads: (write) => [...readsOf(context, writer, write ?? drafted), ...around],
     }
+  )
+}
+
+/** The nearest writer of records that the library keeps in a place of its own, and not in a file that each call names. */
+export function storeBeside(context: StateContext, { skill }: Survey): Survey | undefined {
+  const stores = context
+    .neighbours(skill)
+    .filter(
+      (other) =>
+        other.fields.length > 0 && !context.targets.has(other.skill) && !pathsOf(context, other).length,
+    )
+  return stores.find((store) => templatesOf(context, store).length > 0) ?? stores[0]
+}
+
+/** The fields in which the writer is given a path. */
+export function pathsOf({ inputs }: StateContext, { skill, first }: Survey): Field[] {
+  return inputs(skill).fields.filter(
+    ({ role, path }) => role === 'path' && typeof valueAt(first.call.args, path) === 'string',
   )
 }

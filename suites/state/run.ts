@@ -3,6 +3,7 @@ import type { SuiteContext } from '../../harness/core/suite.ts'
 import { roleOf } from '../../harness/inference/effects.ts'
 import { watchDataFiles } from '../../harness/inference/files.ts'
 import { findPairs, relatedAmong, type Survey, writeOne } from '../../harness/inference/read-backs/index.ts'
+import { checkBadFiles } from './bad-files.ts'
 import { recover } from './breakage.ts'
 import { Budget } from './budget.ts'
 import { withEffects } from './changes.ts'
@@ -91,7 +92,7 @@ export async function run(suite: SuiteContext<Code>): Promise<void> {
   await budget.spend(undefined, 'side effects of reads', () => checkReadsAmongThemselves(context))
   await forEachWriter('claims', checkIdempotent, checkConfirmation)
   await budget.spend(undefined, 'writes across a restart', () => checkDurability(context))
-  await forEachWriter('refused writes', checkRefusedWrites)
+  await forEachWriter('refused writes', checkBadFiles, checkRefusedWrites)
   await forEachWriter('awkward text', checkEditing, checkText)
   await budget.spend(undefined, 'files that reads change', () =>
     checkFilesOfReads(context, others, readsMayHaveWritten),

@@ -76,7 +76,13 @@ export function variantsOf(context: StateContext, skill: Skill, { call: { args }
     const value = valueAt(spoil(args), path)
     return typeof value === 'number' || (typeof value === 'string' && (value === '' || value.length > 200))
   })
-  const valid = [...dangling(context, skill, args), ...spread(extreme, extremeSample)]
+  // What has hung or crashed the skill already would only cost a deadline or a restart again.
+  const fatal = context.earlierFindings.filter(
+    (found) => found.skill === skill.name && /^(?:hang|crash)$/.test(found.code),
+  )
+  const isNew = ({ path, spoil }: Variant): boolean =>
+    !fatal.some(({ input }) => valueAt(input, path) === valueAt(spoil(args), path))
+  const valid = [...dangling(context, skill, args), ...spread(extreme.filter(isNew), extremeSample)]
   const forbidden = spread(invalid, invalidSample)
   // Input validation turns an invalid batch away whole, so valid items get a share of their own.
   const batches = [valid, forbidden].flatMap((variants) =>

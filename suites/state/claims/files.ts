@@ -1,10 +1,9 @@
-import { basename } from 'node:path'
 import type { Call } from '../../../harness/core/call.ts'
 import type { FileChange } from '../../../harness/core/effects.ts'
 import type { Severity } from '../../../harness/core/finding.ts'
 import { parseJson } from '../../../harness/core/json.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
-import { watchDataFiles } from '../../../harness/inference/files.ts'
+import { names, watchDataFiles } from '../../../harness/inference/files.ts'
 import { isDatabase } from '../../../harness/lexicon/files.ts'
 import { readCountsToo } from '../../../harness/lexicon/ignore-rules.ts'
 import { changeBetween, risesIn } from '../changes.ts'
@@ -40,7 +39,7 @@ async function touchesOf(
 function severityOf({ call, file, contents: [before, after] }: Touch): Severity | undefined {
   // Opening a database makes it, and its journal comes and goes. Its rows are watched through the reads.
   if (isDatabase(file.path)) return undefined
-  const isNamed = JSON.stringify(call.args).includes(`${basename(file.path)}"`)
+  const isNamed = names(call, file)
   if (file.change === 'deleted') return 'error'
   if (!before || !after) return isNamed ? 'error' : after && after.length > 2 ? 'warning' : undefined
   const [then, now] = [before, after].map((content) => parseJson(String(content)) ?? String(content))

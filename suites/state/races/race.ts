@@ -1,10 +1,9 @@
-import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Call, Outcome } from '../../../harness/core/call.ts'
 import type { FileChange } from '../../../harness/core/effects.ts'
 import { sumOf } from '../../../harness/evidence/groups.ts'
 import { preview } from '../../../harness/evidence/text.ts'
-import { watchDataFiles } from '../../../harness/inference/files.ts'
+import { names, watchDataFiles } from '../../../harness/inference/files.ts'
 import {
   type Draft,
   markersIn,
@@ -133,7 +132,8 @@ export async function checkRace(
       if (fit.size === 0) return undefined
     }
     sharesFiles = !haveOwnFiles(writes, files)
-    const inTurn = losses.length + failures.length > 0 ? await control(writes.length) : undefined
+    const isInDoubt = failures.length > 0 || losses.some(({ call }) => fit.has(call.skill))
+    const inTurn = isInDoubt ? await control(writes.length) : undefined
     if (fit.size > 0) context.count(writes.length, writer.skill.name)
 
     const lasting = losses.filter(({ call }) => fit.has(call.skill))
@@ -174,10 +174,9 @@ export async function checkRace(
 
 /** Whether each file that changed was named by one write alone. Then they have no store to meet in. */
 function haveOwnFiles(writes: readonly Write[], files: readonly FileChange[]): boolean {
-  const sent = writes.map(({ call }) => JSON.stringify(call.args))
-  const isOwn = ({ path }: FileChange): boolean =>
-    sent.filter((args) => args.includes(`${basename(path)}"`)).length === 1
-  return files.length > 0 && files.every(isOwn)
+  return (
+    files.length > 0 && files.every((file) => writes.filter(({ call }) => names(call, file)).length === 1)
+  )
 }
 
 function affordsLargeBurst({ library, slowlyRaced, notChecked }: StateContext, { skill }: Survey): boolean {

@@ -62,8 +62,11 @@ function isAboutWhiteSpace(reading: TextReading, { field, sample }: RoundTrip): 
 }
 
 /** Whether the text has only lost characters, by a rule that one of the descriptions may announce. */
-function mayBeCleaning({ copy, view }: TextReading, { writer, field, sample }: RoundTrip): boolean {
+function mayBeCleaning(reading: TextReading, { writer, field, sample }: RoundTrip): boolean {
+  const { copy, view } = reading
   if (!('shown' in copy) || isMisdecoded(copy)) return false
+  // No rule about signs takes away the plain word that follows them.
+  if (copy.kind === 'cut' && showsOneRecord(reading) && namesProse.test(glossed(field))) return false
   const letters = (text: string): string[] => [...text.normalize('NFD').replace(/\s/g, '')]
   const sent = letters(sample.text)
   let at = 0

@@ -39,7 +39,7 @@ export const samples: Sample[] = [
   },
   {
     name: 'signs that templates and URLs use',
-    text: '5 < 6 & 7+1 %s 100%25 {x}',
+    text: '7 > 5 < 6 & 7+1 %s 100%25 {x}',
     topic: textTopics.signs,
     hint: 'Do not pass stored text through a formatter or a URL decoder, and escape it for HTML at most once.',
   },
