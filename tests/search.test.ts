@@ -56,3 +56,17 @@ test('follows the refusals and constants of a Python library, the same way for o
     'DA:34,0',
   ])
 })
+
+test('reaches keys, bounds and forms that only the comparisons of Python code give away', async () => {
+  const { report } = await search('tariffs.py', '--env', 'PLANTED=1')
+  expect(Object.fromEntries(report.findings.map(({ skill, input }) => [skill, input]))).toMatchObject({
+    price_zone: { zone: expect.stringMatching(/^\w+th-4$/) },
+    price_box: { width: 209 },
+    price_storage: { since: '2022-09-27' },
+    price_order: { order: { carrier: expect.anything(), service: expect.anything() } },
+    price_network: { scope: expect.stringMatching(/^[\d.:a-f/]+$/) },
+  })
+  const healthy = await search('tariffs.py')
+  expect(healthy.report.findings).toEqual([])
+  expect(healthy.report.skills.filter(({ succeeded }) => succeeded === 0)).toEqual([])
+})

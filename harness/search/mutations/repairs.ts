@@ -86,7 +86,8 @@ export function* inEveryForm(
   isFirstTry: (key: string) => boolean,
 ): Generator<Draft | undefined> {
   const described = choicesIn(mutator.skill.description).slice(0, maxOffered)
-  for (const { field, value, put } of blameOf(mutator, refused).suspects.slice(0, 1)) {
+  const [{ suspects }, all] = [blameOf(mutator, refused), slotsOf(mutator, refused)]
+  for (const { field, value, put } of all.length === 1 ? all : suspects.slice(0, 1)) {
     const isFree = typeof value === 'string' && takesText(field) && !['id', 'path'].includes(field.role)
     if (isFree && isFirstTry(`${field.path.join()} ${field.name} ${refused.points?.length}`))
       yield* [...described, ...everyForm].map((text) => put(text))

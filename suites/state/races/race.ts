@@ -179,7 +179,10 @@ function haveOwnFiles(writes: readonly Write[], files: readonly FileChange[]): b
   )
 }
 
-function affordsLargeBurst({ library, slowlyRaced, notChecked }: StateContext, { skill }: Survey): boolean {
+export function affordsLargeBurst(
+  { library, slowlyRaced, notChecked }: StateContext,
+  { skill }: Survey,
+): boolean {
   if (library.quickestMs(skill) < slowMs) return true
   if (slowlyRaced.size < slowWriters) slowlyRaced.add(skill.name)
   if (slowlyRaced.has(skill.name)) return true
