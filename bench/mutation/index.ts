@@ -46,7 +46,8 @@ async function measure(library: Library): Promise<(string | number)[]> {
   if (!values.keep) rmSync(folder, { recursive: true, force: true })
   createProject(library, folder)
   if (!values.keep || !results.reach) {
-    execFileSync(process.execPath, [packageFile('dist/harness/cli/bin.js'), 'snapshot'], { cwd: folder })
+    const args = [packageFile('dist/harness/cli/bin.js'), 'snapshot', '--seed', values.seed]
+    execFileSync(process.execPath, args, { cwd: folder })
     results.reach = await measureReach(folder)
     for (const id in fates) if (!values.again || fates[id] !== 'killed') delete fates[id]
     save()

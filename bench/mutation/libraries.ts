@@ -183,6 +183,32 @@ export const libraries: Library[] = [
     args: ['build/index.js'],
   },
   {
+    name: 'tackit',
+    version: '0.9.2',
+    isSetAside: false,
+    handlers: whole('tackit', 'core plan'),
+    module: 'tackit',
+    // Its store is the one above the working directory.
+    args: [
+      '-c',
+      'import os, sys; from tackit import db, mcp_server; os.chdir(sys.argv[1]); db.init_store(); mcp_server.run()',
+      '{scratch}',
+    ],
+  },
+  {
+    name: 'bugledger-mcp',
+    version: '0.1.2',
+    isSetAside: false,
+    handlers: {
+      ...whole(
+        'bugledger_mcp/tools',
+        'search_bugs resolve_bug update_bug get_patterns record_bug delete_bug',
+      ),
+      ...whole('bugledger_mcp/schema', 'search_bugs resolve_bug update_bug get_patterns record_bug'),
+    },
+    ...python('bugledger_mcp.mcp_server:main'),
+  },
+  {
     name: 'dsh-kanban-mcp',
     version: '0.1.2',
     isSetAside: true,

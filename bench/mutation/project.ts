@@ -23,7 +23,9 @@ function copyFromNpm({ name }: Library, folder: string): void {
     const options = ['--prefix', home, '--ignore-scripts']
     outputOf('npm', 'install', ...options, '@stryker-mutator/instrumenter@9.6.1', ...pins)
   }
-  cpSync(join(home, 'node_modules', name), folder, { recursive: true })
+  // The mutants are in the built files, so coverage must name those.
+  const filter = (path: string): boolean => !path.endsWith('.js.map')
+  cpSync(join(home, 'node_modules', name), folder, { recursive: true, filter })
   if (!existsSync(join(folder, 'node_modules')))
     symlinkSync(join(home, 'node_modules'), join(folder, 'node_modules'))
 }

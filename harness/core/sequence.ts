@@ -31,6 +31,8 @@ export interface SampleFile {
   path: string
   text?: string
   base64?: string
+  /** A file that is at the path is taken away first. */
+  replaces?: true
 }
 
 export interface SequenceStep extends Call {

@@ -12,6 +12,7 @@ import { havoc } from './mutations/havoc.ts'
 import { follow, quoting, withEachSource } from './mutations/links.ts'
 import { otherOutcomes } from './mutations/comparisons.ts'
 import { approaching } from './mutations/distances.ts'
+import { withLookAlikes, withRelative } from './mutations/relatives.ts'
 import { inEveryForm, repairsOf } from './mutations/repairs.ts'
 import { afterRepeats, inStatesNamed, withOtherSteps } from './mutations/steps.ts'
 import { around, withEachChoice, withItemsOf, withRealContent } from './mutations/sweep.ts'
@@ -166,6 +167,7 @@ export class Agenda {
       if ((entry.points?.length ?? 0) >= (this.#frontier?.points?.length ?? 0)) this.#plans.length = 0
       this.#followed = 0
       this.#plan(withOddFiles(mutator, entry))
+      this.#plan(withLookAlikes(mutator, entry), budget.sweep / 2)
       this.#plan(around(mutator, entry), budget.sweep / 2)
     } else if (works && isProgress) {
       const added = entry.changed?.[0]
@@ -225,7 +227,7 @@ export class Agenda {
       return move
     }
     const tries = this.works ? budget.random.working * Number(this.#hasCodeLeft) : budget.random.failing
-    while (mayGamble && !this.onlyDiscovers && this.#idle.random++ < tries * effort) {
+    while (mayGamble && !this.onlyDiscovers && this.#idle.random++ < tries * effort * Math.max(1, effort)) {
       const move = this.#unlessSent(this.#gamble())
       if (move) return move
     }
@@ -269,9 +271,8 @@ export class Agenda {
     const roll = rng.fraction()
     if (!parent) return undefined
     if (from && roll < 0.2) return withOtherSteps(mutator, parent, from)
-    return (
-      (from && roll < 0.45 && follow(mutator, parent, from.entry, rng.fraction())) || havoc(mutator, parent)
-    )
+    const followed = from && roll < 0.45 && follow(mutator, parent, from.entry, rng.fraction())
+    return followed || (rng.chance(0.6) && withRelative(mutator, parent)) || havoc(mutator, parent)
   }
 
   /** What differs only in the names that were made up for it is the same call. */

@@ -1,12 +1,12 @@
+import type { Outcome } from '../core/call.ts'
 import type { Sequence } from '../core/sequence.ts'
 import type { SuiteContext } from '../core/suite.ts'
-import { succeeded } from '../oracle/classifier.ts'
 import { sequenceFrom } from './history.ts'
 import { Search, type SearchOptions } from './search.ts'
 
 export interface Corpus {
   /** Each makes what it refers to, and its last step was the first to show what it `covers`. */
-  sequences: { sequence: Sequence; covers: string[]; succeeded: boolean }[]
+  sequences: { sequence: Sequence; covers: string[]; outcome: Outcome }[]
 }
 
 /** Finds sequences that run as much as can be of the code of `context.skills`. It leaves the state changed. */
@@ -20,7 +20,7 @@ export async function searchLibrary(context: SuiteContext, options: SearchOption
     sequences: found.map((entry) => ({
       sequence: sequenceFrom(history.leadingTo(entry)),
       covers: entry.covers,
-      succeeded: succeeded(entry.outcome),
+      outcome: entry.outcome,
     })),
   }
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Call, Outcome } from '../core/call.ts'
 import type { Library } from '../core/library.ts'
@@ -15,10 +15,11 @@ export interface Transport {
 
 /** If something is in the way, the call meets that instead. */
 export function placeFiles({ files = [] }: SequenceStep): void {
-  for (const { path, text, base64 } of files) {
+  for (const { path, text, base64, replaces } of files) {
     if (!liesInScratch(path)) continue
     const content = base64 === undefined ? text : Buffer.from(base64, 'base64')
     try {
+      if (replaces) rmSync(path, { force: true })
       mkdirSync(content === undefined ? path : dirname(path), { recursive: true })
       if (content !== undefined) writeFileSync(path, content)
     } catch {}

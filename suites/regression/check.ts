@@ -8,6 +8,7 @@ import { fitsOf, isError } from './changes.ts'
 import type { Code, Context } from './codes.ts'
 import { confirmChanges, shorten, type Regression } from './confirm.ts'
 import {
+  blocksStore,
   isSkill,
   parserOf,
   resources,
@@ -101,7 +102,10 @@ function report(context: Context, reference: Reference, regression: Regression):
     steps.map(({ skill }) => context.library.skill(skill)).findLast((skill) => skill && !looksReadOnly(skill))
   const start = steps.slice(0, -1).findLast(({ skill }) => skill === restart)
   const afterWrite = write && write.name !== evidence.skill ? `after ${write.name} ` : ''
-  const after = start ? (start.files ? 'on a damaged store ' : 'after a restart ') : afterWrite
+  const afterStart = start && (start.files ? 'on a damaged store ' : 'after a restart ')
+  const after = steps.some(blocksStore)
+    ? 'with a folder in the place of its store '
+    : (afterStart ?? afterWrite)
   // Masks that still fit are shown on both sides, so that the diff holds the change alone.
   const now =
     first.path[0] === 'outcome'

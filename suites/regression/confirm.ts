@@ -4,7 +4,7 @@ import type { Sequence } from '../../harness/core/sequence.ts'
 import { mayWrite } from '../../harness/core/skill.ts'
 import { pickSteps, stepsNeededBy } from '../../harness/sequence/index.ts'
 import { changesIn, isError, partsOf, type Change } from './changes.ts'
-import { restart, stepsOf, type RecordedSequence } from './format.ts'
+import { blocksStore, restart, stepsOf, type RecordedSequence } from './format.ts'
 import { sentIn } from './plan/neighbours.ts'
 import { usual, type Played, type Player } from './player.ts'
 import { playAll, type Run } from './replay.ts'
@@ -90,8 +90,8 @@ export async function confirmChanges(
 export async function shorten(player: Player, regression: Regression): Promise<Regression> {
   const { steps, results, expected, differences, sequence } = regression
   const last = steps.length - 1
-  const hasRestart = steps.some(({ skill }) => skill === restart)
-  if (last === 0 || sequence.case || hasRestart || results[last]!.outcome.kind === 'timed-out')
+  const hasFault = steps.some((step) => step.skill === restart || blocksStore(step))
+  if (last === 0 || sequence.case || hasFault || results[last]!.outcome.kind === 'timed-out')
     return regression
   const writes = (at: number): boolean => {
     const skill = player.context.library.skill(steps[at]!.skill)

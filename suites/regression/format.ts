@@ -75,6 +75,8 @@ export const resources = 'resources()'
 /** Starts the library again, with the files that it wrote. */
 export const restart = 'restart()'
 
+export const blocksStore = ({ files = [] }: SequenceStep): boolean => files.some(({ replaces }) => replaces)
+
 export const isSkill = (name: string): boolean => !name.endsWith('()')
 
 export const parserOf = (name: string): 'parse' | 'parseArguments' | undefined =>

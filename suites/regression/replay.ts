@@ -1,5 +1,5 @@
 import { groupBy } from '../../harness/evidence/groups.ts'
-import { restart, stepsOf, type RecordedSequence } from './format.ts'
+import { blocksStore, restart, stepsOf, type RecordedSequence } from './format.ts'
 import { usual, type Player, type Results } from './player.ts'
 
 export type Run = Map<RecordedSequence, Results>
@@ -34,8 +34,9 @@ export async function* replay(
   conditions = usual,
 ): AsyncGenerator<Run> {
   const isInert = ([sequence]: RecordedSequence[]): boolean => player.stateOf(sequence!) === ''
-  const restarts = (group: RecordedSequence[]): boolean => skillsOf(group).includes(restart)
-  const turnOf = (group: RecordedSequence[]): number => Number(restarts(group)) - Number(isInert(group))
+  const hasFault = (group: RecordedSequence[]): boolean =>
+    group.flatMap(stepsOf).some((step) => step.skill === restart || blocksStore(step))
+  const turnOf = (group: RecordedSequence[]): number => Number(hasFault(group)) - Number(isInert(group))
   const waiting = groupsOf(player, sequences).sort((a, b) => turnOf(a) - turnOf(b))
   const allFit = (run: Run): boolean => [...run].every((one) => fits?.(...one))
   let rewinds = writesOnlyScratch(sequences)
@@ -59,7 +60,7 @@ export async function* replay(
       // The library keeps some of its state in memory.
       if (at >= 0 && allFit(run)) rewinds = false
     }
-    if (restarts(group)) used = undefined
+    if (hasFault(group)) used = undefined
     else if (!isInert(group)) used?.push(...skillsOf(group))
     yield run
   }

@@ -32,6 +32,7 @@ const step = z.strictObject({
         path: z.string().regex(/^\{scratch\}(?!.*\/\.\.(?:\/|$))\//s, 'expected a path inside {scratch}'),
         text: z.string().optional(),
         base64: z.string().optional(),
+        replaces: z.literal(true).optional(),
       }),
     )
     .optional(),

@@ -92,6 +92,8 @@ export async function explore(
     for (const variant of [0, 1])
       await offer(stepFor(telling(inputs, withOptional(inputs, centre), fixed, variant)), 'all', true)
     for (const args of inputs.plausible(2)) await offer(stepFor(args), '')
+    // MCP lets a client leave the arguments out.
+    if (context.library.info.mcp) await offer({ skill: base.skill, args: undefined }, 'arguments', true)
     for (const step of inOtherFolder(stepFor(centre))) await offer(step, '', true)
   }
 

@@ -1,15 +1,24 @@
-import { isDeepStrictEqual } from 'node:util'
-import { mayWrite } from '../../../harness/core/skill.ts'
-import { roleOf } from '../../../harness/inference/effects.ts'
+import type { Sequence } from '../../../harness/core/sequence.ts'
+import { creates } from '../../../harness/inference/effects.ts'
 import { resources, restart, schemaDigest, type RecordedSequence, type Snapshot } from '../format.ts'
 import type { Player } from '../player.ts'
-import { Chain } from './chain.ts'
+import { Chain, worked } from './chain.ts'
 import { planParsers, type ParserRequests } from './parsers.ts'
 import { viewsOf } from './read-backs.ts'
-import { readEmptyState, readResources, readsThatShow, readWorld, type Reader } from './reads.ts'
-import { planRestart } from './restart.ts'
+import { isServedBy, readEmptyState, readResources, readsThatShow, readWorld, type Reader } from './reads.ts'
+import { planBlockedStore, planRestart } from './restart.ts'
+import { readersAmong } from './roles.ts'
 import { Selection } from './selection.ts'
-import { basesOf, lastOf, search, type Found, type Subject } from './subject.ts'
+import {
+  basesOf,
+  lastOf,
+  search,
+  settleBase,
+  simplified,
+  without,
+  type Found,
+  type Subject,
+} from './subject.ts'
 import { buildWorld } from './world.ts'
 import { planRest, planWrites } from './writes.ts'
 
@@ -21,31 +30,6 @@ export interface PlanOptions {
   old?: readonly Snapshot[]
   /** The code points that it covers. */
   covered?: Iterable<string>
-}
-
-/**
- * Whether a skill's calls can share a state. A wrong yes costs only precision, as recording masks what depends on
- * their order; a wrong no costs a restart in each replay.
- */
-async function onlyReads(
-  chain: Chain,
-  { skill, bases, found }: Pick<Subject, 'skill' | 'bases' | 'found'>,
-  all: readonly Found[],
-): Promise<boolean> {
-  if (!mayWrite(skill)) return true
-  const role = roleOf(skill)
-  const setsUp = all.some(({ sequence }) => sequence.slice(0, -1).some((step) => step.skill === skill.name))
-  const standsAlone = !setsUp && found.every(({ sequence }) => sequence.length === 1)
-  for (const base of bases) {
-    const step = await chain.prepare(base, true)
-    const { behaviour } = await chain.attempt(step, 'write')
-    if (behaviour.outcome === 'unanswered' && !behaviour.files) continue
-    if (behaviour.files || role === 'writes' || (role === 'unknown' && !standsAlone)) return false
-    // A random number that is not held differs too, but only a skill of unknown purpose is doubted for that.
-    if (role === 'unknown' && !isDeepStrictEqual(behaviour, (await chain.attempt(step, 'write')).behaviour))
-      return false
-  }
-  return true
 }
 
 const snapshotOf = ({ context }: Player, skill: string, sequences: RecordedSequence[]): Snapshot => ({
@@ -78,20 +62,29 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
   const oldOf = (name: string): Snapshot | undefined =>
     old.find(({ skill, sequences }) => skill === name && sequences.some((sequence) => !sequence.case))
 
-  const all = await search(player, effort)
+  const searched = await search(player, effort)
   const probe = await Chain.start(player)
-  const subjects: Subject[] = []
-  for (const skill of player.subjects) {
+  const all: Found[] = []
+  for (const found of searched) all.push(await simplified(player, probe, found))
+  const candidates: Pick<Subject, 'skill' | 'found' | 'bases'>[] = []
+  for (const skill of player.subjects.toSorted((a, b) => Number(creates(b)) - Number(creates(a)))) {
+    const makers = candidates.flatMap((other) => (creates(other.skill) ? other.bases.slice(0, 1) : []))
     const found = all.filter(({ sequence }) => lastOf(sequence).skill === skill.name)
-    const bases = await basesOf(player, probe, skill, found)
-    const isRead = await onlyReads(probe, { skill, found, bases }, all)
+    candidates.push({ skill, found, bases: await basesOf(player, probe, skill, found, makers) })
+  }
+  const reading = await readersAmong(player, probe, candidates)
+  const lean = (sequence: Sequence): Sequence =>
+    without(sequence, (step) => !step.files && reading.has(player.context.library.skill(step.skill)!))
+  const subjects = candidates.map(({ skill, ...given }): Subject => {
+    const [isRead, bases] = [reading.has(skill), given.bases.map(lean)]
+    const found = given.found.map((one) => ({ ...one, sequence: lean(one.sequence) }))
     const total = isRead ? 60 : 36
     // A skill with few fields can afford more values for each.
     const perPlace = Math.max(total / 18, total / 4 / (player.context.inputs(skill).fields.length || 1))
     const allowance = { total: total / Math.sqrt(bases.length || 1), perPlace }
     const selection = new Selection(covered, allowance, oldOf(skill.name), schemaDigest(skill))
-    subjects.push({ skill, found, bases, onlyReads: isRead, selection, centres: isRead ? 14 : 6 })
-  }
+    return { skill, found, bases, onlyReads: isRead, selection, centres: isRead ? 14 : 6 }
+  })
   const writers = subjects.filter((subject) => !subject.onlyReads)
   const readers = subjects.flatMap((subject): Reader[] =>
     subject.onlyReads ? [{ ...subject, sequences: [], views: [] }] : [],
@@ -99,13 +92,26 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
 
   const chain = await Chain.start(player)
   const ofResources = await readResources(player, chain)
-  await buildWorld(player, chain, readers, writers)
+  await buildWorld(player, chain, readers, writers, 'all')
   const world = [...chain.steps]
   const keepsFiles = world.some(({ skill }) => player.writesFiles(skill))
   if (world.length > 0) ofResources.push(...(await readResources(player, chain)))
+  const strangers: Reader[] = []
   for (const reader of readers) {
     progress(`choosing calls to ${reader.skill.name}`)
-    await readWorld(player, chain, reader)
+    if (await isServedBy(chain, reader)) await readWorld(player, chain, reader)
+    else strangers.push(reader)
+  }
+  // The world is kept small, so some reads need one of their own.
+  for (const reader of strangers) {
+    const own = await Chain.start(player)
+    await settleBase(reader, async (base) => {
+      await own.setUp(base.slice(0, -1))
+      return worked(await own.attempt(own.linked(base), 'read'))
+    })
+    await buildWorld(player, own, [reader], writers, 'needed')
+    await readWorld(player, own, reader)
+    reader.views = []
   }
   const empty = world.length > 0 && (await Chain.start(player))
   if (empty) for (const reader of readers) await readEmptyState(empty, reader)
@@ -125,8 +131,11 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
   for (const subject of [...readers, ...writers])
     planned.push(snapshotOf(player, subject.skill.name, await planRest(player, subject, views)))
   if (ofResources.length > 0 && !oldOf(resources)) planned.push(snapshotOf(player, resources, ofResources))
-  if (keepsFiles && !oldOf(restart))
-    planned.push(snapshotOf(player, restart, await planRestart(player, world, reads)))
+  if (keepsFiles && !oldOf(restart)) {
+    const bases = subjects.flatMap((subject) => subject.bases.slice(0, 1))
+    const sequences = [await planRestart(player, world, reads), await planBlockedStore(player, world, bases)]
+    planned.push(snapshotOf(player, restart, sequences.flat()))
+  }
   return planned
 }
 

@@ -2,12 +2,14 @@ import { isDeepStrictEqual } from 'node:util'
 import { valueAt } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { compare } from '../../../harness/oracle/comparer/index.ts'
+import { succeeded } from '../../../harness/oracle/classifier.ts'
 import { withReferences } from '../../../harness/sequence/index.ts'
 import { resources, type RecordedSequence } from '../format.ts'
 import type { Player } from '../player.ts'
 import { asRecorded, isRecordable, worked, type Chain, type Tried } from './chain.ts'
 import { aboutOthers } from './copies.ts'
 import { explore, type Site } from './explore.ts'
+import { withGeneralValues } from './figures.ts'
 import { lastOf, type Subject } from './subject.ts'
 
 export interface Reader extends Subject {
@@ -35,6 +37,13 @@ async function counts(chain: Chain, step: SequenceStep): Promise<boolean> {
   )
 }
 
+/** Whether the world holds what the reader's first base has made for it. */
+export async function isServedBy(world: Chain, { bases: [base], found }: Reader): Promise<boolean> {
+  if (!base || !found.some(({ outcome }) => succeeded(outcome))) return true
+  const isMade = base.slice(0, -1).every((step) => world.has(step))
+  return isMade && worked(await world.attempt(world.linked(base), 'read'))
+}
+
 export async function readWorld(player: Player, world: Chain, reader: Reader): Promise<void> {
   const { selection } = reader
   const kept: Tried[] = []
@@ -42,7 +51,10 @@ export async function readWorld(player: Player, world: Chain, reader: Reader): P
   const offer = async (step: SequenceStep): Promise<void> => {
     const tried = await site.attempt(step)
     const isCentre = worked(tried) && selection.isNewCode(tried)
-    if (selection.keeps(tried, '', true)) kept.push(tried)
+    if (!selection.keeps(tried, '', true)) return
+    kept.push(tried)
+    const general = await withGeneralValues(player, tried, site.attempt)
+    if (general && selection.keeps(general, '', true)) kept.push(general)
     if (isCentre) await explore(player, reader, site, tried.step, 'close')
   }
   for (const sequence of reader.bases) {

@@ -35,6 +35,7 @@ export class Selection {
   readonly #seen = new Set<string>()
   readonly #counts = new Map<string, number>()
   #left: Allowance
+  #isWide = true
 
   /** `covered` is shared between the skills, and grows. `schema` is the digest of the skill's own as it is now. */
   constructor(covered: Set<string>, allowance: Allowance, old?: Snapshot, schema = '') {
@@ -50,6 +51,7 @@ export class Selection {
   makeRoom(range: 'wide' | 'close'): void {
     const { total, perPlace } = this.#allowance
     this.#left = range === 'wide' ? { total, perPlace } : { total: total / 4, perPlace: 1 }
+    this.#isWide = range === 'wide'
     this.#counts.clear()
     if (range === 'wide') this.#calls.clear()
   }
@@ -93,8 +95,8 @@ export class Selection {
     const kind = `${place} ${worked(tried)}`
     const count = this.#counts.get(kind) ?? 0
     const isPlain = !isEdge && this.#seen.has(way)
-    if (isPlain && (this.#seen.has(answer) || count >= (worked(tried) ? this.#left.perPlace : 0.25)))
-      return false
+    const room = worked(tried) ? this.#left.perPlace : this.#isWide ? 0.25 : 0
+    if (isPlain && (this.#seen.has(answer) || count >= room)) return false
     if (isPlain) this.#counts.set(kind, count + cost)
     this.#left.total -= cost
     return true

@@ -1,15 +1,17 @@
+import type { Outcome } from '../../../harness/core/call.ts'
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
-import { roleOf } from '../../../harness/inference/effects.ts'
+import { creates, roleOf } from '../../../harness/inference/effects.ts'
 import { namesOperation } from '../../../harness/lexicon/search.ts'
-import { isEmptyResult } from '../../../harness/oracle/classifier.ts'
+import { isEmptyResult, succeeded } from '../../../harness/oracle/classifier.ts'
 import { searchLibrary } from '../../../harness/search/index.ts'
-import { pickSteps, stepsNeededBy } from '../../../harness/sequence/index.ts'
+import { pickSteps, stepsNeededBy, withReferences } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import { worked, type Chain, type Tried } from './chain.ts'
 import { namesIn, renamed } from './copies.ts'
+import { afterNamesake } from './links.ts'
 import { sentIn } from './neighbours.ts'
 import type { Selection } from './selection.ts'
 
@@ -18,7 +20,7 @@ export interface Found {
   sequence: Sequence
   /** The ids of code points. */
   covers: string[]
-  succeeded: boolean
+  outcome: Outcome
 }
 
 /** A skill whose calls are being chosen. */
@@ -35,11 +37,12 @@ export interface Subject {
 
 const mostBases = 14
 const mostCandidates = 20
+const mostSpares = 6
 
 export const lastOf = (sequence: Sequence): SequenceStep => sequence.at(-1)!
 
 /** Without the earlier steps that `isSpare`, unless a step refers to them. */
-function without(sequence: Sequence, isSpare: (step: SequenceStep) => boolean): Sequence {
+export function without(sequence: Sequence, isSpare: (step: SequenceStep) => boolean): Sequence {
   const wanted = [...sequence.keys()].filter((at) => at === sequence.length - 1 || !isSpare(sequence[at]!))
   const needed = new Set(wanted.flatMap((at) => stepsNeededBy(sequence, at)))
   return pickSteps(
@@ -62,18 +65,33 @@ export async function search(player: Player, effort: number): Promise<Found[]> {
   // Calls that are sent at once may end in any order.
   return sequences
     .filter(({ sequence }) => sequence.every(({ parallel, args }) => !parallel && isObject(args)))
-    .map(({ sequence, covers, succeeded }) => ({
+    .map(({ sequence, covers, outcome }) => ({
       sequence: portable.contract(without(sequence, isRead)),
       covers: covers.filter((id) => !/^(?:shape|success|link|choice|step):/.test(id)),
-      succeeded,
+      outcome,
     }))
+}
+
+/** Without the earlier calls, if the last does just the same on `chain`, where they were not made. */
+export async function simplified({ context }: Player, chain: Chain, found: Found): Promise<Found> {
+  const { sequence, covers, outcome } = found
+  const last = withReferences(lastOf(sequence), [])
+  const hasFiles = sequence.slice(0, -1).some(({ files }) => files)
+  if (sequence.length === 1 || hasFiles || roleOf(context.library.skill(last.skill)!) === 'writes')
+    return found
+  const alone = await chain.attempt(last, 'read')
+  const ran = new Set(alone.points.map(({ id }) => id))
+  const isSame = alone.outcome.text === outcome.text && covers.every((id) => ran.has(id))
+  return isSame && alone.paths.length === 0 ? { ...found, sequence: [last] } : found
 }
 
 /** Empty or awkward text makes a call hard to read, and often makes it do nothing. */
 function oddnessOf(sequence: Sequence): number {
   let oddness = 0
   for (const { args } of sequence)
-    forEachLeaf(args, (leaf) => {
+    forEachLeaf(args, (leaf, path) => {
+      // The second item of a list would do the work of the first, whatever is changed in that.
+      if (path.includes(1) && valueAt(args, path.with(path.indexOf(1), 0)) === leaf) oddness += 0.5
       if (leaf === null || (typeof leaf === 'string' && (leaf.trim() === '' || leaf.length > 200))) oddness++
       if (typeof leaf === 'number' && Math.abs(leaf) > 1e6) oddness++
     })
@@ -85,6 +103,8 @@ export function substanceOf(tried: Tried): number {
   if (!worked(tried) || tried.isLocal) return -Infinity
   return (
     (tried.paths.length > 0 || tried.behaviour.requests ? 20 : 0) +
+    // A store may be saved whether or not it has changed.
+    (tried.behaviour.files ? 10 : 0) +
     Math.min(tried.points.length / 3, 15) +
     Math.log2(1 + Math.min(tried.outcome.text.length, 500)) -
     (isEmptyResult(tried.outcome) ? 5 : 0)
@@ -97,15 +117,32 @@ function fitnessOf(sequence: Sequence): number {
   const links =
     lastOf(sequence).references?.length ??
     sentIn(sequence.slice(-1)).filter(([, value]) => earlier.has(value)).length
-  return 3 * Math.min(links, 2) - 4 * oddnessOf(sequence) - sequence.length
+  return (
+    (lastOf(sequence).references?.length ? 6 : 0) +
+    3 * Math.min(links, 2) -
+    4 * oddnessOf(sequence) -
+    sequence.length
+  )
 }
 
-/** Tries what the search found on `chain`, whose state is thrown away, to choose the bases. */
+/** The first base may have owed its success to what other calls had left. If so, it gives way to one that `works`. */
+export async function settleBase(
+  { bases, found }: Subject,
+  works: (base: Sequence) => Promise<boolean>,
+): Promise<void> {
+  if (!bases[0] || (await works(bases[0]))) return
+  const others = found.flatMap(({ sequence, outcome }) => (succeeded(outcome) ? [sequence] : []))
+  for (const other of others.sort((a, b) => fitnessOf(b) - fitnessOf(a)).slice(0, mostSpares))
+    if (await works(other)) return void (bases[0] = other)
+}
+
+/** Tries what the search found on `chain`, whose state is thrown away, to choose the bases. `makers` create records. */
 export async function basesOf(
   player: Player,
   chain: Chain,
   skill: Skill,
   found: Found[],
+  makers: readonly Sequence[],
 ): Promise<Sequence[]> {
   const { context, portable } = player
   const inputs = context.inputs(skill)
@@ -119,15 +156,21 @@ export async function basesOf(
     .plausible(1)
     .map((args): Sequence => [{ skill: skill.name, args: portable.contract(args) }])
   const candidates = found
-    .filter(({ succeeded, sequence }) => succeeded && inputs.isValid(portable.expand(lastOf(sequence).args)))
+    .filter(
+      ({ outcome, sequence }) => succeeded(outcome) && inputs.isValid(portable.expand(lastOf(sequence).args)),
+    )
     .sort((a, b) => b.covers.length - a.covers.length)
     .flatMap(({ sequence }) => {
       const bare = without(sequence, ({ files }) => !files)
       return bare.length < sequence.length ? [bare, sequence] : [sequence]
     })
     .filter((sequence) => JSON.stringify(sequence).length < 5000)
+  const aimed = (creates(skill) ? [] : makers).flatMap((maker) => {
+    const sequence = guesses[0] && afterNamesake(player, maker, lastOf(guesses[0]))
+    return sequence ? [sequence] : []
+  })
   const bases: Sequence[] = []
-  for (const own of groupBy([...guesses, ...candidates], operationOf).values()) {
+  for (const own of groupBy([...guesses, ...aimed.slice(0, 3), ...candidates], operationOf).values()) {
     let best: { sequence: Sequence; depth: number } | undefined
     for (const sequence of own.slice(0, mostCandidates)) {
       // A copy first, as another candidate may have taken or used up its records.

@@ -5,10 +5,12 @@ import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import type { Chain } from './chain.ts'
 import { namesIn, renamed } from './copies.ts'
+import { linkingOthers } from './links.ts'
 import { telling, withOptional } from './neighbours.ts'
 import { lastOf, type Subject } from './subject.ts'
 
 const mostSetupSteps = 16
+const mostLinks = 3
 
 const destroys = ({ context }: Player, sequence: Sequence): boolean =>
   sequence.some(({ skill }) => {
@@ -38,6 +40,7 @@ export async function buildWorld(
   chain: Chain,
   readers: Subject[],
   writers: Subject[],
+  records: 'all' | 'needed',
 ): Promise<void> {
   const needed = readers.flatMap(({ bases }) => bases.slice(0, 1).map((base) => base.slice(0, -1)))
   const isNeeded = ({ skill }: Subject): boolean => needed.flat().some((step) => step.skill === skill.name)
@@ -45,13 +48,14 @@ export async function buildWorld(
     .flatMap((subject) => subject.bases.slice(0, 1).map((base) => ({ subject, base })))
     .filter(
       ({ subject, base }) =>
-        !destroys(player, base) && (isNeeded(subject) || !looksDestructive(subject.skill)),
+        !destroys(player, base) &&
+        (isNeeded(subject) || (records === 'all' && !looksDestructive(subject.skill))),
     )
     .sort(
       (a, b) => Number(isNeeded(b.subject)) - Number(isNeeded(a.subject)) || a.base.length - b.base.length,
     )
   const sequences = [
-    ...needed.filter((sequence) => !destroys(player, sequence)),
+    ...needed.filter((sequence) => records === 'needed' || !destroys(player, sequence)),
     ...makers
       .filter(({ subject }) => isNeeded(subject))
       .flatMap(({ subject, base }) => siblingsOf(player, subject, base)),
@@ -63,5 +67,10 @@ export async function buildWorld(
   for (const sequence of sequences) {
     const size = chain.steps.length + sequence.filter((step) => !chain.has(step)).length
     if (size <= mostSetupSteps && JSON.stringify(sequence).length < 4000) await chain.setUp(sequence)
+  }
+  for (const { base } of makers.filter(({ base: { length } }) => length === 1).slice(0, mostLinks)) {
+    const [copy] = renamed(base, namesIn(player, base), 25)
+    const link = linkingOthers(player, chain.steps, copy!)
+    if (link) await chain.setUp([link])
   }
 }

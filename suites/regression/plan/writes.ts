@@ -5,8 +5,9 @@ import type { Player } from '../player.ts'
 import { Chain, type Tried } from './chain.ts'
 import { aboutOthers, merged, namesIn, renamed } from './copies.ts'
 import { explore, type Site } from './explore.ts'
+import { oneTextApart } from './links.ts'
 import { ReadBacks, type View } from './read-backs.ts'
-import { lastOf, type Found, type Subject } from './subject.ts'
+import { lastOf, settleBase, type Found, type Subject } from './subject.ts'
 
 /** Calls from the search that ran no new code, but were answered in a new way. */
 const mostShapes = 4
@@ -32,8 +33,8 @@ class Script {
   /** The simplest call comes first, alone, so that most changes show in a step or two. */
   async begin(world: Sequence): Promise<void> {
     await this.#readBacks.begin()
+    await settleBase(this.#subject, (base) => this.offer(base, true))
     const [base] = this.#subject.bases
-    if (base) await this.offer(base, true)
     if (base && this.#destroys(base)) this.#chain.forget(base)
     await this.#chain.setUp(world)
     await this.#readBacks.begin()
@@ -65,6 +66,11 @@ class Script {
     this.#subject.selection.makeRoom('close')
     const both = merged(this.#copyOf(base.with(-1, centre), 1), this.#copyOf(base.with(-1, centre), 1))
     if (both) await this.offer(both, false)
+    const copy = this.#copyOf(base.with(-1, centre), 1)
+    const others = oneTextApart(this.#player, lastOf(copy))
+    this.#subject.selection.makeRoom('close')
+    for (const step of others.length > 0 ? [...others, lastOf(copy)] : [])
+      await this.offer(copy.with(-1, step), true)
     this.#aimed.push(...aboutOthers(base.with(-1, centre), world))
   }
 
