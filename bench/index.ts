@@ -3,7 +3,7 @@ import { containmentRows } from './containment.ts'
 import { hardRows } from './hard-cases.ts'
 import { mcpRows } from './mcp.ts'
 import { moduleRows, parserRows } from './modules.ts'
-import { defaultRunRows, scaleRows, startRows } from './overhead.ts'
+import { defaultRunRows, replayRows, scaleRows, startRows } from './overhead.ts'
 import { peerRows } from './peers.ts'
 import { publishedRows } from './published.ts'
 import { suiteRows } from './suites.ts'
@@ -16,6 +16,7 @@ const groups: Record<string, () => Promise<Row[]> | AsyncIterable<Row>> = {
   start: startRows,
   containment: containmentRows,
   default: defaultRunRows,
+  replay: replayRows,
   scale: scaleRows,
   suites: suiteRows,
   hard: hardRows,

@@ -1,5 +1,6 @@
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Report } from '../harness/core/report.ts'
 import { bin, folder, measuredRun, medians, seconds, target, timed, type Row } from './support/harness.ts'
 import { interfacesFor, timedVitest } from './support/interfaces.ts'
 
@@ -51,6 +52,30 @@ export async function defaultRunRows(): Promise<Row[]> {
     overheadRow('the same, API', ms.API, "the library's start-up", ms.library),
     overheadRow('the same, Vitest', ms.Vitest, 'a test that loads the library', ms.bareVitest),
   ]
+}
+
+/** Replaying the snapshots of 30 skills, through each interface. */
+export async function replayRows(): Promise<Row[]> {
+  const shells = interfacesFor({
+    target: target('whole'),
+    seed: 1,
+    allow: ['*'],
+    env: { DATA: '{scratch}' },
+    suites: ['regression'],
+    snapshots: 'recorded',
+  })
+  const recordingMs = await node(bin, 'snapshot', '--config', 'gate.json')
+  const ms = await medians(5, shells)
+  const { verdict, suites }: Report = JSON.parse(readFileSync(join(folder, 'reports/report.json'), 'utf8'))
+  if (verdict !== 'pass') throw new Error('The replay did not pass.')
+  return Object.entries(ms).map(([shell, replayMs]) => ({
+    work: `replaying ${suites.find(({ name }) => name === 'regression')!.cases} calls of 30 skills, ${shell}`,
+    skillgate: seconds(replayMs),
+    beside: `recording them: ${seconds(recordingMs)}`,
+    ratio: (replayMs / recordingMs).toFixed(2),
+    target: '< 3 s',
+    met: replayMs < 3000,
+  }))
 }
 
 export async function scaleRows(): Promise<Row[]> {
