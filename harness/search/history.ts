@@ -107,14 +107,17 @@ export class Copy {
   }
 
   #tokenNow(token: Token): Token {
-    const entry = token.entry && this.#entries.get(token.entry)
+    // A piece of the call's own sample file.
+    if (!token.entry)
+      return token.origin === 'content' ? { ...token, value: this.#renamed(token.value) } : token
+    const entry = this.#entries.get(token.entry)
     if (!entry || entry === token.entry) return token
     if (token.inherits) {
       const inherits = this.#tokenNow(token.inherits)
       return { ...token, entry, inherits, value: inherits.value }
     }
     const locator =
-      answerBehind(token) && marksIn(token.value).length === 0 && locate(token.entry!.outcome, token.value)
+      answerBehind(token) && marksIn(token.value).length === 0 && locate(token.entry.outcome, token.value)
     const shown = locator ? valueIn(entry.outcome, this.#renamed(locator)) : undefined
     const value = typeof shown === 'string' || typeof shown === 'number' ? shown : this.#renamed(token.value)
     return { ...token, entry, value }

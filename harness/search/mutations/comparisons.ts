@@ -112,6 +112,11 @@ function turning(mutator: Mutator, slot: Slot, comparison: Comparison): Drafts {
         ? [replacing(mutator, slot, seen, other)]
         : atBound(mutator, slot, seen, other),
     )
+  // What was sent is looked for in a text of the library's, so that text holds something to send.
+  if (kind === 'is-in' && typeof right === 'string' && slot.value === left && !right.includes(String(left)))
+    return [right.match(/\S{3,40}/)?.[0]].map((word) =>
+      word ? slot.put(word, mutator.shared.shown(word)) : undefined,
+    )
   if (isScalar(right) || !isScalar(left)) return withPart(slot, comparison)
   const items = itemsOf(right)
   if (kind !== 'is-in') return items.flatMap((part) => withPart(slot, { ...comparison, right: part }))

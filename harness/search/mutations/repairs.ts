@@ -7,6 +7,7 @@ import { choicesOf, isOpenObject, takesExcerpt, takesNumber, takesText } from '.
 import type { Mutator } from '../mutator.ts'
 import { holdsRecord, resized, slotsOf } from '../slots.ts'
 import type { Draft, Entry } from '../types.ts'
+import { blocksIn } from '../values/descriptions.ts'
 import { likely } from '../values/dictionary.ts'
 import { everyForm, everyType } from '../values/forms.ts'
 import { choicesIn } from '../values/harvest.ts'
@@ -85,7 +86,8 @@ export function* inEveryForm(
   refused: Entry,
   isFirstTry: (key: string) => boolean,
 ): Generator<Draft | undefined> {
-  const described = choicesIn(mutator.skill.description).slice(0, maxOffered)
+  const { description } = mutator.skill
+  const described = [...blocksIn(description), ...choicesIn(description).slice(0, maxOffered)]
   const [{ suspects }, all] = [blameOf(mutator, refused), slotsOf(mutator, refused)]
   for (const { field, value, put } of all.length === 1 ? all : suspects.slice(0, 1)) {
     const isFree = typeof value === 'string' && takesText(field) && !['id', 'path'].includes(field.role)

@@ -35,6 +35,14 @@ export function examplesIn(text: string): object[] {
   return examples
 }
 
+/** The fenced blocks of a description, which show a language of the library's own. */
+export function blocksIn(text: string): string[] {
+  const blocks = [...text.slice(0, maxLength).matchAll(/^([ \t]*)```.*\n([^]*?)\n\s*```/gm)]
+  return blocks
+    .slice(0, maxExamples)
+    .map(([, indent, block]) => block!.replaceAll(RegExp(`^${indent}`, 'gm'), ''))
+}
+
 /** The field's own description, or its part of the skill's docstring. */
 export function descriptionOf({ skill: { description } }: Mutator, { name, schema }: Field): string {
   if (typeof schema.description === 'string') return schema.description

@@ -2,7 +2,7 @@ import type { Field } from '../../core/inputs.ts'
 import type { Skill } from '../../core/skill.ts'
 import { affinity, named, nounsFor, type NamedValue } from '../../inference/affinity.ts'
 import { isIdentifier, overlap, parseKey } from '../../inference/names.ts'
-import { namesRecord } from '../../lexicon/fields.ts'
+import { namesProse, namesRecord } from '../../lexicon/fields.ts'
 import { takesExcerpt } from '../fields.ts'
 import type { Link, Token } from '../types.ts'
 
@@ -82,6 +82,7 @@ export class Dictionary {
   /** The model's affinity, doubled. The search can afford to try what that rules out, so nothing is 0. */
   #fit(skill: Skill, field: Field, offered: NamedValue): number {
     if (offered.head === 'excerpt') return takesExcerpt(field) ? 9 : 0.3
+    if (takesExcerpt(field) && namesProse.test(offered.head)) return 7
     if (typeof offered.value === 'number' && !identifies(offered) && field.role !== 'id') return 1
     const { nouns } = parseKey(field.name)
     const isOtherKind = isIdentifier(offered.head) && nouns.length > 0 && !overlap(nouns, offered.nouns)

@@ -11,6 +11,7 @@ const mostOthers = 3
 /** The free texts and names of a sequence, which a second record should not share with the first. */
 export function namesIn({ context }: Player, sequence: Sequence): Set<string> {
   const names = new Set<string>()
+  const documents = sequence.flatMap(({ files = [] }) => files.map(({ text }) => text)).join()
   for (const { skill: name, args, references = [] } of sequence) {
     const skill = context.library.skill(name)
     const fields = skill ? context.inputs(skill).fields : []
@@ -19,7 +20,8 @@ export function namesIn({ context }: Player, sequence: Sequence): Set<string> {
       const isFree = field && !['enum', 'const', 'pattern'].some((keyword) => keyword in field.schema)
       const isReferred = references.some(({ at }) => at.join() === path.join())
       if (!isFree || isReferred || !['text', 'id', 'path', 'email'].includes(field.role)) return
-      if (typeof leaf === 'string' && /^[^\n]{1,79}[^\n/.}]$/.test(leaf)) names.add(leaf)
+      const isName = typeof leaf === 'string' && /^[^\n]{1,79}[^\n/.}]$/.test(leaf)
+      if (isName && !documents.includes(leaf)) names.add(leaf)
     })
   }
   return names
