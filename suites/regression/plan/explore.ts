@@ -5,6 +5,7 @@ import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import { boundsOf } from './bounds.ts'
 import { worked, type Tried } from './chain.ts'
+import { withGeneralValues } from './figures.ts'
 import {
   heldValues,
   inputsAround,
@@ -89,6 +90,8 @@ export async function explore(
     const plain = telling(inputs, centre, fixed)
     const told = await offer(stepFor(plain), '', true)
     if (substanceOf(told) >= substanceOf(first) - 1) [centre, first] = [plain, told]
+    const general = await withGeneralValues(player, first, site.attempt)
+    if (general) await offer(general.step, '', true)
     for (const variant of [0, 1])
       await offer(stepFor(telling(inputs, withOptional(inputs, centre), fixed, variant)), 'all', true)
     for (const args of inputs.plausible(2)) await offer(stepFor(args), '')
