@@ -106,9 +106,30 @@ test('a start, a damaged store, a resource and the layout of JSON are compared',
   expect(await messagesWith('')).toBe('')
   expect(await messagesWith('load')).toMatch(/in resources\(\) after a restart the answer was "Notes:\\n\w/)
   expect(await messagesWith('damage')).toContain('on a damaged store it ended as refused and now ends as ok')
+  expect(await messagesWith('unsaved')).toContain(
+    'with a folder in the place of its store it ended as refused',
+  )
   const messages = await messagesWith('resource,layout')
   expect(messages).toContain('in resources() ')
   expect(messages).toContain('was "indent 2" and is now "indent 4"')
+})
+
+test('records that differ in one field, and figures far from zero, show what plain calls do not', async () => {
+  const cwd = project({
+    'links.mjs': sourceOf('links.mjs'),
+    'skillgate.config.json': { target: 'links.mjs', allow: '*', seed: 1 },
+  })
+  await skillgate(['snapshot'], { cwd })
+  const changed = async (changes: string) =>
+    (await regression(cwd, ['--env', `CHANGES=${changes}`])).report.findings.map(({ message }) => message)
+  expect(await changed('')).toEqual([])
+  expect(await changed('add')).toContainEqual(expect.stringContaining('after add_link'))
+  expect(await changed('delete,weeks')).toEqual(
+    expect.arrayContaining([
+      expect.stringContaining('after delete_link'),
+      expect.stringContaining('at weeks'),
+    ]),
+  )
 })
 
 test("Python's clock is held still, so a date that is worked out from today is compared", async () => {

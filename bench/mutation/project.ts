@@ -46,7 +46,8 @@ function copyFromPypi({ name, version, tests }: Library, module: string, folder:
       installed,
       `${name}==${version}`,
     )
-  cpSync(join(installed, module), join(folder, module), { recursive: true })
+  for (const part of [module, ...readdirSync(installed).filter((one) => one.endsWith('.dist-info'))])
+    cpSync(join(installed, part), join(folder, part), { recursive: true })
   if (!tests) return
   // Some tests import the package from where it lies in its repository.
   mkdirSync(join(folder, 'src'), { recursive: true })

@@ -70,7 +70,10 @@ export function slotsOf(mutator: Mutator, draft: Draft): Slot[] {
     const slot: Slot = {
       field: declared ? { ...declared, path } : openField(path),
       value: valueAt(draft.args, path),
-      isOpen: !declared || declared.types.length > 3,
+      isOpen:
+        !declared ||
+        declared.types.length > 3 ||
+        !['type', 'enum', 'const'].some((key) => key in declared.schema),
       put: (value, token) => mutator.put(draft, { path }, value, token),
     }
     slots.push(slot, ...partsOf(slot))

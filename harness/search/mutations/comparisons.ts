@@ -1,7 +1,7 @@
 // Input-to-state correspondence: where one side of a comparison is a value that was sent, the other says what to send.
 import { itemsOf, type Comparison, type Constant, type Operand } from '../../core/coverage.ts'
 import type { Field } from '../../core/inputs.ts'
-import { placeOf, type JsonObject } from '../../core/json.ts'
+import { isObject, placeOf, type JsonObject } from '../../core/json.ts'
 import { escapeRegExp } from '../../evidence/text.ts'
 import { glossed } from '../../lexicon/glossary.ts'
 import { credentialWord, keyOfAccess } from '../../lexicon/machine/credentials.ts'
@@ -60,7 +60,7 @@ function isRecordIn(slot: Slot, operand: Operand): boolean {
 
 export function withKeys(mutator: Mutator, slot: Slot, keys: readonly string[]): Draft | undefined {
   // The generator's own key may be refused as unknown.
-  const { sample: _sample, ...record } = slot.value as JsonObject
+  const { sample: _sample, ...record } = isObject(slot.value) ? slot.value : {}
   const added = keys.map((name) => [name, mutator.marked(usualValueFor(name, mutator.shared.scratch))])
   const draft = slot.put({ ...record, ...Object.fromEntries(added) })
   return keys.reduce((linked, name) => {
@@ -112,6 +112,9 @@ function turning(mutator: Mutator, slot: Slot, comparison: Comparison): Drafts {
         ? [replacing(mutator, slot, seen, other)]
         : atBound(mutator, slot, seen, other),
     )
+  // The code takes for an object what no schema has described.
+  if (kind === 'is-in' && slot.isOpen && slot.value === right && /^[a-z_]\w+$/i.test(String(left)))
+    return [withKeys(mutator, slot, [String(left)]), ...withPart(slot, comparison)]
   // What was sent is looked for in a text of the library's, so that text holds something to send.
   if (kind === 'is-in' && typeof right === 'string' && slot.value === left && !right.includes(String(left)))
     return [right.match(/\S{3,40}/)?.[0]].map((word) =>

@@ -2,10 +2,11 @@ import type { Field } from '../../core/inputs.ts'
 import { isObject, parseJson, valueAt, withValueAt, type JsonObject } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
 import { namesRecord } from '../../lexicon/fields.ts'
+import { findRawError } from '../../oracle/raw-errors.ts'
 import { blameOf, wasFound } from '../blame.ts'
-import { choicesOf, isOpenObject, takesExcerpt, takesNumber, takesText } from '../fields.ts'
+import { choicesOf, isOpenObject, linkAt, takesExcerpt, takesNumber, takesText } from '../fields.ts'
 import type { Mutator } from '../mutator.ts'
-import { holdsRecord, resized, slotsOf } from '../slots.ts'
+import { holdsRecord, resized, slotsOf, type Slot } from '../slots.ts'
 import type { Draft, Entry } from '../types.ts'
 import { blocksIn } from '../values/descriptions.ts'
 import { likely } from '../values/dictionary.ts'
@@ -65,7 +66,12 @@ function* withKindsNamed(
 /** For free-form objects: the keys that a refusal quotes, and other types for the values that were put in last. */
 function* openRepairs(mutator: Mutator, refused: Entry, text: string): Generator<Draft | undefined> {
   const quoted = [...text.matchAll(/(?<=['"`“])\w+(?=['"`”])/g)].map(([key]) => key)
-  for (const slot of slotsOf(mutator, refused).filter(holdsRecord).slice(-2)) {
+  const slots = slotsOf(mutator, refused)
+  const isUntyped = ({ isOpen, value, field }: Slot): boolean =>
+    isOpen && typeof value === 'string' && (field.path.length === 1 || typeof field.path.at(-1) === 'number')
+  for (const slot of slots.filter(isUntyped).slice(0, 2))
+    yield* [withKeys(mutator, slot, ['name']), slot.put(3)]
+  for (const slot of slots.filter(holdsRecord).slice(-2)) {
     const record = slot.value as JsonObject
     const lacking = quoted.filter((key) => !JSON.stringify(record).includes(key))
     if (lacking.length > 0 && lacking.length < 8) yield withKeys(mutator, slot, lacking)
@@ -118,7 +124,10 @@ export function* repairsOf(
   const suspects = [
     ...new Set(slots.flatMap(({ field }) => present.filter(({ path }) => path.join() === field.path.join()))),
   ]
-  const blamed = (suspects.length > 0 ? suspects : present).slice(0, 4)
+  const findsRecord = (field: Field): boolean =>
+    [linkAt(refused, field)].some((link) => link && mutator.suits(link))
+  const unsure = present.filter((field) => !findsRecord(field))
+  const blamed = (suspects.length > 0 ? suspects : unsure.length > 0 ? unsure : present).slice(0, 4)
 
   const asked = missing.filter(isNamed)
   if (asked.length > 1)
@@ -134,7 +143,7 @@ export function* repairsOf(
   for (const field of hasWorked ? [] : present) yield* withKindsNamed(mutator, refused, field, said)
 
   const sent = present.map((field) => String(sentIn(field)))
-  const offered = choicesIn(text).filter(
+  const offered = (findRawError(refused.outcome.text) ? [] : choicesIn(text)).filter(
     // A path or a long run of hex is where it failed, and differs from run to run.
     (word) =>
       !/\/|[\da-f]{12}/.test(word) &&

@@ -1,6 +1,7 @@
 import type { Field } from '../../core/inputs.ts'
-import { valueAt, type Path } from '../../core/json.ts'
+import { isObject, mapStrings, valueAt, type Path } from '../../core/json.ts'
 import { choicesOf, isOpenObject, linkAt, startsWith, takesNumber, takesText } from '../fields.ts'
+import { replaceMarks } from '../marks.ts'
 import type { Mutator } from '../mutator.ts'
 import type { Draft } from '../types.ts'
 import { descriptionOf, examplesIn, offeredFor } from '../values/descriptions.ts'
@@ -87,7 +88,10 @@ function* aroundField(mutator: Mutator, draft: Draft, field: Field): Generator<D
   } else if (Array.isArray(present) && present.length > 0) {
     const next = { path: [...field.path, present.length] }
     yield* withItemsOf(mutator, { ...draft, changed: field.path }, draft)
-    yield mutator.put(draft, next, mutator.madeUp({ ...field, path: [...field.path, 0] }))
+    // Only the first item knows the keys that the schema leaves open.
+    const twin = mapStrings(present[0], (text) => replaceMarks(text, mutator.shared.newMark))
+    const item = isObject(twin) ? twin : mutator.madeUp({ ...field, path: [...field.path, 0] })
+    yield mutator.put(draft, next, item)
   } else if (typeof present === 'string' && takesText(field) && field.role === 'text') yield put('')
 }
 
