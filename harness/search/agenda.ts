@@ -15,13 +15,25 @@ import { approaching } from './mutations/distances.ts'
 import { withLookAlikes, withRelative } from './mutations/relatives.ts'
 import { inEveryForm, repairsOf } from './mutations/repairs.ts'
 import { afterRepeats, inStatesNamed, withOtherSteps } from './mutations/steps.ts'
-import { around, withEachChoice, withItemsOf, withRealContent } from './mutations/sweep.ts'
+import { around, withEachChoice, withItemsOf, withLikelyKeys, withRealContent } from './mutations/sweep.ts'
 import { blameOf } from './blame.ts'
 import type { Mutator } from './mutator.ts'
 import type { Draft, Entry, Move } from './types.ts'
 import { likely } from './values/dictionary.ts'
 
 type Moves = Iterator<Move | Draft | undefined>
+
+/** Each allows more: planned moves, random ones, and those of operations that wait for a record. */
+export const stages = ['planned', 'random', 'last'] as const
+export type Stage = (typeof stages)[number]
+
+interface Plan {
+  moves: Moves
+  patience: number
+  idle: number
+  /** It tries what other operations have found. */
+  follows?: boolean
+}
 
 /** Calls of one operation, at an effort of 1. All but the first count from when it last got further. */
 const budget = {
@@ -37,6 +49,7 @@ const budget = {
 const maxStarts = 12
 const maxTables = 3
 const several = 10
+const movesBeforeWaiting = 6
 
 /** A success that got further, which other operations may go on from. */
 export interface Milestone {
@@ -67,7 +80,7 @@ export class Agenda {
   readonly #around: Surroundings
   /** Calls that need no other come first, so that what is built on them stays short. */
   readonly #openings: (Draft | undefined)[]
-  readonly #plans: { moves: Moves; patience: number; idle: number }[] = []
+  readonly #plans: Plan[] = []
   readonly #reached = new Set<Decision>()
   readonly #visited = new Set<Decision>()
   readonly #sent = new Set<number>()
@@ -129,7 +142,7 @@ export class Agenda {
     const isLastResort = this.works || this.#findsRecord(this.#frontier)
     const patience = isLastResort && !this.works ? budget.guesses : budget.sweep
     const moves = this.works ? this.#inOtherStates(starts) : this.#following(starts)
-    this.#plan(moves, patience, isLastResort)
+    this.#plan(moves, patience, isLastResort).follows = true
     this.#idle.planned = Math.min(this.#idle.planned, this.#mostPlanned - budget.guesses)
   }
 
@@ -183,10 +196,12 @@ export class Agenda {
     const fresh = new Set(found.flatMap(({ decision }) => decision ?? []))
     // The call with every optional field has more to mend than the plain one, and so waits.
     const findsRecord = this.#findsRecord(entry) && !this.#findsRecord(this.#frontier)
+    // An empty text runs new code too, in the first check of all.
+    const isShallower = (entry.points?.length ?? Infinity) < (this.#frontier?.points?.length ?? 0)
     const isDeepest =
       this.corpus.length === 1 ||
       findsRecord ||
-      (isProgress && (entry.changed ?? entry.after[0]) !== undefined)
+      (isProgress && !isShallower && (entry.changed ?? entry.after[0]) !== undefined)
     if (found.length > 0 || works !== hadWorked)
       this.#plan(this.#turningEach(entry, [...reached], fresh), budget.sweep, !works && !isDeepest)
     if (isProgress && entry.comparisons?.length) {
@@ -194,7 +209,11 @@ export class Agenda {
       this.#plan(otherOutcomes(mutator, entry, this.#isFirstTry), budget.sweep, !works)
     }
     if (works && !hadWorked)
-      this.#openings.push(withChangedWorkspace(mutator, entry), ...deleting(mutator, entry))
+      this.#openings.push(
+        withChangedWorkspace(mutator, entry),
+        ...deleting(mutator, entry),
+        ...withLikelyKeys(mutator, entry),
+      )
     if (!works && this.corpus.length === 1) this.#openings.push(...onEachBranch(mutator, entry))
     if (!works && isDeepest) this.#frontier = entry
     if (!works && !hadWorked && isDeepest)
@@ -209,17 +228,22 @@ export class Agenda {
     if (isFirst) this.#plan(withEachChoice(mutator, entry, works))
   }
 
-  /** A planned move, or with `mayGamble` a random one. `undefined` once the operation has stopped getting further. */
-  next(mayGamble: boolean): Move | undefined {
+  /** `undefined` once the operation has stopped getting further at this stage. */
+  next(stage: Stage): Move | undefined {
     const { effort } = this.#around
+    const waits = stage !== 'last' && this.#awaitsRecord
+    const mayGamble = stage !== 'planned' && !waits
     if (this.isGivenUp || this.calls >= budget.inAll * effort) return undefined
     while (this.#openings.length > 0) {
       const move = this.#unlessSent(this.#openings.shift())
       if (move) return move
     }
-    for (let plan; (plan = this.#plans.at(-1)) && this.#idle.planned < this.#mostPlanned * effort;) {
+    while (this.#idle.planned < this.#mostPlanned * effort) {
+      const at = this.#plans.findLastIndex(({ follows }) => follows || !waits)
+      const plan = this.#plans[at]
+      if (!plan) break
       const { done, value } = plan.moves.next()
-      if (done || plan.idle >= plan.patience * effort) this.#plans.pop()
+      if (done || plan.idle >= plan.patience * effort) this.#plans.splice(at, 1)
       const move = this.#unlessSent(value)
       if (!move) continue
       plan.idle++
@@ -234,8 +258,17 @@ export class Agenda {
     return undefined
   }
 
-  #plan(moves: Moves, patience = budget.sweep, isLast = false): void {
-    this.#plans[isLast ? 'unshift' : 'push']({ moves, patience, idle: 0 })
+  #plan(moves: Moves, patience = budget.sweep, isLast = false): Plan {
+    const plan = { moves, patience, idle: 0 }
+    this.#plans[isLast ? 'unshift' : 'push'](plan)
+    return plan
+  }
+
+  /** Whether it is refused for an id, of a kind that no answer has given yet. Its calls are better spent once one has. */
+  get #awaitsRecord(): boolean {
+    const frontier = !this.works && this.calls > movesBeforeWaiting && this.#frontier
+    if (!frontier || this.#findsRecord(frontier)) return false
+    return blameOf(this.mutator, frontier).suspects[0]?.field.role === 'id'
   }
 
   /** The conditions of its own code that have a branch which has not run. */

@@ -8,8 +8,9 @@ import type { SuiteContext } from '../core/suite.ts'
 import { creates } from '../inference/effects.ts'
 import { succeeded } from '../oracle/classifier.ts'
 import { RandomSource } from '../schema/random-source.ts'
-import { Agenda, type Milestone } from './agenda.ts'
+import { Agenda, stages, type Milestone, type Stage } from './agenda.ts'
 import { gotFurther } from './blame.ts'
+import { Ceilings } from './ceilings.ts'
 import { Feedback, isRealSuccess } from './feedback.ts'
 import { Copy, History, lineageOf } from './history.ts'
 import { markSource, marksIn } from './marks.ts'
@@ -32,6 +33,7 @@ export interface SearchOptions {
   observe?(entry: Entry): void
   /** Skills that are to get no calls. */
   without?: ReadonlySet<string>
+  ceilings?: Ceilings
 }
 
 /** One operation, as it is being searched. */
@@ -69,6 +71,7 @@ export class Search {
   readonly #context: SuiteContext
   readonly #options: SearchOptions
   readonly #feedback: Feedback
+  readonly #ceilings: Ceilings
   /** By skill, and then by the value that picks the operation. */
   readonly #lanes = new Map<string, Map<unknown, Lane>>()
   readonly #milestones: Milestone[] = []
@@ -83,6 +86,7 @@ export class Search {
     const { scratch } = context.launcher
     this.#context = context
     this.#options = options
+    this.#ceilings = options.ceilings ?? new Ceilings()
     this.#feedback = new Feedback(context.coverage)
     this.history = new History(context.library)
     this.shared = {
@@ -151,8 +155,11 @@ export class Search {
       if (succeeded(entry.outcome) && agenda.mutator.operation.effect === 'creates')
         this.#provenance.note((entry.tokens = tokensOf(entry)))
       lane.crashes += Number(kind === 'crashed')
+      const wasTooLarge = this.#ceilings.note(entry, entry.outcome)
       agenda.isGivenUp ||=
-        kind === 'timed-out' || lane.crashes >= maxCrashes || (kind === 'withheld' && !agenda.best)
+        (kind === 'timed-out' && !wasTooLarge) ||
+        lane.crashes >= maxCrashes ||
+        (kind === 'withheld' && !agenda.best)
     }
     return entries
   }
@@ -233,17 +240,17 @@ export class Search {
   async #reachAll(): Promise<void> {
     const finds = (): number => this.#milestones.length + this.agendas.length
     const before = finds()
-    await this.#round(({ works }, made) => !works && made < movesToSucceed, false)
+    await this.#round(({ works }, made) => !works && made < movesToSucceed, 'planned')
     if (finds() > before) await this.#reachAll()
   }
 
   async #explore(): Promise<void> {
-    for (const mayGamble of [false, true])
-      while (await this.#round((_, made) => made < movesPerTurn, mayGamble));
+    for (let at = 0; at < stages.length;)
+      at = (await this.#round((_, made) => made < movesPerTurn, stages[at]!)) ? 0 : at + 1
   }
 
   /** A turn for each operation. It tells whether any call was made. */
-  async #round(wants: (agenda: Agenda, made: number) => boolean, mayGamble: boolean): Promise<boolean> {
+  async #round(wants: (agenda: Agenda, made: number) => boolean, stage: Stage): Promise<boolean> {
     const [lanes, { entries }] = [this.#inTurn(), this.history]
     const before = entries.length
     const shareMs = (this.#options.timeLimitMs ?? Infinity) / Math.min(4, lanes.length)
@@ -255,11 +262,11 @@ export class Search {
       this.#context.progress(agenda.mutator.operation.name)
       agenda.catchUp()
       const waiting: Draft[] = []
-      for (let made = 0, move; wants(agenda, made) && (move = agenda.next(mayGamble)); made++) {
+      for (let made = 0, move; wants(agenda, made) && (move = agenda.next(stage)); made++) {
         const isLate = performance.now() > this.#deadline || lane.spentMs > shareMs
         this.ranOutOfTime ||= isLate
         if (isLate || this.#context.signal.aborted) break
-        await this.#make(lane, move, waiting)
+        if (this.#ceilings.admits(move.draft)) await this.#make(lane, move, waiting)
       }
       await this.#flush(lane, waiting)
       lane.spentMs += performance.now() - started

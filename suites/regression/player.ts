@@ -10,6 +10,7 @@ import { mayWrite, type Skill } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { roleOf } from '../../harness/inference/effects.ts'
 import { succeeded } from '../../harness/oracle/classifier.ts'
+import { Ceilings } from '../../harness/search/ceilings.ts'
 import { placeFiles, resolveStep } from '../../harness/sequence/index.ts'
 import { holdStill, type Stillness } from '../../harness/still/index.ts'
 import { folderBeside } from '../../harness/system/reaper.ts'
@@ -64,6 +65,8 @@ export class Player {
   /** The ids of the code points that have run. */
   readonly covered = new Set<string>()
   readonly cases: Map<string, Case>
+  /** For choosing calls. */
+  readonly ceilings = new Ceilings()
   conditions = usual
   /** Whether the library was seen to keep all of its state in `{scratch}`. */
   livesInScratch = false

@@ -111,6 +111,9 @@ function* valuesFor(
       yield* stringsMatching(pattern)
         .slice(0, 2)
         .map((text) => mutator.put(draft, field, text))
+  // The other names in the condition may be its properties.
+  const keys = isNamed && isOpenObject(field) ? clues.names.filter((name) => !own.has(name)).slice(0, 4) : []
+  for (const key of keys) yield* withConstant(mutator, draft, field, key)
   if (isNamed) {
     const known = present === undefined ? pickToken(mutator, field, likely + 1) : undefined
     if (known) yield mutator.link(draft, field, known)

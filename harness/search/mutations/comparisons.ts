@@ -132,7 +132,10 @@ function turning(mutator: Mutator, slot: Slot, comparison: Comparison): Drafts {
 }
 
 /** For each comparison that a value of the call took part in, the latest first, the calls that might turn it. */
-function* turningEach(mutator: Mutator, entry: Entry): Generator<[key: string, drafts: Draft[]]> {
+function* turningEach(
+  mutator: Mutator,
+  entry: Entry,
+): Generator<[key: string, drafts: Draft[], isTable?: boolean]> {
   const slots = slotsOf(mutator, entry).filter(({ field }) => !takesCredential(field))
   const comparisons = entry.comparisons?.toReversed() ?? []
   for (const slot of slots) {
@@ -152,7 +155,8 @@ function* turningEach(mutator: Mutator, entry: Entry): Generator<[key: string, d
       const drafts = turning(mutator, slot, comparison).filter((draft) => draft !== undefined)
       const { site, left, right } = comparison
       const other = [left, right].filter((side) => !matchIn(slot, side) && typeof side === 'string')
-      if (drafts.length > 0) yield [`${site} ${slot.field.name} ${other.join()}`, drafts]
+      if (drafts.length > 0)
+        yield [`${site} ${slot.field.name} ${other.join()}`, drafts, itemsOf(right).length > 1]
     }
 }
 
@@ -169,8 +173,8 @@ export function* otherOutcomes(
   entry: Entry,
   isFirstTry: (key: string) => boolean,
 ): Generator<Move> {
-  const lists = [...turningEach(mutator, entry)].flatMap(([key, drafts]) => (isFirstTry(key) ? [drafts] : []))
-  for (let at = 0; lists.some((drafts) => at < drafts.length); at++)
-    for (const { [at]: draft, length } of lists)
-      if (draft) yield { draft, isChoice: length > 3 && draft.links.length <= entry.links.length }
+  const lists = [...turningEach(mutator, entry)].filter(([key]) => isFirstTry(key))
+  for (let at = 0; lists.some(([, drafts]) => at < drafts.length); at++)
+    for (const [, { [at]: draft }, isTable] of lists)
+      if (draft) yield { draft, isChoice: isTable && draft.links.length <= entry.links.length }
 }

@@ -1,10 +1,11 @@
 import type { Field } from '../../core/inputs.ts'
 import { placeOf, valueAt } from '../../core/json.ts'
 import { wordsOf } from '../../evidence/text.ts'
-import { namesProse } from '../../lexicon/fields.ts'
+import { namesKey, namesProse } from '../../lexicon/fields.ts'
 import { glossed } from '../../lexicon/glossary.ts'
 import { succeeded } from '../../oracle/classifier.ts'
-import { linkAt, takesNumber, takesText } from '../fields.ts'
+import { linkAt, takesExcerpt, takesNumber, takesText } from '../fields.ts'
+import { marksIn } from '../marks.ts'
 import type { Mutator } from '../mutator.ts'
 import { lineageOf } from '../history.ts'
 import type { Draft, Entry, Token } from '../types.ts'
@@ -74,8 +75,14 @@ export function follow(
   for (const field of mutator.fields.filter((one) => takesToken(one) && isPresent(one) && !filled.has(one))) {
     const kept = base.links.find(({ at }) => placeOf(at) === placeOf(field.path))?.token
     const wantsOne = (!creates && !hasWorked) || field.role === 'id' || rng.chance(boldness / 2)
+    // What the call before named, and no field has taken, is the likeliest thing to be asked for.
+    const spare = from.tokens.find(
+      ({ origin, value }) => origin === 'argument' && marksIn(value).length > 0 && !used.has(String(value)),
+    )
+    const isGuess = wantsOne && !rng.chance(boldness / 3)
+    const isKey = takesExcerpt(field) || field.role === 'id' || namesKey.test(glossed(field))
     const token =
-      kept ?? (wantsOne && !rng.chance(boldness / 3) ? pickToken(mutator, field, likely) : undefined)
+      kept ?? (isGuess ? (pickToken(mutator, field, likely) ?? (isKey ? spare : undefined)) : undefined)
     if (token && !used.has(String(token.value))) draft = mutator.link(draft, field, token) ?? draft
   }
   return draft

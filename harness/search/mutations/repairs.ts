@@ -3,8 +3,9 @@ import { isObject, parseJson, valueAt, withValueAt, type JsonObject } from '../.
 import { wordsOf } from '../../evidence/text.ts'
 import { namesRecord } from '../../lexicon/fields.ts'
 import { findRawError } from '../../oracle/raw-errors.ts'
-import { blameOf, wasFound } from '../blame.ts'
+import { blameOf, wasFound, type Blame } from '../blame.ts'
 import { choicesOf, isOpenObject, linkAt, takesExcerpt, takesNumber, takesText } from '../fields.ts'
+import { marksIn } from '../marks.ts'
 import type { Mutator } from '../mutator.ts'
 import { holdsRecord, resized, slotsOf, type Slot } from '../slots.ts'
 import type { Draft, Entry } from '../types.ts'
@@ -64,9 +65,16 @@ function* withKindsNamed(
 }
 
 /** For free-form objects: the keys that a refusal quotes, and other types for the values that were put in last. */
-function* openRepairs(mutator: Mutator, refused: Entry, text: string): Generator<Draft | undefined> {
+function* openRepairs(
+  mutator: Mutator,
+  refused: Entry,
+  { text, suspects }: Blame,
+): Generator<Draft | undefined> {
   const quoted = [...text.matchAll(/(?<=['"`“])\w+(?=['"`”])/g)].map(([key]) => key)
-  const slots = slotsOf(mutator, refused)
+  // A refusal that repeats the value of another field is about that.
+  const isOther = ({ isOpen, value }: Slot): boolean =>
+    !isOpen && marksIn(value).some((mark) => typeof value === 'string' && text.includes(mark))
+  const slots = suspects.some(isOther) ? [] : slotsOf(mutator, refused)
   const isUntyped = ({ isOpen, value, field }: Slot): boolean =>
     isOpen && typeof value === 'string' && (field.path.length === 1 || typeof field.path.at(-1) === 'number')
   for (const slot of slots.filter(isUntyped).slice(0, 2))
@@ -109,9 +117,10 @@ export function* repairsOf(
   hasWorked: boolean,
 ): Generator<Draft | undefined> {
   yield* satisfying(mutator, refused)
-  const { text, said, names: isNamed, suspects: slots } = blameOf(mutator, refused)
+  const blame = blameOf(mutator, refused)
+  const { text, said, names: isNamed, suspects: slots } = blame
   const stated = (text.match(/(?<![\w.])\d{1,9}(?![\w.])/g) ?? []).slice(0, 2).map(Number)
-  yield* openRepairs(mutator, refused, text)
+  yield* openRepairs(mutator, refused, blame)
   for (const slot of hasWorked ? [] : slots.slice(0, 2))
     if (slot.field.role !== 'id')
       yield* stated.filter((size) => size > 1).map((size) => resized(mutator, slot, size))

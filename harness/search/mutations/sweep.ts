@@ -3,8 +3,10 @@ import { isObject, mapStrings, valueAt, type Path } from '../../core/json.ts'
 import { choicesOf, isOpenObject, linkAt, startsWith, takesNumber, takesText } from '../fields.ts'
 import { replaceMarks } from '../marks.ts'
 import type { Mutator } from '../mutator.ts'
+import { holdsRecord, slotsOf } from '../slots.ts'
 import type { Draft } from '../types.ts'
 import { descriptionOf, examplesIn, offeredFor } from '../values/descriptions.ts'
+import { withKeys } from './comparisons.ts'
 import {
   excerptsFor,
   holdsDocument,
@@ -20,6 +22,7 @@ import { supply } from './repairs.ts'
 const maxChoices = 60
 const maxFields = 40
 const maxExcerpts = 5
+const maxKeys = 10
 
 /** Each choice of each field. Until a call works, only a few for each field that it has. */
 export function* withEachChoice(
@@ -74,6 +77,15 @@ export function* withItemsOf(mutator: Mutator, draft: Draft, other: Draft): Gene
       .map(({ at, token }) => ({ at: at.with(path.length, 1), token }))
     yield longer && { ...longer, links: [...longer.links, ...links] }
   }
+}
+
+/** Each free-form object with a name, and with the words among the code's literals, which hold the keys that it reads. */
+export function withLikelyKeys(mutator: Mutator, draft: Draft): (Draft | undefined)[] {
+  const words = new Set(mutator.constants.map(String).filter((one) => /^[a-z]\w{2,20}$/.test(one)))
+  return slotsOf(mutator, draft)
+    .filter(holdsRecord)
+    .slice(0, 2)
+    .flatMap((slot) => [['name'], [...words].slice(-maxKeys)].map((keys) => withKeys(mutator, slot, keys)))
 }
 
 function* aroundField(mutator: Mutator, draft: Draft, field: Field): Generator<Draft | undefined> {

@@ -1,5 +1,6 @@
 import { basename, extname, relative } from 'node:path'
 import { forEachLeaf, isObject, placeOf, type Path } from '../../core/json.ts'
+import { recordKey } from '../../lexicon/keys.ts'
 import { choiceSeparator, endsChoices } from '../../lexicon/search.ts'
 import { succeeded } from '../../oracle/classifier.ts'
 import { contentOf } from '../../sequence/index.ts'
@@ -59,8 +60,8 @@ function* inProse(whole: string): Generator<Found> {
 
 function keyAt(path: Path): string {
   const [last = '', before = ''] = path.filter((step) => typeof step === 'string').reverse()
-  // A bare `id` is that of whatever holds it.
-  return /^(?:id|name|title|key)$/i.test(last) ? `${before} ${last}` : last
+  // A bare `id` is that of whatever holds it, unless that is only a wrapper.
+  return /^(?:id|name|title|key)$/i.test(last) && !recordKey.test(before) ? `${before} ${last}` : last
 }
 
 /** The items at the ends of each list, since new records come first or last. */

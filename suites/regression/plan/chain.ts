@@ -23,6 +23,15 @@ export const keyOf = ({ skill, args, files }: SequenceStep): string => JSON.stri
 
 export const asRecorded = ({ step, behaviour }: Tried): RecordedStep => ({ ...step, result: behaviour })
 
+const unsent = (step: SequenceStep): Tried => ({
+  step,
+  call: step,
+  outcome: { kind: 'withheld', text: '' },
+  behaviour: { outcome: 'withheld' },
+  paths: [],
+  points: [],
+})
+
 /** Whether an argument names a file or a folder of this machine, outside the project and `{scratch}`. */
 function reachesMachine(args: unknown): boolean {
   let reaches = false
@@ -69,8 +78,11 @@ export class Chain {
 
   /** Makes the call without adding it. A read leaves no sample files behind. */
   async attempt(step: SequenceStep, as: 'read' | 'write', position?: number): Promise<Tried> {
+    const { ceilings } = this.#player
+    if (!ceilings.admits(step)) return unsent(step)
     this.calls++
     const played = await this.#player[as === 'read' ? 'read' : 'play'](step, this.tried, position)
+    ceilings.note(played.call, played.outcome)
     const isLocal = this.#player.portable.isLocal(step.args) || (worked(played) && reachesMachine(step.args))
     const args = step.references ? this.contract(played.call.args) : step.args
     return { ...played, step: { ...step, args }, isLocal, points: await this.#player.takeCoverage() }

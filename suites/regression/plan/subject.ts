@@ -59,7 +59,7 @@ export async function search(player: Player, effort: number): Promise<Found[]> {
   const skills = player.subjects
   const others = new Set(library.callable.flatMap((skill) => (skills.includes(skill) ? [] : skill.name)))
   const still = { ...context, skills, reset: () => player.reset() }
-  const { sequences } = await searchLibrary(still, { effort, without: others })
+  const { sequences } = await searchLibrary(still, { effort, without: others, ceilings: player.ceilings })
   const isRead = ({ skill, files }: SequenceStep): boolean =>
     !files && library.skills.some((one) => one.name === skill && roleOf(one) === 'reads')
   // Calls that are sent at once may end in any order.
