@@ -1,13 +1,15 @@
 // The search keeps the first call to run a line, and at 0, 1 or two equal dates most wrong formulas are right.
-import { forEachLeaf, isObject, type JsonObject, type Path } from '../../../harness/core/json.ts'
+import { forEachLeaf, isObject, valueAt, withValueAt, type JsonObject, type Path } from '../../../harness/core/json.ts'
 import type { SequenceStep } from '../../../harness/core/sequence.ts'
+import { distinct } from '../../../harness/evidence/groups.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import { worked, type Tried } from './chain.ts'
-import { inputsAround } from './neighbours.ts'
+import { inputsAround, sentIn } from './neighbours.ts'
 import { wayOf } from './selection.ts'
 
 const mostPlaces = 6
+const mostChoices = 8
 const numbers = [37.41, 583.7, 13.29, 71.9, 249.3, 19.7]
 const moments = ['2023-03-17T08:41:53', '2026-11-23T19:07:29', '2021-08-06T13:26:11']
 
@@ -62,4 +64,24 @@ export async function withGeneralValues(
     }
   }
   return figuresIn(best) > figuresIn(tried) ? best : undefined
+}
+
+/**
+ * The call that went furthest, with each other choice that has worked. A choice may pick a table, of which a small
+ * figure meets only the first row.
+ */
+export function furthestWithEachChoice({ portable }: Player, kept: readonly Tried[]): SequenceStep[] {
+  const successes = kept.filter((tried) => worked(tried) && !tried.step.references && !tried.step.files)
+  const depthOf = (tried: Tried): number => figuresIn(tried) + tried.points.length
+  const [furthest] = successes.toSorted((a, b) => depthOf(b) - depthOf(a))
+  if (!furthest || !sentIn([furthest.step]).some(([, value]) => typeof value === 'number')) return []
+  const steps: SequenceStep[] = []
+  forEachLeaf(furthest.call.args, (leaf, path) => {
+    const others = distinct(successes.map(({ call }) => valueAt(call.args, path))).filter(
+      (value) => typeof value !== 'number' && typeof value === typeof leaf && value !== leaf,
+    )
+    for (const value of others.length <= mostChoices ? others : [])
+      steps.push(withArguments(furthest.step, portable.contract(withValueAt(furthest.call.args, path, value))))
+  })
+  return steps.slice(0, 2 * mostChoices)
 }

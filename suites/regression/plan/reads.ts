@@ -9,7 +9,7 @@ import type { Player } from '../player.ts'
 import { asRecorded, isRecordable, worked, type Chain, type Tried } from './chain.ts'
 import { aboutOthers } from './copies.ts'
 import { explore, type Site } from './explore.ts'
-import { withGeneralValues } from './figures.ts'
+import { furthestWithEachChoice, withGeneralValues } from './figures.ts'
 import { lastOf, type Subject } from './subject.ts'
 
 export interface Reader extends Subject {
@@ -67,6 +67,8 @@ export async function readWorld(player: Player, world: Chain, reader: Reader): P
     selection.makeRoom('close')
     if (sequence.slice(0, -1).every((step) => world.has(step))) await offer(world.linked(sequence))
   }
+  selection.makeRoom('close')
+  for (const step of furthestWithEachChoice(player, kept)) await offer(step)
   if (!kept[0]) return
   reader.sequences.push({ steps: [...world.steps], reads: kept.map(asRecorded) })
   // Among reads, what depends on their order is masked. In a sequence of its own it is compared.
