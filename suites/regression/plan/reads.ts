@@ -104,10 +104,16 @@ export async function readsThatShow(
   const steps = reads.map((step) => withReferences(step, []))
   const read = async (): Promise<unknown[]> =>
     (await player.playSteps(steps)).map(({ behaviour }) => behaviour)
+  const write = async (): Promise<[ending: string, changesFile: boolean][]> =>
+    (await player.playSteps(world)).map(({ behaviour, paths }) => [behaviour.outcome, paths.length > 0])
   const before = await read()
-  const keepsFiles = (await player.playSteps(world)).some(({ paths }) => paths.length > 0)
+  const written = await write()
   const after = await read()
-  player.livesInScratch = keepsFiles && player.rewind() && isDeepStrictEqual(await read(), before)
+  // A database that stays open cannot be written once its file has been replaced.
+  player.livesInScratch =
+    written.some(([, changesFile]) => changesFile) &&
+    player.rewind() &&
+    isDeepStrictEqual([await read(), await write()], [before, written])
   return reads.filter(({ references }, at) => references || !isDeepStrictEqual(before[at], after[at]))
 }
 
