@@ -1,5 +1,12 @@
 // The search keeps the first call to run a line, and at 0, 1 or two equal dates most wrong formulas are right.
-import { forEachLeaf, isObject, valueAt, withValueAt, type JsonObject, type Path } from '../../../harness/core/json.ts'
+import {
+  forEachLeaf,
+  isObject,
+  valueAt,
+  withValueAt,
+  type JsonObject,
+  type Path,
+} from '../../../harness/core/json.ts'
 import type { SequenceStep } from '../../../harness/core/sequence.ts'
 import { distinct } from '../../../harness/evidence/groups.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
@@ -28,7 +35,7 @@ function figuresIn({ behaviour, call }: Tried): number {
   const [shown, sent] = [behaviour, call.args].map(
     (part) =>
       new Set(
-        JSON.stringify(part)
+        JSON.stringify(part ?? '')
           .match(/\d+(?:\.\d+)?/g)
           ?.map(Number),
       ),
@@ -81,7 +88,9 @@ export function furthestWithEachChoice({ portable }: Player, kept: readonly Trie
       (value) => typeof value !== 'number' && typeof value === typeof leaf && value !== leaf,
     )
     for (const value of others.length <= mostChoices ? others : [])
-      steps.push(withArguments(furthest.step, portable.contract(withValueAt(furthest.call.args, path, value))))
+      steps.push(
+        withArguments(furthest.step, portable.contract(withValueAt(furthest.call.args, path, value))),
+      )
   })
   return steps.slice(0, 2 * mostChoices)
 }

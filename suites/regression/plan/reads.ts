@@ -112,6 +112,7 @@ export async function readsThatShow(
   // A database that stays open cannot be written once its file has been replaced.
   player.livesInScratch =
     written.some(([, changesFile]) => changesFile) &&
+    !isDeepStrictEqual(before, after) &&
     player.rewind() &&
     isDeepStrictEqual([await read(), await write()], [before, written])
   return reads.filter(({ references }, at) => references || !isDeepStrictEqual(before[at], after[at]))

@@ -176,10 +176,13 @@ export async function basesOf(
       // A copy first, as another candidate may have taken or used up its records.
       const copy = renamed(sequence, namesIn(player, sequence), chain.calls)
       let tried = await chain.attempt(await chain.prepare(copy, false), 'write')
-      if (!chain.hadEffect(tried)) tried = await chain.attempt(await chain.prepare(sequence, false), 'write')
+      // Under its own names, a call that lacks its setup would find the records of another candidate.
+      const isWhole = guesses.includes(sequence) || found.some((one) => one.sequence === sequence)
+      if (!chain.hadEffect(tried) && isWhole)
+        tried = await chain.attempt(await chain.prepare(sequence, false), 'write')
       const depth = Math.max(
         substanceOf(tried) + fitnessOf(sequence),
-        candidates.includes(sequence) ? -100 : -Infinity,
+        isWhole && candidates.includes(sequence) ? -100 : -Infinity,
       )
       if (depth > (best?.depth ?? -Infinity)) best = { sequence, depth }
     }
