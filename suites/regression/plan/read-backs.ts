@@ -102,7 +102,7 @@ export class ReadBacks {
       (change) => typeof change === 'object',
     )
     if (isShown && !isFirst) return
-    const most = isFirst ? 3 : 1
+    const most = isFirst ? 3 : 2
     const largestFirst = (a: Tried, b: Tried): number =>
       Number(worked(b)) - Number(worked(a)) || sizeOf(b) - sizeOf(a)
     const ofRecord = await this.#changed(this.#views.flatMap((view) => aimed(view, this.#chain, write) ?? []))
