@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { diffLines } from 'diff'
 import { groupBy } from '../../harness/evidence/groups.ts'
@@ -74,14 +74,18 @@ const cosmicRayMutants = (folder: string, file: string): Place[] =>
     }),
   )
 
+let written = 0
+
 function mutantOf(place: Place, path: string, mutated: string): Mutant {
   const original = readFileSync(path, 'utf8')
-  const change = diffLines(original, mutated)
+  const change = diffLines(original, mutated, { stripTrailingCr: true })
     .filter(({ added, removed }) => added || removed)
     .map(({ added, value }) => `${added ? '+' : '-'} ${value.trim().replace(/\s+/g, ' ').slice(0, 160)}`)
     .join('  ')
   async function during<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     writeFileSync(path, mutated)
+    // Python trusts its cached bytecode for a file of the same size and second.
+    utimesSync(path, new Date(), statSync(path).mtimeMs / 1000 - 60 * ++written)
     try {
       return await work()
     } finally {

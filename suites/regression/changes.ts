@@ -106,12 +106,19 @@ function judge(
   return others.length > 0 ? ['behaviour-changed', others] : ['new-field', differences]
 }
 
+/** A file may be named by a hash, as of a folder's path, which is another in each run. */
+export const withoutHashes = (path: string): string => path.replace(/(?=[a-f]*\d)[\da-f]{8,}/g, '{hash}')
+
 /** The parts that are compared, each of them there. */
 export function partsOf(
   { outcome: _outcome, requests = [], files = {}, ...answers }: Behaviour,
   unsteady: string[] = [],
 ): object {
-  const steady = isObject(files) ? Object.entries(files).filter(([path]) => !unsteady.includes(path)) : []
+  const steady = isObject(files)
+    ? Object.entries(files).filter(
+        ([path]) => !unsteady.includes(path) && !unsteady.includes(withoutHashes(path)),
+      )
+    : []
   return { ...answers, requests, files: Object.fromEntries(steady) }
 }
 

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../harness/core/json.ts'
 import { PatternLearner, todayMasker, withoutStamps } from '../../harness/oracle/comparer/index.ts'
 import { pickSteps } from '../../harness/sequence/index.ts'
-import { changesIn, partsOf } from './changes.ts'
+import { changesIn, partsOf, withoutHashes } from './changes.ts'
 import {
   stepsOf,
   withSteps,
@@ -39,7 +39,8 @@ export async function playOtherwise(player: Player, first: Run): Promise<Run[]> 
   return runs
 }
 
-const pathsIn = (played: Played | undefined): string[] => Object.keys(played?.behaviour.files ?? {})
+const pathsIn = (played: Played | undefined): string[] =>
+  Object.keys(played?.behaviour.files ?? {}).map(withoutHashes)
 
 /** Files that every run changes, but not in the same steps. */
 function unsteadyFilesOf(runs: Results[]): string[] {

@@ -1,4 +1,5 @@
 import type { Outcome } from '../../../harness/core/call.ts'
+import type { CodePoint } from '../../../harness/core/coverage.ts'
 import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
@@ -170,8 +171,9 @@ export async function basesOf(
     return sequence ? [sequence] : []
   })
   const bases: Sequence[] = []
+  const codes = new Set<string | undefined>()
   for (const own of groupBy([...guesses, ...aimed.slice(0, 3), ...candidates], operationOf).values()) {
-    let best: { sequence: Sequence; depth: number } | undefined
+    let best: { sequence: Sequence; depth: number; points: CodePoint[] } | undefined
     for (const sequence of own.slice(0, mostCandidates)) {
       // A copy first, as another candidate may have taken or used up its records.
       const copy = renamed(sequence, namesIn(player, sequence), chain.calls)
@@ -184,9 +186,12 @@ export async function basesOf(
         substanceOf(tried) + fitnessOf(sequence),
         isWhole && candidates.includes(sequence) ? -100 : -Infinity,
       )
-      if (depth > (best?.depth ?? -Infinity)) best = { sequence, depth }
+      if (depth > (best?.depth ?? -Infinity)) best = { sequence, depth, points: tried.points }
     }
-    if (best) bases.push(best.sequence)
+    // Choices that run the same code are keys of a table, and the neighbours of one base hold them all.
+    const code = best?.points.flatMap(({ id }) => (id.startsWith('edge:') ? [] : id)).join()
+    if (best && !(code && codes.has(code))) bases.push(best.sequence)
+    codes.add(code)
   }
   return bases.length > 0 ? bases.slice(0, mostBases) : guesses
 }
