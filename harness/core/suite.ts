@@ -68,6 +68,8 @@ export interface SuiteContext<Code extends string = string> extends Situation {
    * its path. `env` is added to the library's environment until the next reset.
    */
   reset(options?: { root?: string; env?: Record<string, string> }): Promise<void>
+  /** Gives one more chance to each skill that is withheld for its hangs or crashes. */
+  forgive(): void
 
   /** What the suites before this one have found, so that one defect stays one finding. */
   earlierFindings: readonly Finding[]

@@ -52,6 +52,7 @@ export function createContext(
     model: run.model,
     restart: (root) => session.restart(root),
     reset: (options) => session.reset(options),
+    forgive: () => run.breaker.halfOpen(() => true),
     earlierFindings: run.findings,
     report: recorder.report,
     count: recorder.count,

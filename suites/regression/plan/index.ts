@@ -63,6 +63,7 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
     old.find(({ skill, sequences }) => skill === name && sequences.some((sequence) => !sequence.case))
 
   const searched = await search(player, effort)
+  player.context.forgive()
   const probe = await Chain.start(player)
   const all: Found[] = []
   for (const found of searched) all.push(await simplified(player, probe, found))
@@ -136,6 +137,8 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
     const sequences = [await planRestart(player, world, reads), await planBlockedStore(player, world, bases)]
     planned.push(snapshotOf(player, restart, sequences.flat()))
   }
+  // The calls that were chosen are known to be answered, whatever others have hung.
+  player.context.forgive()
   return planned
 }
 
