@@ -286,13 +286,6 @@ export const libraries: Library[] = [
     tests: ['tests'],
   },
   {
-    name: 'mcp-state-sidecar',
-    version: '0.1.0',
-    isSetAside: true,
-    handlers: whole('mcp_state_sidecar', 'server backends/sqlite_backend'),
-    ...python('mcp_state_sidecar.server:stdio_main'),
-  },
-  {
     name: 'jp-business-calendar-mcp',
     version: '0.1.0',
     isSetAside: true,
