@@ -22,7 +22,7 @@ ROOM_FOR_A_SITE = 48
 MOST_KEPT = 400
 MOST_ITEMS = 60
 LONGEST_TEXT = 300
-SEQUENCES = (list, tuple, type({}.keys()), type({}.values()))
+SEQUENCES: tuple[type, ...] = (list, tuple, type({}.keys()), type({}.values()))
 
 
 def scalar_of(value: Any) -> Any:

@@ -36,13 +36,12 @@ class OperandWrapper:
             is_position = type(getattr(node.slice, "value", None)) is int
             if not is_position and not isinstance(node.slice, (ast.Slice, ast.Tuple, ast.UnaryOp)):
                 node.value, node.slice = self._wrapped([node.value, node.slice], ["<is-in"])
-        elif isinstance(node, ast.Call) and node.args:
-            if not any(isinstance(argument, ast.Starred) for argument in node.args):
-                self._wrap_call(node)
+        elif isinstance(node, ast.Call) and node.args and ast.Starred not in map(type, node.args):
+            self._wrap_call(node)
 
     def unwrapped(self, node: ast.AST) -> ast.AST:
         is_ours = isinstance(node, ast.Call) and getattr(node.func, "id", None) == self._function
-        return node.args[0].elts[0] if is_ours else node  # type: ignore[attr-defined, no-any-return]
+        return node.args[0].elts[0] if is_ours else node  # type: ignore[attr-defined]
 
     def _wrap_call(self, call: ast.Call) -> None:
         callee = call.func
