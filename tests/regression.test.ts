@@ -88,7 +88,7 @@ test(
   },
 )
 
-test('a start, a damaged store, a resource and the layout of JSON are compared', async () => {
+test('a start, a damaged store, resources, prompts, declarations and the layout of JSON are compared', async () => {
   const cwd = project({
     'memo.mjs': sourceOf('memo.mjs'),
     'skillgate.config.json': {
@@ -103,8 +103,8 @@ test('a start, a damaged store, a resource and the layout of JSON are compared',
       .map(({ message }) => message)
       .join('\n')
   // Its raw errors are in the snapshot, so they are no change.
-  expect(await messagesWith('')).toBe('')
-  expect(await messagesWith('load')).toMatch(/in resources\(\) after a restart the answer was "Notes:\\n\w/)
+  expect(await messagesWith('explicit')).toBe('')
+  expect(await messagesWith('load')).toMatch(/in resource.* after a restart the answer was "\w/)
   expect(await messagesWith('damage')).toContain('on a damaged store it ended as refused and now ends as ok')
   expect(await messagesWith('unsaved')).toContain(
     'with a folder in the place of its store it ended as refused',
@@ -112,6 +112,12 @@ test('a start, a damaged store, a resource and the layout of JSON are compared',
   const messages = await messagesWith('resource,layout')
   expect(messages).toContain('in resources() ')
   expect(messages).toContain('was "indent 2" and is now "indent 4"')
+  const others = await messagesWith('template,prompt,hint,default')
+  expect(others).toContain('in resource(memo://note/{number}) ')
+  expect(others).toMatch(/in prompt\(review\) .* was "Review the notes. Spare nothing."/)
+  expect(others).toMatch(
+    /in declaration\(add_note\) .* idempotentHint, was false and is now true, with 1 more/,
+  )
 })
 
 test('records that differ in one field, and figures far from zero, show what plain calls do not', async () => {

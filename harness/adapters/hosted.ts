@@ -45,7 +45,7 @@ function overMcp(host: Connection, session: McpSession): Connection {
     skills,
     sendBundle: undefined,
     onSkillsChanged,
-    send: (request) => (['call', 'resources'].includes(request.kind) ? send(request) : host.send(request)),
+    send: (request) => (['call', 'content'].includes(request.kind) ? send(request) : host.send(request)),
   }
 }
 

@@ -28,8 +28,14 @@ export type Request =
   | { kind: 'bridge'; platform: string; payload: unknown; skill: string }
   | { kind: 'fault'; name: string; on: boolean }
   | { kind: 'reset' }
-  /** For an MCP server: reads a resource, or with no `uri` lists them. */
-  | { kind: 'resources'; uri?: string }
+  | ContentRequest
+
+/** For what an MCP server offers besides tools. */
+export interface ContentRequest {
+  kind: 'content'
+  method: `resources/${'list' | 'templates/list' | 'read'}` | `prompts/${'list' | 'get'}`
+  params?: Record<string, unknown>
+}
 
 /**
  * How a request ended. `text` is always what a model would read, or our account of why there is none.

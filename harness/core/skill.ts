@@ -8,6 +8,14 @@ export interface Annotations {
   openWorldHint?: boolean
 }
 
+/** With what MCP takes a hint to be when it is left out. */
+export const effectiveHints = (annotations: Annotations): Required<Annotations> => ({
+  readOnlyHint: annotations.readOnlyHint ?? false,
+  destructiveHint: annotations.destructiveHint ?? true,
+  idempotentHint: annotations.idempotentHint ?? false,
+  openWorldHint: annotations.openWorldHint ?? true,
+})
+
 export const effects = ['reads', 'creates', 'updates', 'appends', 'deletes'] as const
 
 /** What a skill does to the library's data. */

@@ -7,7 +7,15 @@ import { attempt, describeAttempt } from '../../harness/releases/attempt.ts'
 import { openWorkTree } from '../../harness/releases/work-tree.ts'
 import { checkAgainst, keepingSteps } from './check.ts'
 import type { Context } from './codes.ts'
-import { digest, isSkill, sequencesOf, stepsOf, type RecordedSequence, type Snapshot } from './format.ts'
+import {
+  digest,
+  parserOf,
+  restart,
+  sequencesOf,
+  stepsOf,
+  type RecordedSequence,
+  type Snapshot,
+} from './format.ts'
 import { joined, planCases, planSequences } from './plan/index.ts'
 import type { ParserRequests } from './plan/parsers.ts'
 import { Player } from './player.ts'
@@ -92,7 +100,7 @@ export async function runAgainst(
   const inputsThen = new Map(skills.map((skill) => [skill.name, context.inputs(skill)]))
   const isKnown = ({ skill, args }: SequenceStep): boolean => {
     const [was, is] = [inputsThen.get(skill), inputsNow.get(skill)]
-    if (!was || !is) return was !== undefined || !isSkill(skill)
+    if (!was || !is) return was !== undefined || skill === restart || parserOf(skill) !== undefined
     const [then, now] = [was, is].map(({ fields }) => new Set(fields.map(({ path }) => placeOf(path))))
     let isNew = is.isValid(args) && !was.isValid(args)
     forEachLeaf(args, (_, path) => {

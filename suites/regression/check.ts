@@ -11,7 +11,7 @@ import {
   blocksStore,
   isSkill,
   parserOf,
-  resources,
+  partsOfName,
   restart,
   sequencesOf,
   stepsOf,
@@ -45,8 +45,9 @@ const mostLinesListed = 20
 
 export function isThere({ context: { library } }: Player, name: string): boolean {
   const parser = parserOf(name)
-  if (isSkill(name)) return library.skill(name)?.disabled === false
-  return parser ? library.abilities[parser] : name !== resources || library.info.mcp !== undefined
+  const [kind, skill] = partsOfName(name) ?? [undefined, name]
+  if (!kind || kind === 'declaration') return library.skill(skill)?.disabled === false
+  return parser ? library.abilities[parser] : name === restart || library.info.mcp !== undefined
 }
 
 /** A case is played from the config, so its record means nothing once it has been changed or taken out there. */

@@ -77,7 +77,17 @@ export const restart = 'restart()'
 
 export const blocksStore = ({ files = [] }: SequenceStep): boolean => files.some(({ replaces }) => replaces)
 
-export const isSkill = (name: string): boolean => !name.endsWith('()')
+/** Reads a skill's hints and defaults, gets an MCP prompt, or reads the resource that a template of URIs names. */
+export const nameOf = (kind: 'declaration' | 'prompt' | 'resource', subject: string): string =>
+  `${kind}(${subject})`
+
+/** For a step that calls no skill. */
+export const partsOfName = (name: string): [kind: string, subject: string] | undefined =>
+  /^(parse|parseArguments|restart|resources?|prompt|declaration)\((.*)\)$/s.exec(name)?.slice(1) as
+    | [string, string]
+    | undefined
+
+export const isSkill = (name: string): boolean => !partsOfName(name)
 
 export const parserOf = (name: string): 'parse' | 'parseArguments' | undefined =>
   isSkill(name) ? undefined : parserNames[name as keyof typeof parserNames]

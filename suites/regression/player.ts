@@ -4,6 +4,7 @@ import { playCase } from '../../harness/cases/index.ts'
 import type { Call, Outcome } from '../../harness/core/call.ts'
 import type { CodePoint } from '../../harness/core/coverage.ts'
 import { messageOf } from '../../harness/core/errors.ts'
+import type { SkillInputs } from '../../harness/core/inputs.ts'
 import type { SequenceStep, StepResult } from '../../harness/core/sequence.ts'
 import type { Case } from '../../harness/core/settings/cases.ts'
 import { mayWrite, type Skill } from '../../harness/core/skill.ts'
@@ -14,12 +15,13 @@ import { Ceilings } from '../../harness/search/ceilings.ts'
 import { placeFiles, resolveStep } from '../../harness/sequence/index.ts'
 import { holdStill, type Stillness } from '../../harness/still/index.ts'
 import { folderBeside } from '../../harness/system/reaper.ts'
-import { digest, parserOf, resources, restart, type Behaviour, type RecordedSequence } from './format.ts'
+import { digest, restart, type Behaviour, type RecordedSequence } from './format.ts'
 import { behaviourOf } from './observe/behaviour.ts'
 import { FileChanges } from './observe/file-changes.ts'
 import { ignorer } from './observe/ignored.ts'
 import { portabilityOf, type Portability } from './observe/portable.ts'
 import { readable } from './observe/shape.ts'
+import { ask } from './requests.ts'
 import { restorerOf, rewinderOf, setUsualMode } from './scratch.ts'
 
 export interface Played extends StepResult {
@@ -67,6 +69,8 @@ export class Player {
   readonly cases: Map<string, Case>
   /** For choosing calls. */
   readonly ceilings = new Ceilings()
+  /** For choosing calls: prompts and resource templates, by the names of their steps. */
+  readonly content = new Map<string, Skill>()
   conditions = usual
   /** Whether the library was seen to keep all of its state in `{scratch}`. */
   livesInScratch = false
@@ -106,6 +110,9 @@ export class Player {
     const isReset = library.info.mcp?.transport !== 'http' || library.pids().length > 0 || isStarted
     return library.callable.filter((skill) => isReset || roleOf(skill) !== 'writes')
   }
+
+  inputsOf = (name: string): SkillInputs =>
+    this.context.inputs(this.context.library.skill(name) ?? this.content.get(name)!)
 
   /** A store that is saved on a timer changes during a few calls of any skill, which does not count. */
   writesFiles = (skill: string): boolean => (this.#fileScores.get(skill) ?? 0) > 0
@@ -236,14 +243,6 @@ export class Player {
     this.#still?.set({ time: epoch + later + position * stepMs, tick, drag, seed: seed * 100_003 + position })
   }
 
-  #send(call: Call): Promise<Outcome> {
-    const { library } = this.context
-    const kind = call.skill === resources ? 'resources' : parserOf(call.skill)
-    return kind
-      ? library.send({ ...(call.args as { text: string; skill: string }), kind })
-      : library.call(call)
-  }
-
   /** What a library writes as it stops depends on the time that it is given, so only the start is compared. */
   async #restart(call: Call): Promise<Played> {
     const outcome = await this.context.restart().then(
@@ -257,7 +256,7 @@ export class Player {
     const { effects, instruments } = this.context
     const settleMs = this.#mayWrite(call.skill) ? this.conditions.settleMs : undefined
     const send = async (): Promise<Outcome> => {
-      const outcome = await this.#send(call)
+      const outcome = await ask(this.context, call)
       if (settleMs && outcome.kind === 'ok') await sleep(settleMs)
       return outcome
     }

@@ -128,8 +128,8 @@ export function printJson(value: unknown, indent = '', taken = 0): string {
 function fileFor(folder: string, skill: string, taken: Iterable<string>): string {
   const stem =
     skill
-      .replace(/\(\)$/, '')
-      .replace(/^\.|[^\p{L}\p{N}_.-]/gu, '_')
+      .replace(/[(}]?\)$/, '')
+      .replace(/^\.|[^\p{L}\p{N}_.-]+/gu, '_')
       .slice(0, 60) || '_'
   const plain = join(folder, `${stem}.json`)
   const isTaken = [...taken].some((file) => file.toLowerCase() === plain.toLowerCase())

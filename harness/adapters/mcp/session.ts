@@ -5,8 +5,8 @@ import { identityOf } from '../declarations.ts'
 import type { RpcPeer } from '../rpc.ts'
 import type { ClientFeatures } from './client-features.ts'
 import { McpClient, statelessMeta } from './client.ts'
+import { readContent } from './content.ts'
 import { handshake } from './handshake.ts'
-import { readResources } from './resources.ts'
 import { callTool } from './tool-call.ts'
 import { ToolList } from './tool-list.ts'
 
@@ -29,8 +29,12 @@ export async function openMcpSession(peer: RpcPeer, features: ClientFeatures): P
   const tools = await ToolList.read(client)
 
   async function send(request: Request): Promise<Outcome> {
-    if (request.kind === 'resources' && valueAt(capabilities, ['resources']))
-      return readResources(client, request.uri)
+    if (request.kind === 'content') {
+      const [capability] = request.method.split('/')
+      return valueAt(capabilities, [capability!])
+        ? readContent(client, request)
+        : { kind: 'refused', text: `The server has no ${capability}.`, value: null }
+    }
     if (request.kind !== 'call') return { kind: 'withheld', text: `an MCP server has no ${request.kind}` }
     if (tools.isWithdrawn(request.skill))
       return { kind: 'withheld', text: 'the server does not list it at present' }

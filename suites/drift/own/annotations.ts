@@ -1,18 +1,12 @@
 import type { FindingDraft } from '../../../harness/core/finding.ts'
 import type { JsonObject } from '../../../harness/core/json.ts'
+import { effectiveHints, type Annotations } from '../../../harness/core/skill.ts'
 import type { Code } from '../codes.ts'
 
-/** What MCP takes a hint to be when it is left out. */
-const defaultHints = {
-  readOnlyHint: false,
-  destructiveHint: true,
-  idempotentHint: false,
-  openWorldHint: true,
-}
-
 export function annotationChanges(before: JsonObject, after: JsonObject): FindingDraft<Code>[] {
-  const changed = Object.entries(defaultHints)
-    .map(([hint, usual]) => ({ hint, from: before[hint] ?? usual, to: after[hint] ?? usual }))
+  const now = effectiveHints(after)
+  const changed = Object.entries(effectiveHints(before))
+    .map(([hint, from]) => ({ hint, from, to: now[hint as keyof Annotations] }))
     .filter(({ from, to }) => from !== to)
   if (changed.length === 0) return []
   const list = changed.map(({ hint, from, to }) => `${hint} went from ${from} to ${to}`).join(', ')

@@ -45,14 +45,14 @@ function figuresIn({ behaviour, call }: Tried): number {
 
 /** A call that takes the same way as `tried` with general numbers and dates, if its answer has more figures. */
 export async function withGeneralValues(
-  { context, portable }: Player,
+  { inputsOf, portable }: Player,
   tried: Tried,
   attempt: (step: SequenceStep) => Promise<Tried>,
 ): Promise<Tried | undefined> {
   const { skill, args } = tried.call
   const { references = [] } = tried.step
   if (!worked(tried) || !isObject(args)) return undefined
-  const inputs = inputsAround(context.inputs(context.library.skill(skill)!), args)
+  const inputs = inputsAround(inputsOf(skill), args)
   const places: [Path, unknown][] = []
   forEachLeaf(args, (leaf, path) => {
     const isFree = !references.some(({ at }) => at.join() === path.join())

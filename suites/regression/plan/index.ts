@@ -1,11 +1,20 @@
 import type { Sequence } from '../../../harness/core/sequence.ts'
 import { creates } from '../../../harness/inference/effects.ts'
-import { resources, restart, schemaDigest, type RecordedSequence, type Snapshot } from '../format.ts'
+import {
+  nameOf,
+  resources,
+  restart,
+  schemaDigest,
+  sequencesOf,
+  type RecordedSequence,
+  type Snapshot,
+} from '../format.ts'
 import type { Player } from '../player.ts'
-import { Chain, worked } from './chain.ts'
+import { asRecorded, Chain, worked } from './chain.ts'
+import { baseInWorld, contentSkills, readResources } from './content.ts'
 import { planParsers, type ParserRequests } from './parsers.ts'
 import { viewsOf } from './read-backs.ts'
-import { isServedBy, readEmptyState, readResources, readsThatShow, readWorld, type Reader } from './reads.ts'
+import { isServedBy, readEmptyState, readsThatShow, readWorld, type Reader } from './reads.ts'
 import { planBlockedStore, planRestart } from './restart.ts'
 import { readersAmong } from './roles.ts'
 import { Selection } from './selection.ts'
@@ -97,6 +106,26 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
   const world = [...chain.steps]
   const keepsFiles = world.some(({ skill }) => player.writesFiles(skill))
   if (world.length > 0) ofResources.push(...(await readResources(player, chain)))
+  for (const skill of await contentSkills(player)) {
+    player.content.set(skill.name, skill)
+    const bases = [[...world, await baseInWorld(player, chain, skill)]]
+    const selection = new Selection(
+      covered,
+      { total: 12, perPlace: 2 },
+      oldOf(skill.name),
+      schemaDigest(undefined),
+    )
+    readers.push({
+      skill,
+      found: [],
+      bases,
+      onlyReads: true,
+      selection,
+      centres: 4,
+      sequences: [],
+      views: [],
+    })
+  }
   const strangers: Reader[] = []
   for (const reader of readers) {
     progress(`choosing calls to ${reader.skill.name}`)
@@ -136,6 +165,16 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
     const bases = subjects.flatMap((subject) => subject.bases.slice(0, 1))
     const sequences = [await planRestart(player, world, reads), await planBlockedStore(player, world, bases)]
     planned.push(snapshotOf(player, restart, sequences.flat()))
+  }
+  for (const { name } of player.subjects) {
+    const step = { skill: nameOf('declaration', name) }
+    const sequences = sequencesOf([...old, ...planned].filter(({ skill }) => skill === name))
+    if (sequences.length > 0 && !sequences.some(({ reads }) => reads?.[0]?.skill === step.skill))
+      planned.push(
+        snapshotOf(player, name, [
+          { steps: [], reads: [asRecorded(await probe.attempt({ ...step, args: undefined }, 'read'))] },
+        ]),
+      )
   }
   // The calls that were chosen are known to be answered, whatever others have hung.
   player.context.forgive()

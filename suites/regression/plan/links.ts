@@ -9,8 +9,8 @@ import { inputsAround, sentIn } from './neighbours.ts'
 
 const mostPlaces = 4
 
-function inputsOf({ context }: Player, { skill, args }: SequenceStep): SkillInputs {
-  return inputsAround(context.inputs(context.library.skill(skill)!), args)
+function inputsOf(player: Player, { skill, args }: SequenceStep): SkillInputs {
+  return inputsAround(player.inputsOf(skill), args)
 }
 
 /** The free texts of the step that are no paths. */

@@ -4,9 +4,9 @@ import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { compare } from '../../../harness/oracle/comparer/index.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
 import { withReferences } from '../../../harness/sequence/index.ts'
-import { resources, type RecordedSequence } from '../format.ts'
+import type { RecordedSequence } from '../format.ts'
 import type { Player } from '../player.ts'
-import { asRecorded, isRecordable, worked, type Chain, type Tried } from './chain.ts'
+import { asRecorded, worked, type Chain, type Tried } from './chain.ts'
 import { aboutOthers } from './copies.ts'
 import { explore, type Site } from './explore.ts'
 import { furthestWithEachChoice, withGeneralValues } from './figures.ts'
@@ -19,7 +19,6 @@ export interface Reader extends Subject {
 }
 
 const mostInOrder = 20
-const mostResources = 8
 
 const siteOf = (chain: Chain, kept: Tried[]): Site => ({
   before: chain.steps,
@@ -116,15 +115,4 @@ export async function readsThatShow(
     player.rewind() &&
     isDeepStrictEqual([await read(), await write()], [before, written])
   return reads.filter(({ references }, at) => references || !isDeepStrictEqual(before[at], after[at]))
-}
-
-/** An MCP server's resources, on the chain's state. */
-export async function readResources({ context }: Player, chain: Chain): Promise<RecordedSequence[]> {
-  const list = context.library.info.mcp && (await chain.attempt({ skill: resources, args: {} }, 'read'))
-  const uris = list && worked(list) ? Object.keys(list.behaviour.answer ?? {}) : []
-  if (!list || uris.length === 0) return []
-  const reads = [list]
-  for (const uri of uris.slice(0, mostResources))
-    reads.push(await chain.attempt({ skill: resources, args: { uri } }, 'read'))
-  return [{ steps: [...chain.steps], reads: reads.filter(isRecordable).map(asRecorded) }]
 }

@@ -112,18 +112,16 @@ export function substanceOf(tried: Tried): number {
   )
 }
 
-/** A base should be short, plain and about the records that it made. */
-function fitnessOf(sequence: Sequence): number {
+/**
+ * A base should be short, plain and about the records that it made. `copy` is its last call as it was made about other
+ * records: a reference that gives the same again is to an acknowledgement, such as "Done.".
+ */
+function fitnessOf(sequence: Sequence, copy?: SequenceStep): number {
+  const { args, references = [] } = lastOf(sequence)
   const earlier = new Set(sentIn(sequence.slice(0, -1)).map(([, value]) => value))
-  const links =
-    lastOf(sequence).references?.length ??
-    sentIn(sequence.slice(-1)).filter(([, value]) => earlier.has(value)).length
-  return (
-    (lastOf(sequence).references?.length ? 6 : 0) +
-    3 * Math.min(links, 2) -
-    4 * oddnessOf(sequence) -
-    sequence.length
-  )
+  const referred = references.filter(({ at }) => valueAt(copy?.args, at) !== valueAt(args, at)).length
+  const links = referred || sentIn(sequence.slice(-1)).filter(([, value]) => earlier.has(value)).length
+  return (referred > 0 ? 6 : 0) + 3 * Math.min(links, 2) - 4 * oddnessOf(sequence) - sequence.length
 }
 
 /** The first base may have owed its success to what other calls had left. If so, it gives way to one that `works`. */
@@ -178,12 +176,13 @@ export async function basesOf(
       // A copy first, as another candidate may have taken or used up its records.
       const copy = renamed(sequence, namesIn(player, sequence), chain.calls)
       let tried = await chain.attempt(await chain.prepare(copy, false), 'write')
+      const fitness = fitnessOf(sequence, worked(tried) ? tried.step : undefined)
       // Under its own names, a call that lacks its setup would find the records of another candidate.
       const isWhole = guesses.includes(sequence) || found.some((one) => one.sequence === sequence)
       if (!chain.hadEffect(tried) && isWhole)
         tried = await chain.attempt(await chain.prepare(sequence, false), 'write')
       const depth = Math.max(
-        substanceOf(tried) + fitnessOf(sequence),
+        substanceOf(tried) + fitness,
         isWhole && candidates.includes(sequence) ? -100 : -Infinity,
       )
       if (depth > (best?.depth ?? -Infinity)) best = { sequence, depth, points: tried.points }
