@@ -102,6 +102,7 @@ test('a start, a damaged store, resources, prompts, declarations and the layout 
     (await regression(cwd, ['--env', `CHANGES=${changes}`])).report.findings
       .map(({ message }) => message)
       .join('\n')
+  expect(JSON.stringify(filesIn(cwd))).toContain('Reopened notes')
   // Its raw errors are in the snapshot, so they are no change.
   expect(await messagesWith('explicit')).toBe('')
   expect(await messagesWith('load')).toMatch(/in resource.* after a restart the answer was "\w/)
@@ -109,6 +110,8 @@ test('a start, a damaged store, resources, prompts, declarations and the layout 
   expect(await messagesWith('unsaved')).toContain(
     'with a folder in the place of its store it ended as refused',
   )
+  expect(await messagesWith('store')).toContain('was "one line" and is now "indent 1"')
+  expect(await messagesWith('title')).toContain('in resources() ')
   const messages = await messagesWith('resource,layout')
   expect(messages).toContain('in resources() ')
   expect(messages).toContain('was "indent 2" and is now "indent 4"')

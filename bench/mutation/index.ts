@@ -1,13 +1,12 @@
 // npm run bench:mutation [-- --count 25 --seed 1 --keep --again --no-own-tests NAME...]
 import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { packageFile } from '../../harness/system/files.ts'
 import { libraries, type Library } from './libraries.ts'
 import { sampleMutants } from './mutants.ts'
 import { ownTestsOf } from './own-tests.ts'
-import { createProject, home } from './project.ts'
+import { createProject, folderOf } from './project.ts'
 import { measureReach, tryMutants, type Fate, type Reach } from './replayer.ts'
 
 interface Results {
@@ -36,7 +35,7 @@ const unobservable: Record<string, Record<string, string>> = JSON.parse(
 )
 
 async function measure(library: Library): Promise<(string | number)[]> {
-  const folder = join(home, 'projects', library.name.replace('/', '+'))
+  const folder = folderOf(library)
   const file = `${folder}.results.json`
   const results: Results = existsSync(file)
     ? JSON.parse(readFileSync(file, 'utf8'))

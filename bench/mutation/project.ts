@@ -7,6 +7,8 @@ import { libraries, type Library } from './libraries.ts'
 
 export const home = packageFile('.cache/mutation')
 
+export const folderOf = ({ name }: Library): string => join(home, 'projects', name.replace('/', '+'))
+
 const outputOf = (program: string, ...args: string[]): string =>
   execFileSync(program, args, { encoding: 'utf8' }).trim()
 
@@ -21,7 +23,7 @@ function copyFromNpm({ name }: Library, folder: string): void {
     const pins = libraries.flatMap((one) => (one.module ? [] : `${one.name}@${one.version}`))
     mkdirSync(home, { recursive: true })
     const options = ['--prefix', home, '--ignore-scripts']
-    outputOf('npm', 'install', ...options, '@stryker-mutator/instrumenter@9.6.1', ...pins)
+    outputOf('npm', 'install', ...options, '@stryker-mutator/instrumenter@9.6.1', 'terser@5.44.0', ...pins)
   }
   // The mutants are in the built files, so coverage must name those.
   const filter = (path: string): boolean => !path.endsWith('.js.map')

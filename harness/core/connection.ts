@@ -64,8 +64,11 @@ export interface Connection {
   takeNoise?(): string[]
   /** `listener` gets every skill declared so far, before the outcome of the call that changed the list. */
   onSkillsChanged?(listener: (skills: Skill[]) => void): void
-  /** With `force`, the library is taken to be stuck and gets no time to tear down. */
-  close(force: boolean): Promise<void>
+  /**
+   * With `force`, the library is taken to be stuck and gets no time to tear down. With `keepsState`, what it writes as
+   * it ends will be read.
+   */
+  close(force: boolean, keepsState?: boolean): Promise<void>
 }
 
 /** Starts a library, or throws a `GateError` that says why it does not start. */

@@ -60,7 +60,7 @@ export class Lifecycle {
   async restart(root?: string): Promise<void> {
     const { platforms, supervisor, launcher } = this.#parts
     await this.takeCoverage()
-    await Promise.all([platforms.stop(), supervisor.stop(restarting)])
+    await Promise.all([platforms.stop(), supervisor.stop(restarting, true)])
     if (root) launcher.root = root
     await supervisor.start()
   }

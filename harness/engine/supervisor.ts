@@ -43,13 +43,13 @@ export class Supervisor {
   }
 
   /** Ends the library. Until the next start, requests are withheld with this reason. */
-  async stop(reason: string): Promise<void> {
+  async stop(reason: string, keepsState = false): Promise<void> {
     const [connection, wasUsable] = [this.#connection, this.#usable]
     this.#noise = this.takeNoise()
     this.#connection = undefined
     this.#usable = false
     this.failure = reason
-    await connection?.close(!wasUsable)
+    await connection?.close(!wasUsable, keepsState)
   }
 
   /** Marks the library as stuck, so that it is ended without waiting. */

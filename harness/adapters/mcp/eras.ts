@@ -55,9 +55,9 @@ export async function connectBothEras<Settings extends ClientSettings>(
       },
     },
     send,
-    async close(force) {
+    async close(force, keepsState) {
       await Promise.all([
-        main.close(force),
+        main.close(force, keepsState),
         opened ? opened.close(force) : void opening?.then((late) => late?.close(true)),
       ])
     },

@@ -1,5 +1,6 @@
 import { noAbilities, type Connection } from '../../core/connection.ts'
 import type { LaunchOptions, Launcher } from '../../core/launcher.ts'
+import { within } from '../../system/wait.ts'
 import { awaitStart, peerOf } from '../start.ts'
 import { ClientFeatures, namesFolder, type ClientSettings } from './client-features.ts'
 import { openMcpSession } from './session.ts'
@@ -7,6 +8,9 @@ import { openMcpSession } from './session.ts'
 export interface StdioServer extends Pick<LaunchOptions, 'cwd' | 'env'> {
   command: string[]
 }
+
+/** How long a server has to end by itself once its input is closed. */
+const leavingMs = 1000
 
 export async function connectMcpStdio(
   launcher: Launcher,
@@ -38,9 +42,11 @@ export async function connectMcpStdio(
     send,
     onSkillsChanged,
     takeNoise: () => peer.takeNoise(),
-    close(force) {
+    async close(force, keepsState) {
       child.stdin.end()
-      return child.stop(force ? 0 : undefined)
+      // The order of the specification. Sent at once, the signal would race with the server's own way of ending.
+      if (keepsState && !force) await within(leavingMs, child.exited)
+      await child.stop(force ? 0 : undefined)
     },
   }
 }

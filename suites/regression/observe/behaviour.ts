@@ -6,6 +6,7 @@ import { describeRequest } from '../../../harness/http/requests.ts'
 import { succeeded } from '../../../harness/oracle/classifier.ts'
 import { contentOf } from '../../../harness/sequence/index.ts'
 import type { Behaviour, Ending } from '../format.ts'
+import { layoutOf } from './shape.ts'
 
 export const isMarkedByMcp = (outcome: Outcome): boolean =>
   'envelope' in outcome && outcome.envelope !== undefined
@@ -29,13 +30,6 @@ function extraContent(outcome: Outcome): unknown {
   return isShown || isWrapped ? undefined : shown
 }
 
-function layoutOf({ text }: Outcome): string | undefined {
-  if (!/^[[{]\s*[^\s\]}]/.test(text) || parseJson(text) === undefined) return undefined
-  const indent = /^.\r?\n([ \t]*)/.exec(text)?.[1]
-  const escapes = /(?<!\\)\\u(?!00|202|d)/i.test(text) ? ', \\u escapes' : ''
-  return (indent === undefined ? 'one line' : `indent ${indent.length}`) + escapes
-}
-
 /** Requests that are sent at once arrive in any order, and those to one address keep theirs. */
 function describeRequests(requests: readonly OutboundRequest[]): unknown[] {
   const described = requests.map(describeRequest)
@@ -51,7 +45,7 @@ export function behaviourOf(
   // What follows a made-up answer may be made up too, but it is the same each time.
   const isAnswered = outcome.kind !== 'withheld'
   const text = extraContent(outcome)
-  const layout = layoutOf(outcome)
+  const layout = layoutOf(outcome.text)
   return {
     outcome: ending,
     ...(isAnswered && { answer: contentOf(outcome) }),

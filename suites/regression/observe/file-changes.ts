@@ -4,6 +4,7 @@ import picomatch from 'picomatch'
 import type { Effects, FileChange } from '../../../harness/core/effects.ts'
 import { isObject, parseJson, type JsonObject } from '../../../harness/core/json.ts'
 import { withoutTimes } from '../../../harness/oracle/comparer/index.ts'
+import { layoutOf } from './shape.ts'
 
 /** What a runtime, a store or a logger keeps for itself. */
 const isBookkeeping = picomatch(
@@ -56,11 +57,16 @@ export class FileChanges {
       const after = this.#known.get(path)
       if (after === undefined) {
         if (change !== 'modified') described[path] = change
-      } else if (before === undefined) described[path] = { holds: after }
+      } else if (before === undefined) described[path] = { holds: after, ...this.#layoutOf(path) }
       else if (this.#keyOf(before) !== this.#keyOf(after))
         described[path] = { changes: this.#delta(before, after) }
     }
     return described
+  }
+
+  #layoutOf(path: string): { layout?: string } {
+    const layout = layoutOf(String(this.#effects.read(path)))
+    return layout ? { layout } : {}
   }
 
   /** The parts of `after` that differ, so that a record shows in the step that wrote it and in no later one. */

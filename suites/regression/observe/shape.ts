@@ -1,4 +1,4 @@
-import { isObject } from '../../../harness/core/json.ts'
+import { isObject, parseJson } from '../../../harness/core/json.ts'
 import { clip } from '../../../harness/evidence/text.ts'
 
 const longestText = 2000
@@ -21,4 +21,12 @@ export function readable(value: unknown, depth = 0): unknown {
 export function textIn(value: unknown): string | undefined {
   if (typeof value === 'string') return value
   return isObject(value) && Array.isArray(value.$lines) ? value.$lines.join('\n') : undefined
+}
+
+/** The indentation and escapes of a text that is JSON. */
+export function layoutOf(text: string): string | undefined {
+  if (!/^[[{]\s*[^\s\]}]/.test(text) || parseJson(text) === undefined) return undefined
+  const indent = /^.\r?\n([ \t]*)/.exec(text)?.[1]
+  const escapes = /(?<!\\)\\u(?!00|202|d)/i.test(text) ? ', \\u escapes' : ''
+  return (indent === undefined ? 'one line' : `indent ${indent.length}`) + escapes
 }

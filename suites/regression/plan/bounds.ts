@@ -12,6 +12,9 @@ interface Magnitude {
 const mostBounds = 3
 const filler = ' one two three four five six seven eight nine ten'
 
+export const lengthened = (text: string, size: number): string =>
+  text.padEnd(size, filler).slice(0, size).replace(/ $/, 'x')
+
 function magnitudeOf({ types, role, schema }: Field, present: unknown): Magnitude | undefined {
   if ('enum' in schema) return undefined
   if (types.includes('number') || types.includes('integer'))
@@ -22,7 +25,7 @@ function magnitudeOf({ types, role, schema }: Field, present: unknown): Magnitud
   if (typeof present === 'string' && role === 'text')
     return {
       ladder: [1, 20, 600],
-      valueOf: (size) => present.padEnd(size, filler).slice(0, size).replace(/ $/, 'x'),
+      valueOf: (size) => lengthened(present, size),
     }
   if (!Array.isArray(present) || present.length === 0) return undefined
   const itemAt = (at: number): unknown =>

@@ -1,13 +1,23 @@
-// Calls that name another call's record. Where the library checks no link, the search has no reason to make one.
+// A call with other texts, such as the names of another call's record. Where the library checks none, the search has no
+// reason to make one.
 import type { SkillInputs } from '../../../harness/core/inputs.ts'
-import { forEachLeaf, isObject, type JsonObject, type Path } from '../../../harness/core/json.ts'
+import {
+  forEachLeaf,
+  isObject,
+  placeOf,
+  valueAt,
+  type JsonObject,
+  type Path,
+} from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
+import { lengthened } from './bounds.ts'
 import { namesIn } from './copies.ts'
 import { inputsAround, sentIn } from './neighbours.ts'
 
 const mostPlaces = 4
+const proseLength = 230
 
 function inputsOf(player: Player, { skill, args }: SequenceStep): SkillInputs {
   return inputsAround(player.inputsOf(skill), args)
@@ -58,6 +68,14 @@ export function linkingOthers(player: Player, world: Sequence, step: SequenceSte
   const distinct = [...new Set(names)].slice(0, 2)
   return withTexts(player, step, (_, turn) => distinct[turn])
 }
+
+/** The step with long texts, at which a listing cuts a title short and a name is made of the first words. */
+export const withProse = (player: Player, step: SequenceStep): SequenceStep | undefined =>
+  withTexts(player, step, (path) => {
+    const field = inputsOf(player, step).fields.find((one) => placeOf(one.path) === placeOf(path))
+    const length = Math.min(proseLength, Number(field?.schema.maxLength ?? Infinity))
+    return field?.role === 'text' ? lengthened(String(valueAt(step.args, path)), length) : undefined
+  })
 
 /** The step with one text changed at a time, which shows what tells one record from another. */
 export function oneTextApart(player: Player, step: SequenceStep): SequenceStep[] {

@@ -155,7 +155,13 @@ function otherValues(value: unknown, around: Surroundings): [edges: unknown[], o
   if (Array.isArray(value) && value.length > 0) {
     const [first] = value
     const other = mapStrings(first, (text) => `${text}x`)
-    const pairs = [shifted(first, 5), other, ...held.slice(0, 2)].map((second) => [first, second])
+    // A second record that shares all but one text, so that a choice stays valid and is made twice.
+    const twins: unknown[] = []
+    forEachLeaf(first, (leaf, path) => {
+      if (typeof leaf === 'string' && path.length > 0) twins.push(withValueAt(first, path, `${leaf}x`))
+    })
+    const seconds = [...twins.slice(0, 3), shifted(first, 5), other, ...held.slice(0, 2)]
+    const pairs = seconds.map((second) => [first, second])
     return [[], [...pairs, [shifted(first, 1), first], [other, first], value.toReversed(), []]]
   }
   if (typeof value === 'number') return [[1234.56789], [-4, 2.5, ...held.slice(0, 3).flatMap(nearMisses)]]

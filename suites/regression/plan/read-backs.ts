@@ -94,10 +94,10 @@ export class ReadBacks {
     for (const tried of await this.#changed(this.#listings())) this.#note(tried)
   }
 
-  /** After the chain's last step. Where a file shows what it wrote, only the first write is read back. */
-  async afterWrite(): Promise<void> {
+  /** After the chain's last step. Where a file shows what it wrote, only the first write and a new state are read back. */
+  async afterWrite(isNewState = false): Promise<void> {
     const write = this.#chain.steps.length - 1
-    const isFirst = this.#writes++ === 0
+    const isFirst = this.#writes++ === 0 || isNewState
     const isShown = Object.values(this.#chain.tried[write]!.behaviour.files ?? {}).some(
       (change) => typeof change === 'object',
     )

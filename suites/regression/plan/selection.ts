@@ -68,10 +68,20 @@ export class Selection {
     if (!isRecordable(tried) || key.length > 3 * longestCall) return false
     if (!this.isNewCode(tried) && (this.#calls.has(key) || !this.#tellsMore(tried, place, isEdge)))
       return false
-    for (const { id } of tried.points) this.#covered.add(id)
-    this.#calls.add(key)
-    for (const mark of this.#marksOf(tried, place)) this.#seen.add(mark)
+    this.note(tried, place)
     return true
+  }
+
+  /** Counts a call as kept. */
+  note(tried: Tried, place: string): void {
+    for (const { id } of tried.points) this.#covered.add(id)
+    this.#calls.add(keyOf(tried.step))
+    for (const mark of this.#marksOf(tried, place)) this.#seen.add(mark)
+  }
+
+  /** Whether an earlier snapshot has calls of this skill. */
+  get isUpdate(): boolean {
+    return this.#old !== undefined
   }
 
   #isCoveredByOld(tried: Tried): boolean {

@@ -117,8 +117,8 @@ export function substanceOf(tried: Tried): number {
  * records: a reference that gives the same again is to an acknowledgement, such as "Done.".
  */
 function fitnessOf(sequence: Sequence, copy?: SequenceStep): number {
-  const { args, references = [] } = lastOf(sequence)
-  const earlier = new Set(sentIn(sequence.slice(0, -1)).map(([, value]) => value))
+  const { skill, args, references = [] } = lastOf(sequence)
+  const earlier = new Set(sentIn(sequence.filter((step) => step.skill !== skill)).map(([, value]) => value))
   const referred = references.filter(({ at }) => valueAt(copy?.args, at) !== valueAt(args, at)).length
   const links = referred || sentIn(sequence.slice(-1)).filter(([, value]) => earlier.has(value)).length
   return (referred > 0 ? 6 : 0) + 3 * Math.min(links, 2) - 4 * oddnessOf(sequence) - sequence.length

@@ -1,11 +1,11 @@
-import { isObject } from '../../../harness/core/json.ts'
+import { isObject, mapStrings } from '../../../harness/core/json.ts'
 import type { Sequence } from '../../../harness/core/sequence.ts'
 import { looksDestructive } from '../../../harness/inference/effects.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import type { Chain } from './chain.ts'
 import { namesIn, renamed } from './copies.ts'
-import { linkingOthers } from './links.ts'
+import { linkingOthers, withProse } from './links.ts'
 import { telling, withOptional } from './neighbours.ts'
 import { lastOf, type Subject } from './subject.ts'
 
@@ -19,6 +19,15 @@ const destroys = ({ context }: Player, sequence: Sequence): boolean =>
     return declared !== undefined && sequence[0]!.skill !== skill && looksDestructive(declared)
   })
 
+/** With two items in each list that has one, such as the lines of an order. */
+function withSecondItems(value: unknown, names: ReadonlySet<string>): unknown {
+  if (isObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withSecondItems(part, names)]))
+  if (!Array.isArray(value) || value.length !== 1) return value
+  const first = withSecondItems(value[0], names)
+  return [first, mapStrings(first, (text) => (names.has(text) ? `${text}2` : text))]
+}
+
 /** The same write with other values in all that does not point to an earlier record. */
 function siblingsOf(player: Player, { skill }: Subject, base: Sequence): Sequence[] {
   const { portable, context } = player
@@ -29,7 +38,9 @@ function siblingsOf(player: Player, { skill }: Subject, base: Sequence): Sequenc
   const fixed = references.map(({ at }) => at)
   const names = namesIn(player, base)
   return [0, 1, 2].slice(0, base.length > 1 ? 1 : 3).map((variant) => {
-    const other = telling(inputs, withOptional(inputs, given), fixed, variant)
+    const one = telling(inputs, withOptional(inputs, given), fixed, variant)
+    const two = variant === 1 && references.length === 0 && withSecondItems(one, names)
+    const other = two && inputs.isValid(two) ? two : one
     return renamed(base.with(-1, withArguments(lastOf(base), portable.contract(other))), names, variant)
   })
 }
@@ -72,5 +83,8 @@ export async function buildWorld(
     const [copy] = renamed(base, namesIn(player, base), 25)
     const link = linkingOthers(player, chain.steps, copy!)
     if (link) await chain.setUp([link])
+    const [other] = renamed(base, namesIn(player, base), 24)
+    const wordy = withProse(player, other!)
+    if (wordy) await chain.setUp([wordy])
   }
 }

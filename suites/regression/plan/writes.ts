@@ -1,16 +1,20 @@
+import { valueAt } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { looksDestructive } from '../../../harness/inference/effects.ts'
+import { choicesOf } from '../../../harness/search/fields.ts'
+import { withArgument } from '../../../harness/sequence/index.ts'
 import type { RecordedSequence } from '../format.ts'
 import type { Player } from '../player.ts'
-import { Chain, type Tried } from './chain.ts'
+import { Chain, isRecordable, worked, type Tried } from './chain.ts'
 import { aboutOthers, merged, namesIn, renamed } from './copies.ts'
 import { explore, type Site } from './explore.ts'
-import { oneTextApart } from './links.ts'
+import { oneTextApart, withProse } from './links.ts'
 import { ReadBacks, type View } from './read-backs.ts'
 import { lastOf, settleBase, type Found, type Subject } from './subject.ts'
 
 /** Calls from the search that ran no new code, but were answered in a new way. */
 const mostShapes = 4
+const mostStates = 8
 
 /** Chooses one sequence for a skill that writes. What is tried and not kept is left out of it afterwards. */
 class Script {
@@ -66,17 +70,54 @@ class Script {
     this.#subject.selection.makeRoom('close')
     const both = merged(this.#copyOf(base.with(-1, centre), 1), this.#copyOf(base.with(-1, centre), 1))
     if (both) await this.offer(both, false)
+    const long = this.#copyOf(base.with(-1, centre), 1)
+    const wordy = withProse(this.#player, lastOf(long))
+    if (wordy) await this.offer(long.with(-1, wordy), false)
     const copy = this.#copyOf(base.with(-1, centre), 1)
     const others = oneTextApart(this.#player, lastOf(copy))
     this.#subject.selection.makeRoom('close')
     for (const step of others.length > 0 ? [...others, lastOf(copy)] : [])
       await this.offer(copy.with(-1, step), true)
+    if (base.length > 1 && this.#subject.bases[0] === base && !this.#subject.selection.isUpdate)
+      await this.#walkChoices(base.with(-1, centre))
     this.#aimed.push(...aboutOthers(base.with(-1, centre), world))
   }
 
-  async #keep(tried: Tried): Promise<void> {
+  /** Takes one record through each value of a choice, such as a status, in an order that the library allows. */
+  async #walkChoices(base: Sequence): Promise<void> {
+    const { skill, args } = lastOf(base)
+    const fields = this.#player.inputsOf(skill).fields.filter((field) => {
+      const { length } = choicesOf(field)
+      return (
+        length > 2 &&
+        length <= mostStates &&
+        (field.path.length === 1 || valueAt(args, field.path) !== undefined)
+      )
+    })
+    for (const field of fields.slice(0, 2)) {
+      const left = new Set(choicesOf(field))
+      // A state that cannot be left ends the walk, so another record goes on from there.
+      for (let before = Infinity; left.size > 0 && left.size < before;) {
+        before = left.size
+        const copy = this.#copyOf(base, 1)
+        const step = await this.#chain.prepare(copy, false)
+        for (let size = Infinity; left.size < size;) {
+          size = left.size
+          for (const choice of left) {
+            const tried = await this.#chain.attempt(withArgument(step, field.path, choice), 'write')
+            if (!worked(tried) || !isRecordable(tried)) continue
+            left.delete(choice)
+            this.#subject.selection.note(tried, '')
+            await this.#keep(tried, true)
+          }
+        }
+      }
+    }
+  }
+
+  async #keep(tried: Tried, isNewState = false): Promise<void> {
     this.#chain.add(tried, 'checked')
-    if (this.#chain.hadEffect(tried)) await this.#readBacks.afterWrite()
+    if (this.#chain.hadEffect(tried)) await this.#readBacks.afterWrite(isNewState)
   }
 
   #copyOf(sequence: Sequence, advance = 0, names = namesIn(this.#player, sequence)): Sequence {
