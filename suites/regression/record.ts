@@ -48,11 +48,11 @@ function unsteadyFilesOf(runs: Results[]): string[] {
     run.flatMap((played, at) => (pathsIn(played).includes(path) ? at : [])).join()
   return [...new Set(runs.flat().flatMap(pathsIn))].filter((path) => {
     const steps = runs.map((run) => stepsChanging(path, run))
-    // A name that only one run has is a random one, and is masked.
+    // A name that gives way to another in some run holds an id or a date, and is masked.
     const hasTwin = runs.every((run) =>
       run.every((played, at) => pathsIn(played).length === pathsIn(runs[0]![at]).length),
     )
-    return steps.some((own) => own !== steps[0]) && (steps.filter(Boolean).length > 1 || !hasTwin)
+    return steps.some((own) => own !== steps[0]) && (new Set(steps.filter(Boolean)).size > 1 || !hasTwin)
   })
 }
 

@@ -2,6 +2,7 @@ import { relative, resolve } from 'node:path'
 import { GateError } from '../../harness/core/errors.ts'
 import type { Settings } from '../../harness/core/settings/index.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
+import { distinct } from '../../harness/evidence/groups.ts'
 import { plural } from '../../harness/evidence/text.ts'
 import { changesIn } from './changes.ts'
 import { isCaseKept, isThere, playablePart } from './check.ts'
@@ -81,7 +82,15 @@ function gapsOf({ context: { library }, subjects }: Player, snapshots: Snapshot[
           : 'it writes to a server that cannot be reset; let skillgate start it, by its command or under "services"'
     byReason.set(reason, [...(byReason.get(reason) ?? []), skill.name])
   }
-  return [...byReason].map(([reason, names]) => `No success is recorded for ${names.join(', ')}: ${reason}.`)
+  const varying = steps.flatMap(({ skill, result }) => (result?.outcome === 'varies' ? skill : []))
+  return [
+    ...[...byReason].map(([reason, names]) => `No success is recorded for ${names.join(', ')}: ${reason}.`),
+    ...(varying.length > 0
+      ? [
+          `Not compared, as the outcome varied between runs: ${plural(varying.length, 'call')} to ${distinct(varying).join(', ')}.`,
+        ]
+      : []),
+  ]
 }
 
 /** Records or updates the snapshots, and returns the lines to print. */

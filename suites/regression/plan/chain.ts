@@ -10,14 +10,14 @@ import { wasAnswered, type Played, type Player } from '../player.ts'
 export interface Tried extends Played {
   step: SequenceStep
   points: CodePoint[]
-  /** It would go otherwise on another machine, or put that machine's files in the snapshot. */
-  isLocal?: boolean
+  /** It would go otherwise on another machine, put that machine's files in the snapshot, or spoil a shared state. */
+  isUnfit?: boolean
 }
 
 export const worked = ({ behaviour: { outcome } }: Played): boolean =>
   outcome === 'ok' || outcome === 'unanswered'
 
-export const isRecordable = (tried: Tried): boolean => !tried.isLocal && wasAnswered(tried)
+export const isRecordable = (tried: Tried): boolean => !tried.isUnfit && wasAnswered(tried)
 
 export const keyOf = ({ skill, args, files }: SequenceStep): string => JSON.stringify([skill, args, files])
 
@@ -83,9 +83,9 @@ export class Chain {
     this.calls++
     const played = await this.#player[as === 'read' ? 'read' : 'play'](step, this.tried, position)
     ceilings.note(played.call, played.outcome)
-    const isLocal = this.#player.portable.isLocal(step.args) || (worked(played) && reachesMachine(step.args))
+    const isUnfit = this.#player.portable.isLocal(step.args) || (worked(played) && reachesMachine(step.args))
     const args = step.references ? this.contract(played.call.args) : step.args
-    return { ...played, step: { ...step, args }, isLocal, points: await this.#player.takeCoverage() }
+    return { ...played, step: { ...step, args }, isUnfit, points: await this.#player.takeCoverage() }
   }
 
   /** A call that changes no file has done nothing, if other calls of its skill do change one. */

@@ -1,6 +1,9 @@
-import { isObject } from '../../../harness/core/json.ts'
+import { isDeepStrictEqual } from 'node:util'
+import type { SkillInputs } from '../../../harness/core/inputs.ts'
+import { isObject, placeOf, type JsonObject } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { distinct } from '../../../harness/evidence/groups.ts'
+import { takesNumber } from '../../../harness/search/fields.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import { boundsOf } from './bounds.ts'
@@ -9,6 +12,8 @@ import { withGeneralValues } from './figures.ts'
 import {
   heldValues,
   inputsAround,
+  inTurns,
+  omissionsOf,
   type Surroundings,
   needingEscapes,
   neighboursOf,
@@ -46,6 +51,23 @@ function codeAround({ context }: Player, { points }: Tried): Omit<Surroundings, 
   }
 }
 
+/** The optional numbers that make no difference to a call, as they belong to another of the skill's modes. */
+async function idlePlaces(
+  inputs: SkillInputs,
+  centre: JsonObject,
+  usual: Tried,
+  attempt: (args: unknown) => Promise<Tried>,
+): Promise<string[]> {
+  const idle: string[] = []
+  for (const field of worked(usual) ? inputs.fields : []) {
+    const others = [0, 1, 37, 5000].flatMap((value) => inputs.withField(centre, field.path, value) ?? [])
+    let isIdle = !field.required && takesNumber(field) && others.length > 1
+    for (const args of others) isIdle &&= isDeepStrictEqual((await attempt(args)).behaviour, usual.behaviour)
+    if (isIdle) idle.push(placeOf(field.path))
+  }
+  return idle
+}
+
 /**
  * Tries the calls near `given`, and returns the one that it found to do most. Running a line does not check it, so a
  * call that works and runs new code has its own close neighbours tried in turn.
@@ -76,7 +98,7 @@ export async function explore(
   selection.makeRoom(range)
   let first = await offer(base, '', true)
   if (!isObject(base.args)) return base
-  let centre = portable.expand(base.args)
+  let centre: JsonObject = portable.expand(base.args)
   // A library may hold data of its own, which only its answers show.
   const shown = sentIn([{ skill: '', args: first.behaviour.answer }]).slice(0, worked(first) ? 8 : 0)
   const sent = portable.expand([...sentIn(site.before.slice(0, 30)), ...shown])
@@ -101,17 +123,22 @@ export async function explore(
   }
 
   const code = codeAround(player, first)
-  const bounds = await boundsOf(inputs, centre, isWide ? code.constants : undefined, async (args) =>
+  const idle = subject.onlyReads
+    ? await idlePlaces(inputs, centre, first, (args) => site.attempt(stepFor(args)))
+    : []
+  const live = { ...inputs, fields: inputs.fields.filter(({ path }) => !idle.includes(placeOf(path))) }
+  const bounds = await boundsOf(live, centre, isWide ? code.constants : undefined, async (args) =>
     wayOf(await site.attempt(stepFor(args))),
   )
-  const all = [
+  const near = [
     ...(isWide && first.behaviour.requests ? needingEscapes(inputs, centre) : []),
+    ...omissionsOf(live, centre, isWide),
     ...bounds,
-    ...neighboursOf(inputs, centre, { sent, ...code }, isWide).slice(
-      0,
-      mostNeighbours[range] * (subject.onlyReads ? 1.5 : 1),
-    ),
-  ].sort((a, b) => Number(b.isEdge ?? false) - Number(a.isEdge ?? false))
+    ...neighboursOf(live, centre, { sent, ...code }, isWide)
+      .filter(({ place }) => !idle.includes(place))
+      .slice(0, mostNeighbours[range] * (subject.onlyReads ? 1.5 : 1)),
+  ]
+  const all = [...inTurns(near.filter(({ isEdge }) => isEdge)), ...near.filter(({ isEdge }) => !isEdge)]
   for (const { args, place, isEdge } of all)
     if (!selection.isFull && (JSON.stringify(args) ?? '').length < 3000)
       await offer(stepFor(args), place, isEdge)

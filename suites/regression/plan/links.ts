@@ -1,14 +1,7 @@
 // A call with other texts, such as the names of another call's record. Where the library checks none, the search has no
 // reason to make one.
 import type { SkillInputs } from '../../../harness/core/inputs.ts'
-import {
-  forEachLeaf,
-  isObject,
-  placeOf,
-  valueAt,
-  type JsonObject,
-  type Path,
-} from '../../../harness/core/json.ts'
+import { forEachLeaf, isObject, valueAt, type JsonObject, type Path } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
@@ -69,13 +62,26 @@ export function linkingOthers(player: Player, world: Sequence, step: SequenceSte
   return withTexts(player, step, (_, turn) => distinct[turn])
 }
 
-/** The step with long texts, at which a listing cuts a title short and a name is made of the first words. */
-export const withProse = (player: Player, step: SequenceStep): SequenceStep | undefined =>
-  withTexts(player, step, (path) => {
-    const field = inputsOf(player, step).fields.find((one) => placeOf(one.path) === placeOf(path))
-    const length = Math.min(proseLength, Number(field?.schema.maxLength ?? Infinity))
-    return field?.role === 'text' ? lengthened(String(valueAt(step.args, path)), length) : undefined
-  })
+/** With long texts in its last step, at which a listing cuts a title short and a name is made of the first words. */
+export function withProse(player: Player, sequence: Sequence): Sequence | undefined {
+  const step = sequence.at(-1)!
+  const given = player.portable.expand(step.args)
+  if (!isObject(given)) return undefined
+  const inputs = inputsOf(player, step)
+  const keys = new Set(
+    sentIn(sequence.slice(0, -1).filter(({ skill }) => skill !== step.skill)).map(([, value]) => value),
+  )
+  const args = inputs.fields.reduce((all, { path, role, schema }) => {
+    const text = valueAt(all, path)
+    const isFree = !step.references?.some(({ at }) => at.join() === path.join())
+    const isProse = role === 'text' || Object.keys(schema).length === 0
+    if (typeof text !== 'string' || !isFree || !isProse || keys.has(text) || text.length > proseLength)
+      return all
+    const length = Math.min(proseLength, Number(schema.maxLength ?? Infinity))
+    return inputs.withField(all, path, lengthened(text, length)) ?? all
+  }, given)
+  return args === given ? undefined : sequence.with(-1, withArguments(step, player.portable.contract(args)))
+}
 
 /** The step with one text changed at a time, which shows what tells one record from another. */
 export function oneTextApart(player: Player, step: SequenceStep): SequenceStep[] {

@@ -147,6 +147,18 @@ function calendarEdges(text: string): string[] {
   return /^\d{4}-\d\d-\d\d/.test(text) ? days.map((day) => day + text.slice(10)) : []
 }
 
+/** In seconds: one of each unit, a few, and spans at which a wrong divisor shows. */
+const spans = [1, 47, 97, 11_227, 86_400, 59 * 86_400, 400 * 86_400]
+
+/** Times that lie near another one of the same call, in its layout. */
+function timesAfter(other: unknown): string[] {
+  const [start] = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d)?/.exec(String(other)) ?? []
+  const time = Date.parse(start?.length === 10 ? start : `${start?.replace(' ', 'T')}Z`)
+  if (!start || Number.isNaN(time)) return []
+  const moved = spans.map((span) => new Date(time + span * 1000).toISOString().replace('T', start[10] ?? 'T'))
+  return distinct(moved.map((text) => String(other).replace(start, text.slice(0, start.length))))
+}
+
 /** The values to try in the place of one: first those that are worth keeping whatever they are answered. */
 function otherValues(value: unknown, around: Surroundings): [edges: unknown[], others: unknown[]] {
   const { sent, constants, literals } = around
@@ -189,8 +201,16 @@ export function needingEscapes(inputs: SkillInputs, base: JsonObject): Neighbour
   })
 }
 
+/** Without each optional field, which shows its default. */
+export function omissionsOf(inputs: SkillInputs, base: JsonObject, isEdge: boolean): Neighbour[] {
+  return inputs.fields.flatMap(({ path }) => {
+    const args = valueAt(base, path) !== undefined && withValueAt(base, path, undefined)
+    return isObject(args) && inputs.isValid(args) ? { args, place: placeOf(path), isEdge } : []
+  })
+}
+
 /** The places take turns, so that a cap falls on all alike. */
-function inTurns(neighbours: Neighbour[]): Neighbour[] {
+export function inTurns(neighbours: Neighbour[]): Neighbour[] {
   return [...groupBy(neighbours, ({ place }) => place).values()]
     .flatMap((own) => own.map((neighbour, turn) => ({ neighbour, turn })))
     .sort((a, b) => a.turn - b.turn)
@@ -206,12 +226,14 @@ export function neighboursOf(
   const choices: Neighbour[] = []
   const others: Neighbour[] = []
   const valid = inputs.valid(base)
-  for (const { path, name, schema } of inputs.fields) {
+  for (const [at, { path, name, schema }] of inputs.fields.entries()) {
     const place = placeOf(path)
     const present = valueAt(base, path)
     const example =
       present ?? valid.map(({ args }) => valueAt(args, path)).find((value) => value !== undefined)
-    const [edges, plain] = 'enum' in schema ? [[], []] : otherValues(example, around)
+    const [edges, plain]: [unknown[], unknown[]] = 'enum' in schema ? [[], []] : otherValues(example, around)
+    const before = inputs.fields.slice(0, at).flatMap((field) => timesAfter(valueAt(base, field.path)))
+    if (timesAfter(example).length > 0) edges.unshift(...before.slice(0, spans.length))
     // What was stored under a field's name is what a filter of that name finds.
     const stored = around.sent.filter(
       ([field]) => isWide && (field.startsWith(name) || name.startsWith(field)),
@@ -223,9 +245,6 @@ export function neighboursOf(
         present === undefined ? namesakes.includes(value as Constant) : isWide && edges.includes(value)
       if (args) (isEdge ? choices : others).push({ args, place, isEdge })
     }
-    const without = withValueAt(base, path, undefined)
-    if (present !== undefined && isObject(without) && inputs.isValid(without))
-      choices.push({ args: without, place, isEdge: isWide })
   }
   for (const { args, path = [], purpose } of valid) {
     const value = valueAt(args, path)

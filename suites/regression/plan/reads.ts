@@ -22,7 +22,12 @@ const mostInOrder = 20
 
 const siteOf = (chain: Chain, kept: Tried[]): Site => ({
   before: chain.steps,
-  attempt: (step) => chain.attempt(step, 'read'),
+  async attempt(step) {
+    const tried = await chain.attempt(step, 'read')
+    // A call that writes after all would take from the reads beside it, so it is left to a sequence of its own.
+    const isStray = tried.behaviour.files && kept.some((other) => worked(other) && !other.behaviour.files)
+    return isStray ? { ...tried, isUnfit: true } : tried
+  },
   keep: (tried) => kept.push(tried),
 })
 
@@ -57,10 +62,16 @@ export async function readWorld(player: Player, world: Chain, reader: Reader): P
     if (isCentre) await explore(player, reader, site, tried.step, 'close')
   }
   for (const sequence of reader.bases) {
-    const centre = await explore(player, reader, site, world.linked(sequence), 'wide')
+    const steps = [world.linked(sequence), ...aboutOthers(sequence, world.steps).map(lastOf)]
+    const depths: number[] = []
+    for (const step of steps) {
+      const tried = await site.attempt(step)
+      depths.push(worked(tried) ? tried.points.length + Math.log2(1 + tried.outcome.text.length) : 0)
+    }
+    const centre = await explore(player, reader, site, steps[depths.indexOf(Math.max(...depths))]!, 'wide')
     if (worked(await site.attempt(centre))) reader.views.push(centre)
     selection.makeRoom('close')
-    for (const other of aboutOthers(sequence, world.steps)) await offer(lastOf(other))
+    for (const step of steps) await offer(step)
   }
   for (const { sequence } of reader.found) {
     selection.makeRoom('close')

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { SequenceStep } from '../../../harness/core/sequence.ts'
 import { mayWrite, type Skill } from '../../../harness/core/skill.ts'
 import { roleOf } from '../../../harness/inference/effects.ts'
+import { succeeded } from '../../../harness/oracle/classifier.ts'
 import type { Player } from '../player.ts'
 import type { Chain } from './chain.ts'
 import type { Subject } from './subject.ts'
@@ -11,6 +12,7 @@ import type { Subject } from './subject.ts'
 type Candidate = Pick<Subject, 'skill' | 'bases' | 'found'>
 
 const mostWitnesses = 3
+const mostFound = 30
 
 /** `witnesses` are reads, which must answer as before. */
 async function leavesNoTrace(
@@ -38,6 +40,14 @@ async function leavesNoTrace(
   return true
 }
 
+/** One of its operations may write, though its simplest call does not. */
+async function changesFiles(chain: Chain, { found }: Candidate): Promise<boolean> {
+  const successes = found.filter(({ outcome }) => succeeded(outcome))
+  for (const { sequence } of successes.slice(0, mostFound))
+    if ((await chain.attempt(await chain.prepare(sequence, false), 'write')).behaviour.files) return true
+  return false
+}
+
 /** The skills that only read. They are tried on `chain`, whose state is thrown away. */
 export async function readersAmong(
   player: Player,
@@ -57,8 +67,12 @@ export async function readersAmong(
       setup.some((step) => step.skill === skill.name) || found.some(({ sequence }) => sequence.length > 1)
     // A store in memory may change where no read shows it.
     const mayHideWrite = roleOf(skill) === 'unknown' && hasCompany && !keepsFiles
-    if (!mayWrite(skill) || (!mayHideWrite && (await leavesNoTrace(chain, candidate, witnesses))))
-      readers.add(skill)
+    const onlyReads =
+      !mayWrite(skill) ||
+      (!mayHideWrite &&
+        (await leavesNoTrace(chain, candidate, witnesses)) &&
+        !(keepsFiles && (await changesFiles(chain, candidate))))
+    if (onlyReads) readers.add(skill)
   }
   return readers
 }

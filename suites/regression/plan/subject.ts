@@ -4,6 +4,7 @@ import { forEachLeaf, isObject, valueAt } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import type { Skill } from '../../../harness/core/skill.ts'
 import { groupBy } from '../../../harness/evidence/groups.ts'
+import { templateOf } from '../../../harness/evidence/text.ts'
 import { creates, roleOf } from '../../../harness/inference/effects.ts'
 import { namesOperation } from '../../../harness/lexicon/search.ts'
 import { isEmptyResult, succeeded } from '../../../harness/oracle/classifier.ts'
@@ -39,6 +40,8 @@ export interface Subject {
 const mostBases = 14
 const mostCandidates = 20
 const mostSpares = 6
+/** As a position in a sequence. */
+const anHourOn = 3600
 
 export const lastOf = (sequence: Sequence): SequenceStep => sequence.at(-1)!
 
@@ -82,8 +85,14 @@ export async function simplified({ context }: Player, chain: Chain, found: Found
     return found
   const alone = await chain.attempt(last, 'read')
   const ran = new Set(alone.points.map(({ id }) => id))
-  const isSame = alone.outcome.text === outcome.text && covers.every((id) => ran.has(id))
-  return isSame && alone.paths.length === 0 ? { ...found, sequence: [last] } : found
+  if (alone.paths.length > 0 || !covers.every((id) => ran.has(id))) return found
+  const { text } = alone.outcome
+  // An answer that follows the clock has other figures at any other moment.
+  const isSame =
+    text === outcome.text ||
+    (templateOf(text) === templateOf(outcome.text) &&
+      text !== (await chain.attempt(last, 'read', anHourOn)).outcome.text)
+  return isSame ? { ...found, sequence: [last] } : found
 }
 
 /** Empty or awkward text makes a call hard to read, and often makes it do nothing. */
@@ -101,7 +110,7 @@ function oddnessOf(sequence: Sequence): number {
 
 /** How much of its real work a call did: a delete that finds nothing succeeds too. */
 export function substanceOf(tried: Tried): number {
-  if (!worked(tried) || tried.isLocal) return -Infinity
+  if (!worked(tried) || tried.isUnfit) return -Infinity
   return (
     (tried.paths.length > 0 || tried.behaviour.requests ? 20 : 0) +
     // A store may be saved whether or not it has changed.

@@ -1,22 +1,30 @@
 import { isObject, mapStrings } from '../../../harness/core/json.ts'
 import type { Sequence } from '../../../harness/core/sequence.ts'
-import { looksDestructive } from '../../../harness/inference/effects.ts'
+import type { Skill } from '../../../harness/core/skill.ts'
+import { looksDestructive, roleOf } from '../../../harness/inference/effects.ts'
 import { withArguments } from '../../../harness/sequence/index.ts'
 import type { Player } from '../player.ts'
 import type { Chain } from './chain.ts'
-import { namesIn, renamed } from './copies.ts'
+import { aboutOthers, namesIn, renamed } from './copies.ts'
 import { linkingOthers, withProse } from './links.ts'
 import { telling, withOptional } from './neighbours.ts'
 import { lastOf, type Subject } from './subject.ts'
 
 const mostSetupSteps = 16
 const mostLinks = 3
+const mostAdditions = 4
+
+/** A skill that overwrites is hinted to be destructive too, so a name that is understood counts for more. */
+function removes(skill: Skill): boolean {
+  const unhinted = { ...skill, annotations: {} }
+  return looksDestructive(roleOf(unhinted) === 'writes' ? unhinted : skill)
+}
 
 const destroys = ({ context }: Player, sequence: Sequence): boolean =>
   sequence.some(({ skill }) => {
     const declared = context.library.skill(skill)
-    // Many a library calls every write destructive, and one that needs no earlier call has nothing to destroy.
-    return declared !== undefined && sequence[0]!.skill !== skill && looksDestructive(declared)
+    // One that needs no earlier call has nothing to destroy.
+    return declared !== undefined && sequence[0]!.skill !== skill && removes(declared)
   })
 
 /** With two items in each list that has one, such as the lines of an order. */
@@ -59,8 +67,7 @@ export async function buildWorld(
     .flatMap((subject) => subject.bases.slice(0, 1).map((base) => ({ subject, base })))
     .filter(
       ({ subject, base }) =>
-        !destroys(player, base) &&
-        (isNeeded(subject) || (records === 'all' && !looksDestructive(subject.skill))),
+        !destroys(player, base) && (isNeeded(subject) || (records === 'all' && !removes(subject.skill))),
     )
     .sort(
       (a, b) => Number(isNeeded(b.subject)) - Number(isNeeded(a.subject)) || a.base.length - b.base.length,
@@ -83,8 +90,12 @@ export async function buildWorld(
     const [copy] = renamed(base, namesIn(player, base), 25)
     const link = linkingOthers(player, chain.steps, copy!)
     if (link) await chain.setUp([link])
-    const [other] = renamed(base, namesIn(player, base), 24)
-    const wordy = withProse(player, other!)
-    if (wordy) await chain.setUp([wordy])
+    const wordy = withProse(player, renamed(base, namesIn(player, base), 24))
+    if (wordy) await chain.setUp(wordy)
+  }
+  // One record gets what each writer adds, so that a read of it has the most to show.
+  for (const { base } of makers.filter(({ base: { length } }) => length === 2).slice(0, mostAdditions)) {
+    const aimed = aboutOthers(base, chain.steps).slice(0, 2).at(-1)
+    if (aimed) await chain.setUp(withProse(player, aimed) ?? aimed)
   }
 }
