@@ -71,6 +71,8 @@ export class Player {
   readonly ceilings = new Ceilings()
   /** For choosing calls: prompts and resource templates, by the names of their steps. */
   readonly content = new Map<string, Skill>()
+  /** For choosing calls: after how many more hangs or crashes a skill is still called. */
+  pardons = 6
   conditions = usual
   /** Whether the library was seen to keep all of its state in `{scratch}`. */
   livesInScratch = false

@@ -4,7 +4,7 @@ import { forEachLeaf } from '../../../harness/core/json.ts'
 import type { Sequence, SequenceStep } from '../../../harness/core/sequence.ts'
 import { pickSteps, withReferences } from '../../../harness/sequence/index.ts'
 import type { RecordedStep } from '../format.ts'
-import { wasAnswered, type Played, type Player } from '../player.ts'
+import { brokeDown, wasAnswered, type Played, type Player } from '../player.ts'
 
 /** A step that was tried, with the code that it ran. */
 export interface Tried extends Played {
@@ -83,6 +83,8 @@ export class Chain {
     this.calls++
     const played = await this.#player[as === 'read' ? 'read' : 'play'](step, this.tried, position)
     ceilings.note(played.call, played.outcome)
+    // A skill that is withheld for two hangs would lose all the calls that are still to be chosen.
+    if (brokeDown(played) && this.#player.pardons-- > 0) this.#player.context.forgive()
     const isUnfit = this.#player.portable.isLocal(step.args) || (worked(played) && reachesMachine(step.args))
     const args = step.references ? this.contract(played.call.args) : step.args
     return { ...played, step: { ...step, args }, isUnfit, points: await this.#player.takeCoverage() }

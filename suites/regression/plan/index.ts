@@ -93,7 +93,7 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
     const perPlace = Math.max(total / 18, total / 4 / (player.context.inputs(skill).fields.length || 1))
     const allowance = { total: total / Math.sqrt(bases.length || 1), perPlace }
     const selection = new Selection(covered, allowance, oldOf(skill.name), schemaDigest(skill))
-    return { skill, found, bases, onlyReads: isRead, selection, centres: isRead ? 14 : 6 }
+    return { skill, found, bases, onlyReads: isRead, selection, centres: isRead ? 24 : 6 }
   })
   const writers = subjects.filter((subject) => !subject.onlyReads)
   const readers = subjects.flatMap((subject): Reader[] =>

@@ -13,6 +13,7 @@ import {
 import type { Sequence } from '../../../harness/core/sequence.ts'
 import { distinct, groupBy } from '../../../harness/evidence/groups.ts'
 import { nearMisses } from '../../../harness/search/mutations/links.ts'
+import { variantsOfFormula } from './formulas.ts'
 
 /** Arguments that differ from a call that works, mostly in one place. */
 export interface Neighbour {
@@ -189,7 +190,14 @@ function otherValues(value: unknown, around: Surroundings): [edges: unknown[], o
     ? [calendar, misses]
     : [
         [misses[0], ...misses.slice(-3, -1)],
-        [...keys, ...patterns, ...misses.slice(1), ...held.slice(0, 4), ...named],
+        [
+          ...variantsOfFormula(value, constants),
+          ...keys,
+          ...patterns,
+          ...misses.slice(1),
+          ...held.slice(0, 4),
+          ...named,
+        ],
       ]
 }
 
