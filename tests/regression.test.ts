@@ -115,11 +115,11 @@ test('a start, a damaged store, resources, prompts, declarations and the layout 
   const messages = await messagesWith('resource,layout')
   expect(messages).toContain('in resources() ')
   expect(messages).toContain('was "indent 2" and is now "indent 4"')
-  const others = await messagesWith('template,prompt,hint,default')
+  const others = await messagesWith('template,prompt,hint,default,limit')
   expect(others).toContain('in resource(memo://note/{number}) ')
   expect(others).toMatch(/in prompt\(review\) .* was "Review the notes. Spare nothing."/)
   expect(others).toMatch(
-    /in declaration\(add_note\) .* idempotentHint, was false and is now true, with 1 more/,
+    /in declaration\(add_note\) .* idempotentHint, was false and is now true, with 2 more/,
   )
 })
 
@@ -139,6 +139,17 @@ test('records that differ in one field, and figures far from zero, show what pla
       expect.stringContaining('at weeks'),
     ]),
   )
+})
+
+test('a record goes through each state, the figure in a text is varied, and a write spoils no read', async () => {
+  const cwd = project({
+    'board.mjs': sourceOf('board.mjs'),
+    'skillgate.config.json': { target: 'board.mjs', allow: '*', seed: 1, env: { DATA: '{scratch}' } },
+  })
+  await skillgate(['snapshot'], { cwd })
+  expect(JSON.stringify(filesIn(cwd))).not.toContain('varies')
+  const { report } = await regression(cwd, ['--env', 'CHANGES=done,least'])
+  expect(report.findings.map(({ skill }) => skill).sort()).toEqual(['get_estimate', 'get_progress'])
 })
 
 test("Python's clock is held still, so a date that is worked out from today is compared", async () => {

@@ -360,13 +360,6 @@ export const libraries: Library[] = [
     ...python('calculator.server:main'),
   },
   {
-    name: 'mcp-notes-server',
-    version: '0.1.3',
-    isSetAside: true,
-    handlers: whole('mcp_notes_server', 'server'),
-    ...python('mcp_notes_server.server:main'),
-  },
-  {
     name: 'mcp-dice-roller',
     version: '0.1.0',
     isSetAside: true,

@@ -2,7 +2,17 @@ import { spawnSync } from 'node:child_process'
 import type { Library } from './libraries.ts'
 import { python } from './project.ts'
 
-const options = ['-q', '-rfE', '-p', 'no:cacheprovider', '-o', 'addopts=', '-o', 'pythonpath=.']
+const options = [
+  '-q',
+  '-rfE',
+  '-p',
+  'no:cacheprovider',
+  '--continue-on-collection-errors',
+  '-o',
+  'addopts=',
+  '-o',
+  'pythonpath=.',
+]
 
 /**
  * Returns whether the library's own tests pass as its files are at the time. Those that fail with no mutant, under a
@@ -20,7 +30,7 @@ export function ownTestsOf({ name, tests = [] }: Library, cwd: string): () => bo
     })
   const first = run()
   const failing = [...first.stdout.matchAll(/^(?:FAILED|ERROR) (\S+)/gm)].flatMap(([, id]) => [
-    '--deselect',
+    id!.includes('::') ? '--deselect' : '--ignore',
     id!,
   ])
   const pass = (): boolean => run('-x', ...failing).status === 0

@@ -5,6 +5,9 @@ import { effectiveHints } from '../../harness/core/skill.ts'
 import type { SuiteContext } from '../../harness/core/suite.ts'
 import { parserOf, partsOfName } from './format.ts'
 
+const limitKeywords =
+  'minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems'.split(' ')
+
 /** A prompt and a template of URIs take only text. */
 function asTexts(args: unknown): Record<string, string> {
   const entries = Object.entries(isObject(args) ? args : {})
@@ -27,8 +30,16 @@ function declarationOf({ library, inputs }: SuiteContext, name: string): Outcome
   const defaults = inputs(skill).fields.flatMap(({ path, schema }) =>
     (schema.default ?? undefined) === undefined ? [] : [[placeOf(path), schema.default]],
   )
+  // Zod 4 states the range of a safe integer, where others say nothing.
+  const limits = inputs(skill).fields.flatMap(({ path, schema }) =>
+    limitKeywords.flatMap((keyword) =>
+      Math.abs(Number(schema[keyword])) < Number.MAX_SAFE_INTEGER
+        ? [[`${placeOf(path)} ${keyword}`, schema[keyword]]]
+        : [],
+    ),
+  )
   const hints = effectiveHints(skill.declaredAnnotations ?? skill.annotations)
-  const value = { ...hints, defaults: Object.fromEntries(defaults) }
+  const value = { ...hints, defaults: Object.fromEntries(defaults), limits: Object.fromEntries(limits) }
   return { kind: 'ok', text: JSON.stringify(value), value }
 }
 

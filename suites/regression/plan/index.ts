@@ -143,13 +143,15 @@ export async function planSequences(player: Player, options: PlanOptions): Promi
     await readWorld(player, own, reader)
     reader.views = []
   }
+  const listings = readers.flatMap(({ views }) => views.slice(0, 1).filter(({ references }) => !references))
   const empty = world.length > 0 && (await Chain.start(player))
   if (empty) for (const reader of readers) await readEmptyState(empty, reader)
   const reads = await readsThatShow(player, world, [
     ...readers.flatMap((reader) => (empty ? reader.views.slice(0, 2) : [])),
     ...(ofResources[1]?.reads ?? []).map(({ skill, args }) => ({ skill, args })),
   ])
-  const views = viewsOf(reads, world)
+  // A read to which the world makes no difference, such as a count of what is done, may show a later write.
+  const views = viewsOf([...new Set([...reads, ...listings])], world)
   const planned = [
     ...parsers,
     ...readers.map(({ skill, sequences }) => snapshotOf(player, skill.name, sequences)),

@@ -25,7 +25,7 @@ export function withTree({ portable }: Player, step: SequenceStep): SequenceStep
 /** The call about the same name in another folder, which is missing, and which is there. */
 export function inOtherFolder(step: SequenceStep): SequenceStep[] {
   const path = pathIn(step)
-  const args = mapStrings(step.args, (text) => (text === path ? text.replace('}', '}/other') : text))
+  const args = mapStrings(step.args, (text) => (text === path ? text.replace('}', '}/other/inner') : text))
   const moved = withArguments(step, args)
-  return path ? [moved, { ...moved, files: [...(step.files ?? []), { path: '{scratch}/other' }] }] : []
+  return path ? [moved, { ...moved, files: [...(step.files ?? []), { path: '{scratch}/other/inner' }] }] : []
 }
