@@ -59,6 +59,12 @@ it.each([
   ['behaviour-changed', refused('No such order.'), refused('The order is paid.')],
   ['behaviour-changed', refused('Invalid time value'), refused('Maximum call stack size exceeded')],
   ['refusal-reworded', refused('float division by zero'), refused('division by zero')],
+  [
+    'refusal-reworded',
+    ok({ err: ['path.trim is not a function'] }),
+    ok({ err: ['t.trim is not a function'] }),
+  ],
+  ['behaviour-changed', ok({ err: ['No such note.'] }), ok({ err: ['t.trim is not a function'] })],
   ['behaviour-changed', ok(1, { layout: 'one line' }), ok(1, { layout: 'indent 2' })],
   [undefined, ok(1), ok(1, { layout: 'indent 2' })],
   ['stopped-succeeding', ok(1), { outcome: 'timed-out', answer: 'No answer.' }],

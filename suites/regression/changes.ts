@@ -73,6 +73,13 @@ function isOtherReason(was: string, is: string, recorded: string[]): boolean {
   )
 }
 
+/** A batch that succeeds may hold the runtime's error for one item, and that names the library's variables. */
+function isRawErrorReworded(difference: Difference): boolean {
+  const [was, is] = [difference.left, difference.right].map((side) => (typeof side === 'string' ? side : ''))
+  const [then, now] = [was!, is!].map((text) => findRawError(text))
+  return isOfAnswer(difference) && !!then && !!now && !isOtherReason(was!, is!, [])
+}
+
 /** Whether an answer counts as a refusal is learnt in each run, so only a mark of the library's own can differ. */
 function endsAlike(expected: Behaviour, { behaviour, outcome }: Played): boolean {
   const pair = [expected.outcome, behaviour.outcome]
@@ -103,7 +110,8 @@ function judge(
     if (others.length > 0 || differences.length === 0)
       return ['refusal-reworded', others.length > 0 ? others : [ending]]
   } else if (expected.outcome !== behaviour.outcome) return ['behaviour-changed', [ending, ...others]]
-  return others.length > 0 ? ['behaviour-changed', others] : ['new-field', differences]
+  if (others.length === 0) return ['new-field', differences]
+  return [others.every(isRawErrorReworded) ? 'refusal-reworded' : 'behaviour-changed', others]
 }
 
 /** A file may be named by a hash, as of a folder's path, which is another in each run. */

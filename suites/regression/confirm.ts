@@ -17,6 +17,7 @@ export interface Regression extends Change {
 }
 
 const settleMs = 50
+const longestTickMs = 10
 /** Where chance is not held, as in the order of a Go map: enough for a coin to show the side that was recorded. */
 const repeatsByChance = 10
 const repeatsMs = 10_000
@@ -65,7 +66,9 @@ export async function confirmChanges(
       next.steps.some(({ skill }) => skill === restart) ||
       next.differences.every(({ path }) => path[0] === 'files' || path[0] === 'requests')
     const group = [...first.keys()].filter((other) => player.stateOf(other) === player.stateOf(next.sequence))
-    const conditions = mayBeLate ? { ...usual, settleMs } : usual
+    // Files that are written in one tick of the kernel's clock are equally old, which a listing by age shows.
+    const writesFiles = next.results.some(({ paths }) => paths.length > 0)
+    const conditions = { ...usual, settleMs: mayBeLate ? settleMs : writesFiles ? longestTickMs : 0 }
     const deadline = performance.now() + (player.isClockHeld ? 0 : repeatsMs)
     let left = repeatsByChance
     do {
