@@ -1,7 +1,7 @@
 // npx jiti bench/mutation/unchanged.ts [--runs 20] NAME...
 // Gates libraries that `bench:mutation` has recorded. Every run must pass, as none changes what the code does.
 import { execFileSync, spawnSync } from 'node:child_process'
-import { cpSync, mkdtempSync, rmSync } from 'node:fs'
+import { cpSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -40,6 +40,7 @@ function passes(library: Library, run: number): boolean {
   const parent = mkdtempSync(join(tmpdir(), 'skillgate-bench-'))
   const cwd = join(parent, run % 3 ? `run${run}` : `另一个 folder ${run}`)
   try {
+    symlinkSync(join(home, 'node_modules'), join(parent, 'node_modules'))
     cpSync(folderOf(library), cwd, { recursive: true, verbatimSymlinks: true })
     if (run % 2) refactor(library, cwd)
     const env = {
