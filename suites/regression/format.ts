@@ -77,7 +77,7 @@ export const restart = 'restart()'
 
 export const blocksStore = ({ files = [] }: SequenceStep): boolean => files.some(({ replaces }) => replaces)
 
-/** Reads a skill's hints and defaults, gets an MCP prompt, or reads the resource that a template of URIs names. */
+/** Reads a skill's hints, defaults and bounds, gets an MCP prompt, or reads the resource that a template of URIs names. */
 export const nameOf = (kind: 'declaration' | 'prompt' | 'resource', subject: string): string =>
   `${kind}(${subject})`
 

@@ -13,9 +13,10 @@ const swapped = (text: string, { 0: part, index }: RegExpExecArray, other: unkno
 
 /** With one number, operator or count of arguments changed. `constants` are those of the code that read the text. */
 export function variantsOfFormula(text: string, constants: readonly Constant[]): string[] {
+  if (text.length > longest) return []
   // Digits after a word are a part of its name, as in `log10`.
   const numbers = [...text.matchAll(/(?<![a-z]{2}\d*|\d)\d+/gi)]
-  if (text.length > longest || numbers.length === 0 || numbers.length > mostNumbers) return []
+  if (numbers.length === 0 || numbers.length > mostNumbers) return []
   const named = constants.filter((one) => typeof one === 'number' && one > 1 && one <= largest).slice(0, 2)
   const others = (number: number): unknown[] => [0, 1, -1, ...named, number + 1, '-0.5', 17]
   const byPlace = numbers.toReversed().map((at) => others(Number(at[0])).map((one) => swapped(text, at, one)))
